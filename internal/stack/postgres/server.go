@@ -1,0 +1,146 @@
+// Package postgres runs PostgreSQL as a child process, on a folder of its own
+// and a socket that nobody else can reach.
+package postgres
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"sync"
+	"sync/atomic"
+	"syscall"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"go.uber.org/zap"
+)
+
+const (
+	superuser = "promisepatch"
+	database  = "promisepatch"
+
+	// PostgreSQL tells nobody when it has started or, unless it is our child, stopped.
+	pollEvery    = 20 * time.Millisecond
+	stopPatience = 30 * time.Second
+)
+
+// settings go on the command line, so that they reach existing folders too.
+var settings = []string{
+	"listen_addresses=",
+	"port=" + port,
+	"unix_socket_permissions=0700",
+	"max_connections=300",
+	"fsync=on",
+	"timezone=UTC",
+	"jit=off", // compiling costs more than any of our queries
+
+	// Statements and the details of errors can quote customers.
+	"log_min_error_statement=panic",
+	"log_error_verbosity=terse",
+	"log_line_prefix=",
+	"log_destination=stderr",
+	"logging_collector=off",
+}
+
+// Server is a running PostgreSQL.
+type Server struct {
+	socket     socket
+	postmaster *process
+	stopping   atomic.Bool
+	stop       func() error
+}
+
+// Start runs PostgreSQL in dir, which it creates and keeps to itself, and
+// returns once it takes queries. ctx bounds only the start.
+func Start(ctx context.Context, dir string, log *zap.Logger) (*Server, error) {
+	return start(ctx, dir, thisMachine(), log.Named("postgres"))
+}
+
+func start(ctx context.Context, dir string, from sources, log *zap.Logger) (_ *Server, err error) {
+	c, err := openCluster(ctx, dir, log)
+	if err != nil {
+		return nil, err
+	}
+	s := &Server{}
+	s.stop = sync.OnceValue(func() error {
+		return errors.Join(s.shutDown(), s.socket.remove(), c.close())
+	})
+	defer func() {
+		if err != nil {
+			_ = s.stop()
+		}
+	}()
+
+	if err := c.prepare(ctx, from); err != nil {
+		return nil, err
+	}
+	if s.socket, err = newSocket(c.dir, c.account); err != nil {
+		return nil, err
+	}
+	if s.postmaster, err = c.serve(s.socket); err != nil {
+		return nil, err
+	}
+	if err := s.createDatabase(ctx); err != nil {
+		return nil, err
+	}
+	go func() {
+		<-s.Done()
+		if !s.stopping.Load() {
+			log.Error("PostgreSQL stopped by itself", zap.Error(s.postmaster.failure()))
+		}
+	}()
+	return s, nil
+}
+
+// URL connects the superuser to the database promisepatch. It holds no
+// password: the socket's permissions decide who gets in, and as any role.
+func (s *Server) URL() string { return s.socket.url(database) }
+
+// Done is closed when PostgreSQL has ended, whether by Stop or by itself.
+func (s *Server) Done() <-chan struct{} { return s.postmaster.done }
+
+// Stop rolls back open transactions, writes a checkpoint and waits for
+// PostgreSQL to end. If it had failed before, Stop says how.
+func (s *Server) Stop() error { return s.stop() }
+
+func (s *Server) shutDown() error {
+	if s.postmaster == nil {
+		return nil
+	}
+	s.stopping.Store(true)
+	// Fast shutdown, then immediate, then none; the last two leave a recovery to the next start.
+	for _, signal := range []os.Signal{syscall.SIGINT, syscall.SIGQUIT, syscall.SIGKILL} {
+		if s.postmaster.endWith(signal, stopPatience) {
+			if s.postmaster.err == nil {
+				return nil
+			}
+			return s.postmaster.failure()
+		}
+	}
+	return errors.New("PostgreSQL does not stop")
+}
+
+// createDatabase waits as long as recovery takes, which only ctx can limit.
+func (s *Server) createDatabase(ctx context.Context) error {
+	config, err := pgx.ParseConfig(s.socket.url("postgres"))
+	if err != nil {
+		return err
+	}
+	for {
+		conn, err := pgx.ConnectConfig(ctx, config)
+		if err == nil {
+			return errors.Join(ensureDatabase(ctx, conn, database), conn.Close(ctx))
+		}
+		if code := sqlState(err); code != "" && code != cannotConnectNow {
+			return fmt.Errorf("connect to PostgreSQL: %w", err)
+		}
+		select {
+		case <-s.Done():
+			return fmt.Errorf("PostgreSQL did not start: %w", s.postmaster.failure())
+		case <-ctx.Done():
+			return fmt.Errorf("wait for PostgreSQL: %w", context.Cause(ctx))
+		case <-time.After(pollEvery):
+		}
+	}
+}
