@@ -1,0 +1,88 @@
+package telegram
+
+import (
+	"cmp"
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"strconv"
+	"time"
+
+	tgbotapi "github.com/go-telegram-bot-api/telegram-bot-api/v5"
+
+	"github.com/promisepatch/promisepatch/internal/channel"
+)
+
+const maxAnswerBytes = 1 << 20
+
+// A call is the library's HTTP client for one request. It adds the context, and notes what the
+// library throws away.
+type call struct {
+	ctx        context.Context //nolint:containedctx // the library has no other way to pass one
+	http       *http.Client
+	status     int
+	retryAfter int // seconds
+}
+
+func (c *call) Do(request *http.Request) (*http.Response, error) {
+	response, err := c.http.Do(request.WithContext(c.ctx))
+	if err != nil {
+		return nil, err
+	}
+	c.status = response.StatusCode
+	c.retryAfter, _ = strconv.Atoi(response.Header.Get("Retry-After"))
+	response.Body = http.MaxBytesReader(nil, response.Body, maxAnswerBytes)
+	return response, nil
+}
+
+// permanent has the refusals that are final when they come from Telegram itself. The same status
+// on a proxy's error page says nothing about the customer.
+var permanent = map[int]string{
+	http.StatusBadRequest:   "Telegram knows no such chat, or will not take the message",
+	http.StatusUnauthorized: "Telegram refuses the bot's token",
+	http.StatusForbidden:    "they have blocked the bot, or have not pressed Start",
+	http.StatusNotFound:     "Telegram knows no such bot",
+}
+
+// explain never wraps err or repeats Telegram's description: the first quotes the URL, which holds
+// the token, and the second may quote the chat or the text.
+func (c *call) explain(err error) error {
+	refusal, ok := errors.AsType[*tgbotapi.Error](err)
+	if !ok {
+		refusal = &tgbotapi.Error{}
+	}
+	if reason := permanent[refusal.Code]; reason != "" {
+		return fmt.Errorf("%w: %s", channel.ErrUnreachable, reason)
+	}
+	status := cmp.Or(refusal.Code, c.status)
+	if status == http.StatusTooManyRequests {
+		return &channel.BusyError{RetryAfter: time.Duration(max(refusal.RetryAfter, c.retryAfter, 1)) * time.Second}
+	}
+	if cause := safeCause(err); cause != nil {
+		return fmt.Errorf("no answer from Telegram: %w", cause)
+	}
+	if status == 0 || status == http.StatusOK {
+		return errors.New("the answer from Telegram broke off or could not be read")
+	}
+	return fmt.Errorf("the answer from Telegram was %d %s", status, http.StatusText(status))
+}
+
+func safeCause(err error) error {
+	var network *net.OpError
+	var certificate *tls.CertificateVerificationError
+	switch {
+	case errors.Is(err, context.Canceled):
+		return context.Canceled
+	case errors.Is(err, context.DeadlineExceeded):
+		return context.DeadlineExceeded
+	case errors.As(err, &network):
+		return network
+	case errors.As(err, &certificate):
+		return certificate
+	default:
+		return nil
+	}
+}

@@ -1,0 +1,40 @@
+package telegram
+
+import (
+	"strings"
+	"unicode/utf16"
+)
+
+// maxLength is the longest text of one message. It is counted in UTF-16 units, which is the stricter
+// reading of Telegram's "characters".
+const maxLength = 4096
+
+// split returns text in parts that fit, leaving out only those that would be blank.
+func split(text string) []string {
+	var parts []string
+	for text = strings.ToValidUTF8(text, "\uFFFD"); text != ""; {
+		part := firstPart(text)
+		if strings.TrimSpace(part) != "" {
+			parts = append(parts, part)
+		}
+		text = text[len(part):]
+	}
+	return parts
+}
+
+// firstPart breaks after a line, or else after a word, so that a link stays in one piece.
+func firstPart(text string) string {
+	length := 0
+	for end, r := range text {
+		if length += utf16.RuneLen(r); length <= maxLength {
+			continue
+		}
+		for _, gap := range []byte{'\n', ' '} {
+			if i := strings.LastIndexByte(text[:end], gap); i >= 0 {
+				return text[:i+1]
+			}
+		}
+		return text[:end]
+	}
+	return text
+}

@@ -1,0 +1,191 @@
+package orders
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/promisepatch/promisepatch/engine"
+)
+
+// maxPages ends a list whose every page offers a new cursor.
+const maxPages = 100_000
+
+var (
+	strongETag = regexp.MustCompile(`^"[^"\x00-\x20\x7f]*"$`)
+	headerText = regexp.MustCompile(`^[!-~]([ -~]*[!-~])?$`)
+)
+
+// A Client is a [System] that speaks the order-system protocol. It is safe for concurrent use.
+type Client struct {
+	ordersURL string
+	token     string
+	http      *http.Client
+}
+
+var _ System = (*Client)(nil)
+
+// NewClient returns a client of the order system at baseURL. It makes no request.
+func NewClient(baseURL, token string) (*Client, error) {
+	if err := checkBaseURL(baseURL); err != nil {
+		return nil, fmt.Errorf("the order system's URL %w", err)
+	}
+	if !headerText.MatchString(token) {
+		return nil, errors.New("the order system's token must be set, in printable ASCII with no space or line break around it")
+	}
+	return &Client{ordersURL: strings.TrimRight(baseURL, "/") + "/orders", token: token, http: newHTTPClient()}, nil
+}
+
+// List implements [System].
+func (c *Client) List(ctx context.Context, changedSince time.Time, each func(page []engine.Order) error) error {
+	query := url.Values{}
+	if !changedSince.IsZero() {
+		query.Set("changed_since", changedSince.UTC().Format(time.RFC3339Nano))
+	}
+	for seen := map[string]bool{}; ; {
+		page, next, err := c.page(ctx, query)
+		if err != nil {
+			return fmt.Errorf("list orders: %w", err)
+		}
+		if changedSince.IsZero() { // some servers list everything
+			page = slices.DeleteFunc(page, func(o engine.Order) bool { return o.State != engine.Open })
+		}
+		if len(page) > 0 {
+			if err := each(page); err != nil {
+				return err
+			}
+		}
+		if next == "" {
+			return nil
+		}
+		if seen[next] || len(seen) == maxPages {
+			return errors.New("list orders: the order system's cursors never reach an end")
+		}
+		seen[next] = true
+		query.Set("cursor", next)
+	}
+}
+
+func (c *Client) page(ctx context.Context, query url.Values) (page []engine.Order, next string, err error) {
+	request, err := c.newRequest(ctx, http.MethodGet, c.ordersURL, nil)
+	if err != nil {
+		return nil, "", err
+	}
+	request.URL.RawQuery = query.Encode()
+	got, err := c.send(request, maxPageBytes)
+	if err != nil {
+		return nil, "", err
+	}
+	if got.status != http.StatusOK {
+		return nil, "", got.status
+	}
+	return readPage(got.body)
+}
+
+// Get implements [System].
+func (c *Client) Get(ctx context.Context, id engine.OrderID) (Snapshot, error) {
+	snapshot, err := c.get(ctx, id)
+	if err != nil {
+		return Snapshot{}, fmt.Errorf("read order %q: %w", id, err)
+	}
+	return snapshot, nil
+}
+
+func (c *Client) get(ctx context.Context, id engine.OrderID) (Snapshot, error) {
+	if id == "" {
+		return Snapshot{}, ErrNotFound
+	}
+	request, err := c.newRequest(ctx, http.MethodGet, c.orderURL(id), nil)
+	if err != nil {
+		return Snapshot{}, err
+	}
+	request.Header.Set("Accept-Encoding", "identity") // a proxy that compresses also weakens the ETag
+	got, err := c.send(request, maxOrderBytes)
+	switch {
+	case err != nil:
+		return Snapshot{}, err
+	case got.status.isGone():
+		return Snapshot{}, ErrNotFound
+	case got.status != http.StatusOK:
+		return Snapshot{}, got.status
+	case !strongETag.MatchString(got.etag):
+		return Snapshot{}, errors.New("the answer has no strong ETag, so no write could be made conditional on it")
+	}
+	fields, err := readObject(got.body)
+	if err != nil {
+		return Snapshot{}, err
+	}
+	order := readOrder(fields)
+	if order.ID != id {
+		return Snapshot{}, errors.New("the answer is not that order")
+	}
+	return Snapshot{Order: order, ETag: got.etag}, nil
+}
+
+// Amend implements [System].
+func (c *Client) Amend(ctx context.Context, a Amendment) error {
+	if err := c.amend(ctx, a); err != nil {
+		return fmt.Errorf("amend order %q: %w", a.Order, err)
+	}
+	return nil
+}
+
+func (c *Client) amend(ctx context.Context, a Amendment) error {
+	if a.Order == "" || len(a.Lines) == 0 || !strongETag.MatchString(a.ETag) || !headerText.MatchString(a.Key) {
+		return fmt.Errorf("%w: it needs an order, lines, a strong ETag and a key in printable ASCII", ErrRefused)
+	}
+	request, err := c.newRequest(ctx, http.MethodPatch, c.orderURL(a.Order), map[string]any{"lines": a.Lines})
+	if err != nil {
+		return err
+	}
+	request.Header.Set("If-Match", a.ETag)
+	request.Header.Set("Idempotency-Key", a.Key)
+	// When a connection breaks, net/http sends a request with that key again if it can rewind the
+	// body. A second attempt may only follow a read-back and fresh checks.
+	request.GetBody = nil
+	return c.write(request)
+}
+
+func (c *Client) write(request *http.Request) error {
+	got, err := c.send(request, maxOrderBytes)
+	if err != nil {
+		return err
+	}
+	return got.status.ofWrite()
+}
+
+func (c *Client) orderURL(id engine.OrderID) string {
+	segment := url.PathEscape(string(id))
+	if segment == "." || segment == ".." {
+		segment = strings.Repeat("%2E", len(segment))
+	}
+	return c.ordersURL + "/" + segment
+}
+
+func (c *Client) newRequest(ctx context.Context, method, address string, body any) (*http.Request, error) {
+	var encoded bytes.Buffer
+	if body != nil {
+		if err := json.NewEncoder(&encoded).Encode(body); err != nil {
+			return nil, fmt.Errorf("encode the request: %w", err)
+		}
+	}
+	request, err := http.NewRequestWithContext(ctx, method, address, &encoded)
+	if err != nil {
+		return nil, fmt.Errorf("make the request: %w", err)
+	}
+	request.Header.Set("Authorization", "Bearer "+c.token)
+	request.Header.Set("Accept", "application/json")
+	request.Header.Set("Cache-Control", "no-cache")
+	if body != nil {
+		request.Header.Set("Content-Type", "application/json")
+	}
+	return request, nil
+}

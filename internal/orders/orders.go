@@ -1,0 +1,54 @@
+// Package orders reaches the system that holds the shop's orders, whether that is the bundled order
+// book or the shop's own. The protocol is described in docs/order-system.md.
+package orders
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/promisepatch/promisepatch/engine"
+)
+
+// A System holds orders. Its errors are fit for logs and workflow history: they never hold a
+// credential or anything that the other side said.
+type System interface {
+	// List calls each with page after page of orders, and stops at the first error. For the zero time
+	// these are the open orders; otherwise at least all that changed since then, closed ones too.
+	// A page is never empty and names an order once, but a later page may name it again.
+	List(ctx context.Context, changedSince time.Time, each func(page []engine.Order) error) error
+
+	// Get reads an order afresh. It returns ErrNotFound if there is none.
+	Get(ctx context.Context, id engine.OrderID) (Snapshot, error)
+
+	// Amend changes what lines are made as, and tries once. After ErrNotFound, ErrMoved or ErrRefused
+	// this call has written nothing. After any other error it is uncertain: read the order back.
+	Amend(ctx context.Context, a Amendment) error
+}
+
+// A Snapshot is an order, and the tag that makes a write conditional on its still being so.
+type Snapshot struct {
+	engine.Order
+	ETag string
+}
+
+// An Amendment is one conditional, idempotent write to an order.
+type Amendment struct {
+	Order engine.OrderID
+	ETag  string // of the Snapshot that was checked
+	Key   string // the same for every attempt at this write
+	Lines []Change
+}
+
+// A Change says what one line is to be made as.
+type Change struct {
+	Line   engine.LineID `json:"line"`
+	Recipe engine.Name   `json:"recipe"`
+}
+
+// The definite answers of an order system.
+var (
+	ErrNotFound = errors.New("the order system has no such order")
+	ErrMoved    = errors.New("the order has changed since it was read")
+	ErrRefused  = errors.New("the write was refused") // and trying again will not help
+)

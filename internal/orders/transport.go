@@ -1,0 +1,120 @@
+package orders
+
+import (
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+)
+
+const (
+	timeout       = 10 * time.Second
+	maxOrderBytes = 8 << 20
+	maxPageBytes  = 64 << 20
+)
+
+// checkBaseURL does not quote the URL, which may hold a password.
+func checkBaseURL(baseURL string) error {
+	u, err := url.Parse(baseURL)
+	switch {
+	case err != nil || u.Hostname() == "" || u.Scheme != "https" && u.Scheme != "http":
+		return errors.New("must look like https://shop.example/api")
+	case u.User != nil || strings.ContainsAny(baseURL, "?#"):
+		return errors.New("must have no user, password, query or fragment; the token is set on its own")
+	case u.Scheme == "http" && u.Hostname() != "localhost" && !net.ParseIP(u.Hostname()).IsLoopback():
+		return errors.New("must start with https://, unless it is on this computer")
+	}
+	return nil
+}
+
+func newHTTPClient() *http.Client {
+	return &http.Client{
+		Timeout: timeout,
+		Transport: &http.Transport{
+			Proxy:               http.ProxyFromEnvironment,
+			MaxIdleConnsPerHost: 32, // the orders of a case go side by side
+			IdleConnTimeout:     30 * time.Second,
+		},
+		// A redirect could take the token elsewhere, or turn a PATCH into a GET that succeeds.
+		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+	}
+}
+
+type answer struct {
+	status status
+	etag   string
+	body   []byte
+}
+
+func (c *Client) send(request *http.Request, limit int) (answer, error) {
+	response, err := c.http.Do(request)
+	if err != nil {
+		return answer{}, inOurWords(err)
+	}
+	defer response.Body.Close()
+	body, err := io.ReadAll(io.LimitReader(response.Body, int64(limit)+1))
+	if err != nil {
+		return answer{}, inOurWords(err)
+	}
+	if len(body) > limit {
+		return answer{}, fmt.Errorf("the answer is larger than %d MiB", limit>>20)
+	}
+	return answer{status: status(response.StatusCode), etag: response.Header.Get("ETag"), body: body}, nil
+}
+
+// inOurWords keeps only the causes that are known to be safe, because net/http's errors quote the
+// URL and whatever bytes they could not parse.
+func inOurWords(err error) error {
+	for _, cause := range []error{context.Canceled, context.DeadlineExceeded} {
+		if errors.Is(err, cause) {
+			return fmt.Errorf("no answer from the order system: %w", cause)
+		}
+	}
+	if cause, ok := errors.AsType[*net.OpError](err); ok {
+		return fmt.Errorf("no answer from the order system: %w", cause)
+	}
+	if cause, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
+		return fmt.Errorf("the order system is not trusted: %w", cause)
+	}
+	return errors.New("the order system's answer broke off or was not HTTP")
+}
+
+// A status is an HTTP status, and the error for one that was not hoped for.
+type status int
+
+func (s status) Error() string {
+	text := fmt.Sprintf("the order system answered %d %s", int(s), http.StatusText(int(s)))
+	if s == http.StatusUnauthorized {
+		text += "; check its token"
+	}
+	return text
+}
+
+func (s status) isGone() bool { return s == http.StatusNotFound || s == http.StatusGone }
+
+// ofWrite says what became of a write. Wrongly calling one refused would free stock that is spoken
+// for, so whatever leaves room for doubt is uncertain.
+func (s status) ofWrite() error {
+	switch {
+	case s == http.StatusOK, s == http.StatusNoContent:
+		return nil
+	case s == http.StatusPreconditionFailed:
+		return ErrMoved
+	case s.isGone():
+		return ErrNotFound
+	case s == http.StatusConflict: // by convention, an earlier attempt with this key is still running
+		return s
+	case s == http.StatusRequestTimeout, s == http.StatusLocked, s == http.StatusTooEarly, s == http.StatusTooManyRequests:
+		return s
+	case s/100 == 4, s == http.StatusNotImplemented:
+		return fmt.Errorf("%w: %w", ErrRefused, s)
+	default:
+		return s
+	}
+}

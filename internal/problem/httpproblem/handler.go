@@ -1,0 +1,89 @@
+// Package httpproblem is where [problem.Error] meets HTTP: errors leave as RFC 9457 documents, and
+// a body that cannot be read becomes an error that says why.
+package httpproblem
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"strings"
+
+	"github.com/labstack/echo/v4"
+	"go.uber.org/zap"
+
+	"github.com/promisepatch/promisepatch/internal/problem"
+)
+
+// A Document is an RFC 9457 problem. Its type is the default, about:blank; Code tells causes apart.
+type Document struct {
+	Title  string       `json:"title"`
+	Status int          `json:"status"`
+	Code   problem.Code `json:"code"`
+	Detail string       `json:"detail"`
+}
+
+var statuses = map[problem.Kind]int{
+	problem.Invalid:         http.StatusUnprocessableEntity,
+	problem.Malformed:       http.StatusBadRequest,
+	problem.TooLarge:        http.StatusRequestEntityTooLarge,
+	problem.Unauthenticated: http.StatusUnauthorized,
+	problem.Forbidden:       http.StatusForbidden,
+	problem.NotFound:        http.StatusNotFound,
+	problem.Conflict:        http.StatusConflict,
+	problem.Moved:           http.StatusPreconditionFailed,
+	problem.Unconditional:   http.StatusPreconditionRequired,
+	problem.Throttled:       http.StatusTooManyRequests,
+	problem.Unavailable:     http.StatusServiceUnavailable,
+}
+
+// Handler returns an error handler that answers with a [Document] and logs the server's own failures.
+func Handler(log *zap.Logger) echo.HTTPErrorHandler {
+	return func(err error, c echo.Context) {
+		request, document := c.Request(), Describe(err)
+		callerLeft := errors.Is(err, context.Canceled) && request.Context().Err() != nil
+		if document.Status >= http.StatusInternalServerError && !callerLeft {
+			// The route's pattern, because a URL may be a customer's link.
+			log.Error("request failed", zap.String("method", request.Method), zap.String("route", c.Path()), zap.Error(err))
+		}
+		if c.Response().Committed {
+			return
+		}
+		header := c.Response().Header()
+		header.Set(echo.HeaderContentType, "application/problem+json")
+		if document.Status == http.StatusUnauthorized {
+			header.Set(echo.HeaderWWWAuthenticate, "Bearer")
+		}
+		_ = c.JSON(document.Status, document) // fails only if there is nobody left to tell
+	}
+}
+
+// Describe returns as much of err as a caller may see.
+func Describe(err error) Document {
+	if p, ok := errors.AsType[*problem.Error](err); ok && statuses[p.Kind] != 0 {
+		return newDocument(statuses[p.Kind], p.Code, p.Detail)
+	}
+	status := http.StatusInternalServerError
+	if e, ok := errors.AsType[*echo.HTTPError](err); ok {
+		status = e.Code
+	}
+	if _, ok := errors.AsType[*http.MaxBytesError](err); ok {
+		status = http.StatusRequestEntityTooLarge
+	}
+	switch status {
+	case http.StatusNotFound:
+		return newDocument(status, "not_found", "There is nothing at this address.")
+	case http.StatusMethodNotAllowed:
+		return newDocument(status, "method_not_allowed", "This address does not take that method; see the Allow header.")
+	case http.StatusRequestEntityTooLarge:
+		return newDocument(status, codeTooLarge, "The body is too large.")
+	case http.StatusInternalServerError:
+		return newDocument(status, "internal", "Something went wrong on our side. It is in the log.")
+	default:
+		text := http.StatusText(status)
+		return newDocument(status, problem.Code(strings.ToLower(strings.ReplaceAll(text, " ", "_"))), text+".")
+	}
+}
+
+func newDocument(status int, code problem.Code, detail string) Document {
+	return Document{Title: http.StatusText(status), Status: status, Code: code, Detail: detail}
+}

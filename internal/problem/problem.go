@@ -1,0 +1,49 @@
+// Package problem is the one vocabulary for errors that a caller is meant to read. Each edge
+// translates it once; every other error is internal and is never shown.
+package problem
+
+import (
+	"errors"
+	"fmt"
+)
+
+// A Kind says what sort of thing went wrong, and so what the caller can do about it.
+type Kind uint8
+
+// The kinds of problem.
+const (
+	Invalid         Kind = iota + 1 // understood, but it breaks a rule
+	Malformed                       // not understood
+	TooLarge                        // more than is accepted at once
+	Unauthenticated                 // it is not known who is asking
+	Forbidden                       // it is known, and they may not
+	NotFound                        // there is no such thing
+	Conflict                        // not as things stand
+	Moved                           // the version that it was conditional on is gone
+	Unconditional                   // it has to name a version, and did not
+	Throttled                       // too often; try later
+	Unavailable                     // something that we depend on is down; try later
+)
+
+// A Code names one cause, in snake_case. Programs rely on it, so it never changes.
+type Code string
+
+// An Error is a refusal that is safe to show to whoever made the request.
+type Error struct {
+	Kind   Kind
+	Code   Code
+	Detail string // for a person: what is wrong and, if possible, what to do
+}
+
+// New returns an Error whose detail is formatted as by [fmt.Sprintf].
+func New(kind Kind, code Code, format string, args ...any) *Error {
+	return &Error{Kind: kind, Code: code, Detail: fmt.Sprintf(format, args...)}
+}
+
+func (e *Error) Error() string { return e.Detail }
+
+// Is reports whether err is, or wraps, an Error with this code.
+func Is(err error, code Code) bool {
+	p, ok := errors.AsType[*Error](err)
+	return ok && p.Code == code
+}
