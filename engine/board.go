@@ -1,0 +1,184 @@
+package engine
+
+import (
+	"cmp"
+	"slices"
+	"sync"
+	"time"
+)
+
+// A board is a kitchen with all its unfinished work laid out, and every claim served that can be.
+// Planning and checking both start from one, so they cannot disagree about what is possible.
+type board struct {
+	Kitchen
+	book      *Cookbook
+	now       time.Time
+	jobs      []*job // by start, order and line
+	pantry    *pantry
+	diary     diary
+	customers func() directory
+	digests   map[*good]Digest
+}
+
+// A job is one unfinished line of an open order.
+type job struct {
+	order    *Order
+	line     *Line
+	recipe   *good // nil if the line matches none
+	task     Task
+	tier     tier
+	reserved *Fix
+	holding
+}
+
+// A holding is what a job got when the pantry was shared out.
+type holding struct{ own, reservation claims }
+
+// Tiers come before start times in the priority order.
+type tier uint8
+
+const (
+	tierStarted tier = iota
+	tierSwapped      // reserved and agreed swaps
+	tierPinned
+	tierOrdinary
+	tierUntimed // a line with no start still keeps its stock from substitutes, but displaces nobody
+)
+
+func (j *job) needsKnown() bool {
+	return j.recipe != nil && !j.recipe.unknown && j.line.Quantity != nil
+}
+
+func (j *job) known() bool { return j.needsKnown() && !j.task.Start.IsZero() }
+
+// reservedTier is where a job stands for its reservation and for being planned. Its own claims keep
+// their ordinary place until the swap is agreed.
+func (j *job) reservedTier() tier {
+	if j.reserved != nil {
+		return min(j.tier, tierSwapped)
+	}
+	return j.tier
+}
+
+func byStart(a, b *job) int {
+	if c := a.task.Start.Compare(b.task.Start); c != 0 {
+		return c
+	}
+	return cmp.Or(cmp.Compare(a.order.ID, b.order.ID), cmp.Compare(a.line.ID, b.line.ID))
+}
+
+func newBoard(k Kitchen, now time.Time) (*board, error) {
+	book, err := NewCookbook(k.Catalog)
+	if err != nil {
+		return nil, err
+	}
+	b := &board{
+		Kitchen: k, book: book, now: now, digests: map[*good]Digest{},
+		pantry:    newPantry(k, book, now, nil),
+		diary:     diary{now, book.machines, k.Outages, map[MachineName][]slot{}, map[MachineName]*timeline{}},
+		customers: sync.OnceValue(func() directory { return newDirectory(k.Customers) }),
+	}
+	for i := range k.Orders {
+		for l := range k.Orders[i].Lines {
+			if j := b.newJob(&k.Orders[i], &k.Orders[i].Lines[l]); j != nil {
+				b.jobs = append(b.jobs, j)
+				b.enter(j)
+			}
+		}
+	}
+	slices.SortFunc(b.jobs, byStart)
+	b.share(b.pantry, func(j *job) *holding { return &j.holding })
+	return b, nil
+}
+
+func (b *board) newJob(order *Order, line *Line) *job {
+	recipe := b.book.madeAs(*line)
+	if order.State != Open || line.Task.State == Done || recipe != nil && recipe.recipe.NotProduced {
+		return nil
+	}
+	j := &job{order: order, line: line, recipe: recipe, task: schedule(recipe, order.Due, line.Task), tier: tierOrdinary}
+	// Once the order system shows a reserved swap, the line's own claims stand for it.
+	if r := line.Reserved; r != nil && (r.Recipe == "" || recipe != b.book.recipeNamed(string(r.Recipe))) {
+		j.reserved = r
+	}
+	switch {
+	case j.task.State == Started:
+		j.tier = tierStarted
+	case line.Recipe != "" && recipe != b.book.madeAs(Line{Item: line.Item, SKU: line.SKU}):
+		j.tier = tierSwapped
+	case j.task.Pinned:
+		j.tier = tierPinned
+	case j.task.Start.IsZero():
+		j.tier = tierUntimed
+	}
+	return j
+}
+
+func (b *board) enter(j *job) {
+	if j.task.Start.IsZero() {
+		return
+	}
+	for _, s := range append(b.reservedSlots(j), j.task.slot(b.now)) {
+		if s.machine != "" {
+			b.diary.booked[s.machine] = append(b.diary.booked[s.machine], s)
+		}
+	}
+}
+
+// slotsFor returns the machine time that a fix takes beyond what its job has.
+func (b *board) slotsFor(j *job, f Fix) []slot {
+	return j.task.With(f).slot(b.now).beyond(j.task.slot(b.now))
+}
+
+func (b *board) reservedSlots(j *job) []slot {
+	if j.reserved == nil || j.task.Start.IsZero() {
+		return nil
+	}
+	return b.slotsFor(j, *j.reserved)
+}
+
+// share serves every claim from a pantry, in priority order.
+func (b *board) share(p *pantry, into func(*job) *holding) {
+	for t := tierStarted; t <= tierUntimed; t++ {
+		for _, j := range b.jobs {
+			if j.reserved != nil && j.reservedTier() == t {
+				into(j).reservation = p.serve(b.partsOf(j.reserved.Reserves), later(j.task.With(*j.reserved).Start, b.now))
+			}
+			if j.tier == t && j.needsKnown() {
+				at := later(cmp.Or(j.task.Start, j.order.Due), b.now)
+				into(j).own = p.serve(p.needs(batch{j.recipe, *j.line.Quantity}, at), at)
+			}
+		}
+	}
+}
+
+func (b *board) partsOf(needs []Need) []part {
+	var parts []part
+	for _, need := range needs {
+		if g := b.book.goods[need.Name]; g != nil {
+			parts = append(parts, part{g, need.Quantity})
+		}
+	}
+	return parts
+}
+
+// take sets aside what a fix needs, and returns a function that gives it back.
+func (b *board) take(j *job, f Fix) (undo func()) {
+	taken, slots := b.pantry.serve(b.partsOf(f.Reserves), later(j.task.With(f).Start, b.now)), b.slotsFor(j, f)
+	b.diary.book(slots, 1)
+	return func() {
+		b.pantry.release(taken)
+		b.diary.book(slots, -1)
+	}
+}
+
+// dropReservation frees what an earlier plan set aside for a job.
+func (b *board) dropReservation(j *job) {
+	b.pantry.release(j.reservation)
+	b.diary.book(b.reservedSlots(j), -1)
+	j.reservation = claims{}
+}
+
+func (b *board) isOut(j *job) bool {
+	return !j.task.Start.IsZero() && b.diary.isOut(j.task.slot(b.now))
+}

@@ -1,0 +1,96 @@
+package engine
+
+import (
+	"cmp"
+	"time"
+)
+
+// A Catalog is what a kitchen has written down about itself. It changes when its owner edits it,
+// not as the day goes on. References within it use each thing's exact name.
+type Catalog struct {
+	Settings    Settings     `json:"settings"`
+	Ingredients []Ingredient `json:"ingredients"`
+	Machines    []Machine    `json:"machines"`
+	Recipes     []Recipe     `json:"recipes"`
+	Swaps       []Swap       `json:"swaps"` // in order of preference
+}
+
+// Settings are a kitchen's own choices. Start from [DefaultSettings].
+type Settings struct {
+	Name     string `json:"name"`
+	Timezone string `json:"timezone"`   // an IANA name; the engine itself works in instants
+	Dates    string `json:"date_order"` // "dmy", "mdy", or empty if the kitchen has not said
+	// AskWithoutPreference asks a customer of whom nothing is recorded, rather than leave them to the owner.
+	AskWithoutPreference bool          `json:"ask_without_preference"`
+	AnswerWindow         time.Duration `json:"answer_window"`  // the longest that a customer is given
+	AnswerMargin         time.Duration `json:"answer_margin"`  // how long before work starts the answer is needed
+	ConfirmWindow        time.Duration `json:"confirm_window"` // how long a plan waits for staff
+}
+
+// DefaultSettings returns the settings of a kitchen that has chosen none.
+func DefaultSettings() Settings {
+	return Settings{Timezone: "UTC", AnswerWindow: 24 * time.Hour, AnswerMargin: time.Hour, ConfirmWindow: 30 * time.Minute}
+}
+
+// An Ingredient is something bought in.
+type Ingredient struct {
+	Name     Name      `json:"name"`
+	Unit     Unit      `json:"unit"`
+	Aliases  []string  `json:"aliases,omitempty"`
+	Measures []Measure `json:"measures,omitempty"`
+	// Allergens says nothing unless AllergensRecorded is set: "none" and "nobody wrote it down" differ.
+	Allergens         []Allergen `json:"allergens,omitempty"`
+	AllergensRecorded bool       `json:"allergens_recorded"`
+}
+
+// A Machine is a piece of equipment.
+type Machine struct {
+	Name         MachineName   `json:"name"`
+	Aliases      []string      `json:"aliases,omitempty"`
+	Alternatives []MachineName `json:"alternatives,omitempty"` // in order of preference
+	Capacity     int           `json:"capacity,omitempty"`     // tasks at once; 0 means 1
+}
+
+// A Recipe is something made: an item that is sold, a component of other recipes, or both.
+type Recipe struct {
+	Name    Name        `json:"name"`
+	SKU     string      `json:"sku,omitempty"`
+	Aliases []string    `json:"aliases,omitempty"`
+	Machine MachineName `json:"machine,omitempty"`
+	// LeadTime is how long before an order is due its work starts. Without it, and without a start
+	// on the line's task, the start is unknown.
+	LeadTime *time.Duration `json:"lead_time,omitempty"`
+	// Duration is how long the work takes. Without it, the work lasts until the order is due.
+	Duration    *time.Duration `json:"duration,omitempty"`
+	Yield       Quantity       `json:"yield,omitzero"`       // what Lines make; 0 means 1
+	YieldUnit   Unit           `json:"yield_unit,omitempty"` // empty means [Each]
+	Measures    []Measure      `json:"measures,omitempty"`
+	NotProduced bool           `json:"not_produced,omitempty"` // candles, a delivery fee
+	// Lines may name ingredients and other recipes. A recipe that is produced and has none has unknown needs.
+	Lines []Need `json:"lines,omitempty"`
+}
+
+func (r Recipe) unit() Unit { return cmp.Or(r.YieldUnit, Each) }
+
+// A Need is a quantity of an ingredient or a made component, in that thing's own unit.
+type Need struct {
+	Name     Name     `json:"name"`
+	Quantity Quantity `json:"quantity"`
+}
+
+// AnyRecipe, as a swap's recipe, applies it to every recipe that uses the ingredient.
+const AnyRecipe Name = "*"
+
+// A Swap is a substitution that the owner has authored. One that is authored for a component also
+// applies to the recipes that contain that component.
+type Swap struct {
+	Recipe    Name `json:"recipe"`
+	InsteadOf Name `json:"instead_of"`
+	Use       Name `json:"use"`
+	Visible   bool `json:"visible"` // whether the customer could tell
+	// Becomes is the recipe to make. Without it, Recipe is made with Use in the place of InsteadOf,
+	// under a name such as "Pavlova (figs for plums)".
+	Becomes Name `json:"becomes,omitempty"`
+	// Ratio is how many of Use's own unit replace one of InsteadOf's own unit; 0 means 1.
+	Ratio Quantity `json:"ratio,omitzero"`
+}

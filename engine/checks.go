@@ -1,0 +1,252 @@
+package engine
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+)
+
+// An Attempt is everything that claims to authorize one order's fix, as it stands now.
+type Attempt struct {
+	Now      time.Time
+	Plan     PlanID
+	Proposal Proposal // as it was confirmed
+	Waiting  bool     // the order is still waiting, in a live case
+	HeldBy   CaseID   // another case that holds the order, if one does
+	Spent    bool     // this authority has already paid for another write
+	Approval Approval
+	Answer   Answer // the customer's, if the verdict is Ask
+}
+
+// An Approval is a signed-in person's act on one plan.
+type Approval struct {
+	Plan     PlanID
+	By       string
+	At       time.Time
+	Deadline time.Time // when the plan would have lapsed
+}
+
+// An Answer is what was recorded as a customer's decision.
+type Answer struct {
+	Plan      PlanID
+	Words     string
+	At        time.Time
+	Link      Digest // the [Basis.Customer] that the link it came through is bound to
+	HeardBy   string // or else the member of staff who heard it
+	Decisions int    // how many the request has
+}
+
+// A Decision is what a customer's words decide.
+type Decision string
+
+// The decisions.
+const (
+	Undecided Decision = ""
+	Yes       Decision = "yes"
+	No        Decision = "no"
+)
+
+// Decide reads a customer's words. Only a literal YES or NO decides, trimmed and in any letter case.
+func Decide(words string) Decision {
+	if d := Decision(strings.ToLower(strings.TrimSpace(words))); d == Yes || d == No {
+		return d
+	}
+	return Undecided
+}
+
+// An Outcome is what the ten checks come to.
+type Outcome string
+
+// The outcomes. Only Proceed authorizes a write.
+const (
+	Proceed      Outcome = "PROCEED"
+	Noop         Outcome = "NOOP"
+	Stale        Outcome = "STALE"
+	Expired      Outcome = "EXPIRED"
+	Unauthorized Outcome = "UNAUTHORIZED"
+)
+
+// onFailure is the outcome that each check gives when it is the first to fail.
+var onFailure = [10]Outcome{Noop, Stale, Stale, Stale, Stale, Stale, Expired, Unauthorized, Noop, Noop}
+
+// A Check is one of the ten. It quotes nobody's words, so it can be kept for good.
+type Check struct {
+	Number   int    `json:"number"`
+	Name     string `json:"name"`
+	Expected string `json:"expected"`
+	Found    string `json:"found"`
+	Passed   bool   `json:"passed"`
+}
+
+// A Checklist is all ten checks, and the outcome that the first failure names.
+type Checklist struct {
+	Outcome Outcome   `json:"outcome"`
+	Failed  int       `json:"failed,omitempty"` // the number of the first check that failed
+	Checks  [10]Check `json:"checks"`
+}
+
+// Check evaluates all ten checks. The kitchen must be fresh, and its copy of the order just read
+// from the order system. It may be a slice of the whole: the order, its customer, and every order
+// that competes with it for a scarce ingredient or for a machine.
+func (k Kitchen) Check(a Attempt) (Checklist, error) {
+	b, err := newBoard(k, a.Now)
+	if err != nil {
+		return Checklist{}, err
+	}
+	c := checker{board: b, Attempt: a, order: &Order{ID: a.Proposal.Order, State: "missing"}, jobs: map[LineID]*job{}}
+	if i := slices.IndexFunc(k.Orders, func(o Order) bool { return o.ID == a.Proposal.Order }); i >= 0 {
+		c.order = &k.Orders[i]
+	}
+	for _, j := range b.jobs {
+		if j.order == c.order {
+			c.jobs[j.line.ID] = j
+			b.dropReservation(j)
+		}
+	}
+	c.wishes = b.wishesOf(c.order)
+
+	was, is := a.Proposal.Basis, b.basis(c.order, c.wishes, a.Proposal.Fixes)
+	checks := []Check{
+		match("the order is still waiting in a live case", "waiting", either(a.Waiting, "waiting", "no longer waiting")),
+		match("the order is open and unchanged", describe(Open, was), describe(c.order.State, is)),
+		match("the recipe and the swap are unchanged", string(was.Recipes), string(is.Recipes)),
+		match("the customer's preferences are unchanged", string(was.Customer+"/"+was.Preferences), string(is.Customer+"/"+is.Preferences)),
+		match("the substitute can still be served", "served", cmp.Or(c.whyNotServed(), "served")),
+		match("production can still go ahead", "not started, in time, not held", cmp.Or(c.whyNotInTime(), "not started, in time, not held")),
+	}
+	if a.Proposal.Verdict == Auto {
+		checks = append(checks, c.ofApproval()...)
+	} else {
+		checks = append(checks, c.ofAnswer()...)
+	}
+
+	list := Checklist{Outcome: Proceed, Checks: [10]Check(checks)}
+	for i := range list.Checks {
+		list.Checks[i].Number = i + 1
+		if !list.Checks[i].Passed && list.Failed == 0 {
+			list.Outcome, list.Failed = onFailure[i], i+1
+		}
+	}
+	return list, nil
+}
+
+type checker struct {
+	*board
+	Attempt
+	order  *Order
+	jobs   map[LineID]*job
+	wishes wishes
+}
+
+func match(name, expected, found string) Check {
+	return Check{Name: name, Expected: expected, Found: found, Passed: expected == found}
+}
+
+func either(cond bool, yes, no string) string {
+	if cond {
+		return yes
+	}
+	return no
+}
+
+func describe(state OrderState, b Basis) string {
+	return fmt.Sprintf("%s, version %d (%s)", state, b.Version, b.Order)
+}
+
+// whyNotServed fits each fix again, now that the order's own reservation is back on the shelf.
+func (c checker) whyNotServed() string {
+	if len(c.Proposal.Fixes) == 0 {
+		return "there is no fix"
+	}
+	for _, fix := range c.Proposal.Fixes {
+		j := c.jobs[fix.Line]
+		if j == nil {
+			continue // finished work needs nothing, and checks 2 and 6 say what became of it
+		}
+		if !j.known() {
+			return "what it needs is no longer known"
+		}
+		if fix.Recipe != "" {
+			v := c.book.variantFor(j.recipe, fix)
+			if v == nil {
+				return "the swap is no longer offered"
+			}
+			if why := c.stock(j, v, &fix); why != "" {
+				return why
+			}
+		}
+		if !c.diary.areFree(c.slotsFor(j, fix)) {
+			return fmt.Sprintf("the %s is not free", j.task.With(fix).Machine)
+		}
+		c.take(j, fix)
+	}
+	return ""
+}
+
+func (c checker) whyNotInTime() string {
+	for _, fix := range c.Proposal.Fixes {
+		switch j := c.jobs[fix.Line]; {
+		case j == nil:
+			return "its work is done, or no longer wanted"
+		case j.task.State == Started:
+			return "its work has started"
+		case !j.task.With(fix).latestStart(c.order.Due).After(c.now):
+			return "its latest start has passed"
+		}
+	}
+	if c.HeldBy != "" {
+		return fmt.Sprintf("held by case %s", c.HeldBy)
+	}
+	return ""
+}
+
+func byDeadline(name string, at, deadline time.Time) Check {
+	format := func(t time.Time) string { return either(t.IsZero(), "never", t.UTC().Format(time.RFC3339)) }
+	return Check{Name: name, Expected: "by " + format(deadline), Found: format(at), Passed: !at.IsZero() && !at.After(deadline)}
+}
+
+func spending(count int, plan PlanID, spent bool) string {
+	return fmt.Sprintf("%d for plan %s, %s", count, plan, either(spent, "spent", "not spent"))
+}
+
+func (c checker) ofAnswer() []Check {
+	const throughLink = "this customer's link"
+	source := Check{Name: "the answer is the customer's own", Expected: throughLink + ", or named staff", Found: "neither"}
+	switch {
+	case c.Answer.Link != "" && c.Answer.Link == c.Proposal.Basis.Customer:
+		source.Found, source.Passed = throughLink, true
+	case c.Answer.Link != "":
+		source.Found = "another customer's link"
+	case c.Answer.HeardBy != "":
+		source.Found, source.Passed = "heard by "+c.Answer.HeardBy, true
+	}
+	return []Check{
+		byDeadline("the answer came by the deadline", c.Answer.At, c.Proposal.Deadline),
+		source,
+		match("the answer is a literal decision", string(Yes), cmp.Or(string(Decide(c.Answer.Words)), "other words")),
+		match("it is the request's one decision, for this plan, not yet spent",
+			spending(1, c.Plan, false), spending(c.Answer.Decisions, c.Answer.Plan, c.Spent)),
+	}
+}
+
+func (c checker) ofApproval() []Check {
+	permission := Auto
+	for _, fix := range c.Proposal.Fixes {
+		if j := c.jobs[fix.Line]; fix.Recipe != "" && (j == nil || !c.stillAutomatic(c.book.variantFor(j.recipe, fix))) {
+			permission = "not permitted"
+		}
+	}
+	return []Check{
+		byDeadline("the plan was approved before it lapsed", c.Approval.At, c.Approval.Deadline),
+		{Name: "a signed-in person approved it", Expected: "a named person", Found: cmp.Or(c.Approval.By, "nobody"), Passed: c.Approval.By != ""},
+		match("the recorded preference permits it", string(Auto), string(permission)),
+		match("it is the plan's one approval, not yet spent on this order", spending(1, c.Plan, false), spending(1, c.Approval.Plan, c.Spent)),
+	}
+}
+
+func (c checker) stillAutomatic(v *variant) bool {
+	_, forbidden := c.wishes.forbidAll(c.Settings)
+	return v != nil && c.wishes.isClear && !forbidden && c.wishes.exclude(v.incoming) == "" && c.wishes.permit(v).verdict() == Auto
+}

@@ -1,0 +1,249 @@
+package engine
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// A Cookbook is a checked and indexed [Catalog]. It remembers what it works out, so it is not safe
+// for concurrent use.
+type Cookbook struct {
+	goods     map[Name]*good
+	count     int              // of goods in the catalog; each has an index below it
+	byName    map[string]*good // folded names, then aliases; nil where an alias is ambiguous
+	bySKU     map[string]*good
+	machines  map[MachineName]*Machine
+	swaps     []Swap
+	allergens []Allergen // that its ingredients list
+
+	items    map[string]*good // the memory of recipeNamed
+	variants map[*good][]*variant
+}
+
+// A good is an ingredient, or a recipe with its lines resolved.
+type good struct {
+	name    Name
+	index   int // -1 for the product of a swap, of which there is never any on hand
+	unit    Unit
+	aliases []string
+
+	allergens []Allergen // of an ingredient; canonical
+	recorded  bool
+
+	recipe  *Recipe // nil for an ingredient
+	yield   Quantity
+	parts   []part
+	inside  []*good // every good below this one, each recipe before what it contains
+	unknown bool    // some recipe in it has no lines
+	origin  *good   // the catalog's recipe that this one was derived from, or itself
+}
+
+func (g *good) contains(other *good) bool { return slices.Contains(g.inside, other) }
+
+func (g *good) stock(all map[Name]Stock) Stock {
+	switch stock := all[g.name]; {
+	case stock.Level == Counted, stock.Level == Plenty:
+		return stock
+	case g.recipe != nil:
+		return Stock{Level: Counted}
+	}
+	return Stock{Level: Uncounted}
+}
+
+// NewCookbook checks that a catalog's names are distinct, that its references lead somewhere and
+// that no recipe contains itself.
+func NewCookbook(c Catalog) (*Cookbook, error) {
+	b := &Cookbook{
+		goods: map[Name]*good{}, byName: map[string]*good{}, bySKU: map[string]*good{}, machines: map[MachineName]*Machine{},
+		swaps: c.Swaps, items: map[string]*good{}, variants: map[*good][]*variant{},
+	}
+	all := goodsOf(c)
+	for _, g := range all {
+		if b.byName[Fold(string(g.name))] != nil {
+			return nil, fmt.Errorf("two ingredients or recipes are called %q", g.name)
+		}
+		g.index, g.origin = b.count, g
+		b.goods[g.name], b.byName[Fold(string(g.name))] = g, g
+		b.count++
+		b.allergens = append(b.allergens, g.allergens...)
+	}
+	b.allergens = slices.Compact(slices.Sorted(slices.Values(b.allergens)))
+	b.indexOtherNames(all)
+	for i := range c.Machines {
+		b.machines[c.Machines[i].Name] = &c.Machines[i]
+	}
+	if err := b.checkReferences(c); err != nil {
+		return nil, err
+	}
+	for _, g := range all {
+		if err := b.link(g, nil); err != nil {
+			return nil, err
+		}
+	}
+	return b, nil
+}
+
+// goodsOf sorts by name, so that nothing that follows can depend on the order of the rows.
+func goodsOf(c Catalog) []*good {
+	var all []*good
+	for _, i := range c.Ingredients {
+		g := &good{name: i.Name, unit: i.Unit, aliases: i.Aliases, recorded: i.AllergensRecorded}
+		for _, a := range i.Allergens {
+			usual, _ := a.Canonical()
+			g.allergens = append(g.allergens, usual)
+		}
+		slices.Sort(g.allergens)
+		all = append(all, g)
+	}
+	for i := range c.Recipes {
+		r := &c.Recipes[i]
+		all = append(all, &good{name: r.Name, unit: r.unit(), aliases: r.Aliases, recipe: r, yield: orOne(r.Yield)})
+	}
+	slices.SortFunc(all, byName)
+	return all
+}
+
+func byName(a, b *good) int { return cmp.Compare(a.name, b.name) }
+
+func orOne(q Quantity) Quantity {
+	if q.Sign() <= 0 {
+		return one
+	}
+	return q
+}
+
+func (b *Cookbook) indexOtherNames(all []*good) {
+	claim := func(index map[string]*good, key string, g *good) {
+		if other, taken := index[key]; !taken {
+			index[key] = g
+		} else if other != g {
+			index[key] = nil
+		}
+	}
+	aliases := map[string]*good{}
+	for _, g := range all {
+		for _, alias := range g.aliases {
+			claim(aliases, Fold(alias), g)
+		}
+		if g.recipe != nil && g.recipe.SKU != "" {
+			claim(b.bySKU, Fold(g.recipe.SKU), g)
+		}
+	}
+	for alias, g := range aliases {
+		if b.byName[alias] == nil {
+			b.byName[alias] = g
+		}
+	}
+}
+
+func (b *Cookbook) checkReferences(c Catalog) error {
+	for _, m := range c.Machines {
+		for _, other := range m.Alternatives {
+			if b.machines[other] == nil {
+				return fmt.Errorf("equipment %q has the alternative %q, which does not exist", m.Name, other)
+			}
+		}
+	}
+	for _, r := range c.Recipes {
+		if r.Machine != "" && b.machines[r.Machine] == nil {
+			return fmt.Errorf("recipe %q needs the equipment %q, which does not exist", r.Name, r.Machine)
+		}
+		for _, line := range r.Lines {
+			if b.goods[line.Name] == nil || line.Quantity.Sign() < 0 {
+				return fmt.Errorf("recipe %q needs %s of %q, which cannot be had", r.Name, line.Quantity, line.Name)
+			}
+		}
+	}
+	isRecipe := func(name Name) bool { return b.goods[name] != nil && b.goods[name].recipe != nil }
+	for i, s := range c.Swaps {
+		if b.goods[s.InsteadOf] == nil || b.goods[s.Use] == nil ||
+			s.Recipe != AnyRecipe && !isRecipe(s.Recipe) || s.Becomes != "" && (!isRecipe(s.Becomes) || s.Recipe == AnyRecipe) {
+			return fmt.Errorf("swap %d (%s for %s in %s) names something that does not exist", i+1, s.Use, s.InsteadOf, s.Recipe)
+		}
+	}
+	return nil
+}
+
+// link resolves a recipe's lines, after those of its sub-recipes.
+func (b *Cookbook) link(g *good, path []Name) error {
+	if g.recipe == nil || g.recipe.NotProduced || g.parts != nil {
+		return nil
+	}
+	if at := slices.Index(path, g.name); at >= 0 {
+		return fmt.Errorf("recipe %q contains itself, by way of %s", g.name, list(path[at:]))
+	}
+	var parts []part
+	for _, line := range g.recipe.Lines {
+		if err := b.link(b.goods[line.Name], append(path, g.name)); err != nil {
+			return err
+		}
+		parts = append(parts, part{b.goods[line.Name], line.Quantity})
+	}
+	g.setParts(parts)
+	return nil
+}
+
+func (g *good) setParts(parts []part) {
+	g.parts, g.inside, g.unknown = nil, nil, len(parts) == 0
+	for _, p := range parts {
+		g.parts = addPart(g.parts, p)
+		g.inside = append(append(g.inside, p.good), p.good.inside...)
+		g.unknown = g.unknown || p.good.unknown
+	}
+	slices.SortFunc(g.parts, func(a, b part) int { return byName(a.good, b.good) })
+	// A recipe has more inside it than anything that it contains, so this order is topological.
+	slices.SortFunc(g.inside, func(a, b *good) int { return cmp.Or(cmp.Compare(len(b.inside), len(a.inside)), byName(a, b)) })
+	g.inside = slices.Compact(g.inside)
+}
+
+// Find returns the exact name of the ingredient or recipe that a name or an alias means.
+func (b *Cookbook) Find(name string) (Name, bool) {
+	if g := b.byName[Fold(name)]; g != nil {
+		return g.name, true
+	}
+	return "", false
+}
+
+// MadeAs returns the recipe that a line is made as, if it matches one: its recipe if it has one,
+// otherwise its item by SKU, name or alias.
+func (b *Cookbook) MadeAs(line Line) (Name, bool) {
+	if g := b.madeAs(line); g != nil {
+		return g.name, true
+	}
+	return "", false
+}
+
+func (b *Cookbook) madeAs(line Line) *good {
+	if line.Recipe != "" {
+		return b.recipeNamed(string(line.Recipe))
+	}
+	if line.SKU != "" {
+		if g := b.bySKU[Fold(line.SKU)]; g != nil {
+			return g
+		}
+	}
+	return b.recipeNamed(line.Item)
+}
+
+// recipeNamed also reads back the name that a swap gives, such as "Pavlova (figs for plums)".
+func (b *Cookbook) recipeNamed(name string) *good {
+	g, seen := b.items[name]
+	if seen {
+		return g
+	}
+	folded := Fold(name)
+	if g = b.byName[folded]; g == nil || g.recipe == nil {
+		g = nil
+		if strings.HasSuffix(folded, ")") {
+			g = b.readBack(folded)
+		}
+	}
+	b.items[name] = g
+	return g
+}
+
+func (b *Cookbook) listsAllergen(a Allergen) bool {
+	return slices.ContainsFunc(b.allergens, a.overlaps)
+}

@@ -1,0 +1,137 @@
+package engine
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/binary"
+	"encoding/hex"
+	"slices"
+	"strconv"
+	"time"
+)
+
+// Digests are stored with running cases. Changing what goes into one makes every open yes stale.
+
+// A hasher digests a sequence of texts. Each goes in after its length, so that no two sequences meet.
+type hasher struct{ bytes []byte }
+
+func (h *hasher) add(texts ...string) {
+	for _, text := range texts {
+		h.bytes = append(binary.AppendUvarint(h.bytes, uint64(len(text))), text...)
+	}
+}
+
+func (h *hasher) digest() Digest {
+	sum := sha256.Sum256(h.bytes)
+	return Digest(hex.EncodeToString(sum[:16]))
+}
+
+func instant(t time.Time) string { return strconv.FormatInt(t.Unix(), 10) }
+
+// planID leaves out the evidence and the deadlines, which move with the clock and with other orders.
+func planID(r Request, proposals []Proposal) PlanID {
+	var h hasher
+	h.add(string(r.Case), strconv.Itoa(r.Round))
+	for _, s := range r.Impact.Shifts {
+		h.add(string(s.Name), s.By.String(), instant(s.Due))
+	}
+	for _, p := range proposals {
+		b := p.Basis
+		h.add("order", string(p.Order), string(p.Reason), strconv.FormatInt(b.Version, 10),
+			string(b.Order), string(b.Recipes), string(b.Customer), string(b.Preferences))
+		for _, t := range p.Evidence {
+			h.add("threat", string(t.Line), string(t.Reason))
+		}
+		for _, f := range p.Fixes {
+			h.add("fix", string(f.Line), string(f.Recipe), string(f.Machine), instant(f.Start), instant(f.End))
+		}
+	}
+	return PlanID(h.digest())
+}
+
+func (b *board) basis(order *Order, w wishes, fixes []Fix) Basis {
+	var recipes, preferences hasher
+	for _, f := range fixes {
+		var old *good
+		if i := slices.IndexFunc(order.Lines, func(l Line) bool { return l.ID == f.Line }); i >= 0 {
+			old = b.book.madeAs(order.Lines[i])
+		}
+		recipes.add(string(f.Line), string(b.recipeDigest(old)))
+		if v := b.book.variantFor(old, f); v != nil {
+			recipes.add(string(b.recipeDigest(v.recipe)), strconv.FormatBool(v.swap.Visible))
+		}
+	}
+	for _, p := range w.preferences {
+		preferences.add(string(p.Rule), string(p.Ingredient), string(p.Substitute))
+	}
+	return Basis{order.Version, orderDigest(order), recipes.digest(), w.identity(), preferences.digest()}
+}
+
+// variantFor returns the swap that a fix offers, if it is still on the table.
+func (b *Cookbook) variantFor(old *good, f Fix) *variant {
+	if old == nil {
+		return nil
+	}
+	for _, v := range b.variantsOf(old) {
+		if v.recipe.name == f.Recipe && v.swap.InsteadOf == f.InsteadOf && v.swap.Use == f.Use {
+			return v
+		}
+	}
+	return nil
+}
+
+func (w wishes) identity() Digest {
+	var h hasher
+	h.add(append(w.customer.Keys(), strconv.FormatBool(w.isClear))...)
+	return h.digest()
+}
+
+// orderDigest catches an order system that changes an order without changing its version.
+func orderDigest(o *Order) Digest {
+	var h hasher
+	h.add(append(o.Customer.Keys(), instant(o.Due), o.Notes)...)
+	for _, l := range slices.SortedFunc(slices.Values(o.Lines), func(a, b Line) int { return cmp.Compare(a.ID, b.ID) }) {
+		h.add(string(l.ID), l.Item, l.SKU, string(l.Recipe), cmp.Or(l.Quantity, new(Whole(-1))).String())
+	}
+	return h.digest()
+}
+
+func (b *board) recipeDigest(recipe *good) Digest {
+	if digest, seen := b.digests[recipe]; seen || recipe == nil {
+		return digest
+	}
+	var h hasher
+	h.add(string(recipe.recipe.Machine))
+	for _, d := range []*time.Duration{recipe.recipe.LeadTime, recipe.recipe.Duration} {
+		h.add(cmp.Or(d, new(time.Duration(-1))).String())
+	}
+	for _, g := range append([]*good{recipe}, recipe.inside...) {
+		h.add(string(g.name), string(g.unit), g.yield.String(), strconv.FormatBool(g.recorded), list(g.allergens))
+		for _, p := range g.parts {
+			h.add(string(p.good.name), p.quantity.String())
+		}
+	}
+	b.digests[recipe] = h.digest()
+	return b.digests[recipe]
+}
+
+// Terms digests what an agreed swap was agreed on: the items of its lines, the customer, the notes
+// and the customer's exclusions. If it changes before the work is done, the agreement no longer holds.
+func (k Kitchen) Terms(order Order, fixes []Fix) Digest {
+	customer, isClear := k.CustomerOf(order.Customer)
+	var h hasher
+	h.add(string(wishes{customer: customer, isClear: isClear}.identity()), Fold(order.Notes))
+	for _, p := range customer.preferencesFor(order.ID) {
+		if p.Rule == RuleExclude {
+			h.add(Fold(string(p.Ingredient)))
+		}
+	}
+	for _, f := range fixes {
+		for _, l := range order.Lines {
+			if l.ID == f.Line && f.Recipe != "" {
+				h.add(string(l.ID), Fold(l.Item), Fold(l.SKU))
+			}
+		}
+	}
+	return h.digest()
+}

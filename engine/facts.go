@@ -1,0 +1,249 @@
+package engine
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+)
+
+// A FactKind is a kind of thing that can go wrong.
+type FactKind string
+
+// The kinds of fact, with the fields of [Fact] that each uses.
+const (
+	FactDelivery FactKind = "delivery" // Delivery, Received
+	FactLate     FactKind = "late"     // Delivery, Due, and Ingredients if only some lines are late
+	FactLoss     FactKind = "loss"     // Ingredient, and Quantity unless it is all gone
+	FactCount    FactKind = "count"    // Ingredient, Quantity
+	FactOutage   FactKind = "outage"   // Machine, and Until unless it is out until further notice
+)
+
+// A Fact is something physical that a worker attests. Names are exact, and quantities are in each
+// ingredient's own unit. A loss or a count may name a made component.
+//
+// A delivery fact about a line that is already settled corrects it: stock moves by the difference.
+type Fact struct {
+	Kind        FactKind          `json:"kind"`
+	Delivery    DeliveryID        `json:"delivery,omitempty"`
+	Received    map[Name]Quantity `json:"received,omitempty"`
+	Due         time.Time         `json:"due,omitzero"`
+	Ingredients []Name            `json:"ingredients,omitempty"`
+	Ingredient  Name              `json:"ingredient,omitempty"`
+	Quantity    *Quantity         `json:"quantity,omitempty"`
+	Machine     MachineName       `json:"equipment,omitempty"`
+	Until       time.Time         `json:"until,omitzero"`
+}
+
+// An Impact is what a case's facts did to a kitchen. It is kept with the case, so that a plan made
+// later, on a kitchen that has moved on, can still tell what these facts are to blame for.
+type Impact struct {
+	Touched  []Name        `json:"touched,omitempty"`
+	Machines []MachineName `json:"machines,omitempty"`
+	Shifts   []Shift       `json:"shifts,omitempty"`
+}
+
+// A Shift is a change in the supply of one thing.
+type Shift struct {
+	Name Name      `json:"name"`
+	By   Quantity  `json:"by"`
+	Due  time.Time `json:"due,omitzero"` // zero for what is on hand
+}
+
+// A CountNeededError says that the facts touch an ingredient that is plenty or uncounted without
+// saying what is left of it. Ask, and apply them again with a count at the end.
+type CountNeededError struct {
+	Ingredient Name
+	Unit       Unit
+}
+
+func (e *CountNeededError) Error() string {
+	return fmt.Sprintf("the facts do not say how much %s is left", e.Ingredient)
+}
+
+// Apply returns the kitchen as it is after the facts, taken in order, and what they did to it.
+// It applies all of them or, with an error, none.
+func (k Kitchen) Apply(facts []Fact, now time.Time) (Kitchen, Impact, error) {
+	book, err := NewCookbook(k.Catalog)
+	if err != nil {
+		return Kitchen{}, Impact{}, err
+	}
+	l := ledger{Kitchen: k, book: book, now: now}
+	l.Stock, l.Outages, l.Deliveries = map[Name]Stock{}, map[MachineName]Outage{}, slices.Clone(k.Deliveries)
+	maps.Copy(l.Stock, k.Stock)
+	maps.Copy(l.Outages, k.Outages)
+	for i, fact := range facts {
+		if err := l.apply(fact); err != nil {
+			return Kitchen{}, Impact{}, fmt.Errorf("fact %d: %w", i+1, err)
+		}
+	}
+	for _, name := range l.Touched {
+		if g := book.goods[name]; g.stock(l.Stock).Level != Counted {
+			return Kitchen{}, Impact{}, &CountNeededError{name, g.unit}
+		}
+	}
+	l.Touched = slices.Compact(slices.Sorted(slices.Values(l.Touched)))
+	l.Impact.Machines = slices.Compact(slices.Sorted(slices.Values(l.Impact.Machines)))
+	return l.Kitchen, l.Impact, nil
+}
+
+// A ledger is a copy of a kitchen that facts are being written to.
+type ledger struct {
+	Kitchen
+	Impact
+	book *Cookbook
+	now  time.Time
+}
+
+func (l *ledger) apply(f Fact) error {
+	switch f.Kind {
+	case FactDelivery:
+		return l.settle(f)
+	case FactLate:
+		return l.delay(f)
+	case FactLoss, FactCount:
+		return l.recount(f)
+	case FactOutage:
+		return l.stop(f)
+	}
+	return fmt.Errorf("%q is no kind of fact; use delivery, late, loss, count or outage", f.Kind)
+}
+
+func (l *ledger) settle(f Fact) error {
+	if len(f.Received) == 0 {
+		return fmt.Errorf("say what came with delivery %s, and 0 for what did not", f.Delivery)
+	}
+	lines, err := l.linesOf(f.Delivery, slices.Collect(maps.Keys(f.Received)))
+	if err != nil {
+		return err
+	}
+	for _, line := range lines {
+		came := f.Received[line.Ingredient]
+		if came.Sign() < 0 {
+			return fmt.Errorf("%s of %s cannot have come", came, line.Ingredient)
+		}
+		gain := came
+		if line.Received == nil {
+			l.Shifts = append(l.Shifts, Shift{line.Ingredient, line.Quantity.Neg(), line.Due})
+		} else {
+			gain = came.Sub(*line.Received)
+		}
+		if came.Cmp(line.Quantity) < 0 || gain.Sign() < 0 {
+			l.Touched = append(l.Touched, line.Ingredient)
+		}
+		if stock := l.Stock[line.Ingredient]; stock.Level == Counted {
+			l.setStock(line.Ingredient, stock.OnHand.Add(gain))
+		}
+		line.Received = &came
+	}
+	return nil
+}
+
+func (l *ledger) delay(f Fact) error {
+	if f.Due.IsZero() {
+		return fmt.Errorf("say when delivery %s is now due", f.Delivery)
+	}
+	lines, err := l.linesOf(f.Delivery, f.Ingredients)
+	if err != nil {
+		return err
+	}
+	open := slices.DeleteFunc(slices.Clone(lines), func(line *DeliveryLine) bool { return line.Received != nil })
+	if len(open) == 0 || len(f.Ingredients) > 0 && len(open) < len(lines) {
+		return fmt.Errorf("that part of delivery %s is already settled; when it comes, report what came", f.Delivery)
+	}
+	for _, line := range open {
+		// The same time again still touches, so that a delay can be reported anew after a withdrawal.
+		if !f.Due.Before(line.Due) || f.Due.Before(l.now) {
+			l.Touched = append(l.Touched, line.Ingredient)
+		}
+		l.Shifts = append(l.Shifts, Shift{line.Ingredient, line.Quantity.Neg(), line.Due}, Shift{line.Ingredient, line.Quantity, f.Due})
+		line.Due = f.Due
+	}
+	return nil
+}
+
+// linesOf returns the named lines of a delivery, or all of them if none is named, sorted by ingredient.
+func (l *ledger) linesOf(id DeliveryID, names []Name) ([]*DeliveryLine, error) {
+	all := map[Name]*DeliveryLine{}
+	for i := range l.Deliveries {
+		if line := &l.Deliveries[i]; line.Delivery == id {
+			all[line.Ingredient] = line
+		}
+	}
+	if len(all) == 0 {
+		return nil, fmt.Errorf("there is no delivery %q", id)
+	}
+	if len(names) == 0 {
+		names = slices.Collect(maps.Keys(all))
+	}
+	var lines []*DeliveryLine
+	for _, name := range slices.Compact(slices.Sorted(slices.Values(names))) {
+		if all[name] == nil || l.book.goods[name] == nil {
+			return nil, fmt.Errorf("delivery %s has no %s; it has %s", id, name, list(slices.Sorted(maps.Keys(all))))
+		}
+		lines = append(lines, all[name])
+	}
+	return lines, nil
+}
+
+func (l *ledger) recount(f Fact) error {
+	g := l.book.goods[f.Ingredient]
+	if g == nil {
+		return fmt.Errorf("there is no ingredient %q", f.Ingredient)
+	}
+	switch stock := g.stock(l.Stock); {
+	case f.Quantity == nil && f.Kind == FactCount:
+		return fmt.Errorf("say how much %s there is", g.name)
+	case f.Quantity == nil:
+		l.setStock(g.name, Quantity{})
+	case f.Quantity.Sign() < 0:
+		return errors.New("a quantity cannot be less than 0")
+	case f.Kind == FactCount:
+		l.setStock(g.name, *f.Quantity)
+	case stock.Level == Counted:
+		l.setStock(g.name, stock.OnHand.Sub(*f.Quantity))
+	}
+	l.Touched = append(l.Touched, g.name)
+	return nil
+}
+
+func (l *ledger) setStock(name Name, onHand Quantity) {
+	onHand = atLeastZero(onHand)
+	if was := l.book.goods[name].stock(l.Stock); was.Level == Counted && !was.OnHand.Equal(onHand) {
+		l.Shifts = append(l.Shifts, Shift{Name: name, By: onHand.Sub(was.OnHand)})
+	}
+	l.Stock[name] = Stock{Counted, onHand}
+}
+
+// stop replaces the machine's outage. One that ends now, or has ended, is how a machine comes back.
+func (l *ledger) stop(f Fact) error {
+	if l.book.machines[f.Machine] == nil {
+		return fmt.Errorf("there is no equipment %q", f.Machine)
+	}
+	if !f.Until.IsZero() && !f.Until.After(l.now) {
+		delete(l.Outages, f.Machine)
+		return nil
+	}
+	l.Outages[f.Machine] = Outage{From: l.now, Until: f.Until}
+	l.Impact.Machines = append(l.Impact.Machines, f.Machine)
+	return nil
+}
+
+// TodaysDelivery returns the open delivery that is due nearest to now, within 12 hours either way,
+// among those with an expected line that matches. It returns several only if they are equally near.
+func (k Kitchen) TodaysDelivery(now time.Time, matches func(DeliveryLine) bool) []DeliveryID {
+	var nearest []DeliveryID
+	best := 12 * time.Hour
+	for _, line := range k.Deliveries {
+		away := line.Due.Sub(now).Abs()
+		if line.Received != nil || away > best || !matches(line) {
+			continue
+		}
+		if away < best {
+			nearest, best = nil, away
+		}
+		nearest = append(nearest, line.Delivery)
+	}
+	return slices.Compact(slices.Sorted(slices.Values(nearest)))
+}

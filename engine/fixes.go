@@ -1,0 +1,169 @@
+package engine
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+)
+
+// judge rules on one threatened job and, unless it goes to the owner, finds its fix. It takes nothing.
+func (p *planner) judge(j *job, w wishes) (ruling, Fix) {
+	switch {
+	case !j.known():
+		return rule(ReasonUnknown, "%s", whatIsUnknown(j)), Fix{}
+	case j.order.Standing == Amending:
+		return rule(ReasonUnknown, "Another case is changing this order, and it is not yet known whether that went through."), Fix{}
+	case len(j.own.short) > 0 && !w.isClear:
+		return rule(ReasonUnknown, "It is not clear which customer this is."), Fix{}
+	case j.task.State == Started:
+		return rule(ReasonStarted, "Work on it has started."), Fix{}
+	case j.order.Standing == Disputed:
+		return rule(ReasonConflict, "The owner has yet to settle with the customer what they want."), Fix{}
+	case len(j.own.short) == 0:
+		return p.move(j)
+	}
+	if r, forbidden := w.forbidAll(p.Settings); forbidden {
+		return r, Fix{}
+	}
+	return p.swap(j, w)
+}
+
+func whatIsUnknown(j *job) string {
+	switch {
+	case j.recipe == nil:
+		return fmt.Sprintf("%q matches no recipe, so what it needs is unknown.", cmp.Or(string(j.line.Recipe), j.line.Item))
+	case j.recipe.unknown:
+		return fmt.Sprintf("The recipe for %s does not say all that it needs.", j.recipe.name)
+	case j.line.Quantity == nil:
+		return "The quantity ordered is unknown."
+	}
+	return "It is not known when work on it starts."
+}
+
+func (p *planner) move(j *job) (ruling, Fix) {
+	fix, ok := p.onAlternative(j, Fix{Line: j.line.ID, Item: j.line.Item})
+	if !ok {
+		return noEquipment(j), Fix{}
+	}
+	return rule(ReasonMoved, "The %s is out, and the %s is free.", j.task.Machine, fix.Machine), fix
+}
+
+func noEquipment(j *job) ruling {
+	return rule(ReasonNoEquipment, "The %s is out, and no alternative is free for the whole time.", j.task.Machine)
+}
+
+func (p *planner) onAlternative(j *job, fix Fix) (Fix, bool) {
+	if machine := p.book.machines[j.task.Machine]; machine != nil {
+		for _, fix.Machine = range machine.Alternatives {
+			if fix.Machine != j.task.Machine && p.diary.areFree(p.slotsFor(j, fix)) {
+				return fix, true
+			}
+		}
+	}
+	return Fix{}, false
+}
+
+// swap picks the best permitted of a job's possible swaps. If none is possible, the reason is that
+// of the swap which got furthest.
+func (p *planner) swap(j *job, w wishes) (ruling, Fix) {
+	best, bestFix := rule(ReasonNoSwap, "No swap is written down for %s in %s.", j.own.short[0].good.name, j.recipe.name), Fix{}
+	possible := false
+	for _, v := range p.book.variantsOf(j.recipe) {
+		if !slices.ContainsFunc(j.own.short, func(s shortfall) bool { return s.good == v.insteadOf || v.insteadOf.contains(s.good) }) {
+			continue
+		}
+		fix, obstacle := p.fit(j, v, w)
+		if obstacle != nil {
+			if !possible && best.stricterThan(*obstacle) {
+				best = *obstacle
+			}
+			continue
+		}
+		r := w.permit(v)
+		if r.verdict() == Auto {
+			return r, fix
+		}
+		if !possible || best.verdict() == Owner && r.verdict() == Ask {
+			best, bestFix, possible = r, fix, true
+		}
+	}
+	return best, bestFix
+}
+
+// fit returns the fix that a swap makes for a job, or what makes it impossible.
+func (p *planner) fit(j *job, v *variant, w wishes) (Fix, *ruling) {
+	if why := w.exclude(v.incoming); why != "" {
+		return Fix{}, new(rule(ReasonExcluded, "It could be made with %s, but %s.", v.swap.Use, why))
+	}
+	for _, g := range v.incoming {
+		p.involved[g] = true
+	}
+	cannot := func(why string) (Fix, *ruling) {
+		return Fix{}, new(rule(ReasonNoStock, "It could be made with %s, but %s.", v.swap.Use, why))
+	}
+	fix := Fix{
+		Line: j.line.ID, Item: j.line.Item, Recipe: v.recipe.name,
+		InsteadOf: v.swap.InsteadOf, Use: v.swap.Use, Adds: v.adds, Unrecorded: v.unsure,
+	}
+	if !p.retime(j, v.recipe.recipe, &fix) {
+		return cannot("that takes longer than there is")
+	}
+	if why := p.stock(j, v, &fix); why != "" {
+		return cannot(why)
+	}
+	if fix.Machine == "" && p.isOut(j) {
+		moved, ok := p.onAlternative(j, fix)
+		if !ok {
+			return Fix{}, new(noEquipment(j))
+		}
+		return moved, nil
+	}
+	if !p.diary.areFree(p.slotsFor(j, fix)) {
+		return cannot(fmt.Sprintf("the %s is not free for it", j.task.With(fix).Machine))
+	}
+	return fix, nil
+}
+
+// stock fills in what a swap reserves, or says why it cannot be served.
+func (b *board) stock(j *job, v *variant, fix *Fix) string {
+	extra, lack := b.pantry.extra(batch{v.recipe, *j.line.Quantity}, later(j.task.With(*fix).Start, b.now), &j.own)
+	switch {
+	case lack == nil:
+		fix.Reserves = needsOf(extra)
+		return ""
+	case b.pantry.shelf(lack.good).level == Uncounted:
+		return fmt.Sprintf("the stock of %s has not been counted", lack.good.name)
+	}
+	return fmt.Sprintf("that needs %s of %s with only %s to spare", lack.quantity.In(lack.good.unit), lack.good.name, lack.available.In(lack.good.unit))
+}
+
+// retime fills in the machine and the times that the new recipe calls for, and reports whether there
+// is time enough. A quicker recipe keeps the slot that the line has.
+func (p *planner) retime(j *job, made *Recipe, fix *Fix) bool {
+	old, due := j.recipe.recipe, j.order.Due
+	if made.Machine != old.Machine && made.Machine != j.task.Machine {
+		fix.Machine = made.Machine
+	}
+	lead, duration := compareDurations(made.LeadTime, old.LeadTime), compareDurations(made.Duration, old.Duration)
+	if lead == 0 && duration == 0 {
+		return true
+	}
+	start, length := j.task.Start, j.task.length()
+	if lead > 0 && !due.IsZero() {
+		if start = earlier(start, due.Add(-*made.LeadTime)); due.Add(-*made.LeadTime).Before(p.now) {
+			return false
+		}
+	}
+	if duration > 0 {
+		length = max(length, *made.Duration)
+	}
+	fix.Start, fix.End = start, start.Add(length)
+	return length == j.task.length() || !later(start, p.now).Add(length).After(due)
+}
+
+// compareDurations puts one that is not given before any that is.
+func compareDurations(a, b *time.Duration) int {
+	never := new(time.Duration(-1))
+	return cmp.Compare(*cmp.Or(a, never), *cmp.Or(b, never))
+}

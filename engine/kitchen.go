@@ -1,0 +1,115 @@
+package engine
+
+import "time"
+
+// A Kitchen is everything that is known at one moment. The engine never modifies one. The order of
+// its rows makes no difference, except that of swaps and of a machine's alternatives.
+type Kitchen struct {
+	Catalog
+	// Stock holds ingredients and made components. An ingredient that is missing is uncounted, and
+	// of a component that is missing there is none.
+	Stock      map[Name]Stock
+	Deliveries []DeliveryLine
+	Outages    map[MachineName]Outage
+	Customers  []Customer
+	Orders     []Order
+}
+
+// A Level says how much is known about what is on hand.
+type Level string
+
+// The levels of knowledge.
+const (
+	Counted   Level = "counted"
+	Plenty    Level = "plenty"    // never short until a fact touches it
+	Uncounted Level = "uncounted" // never called short, and never promised as a substitute
+)
+
+// Stock is what is on hand of one ingredient or made component.
+type Stock struct {
+	Level  Level
+	OnHand Quantity // 0 unless Level is Counted
+}
+
+// A DeliveryLine is one ingredient of one delivery. A delivery has one line an ingredient.
+type DeliveryLine struct {
+	Delivery   DeliveryID
+	Supplier   string
+	Due        time.Time
+	Ingredient Name
+	Quantity   Quantity
+	Received   *Quantity // nil while the line is expected
+}
+
+// An Outage is a time during which a machine cannot be used.
+type Outage struct {
+	From  time.Time
+	Until time.Time // zero means until further notice
+}
+
+// An OrderState is an order's state in the order system.
+type OrderState string
+
+// The states of an order.
+const (
+	Open      OrderState = "open"
+	Cancelled OrderState = "cancelled"
+	Fulfilled OrderState = "fulfilled"
+)
+
+// An Order is a promise to a customer, as the order system has it, with the kitchen's own records
+// of it in Standing and in each line's Task and Reserved.
+type Order struct {
+	ID       OrderID
+	Version  int64
+	State    OrderState
+	Customer Contact
+	Due      time.Time // zero if unknown
+	Notes    string
+	Lines    []Line
+	Standing Standing
+}
+
+// A Standing is what some case already has to do with an order.
+type Standing uint8
+
+// The standings of an order.
+const (
+	// Free is the standing of an order that no case is dealing with.
+	Free Standing = iota
+	// InCase means that a case is dealing with it. A plan that takes it over covers all its shortages.
+	InCase
+	// Disputed is InCase, and what the customer wants is in doubt, so only the owner may release it.
+	Disputed
+	// Amending is InCase, and a write is under way, so it is not known what the order will say.
+	Amending
+)
+
+// A Line is one item of an order.
+type Line struct {
+	ID       LineID    `json:"line"`
+	Item     string    `json:"item"` // what was sold, in the order system's words
+	SKU      string    `json:"sku,omitempty"`
+	Quantity *Quantity `json:"quantity"`         // in the unit of the recipe's yield; nil if unknown
+	Recipe   Name      `json:"recipe,omitempty"` // what it is made as, if not as its item
+	Task     Task      `json:"-"`
+	Reserved *Fix      `json:"-"` // a confirmed fix that has not been applied yet
+}
+
+// A TaskState is how far a line's work has got.
+type TaskState string
+
+// The states of a task. The empty state is Scheduled.
+const (
+	Scheduled TaskState = "scheduled"
+	Started   TaskState = "started"
+	Done      TaskState = "done"
+)
+
+// A Task is the work on one line. On a [Line], whatever is zero is derived from the recipe.
+type Task struct {
+	Start, End time.Time
+	Machine    MachineName
+	State      TaskState
+	Pinned     bool // the owner has put it ahead of other orders
+}

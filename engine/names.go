@@ -1,0 +1,77 @@
+package engine
+
+import (
+	"strings"
+	"unicode"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+type (
+	// A Name names an ingredient or a recipe. The two share one set of names, because a recipe's
+	// line may name either.
+	Name string
+	// A MachineName names a piece of equipment.
+	MachineName string
+	// An OrderID is an order's id in the order system.
+	OrderID string
+	// A LineID is a line's id within its order.
+	LineID string
+	// A DeliveryID names a delivery.
+	DeliveryID string
+	// A CustomerID is the shop's own id for a customer.
+	CustomerID string
+	// A CaseID identifies a case.
+	CaseID string
+	// A PlanID is a hash of a case and of what its plan proposes and rests on.
+	PlanID string
+	// A Digest is a hash that shows whether something has changed.
+	Digest string
+)
+
+// Fold returns the form in which names are compared: case, spacing, the style of an apostrophe and
+// the way an accent is encoded make no difference.
+func Fold(name string) string {
+	name = strings.ToLower(norm.NFC.String(name))
+	return strings.Join(strings.Fields(strings.ReplaceAll(name, "’", "'")), " ")
+}
+
+// singular undoes the regular English plurals. It need not be right, only the same for both forms.
+func singular(word string) string {
+	for _, ending := range [][2]string{
+		{"ies", "y"}, {"ie", "y"}, {"ches", "ch"}, {"shes", "sh"}, {"sses", "ss"}, {"xes", "x"}, {"oes", "o"},
+		{"loaves", "loaf"}, {"leaves", "leaf"}, {"ss", "ss"}, {"us", "us"}, {"s", ""},
+	} {
+		if stem, ok := strings.CutSuffix(word, ending[0]); ok && len(stem)+len(ending[1]) >= 3 {
+			return stem + ending[1]
+		}
+	}
+	return word
+}
+
+// words reduces a text to its singular words, each between spaces, so that one text can be looked
+// for in another with [strings.Contains].
+func words(text string) string {
+	fields := strings.FieldsFunc(Fold(text), func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '\''
+	})
+	for i, field := range fields {
+		fields[i] = singular(strings.TrimSuffix(strings.Trim(field, "'"), "'s"))
+	}
+	return " " + strings.Join(fields, " ") + " "
+}
+
+// list joins names as a sentence would: "a", "a and b", "a, b and c".
+func list[S ~string](names []S) string {
+	var b strings.Builder
+	for i, name := range names {
+		switch {
+		case i > 0 && i == len(names)-1:
+			b.WriteString(" and ")
+		case i > 0:
+			b.WriteString(", ")
+		}
+		b.WriteString(string(name))
+	}
+	return b.String()
+}

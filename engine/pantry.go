@@ -1,0 +1,170 @@
+package engine
+
+import (
+	"slices"
+	"sort"
+	"time"
+)
+
+// A pantry is the supply of every good over time, less the claims served so far.
+type pantry struct {
+	shelves []shelf // by a good's index
+	scratch map[batch][]part
+}
+
+// A shelf cuts time into periods at each delivery. Supply only rises at the start of a period, so the
+// served claims all hold exactly if no period ends with less than nothing. A new claim comes out of
+// its own period and every later one; what it may take is therefore the lowest of those.
+type shelf struct {
+	level Level
+	dues  []time.Time
+	spare timeline
+}
+
+type batch struct {
+	recipe   *good
+	quantity Quantity
+}
+
+// newPantry stocks a pantry as of now, with the shifts taken back.
+func newPantry(k Kitchen, book *Cookbook, now time.Time, undo []Shift) *pantry {
+	arrivals := map[Name][]Shift{}
+	for _, line := range k.Deliveries {
+		if line.Received == nil && !line.Due.Before(now) {
+			arrivals[line.Ingredient] = append(arrivals[line.Ingredient], Shift{By: line.Quantity, Due: line.Due})
+		}
+	}
+	for _, s := range undo {
+		if s.Due.IsZero() || !s.Due.Before(now) {
+			arrivals[s.Name] = append(arrivals[s.Name], Shift{By: s.By.Neg(), Due: s.Due})
+		}
+	}
+	p := &pantry{make([]shelf, book.count), map[batch][]part{}}
+	for name, g := range book.goods {
+		p.shelves[g.index] = newShelf(g.stock(k.Stock), arrivals[name])
+	}
+	return p
+}
+
+func newShelf(stock Stock, arrivals []Shift) shelf {
+	s := shelf{level: stock.Level}
+	for _, a := range arrivals {
+		if !a.Due.IsZero() {
+			s.dues = append(s.dues, a.Due)
+		}
+	}
+	slices.SortFunc(s.dues, time.Time.Compare)
+	s.dues = slices.CompactFunc(s.dues, time.Time.Equal)
+	s.spare = newTimeline(int64(len(s.dues) + 1))
+	s.take(stock.OnHand.Neg(), time.Time{})
+	for _, a := range arrivals {
+		s.take(a.By.Neg(), a.Due)
+	}
+	return s
+}
+
+func (s *shelf) period(at time.Time) int64 {
+	return int64(sort.Search(len(s.dues), func(i int) bool { return s.dues[i].After(at) }))
+}
+
+// available returns how much of wanted could be taken at a time without unserving any claim.
+func (s *shelf) available(wanted Quantity, at time.Time) Quantity {
+	if s.level == Plenty {
+		return wanted
+	}
+	return least(wanted, atLeastZero(s.spare.lowest(s.period(at), s.spare.size)))
+}
+
+func (s *shelf) take(q Quantity, at time.Time) { s.spare.add(s.period(at), s.spare.size, q.Neg()) }
+
+func (p *pantry) shelf(g *good) *shelf { return &p.shelves[g.index] }
+
+// A shortfall is a claim that was not served.
+type shortfall struct {
+	part
+	available Quantity
+}
+
+// Claims are what one line, or one reservation, asks for at one time.
+type claims struct {
+	at    time.Time
+	parts []part // may be shared; never written to
+	short []shortfall
+}
+
+func (c *claims) isShortOf(g *good) bool {
+	return slices.ContainsFunc(c.short, func(s shortfall) bool { return s.good == g })
+}
+
+// served returns how much of a good these claims hold.
+func (c *claims) served(g *good) Quantity {
+	if c.isShortOf(g) {
+		return Quantity{}
+	}
+	return quantityOf(c.parts, g)
+}
+
+// serve takes each part whole or not at all. An uncounted good is always taken: nobody can say that
+// it is short, but what is claimed of it must not be promised again.
+func (p *pantry) serve(parts []part, at time.Time) claims {
+	c := claims{at: at, parts: parts}
+	for _, want := range parts {
+		s := p.shelf(want.good)
+		if got := s.available(want.quantity, at); s.level == Counted && !got.Equal(want.quantity) {
+			c.short = append(c.short, shortfall{want, got})
+		} else {
+			s.take(want.quantity, at)
+		}
+	}
+	return c
+}
+
+func (p *pantry) release(c claims) {
+	for _, held := range c.parts {
+		p.shelf(held.good).take(c.served(held.good).Neg(), c.at)
+	}
+}
+
+// needs returns what a batch would claim at a time: the components on hand, and ingredients for the rest.
+func (p *pantry) needs(b batch, at time.Time) []part {
+	if parts, seen := p.scratch[b]; seen {
+		return parts
+	}
+	fromScratch := true
+	parts := b.recipe.explode(b.quantity, func(component *good, wanted Quantity) Quantity {
+		s := p.shelf(component)
+		got := s.available(wanted, at)
+		fromScratch = fromScratch && got.IsZero() && len(s.dues) == 0
+		return got
+	})
+	if fromScratch { // while claims are being served, an empty shelf stays empty
+		p.scratch[b] = parts
+	}
+	return parts
+}
+
+// extra returns what a batch needs beyond the claims that its line holds, and the first part of
+// that which cannot be served, if there is one.
+func (p *pantry) extra(b batch, at time.Time, held *claims) ([]part, *shortfall) {
+	has := func(g *good) Quantity {
+		if s := p.shelf(g); s.period(at) < s.period(held.at) { // what it holds may not have come yet
+			return Quantity{}
+		}
+		return held.served(g)
+	}
+	var extra []part
+	for _, need := range b.recipe.explode(b.quantity, func(component *good, wanted Quantity) Quantity {
+		own := least(wanted, has(component))
+		return own.Add(p.shelf(component).available(wanted.Sub(own), at))
+	}) {
+		more := part{need.good, need.quantity.Sub(has(need.good))}
+		if more.quantity.Sign() <= 0 {
+			continue
+		}
+		if got := p.shelf(more.good).available(more.quantity, at); !got.Equal(more.quantity) {
+			return nil, &shortfall{more, got}
+		}
+		extra = append(extra, more)
+	}
+	return extra, nil
+}

@@ -1,0 +1,128 @@
+package engine
+
+import "time"
+
+// A Verdict is what may be done about a threatened order.
+type Verdict string
+
+// The verdicts, from the least to the most strict.
+const (
+	Auto  Verdict = "auto"  // fix it: permission is on record
+	Ask   Verdict = "ask"   // fix it if the customer says yes
+	Owner Verdict = "owner" // hold it for the owner
+)
+
+// A Reason names the rule that decided a verdict.
+type Reason string
+
+// The reasons, in the order in which their rules are tried.
+const (
+	ReasonUnknown      Reason = "unknown"
+	ReasonStarted      Reason = "started"
+	ReasonConflict     Reason = "conflict"
+	ReasonForbidden    Reason = "forbidden"
+	ReasonNoPreference Reason = "no_preference"
+	ReasonNoSwap       Reason = "no_swap"
+	ReasonExcluded     Reason = "excluded"
+	ReasonNoStock      Reason = "no_stock"
+	ReasonNote         Reason = "note"
+	ReasonNoEquipment  Reason = "no_equipment"
+	ReasonNoTime       Reason = "no_time"
+	ReasonAllergen     Reason = "allergen"
+	ReasonNeedsConsent Reason = "needs_consent"
+	ReasonAllowed      Reason = "allowed"
+	ReasonNotVisible   Reason = "not_visible"
+	ReasonMoved        Reason = "moved"
+)
+
+// A Request asks for a plan.
+type Request struct {
+	Case   CaseID
+	Impact Impact
+	Now    time.Time
+	// Round counts the plans of this case that were confirmed or lapsed, so that an approval that is
+	// spent can never fit a later plan that proposes the same.
+	Round int
+	// Only, if it is not empty, plans these orders again, for whatever they are short of now.
+	Only []OrderID
+}
+
+// A Plan is a proposal for every threatened order, in priority order.
+type Plan struct {
+	ID        PlanID
+	Orders    []Proposal
+	Untouched int // the open orders that are not in Orders
+	Doubts    []Doubt
+}
+
+// A Proposal is the plan for one order.
+type Proposal struct {
+	Order    OrderID   `json:"order"`
+	Customer string    `json:"customer"`
+	Due      time.Time `json:"due,omitzero"`
+	Verdict  Verdict   `json:"verdict"`
+	Reason   Reason    `json:"reason"`
+	Why      string    `json:"why"`   // the reason, as a sentence about this order
+	Fixes    []Fix     `json:"fixes"` // one a threatened line; none if the order goes to the owner
+	Evidence []Threat  `json:"evidence"`
+	Basis    Basis     `json:"basis"`
+	// Deadline is when an asked customer must have answered by, if the plan is confirmed now.
+	Deadline time.Time `json:"deadline,omitzero"`
+	// NeededBy is when the first of the fixed lines has to go ahead, if the plan is confirmed now.
+	NeededBy time.Time `json:"needed_by,omitzero"`
+}
+
+// A Fix is a swap, a move to another machine, or both, for one line.
+type Fix struct {
+	Line LineID `json:"line"`
+	Item string `json:"item"` // as it was sold
+
+	Recipe     Name       `json:"recipe,omitempty"` // what to make the line as; empty for a move
+	InsteadOf  Name       `json:"instead_of,omitempty"`
+	Use        Name       `json:"use,omitempty"`
+	Adds       []Allergen `json:"adds_allergens,omitempty"`
+	Unrecorded []Name     `json:"unrecorded_allergens,omitempty"` // new ingredients whose allergens nobody recorded
+	Reserves   []Need     `json:"reserves,omitempty"`             // what it takes beyond the line's own served claims
+
+	Machine MachineName `json:"equipment,omitempty"` // set if the task changes machine
+	Start   time.Time   `json:"start,omitzero"`      // set, with End, if the new recipe is timed differently
+	End     time.Time   `json:"end,omitzero"`
+}
+
+// A Threat is the evidence against one line, and the verdict on that line alone.
+type Threat struct {
+	Line    LineID      `json:"line"`
+	Item    string      `json:"item"`
+	Short   []Shortage  `json:"short,omitempty"`
+	Out     MachineName `json:"equipment_out,omitempty"` // the machine whose outage its task overlaps
+	Verdict Verdict     `json:"verdict"`
+	Reason  Reason      `json:"reason"`
+	Why     string      `json:"why"`
+}
+
+// A Shortage is a claim that cannot be served.
+type Shortage struct {
+	Ingredient Name      `json:"ingredient"`
+	Unit       Unit      `json:"unit"`
+	Needed     Quantity  `json:"needed"`
+	Available  Quantity  `json:"available"` // by then, after the claims that come first
+	By         time.Time `json:"by"`
+}
+
+// A Basis is what a proposal rests on. If any of it has changed, a yes to the proposal is stale.
+type Basis struct {
+	Version     int64  `json:"version"`
+	Order       Digest `json:"order"`
+	Recipes     Digest `json:"recipes"`
+	Customer    Digest `json:"customer"` // who the customer is
+	Preferences Digest `json:"preferences"`
+}
+
+// A Doubt is something that a plan rests on and that looks out of date: an overdue delivery, or
+// unfinished work on an order that is past due.
+type Doubt struct {
+	Delivery DeliveryID `json:"delivery,omitempty"`
+	Order    OrderID    `json:"order,omitempty"`
+	Due      time.Time  `json:"due"`
+	Why      string     `json:"why"`
+}

@@ -1,0 +1,153 @@
+package engine
+
+import (
+	"cmp"
+	"time"
+)
+
+// Schedule returns a line's task with whatever the line leaves open derived from its recipe. Its
+// Start is zero if that cannot be told.
+func (b *Cookbook) Schedule(order Order, line Line) Task {
+	return schedule(b.madeAs(line), order.Due, line.Task)
+}
+
+func schedule(g *good, due time.Time, t Task) Task {
+	var r Recipe
+	if g != nil {
+		r = *g.recipe
+	}
+	t.State, t.Machine = cmp.Or(t.State, Scheduled), cmp.Or(t.Machine, r.Machine)
+	if t.Start.IsZero() && r.LeadTime != nil && !due.IsZero() {
+		t.Start = due.Add(-*r.LeadTime)
+	}
+	switch {
+	case t.Start.IsZero(), t.End.After(t.Start):
+	case r.Duration != nil:
+		t.End = t.Start.Add(*r.Duration)
+	default:
+		t.End = later(t.Start, due)
+	}
+	return t
+}
+
+func later(a, b time.Time) time.Time {
+	if b.After(a) {
+		return b
+	}
+	return a
+}
+
+// earlier treats the zero time as no time at all.
+func earlier(a, b time.Time) time.Time {
+	if a.IsZero() || !b.IsZero() && b.Before(a) {
+		return b
+	}
+	return a
+}
+
+func (t Task) length() time.Duration { return t.End.Sub(t.Start) }
+
+// latestStart is the last moment at which the task can begin and still be done in time.
+func (t Task) latestStart(due time.Time) time.Time {
+	if due.IsZero() {
+		return t.Start
+	}
+	return due.Add(-t.length())
+}
+
+// With returns the task as it is once a fix has been applied.
+func (t Task) With(f Fix) Task {
+	t.Machine = cmp.Or(f.Machine, t.Machine)
+	if !f.Start.IsZero() {
+		t.Start, t.End = f.Start, f.End
+	}
+	return t
+}
+
+// A slot is a time on a machine.
+type slot struct {
+	machine  MachineName
+	from, to time.Time
+}
+
+// slot counts unstarted work whose start has passed as starting now.
+func (t Task) slot(now time.Time) slot {
+	from := t.Start
+	if t.State != Started {
+		from = later(from, now)
+	}
+	return slot{t.Machine, from, from.Add(max(t.length(), time.Second))}
+}
+
+// beyond returns the parts of s that had does not cover.
+func (s slot) beyond(had slot) []slot {
+	if s.machine != had.machine {
+		return []slot{s}
+	}
+	var parts []slot
+	if s.from.Before(had.from) {
+		parts = append(parts, slot{s.machine, s.from, earlier(s.to, had.from)})
+	}
+	if s.to.After(had.to) {
+		parts = append(parts, slot{s.machine, later(s.from, had.to), s.to})
+	}
+	return parts
+}
+
+func (o Outage) overlaps(s slot) bool {
+	return s.to.After(o.From) && (o.Until.IsZero() || s.from.Before(o.Until))
+}
+
+// A diary knows when machines are free. Most plans never ask, so a machine's page is filled in on first use.
+type diary struct {
+	now      time.Time
+	machines map[MachineName]*Machine
+	outages  map[MachineName]Outage
+	booked   map[MachineName][]slot
+	pages    map[MachineName]*timeline // less one for each task, by the second from now
+}
+
+const diarySeconds = 1 << 32
+
+func (d *diary) isOut(s slot) bool {
+	outage, ok := d.outages[s.machine]
+	return ok && outage.overlaps(s)
+}
+
+func (d *diary) areFree(slots []slot) bool {
+	for _, s := range slots {
+		if s.machine == "" {
+			continue
+		}
+		machine := d.machines[s.machine]
+		if machine == nil || d.isOut(s) {
+			return false
+		}
+		if from, to := d.seconds(s); from < to && d.page(s.machine).lowest(from, to).Add(Whole(max(machine.Capacity, 1))).Sign() <= 0 {
+			return false
+		}
+	}
+	return true
+}
+
+// book takes one of the machine's places in each slot, or with -1 gives it back.
+func (d *diary) book(slots []slot, places int) {
+	for _, s := range slots {
+		if from, to := d.seconds(s); s.machine != "" && from < to {
+			d.page(s.machine).add(from, to, Whole(-places))
+		}
+	}
+}
+
+func (d *diary) page(machine MachineName) *timeline {
+	if d.pages[machine] == nil {
+		d.pages[machine] = new(newTimeline(diarySeconds))
+		d.book(d.booked[machine], 1)
+	}
+	return d.pages[machine]
+}
+
+func (d *diary) seconds(s slot) (from, to int64) {
+	position := func(t time.Time) int64 { return min(max(t.Unix()-d.now.Unix(), 0), diarySeconds) }
+	return position(s.from), position(s.to)
+}

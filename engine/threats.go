@@ -1,0 +1,139 @@
+package engine
+
+import (
+	"cmp"
+	"slices"
+	"sync"
+	"time"
+)
+
+// A blame tells which jobs a case's facts are to blame for.
+type blame struct {
+	*board
+	impact  Impact
+	touched map[*good]bool
+	// before is what each job would hold had the facts not happened. It is seldom asked for.
+	before func() map[*job]*holding
+	// recovery is when each touched good is back in supply; the zero time is never.
+	recovery func() map[*good]time.Time
+}
+
+func (b *board) blame(impact Impact) *blame {
+	bl := &blame{board: b, impact: impact, touched: map[*good]bool{}}
+	for _, name := range impact.Touched {
+		if g := b.book.goods[name]; g != nil {
+			bl.touched[g] = true
+		}
+	}
+	bl.before = sync.OnceValue(func() map[*job]*holding {
+		before := make(map[*job]*holding, len(b.jobs))
+		for _, j := range b.jobs {
+			before[j] = &holding{}
+		}
+		b.share(newPantry(b.Kitchen, b.book, b.now, impact.Shifts), func(j *job) *holding { return before[j] })
+		return before
+	})
+	bl.recovery = sync.OnceValue(bl.findRecovery)
+	return bl
+}
+
+// threatened returns the threatened jobs of each order, the orders in the priority of their first.
+func (bl *blame) threatened(only []OrderID) [][]*job {
+	again := map[OrderID]bool{}
+	for _, id := range only {
+		again[id] = true
+	}
+	blamed, hit := map[*job]bool{}, map[*Order]bool{}
+	for _, j := range bl.jobs {
+		if again[j.order.ID] || len(only) == 0 && bl.isFor(j) {
+			blamed[j], hit[j.order] = true, true
+		}
+	}
+	// An order that some case already has gets one plan for everything that is wrong with it.
+	var jobs []*job
+	for _, j := range bl.jobs {
+		if hit[j.order] && (blamed[j] || j.order.Standing != Free || j.reserved != nil) && bl.inTrouble(j) {
+			jobs = append(jobs, j)
+		}
+	}
+	slices.SortStableFunc(jobs, func(a, b *job) int { return cmp.Compare(a.reservedTier(), b.reservedTier()) })
+
+	var orders [][]*job
+	position := map[*Order]int{}
+	for _, j := range jobs {
+		if _, seen := position[j.order]; !seen {
+			position[j.order], orders = len(orders), append(orders, nil)
+		}
+		orders[position[j.order]] = append(orders[position[j.order]], j)
+	}
+	return orders
+}
+
+func (b *board) inTrouble(j *job) bool { return !j.known() || len(j.own.short) > 0 || b.isOut(j) }
+
+func (bl *blame) isFor(j *job) bool {
+	stopped := func(s slot) bool { return slices.Contains(bl.impact.Machines, s.machine) && bl.diary.isOut(s) }
+	if !j.task.Start.IsZero() && (stopped(j.task.slot(bl.now)) || slices.ContainsFunc(bl.reservedSlots(j), stopped)) {
+		return true
+	}
+	if !j.known() {
+		return bl.cannotTell(j)
+	}
+	for _, s := range j.own.short {
+		if bl.touched[s.good] || !bl.before()[j].own.isShortOf(s.good) {
+			return true
+		}
+	}
+	for _, s := range j.reservation.short {
+		if bl.touched[s.good] || !bl.before()[j].reservation.isShortOf(s.good) {
+			return true
+		}
+	}
+	return false
+}
+
+// cannotTell reports whether a job about which something is unknown might be hit before it is due.
+func (bl *blame) cannotTell(j *job) bool {
+	dueBefore := func(recovery time.Time) bool { return recovery.IsZero() || !j.order.Due.After(recovery) }
+	mayUseAnything := j.recipe == nil || j.recipe.unknown
+	for g := range bl.touched {
+		if (mayUseAnything || j.recipe == g || j.recipe.contains(g)) && dueBefore(bl.recovery()[g]) {
+			return true
+		}
+	}
+	for _, machine := range bl.impact.Machines {
+		outage, isOut := bl.Outages[machine]
+		mayOverlap := j.task.Machine == machine && j.task.Start.IsZero() ||
+			j.task.Machine == "" && j.recipe == nil && (j.task.Start.IsZero() || outage.overlaps(j.task.slot(bl.now)))
+		if isOut && mayOverlap && dueBefore(outage.Until) {
+			return true
+		}
+	}
+	return false
+}
+
+// findRecovery takes supply to have recovered at the first delivery after which nothing is short and
+// nothing that was delayed is still to come.
+func (bl *blame) findRecovery() map[*good]time.Time {
+	notBefore := map[*good]time.Time{}
+	for _, s := range bl.impact.Shifts {
+		if g := bl.book.goods[s.Name]; s.By.Sign() > 0 {
+			notBefore[g] = later(notBefore[g], s.Due)
+		}
+	}
+	for _, j := range bl.jobs {
+		for _, s := range j.own.short {
+			if j.known() {
+				notBefore[s.good] = later(notBefore[s.good], j.own.at.Add(time.Nanosecond))
+			}
+		}
+	}
+	recovery := map[*good]time.Time{}
+	for g := range bl.touched {
+		dues := bl.pantry.shelf(g).dues
+		if i, _ := slices.BinarySearchFunc(dues, notBefore[g], time.Time.Compare); i < len(dues) {
+			recovery[g] = dues[i]
+		}
+	}
+	return recovery
+}

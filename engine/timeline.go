@@ -1,0 +1,57 @@
+package engine
+
+// A timeline holds a quantity, at first 0, at each position from 0 up to its size. It adds to a range
+// and finds a range's lowest value in logarithmic time, which is what keeps planning near-linear.
+//
+// It is a segment tree whose nodes are made when they are first written to.
+type timeline struct {
+	size  int64
+	nodes []timelineNode // nodes[0] stands for every child that does not exist; nodes[1] is the root
+}
+
+type timelineNode struct {
+	added    Quantity // to the node's whole range
+	low      Quantity // the lowest value in that range, ignoring what was added to its ancestors
+	children [2]int32
+}
+
+func newTimeline(size int64) timeline { return timeline{size, make([]timelineNode, 2)} }
+
+// add adds q to the positions in [from, to).
+func (t *timeline) add(from, to int64, q Quantity) { t.addUnder(1, 0, t.size, from, to, q) }
+
+func (t *timeline) addUnder(n int32, lo, hi, from, to int64, q Quantity) {
+	if from <= lo && hi <= to {
+		t.nodes[n].added, t.nodes[n].low = t.nodes[n].added.Add(q), t.nodes[n].low.Add(q)
+		return
+	}
+	mid := (lo + hi) / 2
+	for side, half := range [2][2]int64{{lo, mid}, {mid, hi}} {
+		if max(from, half[0]) >= min(to, half[1]) {
+			continue
+		}
+		if t.nodes[n].children[side] == 0 {
+			t.nodes[n].children[side] = int32(len(t.nodes)) //nolint:gosec // memory runs out long before 2³¹ nodes
+			t.nodes = append(t.nodes, timelineNode{})
+		}
+		t.addUnder(t.nodes[n].children[side], half[0], half[1], from, to, q)
+	}
+	node := &t.nodes[n]
+	node.low = node.added.Add(least(t.nodes[node.children[0]].low, t.nodes[node.children[1]].low))
+}
+
+// lowest returns the lowest value in [from, to), which must not be empty.
+func (t *timeline) lowest(from, to int64) Quantity { return t.lowestUnder(1, 0, t.size, from, to) }
+
+func (t *timeline) lowestUnder(n int32, lo, hi, from, to int64) Quantity {
+	node, mid := &t.nodes[n], (lo+hi)/2
+	switch {
+	case n == 0 || from <= lo && hi <= to:
+		return node.low
+	case to <= mid:
+		return node.added.Add(t.lowestUnder(node.children[0], lo, mid, from, to))
+	case from >= mid:
+		return node.added.Add(t.lowestUnder(node.children[1], mid, hi, from, to))
+	}
+	return node.added.Add(least(t.lowestUnder(node.children[0], lo, mid, from, to), t.lowestUnder(node.children[1], mid, hi, from, to)))
+}

@@ -1,0 +1,168 @@
+package engine
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// A variant is what one swap makes of one recipe.
+type variant struct {
+	swap      Swap
+	insteadOf *good
+	recipe    *good
+	incoming  []*good    // what the new recipe has, or has more of, than the old
+	adds      []Allergen // allergens that the old recipe does not have
+	unsure    []Name     // new ingredients whose allergens are not recorded
+}
+
+// variantsOf returns what the swaps that apply to a recipe make of it, in the table's order.
+func (b *Cookbook) variantsOf(g *good) []*variant {
+	if found, seen := b.variants[g]; seen {
+		return found
+	}
+	var all []*variant
+	meaning := map[Name]*variant{}
+	for _, s := range b.swaps {
+		made := b.swapped(g, s)
+		if made == nil || made == g || made.unknown {
+			continue
+		}
+		v := newVariant(g, made, s, b.goods[s.InsteadOf])
+		all = append(all, v)
+		if other := meaning[made.name]; other == nil || reach(g, s) < reach(g, other.swap) {
+			meaning[made.name] = v
+		}
+	}
+	// A derived name must read back to one recipe, so of several rows that give it, the narrowest counts.
+	all = slices.DeleteFunc(all, func(v *variant) bool { return v.recipe.index < 0 && meaning[v.recipe.name] != v })
+	b.variants[g] = all
+	return all
+}
+
+// reach ranks a swap for this very recipe before one for a component, and that before one for all.
+func reach(g *good, s Swap) int {
+	switch s.Recipe {
+	case g.origin.name:
+		return 0
+	case AnyRecipe:
+		return 2
+	}
+	return 1
+}
+
+// swapped returns the recipe that s makes of g, or nil if s does not apply.
+func (b *Cookbook) swapped(g *good, s Swap) *good {
+	from, to, ratio, within := b.goods[s.InsteadOf], b.goods[s.Use], orOne(s.Ratio), b.goods[s.Recipe]
+	switch {
+	case !g.contains(from):
+		return nil
+	case s.Becomes != "" && within == g:
+		return b.goods[s.Becomes]
+	case s.Becomes != "": // a component becomes another; a recipe already swapped keeps its earlier swap
+		if !g.contains(within) || !within.contains(from) {
+			return nil
+		}
+		size, err := b.goods[s.Becomes].recipe.Convert(one, within.unit)
+		if err != nil {
+			return nil
+		}
+		from, to, ratio, within = within, b.goods[s.Becomes], size, nil
+	}
+	e := edit{from: from, to: to, ratio: ratio, within: within, label: fmt.Sprintf(" (%s for %s)", to.name, from.name), done: map[editStep]*good{}}
+	made := e.apply(g, within == nil)
+	if own := b.byName[Fold(string(made.name))]; own != nil && own.recipe != nil {
+		return own // the name will read back as the catalog's own recipe, so that is what is judged
+	}
+	return made
+}
+
+// An edit replaces one good by another at any depth, copying the recipes on the way down.
+type edit struct {
+	from, to *good
+	ratio    Quantity
+	within   *good // nil for everywhere
+	label    string
+	done     map[editStep]*good // a component that is used twice is copied once
+}
+
+type editStep struct {
+	good    *good
+	inScope bool
+}
+
+func (e edit) apply(g *good, inScope bool) *good {
+	inScope = inScope || g.origin == e.within
+	if !g.contains(e.from) {
+		return g
+	}
+	if made := e.done[editStep{g, inScope}]; made != nil {
+		return made
+	}
+	parts, changed := make([]part, len(g.parts)), false
+	for i, p := range g.parts {
+		if p.good == e.from && inScope {
+			parts[i] = part{e.to, p.quantity.Mul(e.ratio)}
+		} else {
+			parts[i] = part{e.apply(p.good, inScope), p.quantity}
+		}
+		changed = changed || parts[i].good != p.good
+	}
+	made := g
+	if changed {
+		made = &good{name: g.name + Name(e.label), index: -1, unit: g.unit, recipe: g.recipe, yield: g.yield, origin: g.origin}
+		made.setParts(parts)
+	}
+	e.done[editStep{g, inScope}] = made
+	return made
+}
+
+// readBack finds the recipe that a swap gave this folded name to.
+func (b *Cookbook) readBack(name string) *good {
+	const longest = 500 // an order system's text is not to be trusted with our recursion
+	for rest := name; len(name) <= longest; {
+		at := strings.LastIndex(rest, " (")
+		if at < 0 {
+			break
+		}
+		rest = rest[:at]
+		if base := b.recipeNamed(rest); base != nil {
+			for _, v := range b.variantsOf(base) {
+				if Fold(string(v.recipe.name)) == name {
+					return v.recipe
+				}
+			}
+		}
+	}
+	return nil
+}
+
+func newVariant(old, made *good, s Swap, insteadOf *good) *variant {
+	v := &variant{swap: s, insteadOf: insteadOf, recipe: made}
+	before, after := old.explode(one, nil), made.explode(one, nil)
+	had := old.allAllergens()
+	for _, g := range made.inside {
+		isNew := g.index >= 0 && !old.contains(g)
+		if isNew || quantityOf(after, g).Cmp(quantityOf(before, g)) > 0 {
+			v.incoming = append(v.incoming, g)
+		}
+		if isNew && g.recipe == nil && !g.recorded {
+			v.unsure = append(v.unsure, g.name)
+		}
+	}
+	for _, a := range made.allAllergens() {
+		if !slices.Contains(had, a) {
+			v.adds = append(v.adds, a)
+		}
+	}
+	return v
+}
+
+func (g *good) allAllergens() []Allergen {
+	var all []Allergen
+	for _, each := range g.inside {
+		all = append(all, each.allergens...)
+	}
+	slices.Sort(all)
+	return slices.Compact(all)
+}
