@@ -1,0 +1,169 @@
+package ordersim
+
+import (
+	"crypto/sha256"
+	"crypto/subtle"
+	"net/http"
+	"net/url"
+	"strings"
+
+	"github.com/labstack/echo/v4"
+	"go.uber.org/zap"
+
+	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/orders"
+	"github.com/promisepatch/promisepatch/internal/orders/wire"
+	"github.com/promisepatch/promisepatch/internal/problem"
+	"github.com/promisepatch/promisepatch/internal/problem/httpproblem"
+)
+
+const (
+	maxBulkOrders = 10_000
+	maxBulkBytes  = 16 << 20
+	maxKeyBytes   = 255
+)
+
+type routes struct{ book *book }
+
+func newRoutes(book *book, token string, log *zap.Logger) http.Handler {
+	e, r := echo.New(), routes{book}
+	e.HTTPErrorHandler = httpproblem.Handler(log)
+	e.Use(requireToken(token))
+
+	// The protocol.
+	e.GET("/orders", r.list)
+	e.GET("/orders/:id", forOrder(r.get))
+	e.PATCH("/orders/:id", forOrder(r.amend))
+
+	// The book's own.
+	e.PUT("/orders", r.putMany)
+	e.PUT("/orders/:id", forOrder(r.put))
+	e.POST("/orders/:id/cancel", forOrder(r.closeAs(engine.Cancelled)))
+	e.POST("/orders/:id/fulfil", forOrder(r.closeAs(engine.Fulfilled)))
+	return e
+}
+
+func requireToken(token string) echo.MiddlewareFunc {
+	want := sha256.Sum256([]byte(token)) // digests are compared, so that not even the length shows
+	return func(next echo.HandlerFunc) echo.HandlerFunc {
+		return func(c echo.Context) error {
+			scheme, given, _ := strings.Cut(c.Request().Header.Get("Authorization"), " ")
+			got := sha256.Sum256([]byte(given))
+			if subtle.ConstantTimeCompare(got[:], want[:]) != 1 || !strings.EqualFold(scheme, "Bearer") {
+				return problem.New(problem.Unauthenticated, "bad_token", "Send the order book's token as Authorization: Bearer.")
+			}
+			return next(c)
+		}
+	}
+}
+
+// An orderRoute is about the order in its path, and answers with that order.
+type orderRoute func(c echo.Context, id engine.OrderID) (wire.Order, error)
+
+func forOrder(route orderRoute) echo.HandlerFunc {
+	return func(c echo.Context) (err error) {
+		id := c.Param("id")
+		if c.Request().URL.RawPath != "" { // only then has Echo routed by the escaped path
+			id, err = url.PathUnescape(id)
+		}
+		if err != nil || !wire.Storable(id) {
+			return errNoOrder(engine.OrderID(id))
+		}
+		order, err := route(c, engine.OrderID(id))
+		if err != nil {
+			return err
+		}
+		c.Response().Header().Set("ETag", etag(order))
+		return c.JSON(http.StatusOK, order)
+	}
+}
+
+func ifMatch(c echo.Context) condition { return condition(c.Request().Header.Get("If-Match")) }
+
+func (r routes) list(c echo.Context) error {
+	start, err := startOf(c.QueryParam("cursor"), c.QueryParam("changed_since"))
+	if err != nil {
+		return err
+	}
+	page, err := r.book.list(c.Request().Context(), start)
+	if err != nil {
+		return err
+	}
+	return c.JSON(http.StatusOK, page)
+}
+
+func (r routes) get(c echo.Context, id engine.OrderID) (wire.Order, error) {
+	return r.book.get(c.Request().Context(), id)
+}
+
+func (r routes) amend(c echo.Context, id engine.OrderID) (wire.Order, error) {
+	tag, key := string(ifMatch(c)), c.Request().Header.Get("Idempotency-Key")
+	if tag == "" || strings.Contains(tag, "*") || key == "" {
+		return wire.Order{}, problem.New(problem.Unconditional, "precondition_required", "An amendment needs If-Match, with the order's ETag, and an Idempotency-Key.")
+	}
+	if len(key) > maxKeyBytes || !wire.Storable(key) {
+		return wire.Order{}, problem.New(problem.Malformed, "bad_key", "An Idempotency-Key is text of up to %d bytes.", maxKeyBytes)
+	}
+	body, err := httpproblem.Decode[struct {
+		Lines []orders.Change `json:"lines"`
+	}](c)
+	if err != nil {
+		return wire.Order{}, err
+	}
+	if !wellFormed(body.Lines) {
+		return wire.Order{}, problem.New(problem.Invalid, "invalid_amendment", `"lines" must name at least one "line", each once and with a "recipe".`)
+	}
+	return r.book.amend(c.Request().Context(), orders.Amendment{Order: id, ETag: tag, Key: key, Lines: body.Lines})
+}
+
+func wellFormed(changes []orders.Change) bool {
+	named := map[engine.LineID]bool{}
+	for _, change := range changes {
+		if named[change.Line] || strings.TrimSpace(string(change.Recipe)) == "" {
+			return false
+		}
+		named[change.Line] = true
+	}
+	return len(named) > 0
+}
+
+func (r routes) put(c echo.Context, id engine.OrderID) (wire.Order, error) {
+	order, err := httpproblem.Decode[wire.Order](c)
+	if err != nil {
+		return wire.Order{}, err
+	}
+	if order.ID != "" && order.ID != id {
+		return wire.Order{}, problem.New(problem.Invalid, "invalid_order", "The address names order %q and the body order %q.", id, order.ID)
+	}
+	order.ID = id
+	now, _, err := r.book.put(c.Request().Context(), []wire.Order{order}, ifMatch(c))
+	if err != nil {
+		return wire.Order{}, err
+	}
+	return now[0], nil
+}
+
+func (r routes) putMany(c echo.Context) error {
+	body, err := httpproblem.DecodeUpTo[struct {
+		Orders []wire.Order `json:"orders"`
+	}](c, maxBulkBytes)
+	switch {
+	case err != nil:
+		return err
+	case body.Orders == nil:
+		return problem.New(problem.Invalid, "invalid_order", `The body must be {"orders": […]}.`)
+	case len(body.Orders) > maxBulkOrders:
+		return problem.New(problem.TooLarge, "too_large", "Send at most %d orders at a time.", maxBulkOrders)
+	}
+	now, changed, err := r.book.put(c.Request().Context(), body.Orders, "")
+	if err != nil {
+		return err
+	}
+	return c.JSON(http.StatusOK, map[string]int{"changed": changed, "unchanged": len(now) - changed})
+}
+
+func (r routes) closeAs(state engine.OrderState) orderRoute {
+	return func(c echo.Context, id engine.OrderID) (wire.Order, error) {
+		return r.book.close(c.Request().Context(), id, state, ifMatch(c))
+	}
+}
