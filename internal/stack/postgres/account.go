@@ -79,7 +79,7 @@ func (a account) own(dir string) error {
 // command runs a program as the account, in a process group of its own, so
 // that Ctrl-C reaches only us and we choose the order in which things stop.
 func (a account) command(ctx context.Context, program string, args ...string) *exec.Cmd {
-	cmd := exec.CommandContext(ctx, program, args...)
+	cmd := exec.CommandContext(ctx, program, args...) //nolint:gosec // One of PostgreSQL's programs, and no shell.
 	cmd.Dir = "/"
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true, Credential: a.credential}
 

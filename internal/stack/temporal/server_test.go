@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"net/http"
 	"os"
+	"os/exec"
 	"strings"
 	"testing"
 	"time"
@@ -29,7 +30,21 @@ import (
 	"github.com/promisepatch/promisepatch/internal/stack/temporal"
 )
 
-func TestMain(m *testing.M) { os.Exit(pgtest.Main(m)) }
+const serveVariable = "TEMPORAL_TEST_SERVE"
+
+// TestMain doubles as a server for tests to kill, which prints its address.
+func TestMain(m *testing.M) {
+	url := os.Getenv(serveVariable)
+	if url == "" {
+		os.Exit(pgtest.Main(m))
+	}
+	server, err := temporal.Start(context.Background(), temporal.Config{DatabaseURL: url})
+	if err != nil {
+		panic(err)
+	}
+	fmt.Println(server.Address())
+	_, _ = io.Copy(io.Discard, os.Stdin)
+}
 
 var (
 	caseID    = sdk.NewSearchAttributeKeyKeyword("CaseId")
@@ -60,19 +75,26 @@ func start(t *testing.T, cfg temporal.Config) run {
 	t.Log("started in", time.Since(began))
 	t.Cleanup(func() { assert.NoError(t, server.Stop()) })
 
+	return attach(t, server.Address(), func() {
+		began := time.Now()
+		require.NoError(t, server.Stop())
+		t.Log("stopped in", time.Since(began))
+	})
+}
+
+func attach(t *testing.T, address string, stopServer func()) run {
+	t.Helper()
 	c, err := client.Dial(client.Options{
-		HostPort: server.Address(), Logger: sdklog.NewStructuredLogger(slog.New(slog.DiscardHandler)),
+		HostPort: address, Logger: sdklog.NewStructuredLogger(slog.New(slog.DiscardHandler)),
 	})
 	require.NoError(t, err)
 	w := worker.New(c, "cases", worker.Options{})
 	w.RegisterWorkflow(awaitAnswer)
 	require.NoError(t, w.Start())
-	return run{c, server.Address(), func() {
+	return run{c, address, func() {
 		w.Stop()
 		c.Close()
-		began := time.Now()
-		require.NoError(t, server.Stop())
-		t.Log("stopped in", time.Since(began))
+		stopServer()
 	}}
 }
 
@@ -92,6 +114,39 @@ func (r run) open(t *testing.T, id string) {
 	}
 }
 
+func (r run) finish(t *testing.T, id string) {
+	t.Helper()
+	require.NoError(t, r.SignalWorkflow(t.Context(), id, "", "answer", "yes"))
+	var answer string
+	require.NoError(t, r.GetWorkflow(t.Context(), id, "").Get(t.Context(), &answer))
+	assert.Equal(t, "yes", answer)
+}
+
+func TestAWaitingWorkflowOutlivesAKill(t *testing.T) {
+	url := pgtest.URL(t)
+	cmd := exec.CommandContext(t.Context(), os.Args[0])
+	cmd.Env, cmd.Stderr = append(os.Environ(), serveVariable+"="+url), os.Stderr
+	_, err := cmd.StdinPipe()
+	require.NoError(t, err)
+	output, err := cmd.StdoutPipe()
+	require.NoError(t, err)
+	require.NoError(t, cmd.Start())
+	var address string
+	_, err = fmt.Fscanln(output, &address)
+	require.NoError(t, err)
+
+	first := attach(t, address, func() {
+		require.NoError(t, cmd.Process.Kill())
+		require.Error(t, cmd.Wait())
+	})
+	first.open(t, "case-1")
+	first.stop()
+
+	second := start(t, temporal.Config{DatabaseURL: url})
+	defer second.stop()
+	second.finish(t, "case-1")
+}
+
 func TestAWaitingWorkflowOutlivesAQuietRestart(t *testing.T) {
 	core, logs := observer.New(zap.DebugLevel)
 	cfg := temporal.Config{DatabaseURL: pgtest.URL(t) + "&pool_max_conns=8", Log: zap.New(core)}
@@ -102,10 +157,7 @@ func TestAWaitingWorkflowOutlivesAQuietRestart(t *testing.T) {
 	first.stop()
 
 	second := start(t, cfg)
-	require.NoError(t, second.SignalWorkflow(t.Context(), "case-1", "", "answer", "yes"))
-	var answer string
-	require.NoError(t, second.GetWorkflow(t.Context(), "case-1", "").Get(t.Context(), &answer))
-	assert.Equal(t, "yes", answer)
+	second.finish(t, "case-1")
 
 	assert.Eventually(t, func() bool {
 		found, err := second.CountWorkflow(t.Context(), &workflowservice.CountWorkflowExecutionsRequest{

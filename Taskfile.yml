@@ -1,0 +1,34 @@
+# Without Task installed: .ci/tool task NAME
+version: "3"
+
+tasks:
+  default:
+    silent: true
+    cmd: "'{{.TASK_EXE}}' --list"
+
+  build:
+    desc: Build bin/promisepatch
+    cmd: go build -o bin/promisepatch ./cmd/promisepatch
+
+  test:
+    desc: Run the tests, or some of them (task test -- ./engine)
+    cmd: go test {{.CLI_ARGS | default "./..."}}
+
+  lint:
+    desc: Check style, import rules and the workflows' determinism
+    cmds:
+      - .ci/tool golangci-lint run ./...
+      - go vet ./...
+      - .ci/tool workflowcheck ./workflows/...
+
+  fmt:
+    desc: Format the code
+    cmd: .ci/tool golangci-lint fmt
+
+  generate:
+    desc: Generate Go from the SQL
+    cmd: .ci/tool sqlc generate
+
+  ci:
+    desc: Run everything that a change must pass
+    cmd: .ci/run
