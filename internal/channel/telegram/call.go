@@ -21,14 +21,14 @@ const maxAnswerBytes = 1 << 20
 // A call is the library's HTTP client for one request. It adds the context, and notes what the
 // library throws away.
 type call struct {
-	ctx        context.Context //nolint:containedctx // the library has no other way to pass one
+	ctx        context.Context // the library has no other way to pass one
 	http       *http.Client
 	status     int
 	retryAfter int // seconds
 }
 
 func (c *call) Do(request *http.Request) (*http.Response, error) {
-	response, err := c.http.Do(request.WithContext(c.ctx))
+	response, err := c.http.Do(request.WithContext(c.ctx)) //nolint:gosec // the URL is the one that New was given
 	if err != nil {
 		return nil, err
 	}

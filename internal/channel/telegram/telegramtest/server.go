@@ -39,7 +39,7 @@ type failure struct {
 func New(t testing.TB) *Server {
 	t.Helper()
 	s := &Server{
-		Token:    "1234:stand-in", //nolint:gosec // good only for this server
+		Token:    "1234:stand-in",
 		changed:  make(chan struct{}),
 		blocked:  map[string]bool{},
 		failures: map[string][]failure{},

@@ -1,0 +1,238 @@
+// Package orderstest is the conformance suite that every [orders.System] must pass.
+package orderstest
+
+import (
+	"context"
+	"fmt"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/orders"
+)
+
+// A Shop is a System under test, and the counter at which its orders are taken.
+type Shop struct {
+	orders.System
+	// Put creates or replaces orders, as the shop's own staff would.
+	Put func(context.Context, []engine.Order) error
+}
+
+// Run runs the suite. Each call of open must return a shop with no orders.
+func Run(t *testing.T, open func(*testing.T) Shop) {
+	for name, test := range map[string]func(Shop, *testing.T){
+		"an order reads back as it was taken":         Shop.readsBack,
+		"what is unknown stays unknown":               Shop.keepsUnknowns,
+		"any id names its own order":                  Shop.takesAnyID,
+		"a missing order is not found":                Shop.missesOrder,
+		"the list has every open order and no other":  Shop.listsOpenOrders,
+		"the list of changes has closed orders too":   Shop.listsChanges,
+		"the list stops when its reader fails":        Shop.stopsListing,
+		"an amendment changes only the recipe":        Shop.amendsRecipe,
+		"an order that has moved is not amended":      Shop.refusesMoved,
+		"a repeated amendment is applied once":        Shop.amendsOnce,
+		"of racing amendments exactly one wins":       Shop.hasOneWinner,
+		"a closed order is not amended":               Shop.refusesClosed,
+		"one unknown line refuses the amendment":      Shop.refusesUnknownLine,
+		"an amendment without a condition is refused": Shop.refusesBlindWrite,
+	} {
+		t.Run(name, func(t *testing.T) { test(open(t), t) })
+	}
+}
+
+// Order returns an open order of two lines, "1" and "2".
+func Order(id engine.OrderID) engine.Order {
+	return engine.Order{
+		ID:       id,
+		State:    engine.Open,
+		Customer: engine.Contact{ID: "C7", Name: "Zoë", Email: "zoe@example.com", Phone: "+44 7700 900123"},
+		Due:      time.Date(2027, 3, 4, 18, 30, 0, 0, time.UTC),
+		Notes:    "Write <Happy 40th> & \"love\"\non top",
+		Lines: []engine.Line{
+			{ID: "1", Item: "Plum Tart", SKU: "PT-1", Quantity: new(engine.Whole(2))},
+			{ID: "2", Item: "Rye Loaf", Quantity: new(engine.Whole(1))},
+		},
+	}
+}
+
+// Amendment returns one that has line "1" made as recipe, under a key that depends on both.
+func Amendment(of orders.Snapshot, recipe engine.Name) orders.Amendment {
+	return orders.Amendment{
+		Order: of.ID, ETag: of.ETag, Key: fmt.Sprintf("%x-%x", of.ID, recipe),
+		Lines: []orders.Change{{Line: "1", Recipe: recipe}},
+	}
+}
+
+// Get reads an order that has to be there.
+func Get(t *testing.T, system orders.System, id engine.OrderID) orders.Snapshot {
+	t.Helper()
+	snapshot, err := system.Get(t.Context(), id)
+	require.NoError(t, err)
+	return snapshot
+}
+
+// List returns every page of a list, joined.
+func List(t *testing.T, system orders.System, changedSince time.Time) []engine.Order {
+	t.Helper()
+	var all []engine.Order
+	require.NoError(t, system.List(t.Context(), changedSince, func(page []engine.Order) error {
+		assert.NotEmpty(t, page)
+		all = append(all, page...)
+		return nil
+	}))
+	return all
+}
+
+func (s Shop) take(t *testing.T, order engine.Order) orders.Snapshot {
+	t.Helper()
+	require.NoError(t, s.Put(t.Context(), []engine.Order{order}))
+	return Get(t, s, order.ID)
+}
+
+func closed(id engine.OrderID, state engine.OrderState) engine.Order {
+	order := Order(id)
+	order.State = state
+	return order
+}
+
+func (s Shop) readsBack(t *testing.T) {
+	want := Order("A")
+	got := s.take(t, want)
+	want.Version = got.Version
+	assert.Equal(t, want, got.Order)
+	assert.Equal(t, []engine.Order{want}, List(t, s, time.Time{}))
+}
+
+func (s Shop) keepsUnknowns(t *testing.T) {
+	order := Order("A")
+	order.Due, order.Lines[0].Quantity = time.Time{}, nil
+	got := s.take(t, order)
+	assert.Zero(t, got.Due)
+	assert.Equal(t, order.Lines, got.Lines)
+}
+
+func (s Shop) takesAnyID(t *testing.T) {
+	for _, id := range []engine.OrderID{"#1001", "2027/03/a", "a/cancel", "a b", " a", "a+b", "a%2Fb", "50%", "a?b", ".", "..", "../x", "注文"} {
+		require.NoError(t, s.Amend(t.Context(), Amendment(s.take(t, Order(id)), "Fig Tart")), id)
+		assert.EqualValues(t, "Fig Tart", Get(t, s, id).Lines[0].Recipe, id)
+	}
+}
+
+func (s Shop) missesOrder(t *testing.T) {
+	other := s.take(t, Order("A"))
+	other.ID = "B"
+	_, err := s.Get(t.Context(), "B")
+	require.ErrorIs(t, err, orders.ErrNotFound)
+	require.ErrorIs(t, s.Amend(t.Context(), Amendment(other, "Fig Tart")), orders.ErrNotFound)
+}
+
+func (s Shop) listsOpenOrders(t *testing.T) {
+	assert.Empty(t, List(t, s, time.Time{}))
+	all, want := []engine.Order{closed("X", engine.Cancelled), closed("Y", engine.Fulfilled)}, map[engine.OrderID]int{}
+	for i := range 2100 {
+		id := engine.OrderID(fmt.Sprint("#", i))
+		all, want[id] = append(all, Order(id)), 1
+	}
+	require.NoError(t, s.Put(t.Context(), all))
+
+	got := map[engine.OrderID]int{}
+	for _, order := range List(t, s, time.Time{}) {
+		got[order.ID]++
+	}
+	assert.Equal(t, want, got)
+}
+
+func (s Shop) listsChanges(t *testing.T) {
+	first := s.take(t, Order("A"))
+	s.take(t, Order("B"))
+	since := time.Now()
+	require.NoError(t, s.Amend(t.Context(), Amendment(first, "Fig Tart")))
+	cancelled := s.take(t, closed("B", engine.Cancelled))
+
+	assert.Subset(t, List(t, s, since), []engine.Order{Get(t, s, "A").Order, cancelled.Order})
+}
+
+func (s Shop) stopsListing(t *testing.T) {
+	s.take(t, Order("A"))
+	err := s.List(t.Context(), time.Time{}, func([]engine.Order) error { return assert.AnError })
+	require.ErrorIs(t, err, assert.AnError)
+}
+
+func (s Shop) amendsRecipe(t *testing.T) {
+	before := s.take(t, Order("A"))
+	require.NoError(t, s.Amend(t.Context(), Amendment(before, "Fig Tart")))
+
+	after, want := Get(t, s, "A"), Order("A")
+	want.Version, want.Lines[0].Recipe = after.Version, "Fig Tart"
+	assert.Equal(t, want, after.Order)
+	assert.Greater(t, after.Version, before.Version)
+	assert.NotEqual(t, before.ETag, after.ETag)
+}
+
+// refuses checks that an amendment gets this answer and leaves its order as it was.
+func (s Shop) refuses(t *testing.T, a orders.Amendment, want error) {
+	t.Helper()
+	before := Get(t, s, a.Order)
+	require.ErrorIs(t, s.Amend(t.Context(), a), want)
+	assert.Equal(t, before, Get(t, s, a.Order))
+}
+
+func (s Shop) refusesMoved(t *testing.T) {
+	checked, edit := s.take(t, Order("A")), Order("A")
+	edit.Notes = "no figs, please"
+	s.take(t, edit)
+	s.refuses(t, Amendment(checked, "Fig Tart"), orders.ErrMoved)
+}
+
+func (s Shop) refusesClosed(t *testing.T) {
+	s.refuses(t, Amendment(s.take(t, closed("A", engine.Cancelled)), "Fig Tart"), orders.ErrRefused)
+	s.refuses(t, Amendment(s.take(t, closed("B", engine.Fulfilled)), "Fig Tart"), orders.ErrRefused)
+}
+
+func (s Shop) refusesUnknownLine(t *testing.T) {
+	a := Amendment(s.take(t, Order("A")), "Fig Tart")
+	a.Lines = append(a.Lines, orders.Change{Line: "3", Recipe: "Fig Tart"})
+	s.refuses(t, a, orders.ErrRefused)
+}
+
+func (s Shop) refusesBlindWrite(t *testing.T) {
+	a := Amendment(s.take(t, Order("A")), "Fig Tart")
+	for _, a.ETag = range []string{"", "*"} {
+		s.refuses(t, a, orders.ErrRefused)
+	}
+}
+
+func (s Shop) amendsOnce(t *testing.T) {
+	first := Amendment(s.take(t, Order("A")), "Fig Tart")
+	require.NoError(t, s.Amend(t.Context(), first))
+	require.NoError(t, s.Amend(t.Context(), Amendment(Get(t, s, "A"), "Pear Tart")))
+
+	before := Get(t, s, "A")
+	require.NoError(t, s.Amend(t.Context(), first))
+	assert.Equal(t, before, Get(t, s, "A"))
+}
+
+func (s Shop) hasOneWinner(t *testing.T) {
+	checked := s.take(t, Order("A"))
+	recipe := func(i int) engine.Name { return engine.Name(fmt.Sprint("Tart ", i)) }
+	results := make([]error, 16)
+	var writers sync.WaitGroup
+	for i := range results {
+		writers.Go(func() { results[i] = s.Amend(t.Context(), Amendment(checked, recipe(i))) })
+	}
+	writers.Wait()
+
+	var winners []engine.Name
+	for i, err := range results {
+		if err == nil {
+			winners = append(winners, recipe(i))
+		} else {
+			require.ErrorIs(t, err, orders.ErrMoved)
+		}
+	}
+	assert.Equal(t, []engine.Name{Get(t, s, "A").Lines[0].Recipe}, winners)
+}
