@@ -1,0 +1,67 @@
+package cell
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+	"time"
+
+	"github.com/promisepatch/promisepatch/engine"
+)
+
+const (
+	day             = 24 * time.Hour
+	longestDuration = 3650 * day
+)
+
+var (
+	durationPart = regexp.MustCompile(`^(\d+(?:[.,]\d+)?) ?([a-z]+) ?`)
+	stopwatch    = regexp.MustCompile(`^(\d{1,3}):([0-5]\d)(?::([0-5]\d))?$`)
+
+	durationUnits = map[string]time.Duration{
+		"s": time.Second, "sec": time.Second, "second": time.Second,
+		"m": time.Minute, "min": time.Minute, "minute": time.Minute,
+		"h": time.Hour, "hr": time.Hour, "hour": time.Hour,
+		"d": day, "day": day, "w": 7 * day, "week": 7 * day,
+	}
+)
+
+// Duration reads a length of time: "90m", "1h 30m", "2 days", or hours and minutes as "1:30".
+func Duration(text string) (time.Duration, error) {
+	s := engine.Fold(text)
+	if strings.HasPrefix(s, "-") {
+		return 0, fmt.Errorf("'%s' is negative; write a length of time such as 90m, 5h or 2d", text)
+	}
+	if d, ok := parseDuration(s); ok {
+		return d, nil
+	}
+	return 0, fmt.Errorf("'%s' is not a length of time; write one with its unit, such as 90m, 5h or 2d", text)
+}
+
+func parseDuration(s string) (total time.Duration, ok bool) {
+	if s == "" || s == "0" {
+		return 0, s == "0"
+	}
+	if m := stopwatch.FindStringSubmatch(s); m != nil {
+		return time.Duration(digits(m[1])*3600+digits(m[2])*60+digits(m[3])) * time.Second, true
+	}
+	for s != "" {
+		m := durationPart.FindStringSubmatch(s)
+		if m == nil || strings.Contains(m[1], ",") && twoWays.MatchString(m[1]) {
+			return 0, false
+		}
+		name := m[2]
+		if len(name) > len("ms") {
+			name = strings.TrimSuffix(name, "s")
+		}
+		unit := durationUnits[name]
+		// The standard library reads the decimal exactly, as so many seconds, which are then scaled.
+		seconds, err := time.ParseDuration(strings.Replace(m[1], ",", ".", 1) + "s")
+		if err != nil || unit == 0 || seconds > (longestDuration-total)/(unit/time.Second) {
+			return 0, false
+		}
+		total += seconds * (unit / time.Second)
+		s = s[len(m[0]):]
+	}
+	return total, true
+}

@@ -1,0 +1,121 @@
+// Package cell reads numbers, durations and times as people and spreadsheets write them. What could
+// mean two things is an error that says how to write each.
+package cell
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+	"unicode"
+
+	"github.com/promisepatch/promisepatch/engine"
+)
+
+// A Notation is what a number's surroundings say about 1,250 and 1.250.
+type Notation uint8
+
+// The notations.
+const (
+	DecimalPoint Notation = iota // 1.250 is a little over one; 1,250 is refused
+	DecimalComma                 // 1,250 is a little over one; 1.250 is refused
+	EitherMark                   // both are refused
+)
+
+// longestNumber keeps every product of quantities within what exact decimals handle quickly.
+const longestNumber = 32
+
+var (
+	decimal    = regexp.MustCompile(`^(\d*)(?:([.,])(\d+))?$`)
+	twoWays    = regexp.MustCompile(`^[1-9]\d{0,2}[.,]\d{3}$`)
+	fraction   = regexp.MustCompile(`^(?:(\d+) )?(\d{1,2})/([1-9]\d?)$`)
+	pointGroup = regexp.MustCompile(`^[1-9]\d{0,2}(?:[, ']\d{3})+(?:\.\d+)?$`)
+	commaGroup = regexp.MustCompile(`^[1-9]\d{0,2}(?:[. ']\d{3})+(?:,\d+)?$`)
+
+	plainDigits = strings.NewReplacer("½", " 1/2", "¼", " 1/4", "¾", " 3/4", "−", "-", "’", "'")
+	ungrouped   = strings.NewReplacer(",", "", " ", "", "'", "")
+	ungroupedEU = strings.NewReplacer(".", "", " ", "", "'", "", ",", ".")
+)
+
+// Mark returns the decimal mark, '.' or ',', that an amount such as "0,25 kg" plainly uses, or 0.
+func Mark(text string) byte {
+	if !strings.ContainsAny(text, ".,") {
+		return 0
+	}
+	number, _ := splitAmount(text)
+	if m := decimal.FindStringSubmatch(number); m != nil && m[2] != "" && !twoWays.MatchString(number) {
+		return m[2][0]
+	}
+	return 0
+}
+
+// Number reads a number that is not negative: "2", "0.25", "0,25", "1 250" or "1 1/2".
+func (n Notation) Number(text string) (engine.Quantity, error) {
+	s := strings.TrimPrefix(strings.Join(strings.Fields(plainDigits.Replace(text)), " "), "+")
+	if rest, negative := strings.CutPrefix(s, "-"); negative && decimal.MatchString(rest) && rest != "" {
+		return engine.Quantity{}, fmt.Errorf("'%s' is negative; write 0 or more", text)
+	}
+	if twoWays.MatchString(s) {
+		if comma := strings.Contains(s, ","); comma && n != DecimalComma || !comma && n != DecimalPoint {
+			whole, part := s[:len(s)-4], s[len(s)-3:]
+			return engine.Quantity{}, fmt.Errorf("the mark in '%s' could be for thousands or for decimals; write %s or %s",
+				s, whole+part, strings.TrimSuffix(s, part)+plainlyDecimal(part))
+		}
+	}
+	q, err := parseNumber(s)
+	if err != nil {
+		return engine.Quantity{}, fmt.Errorf("'%s' is not a number; write one such as 2 or 0.25", text)
+	}
+	return q, nil
+}
+
+// plainlyDecimal returns three decimal places as some other number of them.
+func plainlyDecimal(places string) string {
+	if shorter, ok := strings.CutSuffix(places, "0"); ok {
+		return shorter
+	}
+	return places + "0"
+}
+
+func parseNumber(s string) (engine.Quantity, error) {
+	switch {
+	case s == "" || len(s) > longestNumber:
+	case decimal.MatchString(s):
+		return engine.ParseQuantity("0" + strings.Replace(s, ",", ".", 1))
+	case pointGroup.MatchString(s):
+		return engine.ParseQuantity(ungrouped.Replace(s))
+	case commaGroup.MatchString(s):
+		return engine.ParseQuantity(ungroupedEU.Replace(s))
+	case fraction.MatchString(s):
+		m := fraction.FindStringSubmatch(s)
+		whole, err := engine.ParseQuantity("0" + m[1])
+		return whole.Add(engine.Whole(digits(m[2])).Div(engine.Whole(digits(m[3])))), err
+	}
+	return engine.Quantity{}, errors.ErrUnsupported
+}
+
+// Amount reads a number and the unit after it, if there is one: "500 g", "2 punnets", "3".
+func (n Notation) Amount(text string) (engine.Quantity, engine.Unit, error) {
+	number, unit := splitAmount(text)
+	if number == "" || strings.ContainsFunc(unit, unicode.IsDigit) {
+		number, unit = text, "" // so that the error quotes all of it
+	}
+	q, err := n.Number(number)
+	return q, engine.Unit(unit), err
+}
+
+func splitAmount(text string) (number, unit string) {
+	at := strings.IndexFunc(text, unicode.IsLetter)
+	if at < 0 {
+		at = len(text)
+	}
+	return strings.TrimSpace(text[:at]), strings.TrimSpace(text[at:])
+}
+
+// digits returns the value of a short run of digits that a pattern has matched, and 0 for none.
+func digits(s string) (n int) {
+	for _, d := range s {
+		n = n*10 + int(d-'0')
+	}
+	return n
+}

@@ -1,0 +1,205 @@
+package cell
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+	"time"
+	_ "time/tzdata" // a kitchen's zone must not depend on what the host has installed
+
+	"github.com/promisepatch/promisepatch/engine"
+)
+
+// ErrDateOrder marks a date that only the setting date_order can settle.
+var ErrDateOrder = errors.New("set date_order to dmy or mdy in settings, or write the year first, as in 2027-03-04")
+
+var errNotATime = errors.New("is not a date and time; write one such as 2027-03-04 18:30, or +5h")
+
+// A Calendar reads times as one kitchen writes them.
+type Calendar struct {
+	Now   time.Time // what "+5h" counts from
+	Zone  *time.Location
+	Order string // "dmy", "mdy", or empty if the kitchen has not said
+}
+
+// NewCalendar returns the calendar of a kitchen. If its zone is unknown, the calendar is in UTC.
+func NewCalendar(s engine.Settings, now time.Time) (Calendar, error) {
+	zone, err := time.LoadLocation(s.Timezone)
+	if err != nil || zone == time.Local {
+		return Calendar{now, time.UTC, s.Dates}, fmt.Errorf("no time zone '%s'; write one such as Europe/London or America/New_York", s.Timezone)
+	}
+	return Calendar{now, zone, s.Dates}, nil
+}
+
+var (
+	dateAndClock = regexp.MustCompile(`^(.+?)(?:t|,? (?:at )?)(\d{1,2})(?:[:.](\d\d)(?::(\d\d)(?:\.(\d{1,9}))?)?)? ?(?:([ap])\.?m\.?)? ?(z|utc|gmt|[+-]\d\d(?::?\d\d)?)?$`)
+	weekday      = regexp.MustCompile(`^(mon|tue|wed|thu|fri|sat|sun)[a-z]*,? `)
+	yearFirst    = regexp.MustCompile(`^(\d{4})[-/.](\d{1,2})[-/.](\d{1,2})$`)
+	yearLast     = regexp.MustCompile(`^(\d{1,2})[-/.](\d{1,2})[-/.](\d{4}|\d\d)$`)
+	dayAndMonth  = regexp.MustCompile(`^(\d{1,2})(?:st|nd|rd|th)?[- ]([a-z]{3,9})\.?,?[- ](\d{4}|\d\d)$`)
+	monthAndDay  = regexp.MustCompile(`^([a-z]{3,9})\.? (\d{1,2})(?:st|nd|rd|th)?,? (\d{4})$`)
+	serialDay    = regexp.MustCompile(`^\d{5}(?:[.,]\d+)?$`)
+)
+
+// Time reads a date with a time of day, or an offset from now such as "+5h" or "-30m".
+func (c Calendar) Time(text string) (time.Time, error) {
+	t, _, err := c.TimeIn(text)
+	return t, err
+}
+
+// TimeIn is Time, and also reports whether the answer rests on the calendar's zone.
+func (c Calendar) TimeIn(text string) (t time.Time, local bool, err error) {
+	s := engine.Fold(text)
+	if s == "now" {
+		return c.Now, false, nil
+	}
+	if s != "" && (s[0] == '+' || s[0] == '-') {
+		d, ok := parseDuration(strings.TrimSpace(s[1:]))
+		if !ok {
+			return time.Time{}, false, fmt.Errorf("'%s' is not a time from now; write one such as +5h or +300m", text)
+		}
+		if s[0] == '-' {
+			d = -d
+		}
+		return c.Now.Add(d), false, nil
+	}
+	if t, local, err = c.absolute(s); err != nil {
+		return time.Time{}, false, fmt.Errorf("'%s' %w", text, err)
+	}
+	return t, local, nil
+}
+
+func (c Calendar) absolute(s string) (t time.Time, local bool, err error) {
+	m := dateAndClock.FindStringSubmatch(s)
+	if m == nil || m[3] == "" && m[6] == "" {
+		return t, false, c.whyNot(s)
+	}
+	date, err := c.date(m[1])
+	if err != nil {
+		return t, false, err
+	}
+	hour, minute, second, half := digits(m[2]), digits(m[3]), digits(m[4]), m[6]
+	if hour > 23 || minute > 59 || second > 59 || half != "" && (hour < 1 || hour > 12) {
+		return t, false, errors.New("has a time of day that does not exist; write one such as 18:30 or 6:30 pm")
+	}
+	if half != "" {
+		hour %= 12
+	}
+	if half == "p" {
+		hour += 12
+	}
+	wall := time.Date(date.Year(), date.Month(), date.Day(), hour, minute, second, digits((m[5] + "000000000")[:9]), time.UTC)
+	if m[7] == "" {
+		t, err = c.Local(wall)
+		return t, true, err
+	}
+	east, err := offset(m[7])
+	return wall.Add(-east), false, err
+}
+
+func (c Calendar) whyNot(s string) error {
+	if serialDay.MatchString(s) {
+		return errors.New("looks like a spreadsheet's day number; format the column as a date and time, and save it again")
+	}
+	if _, err := c.date(s); !errors.Is(err, errNotATime) {
+		return errors.New("has no time of day; add one, as in 2027-03-04 18:30")
+	}
+	return errNotATime
+}
+
+func offset(s string) (time.Duration, error) {
+	if s[0] != '+' && s[0] != '-' {
+		return 0, nil
+	}
+	hours, minutes := digits(s[1:3]), digits(strings.TrimPrefix(s[3:], ":"))
+	if hours > 14 || minutes > 59 {
+		return 0, errors.New("has an offset that does not exist; write one such as +01:00")
+	}
+	east := time.Duration(hours*60+minutes) * time.Minute
+	if s[0] == '-' {
+		east = -east
+	}
+	return east, nil
+}
+
+// Local returns the instant at which the kitchen's clocks show what wall shows in UTC. Its error,
+// for the hour that a change of the clocks skips or repeats, reads on from the time as it was written.
+func (c Calendar) Local(wall time.Time) (time.Time, error) {
+	var found []time.Time
+	for _, near := range []time.Time{wall.Add(-day), wall.Add(day)} {
+		_, east := near.In(c.Zone).Zone()
+		t := wall.Add(-time.Duration(east) * time.Second)
+		if _, then := t.In(c.Zone).Zone(); then == east && (found == nil || !found[0].Equal(t)) {
+			found = append(found, t)
+		}
+	}
+	switch len(found) {
+	case 0:
+		return time.Time{}, fmt.Errorf("does not exist in %s, because the clocks go forward then; write a later time", c.Zone)
+	case 1:
+		return found[0], nil
+	}
+	const layout = "2006-01-02 15:04-07:00"
+	return time.Time{}, fmt.Errorf("happens twice in %s, because the clocks go back then; write %s or %s",
+		c.Zone, found[0].In(c.Zone).Format(layout), found[1].In(c.Zone).Format(layout))
+}
+
+func (c Calendar) date(s string) (time.Time, error) {
+	named := weekday.FindStringSubmatch(s)
+	if named != nil {
+		s = s[len(named[0]):]
+	}
+	year, month, dayOfMonth, err := c.dateParts(s)
+	if err != nil {
+		return time.Time{}, err
+	}
+	if year < 100 {
+		year += 2000
+	}
+	date := time.Date(year, time.Month(month), dayOfMonth, 0, 0, 0, 0, time.UTC)
+	switch {
+	case int(date.Month()) != month || date.Day() != dayOfMonth || year < 1970:
+		return time.Time{}, errors.New("has a date that does not exist; check the day, the month and the year")
+	case named != nil && !strings.EqualFold(date.Format("Mon"), named[1]):
+		return time.Time{}, fmt.Errorf("falls on a %s; correct the day or the date", date.Weekday())
+	}
+	return date, nil
+}
+
+func (c Calendar) dateParts(s string) (year, month, dayOfMonth int, err error) {
+	if m := yearFirst.FindStringSubmatch(s); m != nil {
+		return digits(m[1]), digits(m[2]), digits(m[3]), nil
+	}
+	if m := dayAndMonth.FindStringSubmatch(s); m != nil {
+		return digits(m[3]), monthNamed(m[2]), digits(m[1]), nil
+	}
+	if m := monthAndDay.FindStringSubmatch(s); m != nil {
+		return digits(m[3]), monthNamed(m[1]), digits(m[2]), nil
+	}
+	m := yearLast.FindStringSubmatch(s)
+	if m == nil {
+		return 0, 0, 0, errNotATime
+	}
+	first, second := digits(m[1]), digits(m[2])
+	if c.Order == "" && (len(m[3]) == 2 || first != second && max(first, second) <= 12) {
+		return 0, 0, 0, fmt.Errorf("does not show which is the day and which the month; %w", ErrDateOrder)
+	}
+	month, dayOfMonth = second, first
+	if c.Order == "mdy" || c.Order == "" && second > 12 {
+		month, dayOfMonth = first, second
+	}
+	if month > 12 && dayOfMonth <= 12 {
+		return 0, 0, 0, fmt.Errorf("does not fit the date_order %s; %w", c.Order, ErrDateOrder)
+	}
+	return digits(m[3]), month, dayOfMonth, nil
+}
+
+func monthNamed(name string) int {
+	for month := time.January; month <= time.December; month++ {
+		if strings.HasPrefix(strings.ToLower(month.String()), name) {
+			return int(month)
+		}
+	}
+	return 0
+}

@@ -1,0 +1,113 @@
+package sheets
+
+import (
+	"net/mail"
+	"regexp"
+	"strings"
+
+	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/sheets/names"
+)
+
+// A directory finds the customers that other tables name. It holds positions in Kitchen.Customers.
+type directory struct {
+	byID    map[string]int
+	byName  map[string][]int
+	spelled *names.Index[string] // made when the first suggestion is needed
+}
+
+var (
+	chatID = regexp.MustCompile(`^-?[1-9]\d{0,17}$`)
+	// rounded matches what a spreadsheet makes of a long number, such as 4.47701E+11.
+	rounded = regexp.MustCompile(`^\d(?:[.,]\d+)?[eE]\+\d+$`)
+)
+
+func (l *loader) readCustomers() {
+	rows, ids, namesakes := l.rows(customersTable), register{}, register{}
+	l.customers = directory{byID: map[string]int{}, byName: make(map[string][]int, len(rows))}
+	for _, r := range rows {
+		c := engine.Customer{Contact: contactIn(r), Telegram: r.text("telegram")}
+		c.ID = engine.CustomerID(idIn(r, "id"))
+		if c.Telegram != "" && !chatID.MatchString(c.Telegram) {
+			r.fail("telegram", "'%s' is not a chat id; write the number that Telegram gives the chat, such as 123456789, not a user name or a phone number", c.Telegram)
+		}
+		if !r.need("customer") || c.ID != "" && !ids.first(r, "id", "the id "+string(c.ID)) ||
+			c.ID == "" && !namesakes.first(r, "customer", c.Name, c.Email, c.Phone) {
+			continue
+		}
+		at, name := len(l.kitchen.Customers), engine.Fold(c.Name)
+		if c.ID != "" {
+			l.customers.byID[engine.Fold(string(c.ID))] = at
+		}
+		l.customers.byName[name] = append(l.customers.byName[name], at)
+		l.kitchen.Customers = append(l.kitchen.Customers, c)
+	}
+}
+
+func contactIn(r row) engine.Contact {
+	c := engine.Contact{Name: r.name("customer"), Phone: idIn(r, "phone")}
+	if c.Phone != "" && !strings.ContainsAny(c.Phone, "0123456789") {
+		r.fail("phone", "'%s' is not a phone number; write one, or leave it blank", c.Phone)
+	}
+	if text := r.text("email"); text != "" {
+		if address, err := mail.ParseAddress(text); err == nil {
+			c.Email = address.Address
+		} else {
+			r.fail("email", "'%s' is not an e-mail address; write one such as name@example.com, or leave it blank", text)
+		}
+	}
+	return c
+}
+
+// idIn reads a cell of which every digit matters.
+func idIn(r row, column string) string {
+	id := r.name(column)
+	if strings.Contains(id, "+") && rounded.MatchString(id) {
+		r.fail(column, "a spreadsheet has rounded this to %s; format the column as text, and enter it again", id)
+	}
+	return id
+}
+
+// customerWithID returns the customer whose id a row gives in place of a name, or nil.
+func (l *loader) customerWithID(r row) *engine.Customer {
+	key := engine.Fold(r.text("customer"))
+	at, ok := l.customers.byID[key]
+	if !ok {
+		return nil
+	}
+	c := &l.kitchen.Customers[at]
+	if named := l.customers.byName[key]; len(named) > 0 && engine.Fold(c.Name) != key {
+		r.fail("customer", "'%s' is the id of %s and the name of another customer; change that id", c.ID, c.Name)
+	}
+	return c
+}
+
+// customerIn returns the one known customer whom a row names, or nil.
+func (l *loader) customerIn(r row) *engine.Customer {
+	if c := l.customerWithID(r); c != nil {
+		return c
+	}
+	text := r.name("customer")
+	switch named := l.customers.byName[engine.Fold(text)]; len(named) {
+	case 0:
+		refer(r, "customer", text, l.customerSpellings(), customersTable)
+	case 1:
+		return &l.kitchen.Customers[named[0]]
+	default:
+		r.fail("customer", "%d customers are called %s; give each an id in %s, and write the id here", len(named), text, l.tables[customersTable].file)
+	}
+	return nil
+}
+
+func (l *loader) customerSpellings() *names.Index[string] {
+	if l.customers.spelled == nil {
+		l.customers.spelled = names.New[string]("customer")
+		for _, c := range l.kitchen.Customers {
+			l.customers.spelled.Add(c.Name)
+			if c.ID != "" {
+				l.customers.spelled.Add(string(c.ID))
+			}
+		}
+	}
+	return l.customers.spelled
+}

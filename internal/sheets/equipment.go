@@ -1,0 +1,55 @@
+package sheets
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/promisepatch/promisepatch/engine"
+)
+
+func (l *loader) readEquipment() {
+	var rows []row
+	seen := register{}
+	for _, r := range l.rows(equipmentTable) {
+		m := engine.Machine{Name: engine.MachineName(r.name("equipment")), Aliases: r.list("aliases"), Capacity: capacityIn(r)}
+		if r.need("equipment") && seen.first(r, "equipment", string(m.Name)) {
+			l.machines.Add(m.Name, m.Aliases...)
+			l.kitchen.Machines, rows = append(l.kitchen.Machines, m), append(rows, r)
+		}
+	}
+	for i, r := range rows { // an alternative may be further down
+		m := &l.kitchen.Machines[i]
+		listed := r.list("alternatives")
+		if whole, ok := l.machines.Lookup(r.text("alternatives")); ok {
+			listed = []string{string(whole)} // its name holds a comma
+		}
+		for _, text := range listed {
+			switch other, ok := refer(r, "alternatives", text, l.machines, equipmentTable); {
+			case !ok || slices.Contains(m.Alternatives, other):
+			case other == m.Name:
+				r.fail("alternatives", "%s cannot stand in for itself; name other equipment, or leave it blank", other)
+			default:
+				m.Alternatives = append(m.Alternatives, other)
+			}
+		}
+	}
+}
+
+func capacityIn(r row) int {
+	text := r.text("capacity")
+	if text == "" {
+		return 1
+	}
+	q, _ := r.notation.Number(text) // what is no number is 0, and refused with it
+	capacity, err := strconv.Atoi(q.String())
+	if err != nil || capacity < 1 {
+		r.fail("capacity", "'%s' is not a number of tasks at once; write a whole number, 1 or more", text)
+	}
+	return capacity
+}
+
+// machineIn returns the equipment that a row names, if it names any.
+func (l *loader) machineIn(r row) engine.MachineName {
+	name, _ := refer(r, "equipment", r.text("equipment"), l.machines, equipmentTable)
+	return name
+}

@@ -1,0 +1,142 @@
+package sheets
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/sheets/names"
+)
+
+// An order is an order with the row of each of its lines.
+type order struct {
+	*engine.Order
+	rows  []row
+	notes []string
+}
+
+func (l *loader) readOrders() {
+	rows := l.rows(ordersTable)
+	all := make([]engine.Order, 0, len(rows)) // never grown, because orders point into it
+	lines := make(register, len(rows))
+	for _, r := range rows {
+		id := idIn(r, "order")
+		if !r.need("order") {
+			continue
+		}
+		key := engine.Fold(id)
+		o := l.orders[key]
+		if o == nil {
+			all = append(all, engine.Order{ID: engine.OrderID(id), Version: 1, State: engine.Open})
+			o = &order{Order: &all[len(all)-1]}
+			l.orders[key], l.ordersInOrder = o, append(l.ordersInOrder, o)
+		}
+		o.rows = append(o.rows, r)
+		l.readOrderDetails(o, r)
+		line := l.lineIn(r, len(o.rows))
+		lines.first(r, "line", lineOf(o.ID, line.ID))
+		o.Lines = append(o.Lines, line)
+	}
+	for _, o := range l.ordersInOrder {
+		o.Notes = strings.Join(o.notes, "\n")
+		if o.Customer == (engine.Contact{}) {
+			o.rows[0].need("customer")
+		}
+		if o.Due.IsZero() {
+			o.rows[0].warn("due", "the due time is blank, so the order goes to the owner whenever it may be short; fill it in")
+		}
+	}
+	l.kitchen.Orders = all
+}
+
+// readOrderDetails reads what belongs to the whole order. Any one of its rows may give each detail,
+// and the notes of all are kept, because any of them may mention an allergy.
+func (l *loader) readOrderDetails(o *order, r row) {
+	differs := func(column string) {
+		r.fail(column, "an earlier row of order %s has another %s; make them the same, or give this row another order", o.ID, column)
+	}
+	agree := func(column string, have *string, text string) {
+		if *have == "" {
+			*have = text
+		} else if text != "" && engine.Fold(text) != engine.Fold(*have) {
+			differs(column)
+		}
+	}
+	c := contactIn(r)
+	if known := l.customerWithID(r); known != nil {
+		if o.Customer.ID != "" && o.Customer.ID != known.ID {
+			differs("customer")
+		}
+		o.Customer.ID, c.Name = known.ID, known.Name
+	}
+	agree("customer", &o.Customer.Name, c.Name)
+	agree("email", &o.Customer.Email, c.Email)
+	agree("phone", &o.Customer.Phone, c.Phone)
+	if due := r.time("due"); o.Due.IsZero() {
+		o.Due = due
+	} else if !due.IsZero() && !due.Equal(o.Due) {
+		differs("due")
+	}
+	if note := r.text("notes"); note != "" && !slices.Contains(o.notes, note) {
+		o.notes = append(o.notes, note)
+	}
+}
+
+func (l *loader) lineIn(r row, position int) engine.Line {
+	line := engine.Line{ID: engine.LineID(idIn(r, "line")), Item: r.name("item"), SKU: idIn(r, "sku")}
+	if line.ID == "" {
+		line.ID = engine.LineID(strconv.Itoa(position))
+	}
+	if line.SKU == "" {
+		r.need("item")
+	}
+	if r.blank("quantity") {
+		r.warn("quantity", "the quantity is blank, so the order goes to the owner whenever it may be short; fill it in")
+	}
+	quantity, unit, ok := r.amount("quantity", "")
+	if ok && unit != "" {
+		quantity, ok = l.madeAs(line).quantityIn(r, "quantity", "")
+	}
+	if ok {
+		line.Quantity = &quantity
+	}
+	return line
+}
+
+func lineOf(order engine.OrderID, line engine.LineID) string {
+	return "line " + string(line) + " of order " + string(order)
+}
+
+// madeAs returns the recipe that a line is made as, or nil if it has none or the catalog has problems.
+func (l *loader) madeAs(line engine.Line) *good {
+	if l.book == nil {
+		return nil
+	}
+	name, _ := l.book.MadeAs(line)
+	return l.goods[name]
+}
+
+// orderIn returns the order that a row names, if it is in the files. Without an orders table they
+// are all in an outside order system, and nothing can be said.
+func (l *loader) orderIn(r row, consequence string) *order {
+	text := r.name("order")
+	if text == "" || l.tables[ordersTable] == nil {
+		return nil
+	}
+	if o := l.orders[engine.Fold(text)]; o != nil {
+		return o
+	}
+	if l.orderIDs == nil {
+		l.orderIDs = names.New[engine.OrderID]("order")
+		for _, o := range l.ordersInOrder {
+			l.orderIDs.Add(o.ID)
+		}
+	}
+	fix := "correct it, or delete the row"
+	if near, ok := l.orderIDs.Nearest(text); ok {
+		fix = "did you mean " + string(near) + "?"
+	}
+	r.warn("order", "no order '%s', %s; %s", text, consequence, fix)
+	return nil
+}

@@ -1,0 +1,86 @@
+package sheets
+
+import (
+	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/sheets/names"
+)
+
+func (l *loader) readPreferences() {
+	excludable := l.excludable()
+	for _, r := range l.rows(preferencesTable) {
+		r.need("customer", "rule")
+		customer := l.customerIn(r)
+		p := engine.Preference{
+			Rule:  choice(r, "rule", "rule", engine.RuleAllow, engine.RuleAskIfVisible, engine.RuleAsk, engine.RuleNever, engine.RuleExclude),
+			Order: engine.OrderID(idIn(r, "order")),
+		}
+		if o := l.orderIn(r, "so this preference holds for nothing"); o != nil {
+			p.Order = o.ID
+		}
+		var all []engine.Preference
+		switch p.Rule {
+		case "":
+		case engine.RuleExclude:
+			for _, p.Ingredient = range exclusionsIn(r, excludable) {
+				all = append(all, p)
+			}
+		default:
+			p.Ingredient, p.Substitute = l.narrowing(r, p.Rule, "ingredient"), l.narrowing(r, p.Rule, "substitute")
+			all = append(all, p)
+		}
+		if customer != nil {
+			customer.Preferences = append(customer.Preferences, all...)
+		}
+	}
+}
+
+func (l *loader) narrowing(r row, rule engine.Rule, column string) engine.Name {
+	if rule == engine.RuleAllow && r.blank(column) {
+		r.fail(column, "allow names one swap; fill in both ingredient and substitute, or use ask_if_visible")
+	}
+	if g := l.goodIn(r, column); g != nil {
+		return g.name
+	}
+	return ""
+}
+
+// excludable indexes all that an exclusion may name, apart from the other names of known allergens.
+func (l *loader) excludable() *names.Index[engine.Name] {
+	index := names.New[engine.Name]("ingredient or allergen")
+	for _, a := range engine.KnownAllergens() {
+		index.Add(engine.Name(a))
+	}
+	for _, g := range l.goodsInOrder {
+		index.Add(g.name, g.row.list("aliases")...)
+	}
+	for _, i := range l.kitchen.Ingredients {
+		for _, a := range i.Allergens {
+			index.Add(engine.Name(a))
+		}
+	}
+	return index
+}
+
+// exclusionsIn keeps each name as it was written, because the engine reads it both as an ingredient
+// and as an allergen: an alias such as "nuts" must not be narrowed to the one ingredient that has it.
+func exclusionsIn(r row, excludable *names.Index[engine.Name]) []engine.Name {
+	if !r.blank("substitute") {
+		r.fail("substitute", "exclude takes no substitute; put what is excluded under ingredient, and leave this blank")
+		return nil
+	}
+	listed := r.list("ingredient")
+	if _, ok := excludable.Lookup(r.text("ingredient")); ok {
+		listed = []string{r.name("ingredient")} // its name may hold a comma
+	}
+	if len(listed) == 0 {
+		r.fail("ingredient", "exclude needs something to exclude; name an ingredient or an allergen")
+	}
+	var all []engine.Name
+	for _, text := range listed {
+		if _, known := engine.Allergen(text).Canonical(); !known {
+			refer(r, "ingredient", text, excludable, ingredientsTable, recipesTable)
+		}
+		all = append(all, engine.Name(text))
+	}
+	return all
+}

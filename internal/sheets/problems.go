@@ -1,0 +1,109 @@
+package sheets
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/promisepatch/promisepatch/internal/sheets/names"
+)
+
+// A Problem is one thing that is wrong, or looks wrong, in a kitchen's files.
+type Problem struct {
+	File    string `json:"file,omitempty"`
+	Row     int    `json:"row,omitempty"` // as a spreadsheet numbers it; 0 for the whole file
+	Column  string `json:"column,omitempty"`
+	Message string `json:"message"`             // what is wrong, and the likely fix
+	Also    []int  `json:"also_rows,omitempty"` // later rows that the same cause affects
+}
+
+// String returns the problem as one line: "swaps.csv, row 3, column use: no ingredient …".
+func (p Problem) String() string {
+	if p.File == "" {
+		return p.Message
+	}
+	place := p.File
+	if p.Row > 0 {
+		place += ", row " + strconv.Itoa(p.Row)
+	}
+	if p.Column != "" {
+		place += ", column " + p.Column
+	}
+	return place + ": " + p.Message + alsoIn(p.Also)
+}
+
+func alsoIn(rows []int) string {
+	const named = 5
+	var all []string
+	for _, row := range rows[:min(len(rows), named)] {
+		all = append(all, strconv.Itoa(row))
+	}
+	switch {
+	case len(rows) == 0:
+		return ""
+	case len(rows) == 1:
+		return " (also row " + all[0] + ")"
+	case len(rows) > named:
+		all = append(all, fmt.Sprintf("%d more", len(rows)-named))
+	}
+	return " (also rows " + names.Join(all, "and") + ")"
+}
+
+// Problems is the error of a kitchen that cannot be loaded, sorted by file and row.
+type Problems []Problem
+
+// Error lists the problems, one a line. Past a hundred in one file, it counts the rest.
+func (ps Problems) Error() string {
+	const mostInAFile = 100
+	var b strings.Builder
+	fmt.Fprintf(&b, "the kitchen's files have %s, so nothing was loaded:", count(len(ps), "problem"))
+	inFile := map[string]int{}
+	for i, p := range ps {
+		if inFile[p.File]++; inFile[p.File] <= mostInAFile {
+			b.WriteString("\n  " + p.String())
+		} else if i == len(ps)-1 || ps[i+1].File != p.File {
+			fmt.Fprintf(&b, "\n  %s: and %d more", p.File, inFile[p.File]-mostInAFile)
+		}
+	}
+	return b.String()
+}
+
+func count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return strconv.Itoa(n) + " " + noun
+}
+
+// findings collects problems, one for each cause.
+type findings struct {
+	list    []Problem
+	byCause map[string]int
+}
+
+// add records a problem. The same message in the same column is the same cause.
+func (f *findings) add(p Problem) { f.addCausedBy(p.File+"\n"+p.Column+"\n"+p.Message, p) }
+
+func (f *findings) addCausedBy(cause string, p Problem) {
+	at, seen := f.byCause[cause]
+	if !seen {
+		if f.byCause == nil {
+			f.byCause = map[string]int{}
+		}
+		f.byCause[cause], f.list = len(f.list), append(f.list, p)
+		return
+	}
+	if first := &f.list[at]; first.File == p.File && first.Row != p.Row {
+		first.Also = append(first.Also, p.Row)
+	}
+}
+
+func (f *findings) sorted() []Problem {
+	for i := range f.list {
+		f.list[i].Also = slices.Compact(f.list[i].Also)
+	}
+	slices.SortStableFunc(f.list, func(a, b Problem) int { return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Row, b.Row)) })
+	return f.list
+}

@@ -1,0 +1,46 @@
+package sheets
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/sheets/names"
+)
+
+func (l *loader) readProduction() {
+	rows := l.rows(productionTable)
+	seen := make(register, len(rows))
+	l.tasks = slices.Grow(l.tasks, len(rows))
+	for _, r := range rows {
+		t := Task{Order: engine.OrderID(idIn(r, "order")), Line: engine.LineID(idIn(r, "line")), Task: engine.Task{
+			Start: r.time("start"), End: r.time("end"), Machine: l.machineIn(r), Pinned: r.yesNo("pinned", false),
+			State: cmp.Or(choice(r, "state", "state", engine.Scheduled, engine.Started, engine.Done), engine.Scheduled),
+		}}
+		if !t.End.IsZero() && t.End.Before(t.Start) {
+			r.fail("end", "the work ends before it starts; correct the start or the end")
+		}
+		if !r.need("order", "line") || !seen.first(r, "line", lineOf(t.Order, t.Line)) {
+			continue
+		}
+		if o := l.orderIn(r, "so this row schedules nothing"); o != nil {
+			o.attach(r, &t)
+		}
+		l.tasks = append(l.tasks, t)
+	}
+}
+
+// attach puts a task on its line, and gives it the ids as the order spells them.
+func (o *order) attach(r row, t *Task) {
+	t.Order = o.ID
+	ids := make([]engine.LineID, len(o.Lines))
+	for i := range o.Lines {
+		line := &o.Lines[i]
+		if line.ID == t.Line || engine.Fold(string(line.ID)) == engine.Fold(string(t.Line)) {
+			t.Line, line.Task = line.ID, t.Task
+			return
+		}
+		ids[i] = line.ID
+	}
+	r.warn("line", "order %s has no line '%s', so this row schedules nothing; use %s", o.ID, t.Line, names.Join(ids, "or"))
+}

@@ -1,0 +1,75 @@
+package sheets
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/promisepatch/promisepatch/engine"
+)
+
+// openCookbook has the engine check the catalog too, so that what is loaded can always be planned with.
+func (l *loader) openCookbook() {
+	if len(l.problems.list) > 0 {
+		return
+	}
+	var err error
+	if l.book, err = engine.NewCookbook(l.kitchen.Catalog); err != nil {
+		l.problems.add(Problem{Message: err.Error()})
+	}
+}
+
+// review warns of what is allowed, but would send orders to the owner as unknown on a bad morning.
+func (l *loader) review() {
+	unstarted := l.reviewOrders()
+	// The orders of an outside system cannot be seen, so whatever is no component may be sold.
+	unseen := l.tables[ordersTable] == nil && !slices.ContainsFunc(l.tasks, func(t Task) bool { return !t.Start.IsZero() })
+	for _, g := range l.goodsInOrder {
+		switch {
+		case g.recipe == nil:
+		case g.recipe.NotProduced:
+			if len(g.parts) > 0 {
+				g.row.warn("produced", "%s is not produced, so its lines are not used; delete them, or write yes", g.name)
+			}
+		case len(g.parts) == 0:
+			g.row.warn("recipe", "%s has no lines, so its needs are unknown; add them to recipe_lines.csv, or set produced to no", g.name)
+		case g.recipe.LeadTime == nil && (unstarted[g] || unseen && !g.component):
+			g.row.warn("lead_time", "%s has no lead_time, so nobody knows when its orders start; add one such as 5h, or give each a start in production.csv", g.name)
+		}
+	}
+}
+
+// reviewOrders warns of items that match no recipe, and returns the recipes of lines without a start.
+func (l *loader) reviewOrders() (unstarted map[*good]bool) {
+	type stray struct {
+		item string
+		rows []row
+	}
+	var strays []*stray
+	byItem := map[string]*stray{}
+	unstarted = map[*good]bool{}
+	for _, o := range l.ordersInOrder {
+		for i, line := range o.Lines {
+			if name, ok := l.book.MadeAs(line); ok {
+				if line.Task.Start.IsZero() && line.Task.State != engine.Done {
+					unstarted[l.goods[name]] = true
+				}
+				continue
+			}
+			item := cmp.Or(line.Item, line.SKU)
+			key := engine.Fold(item)
+			if byItem[key] == nil {
+				byItem[key] = &stray{item: item}
+				strays = append(strays, byItem[key])
+			}
+			byItem[key].rows = append(byItem[key].rows, o.rows[i])
+		}
+	}
+	for _, s := range strays {
+		fix := "add it to recipes.csv, with produced set to no if it needs nothing"
+		if near, ok := l.recipes.Nearest(s.item); ok {
+			fix = "did you mean " + string(near) + "?"
+		}
+		s.rows[0].warn("item", "no recipe '%s', so the needs of %s are unknown; %s", s.item, count(len(s.rows), "order line"), fix)
+	}
+	return unstarted
+}

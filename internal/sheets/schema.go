@@ -1,0 +1,79 @@
+package sheets
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// A schema is the name and the columns of one table.
+type schema struct {
+	name     string
+	required []string
+	columns  []string // the required ones first
+}
+
+func newSchema(name, required, optional string) *schema {
+	return &schema{name, strings.Fields(required), strings.Fields(required + " " + optional)}
+}
+
+var (
+	settingsTable    = newSchema("settings", "setting value", "")
+	ingredientsTable = newSchema("ingredients", "ingredient unit", "on_hand allergens aliases")
+	unitsTable       = newSchema("units", "ingredient unit equals", "")
+	equipmentTable   = newSchema("equipment", "equipment", "alternatives aliases capacity")
+	recipesTable     = newSchema("recipes", "recipe", "sku aliases equipment lead_time duration yield yield_unit on_hand produced")
+	recipeLinesTable = newSchema("recipe_lines", "recipe ingredient quantity", "unit")
+	swapsTable       = newSchema("swaps", "recipe instead_of use visible", "becomes ratio")
+	customersTable   = newSchema("customers", "customer", "id telegram email phone")
+	preferencesTable = newSchema("preferences", "customer rule", "order ingredient substitute")
+	deliveriesTable  = newSchema("deliveries", "delivery supplier due ingredient quantity", "unit")
+	ordersTable      = newSchema("orders", "order customer item quantity due", "line sku notes email phone")
+	productionTable  = newSchema("production", "order line", "start end equipment state pinned")
+
+	schemas = []*schema{
+		settingsTable, ingredientsTable, unitsTable, equipmentTable, recipesTable, recipeLinesTable,
+		swapsTable, customersTable, preferencesTable, deliveriesTable, ordersTable, productionTable,
+	}
+
+	// numberColumns are those that show whether a table is written with decimal commas.
+	numberColumns = []string{"quantity", "on_hand", "equals", "yield", "ratio"}
+
+	otherHeadings = map[string]string{"qty": "quantity", "uom": "unit", "alias": "aliases", "allergies": "allergens"}
+)
+
+// column returns the column that a heading means, in the singular or the plural.
+func (s *schema) column(heading string) (string, bool) {
+	key := squash(heading)
+	if usual, ok := otherHeadings[key]; ok {
+		key = usual
+	}
+	at := slices.IndexFunc(s.columns, func(column string) bool {
+		return strings.TrimSuffix(squash(column), "s") == strings.TrimSuffix(key, "s")
+	})
+	if at < 0 {
+		return "", false
+	}
+	return s.columns[at], true
+}
+
+// headings counts the different columns that the cells of a row name.
+func (s *schema) headings(cells []string) int {
+	found := map[string]bool{}
+	for _, heading := range cells {
+		if column, ok := s.column(heading); ok {
+			found[column] = true
+		}
+	}
+	return len(found)
+}
+
+// squash keeps only letters and digits, so that "Lead time", "lead_time" and "leadTime" are one.
+func squash(name string) string {
+	return strings.Map(func(r rune) rune {
+		if !unicode.IsLetter(r) && !unicode.IsDigit(r) {
+			return -1
+		}
+		return unicode.ToLower(r)
+	}, name)
+}

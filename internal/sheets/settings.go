@@ -1,0 +1,74 @@
+package sheets
+
+import (
+	"strings"
+	"time"
+
+	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/sheets/cell"
+)
+
+func (l *loader) readSettings(now time.Time) {
+	s, seen := engine.DefaultSettings(), register{}
+	for _, r := range l.rows(settingsTable) {
+		r.need("setting")
+		setting := choice(r, "setting", "setting", "name", "timezone", "date_order", "no_preference", "answer_window", "answer_margin", "confirm_window")
+		if setting == "" || !seen.first(r, "setting", setting) || r.text("value") == "" {
+			continue
+		}
+		switch setting {
+		case "name":
+			s.Name = r.name("value")
+		case "timezone":
+			s.Timezone, l.zoneSet = zoneIn(r), true
+		case "date_order":
+			s.Dates = choice(r, "value", "date order", "dmy", "mdy")
+			l.badDates = s.Dates == ""
+		case "no_preference":
+			s.AskWithoutPreference = choice(r, "value", "choice", "owner", "ask") == "ask"
+		case "answer_window":
+			s.AnswerWindow = windowIn(r)
+		case "confirm_window":
+			s.ConfirmWindow = windowIn(r)
+		case "answer_margin":
+			if margin := r.duration("value"); margin != nil {
+				s.AnswerMargin = *margin
+			}
+		}
+	}
+	if t := l.tables[settingsTable]; t != nil && t.incomplete {
+		l.badDates = s.Dates == ""
+	}
+	l.kitchen.Settings = s
+	l.calendar, _ = cell.NewCalendar(s, now) // zoneIn has reported a bad zone
+}
+
+// zoneIn also tries the usual capitals, because "europe/london" is found on some systems and not on others.
+func zoneIn(r row) string {
+	written := r.name("value")
+	usual := []byte(strings.ToLower(strings.ReplaceAll(written, " ", "_")))
+	for i, c := range usual {
+		if 'a' <= c && c <= 'z' && (i == 0 || usual[i-1] == '/' || usual[i-1] == '_') {
+			usual[i] = c - 'a' + 'A'
+		}
+	}
+	var err error
+	for _, zone := range []string{strings.ReplaceAll(string(usual), "Utc", "UTC"), written} {
+		if _, err = cell.NewCalendar(engine.Settings{Timezone: zone}, time.Time{}); err == nil {
+			return zone
+		}
+	}
+	r.ok("value", err)
+	return "UTC"
+}
+
+func windowIn(r row) time.Duration {
+	window := r.duration("value")
+	if window == nil {
+		return 0
+	}
+	if *window == 0 {
+		r.fail("value", "a window of 0 leaves nobody time to answer; write one such as 30m or 24h")
+	}
+	return *window
+}
