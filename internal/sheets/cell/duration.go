@@ -15,8 +15,7 @@ const (
 )
 
 var (
-	durationPart = regexp.MustCompile(`^(\d+(?:[.,]\d+)?) ?([a-z]+) ?`)
-	stopwatch    = regexp.MustCompile(`^(\d{1,3}):([0-5]\d)(?::([0-5]\d))?$`)
+	stopwatch = regexp.MustCompile(`^(\d{1,3}):([0-5]\d)(?::([0-5]\d))?$`)
 
 	durationUnits = map[string]time.Duration{
 		"s": time.Second, "sec": time.Second, "second": time.Second,
@@ -42,26 +41,33 @@ func parseDuration(s string) (total time.Duration, ok bool) {
 	if s == "" || s == "0" {
 		return 0, s == "0"
 	}
-	if m := stopwatch.FindStringSubmatch(s); m != nil {
+	if strings.Contains(s, ":") && stopwatch.MatchString(s) {
+		m := stopwatch.FindStringSubmatch(s)
 		return time.Duration(digits(m[1])*3600+digits(m[2])*60+digits(m[3])) * time.Second, true
 	}
 	for s != "" {
-		m := durationPart.FindStringSubmatch(s)
-		if m == nil || strings.Contains(m[1], ",") && twoWays.MatchString(m[1]) {
+		var number, name string
+		number, s = cutRun(s, "0123456789.,")
+		name, s = cutRun(s, "abcdefghijklmnopqrstuvwxyz")
+		if strings.Contains(number, ",") && twoWays.MatchString(number) {
 			return 0, false
 		}
-		name := m[2]
 		if len(name) > len("ms") {
 			name = strings.TrimSuffix(name, "s")
 		}
 		unit := durationUnits[name]
 		// The standard library reads the decimal exactly, as so many seconds, which are then scaled.
-		seconds, err := time.ParseDuration(strings.Replace(m[1], ",", ".", 1) + "s")
+		seconds, err := time.ParseDuration(strings.Replace(number, ",", ".", 1) + "s")
 		if err != nil || unit == 0 || seconds > (longestDuration-total)/(unit/time.Second) {
 			return 0, false
 		}
 		total += seconds * (unit / time.Second)
-		s = s[len(m[0]):]
 	}
 	return total, true
+}
+
+// cutRun cuts off the start of s that is made of these characters, and a space after it.
+func cutRun(s, characters string) (run, rest string) {
+	rest = strings.TrimLeft(s, characters)
+	return s[:len(s)-len(rest)], strings.TrimPrefix(rest, " ")
 }

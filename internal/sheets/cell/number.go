@@ -51,6 +51,9 @@ func Mark(text string) byte {
 
 // Number reads a number that is not negative: "2", "0.25", "0,25", "1 250" or "1 1/2".
 func (n Notation) Number(text string) (engine.Quantity, error) {
+	if text != "" && len(text) < 10 && strings.Trim(text, "0123456789") == "" { // most cells
+		return engine.Whole(digits(text)), nil
+	}
 	s := strings.TrimPrefix(strings.Join(strings.Fields(plainDigits.Replace(text)), " "), "+")
 	if rest, negative := strings.CutPrefix(s, "-"); negative && decimal.MatchString(rest) && rest != "" {
 		return engine.Quantity{}, fmt.Errorf("'%s' is negative; write 0 or more", text)

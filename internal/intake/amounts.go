@@ -1,0 +1,77 @@
+package intake
+
+import (
+	"fmt"
+
+	"github.com/promisepatch/promisepatch/engine"
+)
+
+// amountOf returns an item's amount in its own unit, and asks if it was not given or does not
+// convert. The answer "all of it" is nil.
+func (d *dialogue) amountOf(name engine.Name, it item, s statement) (*engine.Quantity, error) {
+	if q, ok := d.converted(name, it, s); ok {
+		return &q, nil
+	}
+	return d.askAmount(name, s.act)
+}
+
+func (d *dialogue) converted(name engine.Name, it item, s statement) (engine.Quantity, bool) {
+	if it.amount == nil {
+		return engine.Quantity{}, false
+	}
+	g, unit := d.goods[name], it.amount.unit
+	// "12 eggs" is twelve of them, whatever they are counted in. A bare "12" could be either.
+	if unit == "" && !it.amount.number.IsZero() {
+		if s.lone != nil && g.Unit.Canonical() != engine.Each {
+			return engine.Quantity{}, false
+		}
+		unit = engine.Each
+	}
+	q, err := g.Convert(it.amount.number, unit)
+	return q, err == nil
+}
+
+func (d *dialogue) askAmount(name engine.Name, about act) (*engine.Quantity, error) {
+	g := d.goods[name]
+	verb, extra, words := "was lost", `, or "all of it"`, []string{"lost"}
+	switch about {
+	case actCounted:
+		verb, extra, words = "is left", `, or "none"`, []string{"we", "have", "got", "there", "is", "are", "'s", "left"}
+	case actCame, actShort:
+		verb, extra, words = "came", `, or "none"`, []string{"came", "arrived"}
+	default:
+	}
+	text := fmt.Sprintf("How much of the %s %s, in %s?", name, verb, g.Unit)
+	if g.Unit.Canonical() == engine.Each {
+		text = fmt.Sprintf("How much of the %s %s, as a number?", name, verb)
+	}
+	hint := fmt.Sprintf("Answer with an amount such as %q%s.", engine.Whole(2).In(g.Unit), extra)
+	isLoss := about == actLost || about == actDropped
+	return ask(d, text, hint, func(answer string) (*engine.Quantity, bool) {
+		switch {
+		case isLoss && d.says(answer, "all", "all of it", "all of them", "everything", "lot"):
+			return nil, true
+		case !isLoss && d.says(answer, "none", "nothing", "none left", "nothing left", "we have none", "we have none left", "we are out"):
+			return new(engine.Quantity), true
+		}
+		return amountIn(d.gistOf(answer, append(words, "only", "just", "of")...), g)
+	})
+}
+
+// amountIn understands "2", "500 g" and "2 kg butter". The question has named the unit of a bare number.
+func amountIn(tokens []token, g engine.Ingredient) (*engine.Quantity, bool) {
+	if len(tokens) == 0 || len(tokens) > 2 || tokens[0].symbol != symAmount {
+		return nil, false
+	}
+	a := tokens[0].amount
+	if len(tokens) == 2 {
+		if it := tokens[1]; it.symbol != symThing || !it.means(string(g.Name)) {
+			return nil, false
+		}
+		if a.unit == "" {
+			a.unit = engine.Each
+		}
+	}
+	q, err := g.Convert(a.number, a.unit)
+	return &q, err == nil
+}

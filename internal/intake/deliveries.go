@@ -1,0 +1,187 @@
+package intake
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/promisepatch/promisepatch/engine"
+)
+
+// lineNews is what has been said of one line of a delivery.
+type lineNews struct {
+	engine.DeliveryLine
+	came   engine.Quantity
+	newDue time.Time // set if it is late, and zero if it is settled
+	// sweeping is set if it was only said that the delivery came, to which an exception may follow.
+	sweeping bool
+}
+
+// addTo joins the news to the fact about its delivery, or starts one.
+func (n *lineNews) addTo(facts []engine.Fact) []engine.Fact {
+	f := engine.Fact{Kind: engine.FactLate, Delivery: n.Delivery, Due: n.newDue}
+	if n.newDue.IsZero() {
+		f.Kind, f.Received = engine.FactDelivery, map[engine.Name]engine.Quantity{}
+	}
+	at := slices.IndexFunc(facts, func(g engine.Fact) bool { return g.Kind == f.Kind && g.Delivery == f.Delivery && g.Due.Equal(f.Due) })
+	if at < 0 || slices.ContainsFunc(facts[at:], func(g engine.Fact) bool { return g.Ingredient == n.Ingredient }) {
+		at, facts = len(facts), append(facts, f) // it must not move ahead of a loss that was said first
+	}
+	if f.Kind == engine.FactLate {
+		facts[at].Ingredients = append(facts[at].Ingredients, n.Ingredient)
+	} else {
+		facts[at].Received[n.Ingredient] = n.came
+	}
+	return facts
+}
+
+func (dr *draft) takeDelivery(s statement) error {
+	contrasts := s.act == actCame && dr.lastAct == actMissing || s.act == actMissing && dr.lastAct == actCame
+	if (s.marks["echo"] || s.marks["rest"]) && dr.lastDelivery == "" || s.marks["echo"] && !contrasts {
+		return sayAgain("I cannot tell what the last part of that refers to.")
+	}
+	things, err := dr.things(&s, s.lone != nil || s.act == actShort)
+	if err != nil {
+		return err
+	}
+	id, err := dr.whichDelivery(s, things)
+	if err != nil {
+		return err
+	}
+	dr.lastDelivery = id
+	lines := dr.named(id, things)
+	switch {
+	case s.act == actShort && s.items[0].amount == nil && len(lines) == 1 && len(dr.queue) > 0 && dr.queue[0].isBareArrival():
+		return nil // "the figs were short, only 4 kg came": the next statement says it all
+	case s.marks["rest"]:
+		lines = dr.unmentioned(id, nil)
+	case len(things) == 0:
+		lines = dr.expected(id)
+	case s.mayBeWhole():
+		if lines, err = dr.askScope(s, lines); err != nil {
+			return err
+		}
+	}
+	if s.act == actLate {
+		return dr.delay(s, lines)
+	}
+	return dr.settle(s, things, lines)
+}
+
+func (s statement) isBareArrival() bool {
+	return s.act == actCame && s.lone != nil && len(s.items) == 0
+}
+
+func (p *pantry) named(id engine.DeliveryID, things []engine.Name) []engine.DeliveryLine {
+	lines := make([]engine.DeliveryLine, len(things))
+	for i, thing := range things {
+		lines[i] = p.linesOf[id][slices.Index(ingredientsOf(p.linesOf[id]), thing)]
+	}
+	return lines
+}
+
+func (dr *draft) newsOf(line engine.DeliveryLine) *lineNews {
+	for _, e := range dr.entries {
+		if e.news != nil && e.news.Delivery == line.Delivery && e.news.Ingredient == line.Ingredient {
+			return e.news
+		}
+	}
+	return nil
+}
+
+// unmentioned returns the expected lines of a delivery, besides some, of which there is no news yet.
+func (dr *draft) unmentioned(id engine.DeliveryID, besides []engine.DeliveryLine) []engine.DeliveryLine {
+	return slices.DeleteFunc(dr.expected(id), func(line engine.DeliveryLine) bool {
+		return dr.newsOf(line) != nil || slices.Contains(ingredientsOf(besides), line.Ingredient)
+	})
+}
+
+func (dr *draft) note(n lineNews) error {
+	switch earlier := dr.newsOf(n.DeliveryLine); {
+	case earlier == nil:
+		dr.entries = append(dr.entries, draftEntry{news: &n})
+	case earlier.sweeping && !n.sweeping:
+		*earlier = n
+	case !earlier.came.Equal(n.came) || !earlier.newDue.Equal(n.newDue):
+		return sayAgain("That says two things about the %s in %s.", n.Ingredient, n.Delivery)
+	}
+	return nil
+}
+
+func (dr *draft) settle(s statement, things []engine.Name, lines []engine.DeliveryLine) error {
+	for _, line := range lines {
+		n := lineNews{DeliveryLine: line, sweeping: s.act == actCame && len(things) == 0}
+		if s.act != actMissing {
+			var it item
+			if at := slices.Index(things, line.Ingredient); at >= 0 {
+				it = s.items[at]
+			}
+			var err error
+			if n.came, err = dr.came(s, it, line); err != nil {
+				return err
+			}
+		}
+		if err := dr.note(n); err != nil {
+			return err
+		}
+	}
+	if s.marks["only"] {
+		return dr.settle(statement{act: actMissing}, nil, dr.unmentioned(dr.lastDelivery, nil))
+	}
+	return nil
+}
+
+func (d *dialogue) came(s statement, it item, line engine.DeliveryLine) (engine.Quantity, error) {
+	if s.act == actCame && it.amount == nil && !it.vague {
+		return line.Quantity, nil
+	}
+	if s.act == actShort && it.amount != nil {
+		if by, ok := d.converted(line.Ingredient, it, s); ok && by.Cmp(line.Quantity) <= 0 {
+			return line.Quantity.Sub(by), nil
+		}
+		it.amount = nil
+	}
+	q, err := d.amountOf(line.Ingredient, it, s)
+	if err != nil {
+		return engine.Quantity{}, err
+	}
+	return *q, nil
+}
+
+// delay settles the lines at nothing if the worker learns, when asked, that they are not coming.
+func (dr *draft) delay(s statement, lines []engine.DeliveryLine) error {
+	if len(lines) == 0 {
+		return nil
+	}
+	dues := func(text, earlier string) ([]time.Time, bool) {
+		all := make([]time.Time, len(lines))
+		for i, line := range lines {
+			var ok bool
+			if all[i], ok = dr.timeOf(text, earlier, line.Due); !ok {
+				return nil, false
+			}
+		}
+		return all, true
+	}
+	all, ok := dues(s.when, "")
+	if first := lines[0]; !ok || all[0].Before(first.Due) { // an earlier time is more likely misheard than true
+		text := fmt.Sprintf("The %s delivery was due %s. When is it expected now?", first.Supplier, dr.spoken(first.Due))
+		var err error
+		all, err = ask(dr.dialogue, text, `Give a time such as "3pm" or "tomorrow at 9am", or say "not coming" to plan without it.`,
+			func(answer string) ([]time.Time, bool) {
+				if dr.says(answer, "not coming", "it is not coming", "it 's not coming", "they are not coming", "never", "cancelled") {
+					return make([]time.Time, len(lines)), true
+				}
+				return dues(answer, s.when)
+			})
+		if err != nil {
+			return err
+		}
+	}
+	for i, line := range lines {
+		if err := dr.note(lineNews{DeliveryLine: line, newDue: all[i]}); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,199 @@
+package intake
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/sheets/cell"
+	"github.com/promisepatch/promisepatch/internal/sheets/names"
+)
+
+// fieldsOf lists the fields of each kind of fact.
+var fieldsOf = map[engine.FactKind]struct{ required, optional []string }{
+	engine.FactDelivery: {required: []string{"delivery", "received"}},
+	engine.FactLate:     {required: []string{"delivery", "due"}, optional: []string{"ingredients"}},
+	engine.FactLoss:     {required: []string{"ingredient"}, optional: []string{"quantity"}},
+	engine.FactCount:    {required: []string{"ingredient", "quantity"}},
+	engine.FactOutage:   {required: []string{"equipment"}, optional: []string{"until"}},
+}
+
+// ParseFacts reads a JSON array of facts. Names may be in any case or be aliases, quantities may
+// carry a unit, and times are as in a kitchen's files. The facts that it returns have exact names
+// and are in each ingredient's own unit. The error names every fact that is wrong, and its field.
+func ParseFacts(raw json.RawMessage, k engine.Kitchen, now time.Time) ([]engine.Fact, error) {
+	var all []json.RawMessage
+	if err := json.Unmarshal(raw, &all); err != nil || len(all) == 0 {
+		return nil, errors.New(`facts must be a list of one or more, such as [{"kind": "loss", "ingredient": "…"}]`)
+	}
+	p := factParser{newPantry(k, now)}
+	facts, errs := make([]engine.Fact, len(all)), []error{}
+	for i, each := range all {
+		if err := p.parse(each, &facts[i]); err != nil {
+			errs = append(errs, fmt.Errorf("fact %d: %w", i+1, err))
+		}
+	}
+	if len(errs) > 0 {
+		return nil, errors.Join(errs...)
+	}
+	return facts, nil
+}
+
+type factParser struct{ *pantry }
+
+func (p factParser) parse(raw json.RawMessage, f *engine.Fact) error {
+	fields, err := object(raw)
+	if err != nil {
+		return err
+	}
+	if f.Kind, err = named(fields["kind"], names.New("kind of fact", slices.Sorted(maps.Keys(fieldsOf))...)); err != nil {
+		return fmt.Errorf("kind: %w", err)
+	}
+	shape := fieldsOf[f.Kind]
+	allowed := slices.Concat(shape.required, shape.optional)
+	for _, field := range slices.Sorted(maps.Keys(fields)) {
+		if field != "kind" && !slices.Contains(allowed, field) {
+			return fmt.Errorf("%s: the kind %s has no such field; it has %s", field, f.Kind, names.Join(allowed, "and"))
+		}
+	}
+	for _, field := range allowed { // a quantity comes after the name that gives it its unit
+		switch value := fields[field]; {
+		case value != nil && string(value) != "null":
+			err = p.read(field, value, f)
+		case slices.Contains(shape.required, field):
+			err = fmt.Errorf("the kind %s needs this field", f.Kind)
+		}
+		if err != nil {
+			return fmt.Errorf("%s: %w", field, err)
+		}
+	}
+	return nil
+}
+
+func (p factParser) read(field string, value json.RawMessage, f *engine.Fact) (err error) {
+	switch field {
+	case "delivery":
+		f.Delivery, err = named(value, p.deliveryIDs)
+	case "equipment":
+		f.Machine, err = named(value, p.machineNames)
+	case "ingredient":
+		f.Ingredient, err = named(value, p.goodNames)
+	case "ingredients":
+		f.Ingredients, err = p.lines(value, f.Delivery)
+	case "received":
+		f.Received, err = p.received(value, f.Delivery)
+	case "quantity":
+		f.Quantity = new(engine.Quantity)
+		*f.Quantity, err = p.quantity(value, f.Ingredient)
+	case "due":
+		f.Due, err = p.time(value)
+	case "until":
+		f.Until, err = p.time(value)
+	}
+	return err
+}
+
+func (p factParser) lines(value json.RawMessage, id engine.DeliveryID) ([]engine.Name, error) {
+	var texts []string
+	if err := json.Unmarshal(value, &texts); err != nil || len(texts) == 0 {
+		return nil, errors.New("give a list of one or more names, or leave the field out for the whole delivery")
+	}
+	lines := make([]engine.Name, len(texts))
+	for i, text := range texts {
+		var err error
+		if lines[i], err = p.line(text, id); err != nil {
+			return nil, err
+		}
+	}
+	return lines, nil
+}
+
+func (p factParser) received(value json.RawMessage, id engine.DeliveryID) (map[engine.Name]engine.Quantity, error) {
+	fields, err := object(value)
+	if err != nil {
+		return nil, err
+	}
+	if len(fields) == 0 {
+		return nil, errors.New("say how much of each line came, and 0 for what did not")
+	}
+	received := map[engine.Name]engine.Quantity{}
+	for _, text := range slices.Sorted(maps.Keys(fields)) {
+		name, err := p.line(text, id)
+		if err != nil {
+			return nil, err
+		}
+		if _, twice := received[name]; twice {
+			return nil, fmt.Errorf("%s is given twice", name)
+		}
+		if received[name], err = p.quantity(fields[text], name); err != nil {
+			return nil, fmt.Errorf("%s: %w", name, err)
+		}
+	}
+	return received, nil
+}
+
+func (p factParser) line(text string, id engine.DeliveryID) (engine.Name, error) {
+	name, err := p.goodNames.Find(text)
+	if has := ingredientsOf(p.linesOf[id]); err == nil && !slices.Contains(has, name) {
+		err = fmt.Errorf("delivery %s has no %s; it has %s", id, name, names.Join(has, "and"))
+	}
+	return name, err
+}
+
+func (p factParser) quantity(value json.RawMessage, of engine.Name) (engine.Quantity, error) {
+	text := string(value) // a JSON number is read from its digits, so that none is lost
+	if strings.HasPrefix(text, `"`) {
+		if err := json.Unmarshal(value, &text); err != nil {
+			return engine.Quantity{}, fmt.Errorf("read %s: %w", value, err)
+		}
+	}
+	q, unit, err := cell.DecimalPoint.Amount(text)
+	if err != nil {
+		return engine.Quantity{}, err
+	}
+	return p.goods[of].Convert(q, unit)
+}
+
+func (p factParser) time(value json.RawMessage) (time.Time, error) {
+	var text string
+	if err := json.Unmarshal(value, &text); err != nil {
+		return time.Time{}, errors.New(`give a time in quotes, such as "2027-03-04 18:30" or "+5h"`)
+	}
+	return p.calendar.Time(text)
+}
+
+func named[N ~string](value json.RawMessage, index *names.Index[N]) (N, error) {
+	var text string
+	if err := json.Unmarshal(value, &text); err != nil || text == "" {
+		return "", errors.New("give a name in quotes")
+	}
+	return index.Find(text)
+}
+
+// object reads a JSON object. Unlike [json.Unmarshal], it does not let a repeated key replace the first.
+func object(raw json.RawMessage) (map[string]json.RawMessage, error) {
+	d := json.NewDecoder(bytes.NewReader(raw))
+	if open, err := d.Token(); err != nil || open != json.Delim('{') {
+		return nil, errors.New("give an object, in { and }")
+	}
+	fields := map[string]json.RawMessage{}
+	for d.More() {
+		var value json.RawMessage
+		token, err := d.Token()
+		if err = errors.Join(err, d.Decode(&value)); err != nil {
+			return nil, fmt.Errorf("read an object: %w", err)
+		}
+		key := fmt.Sprint(token)
+		if fields[key] != nil {
+			return nil, fmt.Errorf("%s is given twice", key)
+		}
+		fields[key] = value
+	}
+	return fields, nil
+}

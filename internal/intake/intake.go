@@ -1,0 +1,48 @@
+// Package intake turns what a worker reports into facts, or into the one question that stands in the way.
+//
+// A wrong fact is far worse than a question, so a sentence is understood whole or not at all:
+//
+//	words.go, lexicon.go   text becomes tokens, with the kitchen's own names recognised
+//	grammar.go, parse.go   every token must belong to a known form, which gives a statement
+//	dialogue.go and on     statements become facts, with a question for each gap
+//
+// Wider language is more forms in the grammar, or another reader that produces statements.
+// The package is pure: it has no store and reads no clock.
+package intake
+
+import (
+	"errors"
+	"time"
+
+	"github.com/promisepatch/promisepatch/engine"
+)
+
+// A Report is all that a worker has said about one case.
+type Report struct {
+	Text    string        // what happened, in words; or
+	Facts   []engine.Fact // the same as [ParseFacts] returns it
+	Answers []string      // to our questions, oldest first
+}
+
+// A Reading is what a report comes to. Exactly one field is set.
+type Reading struct {
+	Facts    []engine.Fact // these pass [engine.Kitchen.Apply]
+	Question string
+}
+
+// Read replays a report and its answers from the start, so that it needs no memory between calls.
+// Of the kitchen it uses the catalog, the stock, the deliveries and the outages.
+func Read(k engine.Kitchen, r Report, now time.Time) Reading {
+	p := newPantry(k, now)
+	d := &dialogue{pantry: p, lexicon: newLexicon(p), answers: r.Answers}
+	facts, err := d.read(r.Text, r.Facts)
+	for {
+		if err == nil {
+			return Reading{Facts: facts}
+		}
+		if !errors.As(err, new(startOver)) || len(d.answers) == 0 {
+			return Reading{Question: err.Error()}
+		}
+		facts, err = d.read(d.nextAnswer(), nil)
+	}
+}

@@ -1,0 +1,154 @@
+package intake
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/promisepatch/promisepatch/internal/sheets/cell"
+)
+
+const (
+	dayWords  = `today|tonight|tomorrow|monday|tuesday|wednesday|thursday|friday|saturday|sunday`
+	partWords = `morning|afternoon|evening`
+	someDay   = `(?:(?:on )?(` + dayWords + `) )?(?:(?:this |in the )?(` + partWords + `) )?`
+)
+
+var (
+	spanPhrase  = regexp.MustCompile(`^(?:(in|by|for) )?(?:another )?(.+) $`)
+	clockPhrase = regexp.MustCompile(`^(?:(?:until|by|to) )?` + someDay + `(?:at )?(\d{1,2})(?:[:.]([0-5]\d))? (?:o'clock )?(?:(am|pm) )?` + someDay + `$`)
+	dayPhrase   = regexp.MustCompile(`^(?:(?:until|by|to) )?` + someDay)
+	byNumber    = regexp.MustCompile(`^by [\d.]+ $`) // two hours, or two o'clock
+	dayWord     = regexp.MustCompile(dayWords)
+
+	idioms = strings.NewReplacer("half an hour", "30 min", "an hour and a half", "90 min", " and a half", ".5", "an hour", "1 hour",
+		"another hour", "1 hour", "a day", "1 day", "another day", "1 day", "a week", "1 week", "hours and ", "hours ", "hour and ", "hour ",
+		"afternoon", "afternoon", "noon", "12 pm", "midday", "12 pm") // "afternoon" is listed to keep "noon" out of it
+)
+
+// timeOf reads a time that lies ahead. A delay such as "by two hours" is added to base. If an
+// earlier attempt named only a day, as "until tomorrow" does, a bare "9am" is on that day.
+func (d *dialogue) timeOf(text, earlier string, base time.Time) (time.Time, bool) {
+	now, phrase := d.calendar.Now, timePhrase(text)
+	if byNumber.MatchString(phrase) {
+		return time.Time{}, false
+	}
+	t, ok := d.clockTime(phrase, dayWord.FindString(earlier))
+	if m := spanPhrase.FindStringSubmatch(phrase); !ok && m != nil && !strings.Contains(phrase, ":") {
+		span, err := cell.Duration(m[2])
+		if m[1] == "in" {
+			base = now
+		}
+		t, ok = base.Add(span), err == nil && span > 0
+	}
+	if !ok {
+		var err error
+		t, err = d.calendar.Time(text)
+		ok = err == nil
+	}
+	return t, ok && t.After(now)
+}
+
+// timePhrase returns words with numbers as digits, each followed by a space.
+func timePhrase(text string) string {
+	words := slices.DeleteFunc(splitWords(text), func(word string) bool { return word == "." || word == "," })
+	for i, word := range words {
+		if n, ok := numberWords[word]; ok {
+			words[i] = strconv.Itoa(n)
+		}
+	}
+	return idioms.Replace(strings.Join(words, " ") + " ")
+}
+
+func (d *dialogue) clockTime(phrase, defaultDay string) (time.Time, bool) {
+	now := d.calendar.Now.In(d.calendar.Zone)
+	if strings.TrimPrefix(phrase, dayPhrase.FindString(phrase)) == "midnight " && !dayWord.MatchString(phrase) && defaultDay == "" {
+		return d.onDay(now, 1, 0)
+	}
+	m := clockPhrase.FindStringSubmatch(phrase)
+	if m == nil || m[1] != "" && m[6] != "" || m[2] != "" && m[7] != "" {
+		return time.Time{}, false
+	}
+	day, part := m[1]+m[6], m[2]+m[7]
+	if day == "" && strings.Contains(phrase, "this ") {
+		day = "today"
+	} else if day == "" {
+		day = defaultDay
+	}
+	if day == "tonight" {
+		day, part = "today", "evening"
+	}
+	ahead, ok := daysUntil(day, now)
+	sinceMidnight := now.Hour()*60 + now.Minute()
+	minutes, certain := minuteOfDay(m[3], m[4], m[5], part)
+	switch {
+	case !ok || minutes < 0:
+		return time.Time{}, false
+	case !certain:
+		// Bakers work at 5 in the morning too, so am or pm is guessed only in the working day.
+		if ahead == 0 && minutes <= sinceMidnight {
+			minutes += 12 * 60
+		}
+		if minutes < 7*60 || minutes >= 19*60 {
+			return time.Time{}, false
+		}
+	case day == "" && minutes < sinceMidnight-6*60:
+		ahead = 1 // "6am", said in the evening. An hour that has only just passed is more likely a slip.
+	}
+	return d.onDay(now, ahead, minutes)
+}
+
+func (d *dialogue) onDay(now time.Time, ahead, minutes int) (time.Time, bool) {
+	t, err := d.calendar.Local(time.Date(now.Year(), now.Month(), now.Day()+ahead, 0, minutes, 0, 0, time.UTC))
+	return t, err == nil
+}
+
+// minuteOfDay returns -1 for a time that does not exist, and whether the half of the day is certain.
+func minuteOfDay(hourText, minuteText, half, part string) (minutes int, certain bool) {
+	hour, _ := strconv.Atoi(hourText)
+	minute, _ := strconv.Atoi(minuteText)
+	am, pm := half == "am" || part == "morning", half == "pm" || part == "afternoon" || part == "evening"
+	switch {
+	case hour > 23 || am && pm || am && hour > 12 || pm && hour == 0 || hour == 12 && half == "" && part != "" && part != "afternoon":
+		return -1, false
+	case am:
+		hour %= 12
+	case pm && hour < 12:
+		hour += 12
+	}
+	return hour*60 + minute, am || pm || hour > 12 || hourText[0] == '0'
+}
+
+// daysUntil refuses today's own weekday, which may mean today or a week from now.
+func daysUntil(day string, now time.Time) (int, bool) {
+	switch day {
+	case "", "today":
+		return 0, true
+	case "tomorrow":
+		return 1, true
+	}
+	for ahead := 1; ahead < 7; ahead++ {
+		if strings.EqualFold(now.AddDate(0, 0, ahead).Weekday().String(), day) {
+			return ahead, true
+		}
+	}
+	return 0, false
+}
+
+// spoken returns a time as the kitchen would say it: "today at 07:00".
+func (p *pantry) spoken(t time.Time) string {
+	for ahead, word := range []string{"yesterday", "today", "tomorrow"} {
+		if p.isDay(t, ahead-1) {
+			return word + t.In(p.calendar.Zone).Format(" at 15:04")
+		}
+	}
+	return t.In(p.calendar.Zone).Format("Mon 2 Jan at 15:04")
+}
+
+// isDay reports whether t falls on the kitchen's day that is so many ahead of today.
+func (p *pantry) isDay(t time.Time, ahead int) bool {
+	zone := p.calendar.Zone
+	return t.In(zone).Format(time.DateOnly) == p.calendar.Now.In(zone).AddDate(0, 0, ahead).Format(time.DateOnly)
+}
