@@ -16,18 +16,14 @@ type directory struct {
 	spelled *names.Index[string] // made when the first suggestion is needed
 }
 
-var (
-	chatID = regexp.MustCompile(`^-?[1-9]\d{0,17}$`)
-	// rounded matches what a spreadsheet makes of a long number, such as 4.47701E+11.
-	rounded = regexp.MustCompile(`^\d(?:[.,]\d+)?[eE]\+\d+$`)
-)
+var chatID = regexp.MustCompile(`^-?[1-9]\d{0,17}$`)
 
 func (l *loader) readCustomers() {
 	rows, ids, namesakes := l.rows(customersTable), register{}, register{}
 	l.customers = directory{byID: map[string]int{}, byName: make(map[string][]int, len(rows))}
 	for _, r := range rows {
-		c := engine.Customer{Contact: contactIn(r), Telegram: r.text("telegram")}
-		c.ID = engine.CustomerID(idIn(r, "id"))
+		c := engine.Customer{Contact: contactIn(r), Telegram: r.id("telegram")}
+		c.ID = engine.CustomerID(r.id("id"))
 		if c.Telegram != "" && !chatID.MatchString(c.Telegram) {
 			r.fail("telegram", "'%s' is not a chat id; write the number that Telegram gives the chat, such as 123456789, not a user name or a phone number", c.Telegram)
 		}
@@ -45,7 +41,7 @@ func (l *loader) readCustomers() {
 }
 
 func contactIn(r row) engine.Contact {
-	c := engine.Contact{Name: r.name("customer"), Phone: idIn(r, "phone")}
+	c := engine.Contact{Name: r.name("customer"), Phone: r.id("phone")}
 	if c.Phone != "" && !strings.ContainsAny(c.Phone, "0123456789") {
 		r.fail("phone", "'%s' is not a phone number; write one, or leave it blank", c.Phone)
 	}
@@ -59,18 +55,9 @@ func contactIn(r row) engine.Contact {
 	return c
 }
 
-// idIn reads a cell of which every digit matters.
-func idIn(r row, column string) string {
-	id := r.name(column)
-	if strings.Contains(id, "+") && rounded.MatchString(id) {
-		r.fail(column, "a spreadsheet has rounded this to %s; format the column as text, and enter it again", id)
-	}
-	return id
-}
-
 // customerWithID returns the customer whose id a row gives in place of a name, or nil.
 func (l *loader) customerWithID(r row) *engine.Customer {
-	key := engine.Fold(r.text("customer"))
+	key := engine.Fold(r.id("customer"))
 	at, ok := l.customers.byID[key]
 	if !ok {
 		return nil

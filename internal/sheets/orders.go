@@ -21,8 +21,8 @@ func (l *loader) readOrders() {
 	all := make([]engine.Order, 0, len(rows)) // never grown, because orders point into it
 	lines := make(register, len(rows))
 	for _, r := range rows {
-		id := idIn(r, "order")
-		if !r.need("order") {
+		id := r.id("order")
+		if !r.need("order") || id == "" {
 			continue
 		}
 		key := engine.Fold(id)
@@ -84,7 +84,7 @@ func (l *loader) readOrderDetails(o *order, r row) {
 }
 
 func (l *loader) lineIn(r row, position int) engine.Line {
-	line := engine.Line{ID: engine.LineID(idIn(r, "line")), Item: r.name("item"), SKU: idIn(r, "sku")}
+	line := engine.Line{ID: engine.LineID(r.id("line")), Item: r.name("item"), SKU: r.id("sku")}
 	if line.ID == "" {
 		line.ID = engine.LineID(strconv.Itoa(position))
 	}
@@ -120,7 +120,7 @@ func (l *loader) madeAs(line engine.Line) *good {
 // orderIn returns the order that a row names, if it is in the files. Without an orders table they
 // are all in an outside order system, and nothing can be said.
 func (l *loader) orderIn(r row, consequence string) *order {
-	text := r.name("order")
+	text := r.id("order")
 	if text == "" || l.tables[ordersTable] == nil {
 		return nil
 	}

@@ -12,7 +12,7 @@ func (l *loader) readPreferences() {
 		customer := l.customerIn(r)
 		p := engine.Preference{
 			Rule:  choice(r, "rule", "rule", engine.RuleAllow, engine.RuleAskIfVisible, engine.RuleAsk, engine.RuleNever, engine.RuleExclude),
-			Order: engine.OrderID(idIn(r, "order")),
+			Order: engine.OrderID(r.id("order")),
 		}
 		if o := l.orderIn(r, "so this preference holds for nothing"); o != nil {
 			p.Order = o.ID

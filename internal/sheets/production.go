@@ -13,7 +13,7 @@ func (l *loader) readProduction() {
 	seen := make(register, len(rows))
 	l.tasks = slices.Grow(l.tasks, len(rows))
 	for _, r := range rows {
-		t := Task{Order: engine.OrderID(idIn(r, "order")), Line: engine.LineID(idIn(r, "line")), Task: engine.Task{
+		t := Task{Order: engine.OrderID(r.id("order")), Line: engine.LineID(r.id("line")), Task: engine.Task{
 			Start: r.time("start"), End: r.time("end"), Machine: l.machineIn(r), Pinned: r.yesNo("pinned", false),
 			State: cmp.Or(choice(r, "state", "state", engine.Scheduled, engine.Started, engine.Done), engine.Scheduled),
 		}}

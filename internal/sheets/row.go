@@ -3,6 +3,7 @@ package sheets
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -73,6 +74,22 @@ func (r row) need(columns ...string) bool {
 
 // name returns a cell with its spacing made regular.
 func (r row) name(column string) string { return strings.Join(strings.Fields(r.text(column)), " ") }
+
+// rounded matches what a spreadsheet makes of a long number, such as 4.47701E+11.
+var rounded = regexp.MustCompile(`^\d(?:[.,]\d+)?[eE]\+\d+$`)
+
+// id reads a cell that a program may have taken for a number, though every digit of it matters.
+func (r row) id(column string) string {
+	id := r.name(column)
+	if strings.Contains(id, "+") && rounded.MatchString(id) {
+		r.fail(column, "a spreadsheet has rounded this to %s; format the column as text, and enter it again", id)
+		return ""
+	}
+	if whole, ok := strings.CutSuffix(id, ".0"); ok && strings.Trim(whole, "-0123456789") == "" {
+		return whole
+	}
+	return id
+}
 
 func (r row) list(column string) []string {
 	var items []string
@@ -162,7 +179,7 @@ func choice[W ~string](r row, column, kind string, words ...W) W {
 func refer[N ~string](r row, column, text string, index *names.Index[N], homes ...*schema) (N, bool) {
 	name, ok := index.Lookup(text)
 	if !ok && text != "" && !r.excused(column, text, homes...) {
-		_, err := index.Find(text)
+		_, err := index.Find(strings.Join(strings.Fields(text), " "))
 		r.ok(column, err)
 	}
 	return name, ok
@@ -183,7 +200,8 @@ func (r row) excused(column, text string, homes ...*schema) bool {
 	if file := l.lookalikes[home]; file != "" {
 		fix = "if " + file + " is that table, rename it"
 	}
-	l.problems.addCausedBy("no "+home.name, r.problem(column, "'%s' belongs in %s.csv, which is missing or empty; %s", text, home.name, fix))
+	r.fail(column, "'%s' belongs in %s.csv, which is missing or empty; %s", text, home.name, fix)
+	l.tables[home] = &table{loader: l, schema: home, incomplete: true}
 	return true
 }
 

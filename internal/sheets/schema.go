@@ -39,6 +39,11 @@ var (
 	// numberColumns are those that show whether a table is written with decimal commas.
 	numberColumns = []string{"quantity", "on_hand", "equals", "yield", "ratio"}
 
+	// likelyHeadings are not read, but earn a warning, because it would be costly to pass them over.
+	likelyHeadings = map[string]string{
+		"unit": "measure", "on_hand": "stock inventory", "allergens": "contains", "notes": "comments remarks instructions",
+	}
+
 	otherHeadings = map[string]string{"qty": "quantity", "uom": "unit", "alias": "aliases", "allergies": "allergens"}
 )
 

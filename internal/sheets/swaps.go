@@ -1,8 +1,6 @@
 package sheets
 
-import (
-	"github.com/promisepatch/promisepatch/engine"
-)
+import "github.com/promisepatch/promisepatch/engine"
 
 func (l *loader) readSwaps() {
 	seen := register{}
@@ -25,9 +23,9 @@ func (l *loader) readSwaps() {
 			r.fail("becomes", "every recipe cannot become the same one; name a recipe in place of *, or leave becomes blank")
 		case becomes != nil:
 			s.Becomes = becomes.name
-			l.checkBecomes(r, recipe, becomes, to)
+			checkBecomes(r, recipe, becomes, to)
 		}
-		if recipe != nil && from != nil && l.lacks(recipe, from) {
+		if recipe != nil && from != nil && lacks(r, recipe, from) {
 			r.fail("instead_of", "%s does not use %s; name something that is in its lines", recipe.name, from.name)
 		}
 		if from == nil || to == nil || recipe == nil && !everywhere {
@@ -45,16 +43,15 @@ func (l *loader) readSwaps() {
 }
 
 // lacks reports whether a recipe surely does not use something, at any depth.
-func (l *loader) lacks(recipe, used *good) bool {
-	lines := l.tables[recipeLinesTable]
-	return (lines == nil || !lines.incomplete) && !recipe.mayUse(used)
+func lacks(r row, recipe, used *good) bool {
+	return !recipe.mayUse(used) && !r.excused("recipe", string(recipe.name), recipeLinesTable)
 }
 
-func (l *loader) checkBecomes(r row, recipe, becomes, use *good) {
+func checkBecomes(r row, recipe, becomes, use *good) {
 	switch {
 	case becomes == recipe:
 		r.fail("becomes", "%s cannot become itself; name the other recipe, or leave becomes blank", recipe.name)
-	case use != nil && l.lacks(becomes, use):
+	case use != nil && lacks(r, becomes, use):
 		r.fail("becomes", "%s does not use %s; name the recipe that does, or leave becomes blank", becomes.name, use.name)
 	case recipe != nil && !sameYieldUnit(recipe, becomes):
 		r.fail("becomes", "%s is counted in %s and %s in %s; give them the same yield_unit", recipe.name, recipe.unit, becomes.name, becomes.unit)

@@ -43,6 +43,7 @@ func (t *table) fill(g grid) {
 		return filled(r.cells) == 0 || isRemark(r.cells)
 	})
 	if len(records) == 0 {
+		t.loader.warnings.add(Problem{File: t.file, Message: "the file is empty; if an export failed, export it again"})
 		return
 	}
 	at := t.findHeadings(records)
@@ -152,7 +153,7 @@ func (t *table) misspelt(strays []string) map[string]string {
 	absent := names.New[string]("column")
 	for _, column := range t.schema.columns {
 		if _, present := t.position[column]; !present {
-			absent.Add(column, strings.ReplaceAll(column, "_", " "))
+			absent.Add(column, append(strings.Fields(likelyHeadings[column]), strings.ReplaceAll(column, "_", " "))...)
 		}
 	}
 	meant := map[string]string{}

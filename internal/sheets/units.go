@@ -43,14 +43,14 @@ func (g *good) addMeasure(r row, m engine.Measure) bool {
 	already, err := g.convert(one, m.Unit, m.Of)
 	switch {
 	case m.Equals.IsZero():
-		r.fail("equals", "a %s cannot hold nothing; write its size, such as 125 g", m.Unit)
+		r.fail("equals", "a %s cannot hold nothing; write its size, such as 125 g", m.Unit.Canonical())
 	case err != nil:
 		*g.measures = append(*g.measures, m)
 		return true
 	case already.Equal(m.Equals):
 		return true
 	default:
-		r.fail("equals", "a %s of %s is already %s %s; keep one size for each unit", m.Unit, g.name, already, m.Of)
+		r.fail("equals", "a %s of %s is already %s %s; keep one size for each unit", m.Unit.Canonical(), g.name, already, m.Of)
 	}
 	return false
 }

@@ -29,6 +29,7 @@ var (
 	decimal    = regexp.MustCompile(`^(\d*)(?:([.,])(\d+))?$`)
 	twoWays    = regexp.MustCompile(`^[1-9]\d{0,2}[.,]\d{3}$`)
 	fraction   = regexp.MustCompile(`^(?:(\d+) )?(\d{1,2})/([1-9]\d?)$`)
+	tiny       = regexp.MustCompile(`^(\d(?:\.\d+)?)[eE]-0?([1-9])$`)
 	pointGroup = regexp.MustCompile(`^[1-9]\d{0,2}(?:[, ']\d{3})+(?:\.\d+)?$`)
 	commaGroup = regexp.MustCompile(`^[1-9]\d{0,2}(?:[. ']\d{3})+(?:,\d+)?$`)
 
@@ -89,6 +90,9 @@ func parseNumber(s string) (engine.Quantity, error) {
 		return engine.ParseQuantity(ungrouped.Replace(s))
 	case commaGroup.MatchString(s):
 		return engine.ParseQuantity(ungroupedEU.Replace(s))
+	case tiny.MatchString(s): // how programs write 0.00005; a large number written so has lost digits
+		m := tiny.FindStringSubmatch(s)
+		return engine.ParseQuantity("0." + strings.Repeat("0", digits(m[2])-1) + strings.Replace(m[1], ".", "", 1))
 	case fraction.MatchString(s):
 		m := fraction.FindStringSubmatch(s)
 		whole, err := engine.ParseQuantity("0" + m[1])

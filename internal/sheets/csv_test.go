@@ -1,0 +1,54 @@
+package sheets_test
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"golang.org/x/text/encoding/unicode"
+
+	"github.com/promisepatch/promisepatch/internal/sheets"
+)
+
+func TestATableMeansTheSameHoweverItWasSaved(t *testing.T) {
+	const plain = "ingredient,unit,on_hand\ncrème,l,0.5\n8\" boxes,each,1.125\n"
+	utf16, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(plain)
+	require.NoError(t, err)
+	for how, text := range map[string]string{
+		"plain":            plain,
+		"BOM and CRLF":     "\ufeffingredient,unit,on_hand\r\ncrème,l,0.5\r\n\"8\"\" boxes\",each,1.125",
+		"old Mac":          "ingredient,unit,on_hand\rcrème,l,0.5\r8\" boxes,each,1.125\r",
+		"UTF-16":           utf16,
+		"Windows-1252":     "ingredient,unit,on_hand\ncr\xe8me,l,0.5\n8\" boxes,each,1.125\n",
+		"decimal commas":   "sep=;\ningredient;unit;on_hand\ncrème;l;0,5\n8\" boxes;each;1,125\n",
+		"tabs":             "ingredient\taliases\tunit\ton_hand\ncrème\t\tl\t0.5\n8\" boxes\t\teach\t1.125\n",
+		"title and blanks": "Ingredients,,\n\n On Hand ,UNITS,Ingredient\n,,\n0.5, l ,crème\n\n1.125,each,8\" boxes\n",
+		"trailing commas":  "ingredient,unit,on_hand\ncrème,l,0.5,\n8\" boxes,each,1.125,\n",
+		"other columns":    "shelf,ingredient,unit,on_hand\n3,crème,l,0.5\n4,8\" boxes,each,1.125\n",
+	} {
+		loaded := load(t, files{"ingredients": "-", "Ingredients.CSV": text, "recipes": "-", "recipe_lines": "-"})
+		assert.Equal(t, `map[8" boxes:{counted 1.125} crème:{counted 0.5}]`, fmt.Sprint(loaded.Kitchen.Stock), how)
+		assert.Empty(t, loaded.Warnings, how)
+	}
+}
+
+func FuzzAnyFileLoadsOrHasProblems(f *testing.F) {
+	tables := []string{"settings", "ingredients", "equipment", "recipes", "recipe_lines", "customers", "units", "swaps", "orders", "preferences"}
+	for i, table := range tables[:6] {
+		f.Add(uint8(i), small[table])
+	}
+	f.Add(uint8(6), "ingredient,unit,equals\nplums,punnet,125 g")
+	f.Add(uint8(7), "recipe,instead_of,use,visible,becomes,ratio\nPavlova,plums,figs,no,Fig Pavlova,\n*,cream,figs,yes,,2")
+	f.Add(uint8(8), "order,customer,item,quantity,due\n1,C1,Pavlova,2 dozen,4/13/2027 6:30 pm")
+	f.Add(uint8(9), "customer,rule,ingredient\nAda,exclude,nuts")
+	f.Fuzz(func(t *testing.T, table uint8, text string) {
+		if _, err := sheets.Load(folder(files{tables[int(table)%len(tables)]: text}), now); err != nil {
+			var problems sheets.Problems
+			require.ErrorAs(t, err, &problems)
+			for _, p := range problems {
+				require.NotEmpty(t, p.File, "only the engine noticed: %s", p)
+			}
+		}
+	})
+}
