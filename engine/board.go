@@ -16,7 +16,7 @@ type board struct {
 	jobs      []*job // by start, order and line
 	pantry    *pantry
 	diary     diary
-	customers func() directory
+	customers func() Directory
 	digests   map[*good]Digest
 }
 
@@ -76,7 +76,7 @@ func newBoard(k Kitchen, now time.Time) (*board, error) {
 		Kitchen: k, book: book, now: now, digests: map[*good]Digest{},
 		pantry:    newPantry(k, book, now, nil),
 		diary:     diary{now, book.machines, k.Outages, map[MachineName][]slot{}, map[MachineName]*timeline{}},
-		customers: sync.OnceValue(func() directory { return newDirectory(k.Customers) }),
+		customers: sync.OnceValue(func() Directory { return NewDirectory(k.Customers) }),
 	}
 	for i := range k.Orders {
 		for l := range k.Orders[i].Lines {

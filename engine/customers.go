@@ -67,11 +67,12 @@ func (c Contact) Keys() []string {
 	return keys
 }
 
-// A directory finds an order's customer.
-type directory [4]map[string][]*Customer
+// A Directory finds an order's customer.
+type Directory struct{ byKey [4]map[string][]*Customer }
 
-func newDirectory(customers []Customer) directory {
-	d := directory{{}, {}, {}, make(map[string][]*Customer, len(customers))}
+// NewDirectory indexes customers.
+func NewDirectory(customers []Customer) Directory {
+	d := [4]map[string][]*Customer{{}, {}, {}, make(map[string][]*Customer, len(customers))}
 	for i := range customers {
 		for kind, key := range customers[i].keys() {
 			if key != "" {
@@ -79,16 +80,16 @@ func newDirectory(customers []Customer) directory {
 			}
 		}
 	}
-	return d
+	return Directory{d}
 }
 
-// find goes by id, else e-mail, else phone, else name. Someone whom the kitchen does not know is a
+// Find goes by id, else e-mail, else phone, else name. Someone whom the kitchen does not know is a
 // new customer, of whom nothing is recorded; that is clear. Two candidates, or a namesake with other
 // details, is not.
-func (d directory) find(c Contact) (customer Customer, isClear bool) {
+func (d Directory) Find(c Contact) (customer Customer, isClear bool) {
 	keys := c.keys()
 	for kind, key := range keys {
-		found := d[kind][key]
+		found := d.byKey[kind][key]
 		if len(found) == 0 {
 			continue
 		}
@@ -111,9 +112,6 @@ func contradicts(a, b [4]string) bool {
 	}
 	return false
 }
-
-// CustomerOf returns the customer that a contact on an order means, and whether that is clear.
-func (k Kitchen) CustomerOf(c Contact) (Customer, bool) { return newDirectory(k.Customers).find(c) }
 
 // preferencesFor returns the preferences that hold for an order, in an order that does not depend on the rows'.
 func (c Customer) preferencesFor(order OrderID) []Preference {

@@ -118,7 +118,7 @@ func (b *board) recipeDigest(recipe *good) Digest {
 // Terms digests what an agreed swap was agreed on: the items of its lines, the customer, the notes
 // and the customer's exclusions. If it changes before the work is done, the agreement no longer holds.
 func (k Kitchen) Terms(order Order, fixes []Fix) Digest {
-	customer, isClear := k.CustomerOf(order.Customer)
+	customer, isClear := NewDirectory(k.Customers).Find(order.Customer)
 	var h hasher
 	h.add(string(wishes{customer: customer, isClear: isClear}.identity()), Fold(order.Notes))
 	for _, p := range customer.preferencesFor(order.ID) {

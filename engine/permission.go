@@ -49,7 +49,7 @@ type wishes struct {
 }
 
 func (b *board) wishesOf(order *Order) wishes {
-	customer, isClear := b.customers().find(order.Customer)
+	customer, isClear := b.customers().Find(order.Customer)
 	return wishes{b.book, customer, isClear, customer.preferencesFor(order.ID), order.Notes}
 }
 
