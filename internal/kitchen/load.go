@@ -1,0 +1,190 @@
+// Package kitchen keeps an [engine.Kitchen] in the store: all of it, or the slice that one order needs.
+// Every function works within its caller's transaction.
+package kitchen
+
+import (
+	"context"
+	"time"
+
+	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/problem"
+	"github.com/promisepatch/promisepatch/internal/store"
+	"github.com/promisepatch/promisepatch/internal/store/db"
+)
+
+// Catalog returns what the kitchen has written down about itself.
+func Catalog(ctx context.Context, q *db.Queries) (engine.Catalog, error) {
+	row, err := q.Kitchen(ctx)
+	if store.IsMissing(err) {
+		return engine.Catalog{}, problem.New(problem.Unavailable, "no_kitchen", "No kitchen is loaded yet. Start PromisePatch with --kitchen.")
+	}
+	return row.Catalog, err
+}
+
+// Cookbook returns the catalog, indexed.
+func Cookbook(ctx context.Context, q *db.Queries) (*engine.Cookbook, error) {
+	catalog, err := Catalog(ctx, q)
+	if err != nil {
+		return nil, err
+	}
+	return engine.NewCookbook(catalog)
+}
+
+// Supply returns the kitchen without its customers and orders, which is all that facts are about.
+func Supply(ctx context.Context, q *db.Queries) (engine.Kitchen, error) {
+	catalog, err := Catalog(ctx, q)
+	if err != nil {
+		return engine.Kitchen{}, err
+	}
+	k := engine.Kitchen{Catalog: catalog, Stock: map[engine.Name]engine.Stock{}, Outages: map[engine.MachineName]engine.Outage{}}
+
+	stock, err := q.AllStock(ctx)
+	if err != nil {
+		return k, err
+	}
+	for _, row := range stock {
+		k.Stock[row.Good] = engine.Stock{Level: row.Level, OnHand: row.OnHand.Quantity}
+	}
+	deliveries, err := q.AllDeliveries(ctx)
+	if err != nil {
+		return k, err
+	}
+	for _, row := range deliveries {
+		line := engine.DeliveryLine{Delivery: row.DeliveryID, Supplier: row.Supplier, Due: row.Due.UTC(), Ingredient: row.Good, Quantity: row.Quantity.Quantity}
+		if row.Received != nil {
+			line.Received = &row.Received.Quantity
+		}
+		k.Deliveries = append(k.Deliveries, line)
+	}
+	outages, err := q.Outages(ctx)
+	for _, row := range outages {
+		k.Outages[row.Machine] = engine.Outage{From: timeOf(row.OutFrom), Until: timeOf(row.OutUntil)}
+	}
+	return k, err
+}
+
+// Whole returns the kitchen with all its customers and open orders.
+func Whole(ctx context.Context, q *db.Queries) (engine.Kitchen, error) {
+	k, err := Supply(ctx, q)
+	if err != nil {
+		return k, err
+	}
+	ids, err := q.OpenOrderIDs(ctx)
+	if err != nil {
+		return k, err
+	}
+	if k.Orders, err = Orders(ctx, q, ids...); err != nil {
+		return k, err
+	}
+	rows, err := q.AllCustomers(ctx)
+	k.Customers = customersOf(rows)
+	return k, err
+}
+
+// Customers returns everyone whom an order's contact might mean.
+func Customers(ctx context.Context, q *db.Queries, contact engine.Contact) ([]engine.Customer, error) {
+	rows, err := q.CustomersByKeys(ctx, contact.Keys())
+	return customersOf(rows), err
+}
+
+func customersOf(rows []db.Customer) []engine.Customer {
+	customers := make([]engine.Customer, len(rows))
+	for i, row := range rows {
+		customers[i] = engine.Customer{Contact: row.Contact, Telegram: row.Telegram, Preferences: row.Preferences}
+	}
+	return customers
+}
+
+// Order returns one order, open or not, with the kitchen's own records of it.
+func Order(ctx context.Context, q *db.Queries, id engine.OrderID) (engine.Order, error) {
+	orders, err := Orders(ctx, q, id)
+	if err != nil {
+		return engine.Order{}, err
+	}
+	if len(orders) == 0 {
+		return engine.Order{}, problem.New(problem.NotFound, "no_such_order", "There is no order %q.", id)
+	}
+	return orders[0], nil
+}
+
+// Orders is [Order] for many. It leaves out those that do not exist.
+func Orders(ctx context.Context, q *db.Queries, ids ...engine.OrderID) ([]engine.Order, error) {
+	texts := db.Texts(ids...)
+	rows, err := q.OrdersByID(ctx, texts)
+	if err != nil {
+		return nil, err
+	}
+	orders, byID := make([]engine.Order, len(rows)), make(map[engine.OrderID]*engine.Order, len(rows))
+	for i, row := range rows {
+		orders[i], byID[row.OrderID] = orderOf(row), &orders[i]
+	}
+
+	tasks, err := q.Tasks(ctx, texts)
+	if err != nil {
+		return nil, err
+	}
+	for _, t := range tasks {
+		if line := Line(byID[t.OrderID], t.LineID); line != nil {
+			line.Task = engine.Task{Start: timeOf(t.StartsAt), End: timeOf(t.EndsAt), Machine: t.Machine, State: t.State, Pinned: t.Pinned}
+		}
+	}
+	return orders, addCases(ctx, q, texts, byID)
+}
+
+// addCases adds what cases have to do with the orders. Only a known order can be in a case.
+func addCases(ctx context.Context, q *db.Queries, ids []string, byID map[engine.OrderID]*engine.Order) error {
+	charges, err := q.Charges(ctx, ids)
+	if err != nil {
+		return err
+	}
+	for _, charge := range charges {
+		byID[charge.OrderID].Standing = engine.InCase
+		if charge.Disputed {
+			byID[charge.OrderID].Standing = engine.Disputed
+		}
+	}
+	reservations, err := q.Reservations(ctx, ids)
+	for _, r := range reservations {
+		if r.State == db.AttemptWriting {
+			byID[r.OrderID].Standing = engine.Amending
+		}
+		for _, fix := range r.Proposal.Fixes {
+			if line := Line(byID[r.OrderID], fix.Line); line != nil {
+				line.Reserved = &fix
+			}
+		}
+	}
+	return err
+}
+
+func orderOf(row db.Order) engine.Order {
+	return engine.Order{
+		ID: row.OrderID, Version: row.Version, State: row.State, Customer: row.Contact,
+		Due: timeOf(row.Due), Notes: row.Notes, Lines: row.Lines,
+	}
+}
+
+// Line returns an order's line, or nil if there is no such order or line.
+func Line(order *engine.Order, id engine.LineID) *engine.Line {
+	for i := 0; order != nil && i < len(order.Lines); i++ {
+		if order.Lines[i].ID == id {
+			return &order.Lines[i]
+		}
+	}
+	return nil
+}
+
+// timeOf and nullable translate between the engine's zero time and SQL's NULL.
+func timeOf(t *time.Time) time.Time {
+	if t == nil {
+		return time.Time{}
+	}
+	return t.UTC()
+}
+
+func nullable(t time.Time) *time.Time {
+	if t.IsZero() {
+		return nil
+	}
+	return &t
+}

@@ -1,0 +1,87 @@
+package kitchen
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/store"
+	"github.com/promisepatch/promisepatch/internal/store/db"
+)
+
+// OrderSystem is the actor behind whatever follows from reading an order.
+const OrderSystem = "order system"
+
+// SaveOrders stores orders that a read begun at readAt found, and uses up the stock of those newly
+// fulfilled. It returns those that were news, with the kitchen's own records of them.
+func SaveOrders(ctx context.Context, q *db.Queries, read []engine.Order, readAt time.Time) ([]engine.Order, error) {
+	rows, err := q.OrdersByID(ctx, each(read, func(o engine.Order) string { return string(o.ID) }))
+	if err != nil {
+		return nil, err
+	}
+	known := make(map[engine.OrderID]db.Order, len(rows))
+	for _, row := range rows {
+		known[row.OrderID] = row
+	}
+	news := slices.DeleteFunc(slices.Clone(read), func(o engine.Order) bool {
+		was, ok := known[o.ID]
+		// Reads overtake each other. A lower version is believed only from a read that began after
+		// ours was stored, as happens when the order system is restored from a backup.
+		return ok && (same(orderOf(was), o) || o.Version <= was.Version && readAt.Before(was.SavedAt))
+	})
+	if len(news) == 0 {
+		return nil, nil
+	}
+	if err := store.Run(q.SaveOrders(ctx, each(news, func(o engine.Order) db.SaveOrdersParams {
+		return db.SaveOrdersParams{
+			OrderID: o.ID, Version: o.Version, State: o.State, Contact: o.Customer,
+			Due: nullable(o.Due), Notes: o.Notes, Lines: o.Lines, SavedAt: time.Now(),
+		}
+	}))); err != nil {
+		return nil, err
+	}
+	if news, err = Orders(ctx, q, each(news, func(o engine.Order) engine.OrderID { return o.ID })...); err != nil {
+		return nil, err
+	}
+	return news, follow(ctx, q, news, known)
+}
+
+// follow brings stock, claims and history in line with orders that have just been stored.
+func follow(ctx context.Context, q *db.Queries, news []engine.Order, known map[engine.OrderID]db.Order) error {
+	kitchen, err := q.Kitchen(ctx)
+	if err != nil {
+		return err
+	}
+	book, err := engine.NewCookbook(kitchen.Catalog)
+	if err != nil {
+		return err
+	}
+	var changed []string
+	for _, order := range news {
+		was, seen := known[order.ID]
+		if seen {
+			changed = append(changed, string(order.ID))
+		}
+		// An order may come and go between two reads. One from before the stock was loaded is already out of it.
+		ours := seen && was.State != engine.Fulfilled || !seen && kitchen.OrdersReadAt != nil && order.Due.After(kitchen.LoadedAt)
+		for i := 0; ours && order.State == engine.Fulfilled && i < len(order.Lines); i++ {
+			if err := Finish(ctx, q, book, order, &order.Lines[i], OrderSystem); err != nil {
+				return err
+			}
+		}
+	}
+	if err := q.Audit(ctx, db.AuditParams{Orders: changed, Event: db.EventChanged, Actor: OrderSystem}); err != nil {
+		return err
+	}
+	return SaveClaims(ctx, q, book, news...)
+}
+
+func same(a, b engine.Order) bool {
+	return a.Version == b.Version && a.State == b.State && a.Customer == b.Customer && a.Notes == b.Notes &&
+		a.Due.Sub(b.Due).Abs() < time.Microsecond && // PostgreSQL keeps no more
+		slices.EqualFunc(a.Lines, b.Lines, func(x, y engine.Line) bool {
+			return x.ID == y.ID && x.Item == y.Item && x.SKU == y.SKU && x.Recipe == y.Recipe &&
+				(x.Quantity == y.Quantity || x.Quantity != nil && y.Quantity != nil && x.Quantity.Equal(*y.Quantity))
+		})
+}

@@ -1,0 +1,84 @@
+package store
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"go.uber.org/zap"
+)
+
+// A Topic is something that commits announce: [Doorbells], or a case by its id.
+type Topic string
+
+// Doorbells announces that there is a signal to relay.
+const Doorbells Topic = "doorbell"
+
+type news struct {
+	mu       sync.Mutex
+	watchers map[chan struct{}]Topic
+}
+
+// Watch returns a channel that receives whenever there may be news on a topic, from any process.
+// Watch first and read after, and nothing is missed. It needs [Store.Listen] to be running.
+func (s *Store) Watch(topic Topic) (wake <-chan struct{}, stop func()) {
+	watcher := make(chan struct{}, 1)
+	s.news.mu.Lock()
+	defer s.news.mu.Unlock()
+	if s.news.watchers == nil {
+		s.news.watchers = map[chan struct{}]Topic{}
+	}
+	s.news.watchers[watcher] = topic
+	return watcher, func() {
+		s.news.mu.Lock()
+		defer s.news.mu.Unlock()
+		delete(s.news.watchers, watcher)
+	}
+}
+
+// announce wakes a topic's watchers, or everyone for the empty topic.
+func (n *news) announce(topic Topic) {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	for watcher, wanted := range n.watchers {
+		if topic == "" || topic == wanted {
+			select {
+			case watcher <- struct{}{}:
+			default:
+			}
+		}
+	}
+}
+
+// Listen passes the database's announcements to the watchers until ctx ends.
+func (s *Store) Listen(ctx context.Context) {
+	for {
+		err := s.listen(ctx)
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(time.Second):
+			s.log.Warn("lost the database's notifications; connecting again", zap.Error(err))
+		}
+	}
+}
+
+func (s *Store) listen(ctx context.Context) error {
+	conn, err := pgx.ConnectConfig(ctx, s.pool.Config().ConnConfig)
+	if err != nil {
+		return err
+	}
+	defer conn.Close(context.WithoutCancel(ctx))
+	if _, err := conn.Exec(ctx, "LISTEN promisepatch"); err != nil {
+		return err
+	}
+	s.news.announce("") // whatever was announced while nobody listened
+	for {
+		notification, err := conn.WaitForNotification(ctx)
+		if err != nil {
+			return err
+		}
+		s.news.announce(Topic(notification.Payload))
+	}
+}

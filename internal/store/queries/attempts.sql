@@ -1,0 +1,57 @@
+-- name: OpenAttempts :copyfrom
+INSERT INTO attempts (attempt_id, case_id, order_id, plan_id, batch, proposal, recipient) VALUES ($1, $2, $3, $4, $5, $6, $7);
+
+-- name: LastBatch :one
+SELECT coalesce(max(batch), 0)::integer FROM attempts WHERE case_id = $1;
+
+-- name: Attempt :one
+SELECT * FROM attempts WHERE attempt_id = $1;
+
+-- name: TakeTurnOnAttempt :one
+UPDATE attempts SET turn = turn + 1 WHERE attempt_id = $1 RETURNING *;
+
+-- name: SaveAttempt :exec
+UPDATE attempts SET state = $2, ending = $3, asked = $4, prompt_due = $5, notice_by = $6, second_word = $7, etag = $8,
+    checked_at = $9, writes = $10, abandoned = $11, terms = $12
+WHERE attempt_id = $1;
+
+-- name: UnfinishedAttempts :many
+SELECT * FROM attempts WHERE case_id = $1 AND batch = $2 AND (state IN ('open', 'writing') OR notice_by IS NOT NULL)
+ORDER BY order_id, attempt_id;
+
+-- name: UnfinishedBatches :many
+SELECT DISTINCT batch FROM attempts WHERE case_id = $1 AND batch > 0 AND (state IN ('open', 'writing') OR notice_by IS NOT NULL)
+ORDER BY batch;
+
+-- name: CloseAttempts :many
+UPDATE attempts SET state = 'closed', ending = @ending WHERE order_id = ANY (@orders::text[]) AND state = 'open'
+RETURNING attempt_id, case_id, order_id, batch;
+
+-- name: OrdersBeingTried :many
+SELECT order_id FROM attempts WHERE case_id = $1 AND state = 'open';
+
+-- name: CancelNotices :exec
+UPDATE attempts SET notice_by = NULL WHERE case_id = $1 AND notice_by IS NOT NULL;
+
+-- name: Agreements :many
+SELECT * FROM attempts WHERE order_id = ANY (@orders::text[]) AND terms <> '' AND state = 'recovered';
+
+-- name: EndAgreement :exec
+UPDATE attempts SET terms = '' WHERE attempt_id = $1;
+
+-- name: AddReply :exec
+INSERT INTO replies (attempt_id, plan_id, at, words, link, decides) VALUES ($1, $2, $3, $4, $5, $6);
+
+-- name: Replies :many
+SELECT * FROM replies WHERE attempt_id = $1 ORDER BY reply_no;
+
+-- name: CaseReplies :many
+SELECT a.order_id, r.at, r.words FROM replies r JOIN attempts a USING (attempt_id)
+WHERE a.case_id = @case_id AND a.order_id = ANY (@orders::text[]) ORDER BY r.reply_no;
+
+-- name: AddChecklist :exec
+INSERT INTO checklists (attempt_id, checklist) VALUES ($1, $2);
+
+-- name: LatestChecklists :many
+SELECT DISTINCT ON (a.order_id) a.order_id, c.checklist FROM checklists c JOIN attempts a USING (attempt_id)
+WHERE a.case_id = @case_id AND a.order_id = ANY (@orders::text[]) ORDER BY a.order_id, c.checklist_no DESC;

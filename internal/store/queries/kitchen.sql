@@ -1,0 +1,56 @@
+-- name: Installation :one
+SELECT installation_id FROM installation;
+
+-- name: Kitchen :one
+SELECT catalog, loaded_at, outside_orders, orders_read_at FROM kitchen;
+
+-- name: CreateKitchen :exec
+INSERT INTO kitchen (catalog, loaded_at, outside_orders) VALUES ($1, $2, $3);
+
+-- name: MarkOrdersRead :exec
+UPDATE kitchen SET orders_read_at = $1 WHERE orders_read_at IS NULL;
+
+-- name: AllStock :many
+SELECT good, level, on_hand, counted_at FROM stock;
+
+-- name: CreateStock :copyfrom
+INSERT INTO stock (good, level, on_hand) VALUES ($1, $2, $3);
+
+-- name: SetStock :exec
+UPDATE stock SET level = $2, on_hand = $3, counted_at = coalesce(sqlc.narg(counted_at), counted_at) WHERE good = $1;
+
+-- name: TakeTurnOnStock :exec
+UPDATE stock SET turn = turn + 1 WHERE good = ANY (@goods::text[]);
+
+-- name: AddMovement :exec
+INSERT INTO movements (good, change, cause, actor) VALUES ($1, $2, $3, $4);
+
+-- name: AllDeliveries :many
+SELECT * FROM deliveries ORDER BY due, delivery_id, good;
+
+-- name: CreateDeliveries :copyfrom
+INSERT INTO deliveries (delivery_id, good, supplier, due, quantity) VALUES ($1, $2, $3, $4, $5);
+
+-- name: SetDelivery :exec
+UPDATE deliveries SET due = $3, received = $4 WHERE delivery_id = $1 AND good = $2;
+
+-- name: Outages :many
+SELECT machine, out_from, out_until FROM machines WHERE out_from IS NOT NULL;
+
+-- name: CreateMachines :exec
+INSERT INTO machines (machine) SELECT unnest(@machines::text[]);
+
+-- name: SetOutage :exec
+UPDATE machines SET out_from = $2, out_until = $3 WHERE machine = $1;
+
+-- name: TakeTurnOnMachines :exec
+UPDATE machines SET turn = turn + 1 WHERE machine = ANY (@machines::text[]);
+
+-- name: AllCustomers :many
+SELECT * FROM customers;
+
+-- name: CustomersByKeys :many
+SELECT * FROM customers WHERE keys && @keys::text[];
+
+-- name: CreateCustomers :copyfrom
+INSERT INTO customers (contact, telegram, preferences, keys) VALUES ($1, $2, $3, $4);

@@ -1,0 +1,42 @@
+-- name: OpenOrderIDs :many
+SELECT order_id FROM orders WHERE state = 'open';
+
+-- name: OrdersByID :many
+SELECT * FROM orders WHERE order_id = ANY (@orders::text[]);
+
+-- name: SaveOrders :batchexec
+INSERT INTO orders (order_id, version, state, contact, due, notes, lines, saved_at) VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
+ON CONFLICT (order_id) DO UPDATE SET version = $2, state = $3, contact = $4, due = $5, notes = $6, lines = $7, saved_at = $8;
+
+-- name: Tasks :many
+SELECT * FROM tasks WHERE order_id = ANY (@orders::text[]);
+
+-- name: CreateTasks :copyfrom
+INSERT INTO tasks (order_id, line_id, starts_at, ends_at, machine, state, pinned) VALUES ($1, $2, $3, $4, $5, $6, $7);
+
+-- name: SaveTask :exec
+INSERT INTO tasks (order_id, line_id, starts_at, ends_at, machine, state, pinned) VALUES ($1, $2, $3, $4, $5, $6, $7)
+ON CONFLICT (order_id, line_id) DO UPDATE SET starts_at = $3, ends_at = $4, machine = $5, state = $6, pinned = $7;
+
+-- name: Reservations :many
+SELECT order_id, state, proposal FROM attempts WHERE order_id = ANY (@orders::text[]) AND state IN ('open', 'writing');
+
+-- name: Charges :many
+SELECT order_id, case_id, held, disputed FROM case_orders WHERE order_id = ANY (@orders::text[]) AND in_charge;
+
+-- name: AddClaims :copyfrom
+INSERT INTO claims (order_id, kind, name, quantity, reserved) VALUES ($1, $2, $3, $4, $5);
+
+-- name: DropClaims :exec
+DELETE FROM claims WHERE order_id = ANY (@orders::text[]) AND reserved = @reserved;
+
+-- name: ClaimedTotals :many
+SELECT name, sum(quantity)::numeric AS total FROM claims WHERE kind = 'good' AND name = ANY (@goods::text[]) GROUP BY name;
+
+-- name: Claimants :many
+SELECT order_id FROM claims WHERE kind = 'good' AND name = ANY (@goods::text[])
+UNION
+SELECT order_id FROM claims WHERE kind = 'machine' AND name = ANY (@machines::text[]);
+
+-- name: TakeTurnOnOrders :exec
+UPDATE orders SET saved_at = saved_at WHERE order_id = ANY (@orders::text[]);

@@ -1,0 +1,17 @@
+-- The running product acts as a role that owns nothing and can only add to the ledgers.
+DO $$
+BEGIN
+    IF NOT EXISTS (SELECT FROM pg_roles WHERE rolname = 'promisepatch_app') THEN
+        CREATE ROLE promisepatch_app NOLOGIN;
+    END IF;
+    IF NOT (SELECT rolsuper FROM pg_roles WHERE rolname = current_user) THEN
+        GRANT promisepatch_app TO CURRENT_USER;
+    END IF;
+EXCEPTION WHEN duplicate_object OR unique_violation THEN
+    NULL; -- another process on this server has just done it
+END $$;
+
+GRANT USAGE ON SCHEMA public TO promisepatch_app;
+GRANT SELECT, INSERT, UPDATE, DELETE ON ALL TABLES IN SCHEMA public TO promisepatch_app;
+REVOKE UPDATE, DELETE ON facts, movements, checklists, audit FROM promisepatch_app;
+REVOKE ALL ON goose_db_version FROM promisepatch_app;

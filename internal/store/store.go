@@ -1,0 +1,118 @@
+// Package store is the product's PostgreSQL database, which owns facts and authority: its schema,
+// its transactions and its notifications. The queries themselves are in package db.
+package store
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/jackc/pgx/v5/pgxpool"
+	"go.uber.org/zap"
+
+	"github.com/promisepatch/promisepatch/internal/store/db"
+)
+
+// A Store is a pool of connections. Its own queries run outside any transaction.
+type Store struct {
+	*db.Queries
+	pool *pgxpool.Pool
+	news news
+	log  *zap.Logger
+}
+
+const poolSize = 16
+
+// Open brings the database's schema up to date and connects to it.
+func Open(ctx context.Context, url string, log *zap.Logger) (*Store, error) {
+	config, err := pgxpool.ParseConfig(url)
+	if err != nil {
+		return nil, errors.New("the database URL cannot be read; it looks like postgres://user:password@host/database")
+	}
+	restricted, err := migrate(ctx, *config.ConnConfig)
+	if err != nil {
+		return nil, fmt.Errorf("preparing the database: %w", err)
+	}
+	if restricted {
+		config.AfterConnect = func(ctx context.Context, conn *pgx.Conn) error {
+			_, err := conn.Exec(ctx, "SET ROLE promisepatch_app")
+			return err
+		}
+	} else {
+		log.Warn("the database user may not create roles, so the product runs as the owner of its tables")
+	}
+	config.MaxConns = max(config.MaxConns, poolSize)
+	// Tables go from empty to huge in one import, and a plan kept from before it would scan them.
+	config.ConnConfig.DefaultQueryExecMode = pgx.QueryExecModeCacheDescribe
+	pool, err := pgxpool.NewWithConfig(ctx, config)
+	if err != nil {
+		return nil, fmt.Errorf("connecting to the database: %w", err)
+	}
+	return &Store{Queries: db.New(pool), pool: pool, log: log}, nil
+}
+
+// Close waits for the connections in use and closes them all.
+func (s *Store) Close() { s.pool.Close() }
+
+// Tx runs fn in a transaction that sees one consistent snapshot. If another transaction changes a
+// row first that fn goes on to change, fn runs again on a newer snapshot, so it must have no other effects.
+func Tx[T any](ctx context.Context, s *Store, fn func(q *db.Queries) (T, error)) (T, error) {
+	const tries = 30
+	for try := 1; ; try++ {
+		var result T
+		err := pgx.BeginTxFunc(ctx, s.pool, pgx.TxOptions{IsoLevel: pgx.RepeatableRead}, func(tx pgx.Tx) (err error) {
+			result, err = fn(s.WithTx(tx))
+			return err
+		})
+		if try == tries || !lostRace(err) {
+			return result, err
+		}
+		select {
+		case <-time.After(rand.N(time.Duration(try) * 5 * time.Millisecond)): //nolint:gosec // jitter
+		case <-ctx.Done():
+			return result, ctx.Err()
+		}
+	}
+}
+
+// Do is [Tx] for a transaction with no result.
+func (s *Store) Do(ctx context.Context, fn func(q *db.Queries) error) error {
+	_, err := Tx(ctx, s, func(q *db.Queries) (struct{}, error) { return struct{}{}, fn(q) })
+	return err
+}
+
+const (
+	serializationFailure  = "40001"
+	deadlockDetected      = "40P01"
+	uniqueViolation       = "23505" // the other row was committed after our snapshot
+	insufficientPrivilege = "42501"
+)
+
+func lostRace(err error) bool {
+	code := sqlState(err)
+	return code == serializationFailure || code == deadlockDetected || code == uniqueViolation
+}
+
+func sqlState(err error) string {
+	if pgErr, ok := errors.AsType[*pgconn.PgError](err); ok {
+		return pgErr.Code
+	}
+	return ""
+}
+
+// IsMissing reports whether a query for one row found none.
+func IsMissing(err error) bool { return errors.Is(err, pgx.ErrNoRows) }
+
+// Run sends a batch and returns its first error.
+func Run(batch interface{ Exec(func(int, error)) }) (first error) {
+	batch.Exec(func(_ int, err error) {
+		if first == nil {
+			first = err
+		}
+	})
+	return first
+}

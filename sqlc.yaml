@@ -1,0 +1,63 @@
+version: "2"
+sql:
+  - engine: postgresql
+    schema: ordersim/internal/db/migrations
+    queries: ordersim/internal/db/queries
+    gen:
+      go:
+        package: db
+        out: ordersim/internal/db
+        sql_package: pgx/v5
+        emit_pointers_for_null_types: true
+        overrides:
+          - { db_type: timestamptz, go_type: time.Time }
+          - { db_type: timestamptz, nullable: true, go_type: { import: time, type: Time, pointer: true } }
+  - engine: postgresql
+    schema: internal/store/migrations
+    queries: internal/store/queries
+    gen:
+      go:
+        package: db
+        out: internal/store/db
+        sql_package: pgx/v5
+        emit_pointers_for_null_types: true
+        query_parameter_limit: 2
+        rename: { etag: ETag, csrf: CSRF }
+        overrides:
+          - { db_type: timestamptz, go_type: time.Time }
+          - { db_type: timestamptz, nullable: true, go_type: { import: time, type: Time, pointer: true } }
+          - { db_type: pg_catalog.numeric, go_type: { type: Quantity } }
+          - { db_type: pg_catalog.numeric, nullable: true, go_type: { type: Quantity, pointer: true } }
+          - { db_type: pg_catalog.int4, go_type: int }
+          - { column: "audit.event", go_type: { type: Event } }
+          - { column: "*.attempt_id", go_type: { type: AttemptID } }
+          - { column: "cases.phase", go_type: { type: Phase } }
+          - { column: "plans.state", go_type: { type: PlanState } }
+          - { column: "case_orders.state", go_type: { type: OrderState } }
+          - { column: "attempts.state", go_type: { type: AttemptState } }
+          - { column: "attempts.ending", go_type: { type: Ending } }
+          - { column: "attempts.second_word", go_type: { type: Ending } }
+          - { column: "case_orders.escalation", go_type: { type: Ending } }
+          - { column: "claims.kind", go_type: { type: ClaimKind } }
+          - { column: "*.order_id", go_type: { import: &engine github.com/promisepatch/promisepatch/engine, type: OrderID } }
+          - { column: "*.line_id", go_type: { import: *engine, type: LineID } }
+          - { column: "*.case_id", go_type: { import: *engine, type: CaseID } }
+          - { column: "*.plan_id", go_type: { import: *engine, type: PlanID } }
+          - { column: "*.delivery_id", go_type: { import: *engine, type: DeliveryID } }
+          - { column: "*.good", go_type: { import: *engine, type: Name } }
+          - { column: "*.machine", go_type: { import: *engine, type: MachineName } }
+          - { column: "*.contact", go_type: { import: *engine, type: Contact } }
+          - { column: "*.proposal", go_type: { import: *engine, type: Proposal } }
+          - { column: "stock.level", go_type: { import: *engine, type: Level } }
+          - { column: "orders.state", go_type: { import: *engine, type: OrderState } }
+          - { column: "tasks.state", go_type: { import: *engine, type: TaskState } }
+          - { column: "kitchen.catalog", go_type: { import: *engine, type: Catalog } }
+          - { column: "cases.impact", go_type: { import: *engine, type: Impact } }
+          - { column: "facts.fact", go_type: { import: *engine, type: Fact } }
+          - { column: "checklists.checklist", go_type: { import: *engine, type: Checklist } }
+          - { column: "attempts.terms", go_type: { import: *engine, type: Digest } }
+          - { column: "replies.link", go_type: { import: *engine, type: Digest } }
+          - { column: "orders.lines", go_type: { import: *engine, type: Line, slice: true } }
+          - { column: "customers.preferences", go_type: { import: *engine, type: Preference, slice: true } }
+          - { column: "cases.report_facts", go_type: { import: *engine, type: Fact, slice: true } }
+          - { column: "cases.doubts", go_type: { import: *engine, type: Doubt, slice: true } }
