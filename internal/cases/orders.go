@@ -1,0 +1,108 @@
+package cases
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/kitchen"
+	"github.com/promisepatch/promisepatch/internal/store/db"
+)
+
+// NoteOrders stores what a read of the order system, begun at readAt, found, and lets the cases know.
+func (d *Desk) NoteOrders(ctx context.Context, read []engine.Order, readAt time.Time) error {
+	return d.do(ctx, func(t tx) error { return t.noteOrders(ctx, read, readAt) })
+}
+
+// NoteGone records that the order system no longer has an order, which is as good as cancelled.
+func (d *Desk) NoteGone(ctx context.Context, id engine.OrderID, readAt time.Time) error {
+	return d.do(ctx, func(t tx) error {
+		known, err := kitchen.Orders(ctx, t.Queries, id)
+		if err != nil || len(known) == 0 || known[0].State != engine.Open {
+			return err
+		}
+		known[0].State = engine.Cancelled
+		return t.noteOrders(ctx, known, readAt)
+	})
+}
+
+func (t tx) noteOrders(ctx context.Context, read []engine.Order, readAt time.Time) error {
+	news, err := kitchen.SaveOrders(ctx, t.Queries, read, readAt)
+	if err != nil || len(news) == 0 {
+		return err
+	}
+	var closed []string
+	open := map[engine.OrderID]engine.Order{}
+	for _, order := range news {
+		if order.State == engine.Open {
+			open[order.ID] = order
+		} else {
+			closed = append(closed, string(order.ID))
+		}
+	}
+	if err := t.letClosedOrdersGo(ctx, closed); err != nil {
+		return err
+	}
+	if err := t.holdBrokenAgreements(ctx, open); err != nil {
+		return err
+	}
+	return t.RingPlanningCases(ctx)
+}
+
+func (t tx) letClosedOrdersGo(ctx context.Context, orders []string) error {
+	if len(orders) == 0 {
+		return nil
+	}
+	escalations, err := t.EscalationsOf(ctx, orders)
+	if err != nil {
+		return err
+	}
+	for _, e := range escalations {
+		if err := t.clear(ctx, e.CaseID, e.OrderID); err != nil {
+			return err
+		}
+		if err := t.ringCase(ctx, e.CaseID); err != nil {
+			return err
+		}
+	}
+	return t.RingOpenAttempts(ctx, orders)
+}
+
+// holdBrokenAgreements holds each order that is no longer the one that its swap was agreed for.
+func (t tx) holdBrokenAgreements(ctx context.Context, orders map[engine.OrderID]engine.Order) error {
+	agreements, err := t.Agreements(ctx, db.Texts(slices.Collect(maps.Keys(orders))...))
+	if err != nil {
+		return err
+	}
+	for _, a := range agreements {
+		if changed, err := t.termsChanged(ctx, a, orders[a.OrderID]); err != nil {
+			return err
+		} else if !changed {
+			continue
+		}
+		if err := t.EndAgreement(ctx, a.AttemptID); err != nil {
+			return err
+		}
+		if err := t.escalate(ctx, a.CaseID, db.EndChanged, a.OrderID); err != nil {
+			return err
+		}
+		if err := t.ringCase(ctx, a.CaseID); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (t tx) termsChanged(ctx context.Context, a db.Attempt, order engine.Order) (bool, error) {
+	toMake := slices.ContainsFunc(a.Proposal.Fixes, func(f engine.Fix) bool {
+		line := kitchen.Line(&order, f.Line)
+		return f.Recipe != "" && line != nil && line.Task.State != engine.Done
+	})
+	if !toMake {
+		return false, nil
+	}
+	customers, err := kitchen.Customers(ctx, t.Queries, order.Customer)
+	return engine.Kitchen{Customers: customers}.Terms(order, a.Proposal.Fixes) != a.Terms, err
+}

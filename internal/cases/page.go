@@ -1,0 +1,97 @@
+package cases
+
+import (
+	"context"
+
+	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/kitchen"
+	"github.com/promisepatch/promisepatch/internal/letter"
+	"github.com/promisepatch/promisepatch/internal/link"
+	"github.com/promisepatch/promisepatch/internal/store/db"
+)
+
+// A Status is how a request stands, as far as it concerns its customer.
+type Status string
+
+// The statuses of a request.
+const (
+	StatusAsking    Status = "asking"
+	StatusChecking  Status = "checking"  // we have the yes and have not acted on it yet
+	StatusChanged   Status = "changed"   // the swap is made
+	StatusReopened  Status = "reopened"  // the swap is made, and the owner has the order all the same
+	StatusRetracted Status = "retracted" // a NO followed a YES that is still being acted on
+	StatusUncertain Status = "uncertain"
+	StatusDeclined  Status = "declined"
+	StatusExpired   Status = "expired"
+	StatusWithOwner Status = "with_owner"
+	StatusStale     Status = "stale"  // it can no longer be done as it was asked
+	StatusClosed    Status = "closed" // the question, or the order itself, is gone
+)
+
+// A Page is what a customer's link shows.
+type Page struct {
+	letter.Question
+	Status  Status
+	Replies []string
+}
+
+// Page returns a customer's page. It changes nothing, since scanners and previews open links too.
+func (d *Desk) Page(ctx context.Context, bearer link.Bearer) (Page, error) {
+	return transact(ctx, d, func(base tx) (Page, error) {
+		t, err := base.loadAttempt(ctx, bearer.Request, base.Attempt)
+		if err != nil {
+			return Page{}, err
+		}
+		catalog, err := kitchen.Catalog(ctx, t.Queries)
+		if err != nil {
+			return Page{}, err
+		}
+		c, err := t.charge(ctx)
+		page := Page{Question: letter.Question{Settings: catalog.Settings, Proposal: t.a.Proposal}, Status: t.status(c)}
+		for _, reply := range t.replies {
+			page.Replies = append(page.Replies, reply.Words)
+		}
+		return page, err
+	})
+}
+
+func (t *attemptTx) status(c charge) Status {
+	decision, decided := t.decision()
+	switch deadline := t.a.Proposal.Deadline; {
+	case t.order.State == engine.Cancelled:
+		return StatusClosed
+	case t.a.State == db.AttemptRecovered && c.State == db.OrderEscalated:
+		return StatusReopened
+	case t.a.State == db.AttemptRecovered:
+		return StatusChanged
+	case t.a.State == db.AttemptClosed:
+		return t.statusOfEnding(c)
+	case t.a.Abandoned:
+		return StatusUncertain
+	case t.order.State != engine.Open:
+		return StatusClosed
+	case decided && decision.At.After(deadline), !decided && t.now.After(deadline):
+		return StatusExpired
+	case t.a.SecondWord != "":
+		return StatusRetracted
+	case decided:
+		return StatusChecking
+	}
+	return StatusAsking
+}
+
+func (t *attemptTx) statusOfEnding(c charge) Status {
+	switch ending := t.a.Ending; {
+	case c.State == db.OrderEscalated && c.Escalation == db.EndConcern:
+		return StatusWithOwner
+	case c.withdrawn || c.State == db.OrderCleared || ending == db.EndSuperseded:
+		return StatusClosed
+	case ending == db.EndDeclined:
+		return StatusDeclined
+	case ending == db.EndExpired:
+		return StatusExpired
+	case ending == db.EndStale:
+		return StatusStale
+	}
+	return StatusWithOwner
+}

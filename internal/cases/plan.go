@@ -1,0 +1,179 @@
+package cases
+
+import (
+	"context"
+	"slices"
+
+	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/kitchen"
+	"github.com/promisepatch/promisepatch/internal/step"
+	"github.com/promisepatch/promisepatch/internal/store"
+	"github.com/promisepatch/promisepatch/internal/store/db"
+)
+
+// Plan offers a plan for whatever of the case is unplanned, or brings the one on offer up to date.
+func (d *Desk) Plan(ctx context.Context, id engine.CaseID) (step.Standing, error) {
+	return d.thenReview(ctx, id, func(t *caseTx) error {
+		_, err := t.refresh(ctx)
+		return err
+	})
+}
+
+// Lapse hands every order of a plan that nobody confirmed in time to the owner.
+func (d *Desk) Lapse(ctx context.Context, id engine.CaseID) (step.Standing, error) {
+	return d.thenReview(ctx, id, func(t *caseTx) error {
+		if t.c.ConfirmBy == nil || t.now.Before(*t.c.ConfirmBy) {
+			return nil
+		}
+		offer, err := t.refresh(ctx)
+		if err != nil || len(offer.Orders) == 0 {
+			return err
+		}
+		if err := t.endOffer(ctx, db.PlanLapsed); err != nil {
+			return err
+		}
+		return t.escalate(ctx, id, db.EndUnconfirmed, ordersOf(offer.Orders)...)
+	})
+}
+
+// An offer is a plan, and the kitchen that it was made on.
+type offer struct {
+	engine.Plan
+	kitchen engine.Kitchen
+}
+
+// refresh plans on the kitchen as it is now, and makes that the plan on offer. The first round is
+// about every order; a later one only about those whose yes went stale.
+func (t *caseTx) refresh(ctx context.Context) (offer, error) {
+	again, err := t.OrdersToPlan(ctx, t.c.CaseID)
+	if err != nil || t.c.Phase != db.PhaseRecorded || t.c.Planned && len(again) == 0 && t.c.ConfirmBy == nil {
+		return offer{}, err
+	}
+	k, err := kitchen.Whole(ctx, t.Queries)
+	if err != nil {
+		return offer{}, err
+	}
+	var plan engine.Plan
+	if t.c.Round == 0 {
+		plan, err = t.planAll(ctx, k)
+	} else {
+		plan, err = t.planAgain(ctx, k, again)
+	}
+	if err != nil {
+		return offer{}, err
+	}
+	t.c.Planned, t.c.Doubts = true, plan.Doubts
+	return offer{plan, k}, t.putOnOffer(ctx, plan, k.Settings)
+}
+
+func (t *caseTx) request(only []engine.OrderID) engine.Request {
+	return engine.Request{Case: t.c.CaseID, Impact: t.c.Impact, Now: t.now, Round: t.c.Round, Only: only}
+}
+
+func (t *caseTx) planAll(ctx context.Context, k engine.Kitchen) (engine.Plan, error) {
+	plan, err := k.Plan(t.request(nil))
+	if err != nil {
+		return plan, err
+	}
+	t.c.Untouched = plan.Untouched
+	if plan.ID == t.c.PlanID {
+		return plan, nil
+	}
+	rows := make([]db.AddProposalsParams, len(plan.Orders))
+	for i, p := range plan.Orders {
+		rows[i] = db.AddProposalsParams{CaseID: t.c.CaseID, OrderID: p.Order, Position: i, State: db.OrderPlanned, Proposal: p}
+	}
+	if err := t.DropProposals(ctx, t.c.CaseID); err != nil {
+		return plan, err
+	}
+	_, err = t.AddProposals(ctx, rows)
+	return plan, err
+}
+
+// planAgain clears the orders that are no longer threatened, hands those with no fix to the owner at
+// once, and returns a plan for the rest.
+func (t *caseTx) planAgain(ctx context.Context, k engine.Kitchen, orders []engine.OrderID) (engine.Plan, error) {
+	if len(orders) == 0 {
+		return engine.Plan{}, nil
+	}
+	plan, err := k.Plan(t.request(orders))
+	if err != nil {
+		return plan, err
+	}
+	if err := t.saveProposals(ctx, plan.Orders); err != nil {
+		return plan, err
+	}
+	threatened := map[engine.OrderID]bool{}
+	for _, p := range plan.Orders {
+		threatened[p.Order] = true
+	}
+	if err := t.clear(ctx, t.c.CaseID, slices.DeleteFunc(orders, func(id engine.OrderID) bool { return threatened[id] })...); err != nil {
+		return plan, err
+	}
+	forOwner, fixable := split(plan.Orders)
+	if len(forOwner) == 0 {
+		return plan, nil
+	}
+	if err := t.escalate(ctx, t.c.CaseID, "", ordersOf(forOwner)...); err != nil {
+		return plan, err
+	}
+	return t.planAgain(ctx, k, ordersOf(fixable)) // the same fixes, under the id that they have alone
+}
+
+func (t *caseTx) saveProposals(ctx context.Context, proposals []engine.Proposal) error {
+	rows := make([]db.ProposeAgainParams, len(proposals))
+	for i, p := range proposals {
+		rows[i] = db.ProposeAgainParams{CaseID: t.c.CaseID, OrderID: p.Order, Proposal: p}
+	}
+	return store.Run(t.ProposeAgain(ctx, rows))
+}
+
+// putOnOffer keeps the time by which an earlier offer had to be confirmed, so that a plan which keeps
+// changing still reaches the owner.
+func (t *caseTx) putOnOffer(ctx context.Context, plan engine.Plan, settings engine.Settings) error {
+	if t.c.ConfirmBy != nil && plan.ID == t.c.PlanID {
+		return nil
+	}
+	if err := t.EndOffer(ctx, t.c.CaseID, db.PlanSuperseded); err != nil {
+		return err
+	}
+	if len(plan.Orders) == 0 {
+		t.c.ConfirmBy = nil
+		if t.c.Round == 0 {
+			t.c.PlanID = ""
+		}
+		return nil
+	}
+	if t.c.PlanID = plan.ID; t.c.ConfirmBy == nil {
+		t.c.ConfirmBy = new(t.now.Add(settings.ConfirmWindow))
+	}
+	if err := t.OfferPlan(ctx, db.OfferPlanParams{PlanID: plan.ID, CaseID: t.c.CaseID, ConfirmBy: *t.c.ConfirmBy}); err != nil {
+		return err
+	}
+	return t.auditCase(ctx, t.c.CaseID, entry{db.EventOffered, byRules, string(plan.ID)})
+}
+
+func (t *caseTx) endOffer(ctx context.Context, as db.PlanState) error {
+	t.c.ConfirmBy, t.c.Doubts = nil, nil
+	t.c.Round++
+	return t.EndOffer(ctx, t.c.CaseID, as)
+}
+
+func split(proposals []engine.Proposal) (forOwner, fixable []engine.Proposal) {
+	for _, p := range proposals {
+		if p.Verdict == engine.Owner {
+			forOwner = append(forOwner, p)
+		} else {
+			fixable = append(fixable, p)
+		}
+	}
+	return forOwner, fixable
+}
+
+func ordersOf(proposals []engine.Proposal) []engine.OrderID {
+	ids := make([]engine.OrderID, len(proposals))
+	for i, p := range proposals {
+		ids[i] = p.Order
+	}
+	return ids
+}

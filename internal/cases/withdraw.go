@@ -1,0 +1,69 @@
+package cases
+
+import (
+	"context"
+
+	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/problem"
+	"github.com/promisepatch/promisepatch/internal/staff"
+	"github.com/promisepatch/promisepatch/internal/store/db"
+)
+
+// Withdraw stops what has not happened. It reverses nothing, not even the facts, and sends nothing.
+func (d *Desk) Withdraw(ctx context.Context, by staff.Actor, id engine.CaseID) error {
+	return d.onCase(ctx, id, func(t *caseTx) error {
+		if t.c.Phase == db.PhaseWithdrawn {
+			return nil
+		}
+		if standing, err := t.standing(ctx, t.c); err != nil {
+			return err
+		} else if standing.Closed {
+			return problem.New(problem.Conflict, "case_closed", "This case is over: there is nothing left to withdraw.")
+		}
+		t.c.Phase, t.c.Question = db.PhaseWithdrawn, ""
+		if err := t.endOffer(ctx, db.PlanSuperseded); err != nil {
+			return err
+		}
+		if err := t.withdrawOrders(ctx, by); err != nil {
+			return err
+		}
+		if err := t.CancelNotices(ctx, id); err != nil {
+			return err
+		}
+		if err := t.auditCase(ctx, id, entry{db.EventWithdrawn, by.Name(), ""}); err != nil {
+			return err
+		}
+		if err := t.RingPlanningCases(ctx); err != nil {
+			return err
+		}
+		return t.ringCase(ctx, id)
+	})
+}
+
+func (t *caseTx) withdrawOrders(ctx context.Context, by staff.Actor) error {
+	id := t.c.CaseID
+	unspent, err := t.OrdersBeingTried(ctx, id)
+	if err != nil {
+		return err
+	}
+	if err := t.closeAttempts(ctx, db.EndWithdrawn, unspent); err != nil {
+		return err
+	}
+	rows, err := t.OrdersToWithdraw(ctx, id)
+	if err != nil {
+		return err
+	}
+	var all, ours []engine.OrderID
+	for _, row := range rows {
+		if all = append(all, row.OrderID); row.InCharge { // an unconfirmed plan leaves no mark on an order
+			ours = append(ours, row.OrderID)
+		}
+	}
+	if err := t.release(ctx, id, db.OrderWithdrawn, all...); err != nil {
+		return err
+	}
+	if err := t.UnholdWrites(ctx, id); err != nil { // they stay ours until it is known whether they landed
+		return err
+	}
+	return t.auditOrders(ctx, id, entry{db.EventWithdrawn, by.Name(), ""}, ours...)
+}

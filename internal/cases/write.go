@@ -1,0 +1,180 @@
+package cases
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/kitchen"
+	"github.com/promisepatch/promisepatch/internal/orders"
+	"github.com/promisepatch/promisepatch/internal/step"
+	"github.com/promisepatch/promisepatch/internal/store/db"
+)
+
+// checksLast is how long passed checks allow a write. After that they are run again.
+const checksLast = 5 * time.Second
+
+// BeginWrite returns the amendment if the checks have just passed, and nil otherwise. One passing
+// allows one write, which is counted before it is sent: from then on it may have landed.
+func (d *Desk) BeginWrite(ctx context.Context, id step.AttemptID) (amendment *orders.Amendment, err error) {
+	_, err = d.onAttempt(ctx, id, func(t *attemptTx) error {
+		amendment = nil
+		if t.a.State != db.AttemptWriting || t.a.CheckedAt == nil || t.now.Sub(*t.a.CheckedAt) > checksLast {
+			return nil
+		}
+		t.a.CheckedAt = nil
+		t.a.Writes++
+		key := sha256.Sum256(fmt.Appendf(nil, "%q %q %q", t.a.CaseID, t.a.OrderID, t.a.PlanID))
+		amendment = &orders.Amendment{Order: t.a.OrderID, ETag: t.a.ETag, Key: fmt.Sprintf("promisepatch-%x", key[:16])}
+		for _, fix := range t.a.Proposal.Fixes {
+			if fix.Recipe != "" {
+				amendment.Lines = append(amendment.Lines, orders.Change{Line: fix.Line, Recipe: fix.Recipe})
+			}
+		}
+		return t.audit(ctx, entry{db.EventWriteSent, byRules, ""})
+	})
+	return amendment, err
+}
+
+// EndWrite settles a write by the order as it has been read back, whatever the order system answered.
+// If that still cannot be told, the attempt goes on needing its write.
+func (d *Desk) EndWrite(ctx context.Context, id step.AttemptID, answer error) (step.Progress, error) {
+	return d.onAttempt(ctx, id, func(t *attemptTx) error {
+		refused := errors.Is(answer, orders.ErrRefused) || errors.Is(answer, orders.ErrNotFound)
+		switch {
+		case t.a.State != db.AttemptWriting:
+			return nil
+		case t.hasLanded():
+			return t.recover(ctx)
+		case !t.couldStillLand():
+			_, list, err := t.check(ctx)
+			if err != nil {
+				return err
+			}
+			return t.fail(ctx, list)
+		case errors.Is(answer, orders.ErrMoved):
+			return t.end(ctx, db.EndStale)
+		case refused && t.a.Writes == 1:
+			return t.end(ctx, db.EndOrderSystem)
+		case refused: // this one did not land, but an earlier one may yet
+			return t.abandon(ctx)
+		}
+		return nil
+	})
+}
+
+// Unreadable records that the order system could not be read. The order waits for it only until its
+// work has to go ahead.
+func (d *Desk) Unreadable(ctx context.Context, id step.AttemptID) (step.Progress, error) {
+	return d.onAttempt(ctx, id, func(t *attemptTx) error {
+		switch live := t.a.State == db.AttemptOpen || t.a.State == db.AttemptWriting; {
+		case !live || t.now.Before(t.a.Proposal.NeededBy):
+			return nil
+		case t.a.Writes == 0:
+			return t.end(ctx, db.EndOrderSystem)
+		}
+		return t.abandon(ctx)
+	})
+}
+
+func (t *attemptTx) hasLanded() bool {
+	for _, fix := range t.a.Proposal.Fixes {
+		if line := kitchen.Line(&t.order, fix.Line); fix.Recipe != "" && (line == nil || engine.Fold(string(line.Recipe)) != engine.Fold(string(fix.Recipe))) {
+			return false
+		}
+	}
+	return t.a.Writes > 0
+}
+
+// couldStillLand holds while the order is at the version that the write is conditional on.
+func (t *attemptTx) couldStillLand() bool {
+	return t.order.State == engine.Open && t.order.Version == t.a.Proposal.Basis.Version
+}
+
+// abandon stops sending a write whose fate is unknown. It keeps its reservation and goes on being read back.
+func (t *attemptTx) abandon(ctx context.Context) error {
+	if t.a.Abandoned {
+		return nil
+	}
+	t.a.Abandoned, t.a.CheckedAt = true, nil
+	if c, err := t.charge(ctx); err != nil || !c.isWaiting() {
+		return err
+	}
+	if err := t.escalate(ctx, t.a.CaseID, db.EndUncertain, t.a.OrderID); err != nil {
+		return err
+	}
+	return t.ringCase(ctx, t.a.CaseID)
+}
+
+// watch gives up an abandoned write once it cannot land, or a day after the order was due.
+func (t *attemptTx) watch(ctx context.Context) error {
+	if t.couldStillLand() && t.now.Before(cmp.Or(t.order.Due, t.a.Proposal.NeededBy).Add(24*time.Hour)) {
+		return nil
+	}
+	return t.end(ctx, db.EndOrderSystem)
+}
+
+// recover books the fixes' machine time, and lets the order go unless something has come up meanwhile.
+func (t *attemptTx) recover(ctx context.Context) error {
+	t.a.State, t.a.CheckedAt = db.AttemptRecovered, nil
+	if err := t.letGo(ctx); err != nil {
+		return err
+	}
+	if err := t.book(ctx); err != nil {
+		return err
+	}
+	c, err := t.charge(ctx)
+	if err != nil {
+		return err
+	}
+	if t.a.Abandoned {
+		if err := t.audit(ctx, entry{db.EventLandedLate, byRules, ""}); err != nil {
+			return err
+		}
+	}
+	changed, err := t.termsChanged(ctx, t.a, t.order)
+	if err != nil {
+		return err
+	}
+	why := t.a.SecondWord
+	switch {
+	case changed:
+		why, t.a.Terms = cmp.Or(why, db.EndChanged), ""
+	case t.a.Abandoned && c.State == db.OrderEscalated && !c.Disputed:
+		why = cmp.Or(why, db.EndLandedLate)
+	}
+	switch {
+	case why != "" && t.order.State == engine.Open:
+		return t.escalate(ctx, t.a.CaseID, why, t.a.OrderID)
+	case c.State == db.OrderWaiting || c.State == db.OrderApplying:
+		return t.release(ctx, t.a.CaseID, db.OrderRecovered, t.a.OrderID)
+	}
+	return nil
+}
+
+func (t *attemptTx) book(ctx context.Context) error {
+	event := db.EventMoved
+	for _, fix := range t.a.Proposal.Fixes {
+		if fix.Recipe != "" {
+			event = db.EventAmended
+		}
+		if line := kitchen.Line(&t.order, fix.Line); line != nil && (fix.Machine != "" || !fix.Start.IsZero()) {
+			line.Task = line.Task.With(fix)
+			if err := kitchen.SaveTask(ctx, t.Queries, t.order.ID, line.ID, line.Task); err != nil {
+				return err
+			}
+		}
+	}
+	book, err := kitchen.Cookbook(ctx, t.Queries)
+	if err != nil {
+		return err
+	}
+	if err := kitchen.SaveClaims(ctx, t.Queries, book, t.order); err != nil {
+		return err
+	}
+	return t.audit(ctx, entry{event, byRules, ""})
+}

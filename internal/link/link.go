@@ -1,0 +1,76 @@
+// Package link makes and reads the signed links that customers answer through. A link is stored
+// nowhere: it is made again from its request whenever it is needed.
+package link
+
+import (
+	"crypto/hmac"
+	"crypto/sha256"
+	"encoding/base64"
+	"encoding/hex"
+	"fmt"
+	"regexp"
+	"strings"
+
+	"github.com/google/uuid"
+
+	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/store/db"
+)
+
+// Path is where the customer's page is served; the token follows it.
+const Path = "/c/"
+
+// A token is three fields of this many bytes: the request, the customer, and a MAC of the two.
+// That makes 64 characters of base64 with no spare bits, so that each link has one spelling.
+const field = 16
+
+// A Bearer is whom a link speaks for.
+type Bearer struct {
+	Request  db.AttemptID
+	Customer engine.Digest
+}
+
+// A Signer holds the key, and the address that customers can open.
+type Signer struct {
+	key  []byte
+	base string
+}
+
+// NewSigner returns a Signer of links that begin with publicURL.
+func NewSigner(key []byte, publicURL string) Signer {
+	return Signer{key, strings.TrimRight(publicURL, "/")}
+}
+
+// URL returns the link for a bearer.
+func (s Signer) URL(b Bearer) (string, error) {
+	request, err := uuid.Parse(string(b.Request))
+	if err != nil {
+		return "", fmt.Errorf("signing a link: %w", err)
+	}
+	customer, err := hex.DecodeString(string(b.Customer))
+	if err != nil || len(customer) != field {
+		return "", fmt.Errorf("signing a link: request %s names no customer", b.Request)
+	}
+	signed := append(request[:], customer...)
+	return s.base + Path + base64.RawURLEncoding.EncodeToString(append(signed, s.mac(signed)...)), nil
+}
+
+// Verify returns the bearer of a token, if this Signer made it.
+func (s Signer) Verify(token string) (Bearer, bool) {
+	raw, err := base64.RawURLEncoding.DecodeString(token)
+	if err != nil || len(raw) != 3*field || !hmac.Equal(raw[2*field:], s.mac(raw[:2*field])) {
+		return Bearer{}, false
+	}
+	return Bearer{db.AttemptID(uuid.UUID(raw[:field]).String()), engine.Digest(hex.EncodeToString(raw[field : 2*field]))}, true
+}
+
+func (s Signer) mac(signed []byte) []byte {
+	mac := hmac.New(sha256.New, s.key)
+	mac.Write(signed)
+	return mac.Sum(nil)[:field]
+}
+
+var anyLink = regexp.MustCompile(`\S*` + Path + `[\w-]{64}`)
+
+// Hide takes any link out of a text that staff will see. Customers do paste the message back.
+func Hide(text string) string { return anyLink.ReplaceAllString(text, "[their link]") }

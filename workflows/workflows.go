@@ -1,0 +1,42 @@
+// Package workflows is a case as a Temporal workflow: its sequence, its waiting, its deadlines and its retries.
+//
+// A workflow decides what comes next, never whether it may happen; each activity asks the database
+// that. Nothing is known here but ids, so a workflow can always be started afresh from the database.
+package workflows
+
+import (
+	"time"
+
+	"go.temporal.io/sdk/temporal"
+	"go.temporal.io/sdk/worker"
+	"go.temporal.io/sdk/workflow"
+
+	"github.com/promisepatch/promisepatch/internal/step"
+)
+
+// Register adds the case's workflows to a worker.
+func Register(w worker.WorkflowRegistry) {
+	w.RegisterWorkflowWithOptions(runCase, workflow.RegisterOptions{Name: step.CaseWorkflow})
+	w.RegisterWorkflowWithOptions(runBatch, workflow.RegisterOptions{Name: step.BatchWorkflow})
+}
+
+// do runs an activity until it succeeds. The retries need no limit: each one looks at the order's
+// deadlines, and hands it to the owner when they pass.
+func do[In, Out any](ctx workflow.Context, activity step.Activity[In, Out], in In, summary string) (Out, error) {
+	ctx = workflow.WithActivityOptions(ctx, workflow.ActivityOptions{
+		Summary:             summary,
+		StartToCloseTimeout: 10 * time.Minute,
+		HeartbeatTimeout:    step.HeartbeatTimeout,
+		RetryPolicy:         &temporal.RetryPolicy{InitialInterval: time.Second, MaximumInterval: 20 * time.Second},
+	})
+	var out Out
+	err := workflow.ExecuteActivity(ctx, string(activity), in).Get(ctx, &out)
+	return out, err
+}
+
+// awaitUntil waits for a condition, and reports whether it came before the deadline.
+func awaitUntil(ctx workflow.Context, deadline time.Time, summary string, condition func() bool) (bool, error) {
+	// The activity's clock has the last word. If it is behind Temporal's, we come back here, and must not spin.
+	wait := max(deadline.Sub(workflow.Now(ctx)), 250*time.Millisecond)
+	return workflow.AwaitWithOptions(ctx, workflow.AwaitOptions{Timeout: wait, TimerOptions: workflow.TimerOptions{Summary: summary}}, condition)
+}
