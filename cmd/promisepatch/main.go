@@ -1,0 +1,48 @@
+// Command promisepatch works out which orders a kitchen's bad news breaks, and mends those that it may.
+package main
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/alecthomas/kong"
+)
+
+type commands struct {
+	Demo demoCommand `cmd:"" help:"Run the whole product on an example bakery, with messages printed instead of sent."`
+	Up   upCommand   `cmd:"" help:"Run the whole product on your own kitchen, with all its state in one folder."`
+	Plan planCommand `cmd:"" help:"Show what some bad news would break and what could be done. Needs no server and changes nothing."`
+}
+
+// A terminal is where a command's results go, and everything else that it has to say.
+type terminal struct{ out, err io.Writer }
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	context.AfterFunc(ctx, stop) // so that a second Ctrl-C ends it at once
+	if err := run(ctx, os.Args[1:], terminal{os.Stdout, os.Stderr}); err != nil {
+		fmt.Fprintln(os.Stderr, "promisepatch:", err)
+		os.Exit(1)
+	}
+}
+
+func run(ctx context.Context, args []string, term terminal) error {
+	parser, err := kong.New(&commands{}, kong.Name("promisepatch"), kong.DefaultEnvars("PROMISEPATCH"), kong.Writers(term.out, term.err),
+		kong.Description("Finds the orders that a failed delivery, spoiled stock or a dead oven breaks, and fixes those that it has permission to."),
+		kong.BindTo(ctx, (*context.Context)(nil)), kong.Bind(term))
+	if err != nil {
+		return err
+	}
+	if len(args) == 0 {
+		args = []string{"--help"}
+	}
+	command, err := parser.Parse(args)
+	if err != nil {
+		return fmt.Errorf("%w (see promisepatch --help)", err)
+	}
+	return command.Run()
+}

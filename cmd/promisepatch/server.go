@@ -1,0 +1,134 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/netip"
+	"net/url"
+	"strings"
+	"time"
+
+	"go.uber.org/zap"
+	"go.uber.org/zap/zapcore"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/promisepatch/promisepatch/internal/app"
+	"github.com/promisepatch/promisepatch/internal/stack"
+)
+
+type serverFlags struct {
+	Listen    string        `default:"127.0.0.1:8080" help:"The address to serve on." placeholder:"HOST:PORT"`
+	PublicURL string        `help:"The start of customers' links; http:// and the listen address by default." placeholder:"URL"`
+	LogLevel  zapcore.Level `default:"warn" help:"debug, info, warn or error." placeholder:"LEVEL"`
+}
+
+// A server is the whole product in one process tree, as both demo and up run it.
+type server struct {
+	serverFlags
+	term    terminal
+	data    string
+	outside stack.Servers
+	config  app.Config
+}
+
+// running is what there is to say about a server that has started.
+type running struct {
+	*app.App
+	stack          *stack.Stack
+	url, publicURL string
+}
+
+func (s server) run(ctx context.Context, greet func(running) error) (err error) {
+	if err := checkPublicURL(s.PublicURL); err != nil {
+		return err
+	}
+	encoding := zap.NewDevelopmentEncoderConfig()
+	log := zap.New(zapcore.NewCore(zapcore.NewConsoleEncoder(encoding), zapcore.Lock(zapcore.AddSync(s.term.err)), s.LogLevel))
+	defer func() {
+		if ctx.Err() != nil && errors.Is(err, context.Canceled) { // Ctrl-C during the start
+			err = nil
+		}
+	}()
+
+	servers, err := stack.Start(ctx, s.data, s.outside, log)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, servers.Stop()) }()
+
+	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", s.Listen)
+	if err != nil {
+		return fmt.Errorf("%w; choose another address with --listen", err)
+	}
+	defer listener.Close()
+
+	r := running{stack: servers, url: urlOf(s.Listen, listener)}
+	r.publicURL = cmp.Or(s.PublicURL, r.url)
+	config := s.config
+	config.DatabaseURL, config.TemporalAddress, config.Secret = servers.DatabaseURL, servers.TemporalAddress, servers.Dir.Secret
+	config.Listener, config.PublicURL, config.Log = listener, r.publicURL, log
+	if r.App, err = app.Open(ctx, config); err != nil {
+		return err
+	}
+	defer r.Close()
+	return r.run(ctx, greet)
+}
+
+func (r running) run(ctx context.Context, greet func(running) error) error {
+	group, ctx := errgroup.WithContext(ctx)
+	group.Go(func() error { return r.Serve(ctx) })
+	group.Go(func() error { return r.Work(ctx) })
+	group.Go(func() error {
+		select {
+		case <-r.stack.Died:
+			return errors.New("PostgreSQL has stopped; nothing that was acknowledged is lost, so start PromisePatch again")
+		case <-ctx.Done():
+			return nil
+		}
+	})
+	group.Go(func() error {
+		select { // if the order system is down, the log says so and the addresses are wanted all the same
+		case <-r.OrdersRead():
+		case <-time.After(2 * time.Second):
+		case <-ctx.Done():
+			return nil
+		}
+		return greet(r)
+	})
+	return group.Wait()
+}
+
+func (r running) printAddresses(out io.Writer) {
+	fmt.Fprintf(out, "%s is running.\n\n  API          %s/api/v1\n", printable(strings.TrimSuffix("PromisePatch for "+r.KitchenName, " for ")), r.url)
+	if r.stack.UIURL != "" {
+		fmt.Fprintf(out, "  Temporal UI  %s\n  Temporal     %s\n", r.stack.UIURL, r.stack.TemporalAddress)
+	}
+	fmt.Fprintf(out, "  Data         %s\n\n", r.stack.Dir.Path())
+}
+
+// urlOf keeps the host as it was given, and takes the port from the listener in case that was 0.
+func urlOf(listen string, listener net.Listener) string {
+	host, _, _ := net.SplitHostPort(listen)
+	if address, err := netip.ParseAddr(host); host == "" || err == nil && address.IsUnspecified() {
+		host = "127.0.0.1"
+	}
+	_, port, _ := net.SplitHostPort(listener.Addr().String())
+	return "http://" + net.JoinHostPort(host, port)
+}
+
+func checkPublicURL(text string) error {
+	u, err := url.Parse(text)
+	if text != "" && (err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Host == "" || u.User != nil || strings.ContainsAny(text, "?# ")) {
+		return errors.New("--public-url must look like https://orders.example.com")
+	}
+	return nil
+}
+
+func isLocal(host string) bool {
+	address, err := netip.ParseAddr(host)
+	return host == "localhost" || err == nil && (address.IsLoopback() || address.IsPrivate())
+}

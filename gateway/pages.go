@@ -1,0 +1,60 @@
+package gateway
+
+import (
+	"bytes"
+	"embed"
+	"html/template"
+	"net/http"
+
+	"github.com/labstack/echo/v4"
+	"go.uber.org/zap"
+
+	"github.com/promisepatch/promisepatch/internal/problem/httpproblem"
+)
+
+var (
+	//go:embed pages/*.html
+	pageFiles embed.FS
+	//go:embed pages/style.css
+	styleSheet []byte
+
+	pages = template.Must(template.ParseFS(pageFiles, "pages/*.html"))
+)
+
+// render fills the page first, so that a failure is not sent as half a page.
+func render[Data any](c echo.Context, status int, page string, data Data) error {
+	var html bytes.Buffer
+	if err := pages.ExecuteTemplate(&html, page, data); err != nil {
+		return err
+	}
+	return c.HTMLBlob(status, html.Bytes())
+}
+
+func style(c echo.Context) error { return c.Blob(http.StatusOK, "text/css; charset=utf-8", styleSheet) }
+
+// A note is a page with one thing to say.
+type note struct{ Title, Text string }
+
+func (gateway) home(c echo.Context) error {
+	return render(c, http.StatusOK, "note.html", note{
+		"PromisePatch is running",
+		"If you were asked about an order, open the link in that message. Staff use the API under /api/v1.",
+	})
+}
+
+// errorsAsPages is for routes that people open in a browser.
+func (g gateway) errorsAsPages(next echo.HandlerFunc) echo.HandlerFunc {
+	return func(c echo.Context) error {
+		err := next(c)
+		if err == nil {
+			return nil
+		}
+		doc := httpproblem.Describe(err)
+		page := note{"This link doesn't work", doc.Detail}
+		if doc.Status >= http.StatusInternalServerError {
+			g.Log.Error("a page failed", zap.String("route", c.Path()), zap.Error(err))
+			page = note{"Something went wrong on our side", "If you were sending something, we may not have it. Please open the link again in a moment."}
+		}
+		return render(c, doc.Status, "note.html", page)
+	}
+}

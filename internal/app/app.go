@@ -1,0 +1,138 @@
+// Package app wires the product together, on a PostgreSQL and a Temporal that are already running.
+package app
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"net"
+	"net/http"
+	"slices"
+	"strings"
+	"time"
+
+	"go.temporal.io/sdk/client"
+	"go.temporal.io/sdk/worker"
+	"go.uber.org/zap"
+
+	"github.com/promisepatch/promisepatch/activities"
+	"github.com/promisepatch/promisepatch/gateway"
+	"github.com/promisepatch/promisepatch/internal/cases"
+	"github.com/promisepatch/promisepatch/internal/channel"
+	"github.com/promisepatch/promisepatch/internal/link"
+	"github.com/promisepatch/promisepatch/internal/mirror"
+	"github.com/promisepatch/promisepatch/internal/sheets"
+	"github.com/promisepatch/promisepatch/internal/staff"
+	"github.com/promisepatch/promisepatch/internal/store"
+	"github.com/promisepatch/promisepatch/workflows"
+)
+
+// Config is everything that the product is given.
+type Config struct {
+	DatabaseURL     string
+	TemporalAddress string
+	Listener        net.Listener
+	PublicURL       string
+	// Secret returns the random key that is kept under a name.
+	Secret func(name string) ([]byte, error)
+	// Kitchen reads the kitchen's files. It is called only if no kitchen is loaded yet, and may be nil.
+	Kitchen func(now time.Time) (sheets.Loaded, error)
+
+	OwnerPassword string
+	AgentToken    string
+	Orders        OrderSystem
+	Channel       channel.Channel // nil if customers cannot be written to
+	Patience      time.Duration   // see [gateway.Config]; 10 s if zero
+	Log           *zap.Logger
+}
+
+// An App is the product, ready to [App.Serve] and to [App.Work].
+type App struct {
+	// KitchenName is what the kitchen calls itself.
+	KitchenName string
+	// HasKitchen and Imported say whether there is a kitchen, and whether it was loaded just now.
+	HasKitchen, Imported bool
+	// SetupPath is the one-time page at which the owner chooses a password, if she has none.
+	SetupPath string
+
+	config    Config
+	store     *store.Store
+	temporal  client.Client
+	taskQueue string
+	orders    *orderSystem
+	mirror    *mirror.Mirror
+	desk      *cases.Desk
+	links     link.Signer
+	handler   http.Handler
+	closers   []func()
+}
+
+// Open connects to everything, and loads the kitchen if there is none yet.
+func Open(ctx context.Context, config Config) (*App, error) {
+	a := &App{config: config}
+	if err := a.open(ctx); err != nil {
+		a.Close()
+		return nil, err
+	}
+	return a, nil
+}
+
+func (a *App) open(ctx context.Context) (err error) {
+	c := a.config
+	if a.store, err = store.Open(ctx, c.DatabaseURL, c.Log); err != nil {
+		return err
+	}
+	a.closers = append(a.closers, a.store.Close)
+	if err := a.dialTemporal(ctx); err != nil {
+		return err
+	}
+	if err := a.openOrders(ctx); err != nil {
+		return err
+	}
+	if err := a.loadKitchen(ctx); err != nil {
+		return err
+	}
+
+	key, err := c.Secret("links")
+	if err != nil {
+		return err
+	}
+	a.links, a.desk = link.NewSigner(key, c.PublicURL), cases.NewDesk(a.store)
+	a.mirror = mirror.New(a.orders.client, a.desk, a.store, c.Log)
+
+	roster := staff.NewRoster(a.store, c.AgentToken)
+	if token, err := roster.EnsureOwner(ctx, c.OwnerPassword); err != nil {
+		return fmt.Errorf("making the owner's account: %w", err)
+	} else if token != "" {
+		a.SetupPath = staff.SetupPath + token
+	}
+	a.handler = gateway.New(gateway.Config{
+		Desk: a.desk, Roster: roster, Links: a.links, Mirror: a.mirror, Notices: a.orders.notices, Ready: a.ready,
+		Patience: cmp.Or(c.Patience, 10*time.Second), HTTPS: strings.HasPrefix(c.PublicURL, "https:"), Log: c.Log,
+	})
+	return nil
+}
+
+// Close releases what Open took. Call it once Serve and Work have returned.
+func (a *App) Close() {
+	for _, closer := range slices.Backward(a.closers) {
+		closer()
+	}
+}
+
+// Work runs cases until ctx ends.
+func (a *App) Work(ctx context.Context) error {
+	w := worker.New(a.temporal, a.taskQueue, worker.Options{
+		WorkerStopTimeout: 15 * time.Second, // enough for a message or a write under way to be recorded
+		// How long a case waits for the worker that last had it, which may be dead.
+		StickyScheduleToStartTimeout: 2 * time.Second,
+	})
+	workflows.Register(w)
+	activities.Register(w, activities.Config{Desk: a.desk, Orders: a.orders.client, Mirror: a.mirror, Channel: a.config.Channel, Links: a.links})
+	if err := w.Start(); err != nil {
+		return fmt.Errorf("starting the worker: %w", err)
+	}
+	<-ctx.Done()
+	w.Stop()
+	return nil
+}

@@ -1,0 +1,118 @@
+package app
+
+import (
+	"cmp"
+	"context"
+	"encoding/base64"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"strings"
+
+	"go.uber.org/zap"
+
+	"github.com/promisepatch/promisepatch/internal/orders"
+	"github.com/promisepatch/promisepatch/internal/stack/postgres"
+	"github.com/promisepatch/promisepatch/ordersim"
+)
+
+// An OrderSystem says where the orders are. Without a URL they are in the bundled book, which is
+// then served under [BookPath] to whoever has the Token, if one is given.
+type OrderSystem struct{ URL, Token, WebhookSecret string }
+
+// BookPath is the start of the bundled order book's routes.
+const BookPath = "/book"
+
+type orderSystem struct {
+	client   *orders.Client
+	notices  *orders.Notices
+	book     *ordersim.Server // nil with an outside system
+	isPublic bool
+}
+
+func (a *App) openOrders(ctx context.Context) (err error) {
+	config := a.config.Orders
+	a.orders = &orderSystem{}
+	if config.URL == "" {
+		a.orders.isPublic = config.Token != ""
+		if config, err = a.openBook(ctx); err != nil {
+			return fmt.Errorf("opening the order book: %w", err)
+		}
+	}
+	if a.orders.client, err = orders.NewClient(config.URL, config.Token); err != nil {
+		return err
+	}
+	if config.WebhookSecret != "" {
+		a.orders.notices, err = orders.NewNotices(config.WebhookSecret)
+	}
+	return err
+}
+
+// openBook serves the bundled book on a loopback port of its own, where it is reached like any other
+// order system. Its notices come back through the same port, whatever address the gateway listens on.
+// It is up from Open to Close, because both loading a kitchen and a stopping worker need it.
+func (a *App) openBook(ctx context.Context) (OrderSystem, error) {
+	token, err := a.config.Secret("order-book-token")
+	if err != nil {
+		return OrderSystem{}, err
+	}
+	key, err := a.config.Secret("order-book-notices")
+	if err != nil {
+		return OrderSystem{}, err
+	}
+	url, err := postgres.Sibling(ctx, a.config.DatabaseURL, "orders")
+	if err != nil {
+		return OrderSystem{}, err
+	}
+	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", "127.0.0.1:0")
+	if err != nil {
+		return OrderSystem{}, err
+	}
+	config := OrderSystem{
+		URL:           "http://" + listener.Addr().String(),
+		Token:         cmp.Or(a.config.Orders.Token, hex.EncodeToString(token)),
+		WebhookSecret: "whsec_" + base64.StdEncoding.EncodeToString(key),
+	}
+	const hook = "/hooks/orders"
+	book, err := ordersim.Open(ctx, ordersim.Config{
+		DatabaseURL: url, Token: config.Token, NoticeURL: config.URL + hook, NoticeSecret: config.WebhookSecret, Log: a.config.Log,
+	})
+	if err != nil {
+		return OrderSystem{}, errors.Join(err, listener.Close())
+	}
+	a.orders.book = book
+
+	serving, stop := context.WithCancel(context.WithoutCancel(ctx))
+	stopped := make(chan struct{})
+	go func() {
+		defer close(stopped)
+		if err := serveHTTP(serving, listener, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			if r.URL.Path == hook {
+				a.handler.ServeHTTP(w, r)
+			} else {
+				book.ServeHTTP(w, r)
+			}
+		}), a.config.Log); err != nil {
+			a.config.Log.Error("the order book has stopped", zap.Error(err))
+		}
+	}()
+	a.closers = append(a.closers, func() { stop(); <-stopped; book.Close() })
+	return config, nil
+}
+
+// publish puts the bundled book beside the gateway, if it is to be reached from outside.
+func (o *orderSystem) publish(gateway http.Handler) http.Handler {
+	if !o.isPublic {
+		return gateway
+	}
+	book := http.StripPrefix(BookPath, o.book)
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if strings.HasPrefix(r.URL.Path, BookPath+"/") {
+			book.ServeHTTP(w, r)
+		} else {
+			gateway.ServeHTTP(w, r)
+		}
+	})
+}

@@ -1,0 +1,80 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"net"
+	"net/http"
+	"time"
+
+	"go.temporal.io/sdk/client"
+	"go.uber.org/zap"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/promisepatch/promisepatch/internal/problem"
+	"github.com/promisepatch/promisepatch/internal/relay"
+)
+
+// Serve answers requests, relays doorbells and follows the order system until ctx ends.
+func (a *App) Serve(ctx context.Context) error {
+	group, ctx := errgroup.WithContext(ctx)
+	run := func(job func(context.Context)) { group.Go(func() error { job(ctx); return nil }) }
+
+	group.Go(func() error { return serveHTTP(ctx, a.config.Listener, a.orders.publish(a.handler), a.config.Log) })
+	run(a.store.Listen)
+	run(relay.Relay{Store: a.store, Temporal: a.temporal, TaskQueue: a.taskQueue, Log: a.config.Log}.Run)
+	if a.HasKitchen {
+		run(a.mirror.Run)
+	}
+	if book := a.orders.book; book != nil {
+		group.Go(func() error { return book.Run(ctx) })
+	}
+	return group.Wait()
+}
+
+// OrdersRead is closed once every open order has been read from the order system.
+func (a *App) OrdersRead() <-chan struct{} { return a.mirror.Caught() }
+
+func (a *App) ready(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, 3*time.Second)
+	defer cancel()
+	notReady := func(why string) error { return problem.New(problem.Unavailable, "not_ready", "%s", why) }
+	if !a.HasKitchen {
+		return notReady("No kitchen is loaded.")
+	}
+	select {
+	case <-a.OrdersRead():
+	default:
+		return notReady("The orders have not been read yet.")
+	}
+	if _, err := a.store.Installation(ctx); err != nil {
+		return notReady("The database does not answer.")
+	}
+	if _, err := a.temporal.CheckHealth(ctx, &client.CheckHealthRequest{}); err != nil {
+		return notReady("Temporal does not answer.")
+	}
+	return nil
+}
+
+// serveHTTP serves until ctx ends, and then gives the requests under way a moment to finish.
+func serveHTTP(ctx context.Context, listener net.Listener, handler http.Handler, log *zap.Logger) error {
+	server := &http.Server{
+		Handler: handler, ReadHeaderTimeout: 10 * time.Second, ReadTimeout: time.Minute, IdleTimeout: 2 * time.Minute,
+		// net/http's own messages name the client's address.
+		ErrorLog: zap.NewStdLog(zap.NewNop()),
+	}
+	failed := make(chan error, 1)
+	go func() { failed <- server.Serve(listener) }()
+	select {
+	case err := <-failed:
+		return err
+	case <-ctx.Done():
+	}
+	grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), 3*time.Second)
+	defer cancel()
+	if err := server.Shutdown(grace); errors.Is(err, context.DeadlineExceeded) {
+		log.Debug("closing connections that are still open")
+		return server.Close()
+	}
+	return nil
+}
