@@ -54,7 +54,9 @@ func (dr *draft) takeDelivery(s statement) error {
 	case s.act == actShort && s.items[0].amount == nil && len(lines) == 1 && len(dr.queue) > 0 && dr.queue[0].isBareArrival():
 		return nil // "the figs were short, only 4 kg came": the next statement says it all
 	case s.marks["rest"]:
-		lines = dr.unmentioned(id, nil)
+		if lines = dr.unmentioned(id, nil); len(lines) == 0 {
+			return sayAgain("Nothing else is expected in %s, so I cannot tell what the rest is.", id)
+		}
 	case len(things) == 0:
 		lines = dr.expected(id)
 	case s.mayBeWhole():
@@ -150,9 +152,6 @@ func (d *dialogue) came(s statement, it item, line engine.DeliveryLine) (engine.
 
 // delay settles the lines at nothing if the worker learns, when asked, that they are not coming.
 func (dr *draft) delay(s statement, lines []engine.DeliveryLine) error {
-	if len(lines) == 0 {
-		return nil
-	}
 	dues := func(text, earlier string) ([]time.Time, bool) {
 		all := make([]time.Time, len(lines))
 		for i, line := range lines {

@@ -19,18 +19,18 @@ type dialogue struct {
 	last    string // the answer that was taken most recently
 }
 
-// A question waits for an answer about one detail.
-type question string
+// A questionError waits for an answer about one detail.
+type questionError string
 
-func (q question) Error() string { return string(q) }
+func (e questionError) Error() string { return string(e) }
 
-// A startOver says why nothing can be made of a report. The next answer takes the report's place.
-type startOver string
+// An unreadableError says why nothing can be made of a report. The next answer takes the report's place.
+type unreadableError string
 
-func (s startOver) Error() string { return string(s) }
+func (e unreadableError) Error() string { return string(e) }
 
 func sayAgain(format string, args ...any) error {
-	return startOver(fmt.Sprintf(format, args...) + " Nothing is recorded yet. What happened?")
+	return unreadableError(fmt.Sprintf(format, args...) + " Nothing is recorded yet. What happened?")
 }
 
 func (d *dialogue) nextAnswer() string {
@@ -48,7 +48,7 @@ func ask[T any](d *dialogue, text, hint string, understand func(answer string) (
 		asked = "I did not understand that. " + text + " " + hint
 	}
 	var nothing T
-	return nothing, question(asked)
+	return nothing, questionError(asked)
 }
 
 // read takes facts as they are if there are any, and otherwise reads the text.
@@ -113,7 +113,7 @@ func (d *dialogue) unreadable(tokens []token) error {
 			why += fmt.Sprintf(" If you mean %s, use that name.", near)
 		}
 	}
-	return startOver(why + " Nothing is recorded yet. What happened? Say it plainly, like " + names.Join(d.examples(), "or") + ".")
+	return unreadableError(why + " Nothing is recorded yet. What happened? Say it plainly, like " + names.Join(d.examples(), "or") + ".")
 }
 
 func (d *dialogue) examples() []string {

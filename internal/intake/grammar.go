@@ -124,6 +124,7 @@ var reportForms = []form{
 	{actCame, "{only (only | just)} <thing> (and <thing>)* <arrived> [<source>] [<on day>]"},
 	{actCame, "[all [of]] <delivery> [all] (<arrived> | did (arrive | come)) [<source>] [<fully>] [<on day>] [though | too]"},
 	{actCame, "[only | just] (<measures> | <about> [of] <thing> | AMOUNT) [<van>] [<source>] <arrived> [<source>] [<on day>]"},
+	{actCame, "<lines> (, [only | just] AMOUNT <arrived> | <arrived> [,] but only AMOUNT [<arrived>])"},
 	{actCame, "[only | just] AMOUNT of <whose> THING [<van>] <arrived>"},
 	{actCame, "(<we> [only] received | <supplier> [only] (delivered | brought | sent)) [only | just] <measures> [<source>] [<on day>]"},
 	{actCame, "<we> [only] got [only | just] <measures> <source> [<on day>]"},
@@ -142,6 +143,7 @@ var reportForms = []form{
 	{actRanOut, "no (more THING [<left>] | THING <left>)"},
 	{actRanOut, "[<we> have | there <be>] (none | nothing) [<be>] left"},
 	{actCounted, "<we have> (<measures> [<left>] | AMOUNT <left> [of <thing>] | <about> [of] <thing> <left>) [<now>]"},
+	{actCounted, "<thing> , [only | just] AMOUNT <left>"},
 	{actCounted, "[only | just] (<measures> | AMOUNT) ([<be>] <left> | remain | remains) [<now>]"},
 
 	{actDown, "<machine> <be> [still] <down> [again] [<now>] [[,] <lasting>]"},
@@ -154,7 +156,7 @@ var reportForms = []form{
 
 // scopeForms are the extra forms of an answer to "just that, or the whole delivery?".
 var scopeForms = []form{
-	{actJustThat, "((just | only) (that [one | line] | this [one] | those | them | <things>) | (that | <things>) only)" +
+	{actJustThat, "([it (<be> | was)] (just | only) (that [one | line] | this [one] | those | them | <things>) | (that | <things>) only)" +
 		" [[,] not {aside (<things> | the rest | the whole (<van> | thing))}]"},
 	{actWhole, "[<the>] (whole | entire) [[SUPPLIER ['s]] (<van> | order) | thing | lot] [ID] [<source>] | all [of (it | them)] | everything | both | the lot"},
 	{actWhole, "{none (nothing | none of it)} <arrived> [at all]"},

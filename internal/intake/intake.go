@@ -40,7 +40,7 @@ func Read(k engine.Kitchen, r Report, now time.Time) Reading {
 		if err == nil {
 			return Reading{Facts: facts}
 		}
-		if !errors.As(err, new(startOver)) || len(d.answers) == 0 {
+		if !errors.As(err, new(unreadableError)) || len(d.answers) == 0 {
 			return Reading{Question: err.Error()}
 		}
 		facts, err = d.read(d.nextAnswer(), nil)

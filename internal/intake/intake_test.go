@@ -104,6 +104,7 @@ func TestAnIngredientsDeliveryMayMeanTheWholeVan(t *testing.T) {
 		report + " > Just that. The rest arrived.":               other,
 		report + " > just the raspberries, not the strawberries": just,
 		report + " > no the strawberries came":                   "?I did not understand",
+		report + " > it's just the raspberries":                  just,
 		report + " > just that":                                  just,
 		report + " > just the raspberries":                       just,
 		report + " > only the raspberries didn't come":           just,
@@ -145,6 +146,8 @@ func TestWhatCameOfADelivery(t *testing.T) {
 		"the raspberry delivery was short > 3":                      "delivery VP-1 raspberries=3",
 		"some of the raspberries came > two and a half kilos":       "delivery VP-1 raspberries=2.5",
 		"the raspberries were short, only 4 kg came":                "delivery VP-1 raspberries=4",
+		"today's raspberry delivery: only 4 kg came":                "delivery VP-1 raspberries=4",
+		"the raspberries arrived but only 4 kg":                     "delivery VP-1 raspberries=4",
 		"VP-1 came in full":                                         "delivery VP-1 raspberries=9 strawberries=6",
 		"the strawberries came":                                     "delivery VP-1 strawberries=6",
 		"the raspberry delivery came in full > the whole delivery":  "delivery VP-1 raspberries=9 strawberries=6",
@@ -229,6 +232,7 @@ func TestLossesAndCounts(t *testing.T) {
 		"we have 2 kg left > the butter":                         "count butter 2",
 		"only 1,5 kg of butter and half a kilo of vanilla left":  "count butter 1.5; count vanilla 0.5",
 		"we're out of eggs":                                      "count eggs 0",
+		"butter: 2 kg left":                                      "count butter 2",
 		"no lemons left":                                         "count lemons 0",
 		"we dropped 2 kg of butter, 3 kg left":                   "loss butter 2; count butter 3",
 		"we have 3 kg of butter left, I dropped 2 kg of butter":  "loss butter 2; count butter 3",
@@ -298,7 +302,7 @@ func TestWhatIsNotCertainOrNotWhollyUnderstoodRecordsNothing(t *testing.T) {
 		"2 kg of raspberries didn't arrive", "they're out of raspberries", "the lemon tart went off", "the rest came",
 		"we're out of eggs and butter and strawberries came", "not all the raspberries came", "the cream went off 🤔",
 		"the raspberries came 2 kg short but the strawberries didn't", "the deck oven will be down this afternoon",
-		"we got 4 kg of raspberries", "the cream went off...not", strings.Repeat("the cream went off. ", 500),
+		"the delivery didn't come, the rest came", "we got 4 kg of raspberries", "the cream went off...not", strings.Repeat("the cream went off. ", 500),
 	} {
 		dialogues[text] = "?Nothing is recorded yet. What happened?"
 	}

@@ -52,7 +52,7 @@ func alsoIn(rows []int) string {
 }
 
 // Problems is the error of a kitchen that cannot be loaded, sorted by file and row.
-type Problems []Problem
+type Problems []Problem //nolint:errname // the kitchen's own word, as screens use it
 
 // Error lists the problems, one a line. Past a hundred in one file, it counts the rest.
 func (ps Problems) Error() string {

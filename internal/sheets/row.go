@@ -211,10 +211,7 @@ type register map[string]int
 // first reports whether no earlier row said the same, and the problem if one did. Two rows say the
 // same if they agree in what, which the message quotes, and in the details.
 func (seen register) first(r row, column, what string, details ...string) bool {
-	key := engine.Fold(what)
-	for _, detail := range details {
-		key += "\n" + engine.Fold(detail)
-	}
+	key := engine.Fold(strings.Join(append([]string{what}, details...), "\x00")) // no cell holds a NUL
 	earlier, twice := seen[key]
 	if twice {
 		r.fail(column, "%s is already in row %d; make the two rows one, or tell them apart", what, earlier)

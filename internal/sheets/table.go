@@ -75,7 +75,7 @@ func tidy(text string) string {
 	if len(text) > 2 && strings.HasPrefix(text, `="`) && strings.HasSuffix(text, `"`) {
 		return text[2 : len(text)-1]
 	}
-	if len(text) > 1 && text[0] == '\'' && strings.Contains("+-0123456789", text[1:2]) {
+	if len(text) > 1 && text[0] == '\'' && strings.ContainsAny(text[1:2], "+-0123456789") {
 		return text[1:]
 	}
 	return text

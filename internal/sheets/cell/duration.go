@@ -55,13 +55,13 @@ func parseDuration(s string) (total time.Duration, ok bool) {
 		if len(name) > len("ms") {
 			name = strings.TrimSuffix(name, "s")
 		}
-		unit := durationUnits[name]
+		scale := int64(durationUnits[name].Seconds())
 		// The standard library reads the decimal exactly, as so many seconds, which are then scaled.
 		seconds, err := time.ParseDuration(strings.Replace(number, ",", ".", 1) + "s")
-		if err != nil || unit == 0 || seconds > (longestDuration-total)/(unit/time.Second) {
+		if err != nil || scale == 0 || int64(seconds) > int64(longestDuration-total)/scale {
 			return 0, false
 		}
-		total += seconds * (unit / time.Second)
+		total += time.Duration(int64(seconds) * scale)
 	}
 	return total, true
 }
