@@ -1,0 +1,210 @@
+package app_test
+
+import (
+	"fmt"
+	"net/http"
+	"net/url"
+	"os"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/app"
+	"github.com/promisepatch/promisepatch/internal/cases"
+	"github.com/promisepatch/promisepatch/internal/step"
+)
+
+var hollowOak = os.DirFS(fixtures + "/hollow-oak")
+
+const noRaspberries = `{"facts": [{"kind": "delivery", "delivery": "VP-1", "received": {"raspberries": "0", "strawberries": "6"}}]}`
+
+var whileBThinks = []string{
+	"case 1 running, 2 untouched",
+	"A recovered: auto allowed", "B waiting: ask needs_consent", "C escalated: owner forbidden", "D escalated: owner no_swap",
+	"amended A: Strawberry Almond Cake", "sent B: question", "held C D",
+}
+
+func TestStaffRoutesNeedASessionOrAToken(t *testing.T) {
+	w := newWorld(t, hollowOak)
+	for _, route := range []string{
+		"GET /cases", "POST /cases", "GET /cases/x", "POST /cases/x/clarify", "POST /cases/x/approve", "POST /cases/x/confirm",
+		"POST /cases/x/withdraw", "POST /stock", "GET /orders/A", "POST /orders/A/lines/1/task", "DELETE /session",
+	} {
+		method, path, _ := strings.Cut(route, " ")
+		try := func(who caller) string { return w.request(who, method, w.url+"/api/v1"+path, "{}").refusal() }
+		assert.Equal(t, "sign_in", try(nil), route)
+		assert.Equal(t, "wrong_token", try(w.owner.with("Authorization", "Bearer guess")), route)
+		assert.Equal(t, "session_ended", try(caller{"Cookie": "promisepatch_session=guess"}), route)
+		if method != http.MethodGet {
+			assert.Equal(t, "csrf", try(w.owner.with("X-CSRF-Token", "")), route)
+		}
+	}
+	assert.Equal(t, "wrong_password", w.post(nil, "/session", `{"user": "owner", "password": "guess"}`).refusal())
+	assert.Equal(t, "wrong_password", w.post(nil, "/session", `{"user": "nobody\u0000", "password": ""}`).refusal())
+
+	require.Empty(t, w.request(w.owner, http.MethodDelete, w.url+"/api/v1/session", "").refusal())
+	assert.Equal(t, "session_ended", w.post(w.owner, "/cases", noRaspberries).refusal())
+	assert.Empty(t, get[cases.List](w, "/cases").Cases)
+}
+
+func TestAServiceSpendsAnApprovalButCannotGiveOne(t *testing.T) {
+	w := newWorld(t, hollowOak)
+	w.report(noRaspberries)
+	withCookieToo := w.owner.with("Authorization", service["Authorization"])
+	assert.Equal(t, "people_only", w.act(withCookieToo, "approve").refusal())
+	assert.Equal(t, "not_approved", w.act(service, "confirm").refusal())
+	require.Empty(t, w.act(w.owner, "approve").refusal())
+
+	say := func(words string) string {
+		return w.post(service, "/cases/"+w.current.id+"/confirm", fmt.Sprintf(`{"plan": %q, "text": %q}`, w.current.plan, words)).refusal()
+	}
+	assert.Equal(t, "not_a_plain_yes", say("Yes but not the wedding"))
+	assert.Equal(t, step.Planned, get[cases.View](w, "/cases/"+w.current.id).State)
+	assert.Empty(t, say("Yes, go ahead."))
+	w.expect(whileBThinks...)
+}
+
+func TestAPlanThatIsNotOnOfferIsRefusedByName(t *testing.T) {
+	w := newWorld(t, hollowOak)
+	w.report(noRaspberries)
+	others := w.current.plan
+	w.report(`{"text": "the deck oven is down"}`)
+	own := w.current.plan
+	for plan, code := range map[engine.PlanID]string{others: "plan_of_another_case", "invented": "plan_unknown", "": "plan_missing"} {
+		w.current.plan = plan
+		assert.Equal(t, code, w.act(w.owner, "approve").refusal())
+		assert.Equal(t, code, w.act(w.owner, "confirm").refusal())
+	}
+	w.current.plan = own
+	require.Empty(t, w.act(w.owner, "approve").refusal())
+	require.Empty(t, w.post(w.owner, "/cases/"+w.current.id+"/withdraw", "").refusal())
+	assert.Equal(t, "case_withdrawn", w.act(w.owner, "confirm").refusal())
+	assert.Empty(t, w.order("A").History)
+}
+
+func TestBadInputNamesItsCauseAndOpensNoCase(t *testing.T) {
+	w := newWorld(t, hollowOak)
+	for _, bad := range []struct{ path, body, code, says string }{
+		{"/cases", `{}`, "text_or_facts", ""},
+		{"/cases", `{"text": "x", "facts": []}`, "text_or_facts", ""},
+		{"/cases", `{"text": "  "}`, "empty_text", ""},
+		{"/cases", `{"text": "a\u0000b"}`, "unreadable_text", ""},
+		{"/cases", `{"text": "` + strings.Repeat("é", 2001) + `"}`, "text_too_long", "2000"},
+		{"/cases", `{"facts": [{"kind": "loss", "ingredient": "rasberries"}]}`, "bad_facts", "did you mean raspberries"},
+		{"/cases", `{"facts": [{"kind": "loss", "ingredient": "eggs"}, {"kind": "delivery", "delivery": "VP-1", "received": {"eggs": "0"}}]}`, "bad_facts", "fact 2"},
+		{"/cases/nothing/clarify", `{"text": "all of it"}`, "no_such_case", ""},
+		{"/cases/%00/withdraw", ``, "bad_path", ""},
+		{"/stock", `{"ingredient": "egs", "change": "1"}`, "no_such_ingredient", "did you mean eggs"},
+		{"/stock", `{"ingredient": "eggs"}`, "change_missing", ""},
+		{"/orders/Z/lines/1/task", `{"state": "done"}`, "no_such_order", ""},
+		{"/orders/A/lines/9/task", `{"state": "done"}`, "no_such_line", ""},
+		{"/orders/A/lines/1/task", `{"state": "held"}`, "bad_state", ""},
+	} {
+		answer := w.post(w.owner, bad.path, bad.body)
+		assert.Equal(t, bad.code, answer.refusal(), bad.body)
+		assert.Contains(t, answer.body, bad.says)
+		assert.Equal(t, "application/problem+json", answer.header.Get("Content-Type"))
+	}
+	assert.Empty(t, get[cases.List](w, "/cases").Cases)
+	assert.Equal(t, "100", w.onHand("eggs"))
+}
+
+func (w *world) onHand(ingredient string) string {
+	return decode[cases.StockView](w, w.post(w.owner, "/stock", fmt.Sprintf(`{"ingredient": %q, "change": 0}`, ingredient))).OnHand.String()
+}
+
+func TestARepeatedRequestRecordsNothingTwiceButTwoSpillsAreTwo(t *testing.T) {
+	w := newWorld(t, hollowOak)
+	const spill, use = `{"facts": [{"kind": "loss", "ingredient": "cream", "quantity": "500 g"}]}`, `{"ingredient": "cream", "change": "-10"}`
+	var together sync.WaitGroup
+	for range 4 {
+		together.Go(func() { assert.Empty(t, w.post(w.owner.with("Idempotency-Key", "spill"), "/cases", spill).refusal()) })
+		together.Go(func() { assert.Empty(t, w.post(w.owner.with("Idempotency-Key", "use"), "/stock", use).refusal()) })
+	}
+	together.Wait()
+	assert.Len(t, get[cases.List](w, "/cases").Cases, 1)
+	assert.Equal(t, "89.5", w.onHand("heavy cream"))
+
+	assert.Equal(t, "key_reused", w.post(w.owner.with("Idempotency-Key", "spill"), "/cases", noRaspberries).refusal())
+	w.report(spill)
+	assert.Equal(t, "89", w.onHand("heavy cream"))
+}
+
+func TestConfirmationsAtTheSameMomentNeverShareASubstitute(t *testing.T) {
+	w := newWorld(t, overlay(t, hollowOak, os.DirFS(fixtures+"/scenarios/two-cases-one-substitute")))
+	for _, report := range []string{noRaspberries, `{"facts": [{"kind": "loss", "ingredient": "blueberries"}]}`} {
+		w.report(report)
+		require.Empty(t, w.act(w.owner, "approve").refusal())
+	}
+	refusals := make([]string, 2)
+	var together sync.WaitGroup
+	for i, c := range w.cases {
+		together.Go(func() { refusals[i] = w.post(w.owner, "/cases/"+c.id+"/confirm", fmt.Sprintf(`{"plan": %q}`, c.plan)).refusal() })
+	}
+	together.Wait()
+	assert.ElementsMatch(t, []string{"", "plan_superseded"}, refusals)
+}
+
+func TestAReportIsKeptUntilAWorkerReadsIt(t *testing.T) {
+	w := newWorld(t, hollowOak, func(c *app.Config) { c.Patience = time.Millisecond })
+	w.stopWorker()
+	answer := w.post(w.owner, "/cases", noRaspberries)
+	require.Equal(t, http.StatusAccepted, answer.status)
+	view := decode[cases.View](w, answer)
+	assert.Equal(t, step.Reading, view.State)
+
+	w.stopWorker = background(t, w.app.Work)
+	w.until("planned", func() string { return string(get[cases.View](w, "/cases/"+string(view.ID)).State) })
+}
+
+func TestANoticeMustBeSigned(t *testing.T) {
+	w := newWorld(t, hollowOak)
+	forged := caller{"Webhook-Id": "1", "Webhook-Timestamp": fmt.Sprint(time.Now().Unix()), "Webhook-Signature": "v1,AAAA"}
+	assert.Equal(t, http.StatusUnauthorized, w.request(forged, http.MethodPost, w.url+"/hooks/orders", `{"order": "A"}`).status)
+}
+
+func TestPollingMakesUpForLostNotices(t *testing.T) {
+	w := newWorld(t, hollowOak)
+	w.shop.locked(func() { w.shop.muted = true })
+	w.edit("A", "quantity", "3")
+	w.edit("B", "state", "cancelled")
+	w.until("7.2 cancelled", func() string { return fmt.Sprint(w.order("A").Lines[0].Needs["raspberries"], " ", w.order("B").State) })
+}
+
+func TestTheOwnerChoosesHerPasswordOnce(t *testing.T) {
+	w := newWorld(t, hollowOak, func(c *app.Config) { c.OwnerPassword = "" })
+	choose := func(path, password, again string) int {
+		return w.submit(w.url+path, url.Values{"password": {password}, "again": {again}}).status
+	}
+	assert.Equal(t, "wrong_password", w.post(nil, "/session", `{"user": "owner", "password": ""}`).refusal())
+	assert.Equal(t, http.StatusNotFound, choose("/setup/guess", ownerPassword, ownerPassword))
+	assert.Equal(t, http.StatusUnprocessableEntity, choose(w.app.SetupPath, "short", "short"))
+	assert.Equal(t, http.StatusUnprocessableEntity, choose(w.app.SetupPath, ownerPassword, "something else"))
+	assert.Equal(t, http.StatusOK, choose(w.app.SetupPath, ownerPassword, ownerPassword))
+	assert.Equal(t, http.StatusNotFound, choose(w.app.SetupPath, "a second password", "a second password"))
+	assert.NotEmpty(t, w.signIn(ownerPassword)["X-CSRF-Token"])
+}
+
+func TestTheBundledBookIsTheOrderSystemUnlessThereIsAnother(t *testing.T) {
+	const token = "the-books-own-token-0123"
+	w := newWorld(t, hollowOak, func(c *app.Config) { c.Orders = app.OrderSystem{Token: token} })
+	const id = "#12/a b"
+	put := func(who caller) int {
+		return w.request(who, http.MethodPut, w.url+app.BookPath+"/orders/"+url.PathEscape(id),
+			`{"customer": "Lena", "due": "2099-01-01T10:00:00Z", "lines": [{"line": "1", "item": "blueberry  danish", "quantity": "10"}]}`).status
+	}
+	assert.Equal(t, http.StatusUnauthorized, put(service))
+	assert.Less(t, put(caller{"Authorization": "Bearer " + token}), http.StatusMultipleChoices)
+	w.until("", func() string { return w.request(service, http.MethodGet, w.url+"/api/v1/orders/"+url.PathEscape(id), "").refusal() })
+	assert.Equal(t, "0.5", w.order(id).Lines[0].Needs["blueberries"].String())
+
+	elsewhere := w.config
+	elsewhere.Orders = app.OrderSystem{URL: w.shop.url, Token: shopToken}
+	_, err := app.Open(t.Context(), elsewhere)
+	assert.ErrorContains(t, err, "in the bundled order book")
+}

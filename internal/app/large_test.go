@@ -1,0 +1,48 @@
+package app_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/promisepatch/promisepatch/internal/cases"
+	"github.com/promisepatch/promisepatch/internal/step"
+)
+
+func TestALargeCaseRunsInBatchesAndIsPaged(t *testing.T) {
+	const automatic, forOwner = step.BatchSize + 10, 800
+	var orders strings.Builder
+	orders.WriteString("order,customer,item,quantity,due\nB,Tomas,Raspberry Rose Cake,0.01,+3d\n") // last, so in the second batch
+	for i := range automatic {
+		fmt.Fprintf(&orders, "A%d,Priya,Raspberry Almond Cake,0.01,+2d\n", i)
+	}
+	for i := range forOwner {
+		fmt.Fprintf(&orders, "D%d,Lena,Raspberry Lemon Layer,1,+2d\n", i)
+	}
+	w := newWorld(t, overlay(t, hollowOak, fstest.MapFS{
+		"orders.csv":     {Data: []byte(orders.String())},
+		"production.csv": {Data: []byte("order,line\n")},
+		"deliveries.csv": {Data: []byte("delivery,supplier,due,ingredient,quantity\nVP-1,Valley Produce,+1h,strawberries,6\n")},
+	}))
+	first := w.report(`{"facts": [{"kind": "loss", "ingredient": "raspberries"}]}`)
+	require.Equal(t, new(2), first.Next)
+	second := get[cases.View](w, "/cases/"+w.current.id+"?page=2")
+	assert.Len(t, first.Orders, 1000)
+	assert.Len(t, second.Orders, 11)
+	assert.Nil(t, second.Next)
+
+	progress := func() string { return fmt.Sprint(get[cases.List](w, "/cases").Cases[0].Counts, w.messages()) }
+	w.confirm()
+	w.until("map[escalated:800 recovered:210 waiting:1] [sent B: question]", progress)
+	w.answer("B", "YES")
+	w.until("map[escalated:800 recovered:211] [sent B: question]", progress)
+
+	assert.Len(t, w.shop.amendments(), automatic+1)
+	assert.Less(t, len(w.history("case-"+w.current.id).GetEvents()), 100)
+	assert.Less(t, len(w.history("case-"+w.current.id+"-batch-1").GetEvents()), 5000)
+	w.audit()
+}
