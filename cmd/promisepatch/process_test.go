@@ -1,0 +1,217 @@
+package main
+
+import (
+	"bufio"
+	"context"
+	"io"
+	"log/slog"
+	"net/http"
+	"net/http/cookiejar"
+	"net/url"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"go.temporal.io/api/enums/v1"
+	"go.temporal.io/sdk/client"
+	"go.temporal.io/sdk/log"
+)
+
+// asProduct makes this test binary the product, which saves linking it a second time.
+const asProduct = "BE_PROMISEPATCH"
+
+func TestMain(m *testing.M) {
+	if os.Getenv(asProduct) != "" {
+		main()
+		return
+	}
+	os.Exit(m.Run())
+}
+
+// A process is the product, run as its users run it.
+type process struct {
+	*exec.Cmd
+	t      *testing.T
+	lines  *bufio.Scanner
+	output string
+}
+
+func start(t *testing.T, args ...string) *process {
+	t.Helper()
+	self, err := os.Executable()
+	require.NoError(t, err)
+	out, in, err := os.Pipe()
+	require.NoError(t, err)
+	defer in.Close()
+	require.NoError(t, out.SetReadDeadline(time.Now().Add(3*time.Minute)))
+
+	p := &process{Cmd: exec.CommandContext(t.Context(), self, args...), t: t, lines: bufio.NewScanner(out)} //nolint:gosec // ourselves
+	p.Env = append(slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "PROMISEPATCH_") }),
+		asProduct+"=1", "PROMISEPATCH_OWNER_PASSWORD="+password)
+	p.Dir, p.Stdout, p.Stderr = t.TempDir(), in, in
+	p.Cancel = func() error { return p.Process.Signal(os.Interrupt) }
+	require.NoError(t, p.Start())
+	t.Cleanup(func() { _ = p.Wait(); _ = out.Close() })
+	return p
+}
+
+const password = "a-test's-own-password"
+
+// await reads the output until it matches, and returns the pattern's group.
+func (p *process) await(pattern string) string {
+	p.t.Helper()
+	for re := regexp.MustCompile(pattern); ; p.output += p.lines.Text() + "\n" {
+		if found := re.FindStringSubmatch(p.output); found != nil {
+			return found[len(found)-1]
+		}
+		require.True(p.t, p.lines.Scan(), "no %s in:\n%s", pattern, p.output)
+	}
+}
+
+// interrupt presses Ctrl-C, and returns whatever is printed from here on.
+func (p *process) interrupt() (rest string) {
+	p.t.Helper()
+	require.NoError(p.t, p.Process.Signal(os.Interrupt))
+	for p.lines.Scan() {
+		rest += p.lines.Text() + "\n"
+	}
+	require.NoError(p.t, p.Wait(), rest)
+	return rest
+}
+
+func send(t *testing.T, browser *http.Client, address, body string, header ...string) string {
+	t.Helper()
+	method := http.MethodPost
+	if body == "" {
+		method = http.MethodGet
+	}
+	request, err := http.NewRequestWithContext(t.Context(), method, address, strings.NewReader(body))
+	require.NoError(t, err)
+	for pair := range slices.Chunk(header, 2) {
+		request.Header.Set(pair[0], pair[1])
+	}
+	answer, err := browser.Do(request)
+	require.NoError(t, err)
+	defer answer.Body.Close()
+	text, err := io.ReadAll(answer.Body)
+	require.NoError(t, err)
+	require.Less(t, answer.StatusCode, http.StatusMultipleChoices, string(text))
+	return string(text)
+}
+
+func sayYes(t *testing.T, link string) {
+	t.Helper()
+	send(t, http.DefaultClient, link, url.Values{"answer": {"YES"}}.Encode(), "Content-Type", "application/x-www-form-urlencoded")
+}
+
+func field(name, document string) string {
+	return regexp.MustCompile(`"` + name + `": "([^"]*)"`).FindStringSubmatch(document)[1]
+}
+
+// signIn returns a function that calls the API as the owner.
+func (p *process) signIn() func(path, body string) string {
+	p.t.Helper()
+	api := p.await(`API +(\S+)`)
+	p.await("Ctrl-C")
+	jar, err := cookiejar.New(nil)
+	require.NoError(p.t, err)
+	var csrf string
+	call := func(path, body string) string {
+		return send(p.t, &http.Client{Jar: jar}, api+path, body, "Content-Type", "application/json", "X-CSRF-Token", csrf)
+	}
+	csrf = field("csrf", call("/session", `{"user": "owner", "password": "`+password+`"}`))
+	return call
+}
+
+// awaitState follows a case's workflow, and looks at the case after each of its events.
+func (p *process) awaitState(id, state string, look func() string) {
+	p.t.Helper()
+	temporal, err := client.Dial(client.Options{HostPort: p.await(`Temporal +(127\S+)`), Logger: log.NewStructuredLogger(slog.New(slog.DiscardHandler))})
+	require.NoError(p.t, err)
+	defer temporal.Close()
+	ctx, cancel := context.WithTimeout(p.t.Context(), 2*time.Minute)
+	defer cancel()
+	for events := temporal.GetWorkflowHistory(ctx, "case-"+id, "", true, enums.HISTORY_EVENT_FILTER_TYPE_ALL_EVENT); field("state", look()) != state; {
+		require.True(p.t, events.HasNext())
+		_, err := events.Next()
+		require.NoError(p.t, err)
+	}
+}
+
+const linkPattern = `(http://\S+/c/[\w-]{64})`
+
+func TestUpComesBackWholeAfterAKillAndKeepsItsFolderToItself(t *testing.T) {
+	t.Parallel()
+	kitchen, err := filepath.Abs(hollowOak)
+	require.NoError(t, err)
+	up := []string{"up", "--data", filepath.Join(t.TempDir(), "data"), "--listen", "127.0.0.1:0", "--kitchen", kitchen, "--practice"}
+
+	first := start(t, up...)
+	api := first.signIn()
+	view := api("/cases", `{"facts": [{"kind": "delivery", "delivery": "VP-1", "received": {"raspberries": "0"}}]}`)
+	id := field("id", view)
+	look := func() string { return api("/cases/"+id, "") }
+	first.awaitState(id, "planned", look)
+	plan := `{"plan": "` + field("plan", look()) + `"}`
+	api("/cases/"+id+"/approve", plan)
+	api("/cases/"+id+"/confirm", plan)
+	link, err := url.Parse(first.await(linkPattern))
+	require.NoError(t, err)
+
+	second := start(t, up...)
+	second.await("already")
+	require.Error(t, second.Wait())
+
+	require.NoError(t, first.Process.Signal(syscall.SIGKILL))
+	require.Error(t, first.Wait())
+	again := start(t, up...)
+	api = again.signIn()
+	assert.Contains(t, again.output, "was not read")
+	assert.Contains(t, send(t, http.DefaultClient, again.await(`UI +(\S+)`)+"/api/v1/namespaces/default/workflows/case-"+id, ""), "RUNNING")
+
+	sayYes(t, again.await(`API +(\S+)/api`)+link.Path)
+	again.awaitState(id, "settled", look)
+	for order, recipe := range map[string]string{"A": "Strawberry Almond Cake", "B": "Strawberry Rose Cake"} {
+		view := api("/orders/"+order, "")
+		assert.Equal(t, recipe, field("recipe", view))
+		assert.Equal(t, 1, strings.Count(view, `"amended"`))
+	}
+	assert.NotContains(t, again.interrupt(), "ERROR")
+	assert.NoFileExists(t, filepath.Join(up[2], "postgres", "data", "postmaster.pid"))
+}
+
+func TestTheDemosPrintedStepsPlayTheStory(t *testing.T) {
+	t.Parallel()
+	demo := start(t, "demo", "--listen", "127.0.0.1:0")
+	demo.await("Ctrl-C")
+	var steps []string
+	for _, found := range regexp.MustCompile(`(?m)^    (\S.*)$`).FindAllStringSubmatch(demo.output, -1) {
+		steps = append(steps, found[1])
+	}
+	shell := func(steps ...string) string {
+		out, err := exec.CommandContext(t.Context(), "sh", "-ec", strings.Join(steps, "\n")).CombinedOutput() //nolint:gosec // what the demo printed
+		require.NoError(t, err, string(out))
+		return string(out)
+	}
+	played := shell(append(slices.Clone(steps), "echo case=$CASE")...)
+	assert.Contains(t, played, "whole Valley Produce delivery")
+	assert.Contains(t, played, `"verdict": "ask"`)
+
+	sayYes(t, demo.await(linkPattern))
+	id := regexp.MustCompile(`case=(\S+)`).FindStringSubmatch(played)[1]
+	ending := func() string { return shell(steps[0], "CASE="+id, steps[len(steps)-1]) }
+	demo.awaitState(id, "settled", ending)
+	assert.Equal(t, 2, strings.Count(ending(), `"state": "recovered"`))
+
+	folder := demo.await(`Data +(\S+)`)
+	assert.NotContains(t, demo.interrupt(), "WARN")
+	assert.NoDirExists(t, folder)
+}
