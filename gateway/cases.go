@@ -99,7 +99,9 @@ func (g gateway) approve(c echo.Context, by cases.Caller) error {
 	type body struct {
 		Plan engine.PlanID `json:"plan"`
 	}
-	return writeCase(g, c, func(ctx context.Context, id engine.CaseID, b body) error { return g.Desk.Approve(ctx, by.Actor, id, b.Plan) })
+	return writeCase(g, c, func(ctx context.Context, id engine.CaseID, b body) error {
+		return g.Desk.Approve(ctx, by.Actor, id, b.Plan)
+	})
 }
 
 func (g gateway) confirm(c echo.Context, by cases.Caller) error {
@@ -109,5 +111,7 @@ func (g gateway) confirm(c echo.Context, by cases.Caller) error {
 }
 
 func (g gateway) withdraw(c echo.Context, by cases.Caller) error {
-	return writeCase(g, c, func(ctx context.Context, id engine.CaseID, _ struct{}) error { return g.Desk.Withdraw(ctx, by.Actor, id) })
+	return writeCase(g, c, func(ctx context.Context, id engine.CaseID, _ struct{}) error {
+		return g.Desk.Withdraw(ctx, by.Actor, id)
+	})
 }

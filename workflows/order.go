@@ -15,6 +15,7 @@ type crew struct {
 
 func newCrew(ctx workflow.Context) *crew {
 	c := &crew{doorbell: workflow.GetSignalChannel(ctx, step.Doorbell), rung: map[step.AttemptID]bool{}}
+	c.doorbell.ReceiveAsync(nil) // the ring that started the workflow, which begins by looking anyway
 	workflow.Go(ctx, func(ctx workflow.Context) {
 		for {
 			var ring step.Ring

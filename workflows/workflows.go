@@ -38,5 +38,7 @@ func do[In, Out any](ctx workflow.Context, activity step.Activity[In, Out], in I
 func awaitUntil(ctx workflow.Context, deadline time.Time, summary string, condition func() bool) (bool, error) {
 	// The activity's clock has the last word. If it is behind Temporal's, we come back here, and must not spin.
 	wait := max(deadline.Sub(workflow.Now(ctx)), 250*time.Millisecond)
+	ctx, stopTimer := workflow.WithCancel(ctx) // or the UI would go on showing the wait
+	defer stopTimer()
 	return workflow.AwaitWithOptions(ctx, workflow.AwaitOptions{Timeout: wait, TimerOptions: workflow.TimerOptions{Summary: summary}}, condition)
 }

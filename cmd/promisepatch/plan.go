@@ -49,7 +49,7 @@ func (c *planCommand) Run(term terminal) error {
 }
 
 func readFacts(path string, k engine.Kitchen, now time.Time) ([]engine.Fact, error) {
-	text, err := os.ReadFile(path) //nolint:gosec // the user names the file
+	text, err := os.ReadFile(path)
 	if err != nil {
 		return nil, errors.Unwrap(err)
 	}

@@ -53,7 +53,7 @@ func start(t *testing.T, args ...string) *process {
 	defer in.Close()
 	require.NoError(t, out.SetReadDeadline(time.Now().Add(3*time.Minute)))
 
-	p := &process{Cmd: exec.CommandContext(t.Context(), self, args...), t: t, lines: bufio.NewScanner(out)} //nolint:gosec // ourselves
+	p := &process{Cmd: exec.CommandContext(t.Context(), self, args...), t: t, lines: bufio.NewScanner(out)}
 	p.Env = append(slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "PROMISEPATCH_") }),
 		asProduct+"=1", "PROMISEPATCH_OWNER_PASSWORD="+password)
 	p.Dir, p.Stdout, p.Stderr = t.TempDir(), in, in
@@ -146,7 +146,7 @@ func (p *process) awaitState(id, state string, look func() string) {
 	}
 }
 
-const linkPattern = `(http://\S+/c/[\w-]{64})`
+const linkPattern = `(http://\S+/c/\w{80})`
 
 func TestUpComesBackWholeAfterAKillAndKeepsItsFolderToItself(t *testing.T) {
 	t.Parallel()
@@ -197,7 +197,7 @@ func TestTheDemosPrintedStepsPlayTheStory(t *testing.T) {
 		steps = append(steps, found[1])
 	}
 	shell := func(steps ...string) string {
-		out, err := exec.CommandContext(t.Context(), "sh", "-ec", strings.Join(steps, "\n")).CombinedOutput() //nolint:gosec // what the demo printed
+		out, err := exec.CommandContext(t.Context(), "sh", "-ec", strings.Join(steps, "\n")).CombinedOutput()
 		require.NoError(t, err, string(out))
 		return string(out)
 	}

@@ -144,7 +144,9 @@ func TestConfirmationsAtTheSameMomentNeverShareASubstitute(t *testing.T) {
 	refusals := make([]string, 2)
 	var together sync.WaitGroup
 	for i, c := range w.cases {
-		together.Go(func() { refusals[i] = w.post(w.owner, "/cases/"+c.id+"/confirm", fmt.Sprintf(`{"plan": %q}`, c.plan)).refusal() })
+		together.Go(func() {
+			refusals[i] = w.post(w.owner, "/cases/"+c.id+"/confirm", fmt.Sprintf(`{"plan": %q}`, c.plan)).refusal()
+		})
 	}
 	together.Wait()
 	assert.ElementsMatch(t, []string{"", "plan_superseded"}, refusals)
@@ -200,7 +202,9 @@ func TestTheBundledBookIsTheOrderSystemUnlessThereIsAnother(t *testing.T) {
 	}
 	assert.Equal(t, http.StatusUnauthorized, put(service))
 	assert.Less(t, put(caller{"Authorization": "Bearer " + token}), http.StatusMultipleChoices)
-	w.until("", func() string { return w.request(service, http.MethodGet, w.url+"/api/v1/orders/"+url.PathEscape(id), "").refusal() })
+	w.until("", func() string {
+		return w.request(service, http.MethodGet, w.url+"/api/v1/orders/"+url.PathEscape(id), "").refusal()
+	})
 	assert.Equal(t, "0.5", w.order(id).Lines[0].Needs["blueberries"].String())
 
 	elsewhere := w.config

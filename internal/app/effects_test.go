@@ -115,9 +115,7 @@ func (w *world) isQuiet() bool {
 func (w *world) watchRun(workflow, run string) {
 	w.Cleanup(background(w.T, func(ctx context.Context) error {
 		for events := temporal.GetWorkflowHistory(ctx, workflow, run, true, enums.HISTORY_EVENT_FILTER_TYPE_ALL_EVENT); events.HasNext(); w.wake() {
-			if _, err := events.Next(); err != nil {
-				break
-			}
+			_, _ = events.Next() // after an error there is no next
 		}
 		return nil
 	}))

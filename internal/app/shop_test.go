@@ -22,7 +22,7 @@ import (
 
 const (
 	shopToken  = "the-shops-token-0123456789"
-	shopSecret = "whsec_dGhlLXNob3BzLXdlYmhvb2sta2V5LTAxMjM0NTY3ODk=" //nolint:gosec // a test's own
+	shopSecret = "whsec_dGhlLXNob3BzLXdlYmhvb2sta2V5LTAxMjM0NTY3ODk="
 )
 
 // A fault is what the order system does wrong about one order.
@@ -171,7 +171,7 @@ func (s *shop) passOn(w http.ResponseWriter, r *http.Request) {
 	}
 	notice, _ := http.NewRequestWithContext(r.Context(), http.MethodPost, s.hook, r.Body)
 	notice.Header = r.Header
-	answer, err := http.DefaultClient.Do(notice) //nolint:gosec // the product under test, on loopback
+	answer, err := http.DefaultClient.Do(notice)
 	if err != nil {
 		w.WriteHeader(http.StatusBadGateway)
 		return

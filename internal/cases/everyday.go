@@ -5,9 +5,9 @@ import (
 	"slices"
 
 	"github.com/promisepatch/promisepatch/engine"
-	"github.com/promisepatch/promisepatch/internal/sheets/names"
 	"github.com/promisepatch/promisepatch/internal/kitchen"
 	"github.com/promisepatch/promisepatch/internal/problem"
+	"github.com/promisepatch/promisepatch/internal/sheets/names"
 	"github.com/promisepatch/promisepatch/internal/staff"
 	"github.com/promisepatch/promisepatch/internal/store/db"
 )

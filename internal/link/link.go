@@ -5,10 +5,11 @@ package link
 import (
 	"crypto/hmac"
 	"crypto/sha256"
-	"encoding/base64"
+	"encoding/base32"
 	"encoding/hex"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/google/uuid"
@@ -20,9 +21,15 @@ import (
 // Path is where the customer's page is served; the token follows it.
 const Path = "/c/"
 
-// A token is three fields of this many bytes: the request, the customer, and a MAC of the two.
-// That makes 64 characters of base64 with no spare bits, so that each link has one spelling.
-const field = 16
+// A token is the request, the customer and a MAC of the two. Its 50 bytes leave base32 no spare bits,
+// so each link has one spelling.
+const (
+	field   = 16
+	macSize = 18
+)
+
+// Letters and digits only: chat apps leave a final "-" or "_" out of a link.
+var encoding = base32.NewEncoding("abcdefghijklmnopqrstuvwxyz234567")
 
 // A Bearer is whom a link speaks for.
 type Bearer struct {
@@ -51,14 +58,14 @@ func (s Signer) URL(b Bearer) (string, error) {
 	if err != nil || len(customer) != field {
 		return "", fmt.Errorf("signing a link: request %s names no customer", b.Request)
 	}
-	signed := append(request[:], customer...)
-	return s.base + Path + base64.RawURLEncoding.EncodeToString(append(signed, s.mac(signed)...)), nil
+	signed := slices.Concat(request[:], customer)
+	return s.base + Path + encoding.EncodeToString(append(signed, s.mac(signed)...)), nil
 }
 
 // Verify returns the bearer of a token, if this Signer made it.
 func (s Signer) Verify(token string) (Bearer, bool) {
-	raw, err := base64.RawURLEncoding.DecodeString(token)
-	if err != nil || len(raw) != 3*field || !hmac.Equal(raw[2*field:], s.mac(raw[:2*field])) {
+	raw, err := encoding.DecodeString(token)
+	if err != nil || len(raw) != 2*field+macSize || !hmac.Equal(raw[2*field:], s.mac(raw[:2*field])) {
 		return Bearer{}, false
 	}
 	return Bearer{db.AttemptID(uuid.UUID(raw[:field]).String()), engine.Digest(hex.EncodeToString(raw[field : 2*field]))}, true
@@ -67,10 +74,10 @@ func (s Signer) Verify(token string) (Bearer, bool) {
 func (s Signer) mac(signed []byte) []byte {
 	mac := hmac.New(sha256.New, s.key)
 	mac.Write(signed)
-	return mac.Sum(nil)[:field]
+	return mac.Sum(nil)[:macSize]
 }
 
-var anyLink = regexp.MustCompile(`\S*` + Path + `[\w-]{64}`)
+var anyLink = regexp.MustCompile(`\S*[a-z2-7]{80}`)
 
 // Hide takes any link out of a text that staff will see. Customers do paste the message back.
 func Hide(text string) string { return anyLink.ReplaceAllString(text, "[their link]") }

@@ -18,6 +18,8 @@ func TestOnlyTheVeryLinkThatWasSignedIsAccepted(t *testing.T) {
 	token, ok := strings.CutPrefix(url, "https://shop.example/c/")
 	require.True(t, ok, url)
 
+	assert.Regexp(t, `^[a-z0-9]+$`, token, "a chat app must take all of it for the link")
+
 	found, ok := signer.Verify(token)
 	assert.True(t, ok)
 	assert.Equal(t, bearer, found)

@@ -46,8 +46,7 @@ func migrate(ctx context.Context, config pgx.ConnConfig) (restricted bool, err e
 	if found > known {
 		return false, fmt.Errorf("it was written by a newer PromisePatch (data format %d; this one knows up to %d)", found, known)
 	}
-	// The lock keeps processes that start together from granting at the same time, which PostgreSQL refuses.
-	_, err = owner.ExecContext(ctx, "SELECT pg_advisory_xact_lock(hashtext('promisepatch_app'));"+roleSQL)
+	_, err = owner.ExecContext(ctx, roleSQL)
 	if sqlState(err) == insufficientPrivilege {
 		return false, nil
 	}

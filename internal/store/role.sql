@@ -1,4 +1,8 @@
 -- The running product acts as a role that owns nothing and can only add to the ledgers.
+
+-- Processes that start together must not grant at the same time, which PostgreSQL refuses.
+SELECT pg_advisory_xact_lock(hashtext('promisepatch_app'));
+
 DO $$
 BEGIN
     IF NOT EXISTS (SELECT FROM pg_roles WHERE rolname = 'promisepatch_app') THEN
