@@ -99,19 +99,20 @@ func (a Allergen) overlaps(b Allergen) bool { return a.within(b) || b.within(a) 
 // dietWords is matched against [words]. It errs on the side of finding too much: the cost of that is
 // a look from the owner.
 var dietWords = func() *regexp.Regexp {
-	allergen := "(?:sugar|meat|pork|alcohol|gelatine?"
+	avoided := []string{"sugar", "meat", "pork", "alcohol", "gelatine?"}
 	for _, name := range slices.Sorted(maps.Keys(allergenByWords)) {
-		allergen += "|" + regexp.QuoteMeta(strings.TrimSpace(name))
+		avoided = append(avoided, regexp.QuoteMeta(strings.TrimSpace(name)))
 	}
-	allergen += ")"
+	allergen := "(?:" + strings.Join(avoided, "|") + ")"
 	return regexp.MustCompile(` (?:` + strings.Join([]string{
 		`\S*al+erg\S*`, `intol+er\S*`, `anaph[iy]la\S*`, `epi ?pen`, `sensitiv\S*`, `reacts?`, `reaction`, `hive`,
 		`diet\S*`, `co?eliac`, `diabet\S*`, `pregnan\S*`, `vegan`, `vegetarian`, `veggy`, `pesc[ae]tarian`, `plant based`,
-		`kosher`, `halal`, `keto\S*`, `paleo`, `fodmap`, `gf`, `df`, `gluten`, `lactose`, `eggless`, `free from`,
+		`kosher`, `halal`, `keto\S*`, `paleo`, `fodmap`, `gf`, `df`, `gluten`, `lactose`, `eggless`, `free (?:from|of)`,
+		`low (?:carb|sugar|salt|sodium|fat)`,
 		allergen + ` ?free`,
 		`(?:no|not|non|never|without|avoid\S*) (?:\S+ ){0,2}` + allergen,
-		`(?:can'?t|cannot|can not|doesn'?t|does not|don'?t|do not|mustn'?t|must not) (?:eat|tolerate|digest)`,
-		`(?:can'?t|cannot|can not|mustn'?t|must not) (?:have|contain)`,
+		`(?:not|never|cannot|(?:ca|do|does|must|should|wo)n'?t) (?:eat|tolerate|digest)`,
+		`(?:cannot|(?:can|must|should) not|(?:ca|must|should)n'?t) (?:have|contain)`,
 	}, "|") + `) `)
 }()
 

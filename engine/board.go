@@ -17,7 +17,9 @@ type board struct {
 	pantry    *pantry
 	diary     diary
 	customers func() Directory
-	digests   map[*good]Digest
+
+	preferences map[*Customer]preferencesByOrder
+	digests     map[*good]Digest
 }
 
 // A job is one unfinished line of an open order.
@@ -26,6 +28,8 @@ type job struct {
 	line     *Line
 	recipe   *good // nil if the line matches none
 	task     Task
+	quantity Quantity
+	measured bool // its needs are known
 	tier     tier
 	reserved *Fix
 	holding
@@ -45,11 +49,7 @@ const (
 	tierUntimed // a line with no start still keeps its stock from substitutes, but displaces nobody
 )
 
-func (j *job) needsKnown() bool {
-	return j.recipe != nil && !j.recipe.unknown && j.line.Quantity != nil
-}
-
-func (j *job) known() bool { return j.needsKnown() && !j.task.Start.IsZero() }
+func (j *job) known() bool { return j.measured && !j.task.Start.IsZero() }
 
 // reservedTier is where a job stands for its reservation and for being planned. Its own claims keep
 // their ordinary place until the swap is agreed.
@@ -73,8 +73,9 @@ func newBoard(k Kitchen, now time.Time) (*board, error) {
 		return nil, err
 	}
 	b := &board{
-		Kitchen: k, book: book, now: now, digests: map[*good]Digest{},
-		pantry:    newPantry(k, book, now, nil),
+		Kitchen: k, book: book, now: now, jobs: make([]*job, 0, len(k.Orders)),
+		preferences: map[*Customer]preferencesByOrder{}, digests: map[*good]Digest{},
+		pantry:    newPantry(k, book, now, Impact{}),
 		diary:     diary{now, book.machines, k.Outages, map[MachineName][]slot{}, map[MachineName]*timeline{}},
 		customers: sync.OnceValue(func() Directory { return NewDirectory(k.Customers) }),
 	}
@@ -97,9 +98,13 @@ func (b *board) newJob(order *Order, line *Line) *job {
 		return nil
 	}
 	j := &job{order: order, line: line, recipe: recipe, task: schedule(recipe, order.Due, line.Task), tier: tierOrdinary}
-	// Once the order system shows a reserved swap, the line's own claims stand for it.
-	if r := line.Reserved; r != nil && (r.Recipe == "" || recipe != b.book.recipeNamed(string(r.Recipe))) {
-		j.reserved = r
+	if recipe != nil && !recipe.unknown && line.quantityKnown() {
+		j.quantity, j.measured = *line.Quantity, true
+	}
+	j.reserved = line.Reserved
+	// Once the order system shows a reserved swap, the line's own claims and task stand for it.
+	if r := j.reserved; r != nil && r.Recipe != "" && recipe == b.book.recipeNamed(string(r.Recipe)) {
+		j.reserved, j.task = nil, j.task.With(*r)
 	}
 	switch {
 	case j.task.State == Started:
@@ -142,15 +147,20 @@ func (b *board) share(p *pantry, into func(*job) *holding) {
 	for t := tierStarted; t <= tierUntimed; t++ {
 		for _, j := range b.jobs {
 			if j.reserved != nil && j.reservedTier() == t {
-				into(j).reservation = p.serve(b.partsOf(j.reserved.Reserves), later(j.task.With(*j.reserved).Start, b.now))
+				into(j).reservation = p.serve(b.partsOf(j.reserved.Reserves), b.claimTime(j, *j.reserved))
 			}
-			if j.tier == t && j.needsKnown() {
+			if j.tier == t && j.measured {
 				at := later(cmp.Or(j.task.Start, j.order.Due), b.now)
-				into(j).own = p.serve(p.needs(batch{j.recipe, *j.line.Quantity}, at), at)
+				into(j).own = p.serve(p.needs(batch{j.recipe, j.quantity}, at), at)
+				if t > tierSwapped {
+					p.lend(into(j).own)
+				}
 			}
 		}
 	}
 }
+
+func (b *board) claimTime(j *job, f Fix) time.Time { return later(j.task.With(f).Start, b.now) }
 
 func (b *board) partsOf(needs []Need) []part {
 	var parts []part
@@ -164,9 +174,12 @@ func (b *board) partsOf(needs []Need) []part {
 
 // take sets aside what a fix needs, and returns a function that gives it back.
 func (b *board) take(j *job, f Fix) (undo func()) {
-	taken, slots := b.pantry.serve(b.partsOf(f.Reserves), later(j.task.With(f).Start, b.now)), b.slotsFor(j, f)
+	displaced, slots := b.displacementBy(j, f), b.slotsFor(j, f)
+	taken := b.pantry.serve(b.partsOf(f.Reserves), b.claimTime(j, f))
+	b.pantry.bring(displaced, 1)
 	b.diary.book(slots, 1)
 	return func() {
+		b.pantry.bring(displaced, -1)
 		b.pantry.release(taken)
 		b.diary.book(slots, -1)
 	}

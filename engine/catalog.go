@@ -78,7 +78,7 @@ type Need struct {
 	Quantity Quantity `json:"quantity"`
 }
 
-// AnyRecipe, as a swap's recipe, applies it to every recipe that uses the ingredient.
+// AnyRecipe is the recipe of a swap that applies to every recipe that uses the ingredient.
 const AnyRecipe Name = "*"
 
 // A Swap is a substitution that the owner has authored. One that is authored for a component also

@@ -71,8 +71,11 @@ func NewCookbook(c Catalog) (*Cookbook, error) {
 	}
 	b.allergens = slices.Compact(slices.Sorted(slices.Values(b.allergens)))
 	b.indexOtherNames(all)
-	for i := range c.Machines {
-		b.machines[c.Machines[i].Name] = &c.Machines[i]
+	for i, m := range c.Machines {
+		if b.machines[m.Name] != nil {
+			return nil, fmt.Errorf("two pieces of equipment are called %q", m.Name)
+		}
+		b.machines[m.Name] = &c.Machines[i]
 	}
 	if err := b.checkReferences(c); err != nil {
 		return nil, err
@@ -115,20 +118,13 @@ func orOne(q Quantity) Quantity {
 }
 
 func (b *Cookbook) indexOtherNames(all []*good) {
-	claim := func(index map[string]*good, key string, g *good) {
-		if other, taken := index[key]; !taken {
-			index[key] = g
-		} else if other != g {
-			index[key] = nil
-		}
-	}
 	aliases := map[string]*good{}
 	for _, g := range all {
 		for _, alias := range g.aliases {
-			claim(aliases, Fold(alias), g)
+			enter(aliases, Fold(alias), g)
 		}
 		if g.recipe != nil && g.recipe.SKU != "" {
-			claim(b.bySKU, Fold(g.recipe.SKU), g)
+			enter(b.bySKU, Fold(g.recipe.SKU), g)
 		}
 	}
 	for alias, g := range aliases {
@@ -150,6 +146,9 @@ func (b *Cookbook) checkReferences(c Catalog) error {
 		if r.Machine != "" && b.machines[r.Machine] == nil {
 			return fmt.Errorf("recipe %q needs the equipment %q, which does not exist", r.Name, r.Machine)
 		}
+		if r.Yield.Sign() < 0 {
+			return fmt.Errorf("recipe %q cannot yield %s", r.Name, r.Yield)
+		}
 		for _, line := range r.Lines {
 			if b.goods[line.Name] == nil || line.Quantity.Sign() < 0 {
 				return fmt.Errorf("recipe %q needs %s of %q, which cannot be had", r.Name, line.Quantity, line.Name)
@@ -161,6 +160,9 @@ func (b *Cookbook) checkReferences(c Catalog) error {
 		if b.goods[s.InsteadOf] == nil || b.goods[s.Use] == nil ||
 			s.Recipe != AnyRecipe && !isRecipe(s.Recipe) || s.Becomes != "" && (!isRecipe(s.Becomes) || s.Recipe == AnyRecipe) {
 			return fmt.Errorf("swap %d (%s for %s in %s) names something that does not exist", i+1, s.Use, s.InsteadOf, s.Recipe)
+		}
+		if s.Ratio.Sign() < 0 {
+			return fmt.Errorf("swap %d (%s for %s in %s) cannot have the ratio %s", i+1, s.Use, s.InsteadOf, s.Recipe, s.Ratio)
 		}
 	}
 	return nil

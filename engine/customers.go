@@ -68,40 +68,60 @@ func (c Contact) Keys() []string {
 }
 
 // A Directory finds an order's customer.
-type Directory struct{ byKey [4]map[string][]*Customer }
+type Directory struct {
+	byKey [4]map[string]*Customer // nil where several have the key
+	// byKeyAndName tells apart a family who share an address or a number.
+	byKeyAndName [nameKey]map[[2]string]*Customer
+}
 
 // NewDirectory indexes customers.
 func NewDirectory(customers []Customer) Directory {
-	d := [4]map[string][]*Customer{{}, {}, {}, make(map[string][]*Customer, len(customers))}
+	d := Directory{
+		[4]map[string]*Customer{{}, {}, {}, make(map[string]*Customer, len(customers))},
+		[nameKey]map[[2]string]*Customer{{}, {}, {}},
+	}
 	for i := range customers {
-		for kind, key := range customers[i].keys() {
-			if key != "" {
-				d[kind][key] = append(d[kind][key], &customers[i])
+		keys := customers[i].keys()
+		for kind, key := range keys {
+			if key == "" {
+				continue
+			}
+			first := enter(d.byKey[kind], key, &customers[i])
+			if first != &customers[i] && kind != nameKey {
+				enter(d.byKeyAndName[kind], [2]string{key, keys[nameKey]}, &customers[i])
+				if first != nil {
+					enter(d.byKeyAndName[kind], [2]string{key, Fold(first.Name)}, first)
+				}
 			}
 		}
 	}
-	return Directory{d}
+	return d
 }
 
 // Find goes by id, else e-mail, else phone, else name. Someone whom the kitchen does not know is a
 // new customer, of whom nothing is recorded; that is clear. Two candidates, or a namesake with other
 // details, is not.
 func (d Directory) Find(c Contact) (customer Customer, isClear bool) {
+	found, isClear := d.find(c)
+	return *found, isClear
+}
+
+func (d Directory) find(c Contact) (customer *Customer, isClear bool) {
 	keys := c.keys()
 	for kind, key := range keys {
-		found := d.byKey[kind][key]
-		if len(found) == 0 {
+		found, known := d.byKey[kind][key]
+		if !known {
 			continue
 		}
-		if len(found) > 1 && kind != nameKey { // a family may share an address or a number
-			found = slices.DeleteFunc(slices.Clone(found), func(c *Customer) bool { return Fold(c.Name) != keys[nameKey] })
+		if found == nil && kind != nameKey {
+			found = d.byKeyAndName[kind][[2]string{key, keys[nameKey]}]
 		}
-		if len(found) != 1 || kind == nameKey && contradicts(keys, found[0].keys()) {
-			return Customer{Contact: c}, false
+		if found == nil || kind == nameKey && contradicts(keys, found.keys()) {
+			return &Customer{Contact: c}, false
 		}
-		return *found[0], true
+		return found, true
 	}
-	return Customer{Contact: c}, true
+	return &Customer{Contact: c}, true
 }
 
 func contradicts(a, b [4]string) bool {
@@ -113,15 +133,22 @@ func contradicts(a, b [4]string) bool {
 	return false
 }
 
-// preferencesFor returns the preferences that hold for an order, in an order that does not depend on the rows'.
-func (c Customer) preferencesFor(order OrderID) []Preference {
-	var held []Preference
+// preferencesByOrder are a customer's preferences under their folded order ids, "" for every order.
+type preferencesByOrder map[string][]Preference
+
+func (c *Customer) preferencesByOrder() preferencesByOrder {
+	all := preferencesByOrder{}
 	for _, p := range c.Preferences {
-		if p.Order == "" || Fold(string(p.Order)) == Fold(string(order)) {
-			p.Order = ""
-			held = append(held, p)
-		}
+		order := Fold(string(p.Order))
+		p.Order = ""
+		all[order] = append(all[order], p)
 	}
+	return all
+}
+
+// of returns the preferences that hold for an order, in an order that does not depend on the rows'.
+func (all preferencesByOrder) of(order OrderID) []Preference {
+	held := slices.Concat(all[""], all[Fold(string(order))])
 	slices.SortFunc(held, func(a, b Preference) int {
 		return cmp.Or(cmp.Compare(a.Rule, b.Rule), cmp.Compare(a.Ingredient, b.Ingredient), cmp.Compare(a.Substitute, b.Substitute))
 	})

@@ -121,7 +121,7 @@ func (k Kitchen) Terms(order Order, fixes []Fix) Digest {
 	customer, isClear := NewDirectory(k.Customers).Find(order.Customer)
 	var h hasher
 	h.add(string(wishes{customer: customer, isClear: isClear}.identity()), Fold(order.Notes))
-	for _, p := range customer.preferencesFor(order.ID) {
+	for _, p := range customer.preferencesByOrder().of(order.ID) {
 		if p.Rule == RuleExclude {
 			h.add(Fold(string(p.Ingredient)))
 		}

@@ -42,6 +42,8 @@ type Impact struct {
 	Touched  []Name        `json:"touched,omitempty"`
 	Machines []MachineName `json:"machines,omitempty"`
 	Shifts   []Shift       `json:"shifts,omitempty"`
+	// WerePlenty lists what was plenty until the facts counted it, which no Shift can express.
+	WerePlenty []Name `json:"were_plenty,omitempty"`
 }
 
 // A Shift is a change in the supply of one thing.
@@ -78,22 +80,22 @@ func (k Kitchen) Apply(facts []Fact, now time.Time) (Kitchen, Impact, error) {
 			return Kitchen{}, Impact{}, fmt.Errorf("fact %d: %w", i+1, err)
 		}
 	}
-	for _, name := range l.Touched {
+	for _, name := range l.impact.Touched {
 		if g := book.goods[name]; g.stock(l.Stock).Level != Counted {
 			return Kitchen{}, Impact{}, &CountNeededError{name, g.unit}
 		}
 	}
-	l.Touched = slices.Compact(slices.Sorted(slices.Values(l.Touched)))
-	l.Impact.Machines = slices.Compact(slices.Sorted(slices.Values(l.Impact.Machines)))
-	return l.Kitchen, l.Impact, nil
+	l.impact.Touched = slices.Compact(slices.Sorted(slices.Values(l.impact.Touched)))
+	l.impact.Machines = slices.Compact(slices.Sorted(slices.Values(l.impact.Machines)))
+	return l.Kitchen, l.impact, nil
 }
 
 // A ledger is a copy of a kitchen that facts are being written to.
 type ledger struct {
 	Kitchen
-	Impact
-	book *Cookbook
-	now  time.Time
+	impact Impact
+	book   *Cookbook
+	now    time.Time
 }
 
 func (l *ledger) apply(f Fact) error {
@@ -125,14 +127,14 @@ func (l *ledger) settle(f Fact) error {
 		}
 		gain := came
 		if line.Received == nil {
-			l.Shifts = append(l.Shifts, Shift{line.Ingredient, line.Quantity.Neg(), line.Due})
+			l.impact.Shifts = append(l.impact.Shifts, Shift{line.Ingredient, line.Quantity.Neg(), line.Due})
 		} else {
 			gain = came.Sub(*line.Received)
 		}
 		if came.Cmp(line.Quantity) < 0 || gain.Sign() < 0 {
-			l.Touched = append(l.Touched, line.Ingredient)
+			l.impact.Touched = append(l.impact.Touched, line.Ingredient)
 		}
-		if stock := l.Stock[line.Ingredient]; stock.Level == Counted {
+		if stock := l.book.goods[line.Ingredient].stock(l.Stock); stock.Level == Counted {
 			l.setStock(line.Ingredient, stock.OnHand.Add(gain))
 		}
 		line.Received = &came
@@ -155,9 +157,9 @@ func (l *ledger) delay(f Fact) error {
 	for _, line := range open {
 		// The same time again still touches, so that a delay can be reported anew after a withdrawal.
 		if !f.Due.Before(line.Due) || f.Due.Before(l.now) {
-			l.Touched = append(l.Touched, line.Ingredient)
+			l.impact.Touched = append(l.impact.Touched, line.Ingredient)
 		}
-		l.Shifts = append(l.Shifts, Shift{line.Ingredient, line.Quantity.Neg(), line.Due}, Shift{line.Ingredient, line.Quantity, f.Due})
+		l.impact.Shifts = append(l.impact.Shifts, Shift{line.Ingredient, line.Quantity.Neg(), line.Due}, Shift{line.Ingredient, line.Quantity, f.Due})
 		line.Due = f.Due
 	}
 	return nil
@@ -204,14 +206,17 @@ func (l *ledger) recount(f Fact) error {
 	case stock.Level == Counted:
 		l.setStock(g.name, stock.OnHand.Sub(*f.Quantity))
 	}
-	l.Touched = append(l.Touched, g.name)
+	l.impact.Touched = append(l.impact.Touched, g.name)
 	return nil
 }
 
 func (l *ledger) setStock(name Name, onHand Quantity) {
 	onHand = atLeastZero(onHand)
-	if was := l.book.goods[name].stock(l.Stock); was.Level == Counted && !was.OnHand.Equal(onHand) {
-		l.Shifts = append(l.Shifts, Shift{Name: name, By: onHand.Sub(was.OnHand)})
+	switch was := l.book.goods[name].stock(l.Stock); {
+	case was.Level == Plenty:
+		l.impact.WerePlenty = append(l.impact.WerePlenty, name)
+	case was.Level == Counted && !was.OnHand.Equal(onHand):
+		l.impact.Shifts = append(l.impact.Shifts, Shift{Name: name, By: onHand.Sub(was.OnHand)})
 	}
 	l.Stock[name] = Stock{Counted, onHand}
 }
@@ -226,7 +231,7 @@ func (l *ledger) stop(f Fact) error {
 		return nil
 	}
 	l.Outages[f.Machine] = Outage{From: l.now, Until: f.Until}
-	l.Impact.Machines = append(l.Impact.Machines, f.Machine)
+	l.impact.Machines = append(l.impact.Machines, f.Machine)
 	return nil
 }
 

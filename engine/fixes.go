@@ -35,7 +35,7 @@ func whatIsUnknown(j *job) string {
 		return fmt.Sprintf("%q matches no recipe, so what it needs is unknown.", cmp.Or(string(j.line.Recipe), j.line.Item))
 	case j.recipe.unknown:
 		return fmt.Sprintf("The recipe for %s does not say all that it needs.", j.recipe.name)
-	case j.line.Quantity == nil:
+	case !j.line.quantityKnown():
 		return "The quantity ordered is unknown."
 	}
 	return "It is not known when work on it starts."
@@ -127,9 +127,12 @@ func (p *planner) fit(j *job, v *variant, w wishes) (Fix, *ruling) {
 
 // stock fills in what a swap reserves, or says why it cannot be served.
 func (b *board) stock(j *job, v *variant, fix *Fix) string {
-	extra, lack := b.pantry.extra(batch{v.recipe, *j.line.Quantity}, later(j.task.With(*fix).Start, b.now), &j.own)
+	extra, lack := b.pantry.extra(batch{v.recipe, j.quantity}, b.claimTime(j, *fix), &j.own)
 	switch {
 	case lack == nil:
+		if g := b.pantry.cannotBring(b.displacementBy(j, *fix)); g != nil {
+			return fmt.Sprintf("an earlier order would lose what is ready made for it, and has too little %s to make more", g.name)
+		}
 		fix.Reserves = needsOf(extra)
 		return ""
 	case b.pantry.shelf(lack.good).level == Uncounted:
@@ -155,8 +158,11 @@ func (p *planner) retime(j *job, made *Recipe, fix *Fix) bool {
 			return false
 		}
 	}
-	if duration > 0 {
+	switch {
+	case duration > 0:
 		length = max(length, *made.Duration)
+	case made.Duration == nil && (duration < 0 || start.Before(j.task.Start)): // it lasts until it is due
+		length = max(length, due.Sub(start))
 	}
 	fix.Start, fix.End = start, start.Add(length)
 	return length == j.task.length() || !later(start, p.now).Add(length).After(due)

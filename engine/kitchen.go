@@ -96,6 +96,9 @@ type Line struct {
 	Reserved *Fix      `json:"-"` // a confirmed fix that has not been applied yet
 }
 
+// quantityKnown does not believe a negative quantity, which would otherwise pass as needing nothing.
+func (l *Line) quantityKnown() bool { return l.Quantity != nil && l.Quantity.Sign() >= 0 }
+
 // A TaskState is how far a line's work has got.
 type TaskState string
 

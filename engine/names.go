@@ -32,15 +32,58 @@ type (
 // Fold returns the form in which names are compared: case, spacing, the style of an apostrophe and
 // the way an accent is encoded make no difference.
 func Fold(name string) string {
+	if isPlain(name) {
+		return strings.ToLower(name)
+	}
 	name = strings.ToLower(norm.NFC.String(name))
 	return strings.Join(strings.Fields(strings.ReplaceAll(name, "’", "'")), " ")
+}
+
+// isPlain reports whether a name is printable ASCII with single spaces inside it, as nearly all are.
+func isPlain(name string) bool {
+	for i := range len(name) {
+		if c := name[i]; c < ' ' || c > '~' || c == ' ' && (i == 0 || i == len(name)-1 || name[i-1] == ' ') {
+			return false
+		}
+	}
+	return true
+}
+
+// enter adds v to an index in which a key that leads to several things leads to nil. It returns what
+// the key led to before, or v if it is new.
+func enter[K comparable, V any](index map[K]*V, key K, v *V) *V {
+	first, taken := index[key]
+	if !taken {
+		index[key] = v
+		return v
+	}
+	if first != v {
+		index[key] = nil
+	}
+	return first
 }
 
 // singular undoes the regular English plurals. It need not be right, only the same for both forms.
 func singular(word string) string {
 	for _, ending := range [][2]string{
-		{"ies", "y"}, {"ie", "y"}, {"ches", "ch"}, {"shes", "sh"}, {"sses", "ss"}, {"xes", "x"}, {"oes", "o"},
-		{"loaves", "loaf"}, {"leaves", "leaf"}, {"ss", "ss"}, {"us", "us"}, {"s", ""},
+		{"ies", "y"},
+		{"ie", "y"},
+		{"ches", "ch"},
+		{"shes", "sh"},
+		{"sses", "ss"},
+		{"xes", "x"},
+		{"oes", "o"},
+		{"che", "ch"},
+		{"sse", "ss"},
+		{"oe", "o"},
+		{"lis", "ly"},
+		{"li", "ly"},
+		{"loaves", "loaf"},
+		{"leaves", "leaf"},
+		{"halves", "half"},
+		{"ss", "ss"},
+		{"us", "us"},
+		{"s", ""},
 	} {
 		if stem, ok := strings.CutSuffix(word, ending[0]); ok && len(stem)+len(ending[1]) >= 3 {
 			return stem + ending[1]

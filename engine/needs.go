@@ -37,7 +37,7 @@ func (b *Cookbook) Needs(line Line) ([]Need, bool) {
 	switch {
 	case g != nil && g.recipe.NotProduced:
 		return nil, true
-	case g == nil || g.unknown || line.Quantity == nil:
+	case g == nil || g.unknown || !line.quantityKnown():
 		return nil, false
 	}
 	return needsOf(g.explode(*line.Quantity, nil)), true
@@ -47,7 +47,7 @@ func (b *Cookbook) Needs(line Line) ([]Need, bool) {
 // on hand, and ingredients for the rest. A line whose needs are unknown takes nothing.
 func (b *Cookbook) Uses(line Line, stock map[Name]Stock) []Need {
 	g := b.madeAs(line)
-	if g == nil || g.unknown || line.Quantity == nil {
+	if g == nil || g.unknown || !line.quantityKnown() {
 		return nil
 	}
 	return needsOf(g.explode(*line.Quantity, func(component *good, wanted Quantity) Quantity {

@@ -19,6 +19,9 @@ type shelf struct {
 	level Level
 	dues  []time.Time
 	spare timeline
+	// lent is how much of a component is held by orders that an agreed swap goes ahead of.
+	lent     Quantity
+	lentFrom time.Time // when the first of them starts
 }
 
 type batch struct {
@@ -26,15 +29,15 @@ type batch struct {
 	quantity Quantity
 }
 
-// newPantry stocks a pantry as of now, with the shifts taken back.
-func newPantry(k Kitchen, book *Cookbook, now time.Time, undo []Shift) *pantry {
+// newPantry stocks a pantry as of now, with an impact taken back.
+func newPantry(k Kitchen, book *Cookbook, now time.Time, undo Impact) *pantry {
 	arrivals := map[Name][]Shift{}
 	for _, line := range k.Deliveries {
 		if line.Received == nil && !line.Due.Before(now) {
 			arrivals[line.Ingredient] = append(arrivals[line.Ingredient], Shift{By: line.Quantity, Due: line.Due})
 		}
 	}
-	for _, s := range undo {
+	for _, s := range undo.Shifts {
 		if s.Due.IsZero() || !s.Due.Before(now) {
 			arrivals[s.Name] = append(arrivals[s.Name], Shift{By: s.By.Neg(), Due: s.Due})
 		}
@@ -42,6 +45,9 @@ func newPantry(k Kitchen, book *Cookbook, now time.Time, undo []Shift) *pantry {
 	p := &pantry{make([]shelf, book.count), map[batch][]part{}}
 	for name, g := range book.goods {
 		p.shelves[g.index] = newShelf(g.stock(k.Stock), arrivals[name])
+		if slices.Contains(undo.WerePlenty, name) {
+			p.shelves[g.index].level = Plenty
+		}
 	}
 	return p
 }
@@ -143,21 +149,29 @@ func (p *pantry) needs(b batch, at time.Time) []part {
 	return parts
 }
 
+// own returns how much of a good a line's claims are worth at a time. If that is earlier than they
+// were made for, what they hold may not have come yet.
+func (p *pantry) own(g *good, at time.Time, held *claims) Quantity {
+	if s := p.shelf(g); s.period(at) < s.period(held.at) {
+		return Quantity{}
+	}
+	return held.served(g)
+}
+
+// ready returns how much of a component a line need not make: what it holds, and what nobody does.
+func (p *pantry) ready(component *good, wanted Quantity, at time.Time, held *claims) Quantity {
+	own := least(wanted, p.own(component, at, held))
+	return own.Add(p.shelf(component).available(wanted.Sub(own), at))
+}
+
 // extra returns what a batch needs beyond the claims that its line holds, and the first part of
 // that which cannot be served, if there is one.
 func (p *pantry) extra(b batch, at time.Time, held *claims) ([]part, *shortfall) {
-	has := func(g *good) Quantity {
-		if s := p.shelf(g); s.period(at) < s.period(held.at) { // what it holds may not have come yet
-			return Quantity{}
-		}
-		return held.served(g)
-	}
 	var extra []part
 	for _, need := range b.recipe.explode(b.quantity, func(component *good, wanted Quantity) Quantity {
-		own := least(wanted, has(component))
-		return own.Add(p.shelf(component).available(wanted.Sub(own), at))
+		return p.ready(component, wanted, at, held)
 	}) {
-		more := part{need.good, need.quantity.Sub(has(need.good))}
+		more := part{need.good, need.quantity.Sub(p.own(need.good, at, held))}
 		if more.quantity.Sign() <= 0 {
 			continue
 		}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // A ruling is a verdict with the rule that gave it.
@@ -46,11 +47,16 @@ type wishes struct {
 	isClear     bool
 	preferences []Preference
 	notes       string
+	notesOnDiet func() bool // the search is slow, and most orders never get to it
 }
 
 func (b *board) wishesOf(order *Order) wishes {
-	customer, isClear := b.customers().Find(order.Customer)
-	return wishes{b.book, customer, isClear, customer.preferencesFor(order.ID), order.Notes}
+	customer, isClear := b.customers().find(order.Customer)
+	if b.preferences[customer] == nil { // a wholesale customer may have one for each of many orders
+		b.preferences[customer] = customer.preferencesByOrder()
+	}
+	onDiet := sync.OnceValue(func() bool { return MentionsDiet(order.Notes) })
+	return wishes{b.book, *customer, isClear, b.preferences[customer].of(order.ID), order.Notes, onDiet}
 }
 
 func (w wishes) has(rule Rule) bool {
@@ -109,7 +115,7 @@ func (w wishes) exclude(goods []*good) string {
 
 // permit rules on a swap that is possible.
 func (w wishes) permit(v *variant) ruling {
-	if MentionsDiet(w.notes) {
+	if w.notesOnDiet() {
 		return rule(ReasonNote, "The order's notes mention an allergy or a diet.")
 	}
 	if g := w.mentioned(v); g != nil {

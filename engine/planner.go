@@ -2,9 +2,7 @@ package engine
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
-	"slices"
 	"time"
 )
 
@@ -28,7 +26,7 @@ func (k Kitchen) Plan(r Request) (Plan, error) {
 			plan.Untouched++
 		}
 	}
-	plan.ID, plan.Doubts = planID(r, plan.Orders), p.doubts()
+	plan.ID, plan.Doubts = planID(r, plan.Orders), p.doubts(r.Impact)
 	return plan, nil
 }
 
@@ -111,32 +109,4 @@ func (p *planner) evidence(j *job, r ruling) Threat {
 		t.Out = j.task.Machine
 	}
 	return t
-}
-
-// mostDoubts keeps a kitchen that never ticks anything off from burying its plan.
-const mostDoubts = 100
-
-func (p *planner) doubts() []Doubt {
-	var doubts []Doubt
-	for _, line := range p.Deliveries {
-		if line.Received == nil && line.Due.Before(p.now) && p.involved[p.book.goods[line.Ingredient]] {
-			doubts = append(doubts, Doubt{
-				Delivery: line.Delivery, Due: line.Due,
-				Why: fmt.Sprintf("Delivery %s is overdue, so its %s counted as nothing. If it came, report that.", line.Delivery, line.Ingredient),
-			})
-		}
-	}
-	for _, j := range p.jobs {
-		due := earlier(j.task.End, j.order.Due)
-		if !due.IsZero() && due.Before(p.now) && slices.ContainsFunc(j.own.parts, func(claim part) bool { return p.involved[claim.good] }) {
-			doubts = append(doubts, Doubt{
-				Order: j.order.ID, Due: due,
-				Why: fmt.Sprintf("%s for order %s should be finished by now, but still claims stock. If it is done, say so.", j.line.Item, j.order.ID),
-			})
-		}
-	}
-	slices.SortFunc(doubts, func(a, b Doubt) int {
-		return cmp.Or(cmp.Compare(a.Order, b.Order), a.Due.Compare(b.Due), cmp.Compare(a.Why, b.Why))
-	})
-	return doubts[:min(len(doubts), mostDoubts)]
 }

@@ -139,6 +139,8 @@ func (d *diary) book(slots []slot, places int) {
 	}
 }
 
+func (d *diary) wasConsulted(machine MachineName) bool { return d.pages[machine] != nil }
+
 func (d *diary) page(machine MachineName) *timeline {
 	if d.pages[machine] == nil {
 		d.pages[machine] = new(newTimeline(diarySeconds))

@@ -30,7 +30,7 @@ func (b *board) blame(impact Impact) *blame {
 		for _, j := range b.jobs {
 			before[j] = &holding{}
 		}
-		b.share(newPantry(b.Kitchen, b.book, b.now, impact.Shifts), func(j *job) *holding { return before[j] })
+		b.share(newPantry(b.Kitchen, b.book, b.now, impact), func(j *job) *holding { return before[j] })
 		return before
 	})
 	bl.recovery = sync.OnceValue(bl.findRecovery)
@@ -80,7 +80,7 @@ func (bl *blame) isFor(j *job) bool {
 		return bl.cannotTell(j)
 	}
 	for _, s := range j.own.short {
-		if bl.touched[s.good] || !bl.before()[j].own.isShortOf(s.good) {
+		if bl.touches(j.recipe, s.good) || !bl.before()[j].own.isShortOf(s.good) {
 			return true
 		}
 	}
@@ -90,6 +90,12 @@ func (bl *blame) isFor(j *job) bool {
 		}
 	}
 	return false
+}
+
+// touches reports whether the facts touch an ingredient of a recipe, or a component that it goes into.
+func (bl *blame) touches(recipe, ingredient *good) bool {
+	through := func(g *good) bool { return bl.touched[g] && g.contains(ingredient) }
+	return bl.touched[ingredient] || through(recipe) || slices.ContainsFunc(recipe.inside, through)
 }
 
 // cannotTell reports whether a job about which something is unknown might be hit before it is due.

@@ -85,7 +85,7 @@ func convert(what Name, q Quantity, from, to Unit, own []Measure) (Quantity, err
 			return here.over.Div(here.under), nil
 		}
 		step := func(next Unit, f fraction) {
-			if _, seen := reached[next]; !seen {
+			if _, seen := reached[next]; !seen && !f.under.IsZero() { // tiny measures can multiply to 0
 				reached[next], queue = f, append(queue, next)
 			}
 		}

@@ -16,13 +16,24 @@ type variant struct {
 	unsure    []Name     // new ingredients whose allergens are not recorded
 }
 
+// An offer is what tells one variant of a recipe from another. For a derived recipe that is its name
+// alone, since the order system keeps nothing else.
+type offer struct{ recipe, insteadOf, use Name }
+
+func (v *variant) offer() offer {
+	if v.recipe.index < 0 {
+		return offer{recipe: v.recipe.name}
+	}
+	return offer{v.recipe.name, v.swap.InsteadOf, v.swap.Use}
+}
+
 // variantsOf returns what the swaps that apply to a recipe make of it, in the table's order.
 func (b *Cookbook) variantsOf(g *good) []*variant {
 	if found, seen := b.variants[g]; seen {
 		return found
 	}
 	var all []*variant
-	meaning := map[Name]*variant{}
+	meaning := map[offer]*variant{}
 	for _, s := range b.swaps {
 		made := b.swapped(g, s)
 		if made == nil || made == g || made.unknown {
@@ -30,12 +41,12 @@ func (b *Cookbook) variantsOf(g *good) []*variant {
 		}
 		v := newVariant(g, made, s, b.goods[s.InsteadOf])
 		all = append(all, v)
-		if other := meaning[made.name]; other == nil || reach(g, s) < reach(g, other.swap) {
-			meaning[made.name] = v
+		if other := meaning[v.offer()]; other == nil || reach(g, s) < reach(g, other.swap) {
+			meaning[v.offer()] = v
 		}
 	}
-	// A derived name must read back to one recipe, so of several rows that give it, the narrowest counts.
-	all = slices.DeleteFunc(all, func(v *variant) bool { return v.recipe.index < 0 && meaning[v.recipe.name] != v })
+	// An offer must read back to one row, so of several that make it, the narrowest counts, then the first.
+	all = slices.DeleteFunc(all, func(v *variant) bool { return meaning[v.offer()] != v })
 	b.variants[g] = all
 	return all
 }
@@ -55,7 +66,7 @@ func reach(g *good, s Swap) int {
 func (b *Cookbook) swapped(g *good, s Swap) *good {
 	from, to, ratio, within := b.goods[s.InsteadOf], b.goods[s.Use], orOne(s.Ratio), b.goods[s.Recipe]
 	switch {
-	case !g.contains(from):
+	case !g.contains(from), within != nil && within != g.origin && !slices.ContainsFunc(g.inside, func(c *good) bool { return c.origin == within }):
 		return nil
 	case s.Becomes != "" && within == g:
 		return b.goods[s.Becomes]
@@ -141,7 +152,7 @@ func newVariant(old, made *good, s Swap, insteadOf *good) *variant {
 	v := &variant{swap: s, insteadOf: insteadOf, recipe: made}
 	before, after := old.explode(one, nil), made.explode(one, nil)
 	had := old.allAllergens()
-	for _, g := range made.inside {
+	for _, g := range append([]*good{made}, made.inside...) {
 		isNew := g.index >= 0 && !old.contains(g)
 		if isNew || quantityOf(after, g).Cmp(quantityOf(before, g)) > 0 {
 			v.incoming = append(v.incoming, g)
