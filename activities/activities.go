@@ -32,7 +32,7 @@ type Config struct {
 // Register adds the case's activities to a worker.
 func Register(w worker.ActivityRegistry, c Config) {
 	register(w, step.ReviewCase, c.Desk.Review)
-	register(w, step.ReadReport, c.Desk.Read)
+	register(w, step.ReadReport, c.read)
 	register(w, step.MakePlan, c.Desk.Plan)
 	register(w, step.LapsePlan, c.Desk.Lapse)
 	register(w, step.ReviewBatch, c.Desk.ReviewBatch)

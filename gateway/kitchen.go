@@ -1,6 +1,7 @@
 package gateway
 
 import (
+	"errors"
 	"io"
 	"net/http"
 
@@ -9,6 +10,7 @@ import (
 
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/internal/cases"
+	"github.com/promisepatch/promisepatch/internal/orders"
 	"github.com/promisepatch/promisepatch/internal/problem"
 	"github.com/promisepatch/promisepatch/internal/problem/httpproblem"
 )
@@ -59,7 +61,7 @@ func (g gateway) orderChanged(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	if _, err := g.Mirror.Read(c.Request().Context(), order); err != nil {
+	if _, err := g.Mirror.Read(c.Request().Context(), order); err != nil && !errors.Is(err, orders.ErrNotFound) {
 		g.Log.Warn("cannot read an order after its notice", zap.Error(err))
 		return problem.New(problem.Unavailable, "order_unread", "The order could not be read just now. Send the notice again.")
 	}

@@ -21,9 +21,9 @@ import (
 )
 
 type serverFlags struct {
-	Listen    string        `default:"127.0.0.1:8080" help:"The address to serve on." placeholder:"HOST:PORT"`
+	Listen    string        `default:"127.0.0.1:8080" help:"The address to serve on; ${default} by default." placeholder:"HOST:PORT"`
 	PublicURL string        `help:"The start of customers' links; http:// and the listen address by default." placeholder:"URL"`
-	LogLevel  zapcore.Level `default:"warn" help:"debug, info, warn or error." placeholder:"LEVEL"`
+	LogLevel  zapcore.Level `default:"warn" help:"debug, info, warn or error; ${default} by default." placeholder:"LEVEL"`
 }
 
 // A server is the whole product in one process tree, as both demo and up run it.

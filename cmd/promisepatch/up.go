@@ -17,7 +17,7 @@ import (
 
 type upCommand struct {
 	serverFlags
-	Data     string `default:"promisepatch-data" help:"The folder that holds all state." placeholder:"DIR"`
+	Data     string `default:"promisepatch-data" help:"The folder that holds all state; ./${default} by default." placeholder:"DIR"`
 	Kitchen  string `help:"A folder of CSV files. It is loaded only if the data folder has no kitchen yet." placeholder:"PATH"`
 	Practice bool   `help:"Print customers' messages instead of sending them."`
 

@@ -212,3 +212,22 @@ func TestTheBundledBookIsTheOrderSystemUnlessThereIsAnother(t *testing.T) {
 	_, err := app.Open(t.Context(), elsewhere)
 	assert.ErrorContains(t, err, "in the bundled order book")
 }
+
+func TestACaseDoesNotSettleOnOrdersThatHaveNotBeenRead(t *testing.T) {
+	w := newWorld(t, hollowOak, func(c *app.Config) { c.Patience = time.Millisecond })
+	w.shop.locked(func() { w.shop.faults["orders"] = down }) // the list itself
+	w.sql("UPDATE kitchen SET orders_read_at = NULL; DELETE FROM orders")
+	w.report(noRaspberries)
+	w.until("true", func() string { return fmt.Sprint(w.logs.FilterMessage("Activity error.").Len() > 0) })
+	assert.Equal(t, step.Reading, get[cases.View](w, "/cases/"+w.current.id).State)
+
+	w.shop.mend()
+	w.until("map[planned:4]", func() string { return fmt.Sprint(get[cases.View](w, "/cases/"+w.current.id).Counts) })
+}
+
+func TestAPlanCoversAnOrderWhoseNoticeWasLost(t *testing.T) {
+	w := newWorld(t, hollowOak)
+	w.shop.locked(func() { w.shop.muted = true })
+	w.edit("F", "item", "Raspberry Charlotte")
+	assert.Equal(t, 1, w.report(noRaspberries).Untouched)
+}

@@ -30,6 +30,7 @@ type fault string
 
 const (
 	down         fault = "is down"
+	cannotFind   fault = "cannot find it"
 	stallsRead   fault = "stalls the read"
 	stallsWrite  fault = "stalls the write"
 	failsWrites  fault = "fails writes" // and keeps the last, to apply it late
@@ -110,7 +111,7 @@ func (s *shop) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	var wrong fault
 	var resume chan struct{}
 	s.locked(func() {
-		if wrong, resume = s.faults[order], s.resume; wrong != down && isWrite == (wrong == stallsRead) {
+		if wrong, resume = s.faults[order], s.resume; wrong != down && wrong != cannotFind && isWrite == (wrong == stallsRead) {
 			wrong = ""
 		}
 		if isWrite {
@@ -128,6 +129,8 @@ func (s *shop) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	switch wrong {
 	case down, failsWrites:
 		w.WriteHeader(http.StatusServiceUnavailable)
+	case cannotFind:
+		w.WriteHeader(http.StatusNotFound)
 	case refusesWrite:
 		w.WriteHeader(http.StatusForbidden)
 	case losesAnswer:

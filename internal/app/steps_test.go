@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"html"
 	"net/http"
+	"net/url"
+	"slices"
 	"strconv"
 	"time"
 
@@ -12,6 +14,7 @@ import (
 
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/internal/cases"
+	"github.com/promisepatch/promisepatch/internal/channel"
 	"github.com/promisepatch/promisepatch/internal/step"
 )
 
@@ -49,6 +52,10 @@ var steps = []struct {
 
 	// Customers.
 	{`(\S+) answers "(.*)"`, func(w *world, arg []string) { require.Equal(w, http.StatusOK, w.answer(arg[0], arg[1]).status) }},
+	{`(\S+) answers "(.*)" on the first link`, func(w *world, arg []string) {
+		first := slices.IndexFunc(w.telegram.Messages(), func(m channel.Message) bool { return m.To == w.chatOf(arg[0]) })
+		require.Equal(w, http.StatusOK, w.submit(linkPattern.FindString(w.telegram.Messages()[first].Text), url.Values{"answer": {arg[1]}}).status)
+	}},
 	{`(\S+)'s message says "(.*)"`, func(w *world, arg []string) {
 		text, _ := w.question(arg[0])
 		require.Contains(w, text, arg[1])
@@ -62,9 +69,9 @@ var steps = []struct {
 
 	// The order system.
 	{`notices are lost`, func(w *world, _ []string) { w.shop.locked(func() { w.shop.muted = true }) }},
-	{`(\S+) changes its (quantity|item|notes|state) to "(.*)"`, func(w *world, arg []string) { w.edit(arg[0], arg[1], arg[2]) }},
+	{`(\S+) changes its (quantity|item|recipe|notes|state) to "(.*)"`, func(w *world, arg []string) { w.edit(arg[0], arg[1], arg[2]) }},
 	{`for (\S+) the order system (.+)`, func(w *world, arg []string) {
-		require.Contains(w, []fault{down, stallsRead, stallsWrite, failsWrites, refusesWrite, losesAnswer}, fault(arg[1]))
+		require.Contains(w, []fault{down, cannotFind, stallsRead, stallsWrite, failsWrites, refusesWrite, losesAnswer}, fault(arg[1]))
 		w.shop.locked(func() { w.shop.faults[arg[0]] = fault(arg[1]) })
 	}},
 	{`(\S+) runs into that`, func(w *world, arg []string) {
@@ -106,6 +113,8 @@ func (w *world) edit(id, field, value string) {
 		order.Lines[0].Quantity = new(engine.Whole(w.number(value)))
 	case "item":
 		order.Lines[0].Item, order.Lines[0].Recipe = value, ""
+	case "recipe":
+		order.Lines[0].Recipe = engine.Name(value)
 	case "notes":
 		order.Notes = value
 	case "state":

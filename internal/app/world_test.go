@@ -15,6 +15,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"go.uber.org/zap"
+	"go.uber.org/zap/zapcore"
 	"go.uber.org/zap/zaptest/observer"
 
 	"github.com/promisepatch/promisepatch/engine"
@@ -28,7 +29,7 @@ import (
 const (
 	ownerPassword = "the-owners-own-password"
 	agentToken    = "an-agents-token-0123456789"
-	patience      = 2 * time.Minute // only a failing test waits this long
+	patience      = 90 * time.Second // only a failing test waits this long
 )
 
 // A world is one running product, and everything around it.
@@ -81,7 +82,12 @@ func newWorld(t *testing.T, files fs.FS, adjust ...func(*app.Config)) *world {
 		DatabaseURL: newDatabase(t), TemporalAddress: servers.TemporalAddress, Listener: listener, PublicURL: w.url,
 		Secret:        func(name string) ([]byte, error) { return new(sha256.Sum256([]byte(t.Name() + name)))[:], nil },
 		Kitchen:       func(time.Time) (sheets.Loaded, error) { return loaded, nil },
-		OwnerPassword: ownerPassword, AgentToken: agentToken, Channel: bot, Patience: patience, Log: zap.New(core),
+		OwnerPassword: ownerPassword, AgentToken: agentToken, Channel: bot, Patience: patience, Log: zap.New(core, zap.Hooks(func(entry zapcore.Entry) error {
+			if entry.Level >= zap.WarnLevel {
+				w.wake()
+			}
+			return nil
+		})),
 		Orders: app.OrderSystem{URL: w.shop.url, Token: shopToken, WebhookSecret: shopSecret},
 	}
 	for _, change := range adjust {

@@ -142,7 +142,7 @@ func (t *attemptTx) end(ctx context.Context, why db.Ending) error {
 	case c.withdrawn:
 		return t.release(ctx, id, db.OrderWithdrawn, t.a.OrderID)
 	case t.order.State != engine.Open:
-		return t.clear(ctx, id, t.a.OrderID)
+		return t.closeOut(ctx, id, t.a.OrderID)
 	case why != db.EndStale || t.a.Proposal.Verdict != engine.Ask || !c.isWaiting() || t.a.SecondWord != "":
 		return t.escalate(ctx, id, cmp.Or(t.a.SecondWord, why), t.a.OrderID)
 	}

@@ -82,6 +82,22 @@ func (t tx) escalate(ctx context.Context, id engine.CaseID, why db.Ending, order
 	return t.auditOrders(ctx, id, entry{db.EventEscalated, byRules, string(why)}, orders...)
 }
 
+// handBack escalates an order in a case that may have finished with it, and wakes that case.
+func (t tx) handBack(ctx context.Context, id engine.CaseID, why db.Ending, order engine.OrderID) error {
+	if err := t.escalate(ctx, id, why, order); err != nil {
+		return err
+	}
+	return t.ringCase(ctx, id)
+}
+
+// closeOut clears an order that is cancelled or fulfilled, and remembers why in case it is opened again.
+func (t tx) closeOut(ctx context.Context, id engine.CaseID, order engine.OrderID) error {
+	if err := t.clear(ctx, id, order); err != nil {
+		return err
+	}
+	return t.CloseOut(ctx, id, order)
+}
+
 // clear lets go of orders that are closed or no longer threatened.
 func (t tx) clear(ctx context.Context, id engine.CaseID, orders ...engine.OrderID) error {
 	if err := t.release(ctx, id, db.OrderCleared, orders...); err != nil {

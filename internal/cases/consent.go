@@ -75,22 +75,55 @@ func (t *attemptTx) heed(ctx context.Context, said engine.Decision, isConcern, d
 		t.a.PromptDue = said == engine.Undecided
 		return nil
 	case isConcern:
-		t.a.SecondWord = db.EndConcern
-	case said == engine.No && t.a.State != db.AttemptClosed && t.a.SecondWord == "":
-		t.a.SecondWord = db.EndRetracted
-	default:
-		return nil
+		return t.object(ctx, db.EndConcern)
+	case said == engine.No:
+		return t.object(ctx, db.EndRetracted)
 	}
+	return nil
+}
 
-	// The yes stands, so an attempt that is under way goes on, and holds the order when it finishes.
-	if open || t.a.State == db.AttemptWriting || t.order.State != engine.Open {
+// object holds an order for a NO or a concern that comes after its request was decided or closed.
+func (t *attemptTx) object(ctx context.Context, why db.Ending) error {
+	if t.order.State != engine.Open {
 		return nil
 	}
-	if c, err := t.charge(ctx); err != nil || c.withdrawn && t.a.State == db.AttemptClosed {
+	if t.a.State == db.AttemptRecovered || t.a.State == db.AttemptClosed {
+		return t.objectLater(ctx, why)
+	}
+	if t.a.SecondWord != db.EndConcern {
+		t.a.SecondWord = why
+	}
+	switch err := t.Dispute(ctx, db.DisputeParams{CaseID: t.a.CaseID, OrderID: t.a.OrderID, Escalation: t.a.SecondWord}); {
+	case err != nil || why == db.EndRetracted: // the yes stands, so the attempt goes on, with the order held
+		return err
+	case t.a.Writes == 0:
+		return t.end(ctx, why)
+	}
+	return t.abandon(ctx)
+}
+
+// objectLater finds the case that an objection concerns: customers do use an old link for a newer question.
+func (t *attemptTx) objectLater(ctx context.Context, why db.Ending) error {
+	order := db.Texts(t.a.OrderID)
+	agreements, err := t.Agreements(ctx, order)
+	if err != nil {
 		return err
 	}
-	if err := t.escalate(ctx, t.a.CaseID, t.a.SecondWord, t.a.OrderID); err != nil {
+	charges, err := t.Charges(ctx, order)
+	if err != nil {
 		return err
 	}
-	return t.ringCase(ctx, t.a.CaseID)
+	own, err := t.charge(ctx)
+	isSwapped := len(agreements) > 0 || t.a.State == db.AttemptRecovered
+	switch {
+	case err != nil || why == db.EndRetracted && (!isSwapped || len(charges) > 0 && charges[0].Disputed):
+		return err // no yes to take back, or the owner already has a better reason
+	case len(charges) > 0:
+		return t.handBack(ctx, charges[0].CaseID, why, t.a.OrderID)
+	case len(agreements) > 0:
+		return t.handBack(ctx, agreements[len(agreements)-1].CaseID, why, t.a.OrderID)
+	case own.withdrawn && !isSwapped:
+		return nil // nothing was changed, and no case is about to change anything
+	}
+	return t.handBack(ctx, t.a.CaseID, why, t.a.OrderID)
 }

@@ -45,6 +45,9 @@ func (t tx) noteOrders(ctx context.Context, read []engine.Order, readAt time.Tim
 	if err := t.letClosedOrdersGo(ctx, closed); err != nil {
 		return err
 	}
+	if err := t.holdReopened(ctx, slices.Collect(maps.Keys(open))); err != nil {
+		return err
+	}
 	if err := t.holdBrokenAgreements(ctx, open); err != nil {
 		return err
 	}
@@ -60,7 +63,7 @@ func (t tx) letClosedOrdersGo(ctx context.Context, orders []string) error {
 		return err
 	}
 	for _, e := range escalations {
-		if err := t.clear(ctx, e.CaseID, e.OrderID); err != nil {
+		if err := t.closeOut(ctx, e.CaseID, e.OrderID); err != nil {
 			return err
 		}
 		if err := t.ringCase(ctx, e.CaseID); err != nil {
@@ -70,37 +73,66 @@ func (t tx) letClosedOrdersGo(ctx context.Context, orders []string) error {
 	return t.RingOpenAttempts(ctx, orders)
 }
 
-// holdBrokenAgreements holds each order that is no longer the one that its swap was agreed for.
+// holdReopened gives the owner back an order that left its case only by being closed.
+func (t tx) holdReopened(ctx context.Context, orders []engine.OrderID) error {
+	reopened, err := t.ClosedOut(ctx, db.Texts(orders...))
+	for i := 0; err == nil && i < len(reopened); i++ {
+		err = t.handBack(ctx, reopened[i].CaseID, db.EndReopened, reopened[i].OrderID)
+	}
+	return err
+}
+
+// holdBrokenAgreements holds each order that is no longer the one that its swap was agreed for, or
+// that has lost the swap.
 func (t tx) holdBrokenAgreements(ctx context.Context, orders map[engine.OrderID]engine.Order) error {
 	agreements, err := t.Agreements(ctx, db.Texts(slices.Collect(maps.Keys(orders))...))
 	if err != nil {
 		return err
 	}
+	agreed := map[engine.OrderID][]engine.Fix{}
+	for _, a := range agreements {
+		agreed[a.OrderID] = append(agreed[a.OrderID], a.Proposal.Fixes...)
+	}
 	for _, a := range agreements {
 		if changed, err := t.termsChanged(ctx, a, orders[a.OrderID]); err != nil {
 			return err
-		} else if !changed {
+		} else if !changed && !hasLostSwap(orders[a.OrderID], agreed[a.OrderID]) {
 			continue
 		}
 		if err := t.EndAgreement(ctx, a.AttemptID); err != nil {
 			return err
 		}
-		if err := t.escalate(ctx, a.CaseID, db.EndChanged, a.OrderID); err != nil {
-			return err
-		}
-		if err := t.ringCase(ctx, a.CaseID); err != nil {
+		if err := t.handBack(ctx, a.CaseID, db.EndChanged, a.OrderID); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (t tx) termsChanged(ctx context.Context, a db.Attempt, order engine.Order) (bool, error) {
-	toMake := slices.ContainsFunc(a.Proposal.Fixes, func(f engine.Fix) bool {
-		line := kitchen.Line(&order, f.Line)
-		return f.Recipe != "" && line != nil && line.Task.State != engine.Done
+// hasLostSwap reports whether a line that is still to be made is made as nothing that we agreed or are writing.
+func hasLostSwap(order engine.Order, agreed []engine.Fix) bool {
+	return slices.ContainsFunc(toBeMade(order, agreed), func(line *engine.Line) bool {
+		isShown := func(f engine.Fix) bool { return f.Recipe != "" && shows(line, f) }
+		return !slices.ContainsFunc(agreed, isShown) && (line.Reserved == nil || !isShown(*line.Reserved))
 	})
-	if !toMake {
+}
+
+func shows(line *engine.Line, f engine.Fix) bool {
+	return line != nil && line.ID == f.Line && engine.Fold(string(line.Recipe)) == engine.Fold(string(f.Recipe))
+}
+
+// toBeMade returns the unfinished lines that these fixes swap.
+func toBeMade(order engine.Order, fixes []engine.Fix) (lines []*engine.Line) {
+	for _, f := range fixes {
+		if line := kitchen.Line(&order, f.Line); f.Recipe != "" && line != nil && line.Task.State != engine.Done {
+			lines = append(lines, line)
+		}
+	}
+	return lines
+}
+
+func (t tx) termsChanged(ctx context.Context, a db.Attempt, order engine.Order) (bool, error) {
+	if len(toBeMade(order, a.Proposal.Fixes)) == 0 {
 		return false, nil
 	}
 	customers, err := kitchen.Customers(ctx, t.Queries, order.Customer)

@@ -19,7 +19,7 @@ const (
 	StatusChecking  Status = "checking"  // we have the yes and have not acted on it yet
 	StatusChanged   Status = "changed"   // the swap is made
 	StatusReopened  Status = "reopened"  // the swap is made, and the owner has the order all the same
-	StatusRetracted Status = "retracted" // a NO followed a YES that is still being acted on
+	StatusRetracted Status = "retracted" // they have objected to a YES that may yet be acted on
 	StatusUncertain Status = "uncertain"
 	StatusDeclined  Status = "declined"
 	StatusExpired   Status = "expired"
@@ -47,7 +47,12 @@ func (d *Desk) Page(ctx context.Context, bearer link.Bearer) (Page, error) {
 			return Page{}, err
 		}
 		c, err := t.charge(ctx)
-		page := Page{Question: letter.Question{Settings: catalog.Settings, Proposal: t.a.Proposal}, Status: t.status(c)}
+		if err != nil {
+			return Page{}, err
+		}
+		charges, err := t.Charges(ctx, db.Texts(t.a.OrderID))
+		isDisputed := len(charges) > 0 && charges[0].Disputed
+		page := Page{Question: letter.Question{Settings: catalog.Settings, Proposal: t.a.Proposal}, Status: t.status(c, isDisputed)}
 		for _, reply := range t.replies {
 			page.Replies = append(page.Replies, reply.Words)
 		}
@@ -55,39 +60,41 @@ func (d *Desk) Page(ctx context.Context, bearer link.Bearer) (Page, error) {
 	})
 }
 
-func (t *attemptTx) status(c charge) Status {
+// status goes by the order as it is now, since a later case may have changed or held it.
+func (t *attemptTx) status(c charge, isDisputed bool) Status {
 	decision, decided := t.decision()
+	isOver := t.a.State == db.AttemptRecovered || t.a.State == db.AttemptClosed
 	switch deadline := t.a.Proposal.Deadline; {
 	case t.order.State == engine.Cancelled:
 		return StatusClosed
-	case t.a.State == db.AttemptRecovered && c.State == db.OrderEscalated:
+	case isOver && isDisputed && (t.isShown() || t.a.State == db.AttemptRecovered):
 		return StatusReopened
-	case t.a.State == db.AttemptRecovered:
+	case isOver && t.isShown():
 		return StatusChanged
-	case t.a.State == db.AttemptClosed:
-		return t.statusOfEnding(c)
+	case isOver:
+		return t.statusOfEnding(c, isDisputed)
+	case t.a.SecondWord != "":
+		return StatusRetracted
 	case t.a.Abandoned:
 		return StatusUncertain
 	case t.order.State != engine.Open:
 		return StatusClosed
 	case decided && decision.At.After(deadline), !decided && t.now.After(deadline):
 		return StatusExpired
-	case t.a.SecondWord != "":
-		return StatusRetracted
 	case decided:
 		return StatusChecking
 	}
 	return StatusAsking
 }
 
-func (t *attemptTx) statusOfEnding(c charge) Status {
+func (t *attemptTx) statusOfEnding(c charge, isDisputed bool) Status {
 	switch ending := t.a.Ending; {
-	case c.State == db.OrderEscalated && c.Escalation == db.EndConcern:
-		return StatusWithOwner
-	case c.withdrawn || c.State == db.OrderCleared || ending == db.EndSuperseded:
-		return StatusClosed
-	case ending == db.EndDeclined:
+	case isDisputed && ending == db.EndDeclined:
 		return StatusDeclined
+	case isDisputed:
+		return StatusWithOwner
+	case c.withdrawn || c.State == db.OrderCleared || c.State == db.OrderSuperseded || t.a.State == db.AttemptRecovered:
+		return StatusClosed
 	case ending == db.EndExpired:
 		return StatusExpired
 	case ending == db.EndStale:

@@ -2,7 +2,9 @@ package cases
 
 import (
 	"context"
+	"errors"
 	"slices"
+	"time"
 
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/internal/kitchen"
@@ -16,23 +18,6 @@ func (d *Desk) Plan(ctx context.Context, id engine.CaseID) (step.Standing, error
 	return d.thenReview(ctx, id, func(t *caseTx) error {
 		_, err := t.refresh(ctx)
 		return err
-	})
-}
-
-// Lapse hands every order of a plan that nobody confirmed in time to the owner.
-func (d *Desk) Lapse(ctx context.Context, id engine.CaseID) (step.Standing, error) {
-	return d.thenReview(ctx, id, func(t *caseTx) error {
-		if t.c.ConfirmBy == nil || t.now.Before(*t.c.ConfirmBy) {
-			return nil
-		}
-		offer, err := t.refresh(ctx)
-		if err != nil || len(offer.Orders) == 0 {
-			return err
-		}
-		if err := t.endOffer(ctx, db.PlanLapsed); err != nil {
-			return err
-		}
-		return t.escalate(ctx, id, db.EndUnconfirmed, ordersOf(offer.Orders)...)
 	})
 }
 
@@ -75,6 +60,11 @@ func (t *caseTx) planAll(ctx context.Context, k engine.Kitchen) (engine.Plan, er
 	if err != nil {
 		return plan, err
 	}
+	if !t.c.Planned && len(plan.Orders) == 0 {
+		if err := t.checkOrdersAreCurrent(ctx); err != nil {
+			return plan, err
+		}
+	}
 	t.c.Untouched = plan.Untouched
 	if plan.ID == t.c.PlanID {
 		return plan, nil
@@ -88,6 +78,16 @@ func (t *caseTx) planAll(ctx context.Context, k engine.Kitchen) (engine.Plan, er
 	}
 	_, err = t.AddProposals(ctx, rows)
 	return plan, err
+}
+
+// checkOrdersAreCurrent keeps a case from settling for good as "threatens nobody" on orders that have
+// not been read, or not lately. A plan that does threaten somebody stays open to what is read later.
+func (t tx) checkOrdersAreCurrent(ctx context.Context) error {
+	k, err := t.Kitchen(ctx)
+	if err == nil && (k.OrdersReadAt == nil || t.now.Sub(*k.OrdersReadAt) > 2*time.Minute) {
+		return errors.New("waiting for the orders to be read")
+	}
+	return err
 }
 
 // planAgain clears the orders that are no longer threatened, hands those with no fix to the owner at

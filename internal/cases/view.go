@@ -86,6 +86,7 @@ var escalations = map[db.Ending]string{
 	db.EndOrderSystem:   "The order system did not take the change.",
 	db.EndUncertain:     "The order system has not shown whether it took the change. It is still being watched.",
 	db.EndLandedLate:    "The change reached the order system after it had been given up on.",
+	db.EndReopened:      "The order was closed while this case had it, and is open again.",
 	db.EndChanged:       "The order has changed since its swap was agreed.",
 }
 
@@ -206,7 +207,7 @@ func (t tx) orderViews(ctx context.Context, id engine.CaseID, rows []db.CaseOrde
 	for _, e := range events {
 		byID[e.OrderID].Happened = slices.Compact(append(byID[e.OrderID].Happened, e.Event))
 	}
-	replies, err := t.CaseReplies(ctx, id, ids)
+	replies, err := t.OrderReplies(ctx, ids) // from every case: an allergy must not be left behind in an earlier one
 	if err != nil {
 		return nil, err
 	}

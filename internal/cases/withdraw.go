@@ -49,6 +49,11 @@ func (t *caseTx) withdrawOrders(ctx context.Context, by staff.Actor) error {
 	if err := t.closeAttempts(ctx, db.EndWithdrawn, unspent); err != nil {
 		return err
 	}
+	// What a customer said in an earlier case is not this one's to dismiss.
+	inherited, err := t.InheritedDisputes(ctx, db.Texts(disputes...), id)
+	if err != nil {
+		return err
+	}
 	rows, err := t.OrdersToWithdraw(ctx, id)
 	if err != nil {
 		return err
@@ -65,5 +70,13 @@ func (t *caseTx) withdrawOrders(ctx context.Context, by staff.Actor) error {
 	if err := t.UnholdWrites(ctx, id); err != nil { // they stay ours until it is known whether they landed
 		return err
 	}
-	return t.auditOrders(ctx, id, entry{db.EventWithdrawn, by.Name(), ""}, ours...)
+	if err := t.auditOrders(ctx, id, entry{db.EventWithdrawn, by.Name(), ""}, ours...); err != nil {
+		return err
+	}
+	for _, origin := range inherited {
+		if err := t.handBack(ctx, origin.CaseID, origin.Escalation, origin.OrderID); err != nil {
+			return err
+		}
+	}
+	return nil
 }

@@ -6,6 +6,7 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/promisepatch/promisepatch/engine"
@@ -81,13 +82,13 @@ func (d *Desk) Unreadable(ctx context.Context, id step.AttemptID) (step.Progress
 	})
 }
 
-func (t *attemptTx) hasLanded() bool {
-	for _, fix := range t.a.Proposal.Fixes {
-		if line := kitchen.Line(&t.order, fix.Line); fix.Recipe != "" && (line == nil || engine.Fold(string(line.Recipe)) != engine.Fold(string(fix.Recipe))) {
-			return false
-		}
-	}
-	return t.a.Writes > 0
+func (t *attemptTx) hasLanded() bool { return t.a.Writes > 0 && t.isShown() }
+
+// isShown reports whether the order is made as the attempt proposes, by whoever's doing.
+func (t *attemptTx) isShown() bool {
+	return !slices.ContainsFunc(t.a.Proposal.Fixes, func(f engine.Fix) bool {
+		return f.Recipe != "" && !shows(kitchen.Line(&t.order, f.Line), f)
+	})
 }
 
 // couldStillLand holds while the order is at the version that the write is conditional on.
@@ -104,10 +105,7 @@ func (t *attemptTx) abandon(ctx context.Context) error {
 	if c, err := t.charge(ctx); err != nil || !c.isWaiting() {
 		return err
 	}
-	if err := t.escalate(ctx, t.a.CaseID, db.EndUncertain, t.a.OrderID); err != nil {
-		return err
-	}
-	return t.ringCase(ctx, t.a.CaseID)
+	return t.handBack(ctx, t.a.CaseID, cmp.Or(t.a.SecondWord, db.EndUncertain), t.a.OrderID)
 }
 
 // watch gives up an abandoned write once it cannot land, or a day after the order was due.

@@ -37,6 +37,13 @@ func Finish(ctx context.Context, q *db.Queries, book *engine.Cookbook, order eng
 		stock[row.Good], countedAt[row.Good] = engine.Stock{Level: row.Level, OnHand: row.OnHand.Quantity}, timeOf(row.CountedAt)
 	}
 	began := cmp.Or(book.Schedule(order, *line).Start, order.Due)
+	unstarted, err := q.LastSeenUnstarted(ctx, order.ID)
+	if err != nil {
+		return err
+	}
+	if line.Task.State != engine.Started && len(unstarted) > 0 && unstarted[0].After(began) {
+		began = unstarted[0]
+	}
 	for _, need := range book.Uses(*line, stock) {
 		if !began.IsZero() && countedAt[need.Name].After(began) {
 			continue // it had already left the shelf when the shelf was counted

@@ -5,6 +5,8 @@ package mirror
 import (
 	"context"
 	"errors"
+	"slices"
+	"sync"
 	"time"
 
 	"go.uber.org/zap"
@@ -13,6 +15,7 @@ import (
 	"github.com/promisepatch/promisepatch/internal/cases"
 	"github.com/promisepatch/promisepatch/internal/orders"
 	"github.com/promisepatch/promisepatch/internal/store"
+	"github.com/promisepatch/promisepatch/internal/store/db"
 )
 
 const (
@@ -30,89 +33,108 @@ type Mirror struct {
 	desk   *cases.Desk
 	store  *store.Store
 	log    *zap.Logger
-	read   chan struct{}
+	caught chan struct{}
+
+	// What the last full list found. Only Run uses them.
+	open     int
+	listedAt time.Time
 }
 
 // New returns a Mirror that has read nothing yet.
 func New(system orders.System, desk *cases.Desk, s *store.Store, log *zap.Logger) *Mirror {
-	return &Mirror{system, desk, s, log, make(chan struct{})}
+	return &Mirror{system: system, desk: desk, store: s, log: log, caught: make(chan struct{})}
 }
 
-// Read reads one order afresh, stores it, and returns its ETag.
+// Read reads one order afresh, stores it, and returns its ETag. One "not found" could be a proxy's
+// slip, so it is an error until a poll has found the order gone from the list too.
 func (m *Mirror) Read(ctx context.Context, id engine.OrderID) (etag string, err error) {
 	began := time.Now()
 	snapshot, err := m.system.Get(ctx, id)
 	if errors.Is(err, orders.ErrNotFound) {
-		return "", m.desk.NoteGone(ctx, id, began)
-	} else if err != nil {
+		if ours, _ := m.store.OrdersByID(ctx, db.Texts(id)); len(ours) == 1 && ours[0].State != engine.Open {
+			return "", nil
+		}
+	}
+	if err != nil {
 		return "", err
 	}
 	return snapshot.ETag, m.desk.NoteOrders(ctx, []engine.Order{snapshot.Order}, began)
 }
 
 // Caught is closed once [Mirror.Run] has read every open order.
-func (m *Mirror) Caught() <-chan struct{} { return m.read }
+func (m *Mirror) Caught() <-chan struct{} { return m.caught }
 
 // Run polls until ctx ends.
 func (m *Mirror) Run(ctx context.Context) {
-	var lastPoll, lastFull time.Time
-	var open int
+	caught := sync.OnceFunc(func() { close(m.caught) })
 	for wait := time.Duration(0); ; {
 		select {
 		case <-ctx.Done():
 			return
 		case <-time.After(wait):
 		}
-		var err error
-		began := time.Now()
-		if open <= smallBook || began.Sub(lastFull) > fullListEvery {
-			if open, err = m.readAll(ctx); err == nil {
-				lastFull = began
-			}
-		}
-		// Orders that came and went between two polls are in no list of open ones.
-		if err == nil && !lastPoll.IsZero() {
-			err = m.list(ctx, lastPoll.Add(-clockSkew), func(engine.OrderID) {})
-		}
-		if err != nil {
-			if ctx.Err() == nil {
-				m.log.Warn("cannot read the orders; trying again", zap.Error(err))
-			}
+		switch err := m.poll(ctx); {
+		case err == nil:
+			caught()
+			wait = pollEvery
+		case ctx.Err() == nil:
+			m.log.Warn("cannot read the orders; trying again", zap.Error(err))
 			wait = min(2*wait+time.Second, pollEvery)
-			continue
 		}
-		if lastPoll.IsZero() {
-			close(m.read)
-		}
-		lastPoll, wait = began, pollEvery
 	}
+}
+
+// ReadChanges reads the orders that have changed since the last poll.
+func (m *Mirror) ReadChanges(ctx context.Context) error {
+	kitchen, err := m.store.Kitchen(ctx)
+	if err == nil && kitchen.OrdersReadAt != nil {
+		_, err = m.list(ctx, kitchen.OrdersReadAt.Add(-clockSkew))
+	}
+	return err
+}
+
+func (m *Mirror) poll(ctx context.Context) error {
+	began := time.Now()
+	// Even before a full list, because an order that came and went is in no list of open ones.
+	if err := m.ReadChanges(ctx); err != nil {
+		return err
+	}
+	if m.open <= smallBook || began.Sub(m.listedAt) > fullListEvery {
+		if err := m.readAll(ctx); err != nil {
+			return err
+		}
+	}
+	return m.store.MarkOrdersRead(ctx, &began)
 }
 
 // readAll reads the open orders, and then each that we think is open and the list left out.
-func (m *Mirror) readAll(ctx context.Context) (open int, err error) {
+func (m *Mirror) readAll(ctx context.Context) error {
+	began := time.Now()
 	ours, err := m.store.OpenOrderIDs(ctx)
 	if err != nil {
-		return 0, err
+		return err
 	}
-	listed := map[engine.OrderID]bool{}
-	if err := m.list(ctx, time.Time{}, func(id engine.OrderID) { listed[id] = true }); err != nil {
-		return 0, err
+	listed, err := m.list(ctx, time.Time{})
+	if err != nil {
+		return err
 	}
-	for _, id := range ours {
-		if !listed[id] {
-			if _, err := m.Read(ctx, id); err != nil {
-				return 0, err
-			}
+	m.open, m.listedAt = len(listed), began
+	for _, id := range slices.DeleteFunc(ours, func(id engine.OrderID) bool { return listed[id] }) {
+		if _, err = m.Read(ctx, id); errors.Is(err, orders.ErrNotFound) {
+			err = m.desk.NoteGone(ctx, id, began)
+		}
+		if err != nil && ctx.Err() == nil { // it stays open, and one order must not hold up the rest
+			m.log.Warn("cannot read an order that has left the list", zap.String("order", string(id)), zap.Error(err))
 		}
 	}
-	return len(listed), m.store.MarkOrdersRead(ctx, new(time.Now()))
+	return nil
 }
 
-func (m *Mirror) list(ctx context.Context, changedSince time.Time, saw func(engine.OrderID)) error {
-	began := time.Now()
-	return m.system.List(ctx, changedSince, func(page []engine.Order) error {
+func (m *Mirror) list(ctx context.Context, changedSince time.Time) (map[engine.OrderID]bool, error) {
+	began, listed := time.Now(), map[engine.OrderID]bool{}
+	return listed, m.system.List(ctx, changedSince, func(page []engine.Order) error {
 		for _, order := range page {
-			saw(order.ID)
+			listed[order.ID] = true
 		}
 		return m.desk.NoteOrders(ctx, page, began)
 	})

@@ -41,7 +41,7 @@ func Handler(log *zap.Logger) echo.HTTPErrorHandler {
 	return func(err error, c echo.Context) {
 		request, document := c.Request(), Describe(err)
 		callerLeft := errors.Is(err, context.Canceled) && request.Context().Err() != nil
-		if document.Status >= http.StatusInternalServerError && !callerLeft {
+		if document.Status == http.StatusInternalServerError && !callerLeft {
 			// The route's pattern, because a URL may be a customer's link.
 			log.Error("request failed", zap.String("method", request.Method), zap.String("route", c.Path()), zap.Error(err))
 		}

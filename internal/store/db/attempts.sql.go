@@ -47,7 +47,7 @@ func (q *Queries) AddReply(ctx context.Context, arg AddReplyParams) error {
 }
 
 const agreements = `-- name: Agreements :many
-SELECT attempt_id, case_id, order_id, plan_id, batch, proposal, recipient, state, ending, asked, prompt_due, notice_by, second_word, etag, checked_at, writes, abandoned, terms, opened_at, turn FROM attempts WHERE order_id = ANY ($1::text[]) AND terms <> '' AND state = 'recovered'
+SELECT attempt_id, case_id, order_id, plan_id, batch, proposal, recipient, state, ending, asked, prompt_due, notice_by, second_word, etag, checked_at, writes, abandoned, terms, opened_at, turn FROM attempts WHERE order_id = ANY ($1::text[]) AND terms <> '' AND state = 'recovered' ORDER BY opened_at
 `
 
 func (q *Queries) Agreements(ctx context.Context, orders []string) ([]Attempt, error) {
@@ -130,37 +130,6 @@ UPDATE attempts SET notice_by = NULL WHERE case_id = $1 AND notice_by IS NOT NUL
 func (q *Queries) CancelNotices(ctx context.Context, caseID engine.CaseID) error {
 	_, err := q.db.Exec(ctx, cancelNotices, caseID)
 	return err
-}
-
-const caseReplies = `-- name: CaseReplies :many
-SELECT a.order_id, r.at, r.words FROM replies r JOIN attempts a USING (attempt_id)
-WHERE a.case_id = $1 AND a.order_id = ANY ($2::text[]) ORDER BY r.reply_no
-`
-
-type CaseRepliesRow struct {
-	OrderID engine.OrderID
-	At      time.Time
-	Words   string
-}
-
-func (q *Queries) CaseReplies(ctx context.Context, caseID engine.CaseID, orders []string) ([]CaseRepliesRow, error) {
-	rows, err := q.db.Query(ctx, caseReplies, caseID, orders)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	var items []CaseRepliesRow
-	for rows.Next() {
-		var i CaseRepliesRow
-		if err := rows.Scan(&i.OrderID, &i.At, &i.Words); err != nil {
-			return nil, err
-		}
-		items = append(items, i)
-	}
-	if err := rows.Err(); err != nil {
-		return nil, err
-	}
-	return items, nil
 }
 
 const closeAttempts = `-- name: CloseAttempts :many
@@ -258,6 +227,37 @@ type OpenAttemptsParams struct {
 	Batch     int
 	Proposal  engine.Proposal
 	Recipient string
+}
+
+const orderReplies = `-- name: OrderReplies :many
+SELECT a.order_id, r.at, r.words FROM replies r JOIN attempts a USING (attempt_id)
+WHERE a.order_id = ANY ($1::text[]) ORDER BY r.reply_no
+`
+
+type OrderRepliesRow struct {
+	OrderID engine.OrderID
+	At      time.Time
+	Words   string
+}
+
+func (q *Queries) OrderReplies(ctx context.Context, orders []string) ([]OrderRepliesRow, error) {
+	rows, err := q.db.Query(ctx, orderReplies, orders)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []OrderRepliesRow
+	for rows.Next() {
+		var i OrderRepliesRow
+		if err := rows.Scan(&i.OrderID, &i.At, &i.Words); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
 }
 
 const ordersBeingTried = `-- name: OrdersBeingTried :many

@@ -7,6 +7,7 @@ package db
 
 import (
 	"context"
+	"time"
 
 	"github.com/promisepatch/promisepatch/engine"
 )
@@ -87,6 +88,31 @@ func (q *Queries) IdempotencyKey(ctx context.Context, actor string, key string) 
 	var i IdempotencyKeyRow
 	err := row.Scan(&i.Request, &i.Result)
 	return i, err
+}
+
+const lastSeenUnstarted = `-- name: LastSeenUnstarted :many
+SELECT at FROM audit WHERE order_id = $1 AND event IN ('amended', 'moved', 'escalated', 'withdrawn') ORDER BY entry_no DESC LIMIT 1
+`
+
+// These events happen only to work that has not begun, or that is then held.
+func (q *Queries) LastSeenUnstarted(ctx context.Context, orderID engine.OrderID) ([]time.Time, error) {
+	rows, err := q.db.Query(ctx, lastSeenUnstarted, orderID)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []time.Time
+	for rows.Next() {
+		var at time.Time
+		if err := rows.Scan(&at); err != nil {
+			return nil, err
+		}
+		items = append(items, at)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
 }
 
 const orderHistory = `-- name: OrderHistory :many

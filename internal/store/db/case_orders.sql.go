@@ -35,7 +35,7 @@ func (q *Queries) Advance(ctx context.Context, arg AdvanceParams) error {
 }
 
 const caseOrder = `-- name: CaseOrder :one
-SELECT case_id, order_id, position, state, proposal, escalation, in_charge, held, disputed FROM case_orders WHERE case_id = $1 AND order_id = $2
+SELECT case_id, order_id, position, state, proposal, escalation, in_charge, held, disputed, closed_out FROM case_orders WHERE case_id = $1 AND order_id = $2
 `
 
 func (q *Queries) CaseOrder(ctx context.Context, caseID engine.CaseID, orderID engine.OrderID) (CaseOrder, error) {
@@ -51,12 +51,13 @@ func (q *Queries) CaseOrder(ctx context.Context, caseID engine.CaseID, orderID e
 		&i.InCharge,
 		&i.Held,
 		&i.Disputed,
+		&i.ClosedOut,
 	)
 	return i, err
 }
 
 const caseOrders = `-- name: CaseOrders :many
-SELECT case_id, order_id, position, state, proposal, escalation, in_charge, held, disputed FROM case_orders WHERE case_id = $1 ORDER BY position LIMIT $2 OFFSET $3
+SELECT case_id, order_id, position, state, proposal, escalation, in_charge, held, disputed, closed_out FROM case_orders WHERE case_id = $1 ORDER BY position LIMIT $2 OFFSET $3
 `
 
 type CaseOrdersParams struct {
@@ -84,7 +85,47 @@ func (q *Queries) CaseOrders(ctx context.Context, arg CaseOrdersParams) ([]CaseO
 			&i.InCharge,
 			&i.Held,
 			&i.Disputed,
+			&i.ClosedOut,
 		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const closeOut = `-- name: CloseOut :exec
+UPDATE case_orders SET closed_out = true WHERE case_id = $1 AND order_id = $2
+`
+
+func (q *Queries) CloseOut(ctx context.Context, caseID engine.CaseID, orderID engine.OrderID) error {
+	_, err := q.db.Exec(ctx, closeOut, caseID, orderID)
+	return err
+}
+
+const closedOut = `-- name: ClosedOut :many
+SELECT o.case_id, o.order_id FROM case_orders o JOIN cases USING (case_id)
+WHERE o.order_id = ANY ($1::text[]) AND o.closed_out AND cases.phase <> 'withdrawn'
+`
+
+type ClosedOutRow struct {
+	CaseID  engine.CaseID
+	OrderID engine.OrderID
+}
+
+func (q *Queries) ClosedOut(ctx context.Context, orders []string) ([]ClosedOutRow, error) {
+	rows, err := q.db.Query(ctx, closedOut, orders)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []ClosedOutRow
+	for rows.Next() {
+		var i ClosedOutRow
+		if err := rows.Scan(&i.CaseID, &i.OrderID); err != nil {
 			return nil, err
 		}
 		items = append(items, i)
@@ -122,6 +163,21 @@ func (q *Queries) CountCaseOrders(ctx context.Context, caseID engine.CaseID) ([]
 		return nil, err
 	}
 	return items, nil
+}
+
+const dispute = `-- name: Dispute :exec
+UPDATE case_orders SET escalation = $3, held = true, disputed = true WHERE case_id = $1 AND order_id = $2 AND in_charge
+`
+
+type DisputeParams struct {
+	CaseID     engine.CaseID
+	OrderID    engine.OrderID
+	Escalation Ending
+}
+
+func (q *Queries) Dispute(ctx context.Context, arg DisputeParams) error {
+	_, err := q.db.Exec(ctx, dispute, arg.CaseID, arg.OrderID, arg.Escalation)
+	return err
 }
 
 const dropProposals = `-- name: DropProposals :exec
@@ -174,6 +230,42 @@ func (q *Queries) EscalationsOf(ctx context.Context, orders []string) ([]Escalat
 	for rows.Next() {
 		var i EscalationsOfRow
 		if err := rows.Scan(&i.CaseID, &i.OrderID); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const inheritedDisputes = `-- name: InheritedDisputes :many
+SELECT DISTINCT ON (o.order_id) origin.case_id, origin.order_id, origin.escalation
+FROM case_orders o
+JOIN case_orders origin ON origin.order_id = o.order_id AND origin.state = 'superseded' AND origin.escalation = ANY ($1::text[])
+JOIN cases ON cases.case_id = origin.case_id
+WHERE o.case_id = $2 AND o.in_charge AND o.disputed AND o.escalation <> ALL ($1::text[])
+ORDER BY o.order_id, cases.opened_at DESC
+`
+
+type InheritedDisputesRow struct {
+	CaseID     engine.CaseID
+	OrderID    engine.OrderID
+	Escalation Ending
+}
+
+// Of the orders that this case holds for a dispute that began in another, that case and its reason.
+func (q *Queries) InheritedDisputes(ctx context.Context, disputes []string, caseID engine.CaseID) ([]InheritedDisputesRow, error) {
+	rows, err := q.db.Query(ctx, inheritedDisputes, disputes, caseID)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []InheritedDisputesRow
+	for rows.Next() {
+		var i InheritedDisputesRow
+		if err := rows.Scan(&i.CaseID, &i.OrderID, &i.Escalation); err != nil {
 			return nil, err
 		}
 		items = append(items, i)
@@ -240,6 +332,35 @@ func (q *Queries) OrdersToWithdraw(ctx context.Context, caseID engine.CaseID) ([
 	return items, nil
 }
 
+const proposalsInCharge = `-- name: ProposalsInCharge :many
+SELECT order_id, proposal FROM case_orders WHERE order_id = ANY ($1::text[]) AND in_charge AND case_id <> $2
+`
+
+type ProposalsInChargeRow struct {
+	OrderID  engine.OrderID
+	Proposal engine.Proposal
+}
+
+func (q *Queries) ProposalsInCharge(ctx context.Context, orders []string, caseID engine.CaseID) ([]ProposalsInChargeRow, error) {
+	rows, err := q.db.Query(ctx, proposalsInCharge, orders, caseID)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []ProposalsInChargeRow
+	for rows.Next() {
+		var i ProposalsInChargeRow
+		if err := rows.Scan(&i.OrderID, &i.Proposal); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const release = `-- name: Release :exec
 UPDATE case_orders SET state = $1, in_charge = false, held = false, disputed = false
 WHERE case_id = $2 AND order_id = ANY ($3::text[])
@@ -261,7 +382,7 @@ WITH was AS (
     SELECT o.case_id, o.order_id, o.held, o.disputed FROM case_orders o
     WHERE o.order_id = ANY ($1::text[]) AND o.in_charge AND o.case_id <> $2
 )
-UPDATE case_orders SET state = 'superseded', in_charge = false, held = false, disputed = false
+UPDATE case_orders SET state = 'superseded', in_charge = false, held = false
 FROM was WHERE case_orders.case_id = was.case_id AND case_orders.order_id = was.order_id
 RETURNING case_orders.case_id, case_orders.order_id, was.held, was.disputed
 `
@@ -273,7 +394,7 @@ type SupersedeRow struct {
 	Disputed bool
 }
 
-// The CTE is there to return the flags as they were.
+// The CTE is there to return the hold as it was. The row stays disputed, in case the order is handed back.
 func (q *Queries) Supersede(ctx context.Context, orders []string, caseID engine.CaseID) ([]SupersedeRow, error) {
 	rows, err := q.db.Query(ctx, supersede, orders, caseID)
 	if err != nil {
@@ -300,7 +421,7 @@ func (q *Queries) Supersede(ctx context.Context, orders []string, caseID engine.
 }
 
 const takeCharge = `-- name: TakeCharge :exec
-UPDATE case_orders SET in_charge = true, held = held OR order_id = ANY ($1::text[]), disputed = disputed OR order_id = ANY ($2::text[])
+UPDATE case_orders SET in_charge = true, closed_out = false, held = held OR order_id = ANY ($1::text[]), disputed = disputed OR order_id = ANY ($2::text[])
 WHERE case_id = $3 AND order_id = ANY ($4::text[])
 `
 
@@ -322,7 +443,7 @@ func (q *Queries) TakeCharge(ctx context.Context, arg TakeChargeParams) error {
 }
 
 const unholdWrites = `-- name: UnholdWrites :exec
-UPDATE case_orders SET state = 'applying', escalation = '', held = false WHERE case_id = $1 AND in_charge
+UPDATE case_orders SET state = 'applying', held = disputed WHERE case_id = $1 AND in_charge
 `
 
 func (q *Queries) UnholdWrites(ctx context.Context, caseID engine.CaseID) error {

@@ -240,7 +240,7 @@ func (q *Queries) Kitchen(ctx context.Context) (KitchenRow, error) {
 }
 
 const markOrdersRead = `-- name: MarkOrdersRead :exec
-UPDATE kitchen SET orders_read_at = $1 WHERE orders_read_at IS NULL
+UPDATE kitchen SET orders_read_at = $1
 `
 
 func (q *Queries) MarkOrdersRead(ctx context.Context, ordersReadAt *time.Time) error {

@@ -80,6 +80,7 @@ type CaseOrder struct {
 	InCharge   bool
 	Held       bool
 	Disputed   bool
+	ClosedOut  bool
 }
 
 type Checklist struct {

@@ -95,6 +95,7 @@ const (
 	EndUncertain     Ending = "uncertain"      // nobody knows yet whether the write landed
 	EndLandedLate    Ending = "landed_late"    // it did, after we had given up on it
 	EndChanged       Ending = "changed"        // the order is no longer what the swap was agreed on
+	EndReopened      Ending = "reopened"       // it was closed while a case had it, and is open again
 	EndSuperseded    Ending = "superseded"
 	EndWithdrawn     Ending = "withdrawn"
 )

@@ -13,7 +13,7 @@ CREATE TABLE kitchen (
     catalog        jsonb NOT NULL,
     loaded_at      timestamptz NOT NULL,
     outside_orders boolean NOT NULL, -- whether its orders are in the shop's own system or in the bundled book
-    orders_read_at timestamptz
+    orders_read_at timestamptz       -- when the last whole poll began
 );
 
 -- A "turn" column is raised by each transaction that relies on the row staying as it saw it. Of two
@@ -179,11 +179,13 @@ CREATE TABLE case_orders (
     in_charge  boolean NOT NULL DEFAULT false, -- from confirmation until this case is done with the order
     held       boolean NOT NULL DEFAULT false,
     disputed   boolean NOT NULL DEFAULT false, -- what the customer wants is in doubt
+    closed_out boolean NOT NULL DEFAULT false, -- cleared only because the order was closed, which can be undone
     PRIMARY KEY (case_id, order_id),
     CHECK (in_charge OR NOT held)
 );
 -- With this, an order has one open question, one hold and one escalation at most.
 CREATE UNIQUE INDEX one_case_an_order ON case_orders (order_id) WHERE in_charge;
+CREATE INDEX ON case_orders (order_id);
 
 -- One try at one order's fix under one confirmed plan. While it is open or writing, its fixes are
 -- reserved. Answers, spending, expiry and withdrawal all compete on this row.
@@ -212,8 +214,8 @@ CREATE TABLE attempts (
     FOREIGN KEY (case_id, order_id) REFERENCES case_orders
 );
 CREATE UNIQUE INDEX one_attempt_an_order ON attempts (order_id) WHERE state IN ('open', 'writing');
-CREATE INDEX ON attempts (case_id, order_id);
-CREATE INDEX ON attempts (order_id) WHERE terms <> '';
+CREATE INDEX ON attempts (case_id, batch);
+CREATE INDEX ON attempts (order_id);
 
 -- A customer's own words. They are kept apart from the audit so that they can be erased.
 CREATE TABLE replies (

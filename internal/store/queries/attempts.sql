@@ -34,7 +34,7 @@ SELECT order_id FROM attempts WHERE case_id = $1 AND state = 'open';
 UPDATE attempts SET notice_by = NULL WHERE case_id = $1 AND notice_by IS NOT NULL;
 
 -- name: Agreements :many
-SELECT * FROM attempts WHERE order_id = ANY (@orders::text[]) AND terms <> '' AND state = 'recovered';
+SELECT * FROM attempts WHERE order_id = ANY (@orders::text[]) AND terms <> '' AND state = 'recovered' ORDER BY opened_at;
 
 -- name: EndAgreement :exec
 UPDATE attempts SET terms = '' WHERE attempt_id = $1;
@@ -45,9 +45,9 @@ INSERT INTO replies (attempt_id, plan_id, at, words, link, decides) VALUES ($1, 
 -- name: Replies :many
 SELECT * FROM replies WHERE attempt_id = $1 ORDER BY reply_no;
 
--- name: CaseReplies :many
+-- name: OrderReplies :many
 SELECT a.order_id, r.at, r.words FROM replies r JOIN attempts a USING (attempt_id)
-WHERE a.case_id = @case_id AND a.order_id = ANY (@orders::text[]) ORDER BY r.reply_no;
+WHERE a.order_id = ANY (@orders::text[]) ORDER BY r.reply_no;
 
 -- name: AddChecklist :exec
 INSERT INTO checklists (attempt_id, checklist) VALUES ($1, $2);

@@ -13,3 +13,7 @@ SELECT request, result FROM idempotency_keys WHERE actor = $1 AND key = $2;
 
 -- name: SaveIdempotencyKey :exec
 INSERT INTO idempotency_keys (actor, key, request, result) VALUES ($1, $2, $3, $4);
+
+-- name: LastSeenUnstarted :many
+-- These events happen only to work that has not begun, or that is then held.
+SELECT at FROM audit WHERE order_id = $1 AND event IN ('amended', 'moved', 'escalated', 'withdrawn') ORDER BY entry_no DESC LIMIT 1;

@@ -20,22 +20,25 @@ INSERT INTO case_orders (case_id, order_id, position, state, proposal) VALUES ($
 UPDATE case_orders SET state = 'planned', proposal = $3 WHERE case_id = $1 AND order_id = $2;
 
 -- name: Supersede :many
--- The CTE is there to return the flags as they were.
+-- The CTE is there to return the hold as it was. The row stays disputed, in case the order is handed back.
 WITH was AS (
     SELECT o.case_id, o.order_id, o.held, o.disputed FROM case_orders o
     WHERE o.order_id = ANY (@orders::text[]) AND o.in_charge AND o.case_id <> @case_id
 )
-UPDATE case_orders SET state = 'superseded', in_charge = false, held = false, disputed = false
+UPDATE case_orders SET state = 'superseded', in_charge = false, held = false
 FROM was WHERE case_orders.case_id = was.case_id AND case_orders.order_id = was.order_id
 RETURNING case_orders.case_id, case_orders.order_id, was.held, was.disputed;
 
 -- name: TakeCharge :exec
-UPDATE case_orders SET in_charge = true, held = held OR order_id = ANY (@held::text[]), disputed = disputed OR order_id = ANY (@disputed::text[])
+UPDATE case_orders SET in_charge = true, closed_out = false, held = held OR order_id = ANY (@held::text[]), disputed = disputed OR order_id = ANY (@disputed::text[])
 WHERE case_id = @case_id AND order_id = ANY (@orders::text[]);
 
 -- name: Escalate :exec
 UPDATE case_orders SET state = 'escalated', escalation = @escalation, held = true, disputed = disputed OR @disputed::boolean
 WHERE case_id = @case_id AND order_id = ANY (@orders::text[]);
+
+-- name: Dispute :exec
+UPDATE case_orders SET escalation = $3, held = true, disputed = true WHERE case_id = $1 AND order_id = $2 AND in_charge;
 
 -- name: Advance :exec
 UPDATE case_orders SET state = @state WHERE case_id = @case_id AND order_id = ANY (@orders::text[]);
@@ -51,7 +54,26 @@ WHERE o.case_id = $1 AND o.state IN ('planned', 'waiting', 'applying', 'stale', 
 );
 
 -- name: UnholdWrites :exec
-UPDATE case_orders SET state = 'applying', escalation = '', held = false WHERE case_id = $1 AND in_charge;
+UPDATE case_orders SET state = 'applying', held = disputed WHERE case_id = $1 AND in_charge;
 
 -- name: EscalationsOf :many
 SELECT case_id, order_id FROM case_orders WHERE order_id = ANY (@orders::text[]) AND in_charge AND state = 'escalated';
+
+-- name: InheritedDisputes :many
+-- Of the orders that this case holds for a dispute that began in another, that case and its reason.
+SELECT DISTINCT ON (o.order_id) origin.case_id, origin.order_id, origin.escalation
+FROM case_orders o
+JOIN case_orders origin ON origin.order_id = o.order_id AND origin.state = 'superseded' AND origin.escalation = ANY (@disputes::text[])
+JOIN cases ON cases.case_id = origin.case_id
+WHERE o.case_id = @case_id AND o.in_charge AND o.disputed AND o.escalation <> ALL (@disputes::text[])
+ORDER BY o.order_id, cases.opened_at DESC;
+
+-- name: ProposalsInCharge :many
+SELECT order_id, proposal FROM case_orders WHERE order_id = ANY (@orders::text[]) AND in_charge AND case_id <> @case_id;
+
+-- name: CloseOut :exec
+UPDATE case_orders SET closed_out = true WHERE case_id = $1 AND order_id = $2;
+
+-- name: ClosedOut :many
+SELECT o.case_id, o.order_id FROM case_orders o JOIN cases USING (case_id)
+WHERE o.order_id = ANY (@orders::text[]) AND o.closed_out AND cases.phase <> 'withdrawn';

@@ -8,7 +8,7 @@ SELECT catalog, loaded_at, outside_orders, orders_read_at FROM kitchen;
 INSERT INTO kitchen (catalog, loaded_at, outside_orders) VALUES ($1, $2, $3);
 
 -- name: MarkOrdersRead :exec
-UPDATE kitchen SET orders_read_at = $1 WHERE orders_read_at IS NULL;
+UPDATE kitchen SET orders_read_at = $1;
 
 -- name: AllStock :many
 SELECT good, level, on_hand, counted_at FROM stock;
