@@ -8,6 +8,9 @@ import (
 	"os"
 	"time"
 
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/internal/cases"
 	"github.com/promisepatch/promisepatch/internal/intake"
@@ -53,17 +56,32 @@ func readFacts(path string, k engine.Kitchen, now time.Time) ([]engine.Fact, err
 	if err != nil {
 		return nil, errors.Unwrap(err)
 	}
-	var file struct{ Facts json.RawMessage }
+	// Windows PowerShell writes UTF-16, and Notepad may add a byte-order mark.
+	if text, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), text); err != nil {
+		return nil, fmt.Errorf("save it as UTF-8: %w", err)
+	}
+	var file struct{ Facts repeatable }
 	const shape = `it should hold {"facts": […]}`
-	if err := json.Unmarshal(bytes.TrimPrefix(text, []byte("\ufeff")), &file); err != nil {
+	if err := json.Unmarshal(text, &file); err != nil {
 		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
 			return nil, fmt.Errorf("line %d: %w; %s, in UTF-8", 1+bytes.Count(text[:min(int(syntax.Offset), len(text))], []byte("\n")), err, shape)
 		}
 	}
-	if file.Facts == nil {
+	switch len(file.Facts) {
+	case 0:
 		return nil, errors.New(shape)
+	case 1:
+		return intake.ParseFacts(file.Facts[0], k, now)
 	}
-	return intake.ParseFacts(file.Facts, k, now)
+	return nil, errors.New(`"facts" is given more than once; make the lists one`)
+}
+
+// A repeatable keeps every value of a repeated key, of which the last would silently replace the rest.
+type repeatable []json.RawMessage
+
+func (r *repeatable) UnmarshalJSON(value []byte) error {
+	*r = append(*r, nil)
+	return (*r)[len(*r)-1].UnmarshalJSON(value)
 }
 
 func preview(k engine.Kitchen, report intake.Report, now time.Time) (cases.Findings, error) {

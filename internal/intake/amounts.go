@@ -1,9 +1,11 @@
 package intake
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/sheets/cell"
 )
 
 // amountOf returns an item's amount in its own unit, and asks if it was not given or does not
@@ -19,16 +21,24 @@ func (d *dialogue) converted(name engine.Name, it item, s statement) (engine.Qua
 	if it.amount == nil {
 		return engine.Quantity{}, false
 	}
-	g, unit := d.goods[name], it.amount.unit
+	g, a := d.goods[name], *it.amount
 	// "12 eggs" is twelve of them, whatever they are counted in. A bare "12" could be either.
-	if unit == "" && !it.amount.number.IsZero() {
+	if a.unit == "" && !a.number.IsZero() {
 		if s.lone != nil && g.Unit.Canonical() != engine.Each {
 			return engine.Quantity{}, false
 		}
-		unit = engine.Each
+		a.unit = engine.Each
 	}
-	q, err := g.Convert(it.amount.number, unit)
-	return q, err == nil
+	return a.of(g)
+}
+
+// of returns an amount in g's own unit, unless it does not convert or could be read two ways.
+func (a amount) of(g engine.Ingredient) (engine.Quantity, bool) {
+	if _, err := cell.LikelyPoint.In(cmp.Or(a.unit, g.Unit)).Number(a.digits); a.digits != "" && err != nil {
+		return engine.Quantity{}, false
+	}
+	q, err := g.Convert(a.number, a.unit)
+	return q, err == nil && cell.InRange(q) == nil
 }
 
 func (d *dialogue) askAmount(name engine.Name, about act) (*engine.Quantity, error) {
@@ -49,7 +59,7 @@ func (d *dialogue) askAmount(name engine.Name, about act) (*engine.Quantity, err
 	isLoss := about == actLost || about == actDropped
 	return ask(d, text, hint, func(answer string) (*engine.Quantity, bool) {
 		switch {
-		case isLoss && d.says(answer, "all", "all of it", "all of them", "everything", "lot"):
+		case isLoss && d.says(answer, "all", "all of it", "all of them", "everything", "lot", "whole lot"):
 			return nil, true
 		case !isLoss && d.says(answer, "none", "nothing", "none left", "nothing left", "we have none", "we have none left", "we are out"):
 			return new(engine.Quantity), true
@@ -72,6 +82,6 @@ func amountIn(tokens []token, g engine.Ingredient) (*engine.Quantity, bool) {
 			a.unit = engine.Each
 		}
 	}
-	q, err := g.Convert(a.number, a.unit)
-	return &q, err == nil
+	q, ok := a.of(g)
+	return &q, ok
 }

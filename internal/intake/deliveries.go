@@ -15,6 +15,8 @@ type lineNews struct {
 	newDue time.Time // set if it is late, and zero if it is settled
 	// sweeping is set if it was only said that the delivery came, to which an exception may follow.
 	sweeping bool
+	// assumed is set if no amount was said, so that came is what was ordered.
+	assumed bool
 }
 
 // addTo joins the news to the fact about its delivery, or starts one.
@@ -24,8 +26,8 @@ func (n *lineNews) addTo(facts []engine.Fact) []engine.Fact {
 		f.Kind, f.Received = engine.FactDelivery, map[engine.Name]engine.Quantity{}
 	}
 	at := slices.IndexFunc(facts, func(g engine.Fact) bool { return g.Kind == f.Kind && g.Delivery == f.Delivery && g.Due.Equal(f.Due) })
-	if at < 0 || slices.ContainsFunc(facts[at:], func(g engine.Fact) bool { return g.Ingredient == n.Ingredient }) {
-		at, facts = len(facts), append(facts, f) // it must not move ahead of a loss that was said first
+	if at < 0 {
+		at, facts = len(facts), append(facts, f)
 	}
 	if f.Kind == engine.FactLate {
 		facts[at].Ingredients = append(facts[at].Ingredients, n.Ingredient)
@@ -118,6 +120,7 @@ func (dr *draft) settle(s statement, things []engine.Name, lines []engine.Delive
 			if at := slices.Index(things, line.Ingredient); at >= 0 {
 				it = s.items[at]
 			}
+			n.assumed = s.act == actCame && it.amount == nil && !it.vague
 			var err error
 			if n.came, err = dr.came(s, it, line); err != nil {
 				return err

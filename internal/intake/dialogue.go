@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/sheets/cell"
 	"github.com/promisepatch/promisepatch/internal/sheets/names"
 )
 
@@ -109,6 +110,11 @@ func (d *dialogue) unreadable(tokens []token) error {
 		why = "I record only what is certain and true now."
 	case stray >= 0:
 		why = fmt.Sprintf("I did not understand %q.", shorten(tokens[stray].text))
+		if text := tokens[stray].text; '0' <= text[0] && text[0] <= '9' && text == shorten(text) {
+			if _, err := cell.DecimalPoint.Number(text); err != nil {
+				why = fmt.Sprintf("I cannot use that number: %v.", err)
+			}
+		}
 		if near, ok := d.goodNames.Nearest(tokens[stray].text); ok && slices.Contains(d.stocked(), near) {
 			why += fmt.Sprintf(" If you mean %s, use that name.", near)
 		}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -148,16 +149,26 @@ func (p factParser) line(text string, id engine.DeliveryID) (engine.Name, error)
 
 func (p factParser) quantity(value json.RawMessage, of engine.Name) (engine.Quantity, error) {
 	text := string(value) // a JSON number is read from its digits, so that none is lost
+	if number, err := strconv.ParseFloat(text, 64); err == nil && strings.ContainsAny(text, "eE") && number < 1e20 {
+		text = strconv.FormatFloat(number, 'f', -1, 64)
+	}
 	if strings.HasPrefix(text, `"`) {
 		if err := json.Unmarshal(value, &text); err != nil {
 			return engine.Quantity{}, fmt.Errorf("read %s: %w", value, err)
 		}
 	}
-	q, unit, err := cell.DecimalPoint.Amount(text)
+	// A bare "1.125" is how programs, this one too, write a decimal; "1.500 g" was typed by somebody.
+	q, unit, err := cell.LikelyPoint.Amount(text)
+	if err == nil {
+		q, err = p.goods[of].Convert(q, unit)
+	}
 	if err != nil {
 		return engine.Quantity{}, err
 	}
-	return p.goods[of].Convert(q, unit)
+	if err := cell.InRange(q); err != nil {
+		return engine.Quantity{}, fmt.Errorf("'%s', in %s, %w", text, p.goods[of].Unit, err)
+	}
+	return q, nil
 }
 
 func (p factParser) time(value json.RawMessage) (time.Time, error) {

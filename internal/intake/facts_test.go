@@ -17,7 +17,7 @@ func TestFactsAreGivenExactNamesAndOwnUnitsAndReadBack(t *testing.T) {
 		{"kind": "late", "delivery": "VP-2", "due": "+30h", "ingredients": ["blueberry"]},
 		{"kind": "loss", "ingredient": "cream", "quantity": 1.125},
 		{"kind": "loss", "ingredient": "Lemon  Curd", "quantity": null},
-		{"kind": "count", "ingredient": "eggs", "quantity": "1.5"},
+		{"kind": "count", "ingredient": "eggs", "quantity": 15E-1},
 		{"kind": "outage", "equipment": "Deck Oven", "until": "2027-06-03 22:00"}]`), k, now)
 	require.NoError(t, err)
 	const want = "delivery VP-1 raspberries=0 strawberries=0.5; late VP-2 blueberries Fri 12:00; loss heavy cream 1.125; " +
@@ -53,6 +53,9 @@ func TestABadFactIsNamedWithItsField(t *testing.T) {
 		`[{"kind": "delivery", "delivery": "VP-1", "received": {"raspberry": null}}]`:       "received: raspberries: 'null' is not a number",
 		`[{"kind": "delivery", "delivery": "DL-1", "received": {"cream": 0, "Cream": 1}}]`:  "heavy cream is given twice",
 		`[{"kind": "late", "delivery": "VP-1", "due": "+1h", "ingredients": []}]`:           "ingredients: give a list of one or more",
+		`[{"kind": "loss", "ingredient": "eggs", "quantity": "1.500 g"}]`:                   "write 1500 or 1.50",
+		`[{"kind": "loss", "ingredient": "eggs", "quantity": 1e12}]`:                        "is too large",
+		`[{"kind": "late", "delivery": "VP-1", "due": "0001-01-01T00:00:00Z"}]`:             "due: '0001-01-01T00:00:00Z' is not in the years 2000 to 2099",
 		`[{"kind": "outage", "equipment": "deck oven", "until": "03/04/2027 10:00"}]`:       "until: '03/04/2027 10:00' does not show which is the day",
 	} {
 		facts, err := intake.ParseFacts([]byte(raw), k, now)

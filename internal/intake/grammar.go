@@ -11,7 +11,7 @@ const (
 	actShort              // it came, less the amount given
 	actLate
 	actLost
-	actDropped // a loss that is seldom of everything, unless the worker says "the" or "all"
+	actDropped // a loss that is seldom of everything, unless the worker says "all"
 	actCounted
 	actRanOut
 	actDown
@@ -33,6 +33,8 @@ const (
 //	just   these lines and no others    rest      the lines that have not been mentioned
 //	only   nothing else came            none      nothing came
 //	aside  names that are not meant     echo      the verb is the opposite of the last statement's
+//	there  "there is", wherever that is  left      what is left in the kitchen
+//	bench  a place where only what is being worked on is
 type form struct {
 	act     act
 	pattern string
@@ -46,7 +48,7 @@ var phrases = map[string]string{
 	"it":    "it | they",
 	"day":   "today | this morning | this afternoon",
 	"now":   "<day> | now | right now | just now | overnight",
-	"place": "(in | on | from | at | all over) <the> (walk in | fridge | freezer | cooler | chiller | cold room | store | store room | storeroom | pantry | shelf | floor | counter | back | kitchen | MACHINE)",
+	"place": "(in | on | from | at | all over) <the> (walk in | fridge | freezer | cooler | chiller | cold room | store | store room | storeroom | pantry | shelf | back | kitchen | {bench (floor | counter | MACHINE)})",
 	"about": "some | a few | a bit | a little | a lot | lots | most | half | part | several | a couple | a | an",
 
 	"thing":    "[<the>] THING",
@@ -82,13 +84,13 @@ var phrases = map[string]string{
 	"will come": "<be> [now] (coming | arriving | due | expected) | will [now] (arrive | come | be here | be delivered)",
 	"new time":  "[,] [and | but] [<it>] (<will come> | [now] (coming | arriving | due | expected)) <when>",
 
-	"spoiled": "went (off | bad | sour | mouldy | moldy) | [<has> | <be> | was | were] (spoiled | spoilt | expired | curdled | ruined | contaminated)" +
-		" | (<has> | <be>) gone (off | bad | sour | mouldy | moldy) | <be> (off | bad | rotten | mouldy | moldy | unusable | out of date)" +
-		" | (was | were | got | <has> been | had to be) (thrown (out | away) | binned)",
+	"spoiled": "went (off | bad | sour | mouldy | moldy) | [<has> | <be> | was | were] (spoiled | spoilt | expired)" +
+		" | (<has> | <be>) gone (off | bad | sour | mouldy | moldy) | <be> (off | bad | rotten | mouldy | moldy | unusable | out of date)",
+	"ruined":  "[<has> | <be> | was | were] (curdled | ruined | contaminated) | (was | were | got | <has> been | had to be) (thrown (out | away) | binned)",
 	"dropped": "dropped | spilled | spilt | knocked over | burnt | burned | broke | smashed | lost",
 	"someone": "(<we> | someone | somebody) [<has>] [just]",
-	"left":    "left | remaining | on hand | in stock",
-	"we have": "<we> [only | now | still] (have [only] [got] | [just] counted | (are | am) down to) [only | just] | there <be> [only | just | now | still]",
+	"left":    "{left (left | remaining | on hand | in stock)}",
+	"we have": "<we> [only | now | still] (have [only] [got] | [just] counted | (are | am) down to) [only | just] | {there there} <be> [only | just | now | still]",
 
 	"machine": "[<the>] MACHINE",
 	"down":    "down | broken [down] | out [of (order | action | service)] | not working | dead",
@@ -131,14 +133,15 @@ var reportForms = []form{
 	{actCame, "{echo (<things> | <rest>) did}"},
 
 	{actLost, "<portions> [all] <spoiled> [<place>] [<now>]"},
-	{actLost, "[<someone>] (threw (out | away) | thrown (out | away) | binned | had to (bin | throw (out | away))) <portions> [<now>]"},
+	{actDropped, "<portions> [all] <ruined> [<place>] [<now>]"},
+	{actDropped, "[<someone>] (threw (out | away) | thrown (out | away) | binned | had to (bin | throw (out | away))) <portions> [<now>]"},
 	{actDropped, "[<someone>] <dropped> <portions> [<now>]"},
 	{actDropped, "<portions> [was | were | got | <has> been] <dropped> [<place>] [<now>]"},
 
 	{actRanOut, "[<we> (are | am)] [all | completely] out of <things> [<now>]"},
 	{actRanOut, "[<we> [have]] [just] (ran | run) out of <things> [<now>]"},
 	{actRanOut, "<things> ([<has>] (ran | run) out | <be> all (gone | used up)) [<now>]"},
-	{actRanOut, "(<we> have [got] | there <be>) no [more] THING [<left>] [<now>]"},
+	{actRanOut, "(<we> have [got] | {there there} <be>) no [{left more}] THING [<left>] [<now>]"},
 	{actRanOut, "<we> (do not have | have not got) any [more] THING [<left>] [<now>]"},
 	{actRanOut, "no (more THING [<left>] | THING <left>)"},
 	{actRanOut, "[<we> have | there <be>] (none | nothing) [<be>] left"},

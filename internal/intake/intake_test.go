@@ -227,7 +227,7 @@ func TestLossesAndCounts(t *testing.T) {
 		"the lemon curd and the cream have gone bad":             "loss lemon curd; loss heavy cream",
 		"I spilled 2 kg of cream":                                "loss heavy cream 2",
 		"dropped 500g raspberries on the floor":                  "loss raspberries 0.5",
-		"someone dropped the eggs":                               "loss eggs",
+		"someone dropped all the eggs":                           "loss eggs",
 		"we have 2 kg of butter left":                            "count butter 2",
 		"we have 2 kg left > the butter":                         "count butter 2",
 		"only 1,5 kg of butter and half a kilo of vanilla left":  "count butter 1.5; count vanilla 0.5",
@@ -267,6 +267,71 @@ func TestLossesAndCounts(t *testing.T) {
 		"I spilled 1 kg of salt > none": "loss salt 1; count salt 0",
 		"I dropped the Fig Tart":        "?Nothing is recorded",
 	})
+}
+
+func TestAnAccidentIsNotOfEverythingUnlessTheWorkerSaysAll(t *testing.T) {
+	dialogues := map[string]string{
+		"I burnt the butter > 500 g":            "loss butter 0.5",
+		"I dropped the eggs > all of them":      "loss eggs",
+		"we burnt all of the butter":            "loss butter",
+		"the cream all curdled":                 "loss heavy cream",
+		"I dropped all the eggs and the butter": "?How much of the butter",
+	}
+	for _, text := range []string{
+		"I burnt the butter", "I dropped the eggs", "someone knocked over our cream", "the eggs got smashed", "the cream curdled",
+		"I spilled the cream all over the floor", "I threw out the eggs", "the butter was binned", "the butter is ruined",
+		"the cream on the counter went off",
+	} {
+		dialogues[text] = "?was lost, in kg?"
+	}
+	check(t, hollowOak(t), dialogues)
+}
+
+func TestStockIsToldApartFromWhatHasJustCome(t *testing.T) {
+	const full, none = "delivery VP-1 raspberries=9 strawberries=6", "delivery VP-1 raspberries=0 strawberries=6"
+	const mouldy, unclear = "VP-1 came and the strawberries are mouldy", "?in the delivery or in the whole kitchen"
+	check(t, hollowOak(t), map[string]string{
+		"VP-1 came but there are no raspberries":             none,
+		"the strawberries came but there are no raspberries": none,
+		"VP-1 came but there are no raspberries left":        "?How much of the raspberries came",
+		"VP-1 came but we have no raspberries > none":        none + "; count raspberries 0",
+		"VP-1 came, we have 4 kg of raspberries > 9":         full + "; count raspberries 4",
+		"VP-1 came, we have 8 kg of strawberries":            full + "; count strawberries 8",
+		"4 kg of raspberries came, 2 kg left":                "delivery VP-1 raspberries=4; count raspberries 2",
+		"VP-1 came and there are no eggs left":               full + "; count eggs 0",
+		"there are no raspberries":                           "count raspberries 0",
+		"VP-1 came but there are only 4 kg of strawberries":  unclear,
+		"VP-1 came but there are no blueberries":             unclear,
+		"there are no raspberries but VP-1 came":             unclear,
+		"the raspberries came but there are no raspberries":  "?two things",
+
+		mouldy: "?How much of the strawberries was lost: what came (6 kg)",
+		"VP-1 came without the raspberries, the strawberries are mouldy": "?the strawberries in VP-1",
+		mouldy + " > what came":                            full + "; loss strawberries 6",
+		mouldy + " > old and new":                          full + "; loss strawberries",
+		mouldy + " > all of it":                            "?I did not understand",
+		"the raspberries are mouldy but VP-1 came":         "?How much of the raspberries was lost",
+		"the raspberries are mouldy but VP-1 came > 300 g": full + "; loss raspberries 0.3",
+		"2 kg of raspberries are mouldy but VP-1 came":     full + "; loss raspberries 2",
+		"VP-1 came and the cream went off":                 full + "; loss heavy cream",
+	})
+}
+
+func TestANumberThatCouldBeThousandsOrIsAbsurdIsAskedAbout(t *testing.T) {
+	const grams = "we have 1.500 g of butter left"
+	check(t, hollowOak(t), map[string]string{
+		grams:                                      "?How much of the butter is left",
+		grams + " > 1.500 g":                       "?I did not understand",
+		grams + " > 1500 g":                        "count butter 1.5",
+		grams + " > 1.500":                         "count butter 1.5",
+		"we have 1.500 kg of butter left":          "count butter 1.5",
+		"we have 1,500 g of butter left":           "?write 1500 or 1,50",
+		"the raspberries came 1.500 g short":       "?How much of the raspberries came",
+		"we have 5012345678900 kg of butter left":  "?too large",
+		"VP-1 is late by 99999 days":               "?When",
+		"VP-1 is late > 9999-12-31T23:59:00-12:00": "?When",
+	})
+	check(t, deli(t), map[string]string{"1.200 limes left": "?How much", "1.200 limes left > 1.200": "?I did not understand"})
 }
 
 func TestOutages(t *testing.T) {

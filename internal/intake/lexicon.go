@@ -41,6 +41,7 @@ func (m meaning) allows(name string) bool { return m.names == nil || m.means(nam
 type amount struct {
 	number engine.Quantity
 	unit   engine.Unit
+	digits string // as they were written, if the number was not in words
 }
 
 // A lexicon knows a kitchen's own words. Its keys are [stems].
@@ -177,7 +178,7 @@ func (x *lexicon) amount(words []string) (a amount, length int) {
 		if err != nil {
 			return amount{}, 0
 		}
-		a.number, length, needsUnit = number, 1, false
+		a.number, a.digits, length, needsUnit = number, words[0], 1, false
 	}
 	if starts(length, "and", "a", "half") {
 		a.number, length = a.number.Add(half), length+3

@@ -22,9 +22,9 @@ type statement struct {
 // An item is an ingredient or a component, and how much of it is meant.
 type item struct {
 	meaning
-	amount   *amount
-	vague    bool // "some", or no amount in a list in which others have one
-	definite bool // "the cream" or "all cream", as against "cream"
+	amount *amount
+	vague  bool // "some", or no amount in a list in which others have one
+	whole  bool // "all the cream"
 }
 
 type rule struct {
@@ -201,8 +201,9 @@ func (s *statement) gather(tokens []token, within []string) {
 			s.when = strings.TrimSpace(s.when + " " + t.text)
 		case t.symbol == symThing:
 			next.meaning = t.meaning
-			next.definite = i > 0 && slices.Contains([]string{"the", "our", "all"}, tokens[i-1].symbol)
 			s.items, next = append(s.items, next), item{}
+		case t.symbol == "all":
+			next.whole = i+1 == len(tokens) || tokens[i+1].symbol != "over"
 		case t.symbol == symAmount:
 			next.amount = &t.amount
 		case t.symbol == symMachine:
@@ -219,6 +220,7 @@ func (s *statement) gather(tokens []token, within []string) {
 	measured := slices.ContainsFunc(s.items, func(it item) bool { return it.amount != nil || it.vague })
 	for i := range s.items {
 		s.items[i].vague = measured && s.items[i].amount == nil
+		s.items[i].whole = s.items[i].whole || next.whole // "the cream all curdled"
 	}
 }
 

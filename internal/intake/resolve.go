@@ -35,6 +35,9 @@ func (d *dialogue) resolve(statements []statement) ([]engine.Fact, error) {
 		}
 		dr.lastAct = s.act
 	}
+	if err := dr.reconcile(); err != nil {
+		return nil, err
+	}
 	return dr.facts()
 }
 
@@ -45,6 +48,9 @@ func (dr *draft) take(s statement) error {
 	dr.lastDelivery = ""
 	if s.act == actDown || s.act == actWorking {
 		return dr.takeOutage(s)
+	}
+	if s.marks["there"] && !s.marks["left"] && dr.speaksOfArrival() {
+		return dr.takeThereIs(s)
 	}
 	return dr.takeStock(s)
 }
@@ -96,7 +102,7 @@ func (dr *draft) takeStock(s statement) error {
 		switch {
 		case s.act == actRanOut:
 			f.Quantity = new(engine.Quantity)
-		case it.amount != nil || it.vague || s.act == actDropped && !it.definite:
+		case it.amount != nil || it.vague || (s.act == actDropped || s.marks["bench"]) && !it.whole:
 			if f.Quantity, err = dr.amountOf(all[i], it, s); err != nil {
 				return err
 			}
@@ -136,21 +142,21 @@ func (d *dialogue) outageEnd(machine, said string) (time.Time, error) {
 		})
 }
 
-// facts gathers the lines of each delivery, and puts counts last: in "we have 3 kg left, I dropped
-// 2 kg" the count already allows for the loss.
+// facts gathers the lines of each delivery. Whatever the order of the words, a loss follows the
+// arrival that it may be part of, and counts come last: in "we have 3 kg left, I dropped 2 kg" the
+// count already allows for the loss.
 func (dr *draft) facts() ([]engine.Fact, error) {
-	var facts, counts []engine.Fact
+	var facts, losses, counts []engine.Fact
 	for _, e := range dr.entries {
 		switch {
 		case e.news != nil:
-			if e.news.came.Sign() > 0 && slices.ContainsFunc(counts, func(f engine.Fact) bool { return f.Ingredient == e.news.Ingredient }) {
-				return nil, sayAgain("I cannot tell whether that count of %s includes what came, so please say what came first.", e.news.Ingredient)
-			}
 			facts = e.news.addTo(facts)
 		case slices.ContainsFunc(slices.Concat(facts, counts), func(f engine.Fact) bool { return clash(f, e.fact) }):
 			return nil, sayAgain("That says two things about the %s%s.", e.fact.Ingredient, e.fact.Machine)
 		case e.fact.Kind == engine.FactCount:
 			counts = append(counts, e.fact)
+		case len(arrivalsOf(e.fact.Ingredient, dr.entries)) > 0:
+			losses = append(losses, e.fact)
 		default:
 			facts = append(facts, e.fact)
 		}
@@ -160,7 +166,7 @@ func (dr *draft) facts() ([]engine.Fact, error) {
 			facts[i].Ingredients = nil
 		}
 	}
-	return append(facts, counts...), nil
+	return slices.Concat(facts, losses, counts), nil
 }
 
 // clash reports whether one fact would silently replace the other.

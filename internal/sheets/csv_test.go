@@ -24,6 +24,7 @@ func TestATableMeansTheSameHoweverItWasSaved(t *testing.T) {
 		"decimal commas":   "sep=;\ningredient;unit;on_hand\ncrème;l;0,5\n8\" boxes;each;1,125\n",
 		"tabs":             "ingredient\taliases\tunit\ton_hand\ncrème\t\tl\t0.5\n8\" boxes\t\teach\t1.125\n",
 		"title and blanks": "Ingredients,,\n\n On Hand ,UNITS,Ingredient\n,,\n0.5, l ,crème\n\n1.125,each,8\" boxes\n",
+		"code fence":       "```csv\n" + plain + "```\n",
 		"trailing commas":  "ingredient,unit,on_hand\ncrème,l,0.5,\n8\" boxes,each,1.125,\n",
 		"other columns":    "shelf,ingredient,unit,on_hand\n3,crème,l,0.5\n4,8\" boxes,each,1.125\n",
 	} {
@@ -31,6 +32,26 @@ func TestATableMeansTheSameHoweverItWasSaved(t *testing.T) {
 		assert.Equal(t, `map[8" boxes:{counted 1.125} crème:{counted 0.5}]`, fmt.Sprint(loaded.Kitchen.Stock), how)
 		assert.Empty(t, loaded.Warnings, how)
 	}
+}
+
+func TestATotalRowIsNoName(t *testing.T) {
+	loaded := load(t, files{
+		"recipes":     more("recipes", "TOTAL:"),
+		"equipment":   "equipment,capacity\noven,2\nGrand total,2",
+		"customers":   "customer,telegram,email\nTotal,1,fuel@example.com\nTotal (1),1,",
+		"ingredients": more("ingredients", "Total,kg,1.250\nSubtotal,,11.25 kg"),
+	})
+	assert.Len(t, loaded.Kitchen.Recipes, 2)
+	assert.Len(t, loaded.Kitchen.Machines, 1)
+	assert.Len(t, loaded.Kitchen.Customers, 1)
+	assert.Equal(t, "1.25", loaded.Kitchen.Stock["Total"].OnHand.String())
+	require.Len(t, loaded.Warnings, 4)
+	assert.Contains(t, loaded.Warnings[0].String(), "customers.csv, row 3: this row looks like a total")
+}
+
+func TestAnIDIsTheSameInFullWidthDigits(t *testing.T) {
+	loaded := load(t, files{"orders": orders + "１２,Ada,Pavlova,1,+5h", "production": "order,line\n12,１"})
+	assert.Empty(t, loaded.Warnings)
 }
 
 func FuzzAnyFileLoadsOrHasProblems(f *testing.F) {

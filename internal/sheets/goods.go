@@ -5,6 +5,7 @@ import (
 	"unicode"
 
 	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/sheets/cell"
 )
 
 // A good is an ingredient or a recipe, with what is needed to check the rows that refer to it.
@@ -77,7 +78,7 @@ func unitIn(r row, column string) engine.Unit {
 
 // quantityIn reads an amount of g, which may be nil, and returns it in g's own unit.
 func (g *good) quantityIn(r row, column, unitColumn string) (engine.Quantity, bool) {
-	q, unit, ok := r.amount(column, unitColumn)
+	q, unit, ok := r.amount(column, unitColumn, g.ownUnit())
 	if !ok || g == nil || g.unit == "" {
 		return engine.Quantity{}, false
 	}
@@ -88,7 +89,22 @@ func (g *good) quantityIn(r row, column, unitColumn string) (engine.Quantity, bo
 		}
 		r.fail(column, "%v; use %s, or add a row to units.csv", err, g.unit)
 	}
-	return q, err == nil
+	if err != nil {
+		return q, false
+	}
+	if err := cell.InRange(q); err != nil {
+		r.fail(column, "'%s', in %s, %v", r.text(column), g.unit, err)
+		return q, false
+	}
+	return q, true
+}
+
+// ownUnit is empty if g is nil.
+func (g *good) ownUnit() engine.Unit {
+	if g == nil {
+		return ""
+	}
+	return g.unit
 }
 
 func (g *good) convert(q engine.Quantity, from, to engine.Unit) (engine.Quantity, error) {

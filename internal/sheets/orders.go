@@ -94,9 +94,10 @@ func (l *loader) lineIn(r row, position int) engine.Line {
 	if r.blank("quantity") {
 		r.warn("quantity", "the quantity is blank, so the order goes to the owner whenever it may be short; fill it in")
 	}
-	quantity, unit, ok := r.amount("quantity", "")
+	made := l.madeAs(line)
+	quantity, unit, ok := r.amount("quantity", "", made.ownUnit())
 	if ok && unit != "" {
-		quantity, ok = l.madeAs(line).quantityIn(r, "quantity", "")
+		quantity, ok = made.quantityIn(r, "quantity", "")
 	}
 	if ok {
 		line.Quantity = &quantity

@@ -61,6 +61,11 @@ func TestOneMistakeIsOneProblem(t *testing.T) {
 		"is the equipment table too":                 {"Equipment.tsv": "equipment\noven"},
 		"the spreadsheet error #REF!":                {"ingredients": more("ingredients", "salt,kg,#REF!")},
 		"write 1250 or 1,25":                         {"ingredients": more("ingredients", `salt,g,"1,250"`)},
+		"write 1500 or 1.50":                         {"ingredients": more("ingredients", "salt,g,1.500")},
+		"write 2500 or 2.50":                         {"deliveries": deliveries + "D,S,+1h,figs,2.500 g"},
+		"'5012345678900' is too large":               {"ingredients": more("ingredients", "salt,g,5012345678900")},
+		"'5000 kg', in mg, is too large":             {"ingredients": more("ingredients", "salt,mg,5000 kg")},
+		"not in the years":                           {"orders": orders + "1,Ada,Pavlova,1,9999-12-31 00:00"},
 		"write 1250 or 1.25":                         {"deliveries": "delivery;supplier;due;ingredient;quantity\nD;S;+1h;figs;1.250"},
 
 		"Plums is already in row 2":                      {"ingredients": more("ingredients", "Plums,kg")},
@@ -118,6 +123,7 @@ func TestWhatIsOnlyDoubtfulIsOneWarning(t *testing.T) {
 		"did you mean A100?":       {"orders": orders + "A100,Ada,Pavlova,1,+5h", "production": "order,line\nA1000,1"},
 		"order 1 has no line '2'":  {"orders": orders + "1,Ada,Pavlova,1,+5h", "production": "order,line\n1,2"},
 		"are read as UTC":          {"settings": "-", "orders": orders + "1,Ada,Pavlova,1,2027-06-04 10:00\n2,Bo,Pavlova,1,2027-06-04 11:00"},
+		"only its headings":        {"preferences": preferences},
 		"the file is empty":        {"preferences": ""},
 	} {
 		if got := load(t, changes).Warnings; assert.Len(t, got, 1, want) {

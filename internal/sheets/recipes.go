@@ -26,7 +26,7 @@ func (l *loader) readRecipes() {
 			skus.first(r, "sku", "the SKU "+recipe.SKU)
 		}
 		g.doubtfulUnits = recipe.YieldUnit == "" && !r.blank("yield_unit")
-		switch yield, unit, ok := r.amount("yield", "yield_unit"); {
+		switch yield, unit, ok := r.amount("yield", "yield_unit", engine.Each); {
 		case !ok:
 			g.doubtfulUnits = g.doubtfulUnits || !r.blank("yield")
 		case yield.IsZero():

@@ -1,6 +1,7 @@
 package sheets
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
@@ -80,7 +81,7 @@ var rounded = regexp.MustCompile(`^\d(?:[.,]\d+)?[eE]\+\d+$`)
 
 // id reads a cell that a program may have taken for a number, though every digit of it matters.
 func (r row) id(column string) string {
-	id := r.name(column)
+	id := strings.Map(plainDigit, r.name(column))
 	if strings.Contains(id, "+") && rounded.MatchString(id) {
 		r.fail(column, "a spreadsheet has rounded this to %s; format the column as text, and enter it again", id)
 		return ""
@@ -89,6 +90,14 @@ func (r row) id(column string) string {
 		return whole
 	}
 	return id
+}
+
+// plainDigit undoes the full-width digits of East Asian keyboards.
+func plainDigit(c rune) rune {
+	if '０' <= c && c <= '９' {
+		return c - '０' + '0'
+	}
+	return c
 }
 
 func (r row) list(column string) []string {
@@ -114,14 +123,16 @@ func (r row) yesNo(column string, ifBlank bool) bool {
 	return ifBlank
 }
 
-// amount reads a number with its unit, which may be in the cell or in unitColumn.
-func (r row) amount(column, unitColumn string) (q engine.Quantity, unit engine.Unit, ok bool) {
+// amount reads a number with its unit, which may be in the cell or in unitColumn. If it is in
+// neither, the unit is empty, and the caller takes it for the usual one.
+func (r row) amount(column, unitColumn string, usual engine.Unit) (q engine.Quantity, unit engine.Unit, ok bool) {
 	text := r.text(column)
 	if text == "" {
 		return q, "", false
 	}
-	q, unit, err := r.notation.Amount(text)
-	switch beside := engine.Unit(r.name(unitColumn)); {
+	beside := engine.Unit(r.name(unitColumn))
+	q, unit, err := r.notation.AmountIn(text, cmp.Or(beside, usual))
+	switch {
 	case !r.ok(column, err):
 		return q, "", false
 	case unit == "":

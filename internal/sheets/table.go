@@ -2,8 +2,10 @@ package sheets
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/promisepatch/promisepatch/internal/sheets/cell"
 	"github.com/promisepatch/promisepatch/internal/sheets/names"
@@ -56,10 +58,15 @@ func (t *table) fill(g grid) {
 			t.refuse(title.number, "", "this row is above the headings in row %d; move it below them, or delete it", head.number)
 		}
 	}
+	if len(body) == 0 {
+		t.loader.warnings.add(Problem{File: t.file, Message: "the file has only its headings; if an export failed, export it again"})
+	}
 	width := widthOf(head, body)
 	for _, r := range body {
 		switch {
 		case slices.Equal(r.cells, head.cells): // two files were joined
+		case isTotal(r.cells):
+			row{t, r}.warn("", "this row looks like a total, so it is not read; delete it, or use a fuller name if it is none")
 		case len(r.cells) > width || filled(r.cells[min(len(head.cells), len(r.cells)):]) > 0:
 			t.refuse(r.number, "", "this row has more cells than there are headings; put quotes round a cell that holds a comma, or remove the extra cell")
 		default:
@@ -91,7 +98,19 @@ func filled(cells []string) (n int) {
 }
 
 // isRemark needs the space, because an order may well be called #1001.
-func isRemark(cells []string) bool { return strings.HasPrefix(cells[0], "# ") && filled(cells) == 1 }
+func isRemark(cells []string) bool {
+	return (strings.HasPrefix(cells[0], "# ") || strings.HasPrefix(cells[0], "```")) && filled(cells) == 1
+}
+
+var totalLabel = regexp.MustCompile(`(?i)^(?:(?:grand |sub[- ]?)?totals?|sum)(?:[: (]+\d*\)?)?$`)
+
+// isTotal wants nothing but figures beside the label, because Total is also a yoghurt and a company.
+func isTotal(cells []string) bool {
+	at := slices.IndexFunc(cells, func(text string) bool { return text != "" })
+	return totalLabel.MatchString(cells[at]) && !slices.ContainsFunc(cells[at+1:], func(text string) bool {
+		return strings.IndexFunc(text, unicode.IsLetter) == 0
+	})
+}
 
 func (t *table) findHeadings(records []record) (at int) {
 	most := 0
@@ -180,6 +199,8 @@ func (t *table) notationOf(g grid) cell.Notation {
 		return cell.DecimalComma
 	case marks[','], g.continental && !marks['.']:
 		return cell.EitherMark
+	case marks['.']:
+		return cell.DecimalPoint
 	}
-	return cell.DecimalPoint
+	return cell.LikelyPoint
 }

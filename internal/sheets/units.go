@@ -18,7 +18,7 @@ func (l *loader) readUnits() {
 	for _, r := range l.rows(unitsTable) {
 		r.need("ingredient", "unit", "equals")
 		g, unit := l.goodIn(r, "ingredient"), unitIn(r, "unit")
-		size, of, ok := r.amount("equals", "")
+		size, of, ok := r.amount("equals", "", g.ownUnit())
 		if g == nil {
 			r.incomplete = true // any unit that is missing may be this one
 			continue

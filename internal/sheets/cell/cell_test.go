@@ -24,7 +24,7 @@ func TestAmountsAreReadAsTheyAreWritten(t *testing.T) {
 }
 
 func TestWhatIsNoSingleNumberIsRefused(t *testing.T) {
-	for _, text := range []string{"", "-1", "2-3", "1,25,0", "1 2", "2 x 500 g", "4.5E+11", "about 2", "1/0", "50%", "NaN"} {
+	for _, text := range []string{"", "-1", "2-3", "1,25,0", "1 2", "2 x 500 g", "4.5E+11", "about 2", "1/0", "50%", "NaN", "1000000000", "0.0000000001"} {
 		_, _, err := cell.DecimalPoint.Amount(text)
 		assert.Error(t, err, text)
 	}
@@ -98,6 +98,12 @@ func TestATimeThatIsNotOneInstantNamesTheCause(t *testing.T) {
 		{"", "2027-10-31 01:30", "write 2027-10-31 01:30+01:00 or 2027-10-31 01:30+00:00"},
 		{"", "Mon 4 June 2027 10:00", "falls on a Friday"},
 		{"", "46450.77", "spreadsheet's day number"},
+		{"", "9999-12-31T23:59:00-12:00", "not in the years 2000 to 2099"},
+		{"", "0001-01-01T00:00:00Z", "not in the years"},
+		{"", "1 Jan 0027 10:00", "not in the years"},
+		{"", "1970-01-01 00:00", "not in the years"},
+		{"", "+3651d", "more than ten years"},
+		{"", "-99999999999999999999h", "more than ten years"},
 		{"", "+5", "not a time from now"},
 		{"", "2027-06-04 10:00 PST", "not a date and time"},
 	} {

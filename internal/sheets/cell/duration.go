@@ -1,6 +1,7 @@
 package cell
 
 import (
+	"errors"
 	"fmt"
 	"regexp"
 	"strings"
@@ -15,6 +16,9 @@ const (
 )
 
 var (
+	errNotADuration = errors.New("is not a length of time; write one with its unit, such as 90m, 5h or 2d")
+	errTooLong      = errors.New("is more than ten years; check the number and its unit")
+
 	stopwatch = regexp.MustCompile(`^(\d{1,3}):([0-5]\d)(?::([0-5]\d))?$`)
 
 	durationUnits = map[string]time.Duration{
@@ -31,39 +35,43 @@ func Duration(text string) (time.Duration, error) {
 	if strings.HasPrefix(s, "-") {
 		return 0, fmt.Errorf("'%s' is negative; write a length of time such as 90m, 5h or 2d", text)
 	}
-	if d, ok := parseDuration(s); ok {
-		return d, nil
+	d, err := parseDuration(s)
+	if err != nil {
+		return 0, fmt.Errorf("'%s' %w", text, err)
 	}
-	return 0, fmt.Errorf("'%s' is not a length of time; write one with its unit, such as 90m, 5h or 2d", text)
+	return d, nil
 }
 
-func parseDuration(s string) (total time.Duration, ok bool) {
-	if s == "" || s == "0" {
-		return 0, s == "0"
+func parseDuration(s string) (total time.Duration, err error) {
+	switch s {
+	case "":
+		return 0, errNotADuration
+	case "0":
+		return 0, nil
 	}
 	if strings.Contains(s, ":") && stopwatch.MatchString(s) {
 		m := stopwatch.FindStringSubmatch(s)
-		return time.Duration(digits(m[1])*3600+digits(m[2])*60+digits(m[3])) * time.Second, true
+		return time.Duration(digits(m[1])*3600+digits(m[2])*60+digits(m[3])) * time.Second, nil
 	}
 	for s != "" {
 		var number, name string
 		number, s = cutRun(s, "0123456789.,")
 		name, s = cutRun(s, "abcdefghijklmnopqrstuvwxyz")
-		if strings.Contains(number, ",") && twoWays.MatchString(number) {
-			return 0, false
-		}
 		if len(name) > len("ms") {
 			name = strings.TrimSuffix(name, "s")
 		}
 		scale := int64(durationUnits[name].Seconds())
+		if scale == 0 || number == "" || !decimal.MatchString(number) || strings.Contains(number, ",") && twoWays.MatchString(number) {
+			return 0, errNotADuration
+		}
 		// The standard library reads the decimal exactly, as so many seconds, which are then scaled.
 		seconds, err := time.ParseDuration(strings.Replace(number, ",", ".", 1) + "s")
-		if err != nil || scale == 0 || int64(seconds) > int64(longestDuration-total)/scale {
-			return 0, false
+		if err != nil || int64(seconds) > int64(longestDuration-total)/scale {
+			return 0, errTooLong
 		}
 		total += time.Duration(int64(seconds) * scale)
 	}
-	return total, true
+	return total, nil
 }
 
 // cutRun cuts off the start of s that is made of these characters, and a space after it.

@@ -3,9 +3,11 @@
 package cell
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -20,7 +22,34 @@ const (
 	DecimalPoint Notation = iota // 1.250 is a little over one; 1,250 is refused
 	DecimalComma                 // 1,250 is a little over one; 1.250 is refused
 	EitherMark                   // both are refused
+	LikelyPoint                  // nothing is shown, so the unit decides: see [Notation.In]
 )
+
+// In returns the notation for an amount in a unit. Scales show 1.500 kg, but 1.500 g or 1.500 eggs
+// is more likely fifteen hundred.
+func (n Notation) In(unit engine.Unit) Notation {
+	if n == LikelyPoint && !slices.Contains([]engine.Unit{"", "kg", "l", "lb", "oz"}, unit.Canonical()) {
+		return EitherMark
+	}
+	return n
+}
+
+var (
+	billion   = engine.Whole(1_000_000_000)
+	billionth = engine.Whole(1).Div(billion)
+)
+
+// InRange refuses a quantity that no kitchen has, such as a bar code in the wrong cell. Its error
+// reads on from the quantity as it was written.
+func InRange(q engine.Quantity) error {
+	switch {
+	case q.Cmp(billion) >= 0:
+		return errors.New("is too large; a quantity must be less than a billion")
+	case q.Sign() > 0 && q.Cmp(billionth) < 0:
+		return errors.New("is too small; write 0, or at least 0.000000001")
+	}
+	return nil
+}
 
 // longestNumber keeps every product of quantities within what exact decimals handle quickly.
 const longestNumber = 32
@@ -60,7 +89,7 @@ func (n Notation) Number(text string) (engine.Quantity, error) {
 		return engine.Quantity{}, fmt.Errorf("'%s' is negative; write 0 or more", text)
 	}
 	if twoWays.MatchString(s) {
-		if comma := strings.Contains(s, ","); comma && n != DecimalComma || !comma && n != DecimalPoint {
+		if comma := strings.Contains(s, ","); comma && n != DecimalComma || !comma && n != DecimalPoint && n != LikelyPoint {
 			whole, part := s[:len(s)-4], s[len(s)-3:]
 			return engine.Quantity{}, fmt.Errorf("the mark in '%s' could be for thousands or for decimals; write %s or %s",
 				s, whole+part, strings.TrimSuffix(s, part)+plainlyDecimal(part))
@@ -69,6 +98,9 @@ func (n Notation) Number(text string) (engine.Quantity, error) {
 	q, err := parseNumber(s)
 	if err != nil {
 		return engine.Quantity{}, fmt.Errorf("'%s' is not a number; write one such as 2 or 0.25", text)
+	}
+	if err := InRange(q); err != nil {
+		return engine.Quantity{}, fmt.Errorf("'%s' %w", text, err)
 	}
 	return q, nil
 }
@@ -103,11 +135,16 @@ func parseNumber(s string) (engine.Quantity, error) {
 
 // Amount reads a number and the unit after it, if there is one: "500 g", "2 punnets", "3".
 func (n Notation) Amount(text string) (engine.Quantity, engine.Unit, error) {
+	return n.AmountIn(text, "")
+}
+
+// AmountIn is Amount where a bare number is in the usual unit. It returns only a unit that is written.
+func (n Notation) AmountIn(text string, usual engine.Unit) (engine.Quantity, engine.Unit, error) {
 	number, unit := splitAmount(text)
 	if number == "" || strings.ContainsFunc(unit, unicode.IsDigit) {
 		number, unit = text, "" // so that the error quotes all of it
 	}
-	q, err := n.Number(number)
+	q, err := n.In(cmp.Or(engine.Unit(unit), usual)).Number(number)
 	return q, engine.Unit(unit), err
 }
 

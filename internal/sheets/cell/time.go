@@ -16,6 +16,9 @@ var ErrDateOrder = errors.New("set date_order to dmy or mdy in settings, or writ
 
 var errNotATime = errors.New("is not a date and time; write one such as 2027-03-04 18:30, or +5h")
 
+// A year outside these is a slip, or some program's way of saying "never" or "none".
+const firstYear, lastYear = 2000, 2099
+
 // A Calendar reads times as one kitchen writes them.
 type Calendar struct {
 	Now   time.Time // what "+5h" counts from
@@ -55,8 +58,11 @@ func (c Calendar) TimeIn(text string) (t time.Time, local bool, err error) {
 		return c.Now, false, nil
 	}
 	if s != "" && (s[0] == '+' || s[0] == '-') {
-		d, ok := parseDuration(strings.TrimSpace(s[1:]))
-		if !ok {
+		d, err := parseDuration(strings.TrimSpace(s[1:]))
+		if errors.Is(err, errTooLong) {
+			return time.Time{}, false, fmt.Errorf("'%s' %w", text, err)
+		}
+		if err != nil {
 			return time.Time{}, false, fmt.Errorf("'%s' is not a time from now; write one such as +5h or +300m", text)
 		}
 		if s[0] == '-' {
@@ -154,12 +160,11 @@ func (c Calendar) date(s string) (time.Time, error) {
 	if err != nil {
 		return time.Time{}, err
 	}
-	if year < 100 {
-		year += 2000
-	}
 	date := time.Date(year, time.Month(month), dayOfMonth, 0, 0, 0, 0, time.UTC)
 	switch {
-	case int(date.Month()) != month || date.Day() != dayOfMonth || year < 1970:
+	case year < firstYear || year > lastYear:
+		return time.Time{}, fmt.Errorf("is not in the years %d to %d; correct the year, or give no time if there is none", firstYear, lastYear)
+	case int(date.Month()) != month || date.Day() != dayOfMonth:
 		return time.Time{}, errors.New("has a date that does not exist; check the day, the month and the year")
 	case named != nil && !strings.EqualFold(date.Format("Mon"), named[1]):
 		return time.Time{}, fmt.Errorf("falls on a %s; correct the day or the date", date.Weekday())
@@ -172,7 +177,7 @@ func (c Calendar) dateParts(s string) (year, month, dayOfMonth int, err error) {
 		return digits(m[1]), digits(m[2]), digits(m[3]), nil
 	}
 	if m := dayAndMonth.FindStringSubmatch(s); m != nil {
-		return digits(m[3]), monthNamed(m[2]), digits(m[1]), nil
+		return fullYear(m[3]), monthNamed(m[2]), digits(m[1]), nil
 	}
 	if m := monthAndDay.FindStringSubmatch(s); m != nil {
 		return digits(m[3]), monthNamed(m[1]), digits(m[2]), nil
@@ -192,7 +197,14 @@ func (c Calendar) dateParts(s string) (year, month, dayOfMonth int, err error) {
 	if month > 12 && dayOfMonth <= 12 {
 		return 0, 0, 0, fmt.Errorf("does not fit the date_order %s; %w", c.Order, ErrDateOrder)
 	}
-	return digits(m[3]), month, dayOfMonth, nil
+	return fullYear(m[3]), month, dayOfMonth, nil
+}
+
+func fullYear(written string) int {
+	if len(written) == 2 {
+		return firstYear + digits(written)
+	}
+	return digits(written)
 }
 
 func monthNamed(name string) int {
