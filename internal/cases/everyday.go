@@ -112,8 +112,10 @@ func (t tx) advanceWork(ctx context.Context, by staff.Actor, order engine.Order,
 	if state == engine.Done {
 		err = kitchen.Finish(ctx, t.Queries, book, order, line, by.Name())
 	} else {
-		planned := book.Schedule(order, *line)
-		line.Task.State, line.Task.Start, line.Task.End = state, t.now, t.now.Add(planned.End.Sub(planned.Start))
+		if planned := book.Schedule(order, *line); !planned.Start.IsZero() {
+			line.Task.End = t.now.Add(planned.End.Sub(planned.Start))
+		}
+		line.Task.State, line.Task.Start = state, t.now
 		err = kitchen.SaveTask(ctx, t.Queries, order.ID, line.ID, line.Task)
 	}
 	if err != nil {
