@@ -9,9 +9,11 @@ import (
 
 // judge rules on one threatened job and, unless it goes to the owner, finds its fix. It takes nothing.
 func (p *planner) judge(j *job, w wishes) (ruling, Fix) {
-	switch {
+	switch stalled := p.stalledComponents(j); {
 	case !j.known():
 		return rule(ReasonUnknown, "%s", whatIsUnknown(j)), Fix{}
+	case len(stalled) > 0:
+		return rule(ReasonUnknown, "Its %s is made on the %s, which is out.", stalled[0].name, stalled[0].recipe.Machine), Fix{}
 	case j.order.Standing == Amending:
 		return rule(ReasonUnknown, "Another case is changing this order, and it is not yet known whether that went through."), Fix{}
 	case len(j.own.short) > 0 && !w.isClear:

@@ -62,19 +62,24 @@ func (t tree) has(name engine.Name) bool {
 }
 
 // addNeeds adds the ingredients for this many of the tree's parent, after using up components on hand.
-func (t tree) addNeeds(times float64, onHand, needs map[engine.Name]float64) {
+// It returns the machines of whatever has to be made.
+func (t tree) addNeeds(times float64, onHand, needs map[engine.Name]float64) (machines []engine.MachineName) {
 	wanted := times * t.amount
 	if t.recipe == nil {
 		needs[t.name] += wanted
-		return
+		return nil
 	}
 	if taken := min(wanted, onHand[t.name]); taken > 0 && !t.swapped {
 		onHand[t.name] -= taken
 		wanted -= taken
 	}
 	for _, part := range t.parts {
-		part.addNeeds(wanted, onHand, needs)
+		machines = append(machines, part.addNeeds(wanted, onHand, needs)...)
 	}
+	if wanted > 0 {
+		machines = append(machines, t.recipe.Machine)
+	}
+	return machines
 }
 
 type lineKey struct {
@@ -143,9 +148,10 @@ type claimKey struct {
 
 type claim struct {
 	claimKey
-	amount float64
-	at     time.Time
-	served bool
+	amount   float64
+	at       time.Time
+	served   bool
+	machines []engine.MachineName // that its line's recipe and components are made on
 }
 
 // enough reports whether, at every time, supply covers all these claims on one ingredient.
@@ -197,6 +203,7 @@ func (k *kitchen) claims() []claim {
 	var all, served []claim
 	for _, t := range turns {
 		needs, start := map[engine.Name]float64{}, t.start
+		var machines []engine.MachineName
 		if t.reserved {
 			start = cmp.Or(t.Reserved.Start, start)
 			for _, need := range t.Reserved.Reserves {
@@ -207,10 +214,10 @@ func (k *kitchen) claims() []claim {
 				}
 			}
 		} else {
-			t.tree.addNeeds(number(*t.Quantity), components, needs)
+			machines = t.tree.addNeeds(number(*t.Quantity), components, needs)
 		}
 		for _, name := range slices.Sorted(maps.Keys(needs)) {
-			c := claim{claimKey{t.lineKey, t.reserved, name}, needs[name], notBeforeNow(start), false}
+			c := claim{claimKey{t.lineKey, t.reserved, name}, needs[name], notBeforeNow(start), false, machines}
 			if c.served = k.enough(name, append(served, c)); c.served {
 				served = append(served, c)
 			}

@@ -138,7 +138,7 @@ func (w wishes) permit(v *variant) ruling {
 	case !v.swap.Visible && covers(RuleAskIfVisible, false) && !w.has(RuleAsk):
 		return rule(ReasonNotVisible, "Using %s cannot be seen, and the customer asks to hear only of what can.", swap)
 	}
-	return rule(ReasonNeedsConsent, "The customer has not agreed to %s.", swap)
+	return rule(ReasonNeedsConsent, "Using %s needs the customer's agreement.", swap)
 }
 
 // mentioned returns an incoming good that the notes name.

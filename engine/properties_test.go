@@ -64,10 +64,16 @@ func TestExactlyTheThreatenedOrdersAreInThePlan(t *testing.T) {
 		}
 		before := unserved(k.claims())
 		plan := k.plan(t)
-		after := unserved(k.claims())
+		claims := k.claims()
+		after := unserved(claims)
 
 		for _, w := range k.allWork() {
 			want := slices.ContainsFunc(everyHour, func(h time.Time) bool { return w.occupies(w.machine, h) && k.isOut(w.machine, h) })
+			for _, c := range claims {
+				want = want || c.lineKey == w.lineKey && w.Task.State != engine.Started && slices.ContainsFunc(c.machines, func(m engine.MachineName) bool {
+					return m != w.machine && m != w.tree.recipe.Machine && k.isOut(m, c.at)
+				})
+			}
 			for c := range after {
 				isTouched := slices.ContainsFunc(touched, func(name engine.Name) bool { return w.tree.has(name) && k.treeOf(name, 1).has(c.name) })
 				want = want || c.lineKey == w.lineKey && (isTouched || !before[c])

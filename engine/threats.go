@@ -69,7 +69,32 @@ func (bl *blame) threatened(only []OrderID) [][]*job {
 	return orders
 }
 
-func (b *board) inTrouble(j *job) bool { return !j.known() || len(j.own.short) > 0 || b.isOut(j) }
+func (b *board) inTrouble(j *job) bool {
+	return !j.known() || len(j.own.short) > 0 || b.isOut(j) || len(b.stalledComponents(j)) > 0
+}
+
+// stalledComponents returns the components that a job has yet to make on some other machine, which is
+// out until after the job starts. Components are not scheduled, so whether that matters cannot be told.
+func (b *board) stalledComponents(j *job) (stalled []*good) {
+	isStalled := func(g *good) bool {
+		if g.recipe == nil || g.recipe.Machine == j.recipe.recipe.Machine || g.recipe.Machine == j.task.Machine {
+			return false
+		}
+		outage, isOut := b.Outages[g.recipe.Machine]
+		return isOut && (outage.Until.IsZero() || outage.Until.After(j.own.at))
+	}
+	if len(b.Outages) == 0 || !j.known() || j.task.State == Started || !slices.ContainsFunc(j.recipe.inside, isStalled) {
+		return nil
+	}
+	j.recipe.explode(j.quantity, func(component *good, wanted Quantity) Quantity {
+		made := least(wanted, j.own.served(component))
+		if made.Cmp(wanted) < 0 && isStalled(component) {
+			stalled = append(stalled, component)
+		}
+		return made
+	})
+	return stalled
+}
 
 func (bl *blame) isFor(j *job) bool {
 	stopped := func(s slot) bool { return slices.Contains(bl.impact.Machines, s.machine) && bl.diary.isOut(s) }
@@ -78,6 +103,9 @@ func (bl *blame) isFor(j *job) bool {
 	}
 	if !j.known() {
 		return bl.cannotTell(j)
+	}
+	if slices.ContainsFunc(bl.stalledComponents(j), func(g *good) bool { return slices.Contains(bl.impact.Machines, g.recipe.Machine) }) {
+		return true
 	}
 	for _, s := range j.own.short {
 		if bl.touches(j.recipe, s.good) || !bl.before()[j].own.isShortOf(s.good) {
@@ -98,9 +126,12 @@ func (bl *blame) touches(recipe, ingredient *good) bool {
 	return bl.touched[ingredient] || through(recipe) || slices.ContainsFunc(recipe.inside, through)
 }
 
-// cannotTell reports whether a job about which something is unknown might be hit before it is due.
+// cannotTell reports whether a job about which something is unknown might be hit before it starts
+// or, if that is unknown too, before it is due.
 func (bl *blame) cannotTell(j *job) bool {
-	dueBefore := func(recovery time.Time) bool { return recovery.IsZero() || !j.order.Due.After(recovery) }
+	dueBefore := func(recovery time.Time) bool {
+		return recovery.IsZero() || !earlier(j.task.Start, j.order.Due).After(recovery)
+	}
 	mayUseAnything := j.recipe == nil || j.recipe.unknown
 	for g := range bl.touched {
 		if (mayUseAnything || j.recipe == g || j.recipe.contains(g)) && dueBefore(bl.recovery()[g]) {

@@ -131,8 +131,25 @@ func TestALineThatCannotBeToldGoesToTheOwnerUnlessSupplyHasRecovered(t *testing.
 			k.order("B").Due = engine.Order{}.Due
 			k.report(late("D1", 20))
 		}, unknownB},
+		{"due after it, but starting before", func(k *kitchen) { k.add("B", "tart", 19).Quantity = nil; k.expect("D2", "plums", 10, 20) }, unknownB},
+		{"starting after it", func(k *kitchen) { k.add("B", "tart", 21).Quantity = nil; k.expect("D2", "plums", 10, 20) }, fixedA},
 		{"due during an outage", func(k *kitchen) { mystery(k, 9); k.report(outUntil("hob", 10)) }, "B owner unknown"},
 		{"due after an outage", func(k *kitchen) { mystery(k, 11); k.report(outUntil("hob", 10)) }, ""},
+	})
+}
+
+func TestAComponentWhoseMachineIsOutGoesToTheOwner(t *testing.T) {
+	expectPlans(t, []example{
+		{"none is made", asItIs, "B owner unknown"},
+		{"some is made", func(k *kitchen) { k.Stock["custard"] = engine.Stock{Level: engine.Counted, OnHand: qty(1)} }, "B owner unknown"},
+		{"enough is made", func(k *kitchen) { k.Stock["custard"] = engine.Stock{Level: engine.Counted, OnHand: qty(2)} }, ""},
+		{"it is back before the work starts", func(k *kitchen) { k.report(outUntil("hob", 5)) }, ""},
+		{"the work has started", func(k *kitchen) { k.line("B").Task.State = engine.Started }, ""},
+	}, func(k *kitchen) {
+		k.define("custard", "1 flour").Machine = "hob"
+		k.define("trifle", "2 custard")
+		k.add("B", "trifle", 6)
+		k.report(out("hob"))
 	})
 }
 
