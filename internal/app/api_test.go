@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"net/url"
 	"os"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -67,6 +68,12 @@ func TestAServiceSpendsAnApprovalButCannotGiveOne(t *testing.T) {
 	assert.Equal(t, step.Planned, get[cases.View](w, "/cases/"+w.current.id).State)
 	assert.Empty(t, say("Yes, go ahead."))
 	w.expect(whileBThinks...)
+
+	var history []string
+	for _, entry := range w.order("A").History {
+		history = append(history, fmt.Sprint(entry.Event, " by ", entry.By))
+	}
+	assert.Equal(t, []string{"reserved by service:agent", "checked by promisepatch", "write_sent by promisepatch", "amended by promisepatch"}, slices.Compact(history))
 }
 
 func TestAPlanThatIsNotOnOfferIsRefusedByName(t *testing.T) {

@@ -60,7 +60,7 @@ func follow(ctx context.Context, q *db.Queries, news []engine.Order, known map[e
 	var changed []string
 	for _, order := range news {
 		was, seen := known[order.ID]
-		if seen {
+		if seen && order.Standing != engine.Amending { // our own write has its own entries
 			changed = append(changed, string(order.ID))
 		}
 		// An order may come and go between two reads. One from before the stock was loaded is already out of it.

@@ -28,7 +28,7 @@ func (l *loader) readCustomers() {
 			r.fail("telegram", "'%s' is not a chat id; write the number that Telegram gives the chat, such as 123456789, not a user name or a phone number", c.Telegram)
 		}
 		if !r.need("customer") || c.ID != "" && !ids.first(r, "id", "the id "+string(c.ID)) ||
-			c.ID == "" && !namesakes.first(r, "customer", c.Name, c.Email, c.Phone) {
+			c.ID == "" && !namesakes.first(r, "customer", c.Name, c.Email, c.Phone, c.Telegram) {
 			continue
 		}
 		at, name := len(l.kitchen.Customers), engine.Fold(c.Name)
@@ -69,21 +69,19 @@ func (l *loader) customerWithID(r row) *engine.Customer {
 	return c
 }
 
-// customerIn returns the one known customer whom a row names, or nil.
-func (l *loader) customerIn(r row) *engine.Customer {
+// customersIn returns the known customers whom a row may mean.
+func (l *loader) customersIn(r row) (meant []*engine.Customer) {
 	if c := l.customerWithID(r); c != nil {
-		return c
+		return []*engine.Customer{c}
 	}
 	text := r.name("customer")
-	switch named := l.customers.byName[engine.Fold(text)]; len(named) {
-	case 0:
-		refer(r, "customer", text, l.customerSpellings(), customersTable)
-	case 1:
-		return &l.kitchen.Customers[named[0]]
-	default:
-		r.fail("customer", "%d customers are called %s; give each an id in %s, and write the id here", len(named), text, l.tables[customersTable].file)
+	for _, at := range l.customers.byName[engine.Fold(text)] {
+		meant = append(meant, &l.kitchen.Customers[at])
 	}
-	return nil
+	if len(meant) == 0 {
+		refer(r, "customer", text, l.customerSpellings(), customersTable)
+	}
+	return meant
 }
 
 func (l *loader) customerSpellings() *names.Index[string] {

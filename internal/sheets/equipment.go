@@ -48,8 +48,14 @@ func capacityIn(r row) int {
 	return capacity
 }
 
-// machineIn returns the equipment that a row names, if it names any.
+// machineIn returns the equipment that a row names, if it names any. A kitchen with no equipment
+// table has whatever machines it mentions, with no alternatives.
 func (l *loader) machineIn(r row) engine.MachineName {
+	mentioned := engine.MachineName(r.name("equipment"))
+	if _, known := l.machines.Lookup(string(mentioned)); !known && mentioned != "" && l.tables[equipmentTable] == nil && l.lookalikes[equipmentTable] == "" {
+		l.machines.Add(mentioned)
+		l.kitchen.Machines = append(l.kitchen.Machines, engine.Machine{Name: mentioned})
+	}
 	name, _ := refer(r, "equipment", r.text("equipment"), l.machines, equipmentTable)
 	return name
 }

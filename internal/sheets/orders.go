@@ -44,7 +44,7 @@ func (l *loader) readOrders() {
 			o.rows[0].need("customer")
 		}
 		if o.Due.IsZero() {
-			o.rows[0].warn("due", "the due time is blank, so the order goes to the owner whenever it may be short; fill it in")
+			o.rows[0].warn("due", "the due time is blank, so unless production gives its start the order goes to the owner whenever it may be short; fill it in")
 		}
 	}
 	l.kitchen.Orders = all

@@ -9,7 +9,7 @@ func (l *loader) readPreferences() {
 	excludable := l.excludable()
 	for _, r := range l.rows(preferencesTable) {
 		r.need("customer", "rule")
-		customer := l.customerIn(r)
+		customers := l.customersIn(r)
 		p := engine.Preference{
 			Rule:  choice(r, "rule", "rule", engine.RuleAllow, engine.RuleAskIfVisible, engine.RuleAsk, engine.RuleNever, engine.RuleExclude),
 			Order: engine.OrderID(r.id("order")),
@@ -28,7 +28,15 @@ func (l *loader) readPreferences() {
 			p.Ingredient, p.Substitute = l.narrowing(r, p.Rule, "ingredient"), l.narrowing(r, p.Rule, "substitute")
 			all = append(all, p)
 		}
-		if customer != nil {
+		if len(customers) > 1 {
+			effect := "holds for all of them"
+			if p.Rule == engine.RuleAllow || p.Rule == engine.RuleAskIfVisible { // nobody gets a namesake's permission
+				effect, all = "is not used", nil
+			}
+			r.warn("customer", "%d customers are called %s, so this preference %s; give each an id in %s, and write the id here",
+				len(customers), customers[0].Name, effect, l.tables[customersTable].file)
+		}
+		for _, customer := range customers {
 			customer.Preferences = append(customer.Preferences, all...)
 		}
 	}

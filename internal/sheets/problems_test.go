@@ -92,7 +92,6 @@ func TestOneMistakeIsOneProblem(t *testing.T) {
 		"'@ada' is not a chat id":              {"customers": "customer,telegram\nAda,@ada"},
 		"has rounded this to 4.47701E+11":      {"customers": "customer,phone\nAda,4.47701E+11"},
 		"the id c1 is already in row 2":        {"customers": more("customers", "Cy,c1")},
-		"2 customers are called Ada":           {"customers": more("customers", "Ada,C3"), "preferences": preferences + "Ada,never"},
 		"no customer 'Adda'; did you mean Ada": {"preferences": preferences + "Adda,never"},
 		"allergen 'penuts'; did you mean pean": {"preferences": preferences + "Ada,exclude,penuts"},
 		"column substitute: allow names one":   {"preferences": preferences + "Ada,allow,plums"},

@@ -179,3 +179,21 @@ func BenchmarkLoad100000Orders(b *testing.B) {
 		require.NoError(b, err)
 	}
 }
+
+func TestNamesakesShareWhatRestrictsButNotWhatPermits(t *testing.T) {
+	loaded := load(t, files{
+		"customers":   "customer,telegram\nAda,1\nAda,2",
+		"preferences": "customer,rule,ingredient,substitute\nAda,allow,plums,figs\nAda,exclude,milk,",
+	})
+	require.Len(t, loaded.Kitchen.Customers, 2)
+	for _, ada := range loaded.Kitchen.Customers {
+		assert.Equal(t, []engine.Preference{{Rule: engine.RuleExclude, Ingredient: "milk"}}, ada.Preferences)
+	}
+	require.Len(t, loaded.Warnings, 2)
+	assert.Contains(t, loaded.Warnings[0].Message, "2 customers are called Ada, so this preference is not used")
+}
+
+func TestWithoutAnEquipmentTableAKitchenHasTheMachinesThatItMentions(t *testing.T) {
+	loaded := load(t, files{"equipment": "-", "recipes": "recipe,equipment,lead_time\nPavlova,Big Oven,5h\nFig Pavlova,big  oven,5h"})
+	assert.Equal(t, []engine.Machine{{Name: "Big Oven"}}, loaded.Kitchen.Machines)
+}
