@@ -48,6 +48,14 @@ func (c Config) send(ctx context.Context, e cases.Envelope) error {
 	if err != nil {
 		return err
 	}
-	text := map[step.Need]string{step.Question: e.Ask(url), step.Prompt: e.Prompt(url), step.Notice: e.Notice()}[e.Needs]
+	var text string
+	switch e.Needs {
+	case step.Question:
+		text = e.Ask(url)
+	case step.Prompt:
+		text = e.Prompt(url)
+	default:
+		text = e.Notice()
+	}
 	return c.Channel.Send(ctx, channel.Message{To: e.To, Text: text})
 }

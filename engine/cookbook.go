@@ -10,8 +10,7 @@ import (
 // A Cookbook is a checked and indexed [Catalog]. It remembers what it works out, so it is not safe
 // for concurrent use.
 type Cookbook struct {
-	goods     map[Name]*good
-	count     int              // of goods in the catalog; each has an index below it
+	goods     map[Name]*good   // those of the catalog; each has an index below their number
 	byName    map[string]*good // folded names, then aliases; nil where an alias is ambiguous
 	bySKU     map[string]*good
 	machines  map[MachineName]*Machine
@@ -64,9 +63,8 @@ func NewCookbook(c Catalog) (*Cookbook, error) {
 		if b.byName[Fold(string(g.name))] != nil {
 			return nil, fmt.Errorf("two ingredients or recipes are called %q", g.name)
 		}
-		g.index, g.origin = b.count, g
+		g.index, g.origin = len(b.goods), g
 		b.goods[g.name], b.byName[Fold(string(g.name))] = g, g
-		b.count++
 		b.allergens = append(b.allergens, g.allergens...)
 	}
 	b.allergens = slices.Compact(slices.Sorted(slices.Values(b.allergens)))

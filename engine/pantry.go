@@ -42,7 +42,7 @@ func newPantry(k Kitchen, book *Cookbook, now time.Time, undo Impact) *pantry {
 			arrivals[s.Name] = append(arrivals[s.Name], Shift{By: s.By.Neg(), Due: s.Due})
 		}
 	}
-	p := &pantry{make([]shelf, book.count), map[batch][]part{}}
+	p := &pantry{make([]shelf, len(book.goods)), map[batch][]part{}}
 	for name, g := range book.goods {
 		p.shelves[g.index] = newShelf(g.stock(k.Stock), arrivals[name])
 		if slices.Contains(undo.WerePlenty, name) {

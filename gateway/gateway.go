@@ -6,9 +6,7 @@ import (
 	"context"
 	"net/http"
 	"net/url"
-	"strings"
 	"time"
-	"unicode/utf8"
 
 	"github.com/labstack/echo/v4"
 	"github.com/labstack/echo/v4/middleware"
@@ -18,6 +16,7 @@ import (
 	"github.com/promisepatch/promisepatch/internal/link"
 	"github.com/promisepatch/promisepatch/internal/mirror"
 	"github.com/promisepatch/promisepatch/internal/orders"
+	"github.com/promisepatch/promisepatch/internal/pgtext"
 	"github.com/promisepatch/promisepatch/internal/problem"
 	"github.com/promisepatch/promisepatch/internal/problem/httpproblem"
 	"github.com/promisepatch/promisepatch/internal/staff"
@@ -125,12 +124,10 @@ func readParams(next echo.HandlerFunc) echo.HandlerFunc {
 			if c.Request().URL.RawPath != "" {
 				values[i], err = url.PathUnescape(values[i])
 			}
-			if err != nil || !isText(values[i]) {
+			if err != nil || !pgtext.Valid(values[i]) {
 				return problem.New(problem.Malformed, "bad_path", "The address has characters in it that no id has.")
 			}
 		}
 		return next(c)
 	}
 }
-
-func isText(s string) bool { return utf8.ValidString(s) && !strings.ContainsRune(s, 0) }

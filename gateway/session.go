@@ -7,6 +7,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"github.com/promisepatch/promisepatch/internal/cases"
+	"github.com/promisepatch/promisepatch/internal/pgtext"
 	"github.com/promisepatch/promisepatch/internal/problem"
 	"github.com/promisepatch/promisepatch/internal/problem/httpproblem"
 	"github.com/promisepatch/promisepatch/internal/staff"
@@ -25,7 +26,7 @@ func (g gateway) staff(handle func(echo.Context, cases.Caller) error) echo.Handl
 			return err
 		}
 		key := c.Request().Header.Get("Idempotency-Key")
-		if len(key) > longestKey || !isText(key) {
+		if len(key) > longestKey || !pgtext.Valid(key) {
 			return problem.New(problem.Malformed, "bad_key", "An Idempotency-Key is text of at most %d bytes.", longestKey)
 		}
 		return handle(c, cases.Caller{Actor: actor, Key: key})

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/promisepatch/promisepatch/internal/orders/wire"
+	"github.com/promisepatch/promisepatch/internal/pgtext"
 	"github.com/promisepatch/promisepatch/internal/problem"
 	"github.com/promisepatch/promisepatch/ordersim/internal/db"
 )
@@ -40,7 +40,7 @@ func startOf(cursor, changedSince string) (position, error) {
 		text, decodeErr := base64.RawURLEncoding.DecodeString(cursor)
 		stamp, id, _ := strings.Cut(string(text), " ")
 		changedAt, err := time.Parse(time.RFC3339, stamp)
-		if decodeErr != nil || err != nil || !wire.Storable(id) {
+		if decodeErr != nil || err != nil || !pgtext.Valid(id) {
 			return position{}, problem.New(problem.Malformed, "bad_cursor", `"cursor" must be the "next" of an earlier page.`)
 		}
 		return position{changedAt, id}, nil

@@ -15,6 +15,7 @@ import (
 	"go.uber.org/zap"
 	"golang.org/x/sync/errgroup"
 
+	"github.com/promisepatch/promisepatch/internal/outbound"
 	"github.com/promisepatch/promisepatch/ordersim/internal/db"
 )
 
@@ -46,12 +47,7 @@ func newOutbox(q *db.Queries, address, secret string, log *zap.Logger) (*outbox,
 	if err != nil {
 		return nil, errors.New("the notice secret must be whsec_ followed by a key in base64")
 	}
-	client := &http.Client{
-		Timeout:       sendTimeout,
-		Transport:     &http.Transport{Proxy: http.ProxyFromEnvironment, MaxIdleConnsPerHost: atOnce},
-		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
-	}
-	return &outbox{q: q, url: address, signer: signer, http: client, log: log, woken: make(chan struct{}, 1)}, nil
+	return &outbox{q: q, url: address, signer: signer, http: outbound.NewClient(sendTimeout, atOnce), log: log, woken: make(chan struct{}, 1)}, nil
 }
 
 func (o *outbox) wake() {

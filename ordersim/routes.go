@@ -13,6 +13,7 @@ import (
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/internal/orders"
 	"github.com/promisepatch/promisepatch/internal/orders/wire"
+	"github.com/promisepatch/promisepatch/internal/pgtext"
 	"github.com/promisepatch/promisepatch/internal/problem"
 	"github.com/promisepatch/promisepatch/internal/problem/httpproblem"
 )
@@ -66,7 +67,7 @@ func forOrder(route orderRoute) echo.HandlerFunc {
 		if c.Request().URL.RawPath != "" { // only then has Echo routed by the escaped path
 			id, err = url.PathUnescape(id)
 		}
-		if err != nil || !wire.Storable(id) {
+		if err != nil || !pgtext.Valid(id) {
 			return errNoOrder(engine.OrderID(id))
 		}
 		order, err := route(c, engine.OrderID(id))
@@ -101,7 +102,7 @@ func (r routes) amend(c echo.Context, id engine.OrderID) (wire.Order, error) {
 	if tag == "" || strings.Contains(tag, "*") || key == "" {
 		return wire.Order{}, problem.New(problem.Unconditional, "precondition_required", "An amendment needs If-Match, with the order's ETag, and an Idempotency-Key.")
 	}
-	if len(key) > maxKeyBytes || !wire.Storable(key) {
+	if len(key) > maxKeyBytes || !pgtext.Valid(key) {
 		return wire.Order{}, problem.New(problem.Malformed, "bad_key", "An Idempotency-Key is text of up to %d bytes.", maxKeyBytes)
 	}
 	body, err := httpproblem.Decode[struct {

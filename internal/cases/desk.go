@@ -15,6 +15,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/pgtext"
 	"github.com/promisepatch/promisepatch/internal/problem"
 	"github.com/promisepatch/promisepatch/internal/staff"
 	"github.com/promisepatch/promisepatch/internal/store"
@@ -136,16 +137,16 @@ func once[Request any](ctx context.Context, t tx, by Caller, request Request, wr
 	return result, t.SaveIdempotencyKey(ctx, db.SaveIdempotencyKeyParams{Actor: by.Name(), Key: by.Key, Request: digest[:], Result: result})
 }
 
-// LongestText is the most characters in a report, an answer to a question, or a customer's reply.
-const LongestText = 2000
+// longestText is the most characters in a report, an answer to a question, or a customer's reply.
+const longestText = 2000
 
 func checkText(text string) error {
 	switch {
 	case strings.TrimSpace(text) == "":
 		return problem.New(problem.Invalid, "empty_text", "The text is empty.")
-	case utf8.RuneCountInString(text) > LongestText:
-		return problem.New(problem.Invalid, "text_too_long", "The text is longer than %d characters.", LongestText)
-	case !utf8.ValidString(text) || strings.ContainsRune(text, 0):
+	case utf8.RuneCountInString(text) > longestText:
+		return problem.New(problem.Invalid, "text_too_long", "The text is longer than %d characters.", longestText)
+	case !pgtext.Valid(text):
 		return problem.New(problem.Invalid, "unreadable_text", "The text has characters in it that cannot be stored.")
 	}
 	return nil

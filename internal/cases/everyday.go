@@ -37,7 +37,7 @@ func (d *Desk) Move(ctx context.Context, by Caller, m Movement) (StockView, erro
 		if err != nil {
 			return StockView{}, err
 		}
-		name, err := goodsOf(k.Catalog).Find(m.Ingredient)
+		name, err := names.Goods(k.Catalog).Find(m.Ingredient)
 		if err != nil {
 			return StockView{}, problem.New(problem.Invalid, "no_such_ingredient", "%s", err)
 		}
@@ -54,17 +54,6 @@ func (d *Desk) Move(ctx context.Context, by Caller, m Movement) (StockView, erro
 		}
 		return view, err
 	})
-}
-
-func goodsOf(c engine.Catalog) *names.Index[engine.Name] {
-	goods := names.New[engine.Name]("ingredient")
-	for _, i := range c.Ingredients {
-		goods.Add(i.Name, i.Aliases...)
-	}
-	for _, r := range c.Recipes {
-		goods.Add(r.Name, r.Aliases...)
-	}
-	return goods
 }
 
 // Work records that a line's work has started or is done. Done uses up its stock.

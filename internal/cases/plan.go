@@ -30,8 +30,11 @@ type offer struct {
 // refresh plans on the kitchen as it is now, and makes that the plan on offer. The first round is
 // about every order; a later one only about those whose yes went stale.
 func (t *caseTx) refresh(ctx context.Context) (offer, error) {
+	if t.c.Phase != db.PhaseRecorded {
+		return offer{}, nil
+	}
 	again, err := t.OrdersToPlan(ctx, t.c.CaseID)
-	if err != nil || t.c.Phase != db.PhaseRecorded || t.c.Planned && len(again) == 0 && t.c.ConfirmBy == nil {
+	if err != nil || t.c.Planned && len(again) == 0 && t.c.ConfirmBy == nil {
 		return offer{}, err
 	}
 	k, err := kitchen.Whole(ctx, t.Queries)

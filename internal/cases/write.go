@@ -156,10 +156,10 @@ func (t *attemptTx) recover(ctx context.Context) error {
 
 func (t *attemptTx) book(ctx context.Context) error {
 	event := db.EventMoved
+	if hasSwap(t.a.Proposal) {
+		event = db.EventAmended
+	}
 	for _, fix := range t.a.Proposal.Fixes {
-		if fix.Recipe != "" {
-			event = db.EventAmended
-		}
 		if line := kitchen.Line(&t.order, fix.Line); line != nil && (fix.Machine != "" || !fix.Start.IsZero()) {
 			line.Task = line.Task.With(fix)
 			if err := kitchen.SaveTask(ctx, t.Queries, t.order.ID, line.ID, line.Task); err != nil {

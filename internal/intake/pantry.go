@@ -25,7 +25,7 @@ type pantry struct {
 func newPantry(k engine.Kitchen, now time.Time) *pantry {
 	p := &pantry{
 		Kitchen: k, goods: map[engine.Name]engine.Ingredient{}, linesOf: map[engine.DeliveryID][]engine.DeliveryLine{},
-		goodNames: names.New[engine.Name]("ingredient"), machineNames: names.New[engine.MachineName]("equipment"),
+		goodNames: names.Goods(k.Catalog), machineNames: names.New[engine.MachineName]("equipment"),
 		deliveryIDs: names.New[engine.DeliveryID]("delivery"),
 	}
 	p.calendar, _ = cell.NewCalendar(k.Settings, now) // the zone was checked when the kitchen was loaded
@@ -35,7 +35,6 @@ func newPantry(k engine.Kitchen, now time.Time) *pantry {
 	}
 	for _, g := range goods {
 		p.goods[g.Name] = g
-		p.goodNames.Add(g.Name, g.Aliases...)
 	}
 	for _, m := range k.Machines {
 		p.machineNames.Add(m.Name, m.Aliases...)

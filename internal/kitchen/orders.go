@@ -10,8 +10,8 @@ import (
 	"github.com/promisepatch/promisepatch/internal/store/db"
 )
 
-// OrderSystem is the actor behind whatever follows from reading an order.
-const OrderSystem = "order system"
+// orderSystem is the actor behind whatever follows from reading an order.
+const orderSystem = "order system"
 
 // SaveOrders stores orders that a read begun at readAt found, and uses up the stock of those newly
 // fulfilled. It returns those that were news, with the kitchen's own records of them.
@@ -66,12 +66,12 @@ func follow(ctx context.Context, q *db.Queries, news []engine.Order, known map[e
 		// An order may come and go between two reads. One from before the stock was loaded is already out of it.
 		ours := seen && was.State != engine.Fulfilled || !seen && kitchen.OrdersReadAt != nil && order.Due.After(kitchen.LoadedAt)
 		for i := 0; ours && order.State == engine.Fulfilled && i < len(order.Lines); i++ {
-			if err := Finish(ctx, q, book, order, &order.Lines[i], OrderSystem); err != nil {
+			if err := Finish(ctx, q, book, order, &order.Lines[i], orderSystem); err != nil {
 				return err
 			}
 		}
 	}
-	if err := q.Audit(ctx, db.AuditParams{Orders: changed, Event: db.EventChanged, Actor: OrderSystem}); err != nil {
+	if err := q.Audit(ctx, db.AuditParams{Orders: changed, Event: db.EventChanged, Actor: orderSystem}); err != nil {
 		return err
 	}
 	return SaveClaims(ctx, q, book, news...)

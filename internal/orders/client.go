@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/outbound"
 )
 
 // maxPages ends a list whose every page offers a new cursor.
@@ -41,7 +42,7 @@ func NewClient(baseURL, token string) (*Client, error) {
 	if !headerText.MatchString(token) {
 		return nil, errors.New("the order system's token must be set, in printable ASCII with no space or line break around it")
 	}
-	return &Client{ordersURL: strings.TrimRight(baseURL, "/") + "/orders", token: token, http: newHTTPClient()}, nil
+	return &Client{ordersURL: strings.TrimRight(baseURL, "/") + "/orders", token: token, http: outbound.NewClient(timeout, atOnce)}, nil
 }
 
 // List implements [System].

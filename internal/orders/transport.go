@@ -1,20 +1,21 @@
 package orders
 
 import (
-	"context"
 	"crypto/tls"
 	"errors"
 	"fmt"
 	"io"
-	"net"
 	"net/http"
 	"net/url"
 	"strings"
 	"time"
+
+	"github.com/promisepatch/promisepatch/internal/outbound"
 )
 
 const (
 	timeout       = 10 * time.Second
+	atOnce        = 32 // the orders of a case go side by side
 	maxOrderBytes = 8 << 20
 	maxPageBytes  = 64 << 20
 )
@@ -27,23 +28,10 @@ func checkBaseURL(baseURL string) error {
 		return errors.New("must look like https://shop.example/api")
 	case u.User != nil || strings.ContainsAny(baseURL, "?#"):
 		return errors.New("must have no user, password, query or fragment; the token is set on its own")
-	case u.Scheme == "http" && u.Hostname() != "localhost" && !net.ParseIP(u.Hostname()).IsLoopback():
+	case !outbound.IsPrivate(u):
 		return errors.New("must start with https://, unless it is on this computer")
 	}
 	return nil
-}
-
-func newHTTPClient() *http.Client {
-	return &http.Client{
-		Timeout: timeout,
-		Transport: &http.Transport{
-			Proxy:               http.ProxyFromEnvironment,
-			MaxIdleConnsPerHost: 32, // the orders of a case go side by side
-			IdleConnTimeout:     30 * time.Second,
-		},
-		// A redirect could take the token elsewhere, or turn a PATCH into a GET that succeeds.
-		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
-	}
 }
 
 type answer struct {
@@ -68,21 +56,15 @@ func (c *Client) send(request *http.Request, limit int) (answer, error) {
 	return answer{status: status(response.StatusCode), etag: response.Header.Get("ETag"), body: body}, nil
 }
 
-// inOurWords keeps only the causes that are known to be safe, because net/http's errors quote the
-// URL and whatever bytes they could not parse.
 func inOurWords(err error) error {
-	for _, cause := range []error{context.Canceled, context.DeadlineExceeded} {
-		if errors.Is(err, cause) {
-			return fmt.Errorf("no answer from the order system: %w", cause)
-		}
+	cause := outbound.SafeCause(err)
+	if cause == nil {
+		return errors.New("the order system's answer broke off or was not HTTP")
 	}
-	if cause, ok := errors.AsType[*net.OpError](err); ok {
-		return fmt.Errorf("no answer from the order system: %w", cause)
-	}
-	if cause, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
+	if _, ok := errors.AsType[*tls.CertificateVerificationError](cause); ok {
 		return fmt.Errorf("the order system is not trusted: %w", cause)
 	}
-	return errors.New("the order system's answer broke off or was not HTTP")
+	return fmt.Errorf("no answer from the order system: %w", cause)
 }
 
 // A status is an HTTP status, and the error for one that was not hoped for.

@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net"
 	"net/http"
 	"net/url"
 	"regexp"
@@ -18,6 +17,7 @@ import (
 	"golang.org/x/time/rate"
 
 	"github.com/promisepatch/promisepatch/internal/channel"
+	"github.com/promisepatch/promisepatch/internal/outbound"
 )
 
 const (
@@ -43,7 +43,7 @@ var _ channel.Channel = (*Bot)(nil)
 // no request, so the kitchen can start while Telegram is down.
 func New(baseURL, token string) (*Bot, error) {
 	baseURL = strings.TrimRight(cmp.Or(baseURL, officialURL), "/")
-	if u, err := url.Parse(baseURL); err != nil || !isPrivate(u) || strings.ContainsAny(baseURL, "?#") {
+	if u, err := url.Parse(baseURL); err != nil || !outbound.IsPrivate(u) || strings.ContainsAny(baseURL, "?#") {
 		return nil, errors.New("the Telegram URL must look like " + officialURL + "; http:// is only for this computer")
 	}
 	if !tokenForm.MatchString(token) {
@@ -53,18 +53,8 @@ func New(baseURL, token string) (*Bot, error) {
 		endpoint: strings.ReplaceAll(baseURL, "%", "%%") + "/bot%s/%s",
 		token:    token,
 		pace:     rate.NewLimiter(perSecond, 1),
-		http: &http.Client{
-			Timeout:       timeout,
-			Transport:     &http.Transport{Proxy: http.ProxyFromEnvironment, MaxIdleConnsPerHost: perSecond, IdleConnTimeout: 30 * time.Second},
-			CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
-		},
+		http:     outbound.NewClient(timeout, perSecond),
 	}, nil
-}
-
-// isPrivate reports whether the token and the customers' links would be safe from eavesdroppers.
-func isPrivate(u *url.URL) bool {
-	host := u.Hostname()
-	return u.Scheme == "https" && host != "" || u.Scheme == "http" && (host == "localhost" || net.ParseIP(host).IsLoopback())
 }
 
 // Send implements [channel.Channel]. A long text goes as several messages, and a second try sends

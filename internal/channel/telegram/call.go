@@ -3,10 +3,8 @@ package telegram
 import (
 	"cmp"
 	"context"
-	"crypto/tls"
 	"errors"
 	"fmt"
-	"net"
 	"net/http"
 	"strconv"
 	"time"
@@ -14,6 +12,7 @@ import (
 	tgbotapi "github.com/go-telegram-bot-api/telegram-bot-api/v5"
 
 	"github.com/promisepatch/promisepatch/internal/channel"
+	"github.com/promisepatch/promisepatch/internal/outbound"
 )
 
 const maxAnswerBytes = 1 << 20
@@ -61,28 +60,11 @@ func (c *call) explain(err error) error {
 	if status == http.StatusTooManyRequests {
 		return &channel.BusyError{RetryAfter: time.Duration(max(refusal.RetryAfter, c.retryAfter, 1)) * time.Second}
 	}
-	if cause := safeCause(err); cause != nil {
+	if cause := outbound.SafeCause(err); cause != nil {
 		return fmt.Errorf("no answer from Telegram: %w", cause)
 	}
 	if status == 0 || status == http.StatusOK {
 		return errors.New("the answer from Telegram broke off or could not be read")
 	}
 	return fmt.Errorf("the answer from Telegram was %d %s", status, http.StatusText(status))
-}
-
-func safeCause(err error) error {
-	var network *net.OpError
-	var certificate *tls.CertificateVerificationError
-	switch {
-	case errors.Is(err, context.Canceled):
-		return context.Canceled
-	case errors.Is(err, context.DeadlineExceeded):
-		return context.DeadlineExceeded
-	case errors.As(err, &network):
-		return network
-	case errors.As(err, &certificate):
-		return certificate
-	default:
-		return nil
-	}
 }

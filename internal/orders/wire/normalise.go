@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/pgtext"
 	"github.com/promisepatch/promisepatch/internal/problem"
 )
 
@@ -111,7 +112,7 @@ func checkID[ID ~string](field string, id ID, seen map[ID]bool) error {
 }
 
 func checkText[S ~string](field string, text S, longest int) error {
-	if !Storable(string(text)) {
+	if !pgtext.Valid(string(text)) {
 		return fmt.Errorf("%q must be UTF-8 without NUL characters", field)
 	}
 	if utf8.RuneCountInString(string(text)) > longest {
@@ -119,6 +120,3 @@ func checkText[S ~string](field string, text S, longest int) error {
 	}
 	return nil
 }
-
-// Storable reports whether PostgreSQL accepts text.
-func Storable(text string) bool { return utf8.ValidString(text) && !strings.ContainsRune(text, 0) }

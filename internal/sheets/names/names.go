@@ -40,6 +40,18 @@ func New[N ~string](kind string, all ...N) *Index[N] {
 	return x
 }
 
+// Goods returns an index of a catalog's ingredients and recipes.
+func Goods(c engine.Catalog) *Index[engine.Name] {
+	x := New[engine.Name]("ingredient")
+	for _, i := range c.Ingredients {
+		x.Add(i.Name, i.Aliases...)
+	}
+	for _, r := range c.Recipes {
+		x.Add(r.Name, r.Aliases...)
+	}
+	return x
+}
+
 // Add adds a name and its aliases. Several names may share an alias, which then finds none of them.
 func (x *Index[N]) Add(name N, aliases ...string) {
 	folded := engine.Fold(string(name))

@@ -1,0 +1,45 @@
+// Package outbound has the precautions for HTTP requests that carry a secret.
+package outbound
+
+import (
+	"context"
+	"crypto/tls"
+	"errors"
+	"net"
+	"net/http"
+	"net/url"
+	"time"
+)
+
+// NewClient returns a client for one host, with connections kept for atOnce requests. It follows no
+// redirect, which could take a token elsewhere, or turn a write into a GET that succeeds.
+func NewClient(timeout time.Duration, atOnce int) *http.Client {
+	return &http.Client{
+		Timeout:       timeout,
+		Transport:     &http.Transport{Proxy: http.ProxyFromEnvironment, MaxIdleConnsPerHost: atOnce, IdleConnTimeout: 30 * time.Second},
+		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+	}
+}
+
+// IsPrivate reports whether what is sent to u is safe from eavesdroppers.
+func IsPrivate(u *url.URL) bool {
+	host := u.Hostname()
+	return u.Scheme == "https" && host != "" || u.Scheme == "http" && (host == "localhost" || net.ParseIP(host).IsLoopback())
+}
+
+// SafeCause returns the part of a request's error that may be logged, or nil if there is none.
+// The errors of net/http quote the URL and whatever bytes they could not parse.
+func SafeCause(err error) error {
+	for _, cause := range []error{context.Canceled, context.DeadlineExceeded} {
+		if errors.Is(err, cause) {
+			return cause
+		}
+	}
+	if cause, ok := errors.AsType[*net.OpError](err); ok {
+		return cause
+	}
+	if cause, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
+		return cause
+	}
+	return nil
+}

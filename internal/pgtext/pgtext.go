@@ -1,0 +1,11 @@
+// Package pgtext knows what PostgreSQL takes as text, so that input can be refused with a reason
+// before a query fails on it.
+package pgtext
+
+import (
+	"strings"
+	"unicode/utf8"
+)
+
+// Valid reports whether PostgreSQL accepts text.
+func Valid(text string) bool { return utf8.ValidString(text) && !strings.ContainsRune(text, 0) }
