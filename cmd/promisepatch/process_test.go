@@ -5,6 +5,7 @@ import (
 	"context"
 	"io"
 	"log/slog"
+	"net"
 	"net/http"
 	"net/http/cookiejar"
 	"net/url"
@@ -23,6 +24,8 @@ import (
 	"go.temporal.io/api/enums/v1"
 	"go.temporal.io/sdk/client"
 	"go.temporal.io/sdk/log"
+
+	"github.com/promisepatch/promisepatch/internal/stack/datadir"
 )
 
 // asProduct makes this test binary the product, which saves linking it a second time.
@@ -186,6 +189,25 @@ func TestUpComesBackWholeAfterAKillAndKeepsItsFolderToItself(t *testing.T) {
 	}
 	assert.NotContains(t, again.interrupt(), "ERROR")
 	assert.NoFileExists(t, filepath.Join(up[2], "postgres", "data", "postmaster.pid"))
+}
+
+func TestUpTakesItsFolderThenItsAddressBeforeAnyServerStarts(t *testing.T) {
+	t.Parallel()
+	taken, err := net.Listen("tcp", "127.0.0.1:0")
+	require.NoError(t, err)
+	defer taken.Close()
+	data := filepath.Join(t.TempDir(), "data")
+	up := []string{"up", "--data", data, "--listen", taken.Addr().String()}
+
+	_, _, err = command(t, up...)
+	require.ErrorContains(t, err, "choose another address with --listen")
+	assert.NoDirExists(t, filepath.Join(data, "postgres"))
+
+	dir, err := datadir.Open(data)
+	require.NoError(t, err)
+	defer dir.Close()
+	_, _, err = command(t, up...)
+	require.ErrorContains(t, err, data)
 }
 
 func TestTheDemosPrintedStepsPlayTheStory(t *testing.T) {

@@ -18,6 +18,7 @@ import (
 
 	"github.com/promisepatch/promisepatch/internal/app"
 	"github.com/promisepatch/promisepatch/internal/stack"
+	"github.com/promisepatch/promisepatch/internal/stack/datadir"
 )
 
 type serverFlags struct {
@@ -54,17 +55,24 @@ func (s server) run(ctx context.Context, greet func(running) error) (err error) 
 		}
 	}()
 
-	servers, err := stack.Start(ctx, s.data, s.outside, log)
+	dir, err := datadir.Open(s.data)
 	if err != nil {
 		return err
 	}
-	defer func() { err = errors.Join(err, servers.Stop()) }()
+	defer func() { err = errors.Join(err, dir.Close()) }()
 
+	// Before the servers, which pick free ports for themselves and could pick this one.
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", s.Listen)
 	if err != nil {
 		return fmt.Errorf("%w; choose another address with --listen", err)
 	}
 	defer listener.Close()
+
+	servers, err := stack.Start(ctx, dir, s.outside, log)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, servers.Stop()) }()
 
 	r := running{stack: servers, url: urlOf(s.Listen, listener)}
 	r.publicURL = cmp.Or(s.PublicURL, r.url)

@@ -13,6 +13,7 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/promisepatch/promisepatch/internal/stack"
+	"github.com/promisepatch/promisepatch/internal/stack/datadir"
 )
 
 // Every test runs a product of its own, on one real PostgreSQL and one real Temporal.
@@ -36,7 +37,12 @@ func runTests(m *testing.M) (code int, err error) {
 		return 0, err
 	}
 	defer os.RemoveAll(folder)
-	if servers, err = stack.Start(context.Background(), folder, stack.Servers{}, zap.NewNop()); err != nil {
+	dir, err := datadir.Open(folder)
+	if err != nil {
+		return 0, err
+	}
+	defer dir.Close()
+	if servers, err = stack.Start(context.Background(), dir, stack.Servers{}, zap.NewNop()); err != nil {
 		return 0, err
 	}
 	defer func() { err = errors.Join(err, servers.Stop()) }()

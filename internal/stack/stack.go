@@ -29,21 +29,16 @@ type Stack struct {
 	stops []func() error
 }
 
-// Start locks the folder, and starts whichever servers outside does not name.
-func Start(ctx context.Context, folder string, outside Servers, log *zap.Logger) (*Stack, error) {
-	s := &Stack{Servers: outside}
-	if err := s.start(ctx, folder, log); err != nil {
+// Start starts whichever servers outside does not name. The caller closes dir once they have stopped.
+func Start(ctx context.Context, dir *datadir.Dir, outside Servers, log *zap.Logger) (*Stack, error) {
+	s := &Stack{Servers: outside, Dir: dir}
+	if err := s.start(ctx, log); err != nil {
 		return nil, errors.Join(err, s.Stop())
 	}
 	return s, nil
 }
 
-func (s *Stack) start(ctx context.Context, folder string, log *zap.Logger) (err error) {
-	if s.Dir, err = datadir.Open(folder); err != nil {
-		return err
-	}
-	s.stops = append(s.stops, s.Dir.Close)
-
+func (s *Stack) start(ctx context.Context, log *zap.Logger) error {
 	if s.DatabaseURL == "" {
 		database, err := postgres.Start(ctx, s.Dir.Path("postgres"), log)
 		if err != nil {
