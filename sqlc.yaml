@@ -53,7 +53,7 @@ sql:
           - { column: "tasks.state", go_type: { import: *engine, type: TaskState } }
           - { column: "kitchen.catalog", go_type: { import: *engine, type: Catalog } }
           - { column: "cases.impact", go_type: { import: *engine, type: Impact } }
-          - { column: "facts.fact", go_type: { import: *engine, type: Fact } }
+          - { column: "facts.fact", go_type: { import: *engine, type: Fact, pointer: true } }
           - { column: "checklists.checklist", go_type: { import: *engine, type: Checklist } }
           - { column: "attempts.terms", go_type: { import: *engine, type: Digest } }
           - { column: "replies.link", go_type: { import: *engine, type: Digest } }
@@ -61,3 +61,12 @@ sql:
           - { column: "customers.preferences", go_type: { import: *engine, type: Preference, slice: true } }
           - { column: "cases.report_facts", go_type: { import: *engine, type: Fact, slice: true } }
           - { column: "cases.doubts", go_type: { import: *engine, type: Doubt, slice: true } }
+          - { column: "cases.choices", go_type: { import: github.com/promisepatch/promisepatch/internal/intake, type: Choice, slice: true } }
+          - { column: "cases.only_orders", go_type: { import: *engine, type: OrderID, slice: true } }
+          - { column: "cases.handed_over", go_type: { import: *engine, type: OrderID, slice: true } }
+          - { column: "waivers.waiver", go_type: { import: *engine, type: Waiver } }
+          - { column: "books_before.books", go_type: { type: Books } }
+          - { column: "plans.outline", go_type: { type: Outline } }
+          - { column: "plans.changes", go_type: { type: PlanChange, slice: true } }
+          - { column: "case_orders.resolution", go_type: { type: Resolution, pointer: true } }
+          - { column: "users.role", go_type: { type: Role } }

@@ -12,6 +12,7 @@ import (
 	"github.com/promisepatch/promisepatch/internal/channel"
 	"github.com/promisepatch/promisepatch/internal/link"
 	"github.com/promisepatch/promisepatch/internal/step"
+	"github.com/promisepatch/promisepatch/internal/store/db"
 )
 
 // sender returns the activity that sends one kind of message, if it is still owed. Telegram has no
@@ -22,7 +23,7 @@ func (c Config) sender(message step.Need) func(context.Context, step.AttemptID) 
 		if err != nil || envelope.Needs != message {
 			return envelope.Progress, err
 		}
-		err = c.send(ctx, envelope)
+		words, err := c.send(ctx, envelope)
 		if busy, ok := errors.AsType[*channel.BusyError](err); ok {
 			delay := busy.RetryAfter
 			if message != step.Notice { // a try after the deadline sends nothing, and hands the order over
@@ -36,17 +37,18 @@ func (c Config) sender(message step.Need) func(context.Context, step.AttemptID) 
 			return step.Progress{}, err
 		}
 		// What was sent must be recorded even if the worker is stopping.
-		return c.Desk.Sent(context.WithoutCancel(ctx), id, message, err == nil)
+		return c.Desk.Sent(context.WithoutCancel(ctx), id, message, words)
 	}
 }
 
-func (c Config) send(ctx context.Context, e cases.Envelope) error {
+// send returns the words that were delivered.
+func (c Config) send(ctx context.Context, e cases.Envelope) (string, error) {
 	if c.Channel == nil || e.To == "" {
-		return channel.ErrUnreachable
+		return "", channel.ErrUnreachable
 	}
 	url, err := c.Links.URL(link.Bearer{Request: e.Attempt, Customer: e.Proposal.Basis.Customer})
 	if err != nil {
-		return err
+		return "", err
 	}
 	var text string
 	switch e.Needs {
@@ -55,7 +57,10 @@ func (c Config) send(ctx context.Context, e cases.Envelope) error {
 	case step.Prompt:
 		text = e.Prompt(url)
 	default:
-		text = e.Notice()
+		text = e.Notice(e.Result == string(db.EndCorrected))
 	}
-	return c.Channel.Send(ctx, channel.Message{To: e.To, Text: text})
+	if err := c.Channel.Send(ctx, channel.Message{To: e.To, Text: text}); err != nil {
+		return "", err
+	}
+	return text, nil
 }

@@ -98,8 +98,8 @@ func (b *board) newJob(order *Order, line *Line) *job {
 		return nil
 	}
 	j := &job{order: order, line: line, recipe: recipe, task: schedule(recipe, order.Due, line.Task), tier: tierOrdinary}
-	if recipe != nil && !recipe.unknown && line.quantityKnown() {
-		j.quantity, j.measured = *line.Quantity, true
+	if line.quantityKnown() {
+		j.quantity, j.measured = *line.Quantity, recipe != nil && !recipe.unknown
 	}
 	j.reserved = line.Reserved
 	// Once the order system shows a reserved swap, the line's own claims and task stand for it.

@@ -93,4 +93,7 @@ type Swap struct {
 	Becomes Name `json:"becomes,omitempty"`
 	// Ratio is how many of Use's own unit replace one of InsteadOf's own unit; 0 means 1.
 	Ratio Quantity `json:"ratio,omitzero"`
+	// OneOff marks a swap that the owner chose for one order. No plan offers it; it is kept so that
+	// the name in that order still reads back to a recipe.
+	OneOff bool `json:"one_off,omitempty"`
 }

@@ -71,6 +71,10 @@ const (
 // onFailure is the outcome that each check gives when it is the first to fail.
 var onFailure = [10]Outcome{Noop, Stale, Stale, Stale, Stale, Stale, Expired, Unauthorized, Noop, Noop}
 
+// ownersCall lists the checks that do not bind the owner. She may swap started work after its deadline,
+// and undoing a swap needs no preference, nor stock that the books know of.
+var ownersCall = map[Reason][]int{ReasonOwnersSwap: {6, 7}, ReasonAsOrdered: {5, 6, 9}}
+
 // A Check is one of the ten. It quotes nobody's words, so it can be kept for good.
 type Check struct {
 	Number   int    `json:"number"`
@@ -121,6 +125,9 @@ func (k Kitchen) Check(a Attempt) (Checklist, error) {
 	} else {
 		checks = append(checks, c.ofAnswer()...)
 	}
+	for _, number := range ownersCall[a.Proposal.Reason] {
+		checks[number-1].Expected, checks[number-1].Passed = "whatever the owner accepts", true
+	}
 
 	list := Checklist{Outcome: Proceed, Checks: [10]Check(checks)}
 	for i := range list.Checks {
@@ -165,7 +172,7 @@ func (c checker) whyNotServed() string {
 		if j == nil {
 			continue // finished work needs nothing, and checks 2 and 6 say what became of it
 		}
-		if !j.known() {
+		if !j.known() && !fix.Chosen {
 			return "what it needs is no longer known"
 		}
 		if fix.Recipe != "" {

@@ -69,6 +69,9 @@ func (b *board) basis(order *Order, w wishes, fixes []Fix) Basis {
 
 // variantFor returns the swap that a fix offers, if it is still on the table.
 func (b *Cookbook) variantFor(old *good, f Fix) *variant {
+	if f.Chosen {
+		return b.chosenVariant(old, f.Recipe)
+	}
 	if old == nil {
 		return nil
 	}

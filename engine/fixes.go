@@ -10,6 +10,8 @@ import (
 // judge rules on one threatened job and, unless it goes to the owner, finds its fix. It takes nothing.
 func (p *planner) judge(j *job, w wishes) (ruling, Fix) {
 	switch stalled := p.stalledComponents(j); {
+	case slices.Contains(p.forOwner, j.order.ID):
+		return rule(ReasonHandedOver, "Staff asked for the owner to decide this one."), Fix{}
 	case !j.known():
 		return rule(ReasonUnknown, "%s", whatIsUnknown(j)), Fix{}
 	case len(stalled) > 0:
@@ -55,10 +57,10 @@ func noEquipment(j *job) ruling {
 	return rule(ReasonNoEquipment, "The %s is out, and no alternative is free for the whole time.", j.task.Machine)
 }
 
-func (p *planner) onAlternative(j *job, fix Fix) (Fix, bool) {
-	if machine := p.book.machines[j.task.Machine]; machine != nil {
+func (b *board) onAlternative(j *job, fix Fix) (Fix, bool) {
+	if machine := b.book.machines[j.task.Machine]; machine != nil {
 		for _, fix.Machine = range machine.Alternatives {
-			if fix.Machine != j.task.Machine && p.diary.areFree(p.slotsFor(j, fix)) {
+			if fix.Machine != j.task.Machine && b.diary.areFree(b.slotsFor(j, fix)) {
 				return fix, true
 			}
 		}
@@ -72,7 +74,7 @@ func (p *planner) swap(j *job, w wishes) (ruling, Fix) {
 	best, bestFix := rule(ReasonNoSwap, "No swap is written down for %s in %s.", j.own.short[0].good.name, j.recipe.name), Fix{}
 	possible := false
 	for _, v := range p.book.variantsOf(j.recipe) {
-		if !slices.ContainsFunc(j.own.short, func(s shortfall) bool { return s.good == v.insteadOf || v.insteadOf.contains(s.good) }) {
+		if !v.helps(j) {
 			continue
 		}
 		fix, obstacle := p.fit(j, v, w)
@@ -91,6 +93,11 @@ func (p *planner) swap(j *job, w wishes) (ruling, Fix) {
 		}
 	}
 	return best, bestFix
+}
+
+// helps reports whether a swap is an authored one that replaces something which a job is short of.
+func (v *variant) helps(j *job) bool {
+	return !v.swap.OneOff && slices.ContainsFunc(j.own.short, func(s shortfall) bool { return s.good == v.insteadOf || v.insteadOf.contains(s.good) })
 }
 
 // fit returns the fix that a swap makes for a job, or what makes it impossible.
@@ -145,7 +152,7 @@ func (b *board) stock(j *job, v *variant, fix *Fix) string {
 
 // retime fills in the machine and the times that the new recipe calls for, and reports whether there
 // is time enough. A quicker recipe keeps the slot that the line has.
-func (p *planner) retime(j *job, made *Recipe, fix *Fix) bool {
+func (b *board) retime(j *job, made *Recipe, fix *Fix) bool {
 	old, due := j.recipe.recipe, j.order.Due
 	if made.Machine != old.Machine && made.Machine != j.task.Machine {
 		fix.Machine = made.Machine
@@ -156,7 +163,7 @@ func (p *planner) retime(j *job, made *Recipe, fix *Fix) bool {
 	}
 	start, length := j.task.Start, j.task.length()
 	if lead > 0 && !due.IsZero() {
-		if start = earlier(start, due.Add(-*made.LeadTime)); due.Add(-*made.LeadTime).Before(p.now) {
+		if start = earlier(start, due.Add(-*made.LeadTime)); due.Add(-*made.LeadTime).Before(b.now) {
 			return false
 		}
 	}
@@ -167,7 +174,7 @@ func (p *planner) retime(j *job, made *Recipe, fix *Fix) bool {
 		length = max(length, due.Sub(start))
 	}
 	fix.Start, fix.End = start, start.Add(length)
-	return length == j.task.length() || !later(start, p.now).Add(length).After(due)
+	return length == j.task.length() || !later(start, b.now).Add(length).After(due)
 }
 
 // compareDurations puts one that is not given before any that is.

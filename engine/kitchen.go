@@ -1,6 +1,9 @@
 package engine
 
-import "time"
+import (
+	"slices"
+	"time"
+)
 
 // A Kitchen is everything that is known at one moment. The engine never modifies one. The order of
 // its rows makes no difference, except that of swaps and of a machine's alternatives.
@@ -27,24 +30,24 @@ const (
 
 // Stock is what is on hand of one ingredient or made component.
 type Stock struct {
-	Level  Level
-	OnHand Quantity // 0 unless Level is Counted
+	Level  Level    `json:"level"`
+	OnHand Quantity `json:"on_hand"` // 0 unless Level is Counted
 }
 
 // A DeliveryLine is one ingredient of one delivery. A delivery has one line an ingredient.
 type DeliveryLine struct {
-	Delivery   DeliveryID
-	Supplier   string
-	Due        time.Time
-	Ingredient Name
-	Quantity   Quantity
-	Received   *Quantity // nil while the line is expected
+	Delivery   DeliveryID `json:"delivery"`
+	Supplier   string     `json:"supplier"`
+	Due        time.Time  `json:"due"`
+	Ingredient Name       `json:"ingredient"`
+	Quantity   Quantity   `json:"quantity"`
+	Received   *Quantity  `json:"received"` // nil while the line is expected
 }
 
 // An Outage is a time during which a machine cannot be used.
 type Outage struct {
-	From  time.Time
-	Until time.Time // zero means until further notice
+	From  time.Time `json:"from"`
+	Until time.Time `json:"until,omitzero"` // zero means until further notice
 }
 
 // An OrderState is an order's state in the order system.
@@ -94,7 +97,18 @@ type Line struct {
 	Recipe   Name      `json:"recipe,omitempty"` // what it is made as, if not as its item
 	Task     Task      `json:"-"`
 	Reserved *Fix      `json:"-"` // a confirmed fix that has not been applied yet
+	Waiver   *Waiver   `json:"-"`
 }
+
+// A Waiver is the owner's word that a line can be made as it is, whatever the books say of these.
+type Waiver struct {
+	Goods    []Name        `json:"goods,omitempty"`
+	Machines []MachineName `json:"machines,omitempty"`
+}
+
+func (w *Waiver) coversGood(g *good) bool { return w != nil && slices.Contains(w.Goods, g.name) }
+
+func (w *Waiver) coversMachine(m MachineName) bool { return w != nil && slices.Contains(w.Machines, m) }
 
 // quantityKnown does not believe a negative quantity, which would otherwise pass as needing nothing.
 func (l *Line) quantityKnown() bool { return l.Quantity != nil && l.Quantity.Sign() >= 0 }

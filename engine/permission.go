@@ -19,7 +19,7 @@ func rule(reason Reason, format string, args ...any) ruling {
 
 // strictness lists the reasons from the strictest to the mildest.
 var strictness = []Reason{
-	ReasonUnknown, ReasonStarted, ReasonConflict, ReasonForbidden, ReasonNoPreference, ReasonNoSwap, ReasonExcluded,
+	ReasonHandedOver, ReasonUnknown, ReasonStarted, ReasonConflict, ReasonForbidden, ReasonNoPreference, ReasonNoSwap, ReasonExcluded,
 	ReasonNoStock, ReasonNote, ReasonNoEquipment, ReasonNoTime,
 	ReasonAllergen, ReasonNeedsConsent,
 	ReasonAllowed, ReasonNotVisible, ReasonMoved,

@@ -17,6 +17,7 @@ type Reason string
 
 // The reasons, in the order in which their rules are tried.
 const (
+	ReasonHandedOver   Reason = "handed_over"
 	ReasonUnknown      Reason = "unknown"
 	ReasonStarted      Reason = "started"
 	ReasonConflict     Reason = "conflict"
@@ -35,6 +36,12 @@ const (
 	ReasonMoved        Reason = "moved"
 )
 
+// The reasons of a proposal that the owner made herself, with [Kitchen.Choose].
+const (
+	ReasonOwnersSwap Reason = "owners_swap"
+	ReasonAsOrdered  Reason = "as_ordered" // it undoes a swap
+)
+
 // A Request asks for a plan.
 type Request struct {
 	Case   CaseID
@@ -45,6 +52,8 @@ type Request struct {
 	Round int
 	// Only, if it is not empty, plans these orders again, for whatever they are short of now.
 	Only []OrderID
+	// ForOwner lists orders that staff want the owner to decide, whatever could be done for them.
+	ForOwner []OrderID
 }
 
 // A Plan is a proposal for every threatened order, in priority order.
@@ -83,6 +92,7 @@ type Fix struct {
 	Adds       []Allergen `json:"adds_allergens,omitempty"`
 	Unrecorded []Name     `json:"unrecorded_allergens,omitempty"` // new ingredients whose allergens nobody recorded
 	Reserves   []Need     `json:"reserves,omitempty"`             // what it takes beyond the line's own served claims
+	Chosen     bool       `json:"chosen,omitempty"`               // by the owner, so the swaps table need not offer it
 
 	Machine MachineName `json:"equipment,omitempty"` // set if the task changes machine
 	Start   time.Time   `json:"start,omitzero"`      // set, with End, if the new recipe is timed differently
@@ -93,11 +103,12 @@ type Fix struct {
 type Threat struct {
 	Line    LineID      `json:"line"`
 	Item    string      `json:"item"`
+	Recipe  Name        `json:"recipe,omitempty"` // what it is made as, if it matches a recipe
 	Short   []Shortage  `json:"short,omitempty"`
 	Out     MachineName `json:"equipment_out,omitempty"` // the machine whose outage its task overlaps
-	Verdict Verdict     `json:"verdict"`
-	Reason  Reason      `json:"reason"`
-	Why     string      `json:"why"`
+	Verdict Verdict     `json:"verdict,omitempty"`       // these three are set only in a plan
+	Reason  Reason      `json:"reason,omitempty"`
+	Why     string      `json:"why,omitempty"`
 }
 
 // A Shortage is a claim that cannot be served.

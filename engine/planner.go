@@ -16,7 +16,7 @@ func (k Kitchen) Plan(r Request) (Plan, error) {
 	blame := b.blame(r.Impact)
 	threatened := blame.threatened(r.Only)
 
-	p := planner{b, maps.Clone(blame.touched)}
+	p := planner{b, maps.Clone(blame.touched), r.ForOwner}
 	plan := Plan{Orders: make([]Proposal, 0, len(threatened)), Untouched: -len(threatened)}
 	for _, jobs := range threatened {
 		plan.Orders = append(plan.Orders, p.propose(jobs))
@@ -34,6 +34,7 @@ func (k Kitchen) Plan(r Request) (Plan, error) {
 type planner struct {
 	*board
 	involved map[*good]bool // whose supply the plan rests on
+	forOwner []OrderID
 }
 
 // propose plans one order's threatened jobs, and keeps what their fixes take unless it goes to the owner.
@@ -100,13 +101,26 @@ func (p *planner) inTime(r ruling, jobs []*job, proposal *Proposal) ruling {
 }
 
 func (p *planner) evidence(j *job, r ruling) Threat {
-	t := Threat{Line: j.line.ID, Item: j.line.Item, Verdict: r.verdict(), Reason: r.reason, Why: r.why}
+	t := j.threat()
+	t.Verdict, t.Reason, t.Why = r.verdict(), r.reason, r.why
 	for _, s := range j.own.short {
 		p.involved[s.good] = true
-		t.Short = append(t.Short, Shortage{s.good.name, s.good.unit, s.quantity, s.available, j.own.at})
+		t.Short = append(t.Short, j.shortage(s))
 	}
 	if p.isOut(j) {
 		t.Out = j.task.Machine
 	}
 	return t
+}
+
+func (j *job) threat() Threat {
+	t := Threat{Line: j.line.ID, Item: j.line.Item}
+	if j.recipe != nil {
+		t.Recipe = j.recipe.name
+	}
+	return t
+}
+
+func (j *job) shortage(s shortfall) Shortage {
+	return Shortage{s.good.name, s.good.unit, s.quantity, s.available, j.own.at}
 }

@@ -127,14 +127,14 @@ func (bl *blame) touches(recipe, ingredient *good) bool {
 }
 
 // cannotTell reports whether a job about which something is unknown might be hit before it starts
-// or, if that is unknown too, before it is due.
+// or, if that is unknown too, before it is due. What the owner has once answered is not asked again.
 func (bl *blame) cannotTell(j *job) bool {
 	dueBefore := func(recovery time.Time) bool {
 		return recovery.IsZero() || !earlier(j.task.Start, j.order.Due).After(recovery)
 	}
 	mayUseAnything := j.recipe == nil || j.recipe.unknown
 	for g := range bl.touched {
-		if (mayUseAnything || j.recipe == g || j.recipe.contains(g)) && dueBefore(bl.recovery()[g]) {
+		if (mayUseAnything || j.recipe == g || j.recipe.contains(g)) && !j.line.Waiver.coversGood(g) && dueBefore(bl.recovery()[g]) {
 			return true
 		}
 	}
@@ -142,7 +142,7 @@ func (bl *blame) cannotTell(j *job) bool {
 		outage, isOut := bl.Outages[machine]
 		mayOverlap := j.task.Machine == machine && j.task.Start.IsZero() ||
 			j.task.Machine == "" && j.recipe == nil && (j.task.Start.IsZero() || outage.overlaps(j.task.slot(bl.now)))
-		if isOut && mayOverlap && dueBefore(outage.Until) {
+		if isOut && mayOverlap && !j.line.Waiver.coversMachine(machine) && dueBefore(outage.Until) {
 			return true
 		}
 	}

@@ -53,10 +53,12 @@ func (b *Cookbook) variantsOf(g *good) []*variant {
 
 // reach ranks a swap for this very recipe before one for a component, and that before one for all.
 func reach(g *good, s Swap) int {
-	switch s.Recipe {
-	case g.origin.name:
+	switch {
+	case s.OneOff:
+		return 3
+	case s.Recipe == g.origin.name:
 		return 0
-	case AnyRecipe:
+	case s.Recipe == AnyRecipe:
 		return 2
 	}
 	return 1

@@ -4,9 +4,13 @@ import (
 	"errors"
 	"net/http"
 	"strconv"
+	"time"
 
 	"github.com/labstack/echo/v4"
+	"github.com/labstack/echo/v4/middleware"
+	"golang.org/x/time/rate"
 
+	"github.com/promisepatch/promisepatch/gateway/internal/office"
 	"github.com/promisepatch/promisepatch/internal/cases"
 	"github.com/promisepatch/promisepatch/internal/link"
 	"github.com/promisepatch/promisepatch/internal/problem"
@@ -24,6 +28,31 @@ func (g gateway) bearer(c echo.Context) (link.Bearer, error) {
 		return bearer, problem.New(problem.NotFound, "bad_link", "It may have been cut short. Please open it again from our message, or get in touch with us.")
 	}
 	return bearer, nil
+}
+
+// limitLinks gives each good link allowances of its own, one to look and one to answer, so that
+// neither a guesser nor a scanner can use up a customer's. Guesses are counted by their address.
+func (g gateway) limitLinks() echo.MiddlewareFunc {
+	allowance := func(aSecond rate.Limit, burst int) *middleware.RateLimiterMemoryStore {
+		return middleware.NewRateLimiterMemoryStoreWithConfig(middleware.RateLimiterMemoryStoreConfig{Rate: aSecond, Burst: burst, ExpiresIn: 10 * time.Minute})
+	}
+	looks, answers, guesses := allowance(5, 100), allowance(0.2, 30), allowance(0.2, 20)
+	return func(next echo.HandlerFunc) echo.HandlerFunc {
+		return func(c echo.Context) error {
+			bearer, isGood := g.Links.Verify(c.Param("token"))
+			limit, key := answers, string(bearer.Request)
+			if !isGood {
+				limit, key = guesses, c.RealIP()
+			} else if office.IsRead(c) {
+				limit = looks
+			}
+			if allowed, err := limit.Allow(key); err != nil || !allowed {
+				c.Response().Header().Set("Retry-After", "5")
+				return problem.New(problem.Throttled, "too_fast", "That was too many tries at once, so this one was not taken. Please try again in a few seconds.")
+			}
+			return next(c)
+		}
+	}
 }
 
 func (g gateway) customerPage(c echo.Context) error {

@@ -35,13 +35,6 @@ func style(c echo.Context) error { return c.Blob(http.StatusOK, "text/css; chars
 // A note is a page with one thing to say.
 type note struct{ Title, Text string }
 
-func (gateway) home(c echo.Context) error {
-	return render(c, http.StatusOK, "note.html", note{
-		"PromisePatch is running",
-		"If you were asked about an order, open the link in that message. Staff use the API under /api/v1.",
-	})
-}
-
 // errorsAsPages is for routes that people open in a browser.
 func (g gateway) errorsAsPages(next echo.HandlerFunc) echo.HandlerFunc {
 	return func(c echo.Context) error {
@@ -51,7 +44,9 @@ func (g gateway) errorsAsPages(next echo.HandlerFunc) echo.HandlerFunc {
 		}
 		doc := httpproblem.Describe(err)
 		page := note{"This link doesn't work", doc.Detail}
-		if doc.Status >= http.StatusInternalServerError {
+		if doc.Status == http.StatusTooManyRequests {
+			page.Title = "One moment, please"
+		} else if doc.Status >= http.StatusInternalServerError {
 			g.Log.Error("a page failed", zap.String("route", c.Path()), zap.Error(err))
 			page = note{"Something went wrong on our side", "If you were sending something, we may not have it. Please open the link again in a moment."}
 		}

@@ -1,74 +1,72 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
 	"fmt"
 	"os"
-	"text/template"
+	"os/exec"
+	"runtime"
 	"time"
 
 	"github.com/promisepatch/promisepatch/fixtures"
 	"github.com/promisepatch/promisepatch/internal/app"
 	"github.com/promisepatch/promisepatch/internal/channel"
 	"github.com/promisepatch/promisepatch/internal/sheets"
+	"github.com/promisepatch/promisepatch/internal/stack/datadir"
 )
 
-type demoCommand struct{ serverFlags }
+type demoCommand struct {
+	serverFlags
+	accessFlags
+	// Its variable is not up's, so that a shell that is set up for a real kitchen can still run the demo.
+	Data  string `env:"PROMISEPATCH_DEMO_DATA" help:"Keep the demo in this folder. Without it, the demo is gone when it stops." placeholder:"DIR"`
+	Reset bool   `help:"Start the demo in --data over. Any folder that is not a demo's is refused."`
+	Open  bool   `default:"true" negatable:"" help:"Open the console in a browser, if this is a terminal."`
+}
 
-// Run works in a folder of its own and removes it afterwards, since the example's times count from the moment of loading.
 func (c *demoCommand) Run(ctx context.Context, term terminal) (err error) {
-	folder, err := os.MkdirTemp("", "promisepatch-demo-")
-	if err != nil {
-		return err
+	folder := c.Data
+	if folder == "" {
+		if folder, err = os.MkdirTemp("", "promisepatch-demo-"); err != nil {
+			return err
+		}
+		defer func() { err = errors.Join(err, os.RemoveAll(folder)) }()
 	}
-	defer func() { err = errors.Join(err, os.RemoveAll(folder)) }()
-
-	password := rand.Text()
-	return server{serverFlags: c.serverFlags, term: term, data: folder, config: app.Config{
+	return server{serverFlags: c.serverFlags, term: term, data: folder, claim: c.claim, config: app.Config{
 		Kitchen:       func(now time.Time) (sheets.Loaded, error) { return sheets.Load(fixtures.Demo(), now) },
-		OwnerPassword: password,
-		Channel:       channel.NewConsole(term.out),
+		OwnerPassword: cmp.Or(c.OwnerPassword, rand.Text()), AgentToken: c.AgentToken,
+		Channel: channel.NewConsole(term.out), Practice: true, Story: new(fixtures.DemoStory()),
 	}}.run(ctx, func(r running) error {
 		r.printAddresses(term.out)
-		if err := walk.Execute(term.out, struct {
-			fixtures.Story
-			URL, Password, Cookies string
-		}{fixtures.DemoStory(), r.url, password, r.stack.Dir.Path("cookies")}); err != nil {
-			return fmt.Errorf("printing the demo's steps: %w", err)
+		fmt.Fprintf(term.out, "Next: play the story, as the owner, at\n\n  %s%s\n\nAnybody else at %s can look around, and change nothing.\n", r.url, r.EnterPath, r.url)
+		if c.Data == "" {
+			fmt.Fprintln(term.out, "Ctrl-C stops the demo and removes its data.")
+		} else {
+			fmt.Fprintln(term.out, "Ctrl-C stops the demo. The example's times count from its first start; --reset starts it over.")
+		}
+		if c.Open && isTerminal(term.out) {
+			go openBrowser(ctx, r.url+r.EnterPath)
 		}
 		return nil
 	})
 }
 
-var walk = template.Must(template.New("").Parse(`{{.Scene}} Paste these into another terminal, one step at a time.
+// claim keeps the demo, which lets anybody look and can wipe its folder, away from a real kitchen's data.
+func (c *demoCommand) claim(dir *datadir.Dir) error {
+	if c.Reset {
+		return dir.ResetDemo()
+	}
+	return dir.ClaimForDemo()
+}
 
-1. Sign in as the owner.
-
-    api() { curl -sS -b '{{.Cookies}}' -c '{{.Cookies}}' -H "X-CSRF-Token: $CSRF" {{.URL}}/api/v1/"$1" ${2:+-H} ${2:+Content-Type:application/json} ${2:+-d} ${2:+"$2"}; }
-    field() { grep -m1 "\"$1\":" | cut -d'"' -f4; }
-    CSRF=$(api session '{"user": "owner", "password": "{{.Password}}"}' | field csrf)
-
-2. Say what happened. It asks one question, and records nothing yet.
-
-    CASE=$(api cases "{\"text\": \"{{.Report}}\"}" | field id)
-    api cases/$CASE | field question
-
-3. Answer it, and read the plan.
-
-    api cases/$CASE/clarify '{"text": "{{.Answer}}"}' | grep -E '^ {2,6}"(order|verdict|why|untouched)"'
-
-4. Approve the plan and confirm it. The customer's message then appears here: open its link and answer.
-
-    PLAN=$(api cases/$CASE | field plan)
-    api cases/$CASE/approve "{\"plan\": \"$PLAN\"}" | field approved_by
-    api cases/$CASE/confirm "{\"plan\": \"$PLAN\"}" | field state
-
-5. See how it ended, here and step by step in the Temporal UI.
-
-    api cases/$CASE | grep -E '^ {2,6}"(order|state|why|untouched)"'
-
-Ctrl-C stops the demo and removes its data.
-
-`))
+// openBrowser may fail unnoticed: the address has been printed.
+func openBrowser(ctx context.Context, address string) {
+	opener := "xdg-open"
+	if runtime.GOOS == "darwin" {
+		opener = "open"
+	}
+	_ = exec.CommandContext(context.WithoutCancel(ctx), opener, address).Run() //nolint:gosec // the address is our own
+}

@@ -13,18 +13,24 @@ import (
 )
 
 type commands struct {
-	Demo demoCommand `cmd:"" help:"Run the whole product on an example bakery, with messages printed instead of sent."`
+	Demo demoCommand `cmd:"" help:"Run the whole product on an example bakery, with a guided walk and the customer's phone beside it."`
 	Up   upCommand   `cmd:"" help:"Run the whole product on your own kitchen, with all its state in one folder."`
 	Plan planCommand `cmd:"" help:"Show what some bad news would break and what could be done. Needs no server and changes nothing."`
+
+	Approve       approveCommand       `cmd:"" help:"Show a case's plan, and approve it as a signed-in person."`
+	ResetPassword resetPasswordCommand `cmd:"" help:"Print a link at which a lost password can be chosen anew."`
 }
 
-// A terminal is where a command's results go, and everything else that it has to say.
-type terminal struct{ out, err io.Writer }
+// A terminal is what a person types, where a command's results go, and everything else that it has to say.
+type terminal struct {
+	in       io.Reader
+	out, err io.Writer
+}
 
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	context.AfterFunc(ctx, stop) // so that a second Ctrl-C ends it at once
-	if err := run(ctx, os.Args[1:], terminal{os.Stdout, os.Stderr}); err != nil {
+	if err := run(ctx, os.Args[1:], terminal{os.Stdin, os.Stdout, os.Stderr}); err != nil {
 		fmt.Fprintln(os.Stderr, "promisepatch:", err)
 		os.Exit(1)
 	}

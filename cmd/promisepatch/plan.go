@@ -39,16 +39,16 @@ func (c *planCommand) Run(term terminal) error {
 			return fmt.Errorf("%s: %w", c.Facts, err)
 		}
 	}
-	findings, err := preview(files.Kitchen, report, now)
+	found, err := preview(files.Kitchen, report, now)
 	if err != nil {
 		return err
 	}
 	if !c.JSON {
-		return printFindings(term.out, files.Kitchen.Catalog, findings)
+		return printFindings(term.out, files.Kitchen.Catalog, found)
 	}
 	encoder := json.NewEncoder(term.out)
 	encoder.SetIndent("", "  ")
-	return encoder.Encode(findings)
+	return encoder.Encode(found)
 }
 
 func readFacts(path string, k engine.Kitchen, now time.Time) ([]engine.Fact, error) {
@@ -84,21 +84,30 @@ func (r *repeatable) UnmarshalJSON(value []byte) error {
 	return (*r)[len(*r)-1].UnmarshalJSON(value)
 }
 
-func preview(k engine.Kitchen, report intake.Report, now time.Time) (cases.Findings, error) {
-	findings := cases.Findings{Facts: []engine.Fact{}, Orders: []cases.OrderView{}}
+// findings are what comes of a report, under the names that a case gives them.
+type findings struct {
+	Question  *string           `json:"question"`
+	Facts     []engine.Fact     `json:"facts"`
+	Untouched int               `json:"untouched"`
+	Doubts    []engine.Doubt    `json:"doubts,omitempty"`
+	Orders    []cases.OrderView `json:"orders"`
+}
+
+func preview(k engine.Kitchen, report intake.Report, now time.Time) (findings, error) {
+	f := findings{Facts: []engine.Fact{}, Orders: []cases.OrderView{}}
 	reading := intake.Read(k, report, now)
 	if reading.Question != "" {
-		findings.Question = &reading.Question
-		return findings, nil
+		f.Question = &reading.Question
+		return f, nil
 	}
 	after, impact, err := k.Apply(reading.Facts, now)
 	if err != nil {
-		return findings, err
+		return f, err
 	}
 	plan, err := after.Plan(engine.Request{Impact: impact, Now: now})
-	findings.Facts, findings.Untouched, findings.Doubts = reading.Facts, plan.Untouched, plan.Doubts
+	f.Facts, f.Untouched, f.Doubts = reading.Facts, plan.Untouched, plan.Doubts
 	for _, proposal := range plan.Orders {
-		findings.Orders = append(findings.Orders, cases.Proposed(proposal))
+		f.Orders = append(f.Orders, cases.Proposed(proposal))
 	}
-	return findings, err
+	return f, err
 }

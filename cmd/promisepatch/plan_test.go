@@ -10,8 +10,6 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-
-	"github.com/promisepatch/promisepatch/internal/cases"
 )
 
 const hollowOak = "../../fixtures/hollow-oak"
@@ -19,7 +17,7 @@ const hollowOak = "../../fixtures/hollow-oak"
 func command(t *testing.T, args ...string) (out, warnings string, err error) {
 	t.Helper()
 	var stdout, stderr strings.Builder
-	err = run(t.Context(), args, terminal{&stdout, &stderr})
+	err = run(t.Context(), args, terminal{strings.NewReader(""), &stdout, &stderr})
 	return stdout.String(), stderr.String(), err
 }
 
@@ -42,7 +40,7 @@ func TestPlanPrintsEachThreatenedOrderAsJSON(t *testing.T) {
 	facts := file(t, t.TempDir(), "facts.json", `{"facts": [{"kind": "delivery", "delivery": "vp-1", "received": {"Raspberries": 0}}]}`)
 	out, _, err := command(t, "plan", hollowOak, "--facts", facts, "--json")
 	require.NoError(t, err)
-	var found cases.Findings
+	var found findings
 	require.NoError(t, json.Unmarshal([]byte(out), &found))
 
 	var orders []string

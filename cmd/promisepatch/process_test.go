@@ -3,6 +3,7 @@ package main
 import (
 	"bufio"
 	"context"
+	"errors"
 	"io"
 	"log/slog"
 	"net"
@@ -124,11 +125,10 @@ func (p *process) signIn() func(path, body string) string {
 	p.t.Helper()
 	api := p.await(`API +(\S+)`)
 	p.await("Ctrl-C")
-	jar, err := cookiejar.New(nil)
-	require.NoError(p.t, err)
 	var csrf string
+	client := browser(p.t)
 	call := func(path, body string) string {
-		return send(p.t, &http.Client{Jar: jar}, api+path, body, "Content-Type", "application/json", "X-CSRF-Token", csrf)
+		return send(p.t, client, api+path, body, "Content-Type", "application/json", "X-CSRF-Token", csrf)
 	}
 	csrf = field("csrf", call("/session", `{"user": "owner", "password": "`+password+`"}`))
 	return call
@@ -210,30 +210,83 @@ func TestUpTakesItsFolderThenItsAddressBeforeAnyServerStarts(t *testing.T) {
 	require.ErrorContains(t, err, data)
 }
 
-func TestTheDemosPrintedStepsPlayTheStory(t *testing.T) {
+func browser(t *testing.T) *http.Client {
+	t.Helper()
+	jar, err := cookiejar.New(nil)
+	require.NoError(t, err)
+	return &http.Client{Jar: jar}
+}
+
+func TestTheDemoOpensIntoItsWalkAndLeavesNothingBehind(t *testing.T) {
 	t.Parallel()
 	demo := start(t, "demo", "--listen", "127.0.0.1:0")
 	demo.await("Ctrl-C")
-	var steps []string
-	for _, found := range regexp.MustCompile(`(?m)^    (\S.*)$`).FindAllStringSubmatch(demo.output, -1) {
-		steps = append(steps, found[1])
-	}
-	shell := func(steps ...string) string {
-		out, err := exec.CommandContext(t.Context(), "sh", "-ec", strings.Join(steps, "\n")).CombinedOutput()
-		require.NoError(t, err, string(out))
-		return string(out)
-	}
-	played := shell(append(slices.Clone(steps), "echo case=$CASE")...)
-	assert.Contains(t, played, "whole Valley Produce delivery")
-	assert.Contains(t, played, `"verdict": "ask"`)
-
-	sayYes(t, demo.await(linkPattern))
-	id := regexp.MustCompile(`case=(\S+)`).FindStringSubmatch(played)[1]
-	ending := func() string { return shell(steps[0], "CASE="+id, steps[len(steps)-1]) }
-	demo.awaitState(id, "settled", ending)
-	assert.Equal(t, 2, strings.Count(ending(), `"state": "recovered"`))
+	assert.Contains(t, send(t, browser(t), demo.await(`Console +(\S+)`), ""), "You are looking around")
+	assert.Contains(t, send(t, browser(t), demo.await(`(\S+/enter/\S+)`), ""), "Step 1 of 6")
 
 	folder := demo.await(`Data +(\S+)`)
 	assert.NotContains(t, demo.interrupt(), "WARN")
 	assert.NoDirExists(t, folder)
+}
+
+func TestAKeptDemoIsApprovedAndResetFromATerminal(t *testing.T) {
+	t.Parallel()
+	data := filepath.Join(t.TempDir(), "data")
+	demo := start(t, "demo", "--listen", "127.0.0.1:0", "--data", data)
+	api, console := demo.signIn(), demo.await(`Console +(\S+)`)
+	id := field("id", api("/cases", `{"facts": [{"kind": "delivery", "delivery": "VP-1", "received": {"raspberries": "0"}}]}`))
+	look := func() string { return api("/cases/"+id, "") }
+	demo.awaitState(id, "planned", look)
+
+	approve := func(typed string, args ...string) (string, error) {
+		var out strings.Builder
+		err := run(t.Context(), append([]string{"approve"}, args...), terminal{strings.NewReader(typed), &out, io.Discard})
+		return out.String(), err
+	}
+	_, err := approve("a guess\nyes\n", id, "--url", console)
+	require.ErrorContains(t, err, "do not match")
+	shown, err := approve(password+"\nyes but not the wedding\n", id, "--url", console)
+	require.ErrorContains(t, err, "nothing is approved")
+	assert.Contains(t, shown, "Make it as Strawberry Rose Cake.")
+	assert.NotContains(t, look(), "approved_by")
+	_, err = approve(password+"\nyes\n", console+"/cases/"+id)
+	require.NoError(t, err)
+	assert.Equal(t, []string{"owner", "planned"}, []string{field("approved_by", look()), field("state", look())})
+	_, err = approve(password+"\nyes\n", id, "--url", console, "--go")
+	require.NoError(t, err)
+	assert.Equal(t, "running", field("state", look()))
+
+	printed, _, err := command(t, "reset-password", "--data", data)
+	require.NoError(t, err)
+	anew := url.Values{"password": {"a password anew"}, "again": {"a password anew"}}.Encode()
+	assert.Contains(t, send(t, browser(t), regexp.MustCompile(`http://\S+`).FindString(printed), anew, "Content-Type", "application/x-www-form-urlencoded"), "Step 4 of 6")
+	_, err = approve(password+"\nyes\n", id, "--url", console)
+	require.ErrorContains(t, err, "do not match")
+
+	_, _, err = command(t, "demo", "--data", data, "--reset")
+	require.ErrorContains(t, err, "already in use")
+	demo.interrupt()
+	_, _, err = command(t, "up", "--data", data)
+	require.ErrorContains(t, err, "is a demo's folder")
+	assert.Contains(t, start(t, "demo", "--listen", "127.0.0.1:0", "--data", data, "--reset").signIn()("/cases", ""), `"cases": []`)
+}
+
+func TestTheDemoTouchesNoFolderButADemos(t *testing.T) {
+	t.Parallel()
+	documents, kitchen := t.TempDir(), t.TempDir()
+	require.NoError(t, os.WriteFile(filepath.Join(documents, "demo"), []byte("a tape"), 0o600))
+	dir, err := datadir.Open(kitchen)
+	require.NoError(t, err)
+	_, err = dir.Secret("links")
+	require.NoError(t, errors.Join(err, dir.Close()))
+
+	for folder, kept := range map[string]string{documents: "demo", kitchen: "secrets/links"} {
+		for _, reset := range []string{"--reset", "--reset=false"} {
+			_, _, err := command(t, "demo", "--data", folder, reset)
+			require.ErrorContains(t, err, "is not a")
+			assert.FileExists(t, filepath.Join(folder, kept))
+		}
+	}
+	_, _, err = command(t, "reset-password", "--data", documents)
+	require.ErrorContains(t, err, "has never run in")
 }

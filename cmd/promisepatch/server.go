@@ -19,6 +19,7 @@ import (
 	"github.com/promisepatch/promisepatch/internal/app"
 	"github.com/promisepatch/promisepatch/internal/stack"
 	"github.com/promisepatch/promisepatch/internal/stack/datadir"
+	"github.com/promisepatch/promisepatch/internal/staff"
 )
 
 type serverFlags struct {
@@ -27,11 +28,30 @@ type serverFlags struct {
 	LogLevel  zapcore.Level `default:"warn" help:"debug, info, warn or error; ${default} by default." placeholder:"LEVEL"`
 }
 
+// accessFlags are the ways in that are there from the start.
+type accessFlags struct {
+	OwnerPassword string `help:"The password of the user 'owner', at first start. Without it, a link is printed." placeholder:"PASSWORD"`
+	AgentToken    string `help:"A bearer token with a service's rights, which do not include approving." placeholder:"TOKEN"`
+}
+
+const shortestToken = 16
+
+func (f accessFlags) Validate() error {
+	switch {
+	case f.AgentToken != "" && len(f.AgentToken) < shortestToken:
+		return fmt.Errorf("--agent-token needs at least %d characters", shortestToken)
+	case f.OwnerPassword != "" && staff.CheckPassword(f.OwnerPassword) != nil:
+		return fmt.Errorf("--owner-password needs at least %d characters", staff.ShortestPassword)
+	}
+	return nil
+}
+
 // A server is the whole product in one process tree, as both demo and up run it.
 type server struct {
 	serverFlags
 	term    terminal
 	data    string
+	claim   func(*datadir.Dir) error // refuses a folder that is not this command's
 	outside stack.Servers
 	config  app.Config
 }
@@ -44,7 +64,7 @@ type running struct {
 }
 
 func (s server) run(ctx context.Context, greet func(running) error) (err error) {
-	if err := checkPublicURL(s.PublicURL); err != nil {
+	if err := checkURL("--public-url", s.PublicURL); err != nil {
 		return err
 	}
 	encoding := zap.NewDevelopmentEncoderConfig()
@@ -60,6 +80,9 @@ func (s server) run(ctx context.Context, greet func(running) error) (err error) 
 		return err
 	}
 	defer func() { err = errors.Join(err, dir.Close()) }()
+	if err := s.claim(dir); err != nil {
+		return err
+	}
 
 	// Before the servers, which pick free ports for themselves and could pick this one.
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", s.Listen)
@@ -76,7 +99,11 @@ func (s server) run(ctx context.Context, greet func(running) error) (err error) 
 
 	r := running{stack: servers, url: urlOf(s.Listen, listener)}
 	r.publicURL = cmp.Or(s.PublicURL, r.url)
+	if err := dir.RecordAddress(r.publicURL); err != nil {
+		return err
+	}
 	config := s.config
+	config.TemporalUI = cmp.Or(config.TemporalUI, servers.UIURL)
 	config.DatabaseURL, config.TemporalAddress, config.Secret = servers.DatabaseURL, servers.TemporalAddress, servers.Dir.Secret
 	config.Listener, config.PublicURL, config.Log = listener, r.publicURL, log
 	if r.App, err = app.Open(ctx, config); err != nil {
@@ -111,7 +138,7 @@ func (r running) run(ctx context.Context, greet func(running) error) error {
 }
 
 func (r running) printAddresses(out io.Writer) {
-	fmt.Fprintf(out, "%s is running.\n\n  API          %s/api/v1\n", printable(strings.TrimSuffix("PromisePatch for "+r.KitchenName, " for ")), r.url)
+	fmt.Fprintf(out, "%s is running.\n\n  Console      %s\n  API          %[2]s/api/v1\n", printable(strings.TrimSuffix("PromisePatch for "+r.KitchenName, " for ")), r.url)
 	if r.stack.UIURL != "" {
 		fmt.Fprintf(out, "  Temporal UI  %s\n  Temporal     %s\n", r.stack.UIURL, r.stack.TemporalAddress)
 	}
@@ -128,10 +155,10 @@ func urlOf(listen string, listener net.Listener) string {
 	return "http://" + net.JoinHostPort(host, port)
 }
 
-func checkPublicURL(text string) error {
+func checkURL(flag, text string) error {
 	u, err := url.Parse(text)
 	if text != "" && (err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Host == "" || u.User != nil || strings.ContainsAny(text, "?# ")) {
-		return errors.New("--public-url must look like https://orders.example.com")
+		return fmt.Errorf("%s must look like https://orders.example.com", flag)
 	}
 	return nil
 }

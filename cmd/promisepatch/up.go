@@ -12,17 +12,19 @@ import (
 	"github.com/promisepatch/promisepatch/internal/channel/telegram"
 	"github.com/promisepatch/promisepatch/internal/sheets"
 	"github.com/promisepatch/promisepatch/internal/stack"
-	"github.com/promisepatch/promisepatch/internal/staff"
+	"github.com/promisepatch/promisepatch/internal/stack/datadir"
 )
+
+type dataFlag struct {
+	Data string `default:"promisepatch-data" help:"The folder that holds all state; ./${default} by default." placeholder:"DIR"`
+}
 
 type upCommand struct {
 	serverFlags
-	Data     string `default:"promisepatch-data" help:"The folder that holds all state; ./${default} by default." placeholder:"DIR"`
+	dataFlag
+	accessFlags
 	Kitchen  string `help:"A folder of CSV files. It is loaded only if the data folder has no kitchen yet." placeholder:"PATH"`
-	Practice bool   `help:"Print customers' messages instead of sending them."`
-
-	OwnerPassword string `help:"The password of the user 'owner', at first start. Without it, a set-up link is printed." placeholder:"PASSWORD"`
-	AgentToken    string `help:"A bearer token with a service's rights: all but approving." placeholder:"TOKEN"`
+	Practice bool   `help:"Show customers' messages in the console instead of sending them."`
 
 	OrdersURL           string `help:"An outside order system. Without it, the bundled order book is used." placeholder:"URL"`
 	OrdersToken         string `help:"The order system's bearer token. With the bundled book, it opens the book under /book." placeholder:"TOKEN"`
@@ -33,32 +35,34 @@ type upCommand struct {
 
 	DatabaseURL     string `help:"Use this PostgreSQL instead of the embedded one." placeholder:"URL"`
 	TemporalAddress string `help:"Use this Temporal instead of the embedded one." placeholder:"HOST:PORT"`
+	TemporalUIURL   string `name:"temporal-ui-url" help:"Where an outside Temporal's UI is, for the console to link to." placeholder:"URL"`
 }
-
-const shortestToken = 16
 
 func (c *upCommand) Validate() error {
 	switch {
-	case c.AgentToken != "" && len(c.AgentToken) < shortestToken:
-		return fmt.Errorf("--agent-token needs at least %d characters", shortestToken)
 	case c.OrdersURL == "" && c.OrdersToken != "" && len(c.OrdersToken) < shortestToken:
 		return fmt.Errorf("--orders-token needs at least %d characters to guard the bundled order book", shortestToken)
 	case c.OrdersURL != "" && c.OrdersToken == "":
 		return errors.New("--orders-url needs --orders-token")
 	case c.Practice && c.OrdersURL != "":
 		return errors.New("--practice lets staff answer for customers, so it cannot be used with an outside order system")
-	case c.OwnerPassword != "" && staff.CheckPassword(c.OwnerPassword) != nil:
-		return fmt.Errorf("--owner-password needs at least %d characters", staff.ShortestPassword)
+	}
+	return errors.Join(c.accessFlags.Validate(), checkURL("--temporal-ui-url", c.TemporalUIURL))
+}
+
+func refuseDemo(dir *datadir.Dir) error {
+	if dir.IsDemo() {
+		return fmt.Errorf("%s is a demo's folder, which `demo --reset` may empty; choose another", dir.Path())
 	}
 	return nil
 }
 
 func (c *upCommand) Run(ctx context.Context, term terminal) (err error) {
 	s := server{
-		serverFlags: c.serverFlags, term: term, data: c.Data,
+		serverFlags: c.serverFlags, term: term, data: c.Data, claim: refuseDemo,
 		outside: stack.Servers{DatabaseURL: c.DatabaseURL, TemporalAddress: c.TemporalAddress},
 		config: app.Config{
-			OwnerPassword: c.OwnerPassword, AgentToken: c.AgentToken,
+			OwnerPassword: c.OwnerPassword, AgentToken: c.AgentToken, Practice: c.Practice, TemporalUI: c.TemporalUIURL,
 			Orders: app.OrderSystem{URL: c.OrdersURL, Token: c.OrdersToken, WebhookSecret: c.OrdersWebhookSecret},
 		},
 	}
@@ -85,7 +89,7 @@ func (c *upCommand) greet(term terminal, r running) {
 	public, _ := url.Parse(r.publicURL)
 	switch host := public.Hostname(); {
 	case c.Practice:
-		say("This is practice: customers' messages are printed here, not sent.")
+		say("This is practice: customers' messages are shown here and in the console, not sent.")
 	case c.TelegramToken == "":
 		say("No Telegram token is set, so an order that needs asking goes to the owner. To try things out, add --practice.")
 	case isLocal(host):
@@ -97,7 +101,7 @@ func (c *upCommand) greet(term terminal, r running) {
 	case r.SetupPath != "":
 		say("\nNext: choose the owner's password at %s%s", r.url, r.SetupPath)
 	default:
-		say("\nNext: sign in as %q with POST %s/api/v1/session, and report trouble with POST /api/v1/cases.", staff.Owner, r.url)
+		say("\nNext: sign in at %s", r.url)
 	}
 	say("Ctrl-C stops it.")
 }

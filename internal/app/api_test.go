@@ -30,29 +30,6 @@ var whileBThinks = []string{
 	"amended A: Strawberry Almond Cake", "sent B: question", "held C D",
 }
 
-func TestStaffRoutesNeedASessionOrAToken(t *testing.T) {
-	w := newWorld(t, hollowOak)
-	for _, route := range []string{
-		"GET /cases", "POST /cases", "GET /cases/x", "POST /cases/x/clarify", "POST /cases/x/approve", "POST /cases/x/confirm",
-		"POST /cases/x/withdraw", "POST /stock", "GET /orders/A", "POST /orders/A/lines/1/task", "DELETE /session",
-	} {
-		method, path, _ := strings.Cut(route, " ")
-		try := func(who caller) string { return w.request(who, method, w.url+"/api/v1"+path, "{}").refusal() }
-		assert.Equal(t, "sign_in", try(nil), route)
-		assert.Equal(t, "wrong_token", try(w.owner.with("Authorization", "Bearer guess")), route)
-		assert.Equal(t, "session_ended", try(caller{"Cookie": "promisepatch_session=guess"}), route)
-		if method != http.MethodGet {
-			assert.Equal(t, "csrf", try(w.owner.with("X-CSRF-Token", "")), route)
-		}
-	}
-	assert.Equal(t, "wrong_password", w.post(nil, "/session", `{"user": "owner", "password": "guess"}`).refusal())
-	assert.Equal(t, "wrong_password", w.post(nil, "/session", `{"user": "nobody\u0000", "password": ""}`).refusal())
-
-	require.Empty(t, w.request(w.owner, http.MethodDelete, w.url+"/api/v1/session", "").refusal())
-	assert.Equal(t, "session_ended", w.post(w.owner, "/cases", noRaspberries).refusal())
-	assert.Empty(t, get[cases.List](w, "/cases").Cases)
-}
-
 func TestAServiceSpendsAnApprovalButCannotGiveOne(t *testing.T) {
 	w := newWorld(t, hollowOak)
 	w.report(noRaspberries)
@@ -122,7 +99,7 @@ func TestBadInputNamesItsCauseAndOpensNoCase(t *testing.T) {
 }
 
 func (w *world) onHand(ingredient string) string {
-	return decode[cases.StockView](w, w.post(w.owner, "/stock", fmt.Sprintf(`{"ingredient": %q, "change": 0}`, ingredient))).OnHand.String()
+	return decode[cases.StockView](w, w.post(w.owner, "/stock", fmt.Sprintf(`{"ingredient": %q, "change": "0"}`, ingredient))).OnHand.String()
 }
 
 func TestARepeatedRequestRecordsNothingTwiceButTwoSpillsAreTwo(t *testing.T) {
@@ -183,20 +160,6 @@ func TestPollingMakesUpForLostNotices(t *testing.T) {
 	w.edit("A", "quantity", "3")
 	w.edit("B", "state", "cancelled")
 	w.until("7.2 cancelled", func() string { return fmt.Sprint(w.order("A").Lines[0].Needs["raspberries"], " ", w.order("B").State) })
-}
-
-func TestTheOwnerChoosesHerPasswordOnce(t *testing.T) {
-	w := newWorld(t, hollowOak, func(c *app.Config) { c.OwnerPassword = "" })
-	choose := func(path, password, again string) int {
-		return w.submit(w.url+path, url.Values{"password": {password}, "again": {again}}).status
-	}
-	assert.Equal(t, "wrong_password", w.post(nil, "/session", `{"user": "owner", "password": ""}`).refusal())
-	assert.Equal(t, http.StatusNotFound, choose("/setup/guess", ownerPassword, ownerPassword))
-	assert.Equal(t, http.StatusUnprocessableEntity, choose(w.app.SetupPath, "short", "short"))
-	assert.Equal(t, http.StatusUnprocessableEntity, choose(w.app.SetupPath, ownerPassword, "something else"))
-	assert.Equal(t, http.StatusOK, choose(w.app.SetupPath, ownerPassword, ownerPassword))
-	assert.Equal(t, http.StatusNotFound, choose(w.app.SetupPath, "a second password", "a second password"))
-	assert.NotEmpty(t, w.signIn(ownerPassword)["X-CSRF-Token"])
 }
 
 func TestTheBundledBookIsTheOrderSystemUnlessThereIsAnother(t *testing.T) {

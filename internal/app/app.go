@@ -16,12 +16,15 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/promisepatch/promisepatch/activities"
+	"github.com/promisepatch/promisepatch/fixtures"
 	"github.com/promisepatch/promisepatch/gateway"
 	"github.com/promisepatch/promisepatch/internal/cases"
 	"github.com/promisepatch/promisepatch/internal/channel"
+	"github.com/promisepatch/promisepatch/internal/day"
 	"github.com/promisepatch/promisepatch/internal/link"
 	"github.com/promisepatch/promisepatch/internal/mirror"
 	"github.com/promisepatch/promisepatch/internal/sheets"
+	"github.com/promisepatch/promisepatch/internal/shop"
 	"github.com/promisepatch/promisepatch/internal/staff"
 	"github.com/promisepatch/promisepatch/internal/store"
 	"github.com/promisepatch/promisepatch/workflows"
@@ -42,7 +45,10 @@ type Config struct {
 	AgentToken    string
 	Orders        OrderSystem
 	Channel       channel.Channel // nil if customers cannot be written to
-	Patience      time.Duration   // see [gateway.Config]; 10 s if zero
+	Patience      time.Duration   // see [gateway.Office]; 10 s if zero
+	TemporalUI    string          // its address, if it is known
+	Practice      bool            // staff may play the customer; only with the bundled order book
+	Story         *fixtures.Story // makes it a demo
 	Log           *zap.Logger
 }
 
@@ -54,6 +60,8 @@ type App struct {
 	HasKitchen, Imported bool
 	// SetupPath is the one-time page at which the owner chooses a password, if she has none.
 	SetupPath string
+	// EnterPath opens a demo as its owner.
+	EnterPath string
 
 	config    Config
 	store     *store.Store
@@ -64,12 +72,13 @@ type App struct {
 	desk      *cases.Desk
 	links     link.Signer
 	handler   http.Handler
+	stopping  chan struct{}
 	closers   []func()
 }
 
 // Open connects to everything, and loads the kitchen if there is none yet.
 func Open(ctx context.Context, config Config) (*App, error) {
-	a := &App{config: config}
+	a := &App{config: config, stopping: make(chan struct{})}
 	if err := a.open(ctx); err != nil {
 		a.Close()
 		return nil, err
@@ -100,16 +109,30 @@ func (a *App) open(ctx context.Context) (err error) {
 	a.links, a.desk = link.NewSigner(key, c.PublicURL), cases.NewDesk(a.store)
 	a.mirror = mirror.New(a.orders.client, a.desk, a.store, c.Log)
 
-	roster := staff.NewRoster(a.store, c.AgentToken)
-	if token, err := roster.EnsureOwner(ctx, c.OwnerPassword); err != nil {
-		return fmt.Errorf("making the owner's account: %w", err)
-	} else if token != "" {
-		a.SetupPath = staff.SetupPath + token
+	return a.openGateway(ctx)
+}
+
+func (a *App) openGateway(ctx context.Context) error {
+	c := a.config
+	tickets, err := c.Secret(staff.TicketsSecret)
+	if err != nil {
+		return err
 	}
-	a.handler = gateway.New(gateway.Config{
-		Desk: a.desk, Roster: roster, Links: a.links, Mirror: a.mirror, Notices: a.orders.notices, Ready: a.ready,
-		Patience: cmp.Or(c.Patience, 10*time.Second), HTTPS: strings.HasPrefix(c.PublicURL, "https:"), Log: c.Log,
-	})
+	office := gateway.Office{
+		Desk: a.desk, Board: day.NewBoard(a.store, a.desk), Shop: shop.Shop{Store: a.store, Desk: a.desk, Mirror: a.mirror},
+		Roster: staff.NewRoster(a.store, tickets, c.AgentToken), Links: a.links, Patience: cmp.Or(c.Patience, 10*time.Second),
+		HTTPS: strings.HasPrefix(c.PublicURL, "https:"), TemporalUI: c.TemporalUI, Story: c.Story, Log: c.Log,
+	}
+	if a.orders.book != nil {
+		office.Shop.Book, office.Practice = a.orders.client, c.Practice
+	}
+	if a.SetupPath, err = office.Roster.EnsureOwner(ctx, c.OwnerPassword); err != nil {
+		return fmt.Errorf("making the owner's account: %w", err)
+	}
+	if c.Story != nil {
+		a.EnterPath = staff.EnterPath + staff.Tickets(tickets).For(staff.FirstUser, time.Now())
+	}
+	a.handler = gateway.New(gateway.Config{Office: office, Notices: a.orders.notices, Ready: a.ready, Stopping: a.stopping})
 	return nil
 }
 

@@ -58,7 +58,9 @@ func (w *world) request(who caller, method, url, body string) response {
 	defer answer.Body.Close()
 	text, err := io.ReadAll(answer.Body)
 	require.NoError(w, err)
-	return response{answer.StatusCode, answer.Header, string(text)}
+	got := response{answer.StatusCode, answer.Header, string(text)}
+	w.holdToContract(request, body, got)
+	return got
 }
 
 func (w *world) post(who caller, path, body string) response {
@@ -83,20 +85,33 @@ func get[T any](w *world, path string) T {
 	return decode[T](w, w.request(service, http.MethodGet, w.url+"/api/v1"+path, ""))
 }
 
-func (w *world) signIn(password string) caller {
+func (w *world) signIn(user, password string) caller {
 	w.Helper()
-	answer := w.post(nil, "/session", fmt.Sprintf(`{"user": "owner", "password": %q}`, password))
+	answer := w.post(nil, "/session", fmt.Sprintf(`{"user": %q, "password": %q}`, user, password))
 	cookie, _, _ := strings.Cut(answer.header.Get("Set-Cookie"), ";")
 	return caller{"Cookie": cookie, "X-CSRF-Token": decode[struct{ CSRF string }](w, answer).CSRF}
+}
+
+const staffPassword = "a-colleague's-password"
+
+// hire adds a user, and signs them in.
+func (w *world) hire(name, role string) caller {
+	w.Helper()
+	require.Empty(w, w.post(w.owner, "/users", fmt.Sprintf(`{"user": %q, "role": %q, "password": %q}`, name, role, staffPassword)).refusal())
+	return w.signIn(name, staffPassword)
 }
 
 func (w *world) report(body string) cases.View {
 	w.Helper()
 	view := decode[cases.View](w, w.post(w.owner, "/cases", body))
+	w.follow(view)
+	return view
+}
+
+func (w *world) follow(view cases.View) {
 	w.current = &openCase{id: string(view.ID)}
 	w.cases = append(w.cases, w.current)
 	w.current.saw(view)
-	return view
 }
 
 func (c *openCase) saw(view cases.View) {

@@ -21,6 +21,7 @@ func (a *App) Serve(ctx context.Context) error {
 	run := func(job func(context.Context)) { group.Go(func() error { job(ctx); return nil }) }
 
 	group.Go(func() error { return serveHTTP(ctx, a.config.Listener, a.orders.publish(a.handler), a.config.Log) })
+	run(func(ctx context.Context) { <-ctx.Done(); close(a.stopping) })
 	run(a.store.Listen)
 	run(relay.Relay{Store: a.store, Temporal: a.temporal, TaskQueue: a.taskQueue, Log: a.config.Log}.Run)
 	if a.HasKitchen {

@@ -1,12 +1,14 @@
 package app_test
 
 import (
+	"encoding/json"
 	"fmt"
 	"html"
 	"net/http"
 	"net/url"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/stretchr/testify/require"
@@ -15,6 +17,7 @@ import (
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/internal/cases"
 	"github.com/promisepatch/promisepatch/internal/channel"
+	"github.com/promisepatch/promisepatch/internal/day"
 	"github.com/promisepatch/promisepatch/internal/step"
 )
 
@@ -48,6 +51,59 @@ var steps = []struct {
 	{`(\S+) is on the (.+)`, func(w *world, arg []string) { require.EqualValues(w, arg[1], *w.order(arg[0]).Lines[0].Task.Machine) }},
 	{`the case shows (.+)`, func(w *world, arg []string) {
 		require.Contains(w, w.request(service, http.MethodGet, w.url+"/api/v1/cases/"+w.current.id, "").body, arg[0])
+	}},
+
+	{`report the uncovered orders`, func(w *world, _ []string) { w.report(`{"uncovered": true}`) }},
+	{`uncovered: ?(.*)`, func(w *world, arg []string) {
+		var orders []string
+		for _, trouble := range get[day.Today](w, "/today").Uncovered.Orders {
+			orders = append(orders, string(trouble.Order))
+		}
+		require.Equal(w, arg[0], strings.Join(orders, " "))
+	}},
+	{`delivery (\S+) is ticked off`, func(w *world, arg []string) {
+		require.Empty(w, w.post(w.owner, "/deliveries/"+arg[0]+"/receive", "").refusal())
+	}},
+	{`correct fact (\d) to (\[.*\])` + refused, func(w *world, arg []string) {
+		standing := slices.DeleteFunc(get[cases.View](w, "/cases/"+w.current.id).Ledger, func(e cases.Entry) bool { return !e.Stands })
+		w.steer("/cases/"+w.current.id+"/correct", fmt.Sprintf(`{"entry": %d, "facts": %s}`, standing[w.number(arg[0])-1].Number, arg[1]), arg[2])
+	}},
+	{`(un)?pin (\S+)`, func(w *world, arg []string) {
+		w.steer("/orders/"+arg[1]+"/pin", fmt.Sprintf(`{"undo": %t}`, arg[0] != ""), "")
+	}},
+	{`hand (\S+) (over|back)` + refused, func(w *world, arg []string) {
+		w.steer(w.inCase(arg[0])+"/hand-over", fmt.Sprintf(`{"undo": %t}`, arg[1] == "back"), arg[2])
+	}},
+	{`(\S+) says "(.*)" by phone` + refused, func(w *world, arg []string) {
+		var request string
+		require.NoError(w, w.db.QueryRow(w.Context(), "SELECT attempt_id FROM attempts WHERE order_id = $1 ORDER BY opened_at DESC LIMIT 1", arg[0]).Scan(&request))
+		require.Equal(w, arg[2], w.post(w.owner, w.inCase(arg[0])+"/answer", fmt.Sprintf(`{"request": %q, "answer": %q}`, request, arg[1])).refusal())
+	}},
+
+	// The owner.
+	{`resolve (\S+) (\{.*\})` + refused, func(w *world, arg []string) {
+		answer := w.post(w.owner, w.inCase(arg[0])+"/resolve", arg[1])
+		require.Equal(w, arg[2], answer.refusal(), answer.body)
+	}},
+	{`the owner tries for (\S+) (\{.*\})`, func(w *world, arg []string) {
+		w.offer = decode[cases.Offer](w, w.post(w.owner, w.inCase(arg[0])+"/try", arg[1]))
+	}},
+	{`the owner is offered for (\S+) (.+)`, func(w *world, arg []string) {
+		offers := w.escalation(arg[0]).Offers
+		i := slices.IndexFunc(offers, func(o cases.Offer) bool { return string(o.Recipe) == arg[1] })
+		require.GreaterOrEqual(w, i, 0, offers)
+		w.offer = offers[i]
+	}},
+	{`(\S+) says "(.*)" to that` + refused, func(w *world, arg []string) {
+		body, err := json.Marshal(cases.Decision{Action: "swap", Lines: []cases.Swap{w.offer.Choice}, Answer: arg[1]})
+		require.NoError(w, err)
+		answer := w.post(w.owner, w.inCase(arg[0])+"/resolve", string(body))
+		require.Equal(w, arg[2], answer.refusal(), answer.body)
+	}},
+	{`the advice on (\S+) is (\S+): (.+)`, func(w *world, arg []string) {
+		advice := w.escalation(arg[0]).Advice
+		require.EqualValues(w, arg[1], advice.Action, advice.Text)
+		require.Contains(w, advice.Text, arg[2])
 	}},
 
 	// Customers.
@@ -96,6 +152,22 @@ var steps = []struct {
 	{`the worker starts`, func(w *world, _ []string) { w.stopWorker = background(w.T, w.app.Work) }},
 	{`somebody forges signals`, func(w *world, _ []string) { w.forge() }},
 	{`sql (.+)`, func(w *world, arg []string) { require.Positive(w, w.sql(arg[0]), "it changed nothing") }},
+}
+
+func (w *world) inCase(order string) string { return "/cases/" + w.current.id + "/orders/" + order }
+
+// steer makes a change after which the new plan is on offer at once, and looks at it.
+func (w *world) steer(path, body, refusal string) {
+	answer := w.post(w.owner, path, body)
+	require.Equal(w, refusal, answer.refusal(), answer.body)
+	w.current.saw(get[cases.View](w, "/cases/"+w.current.id))
+}
+
+func (w *world) escalation(order string) cases.Escalation {
+	desk := get[cases.Escalations](w, "/escalations").Orders
+	i := slices.IndexFunc(desk, func(e cases.Escalation) bool { return string(e.Order) == order })
+	require.GreaterOrEqual(w, i, 0, "%s is not on the desk", order)
+	return desk[i]
 }
 
 func (w *world) number(text string) int {

@@ -20,6 +20,7 @@ import (
 
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/internal/app"
+	"github.com/promisepatch/promisepatch/internal/cases"
 	"github.com/promisepatch/promisepatch/internal/channel/telegram"
 	"github.com/promisepatch/promisepatch/internal/channel/telegram/telegramtest"
 	"github.com/promisepatch/promisepatch/internal/sheets"
@@ -49,6 +50,7 @@ type world struct {
 	stopWorker func() // nil while no worker runs
 	cases      []*openCase
 	current    *openCase
+	offer      cases.Offer // that the owner last looked at
 }
 
 type openCase struct {
@@ -102,6 +104,7 @@ func (w *world) start() {
 	w.app, err = app.Open(w.Context(), w.config)
 	require.NoError(w, err)
 	w.Cleanup(w.app.Close)
+	w.Cleanup(func() { assert.Empty(w, w.logs.FilterLevelExact(zap.ErrorLevel).All()) })
 	w.watchDatabase()
 	w.Cleanup(background(w.T, w.app.Serve))
 	w.stopWorker = background(w.T, w.app.Work)
@@ -116,7 +119,7 @@ func (w *world) start() {
 		w.Fatal("the orders were never read:", w.logs.All())
 	}
 	if w.config.OwnerPassword != "" {
-		w.owner = w.signIn(w.config.OwnerPassword)
+		w.owner = w.signIn("owner", w.config.OwnerPassword)
 	}
 }
 

@@ -18,8 +18,8 @@ import (
 
 // Approve records a signed-in person's approval of the plan on offer. It starts nothing.
 func (d *Desk) Approve(ctx context.Context, by staff.Actor, id engine.CaseID, plan engine.PlanID) error {
-	if !by.IsPerson() {
-		return problem.New(problem.Forbidden, "people_only", "Only a signed-in person can approve a plan.")
+	if err := by.May(staff.Vouch); err != nil {
+		return err
 	}
 	return d.onCase(ctx, id, func(t *caseTx) error {
 		if confirmed, err := t.checkOffer(ctx, plan); confirmed || err != nil {
@@ -36,12 +36,15 @@ func (d *Desk) Approve(ctx context.Context, by staff.Actor, id engine.CaseID, pl
 // A Confirmation spends the approval of a plan.
 type Confirmation struct {
 	Plan engine.PlanID `json:"plan"`
-	Text *string       `json:"text"` // the words, if it was made in words
+	Text *string       `json:"text,omitempty"` // the words, if it was made in words
 }
 
 // Confirm spends an approval, once. The plan is made again on fresh state; only if it is still the
 // same plan are its substitutes reserved, its other orders held, and its fixes set going.
 func (d *Desk) Confirm(ctx context.Context, by staff.Actor, id engine.CaseID, c Confirmation) error {
+	if err := by.May(staff.Work); err != nil {
+		return err
+	}
 	if c.Text != nil && !intake.PlainYes(*c.Text) {
 		return problem.New(problem.Invalid, "not_a_plain_yes", "That is not a plain yes, so nothing is confirmed.")
 	}
@@ -74,7 +77,7 @@ func (d *Desk) Confirm(ctx context.Context, by staff.Actor, id engine.CaseID, c 
 	return err
 }
 
-var errSuperseded = problem.New(problem.Conflict, "plan_superseded", "Things have changed since that plan was made. Read the case again for the plan as it is now.")
+var errSuperseded = problem.New(problem.Conflict, "plan_superseded", "Things have changed since that plan was made. Nothing was done: look at the plan as it is now.")
 
 // checkOffer says by name why a plan cannot be acted on. One that is already confirmed is no error,
 // since a repeated request is harmless.

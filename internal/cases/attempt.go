@@ -34,10 +34,12 @@ func (d *Desk) onAttempt(ctx context.Context, id step.AttemptID, fn func(t *atte
 	})
 }
 
+var errNoSuchRequest = problem.New(problem.NotFound, "no_such_request", "There is no such request.")
+
 func (t tx) loadAttempt(ctx context.Context, id step.AttemptID, read func(context.Context, step.AttemptID) (db.Attempt, error)) (*attemptTx, error) {
 	a, err := read(ctx, id)
 	if store.IsMissing(err) {
-		return nil, problem.New(problem.NotFound, "no_such_request", "There is no such request.")
+		return nil, errNoSuchRequest
 	} else if err != nil {
 		return nil, err
 	}
@@ -69,6 +71,11 @@ func (t *attemptTx) decision() (db.Reply, bool) {
 		}
 	}
 	return db.Reply{}, false
+}
+
+// isOwners reports whether the attempt carries out the owner's own decision, not a plan's.
+func (t *attemptTx) isOwners() bool {
+	return t.a.Proposal.Reason == engine.ReasonOwnersSwap || t.a.Proposal.Reason == engine.ReasonAsOrdered
 }
 
 // isUnanswered reports whether the attempt is a question that still awaits its decision.
@@ -120,7 +127,7 @@ func (t *attemptTx) charge(ctx context.Context) (charge, error) {
 		return charge{}, err
 	}
 	row, err := t.CaseOrder(ctx, t.a.CaseID, t.a.OrderID)
-	return charge{row, c.Phase == db.PhaseWithdrawn}, err
+	return charge{row, c.Phase == db.PhaseWithdrawn && !t.isOwners()}, err
 }
 
 func (c charge) isWaiting() bool {
@@ -143,7 +150,7 @@ func (t *attemptTx) end(ctx context.Context, why db.Ending) error {
 		return t.release(ctx, id, db.OrderWithdrawn, t.a.OrderID)
 	case t.order.State != engine.Open:
 		return t.closeOut(ctx, id, t.a.OrderID)
-	case why != db.EndStale || t.a.Proposal.Verdict != engine.Ask || !c.isWaiting() || t.a.SecondWord != "":
+	case why != db.EndStale || t.a.Proposal.Verdict != engine.Ask || !c.isWaiting() || t.a.SecondWord != "" || t.isOwners():
 		return t.escalate(ctx, id, cmp.Or(t.a.SecondWord, why), t.a.OrderID)
 	}
 	// A stale yes: the order is planned again, and the consent stays behind with this attempt.

@@ -92,10 +92,27 @@ func (t tx) handBack(ctx context.Context, id engine.CaseID, why db.Ending, order
 
 // closeOut clears an order that is cancelled or fulfilled, and remembers why in case it is opened again.
 func (t tx) closeOut(ctx context.Context, id engine.CaseID, order engine.OrderID) error {
-	if err := t.clear(ctx, id, order); err != nil {
+	row, err := t.CaseOrder(ctx, id, order)
+	if err != nil {
+		return err
+	}
+	if row.Resolution != nil && row.Resolution.Action == db.ActCancel {
+		err = t.markResolved(ctx, id, order)
+	} else {
+		err = t.clear(ctx, id, order)
+	}
+	if err != nil {
 		return err
 	}
 	return t.CloseOut(ctx, id, order)
+}
+
+// markResolved lets go of an order once the owner's decision has taken effect.
+func (t tx) markResolved(ctx context.Context, id engine.CaseID, order engine.OrderID) error {
+	if err := t.release(ctx, id, db.OrderResolved, order); err != nil {
+		return err
+	}
+	return t.auditOrders(ctx, id, entry{db.EventResolved, byRules, ""}, order)
 }
 
 // clear lets go of orders that are closed or no longer threatened.

@@ -1,12 +1,15 @@
 package cases
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/internal/link"
+	"github.com/promisepatch/promisepatch/internal/pgtext"
 	"github.com/promisepatch/promisepatch/internal/problem"
+	"github.com/promisepatch/promisepatch/internal/staff"
 	"github.com/promisepatch/promisepatch/internal/store/db"
 )
 
@@ -22,54 +25,95 @@ const mostReplies = 20
 
 // Reply stores a customer's words as written. Only a literal YES or NO decides, and the first decision stands.
 func (d *Desk) Reply(ctx context.Context, r Reply) error {
-	if err := checkText(r.Words); err != nil {
+	if err := checkText(r.Words, "answer"); err != nil {
 		return err
 	}
 	_, err := d.onAttempt(ctx, r.From.Request, func(t *attemptTx) error {
-		said := engine.Decide(r.Words)
-		if t.isRepeat(r, said) {
+		if t.isRepeat(r.Words, r.Seen) {
 			return nil
 		}
-		if said == engine.Undecided && len(t.replies) >= mostReplies {
-			return problem.New(problem.Throttled, "too_many_replies", "This page cannot take any more notes. Please get in touch with us directly.")
-		}
-		_, decided := t.decision()
-		reply := db.AddReplyParams{
-			AttemptID: t.a.AttemptID, PlanID: t.a.PlanID, At: t.now, Words: r.Words, Link: r.From.Customer,
-			Decides: said != engine.Undecided && !decided && t.a.State == db.AttemptOpen,
-		}
-		if err := t.AddReply(ctx, reply); err != nil {
-			return err
-		}
-		if err := t.audit(ctx, entry{db.EventReplied, byCustomer, string(said)}); err != nil {
-			return err
-		}
 		t.a.Asked = true // they have the link, even if its sending seemed to fail
-		if err := t.heed(ctx, said, engine.MentionsDiet(r.Words), decided); err != nil {
-			return err
-		}
-		_, err := t.Ring(ctx, []db.RingParams{{CaseID: t.a.CaseID, AttemptID: t.a.AttemptID, Batch: t.a.Batch}})
-		return err
+		return t.reply(ctx, byCustomer, db.AddReplyParams{Words: r.Words, Link: r.From.Customer})
 	})
 	return err
 }
 
-func (t *attemptTx) isRepeat(r Reply, said engine.Decision) bool {
-	if said != engine.Undecided {
+// A Hearing is what a customer told a member of staff, by phone or in person.
+type Hearing struct {
+	Request db.AttemptID `json:"request"` // the question that they were answering
+	Answer  string       `json:"answer"`
+	HeardBy string       `json:"heard_by,omitempty"` // whoever sends it, if not given
+}
+
+// Overhear records an answer that did not come through the link. It counts as one that did, but for
+// words that decide nothing: whoever heard them could not get a yes or a no, so the owner takes over.
+func (d *Desk) Overhear(ctx context.Context, by staff.Actor, id engine.CaseID, order engine.OrderID, h Hearing) error {
+	if err := by.May(staff.Vouch); err != nil {
+		return err
+	}
+	if err := checkText(h.Answer, "answer"); err != nil {
+		return err
+	}
+	if !pgtext.Valid(string(h.Request)) {
+		return errNoSuchRequest
+	}
+	_, err := d.onAttempt(ctx, h.Request, func(t *attemptTx) error {
+		if t.a.CaseID != id || t.a.OrderID != order || t.a.Proposal.Verdict != engine.Ask {
+			return errNoSuchRequest
+		}
+		if t.isRepeat(h.Answer, new(0)) {
+			return nil
+		}
+		if engine.Decide(h.Answer) == engine.Yes && !t.isUnanswered() {
+			return problem.New(problem.Conflict, "question_closed", "That question is no longer open, so the yes was not recorded.")
+		}
+		hearer, err := staff.Colleague(ctx, t.Queries, cmp.Or(h.HeardBy, by.Name()))
+		if err != nil {
+			return err
+		}
+		return t.reply(ctx, by.Name(), db.AddReplyParams{Words: h.Answer, HeardBy: hearer})
+	})
+	return err
+}
+
+func (t *attemptTx) reply(ctx context.Context, actor string, reply db.AddReplyParams) error {
+	said := engine.Decide(reply.Words)
+	if said == engine.Undecided && len(t.replies) >= mostReplies {
+		return problem.New(problem.Throttled, "too_many_replies", "This page cannot take any more notes. Please get in touch with us directly.")
+	}
+	_, decided := t.decision()
+	reply.AttemptID, reply.PlanID, reply.At = t.a.AttemptID, t.a.PlanID, t.now
+	reply.Decides = said != engine.Undecided && !decided && t.a.State == db.AttemptOpen
+	if err := t.AddReply(ctx, reply); err != nil {
+		return err
+	}
+	if err := t.audit(ctx, entry{db.EventReplied, actor, string(said)}); err != nil {
+		return err
+	}
+	if err := t.heed(ctx, reply, decided); err != nil {
+		return err
+	}
+	_, err := t.Ring(ctx, []db.RingParams{{CaseID: t.a.CaseID, AttemptID: t.a.AttemptID, Batch: t.a.Batch}})
+	return err
+}
+
+func (t *attemptTx) isRepeat(words string, seen *int) bool {
+	if said := engine.Decide(words); said != engine.Undecided {
 		return slices.ContainsFunc(t.replies, func(earlier db.Reply) bool { return engine.Decide(earlier.Words) == said })
 	}
-	return r.Seen != nil && *r.Seen < len(t.replies) && t.replies[len(t.replies)-1].Words == r.Words
+	return seen != nil && *seen < len(t.replies) && t.replies[len(t.replies)-1].Words == words
 }
 
 // heed does at once whatever a reply calls for that is not a write. A YES is left to the ten checks.
-func (t *attemptTx) heed(ctx context.Context, said engine.Decision, isConcern, decided bool) error {
+func (t *attemptTx) heed(ctx context.Context, reply db.AddReplyParams, decided bool) error {
+	said, isConcern := engine.Decide(reply.Words), engine.MentionsDiet(reply.Words)
 	open := t.a.State == db.AttemptOpen
 	switch {
 	case open && isConcern:
 		return t.end(ctx, db.EndConcern)
 	case open && !decided && said == engine.No:
 		return t.end(ctx, db.EndDeclined)
-	case open && !decided && said == engine.Undecided && len(t.replies) > 0:
+	case open && !decided && said == engine.Undecided && (len(t.replies) > 0 || reply.HeardBy != ""):
 		return t.end(ctx, db.EndUnclear)
 	case open && !decided:
 		t.a.PromptDue = said == engine.Undecided

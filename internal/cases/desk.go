@@ -28,6 +28,9 @@ type Desk struct{ store *store.Store }
 // NewDesk returns a Desk that keeps its cases in s.
 func NewDesk(s *store.Store) *Desk { return &Desk{s} }
 
+// Changes returns a channel that receives whenever something that staff look at may have changed.
+func (d *Desk) Changes() (wake <-chan struct{}, stop func()) { return d.store.Watch(store.Changes) }
+
 // Actors in the audit who are not staff.
 const (
 	byRules    = "promisepatch"
@@ -72,6 +75,7 @@ func (d *Desk) onCase(ctx context.Context, id engine.CaseID, fn func(t *caseTx) 
 		return t.SaveCase(ctx, db.SaveCaseParams{
 			CaseID: id, Phase: c.Phase, Answers: c.Answers, SaidAt: c.SaidAt, Question: c.Question, Impact: c.Impact,
 			Round: c.Round, Planned: c.Planned, PlanID: c.PlanID, ConfirmBy: c.ConfirmBy, Untouched: c.Untouched, Doubts: c.Doubts,
+			Choices: c.Choices, HandedOver: c.HandedOver, ReportFacts: c.ReportFacts,
 		})
 	})
 }
@@ -112,6 +116,17 @@ type Caller struct {
 	Key string
 }
 
+// A request is a body with the case and the order that it was sent to, so that a key fits no other.
+type request[Body any] struct {
+	Case  engine.CaseID
+	Order engine.OrderID
+	Body  Body
+}
+
+func about[Body any](id engine.CaseID, order engine.OrderID, body Body) request[Body] {
+	return request[Body]{id, order, body}
+}
+
 // once runs write unless this caller's key has been used before, and returns what it returned the first time.
 func once[Request any](ctx context.Context, t tx, by Caller, request Request, write func() (string, error)) (string, error) {
 	if by.Key == "" {
@@ -140,14 +155,14 @@ func once[Request any](ctx context.Context, t tx, by Caller, request Request, wr
 // longestText is the most characters in a report, an answer to a question, or a customer's reply.
 const longestText = 2000
 
-func checkText(text string) error {
+func checkText(text, field string) error {
 	switch {
 	case strings.TrimSpace(text) == "":
-		return problem.New(problem.Invalid, "empty_text", "The text is empty.")
+		return problem.New(problem.Invalid, "empty_text", "The text is empty.").In(field)
 	case utf8.RuneCountInString(text) > longestText:
-		return problem.New(problem.Invalid, "text_too_long", "The text is longer than %d characters.", longestText)
+		return problem.New(problem.Invalid, "text_too_long", "The text is longer than %d characters.", longestText).In(field)
 	case !pgtext.Valid(text):
-		return problem.New(problem.Invalid, "unreadable_text", "The text has characters in it that cannot be stored.")
+		return problem.New(problem.Invalid, "unreadable_text", "The text has characters in it that cannot be stored.").In(field)
 	}
 	return nil
 }

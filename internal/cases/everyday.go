@@ -29,8 +29,11 @@ type StockView struct {
 
 // Move records a stock movement.
 func (d *Desk) Move(ctx context.Context, by Caller, m Movement) (StockView, error) {
+	if err := by.May(staff.Work); err != nil {
+		return StockView{}, err
+	}
 	if m.Change == nil {
-		return StockView{}, problem.New(problem.Invalid, "change_missing", `Say by how much, as "change": "-2" takes 2 out.`)
+		return StockView{}, problem.New(problem.Invalid, "change_missing", `Say by how much, as "change": "-2" takes 2 out.`).In("change")
 	}
 	return transact(ctx, d, func(t tx) (StockView, error) {
 		k, err := kitchen.Supply(ctx, t.Queries)
@@ -39,7 +42,7 @@ func (d *Desk) Move(ctx context.Context, by Caller, m Movement) (StockView, erro
 		}
 		name, err := names.Goods(k.Catalog).Find(m.Ingredient)
 		if err != nil {
-			return StockView{}, problem.New(problem.Invalid, "no_such_ingredient", "%s", err)
+			return StockView{}, problem.New(problem.Invalid, "no_such_ingredient", "%s", err).In("ingredient")
 		}
 		stock := k.Stock[name]
 		_, err = once(ctx, t, by, m, func() (_ string, err error) {
@@ -56,8 +59,38 @@ func (d *Desk) Move(ctx context.Context, by Caller, m Movement) (StockView, erro
 	})
 }
 
+// Receive ticks off whatever is still expected of a delivery as having come in full. It opens no case.
+func (d *Desk) Receive(ctx context.Context, by staff.Actor, id engine.DeliveryID) error {
+	if err := by.May(staff.Work); err != nil {
+		return err
+	}
+	return d.do(ctx, func(t tx) error {
+		k, err := kitchen.Supply(ctx, t.Queries)
+		if err != nil {
+			return err
+		}
+		fact, exists := engine.Fact{Kind: engine.FactDelivery, Delivery: id, Received: map[engine.Name]engine.Quantity{}}, false
+		for _, line := range k.Deliveries {
+			if exists = exists || line.Delivery == id; line.Delivery == id && line.Received == nil {
+				fact.Received[line.Ingredient] = line.Quantity
+			}
+		}
+		switch {
+		case !exists:
+			return problem.New(problem.NotFound, "no_such_delivery", "There is no delivery %q.", id)
+		case len(fact.Received) == 0:
+			return nil
+		}
+		_, err = t.record(ctx, "", by.Name(), k, []engine.Fact{fact}, t.now)
+		return err
+	})
+}
+
 // Work records that a line's work has started or is done. Done uses up its stock.
 func (d *Desk) Work(ctx context.Context, by staff.Actor, id engine.OrderID, lineID engine.LineID, state engine.TaskState) error {
+	if err := by.May(staff.Work); err != nil {
+		return err
+	}
 	if state != engine.Started && state != engine.Done {
 		return problem.New(problem.Invalid, "bad_state", `"state" must be "started" or "done".`)
 	}

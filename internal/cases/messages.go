@@ -2,9 +2,11 @@ package cases
 
 import (
 	"context"
+	"time"
 
 	"github.com/promisepatch/promisepatch/internal/kitchen"
 	"github.com/promisepatch/promisepatch/internal/letter"
+	"github.com/promisepatch/promisepatch/internal/link"
 	"github.com/promisepatch/promisepatch/internal/step"
 	"github.com/promisepatch/promisepatch/internal/store/db"
 )
@@ -48,9 +50,10 @@ func (d *Desk) Envelope(ctx context.Context, id step.AttemptID) (e Envelope, err
 	return e, err
 }
 
-// Sent records that a message was delivered or, if not, that it never can be. Only the question
-// itself is worth handing the order to the owner for.
-func (d *Desk) Sent(ctx context.Context, id step.AttemptID, message step.Need, delivered bool) (step.Progress, error) {
+// Sent records the words that were delivered or, with none, that the message never can be. Only the
+// question itself is worth handing the order to the owner for.
+func (d *Desk) Sent(ctx context.Context, id step.AttemptID, message step.Need, words string) (step.Progress, error) {
+	delivered := words != ""
 	return d.onAttempt(ctx, id, func(t *attemptTx) error {
 		var event db.Event
 		switch message { //nolint:exhaustive // only these three needs are messages
@@ -67,6 +70,32 @@ func (d *Desk) Sent(ctx context.Context, id step.AttemptID, message step.Need, d
 		if !delivered {
 			return nil
 		}
+		if err := t.AddMessage(ctx, db.AddMessageParams{AttemptID: id, At: t.now, Words: link.Hide(words)}); err != nil {
+			return err
+		}
 		return t.audit(ctx, entry{event, byRules, ""})
 	})
+}
+
+// A Message is what a customer was sent, with a stand-in for their link.
+type Message struct {
+	At    time.Time `json:"at"`
+	Words string    `json:"words"`
+}
+
+// An Addressed is a message with whom it was for.
+type Addressed struct {
+	Message
+	Customer string
+	Bearer   link.Bearer
+}
+
+// LatestMessages returns the last few messages, the newest first. Only practice shows them by customer.
+func (d *Desk) LatestMessages(ctx context.Context) ([]Addressed, error) {
+	rows, err := d.store.LatestMessages(ctx, 20)
+	messages := make([]Addressed, len(rows))
+	for i, row := range rows {
+		messages[i] = Addressed{Message{row.At.UTC(), row.Words}, row.Proposal.Customer, link.Bearer{Request: row.AttemptID, Customer: row.Proposal.Basis.Customer}}
+	}
+	return messages, err
 }

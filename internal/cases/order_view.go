@@ -12,6 +12,7 @@ import (
 // A KitchenOrder is an order as the kitchen sees it.
 type KitchenOrder struct {
 	Order    engine.OrderID    `json:"order"`
+	Version  int64             `json:"version"`
 	State    engine.OrderState `json:"state"`
 	Customer string            `json:"customer"`
 	Due      time.Time         `json:"due,omitzero"`
@@ -36,10 +37,11 @@ type TaskView struct {
 	Machine *engine.MachineName `json:"equipment"`
 	Start   time.Time           `json:"start,omitzero"`
 	End     time.Time           `json:"end,omitzero"`
+	Pinned  bool                `json:"pinned,omitempty"`
 }
 
-// held is how scheduled work shows while its order is held. Started work is never held.
-const held engine.TaskState = "held"
+// Held is how scheduled work shows while its order is held. Started work is never held.
+const Held engine.TaskState = "held"
 
 // A HistoryView is one entry of an order's audit.
 type HistoryView struct {
@@ -65,27 +67,33 @@ func (d *Desk) Order(ctx context.Context, id engine.OrderID) (KitchenOrder, erro
 		if err != nil {
 			return KitchenOrder{}, err
 		}
-		view := KitchenOrder{Order: id, State: order.State, Customer: order.Customer.Name, Due: order.Due, Lines: []LineView{}, History: []HistoryView{}}
+		view := KitchenOrder{Order: id, Version: order.Version, State: order.State, Customer: order.Customer.Name, Due: order.Due, Lines: []LineView{}}
 		for _, line := range order.Lines {
 			view.Lines = append(view.Lines, lineView(book, order, line, isHeld))
 		}
-		history, err := t.OrderHistory(ctx, id)
-		for _, e := range history {
-			view.History = append(view.History, HistoryView{e.At.UTC(), orNull(e.CaseID), e.Event, e.Actor, e.Detail})
-		}
+		view.History, err = t.history(ctx, id)
 		return view, err
 	})
+}
+
+func (t tx) history(ctx context.Context, id engine.OrderID) ([]HistoryView, error) {
+	rows, err := t.OrderHistory(ctx, id)
+	history := make([]HistoryView, len(rows))
+	for i, e := range rows {
+		history[i] = HistoryView{e.At.UTC(), orNull(e.CaseID), e.Event, e.Actor, e.Detail}
+	}
+	return history, err
 }
 
 func lineView(book *engine.Cookbook, order engine.Order, line engine.Line, isHeld bool) LineView {
 	recipe, _ := book.MadeAs(line)
 	task := book.Schedule(order, line)
 	if isHeld && task.State == engine.Scheduled {
-		task.State = held
+		task.State = Held
 	}
 	view := LineView{
 		Line: line.ID, Item: line.Item, Quantity: line.Quantity, Recipe: orNull(recipe), Needs: map[engine.Name]engine.Quantity{},
-		Task: TaskView{task.State, orNull(task.Machine), task.Start, task.End},
+		Task: TaskView{task.State, orNull(task.Machine), task.Start, task.End, task.Pinned},
 	}
 	needs, known := book.Needs(line)
 	for _, need := range needs {

@@ -93,7 +93,7 @@ func (t *attemptTx) statusOfEnding(c charge, isDisputed bool) Status {
 		return StatusDeclined
 	case isDisputed:
 		return StatusWithOwner
-	case c.withdrawn || c.State == db.OrderCleared || c.State == db.OrderSuperseded || t.a.State == db.AttemptRecovered:
+	case c.withdrawn || c.State == db.OrderCleared || c.State == db.OrderResolved || c.State == db.OrderSuperseded || t.a.State == db.AttemptRecovered:
 		return StatusClosed
 	case ending == db.EndExpired:
 		return StatusExpired

@@ -3,7 +3,6 @@ package cases
 import (
 	"context"
 	"errors"
-	"slices"
 	"time"
 
 	"github.com/promisepatch/promisepatch/engine"
@@ -27,16 +26,22 @@ type offer struct {
 	kitchen engine.Kitchen
 }
 
-// refresh plans on the kitchen as it is now, and makes that the plan on offer. The first round is
-// about every order; a later one only about those whose yes went stale.
+// refresh is replan, unless the case has nothing that awaits a plan or a confirmation.
 func (t *caseTx) refresh(ctx context.Context) (offer, error) {
 	if t.c.Phase != db.PhaseRecorded {
 		return offer{}, nil
 	}
-	again, err := t.OrdersToPlan(ctx, t.c.CaseID)
-	if err != nil || t.c.Planned && len(again) == 0 && t.c.ConfirmBy == nil {
-		return offer{}, err
+	if t.c.Planned && t.c.ConfirmBy == nil {
+		if again, err := t.OrdersToPlan(ctx, t.c.CaseID); err != nil || len(again) == 0 {
+			return offer{}, err
+		}
 	}
+	return t.replan(ctx)
+}
+
+// replan plans on the kitchen as it is now, and makes that the plan on offer. The first round is
+// about every order; a later one only about those that a stale yes or a correction has reopened.
+func (t *caseTx) replan(ctx context.Context) (offer, error) {
 	k, err := kitchen.Whole(ctx, t.Queries)
 	if err != nil {
 		return offer{}, err
@@ -45,7 +50,7 @@ func (t *caseTx) refresh(ctx context.Context) (offer, error) {
 	if t.c.Round == 0 {
 		plan, err = t.planAll(ctx, k)
 	} else {
-		plan, err = t.planAgain(ctx, k, again)
+		plan, err = t.planAgain(ctx, k)
 	}
 	if err != nil {
 		return offer{}, err
@@ -55,11 +60,11 @@ func (t *caseTx) refresh(ctx context.Context) (offer, error) {
 }
 
 func (t *caseTx) request(only []engine.OrderID) engine.Request {
-	return engine.Request{Case: t.c.CaseID, Impact: t.c.Impact, Now: t.now, Round: t.c.Round, Only: only}
+	return engine.Request{Case: t.c.CaseID, Impact: t.c.Impact, Now: t.now, Round: t.c.Round, Only: only, ForOwner: t.c.HandedOver}
 }
 
 func (t *caseTx) planAll(ctx context.Context, k engine.Kitchen) (engine.Plan, error) {
-	plan, err := k.Plan(t.request(nil))
+	plan, err := k.Plan(t.request(t.c.OnlyOrders))
 	if err != nil {
 		return plan, err
 	}
@@ -94,10 +99,17 @@ func (t tx) checkOrdersAreCurrent(ctx context.Context) error {
 }
 
 // planAgain clears the orders that are no longer threatened, hands those with no fix to the owner at
-// once, and returns a plan for the rest.
-func (t *caseTx) planAgain(ctx context.Context, k engine.Kitchen, orders []engine.OrderID) (engine.Plan, error) {
-	if len(orders) == 0 {
-		return engine.Plan{}, nil
+// once, and returns a plan for the rest. To an order that the case has not yet taken charge of,
+// nothing happens until that plan is confirmed.
+func (t *caseTx) planAgain(ctx context.Context, k engine.Kitchen) (engine.Plan, error) {
+	id := t.c.CaseID
+	rows, err := t.OrdersToPlan(ctx, id)
+	if err != nil || len(rows) == 0 {
+		return engine.Plan{}, err
+	}
+	orders := make([]engine.OrderID, len(rows))
+	for i, row := range rows {
+		orders[i] = row.OrderID
 	}
 	plan, err := k.Plan(t.request(orders))
 	if err != nil {
@@ -106,21 +118,31 @@ func (t *caseTx) planAgain(ctx context.Context, k engine.Kitchen, orders []engin
 	if err := t.saveProposals(ctx, plan.Orders); err != nil {
 		return plan, err
 	}
-	threatened := map[engine.OrderID]bool{}
+	verdicts := map[engine.OrderID]engine.Verdict{}
 	for _, p := range plan.Orders {
-		threatened[p.Order] = true
+		verdicts[p.Order] = p.Verdict
 	}
-	if err := t.clear(ctx, t.c.CaseID, slices.DeleteFunc(orders, func(id engine.OrderID) bool { return threatened[id] })...); err != nil {
+	var cleared, dropped, forOwner []engine.OrderID
+	for _, row := range rows {
+		switch verdict, threatened := verdicts[row.OrderID]; {
+		case !threatened && row.InCharge:
+			cleared = append(cleared, row.OrderID)
+		case !threatened:
+			dropped = append(dropped, row.OrderID)
+		case verdict == engine.Owner && row.InCharge:
+			forOwner = append(forOwner, row.OrderID)
+		}
+	}
+	if err := t.clear(ctx, id, cleared...); err != nil {
 		return plan, err
 	}
-	forOwner, fixable := split(plan.Orders)
-	if len(forOwner) == 0 {
-		return plan, nil
-	}
-	if err := t.escalate(ctx, t.c.CaseID, "", ordersOf(forOwner)...); err != nil {
+	if err := t.release(ctx, id, db.OrderCleared, dropped...); err != nil || len(forOwner) == 0 {
 		return plan, err
 	}
-	return t.planAgain(ctx, k, ordersOf(fixable)) // the same fixes, under the id that they have alone
+	if err := t.escalate(ctx, id, "", forOwner...); err != nil {
+		return plan, err
+	}
+	return t.planAgain(ctx, k) // the same fixes, under the id that they have alone
 }
 
 func (t *caseTx) saveProposals(ctx context.Context, proposals []engine.Proposal) error {
@@ -150,7 +172,15 @@ func (t *caseTx) putOnOffer(ctx context.Context, plan engine.Plan, settings engi
 	if t.c.PlanID = plan.ID; t.c.ConfirmBy == nil {
 		t.c.ConfirmBy = new(t.now.Add(settings.ConfirmWindow))
 	}
-	if err := t.OfferPlan(ctx, db.OfferPlanParams{PlanID: plan.ID, CaseID: t.c.CaseID, ConfirmBy: *t.c.ConfirmBy}); err != nil {
+	seen, err := t.OutlineLastSeen(ctx, t.c.CaseID)
+	if err != nil {
+		return err
+	}
+	row := db.OfferPlanParams{PlanID: plan.ID, CaseID: t.c.CaseID, ConfirmBy: *t.c.ConfirmBy, Outline: outlineOf(plan)}
+	if len(seen) > 0 {
+		row.Changes = changesBetween(seen[0], row.Outline)
+	}
+	if err := t.OfferPlan(ctx, row); err != nil {
 		return err
 	}
 	return t.auditCase(ctx, t.c.CaseID, entry{db.EventOffered, byRules, string(plan.ID)})
@@ -159,6 +189,9 @@ func (t *caseTx) putOnOffer(ctx context.Context, plan engine.Plan, settings engi
 func (t *caseTx) endOffer(ctx context.Context, as db.PlanState) error {
 	t.c.ConfirmBy, t.c.Doubts = nil, nil
 	t.c.Round++
+	if err := t.ForgetOutlines(ctx, t.c.CaseID); err != nil {
+		return err
+	}
 	return t.EndOffer(ctx, t.c.CaseID, as)
 }
 

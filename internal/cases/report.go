@@ -4,6 +4,8 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"strings"
+	"time"
 
 	"github.com/google/uuid"
 
@@ -11,76 +13,129 @@ import (
 	"github.com/promisepatch/promisepatch/internal/intake"
 	"github.com/promisepatch/promisepatch/internal/kitchen"
 	"github.com/promisepatch/promisepatch/internal/problem"
+	"github.com/promisepatch/promisepatch/internal/staff"
 	"github.com/promisepatch/promisepatch/internal/step"
 	"github.com/promisepatch/promisepatch/internal/store/db"
 )
 
-// A Report is what a worker says has happened: a sentence, or facts.
+// A Statement is what a worker says: a sentence, or facts.
+type Statement struct {
+	Text  string          `json:"text,omitempty"`
+	Facts json.RawMessage `json:"facts,omitempty"`
+}
+
+func (s Statement) hasFacts() bool { return len(s.Facts) > 0 && string(s.Facts) != "null" }
+
+// A Report opens a case: on a statement, or for the orders that are short while no case covers them.
 type Report struct {
-	Text  string          `json:"text"`
-	Facts json.RawMessage `json:"facts"`
+	Statement
+	Uncovered bool `json:"uncovered,omitempty"`
 }
 
 // Report opens a case. Its workflow reads the report.
 func (d *Desk) Report(ctx context.Context, by Caller, r Report) (engine.CaseID, error) {
+	if err := by.May(staff.Work); err != nil {
+		return "", err
+	}
 	id, err := transact(ctx, d, func(t tx) (string, error) {
-		return once(ctx, t, by, r, func() (string, error) {
-			facts, err := t.checkReport(ctx, r)
+		return once(ctx, t, by, r, func() (_ string, err error) {
+			c := db.CreateCaseParams{
+				CaseID: engine.CaseID(uuid.NewString()), Phase: db.PhaseReading, OpenedAt: t.now, ReportedBy: by.Name(),
+				ReportText: r.Text, OnlyOrders: []engine.OrderID{},
+			}
+			switch {
+			case !r.Uncovered:
+				c.ReportFacts, err = t.checkStatement(ctx, r.Statement)
+			case r.Text != "" || r.hasFacts():
+				err = problem.New(problem.Invalid, "text_or_facts", `A case for "uncovered" orders takes no "text" or "facts".`)
+			default:
+				c.Phase = db.PhaseRecorded
+				c.OnlyOrders, err = t.uncoveredOrders(ctx)
+			}
 			if err != nil {
 				return "", err
 			}
-			id := engine.CaseID(uuid.NewString())
-			if err := t.CreateCase(ctx, db.CreateCaseParams{CaseID: id, OpenedAt: t.now, ReportedBy: by.Name(), ReportText: r.Text, ReportFacts: facts}); err != nil {
+			if err := t.CreateCase(ctx, c); err != nil {
 				return "", err
 			}
-			if err := t.auditCase(ctx, id, entry{db.EventReported, by.Name(), ""}); err != nil {
+			if err := t.auditCase(ctx, c.CaseID, entry{db.EventReported, by.Name(), ""}); err != nil {
 				return "", err
 			}
-			return string(id), t.ringCase(ctx, id)
+			return string(c.CaseID), t.ringCase(ctx, c.CaseID)
 		})
 	})
 	return engine.CaseID(id), err
 }
 
-// checkReport refuses at once what could never be recorded, and returns the facts if there are any.
-func (t tx) checkReport(ctx context.Context, r Report) ([]engine.Fact, error) {
+func (t tx) uncoveredOrders(ctx context.Context) (orders []engine.OrderID, err error) {
+	k, err := kitchen.Unnamed(ctx, t.Queries)
+	if err != nil {
+		return nil, err
+	}
+	troubles, err := kitchen.Uncovered(ctx, t.Queries, k, t.now)
+	if err == nil && len(troubles) == 0 {
+		err = problem.New(problem.Conflict, "nothing_uncovered", "No order is short without a case any more.")
+	}
+	for _, trouble := range troubles {
+		orders = append(orders, trouble.Order)
+	}
+	return orders, err
+}
+
+// checkStatement refuses at once what could never be recorded, and returns the facts if there are any.
+func (t tx) checkStatement(ctx context.Context, s Statement) ([]engine.Fact, error) {
 	k, err := kitchen.Supply(ctx, t.Queries)
 	if err != nil {
 		return nil, err
 	}
-	hasFacts := len(r.Facts) > 0 && string(r.Facts) != "null"
-	if hasFacts == (r.Text != "") {
+	if s.hasFacts() == (s.Text != "") {
 		return nil, problem.New(problem.Invalid, "text_or_facts", `Say what happened with either "text" or "facts".`)
 	}
-	if !hasFacts {
-		return nil, checkText(r.Text)
+	if !s.hasFacts() {
+		return nil, checkText(s.Text, "text")
 	}
-	facts, err := intake.ParseFacts(r.Facts, k, t.now)
+	facts, err := intake.ParseFacts(s.Facts, k, t.now)
 	if err == nil {
 		_, _, err = k.Apply(facts, t.now)
 	}
 	if _, willAsk := errors.AsType[*engine.CountNeededError](err); err != nil && !willAsk {
-		return nil, problem.New(problem.Invalid, "bad_facts", "%s", err)
+		return nil, badFacts(err)
 	}
 	return facts, nil
 }
 
+// badFacts lays the problem at the first field that is wrong.
+func badFacts(err error) error {
+	path := []string{"facts"}
+	for wrong, ok := errors.AsType[*intake.FieldError](err); ok; wrong, ok = errors.AsType[*intake.FieldError](wrong.Err) {
+		path = append(path, wrong.Field)
+	}
+	return problem.New(problem.Invalid, "bad_facts", "%s", err).In(strings.Join(path, "."))
+}
+
 const mostAnswers = 20
 
-// Clarify takes the worker's answer to the case's question.
-func (d *Desk) Clarify(ctx context.Context, by Caller, id engine.CaseID, text string) error {
-	if err := checkText(text); err != nil {
+// Clarify takes the worker's answer to the case's question. Facts take the place of all that was said before.
+func (d *Desk) Clarify(ctx context.Context, by Caller, id engine.CaseID, s Statement) error {
+	if err := by.May(staff.Work); err != nil {
 		return err
 	}
 	return d.onCase(ctx, id, func(t *caseTx) error {
-		_, err := once(ctx, t.tx, by, []string{string(id), text}, func() (string, error) {
-			switch {
-			case t.c.Phase != db.PhaseClarifying:
+		_, err := once(ctx, t.tx, by, about(id, "", s), func() (string, error) {
+			if t.c.Phase != db.PhaseClarifying {
 				return "", problem.New(problem.Conflict, "no_question", "This case has no question open.")
-			case len(t.c.Answers) >= mostAnswers:
-				return "", problem.New(problem.Conflict, "too_many_answers", `This is not getting through. Withdraw the case, and report it again with "facts".`)
 			}
-			t.c.Phase, t.c.Question, t.c.Answers, t.c.SaidAt = db.PhaseReading, "", append(t.c.Answers, text), t.now
+			switch facts, err := t.checkStatement(ctx, s); {
+			case err != nil:
+				return "", err
+			case len(facts) > 0:
+				t.c.ReportFacts, t.c.Answers = facts, []string{}
+			case len(t.c.Answers) >= mostAnswers:
+				return "", problem.New(problem.Conflict, "too_many_answers", "This is not getting through. Give the facts with the form instead.").In("text")
+			default:
+				t.c.Answers = append(t.c.Answers, s.Text)
+			}
+			t.c.Phase, t.c.Question, t.c.Choices, t.c.SaidAt = db.PhaseReading, "", nil, t.now
 			return "", t.ringCase(ctx, id)
 		})
 		return err
@@ -100,24 +155,38 @@ func (d *Desk) Read(ctx context.Context, id engine.CaseID) (step.Standing, error
 		said := t.c.SaidAt.UTC()
 		reading := intake.Read(k, intake.Report{Text: t.c.ReportText, Facts: t.c.ReportFacts, Answers: t.c.Answers}, said)
 		if reading.Question != "" {
-			t.c.Phase, t.c.Question = db.PhaseClarifying, reading.Question
+			t.c.Phase, t.c.Question, t.c.Choices = db.PhaseClarifying, reading.Question, reading.Choices
 			return nil
 		}
-		if k, t.c.Impact, err = k.Apply(reading.Facts, said); err != nil {
+		before, err := kitchen.Books(ctx, t.Queries, k)
+		if err != nil {
 			return err
 		}
-		if err := kitchen.SaveFacts(ctx, t.Queries, reading.Facts, k, said); err != nil {
-			return err
-		}
-		for _, fact := range reading.Facts {
-			if err := t.AddFact(ctx, db.AddFactParams{CaseID: id, Fact: fact, AttestedBy: t.c.ReportedBy}); err != nil {
-				return err
-			}
-		}
-		if err := t.auditCase(ctx, id, entry{db.EventRecorded, t.c.ReportedBy, ""}); err != nil {
+		if err := t.SaveBooksBefore(ctx, id, before); err != nil {
 			return err
 		}
 		t.c.Phase = db.PhaseRecorded
-		return t.RingPlanningCases(ctx)
+		t.c.Impact, err = t.record(ctx, id, t.c.ReportedBy, k, reading.Facts, said)
+		return err
 	})
+}
+
+// record enters facts in the ledger and in the books.
+func (t tx) record(ctx context.Context, id engine.CaseID, by string, k engine.Kitchen, facts []engine.Fact, at time.Time) (engine.Impact, error) {
+	k, impact, err := k.Apply(facts, at)
+	if err != nil {
+		return impact, err
+	}
+	if err := kitchen.SaveFacts(ctx, t.Queries, facts, k, at); err != nil {
+		return impact, err
+	}
+	for _, fact := range facts {
+		if err := t.AddFact(ctx, db.AddFactParams{CaseID: id, Fact: &fact, AttestedBy: by}); err != nil {
+			return impact, err
+		}
+	}
+	if err := t.auditCase(ctx, id, entry{db.EventRecorded, by, ""}); err != nil {
+		return impact, err
+	}
+	return impact, t.RingPlanningCases(ctx)
 }

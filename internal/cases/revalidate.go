@@ -48,7 +48,10 @@ func (d *Desk) Revalidate(ctx context.Context, id step.AttemptID, etag string) (
 		case !hasSwap(t.a.Proposal):
 			return t.recover(ctx)
 		}
-		t.a.State, t.a.ETag, t.a.CheckedAt, t.a.Terms = db.AttemptWriting, etag, &t.now, k.Terms(t.order, t.a.Proposal.Fixes)
+		if t.a.Terms = k.Terms(t.order, t.a.Proposal.Fixes); t.isShown() { // the owner keeps a swap that is already there
+			return t.recover(ctx)
+		}
+		t.a.State, t.a.ETag, t.a.CheckedAt = db.AttemptWriting, etag, &t.now
 		return t.Advance(ctx, db.AdvanceParams{State: db.OrderApplying, CaseID: t.a.CaseID, Orders: db.Texts(t.a.OrderID)})
 	})
 }
@@ -94,7 +97,7 @@ func (t *attemptTx) authority(ctx context.Context) (engine.Attempt, error) {
 		Approval: engine.Approval{Plan: approval.PlanID, By: approval.ApprovedBy, At: approval.ApprovedAt, Deadline: approval.ConfirmBy},
 	}
 	if reply, decided := t.decision(); decided { // the schema allows no second decision
-		attempt.Answer = engine.Answer{Plan: reply.PlanID, Words: reply.Words, At: reply.At, Link: reply.Link, Decisions: 1}
+		attempt.Answer = engine.Answer{Plan: reply.PlanID, Words: reply.Words, At: reply.At, Link: reply.Link, HeardBy: reply.HeardBy, Decisions: 1}
 	}
 	charges, err := t.Charges(ctx, db.Texts(t.a.OrderID))
 	for _, other := range charges {

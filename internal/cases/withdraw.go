@@ -11,6 +11,9 @@ import (
 
 // Withdraw stops what has not happened. It reverses nothing, not even the facts, and sends nothing.
 func (d *Desk) Withdraw(ctx context.Context, by staff.Actor, id engine.CaseID) error {
+	if err := by.May(staff.Work); err != nil {
+		return err
+	}
 	return d.onCase(ctx, id, func(t *caseTx) error {
 		if t.c.Phase == db.PhaseWithdrawn {
 			return nil
@@ -20,7 +23,7 @@ func (d *Desk) Withdraw(ctx context.Context, by staff.Actor, id engine.CaseID) e
 		} else if standing.Closed {
 			return problem.New(problem.Conflict, "case_closed", "This case is over: there is nothing left to withdraw.")
 		}
-		t.c.Phase, t.c.Question = db.PhaseWithdrawn, ""
+		t.c.Phase, t.c.Question, t.c.Choices = db.PhaseWithdrawn, "", nil
 		if err := t.endOffer(ctx, db.PlanSuperseded); err != nil {
 			return err
 		}

@@ -29,8 +29,7 @@ func (d *Desk) BeginWrite(ctx context.Context, id step.AttemptID) (amendment *or
 		}
 		t.a.CheckedAt = nil
 		t.a.Writes++
-		key := sha256.Sum256(fmt.Appendf(nil, "%q %q %q", t.a.CaseID, t.a.OrderID, t.a.PlanID))
-		amendment = &orders.Amendment{Order: t.a.OrderID, ETag: t.a.ETag, Key: fmt.Sprintf("promisepatch-%x", key[:16])}
+		amendment = &orders.Amendment{Order: t.a.OrderID, ETag: t.a.ETag, Key: writeKey(t.a)}
 		for _, fix := range t.a.Proposal.Fixes {
 			if fix.Recipe != "" {
 				amendment.Lines = append(amendment.Lines, orders.Change{Line: fix.Line, Recipe: fix.Recipe})
@@ -39,6 +38,11 @@ func (d *Desk) BeginWrite(ctx context.Context, id step.AttemptID) (amendment *or
 		return t.audit(ctx, entry{db.EventWriteSent, byRules, ""})
 	})
 	return amendment, err
+}
+
+func writeKey(a db.Attempt) string {
+	key := sha256.Sum256(fmt.Appendf(nil, "%q %q %q", a.CaseID, a.OrderID, a.PlanID))
+	return fmt.Sprintf("promisepatch-%x", key[:16])
 }
 
 // EndWrite settles a write by the order as it has been read back, whatever the order system answered.
@@ -140,14 +144,23 @@ func (t *attemptTx) recover(ctx context.Context) error {
 	}
 	why := t.a.SecondWord
 	switch {
+	case t.a.Proposal.Reason == engine.ReasonAsOrdered: // nothing is swapped any more, so there are no terms to keep
+		if t.a.Terms = ""; t.a.Abandoned {
+			why = db.EndLandedLate
+		}
+		if err := t.EndAgreementsOn(ctx, t.a.OrderID); err != nil {
+			return err
+		}
 	case changed:
 		why, t.a.Terms = cmp.Or(why, db.EndChanged), ""
-	case t.a.Abandoned && c.State == db.OrderEscalated && !c.Disputed:
+	case t.a.Abandoned && (c.State == db.OrderEscalated && !c.Disputed || c.State == db.OrderResolved):
 		why = cmp.Or(why, db.EndLandedLate)
 	}
 	switch {
 	case why != "" && t.order.State == engine.Open:
 		return t.escalate(ctx, t.a.CaseID, why, t.a.OrderID)
+	case c.State == db.OrderApplying && t.isOwners():
+		return t.markResolved(ctx, t.a.CaseID, t.a.OrderID)
 	case c.State == db.OrderWaiting || c.State == db.OrderApplying:
 		return t.release(ctx, t.a.CaseID, db.OrderRecovered, t.a.OrderID)
 	}
@@ -155,24 +168,31 @@ func (t *attemptTx) recover(ctx context.Context) error {
 }
 
 func (t *attemptTx) book(ctx context.Context) error {
-	event := db.EventMoved
-	if hasSwap(t.a.Proposal) {
-		event = db.EventAmended
-	}
-	for _, fix := range t.a.Proposal.Fixes {
-		if line := kitchen.Line(&t.order, fix.Line); line != nil && (fix.Machine != "" || !fix.Start.IsZero()) {
-			line.Task = line.Task.With(fix)
-			if err := kitchen.SaveTask(ctx, t.Queries, t.order.ID, line.ID, line.Task); err != nil {
-				return err
-			}
-		}
+	event := db.EventAmended
+	if !hasSwap(t.a.Proposal) {
+		event = db.EventMoved
+	} else if t.a.Writes == 0 {
+		event = db.EventKept
 	}
 	book, err := kitchen.Cookbook(ctx, t.Queries)
 	if err != nil {
 		return err
 	}
-	if err := kitchen.SaveClaims(ctx, t.Queries, book, t.order); err != nil {
+	if err := t.reschedule(ctx, book, &t.order, t.a.Proposal.Fixes); err != nil {
 		return err
 	}
 	return t.audit(ctx, entry{event, byRules, ""})
+}
+
+// reschedule stores the machines and times of fixes that have taken effect.
+func (t tx) reschedule(ctx context.Context, book *engine.Cookbook, order *engine.Order, fixes []engine.Fix) error {
+	for _, fix := range fixes {
+		if line := kitchen.Line(order, fix.Line); line != nil && (fix.Machine != "" || !fix.Start.IsZero()) {
+			line.Task = line.Task.With(fix)
+			if err := kitchen.SaveTask(ctx, t.Queries, order.ID, line.ID, line.Task); err != nil {
+				return err
+			}
+		}
+	}
+	return kitchen.SaveClaims(ctx, t.Queries, book, *order)
 }

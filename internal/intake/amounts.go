@@ -57,7 +57,11 @@ func (d *dialogue) askAmount(name engine.Name, about act) (*engine.Quantity, err
 	}
 	hint := fmt.Sprintf("Answer with an amount such as %q%s.", engine.Whole(2).In(g.Unit), extra)
 	isLoss := about == actLost || about == actDropped
-	return ask(d, text, hint, func(answer string) (*engine.Quantity, bool) {
+	choices := plainly("none")
+	if isLoss {
+		choices = plainly("all of it")
+	}
+	return ask(d, text, hint, choices, func(answer string) (*engine.Quantity, bool) {
 		switch {
 		case isLoss && d.says(answer, "all", "all of it", "all of them", "everything", "lot", "whole lot"):
 			return nil, true

@@ -106,7 +106,7 @@ func (d *dialogue) askLostOf(name engine.Name, came engine.Quantity) (*engine.Qu
 	g := d.goods[name]
 	text := fmt.Sprintf("How much of the %s was lost: what came (%s), old and new alike, or another amount?", name, came.In(g.Unit))
 	hint := fmt.Sprintf(`Answer "what came", "old and new", or with an amount such as %q.`, engine.Whole(2).In(g.Unit))
-	return ask(d, text, hint, func(answer string) (*engine.Quantity, bool) {
+	return ask(d, text, hint, plainly("what came", "old and new"), func(answer string) (*engine.Quantity, bool) {
 		switch {
 		case d.says(answer, "what came", "just what came", "only what came", "all that came", "new ones", "delivery"):
 			return &came, true

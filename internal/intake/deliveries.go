@@ -169,7 +169,7 @@ func (dr *draft) delay(s statement, lines []engine.DeliveryLine) error {
 	if first := lines[0]; !ok || all[0].Before(first.Due) { // an earlier time is more likely misheard than true
 		text := fmt.Sprintf("The %s delivery was due %s. When is it expected now?", first.Supplier, dr.spoken(first.Due))
 		var err error
-		all, err = ask(dr.dialogue, text, `Give a time such as "3pm" or "tomorrow at 9am", or say "not coming" to plan without it.`,
+		all, err = ask(dr.dialogue, text, `Give a time such as "3pm" or "tomorrow at 9am", or say "not coming" to plan without it.`, plainly("in an hour", "in 3 hours", "not coming"),
 			func(answer string) ([]time.Time, bool) {
 				if dr.says(answer, "not coming", "it is not coming", "it 's not coming", "they are not coming", "never", "cancelled") {
 					return make([]time.Time, len(lines)), true

@@ -21,9 +21,21 @@ type dialogue struct {
 }
 
 // A questionError waits for an answer about one detail.
-type questionError string
+type questionError struct {
+	text    string
+	choices []Choice
+}
 
-func (e questionError) Error() string { return string(e) }
+func (e questionError) Error() string { return e.text }
+
+// plainly returns choices whose buttons say just what they answer.
+func plainly(answers ...string) []Choice {
+	choices := make([]Choice, len(answers))
+	for i, answer := range answers {
+		choices[i] = Choice{answer, answer}
+	}
+	return choices
+}
 
 // An unreadableError says why nothing can be made of a report. The next answer takes the report's place.
 type unreadableError string
@@ -40,7 +52,7 @@ func (d *dialogue) nextAnswer() string {
 }
 
 // ask returns the first answer that is understood. After one that is not, the hint is added.
-func ask[T any](d *dialogue, text, hint string, understand func(answer string) (T, bool)) (T, error) {
+func ask[T any](d *dialogue, text, hint string, choices []Choice, understand func(answer string) (T, bool)) (T, error) {
 	asked := text
 	for len(d.answers) > 0 {
 		if value, ok := understand(d.nextAnswer()); ok {
@@ -49,7 +61,7 @@ func ask[T any](d *dialogue, text, hint string, understand func(answer string) (
 		asked = "I did not understand that. " + text + " " + hint
 	}
 	var nothing T
-	return nothing, questionError(asked)
+	return nothing, questionError{asked, choices}
 }
 
 // read takes facts as they are if there are any, and otherwise reads the text.
@@ -158,13 +170,15 @@ func (d *dialogue) says(answer string, phrases ...string) bool {
 	return slices.Contains(phrases, strings.Join(words, " "))
 }
 
+var noneOfThese = Choice{"No, something else", "no"}
+
 // which settles a name that could mean several things, or that is only part of one.
 func (d *dialogue) which(m meaning, symbol string) (string, error) {
 	// A kitchen has few machines, so "the oven" is safe where "water" for rose water is not.
 	if len(m.names) == 1 && (!m.partial || symbol == symMachine) {
 		return m.names[0], nil
 	}
-	name, err := ask(d, "Do you mean "+names.Join(m.names, "or")+"?", `Answer with the full name, or "no".`, func(answer string) (string, bool) {
+	name, err := ask(d, "Do you mean "+names.Join(m.names, "or")+"?", `Answer with the full name, or "no".`, append(plainly(m.names...), noneOfThese), func(answer string) (string, bool) {
 		if len(m.names) == 1 && PlainYes(answer) {
 			return m.names[0], true
 		}

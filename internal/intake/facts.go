@@ -46,6 +46,21 @@ func ParseFacts(raw json.RawMessage, k engine.Kitchen, now time.Time) ([]engine.
 	return facts, nil
 }
 
+// A FieldError says which field of a fact is wrong. Within "received", another names the ingredient.
+type FieldError struct {
+	Field string
+	Err   error
+}
+
+func (e *FieldError) Error() string { return e.Field + ": " + e.Err.Error() }
+
+func (e *FieldError) Unwrap() error { return e.Err }
+
+// ParseQuantity reads an amount of an ingredient as [ParseFacts] does, and returns it in the ingredient's own unit.
+func ParseQuantity(text string, of engine.Name, k engine.Kitchen) (engine.Quantity, error) {
+	return newPantry(k, time.Time{}).amount(text, of)
+}
+
 type factParser struct{ *pantry }
 
 func (p factParser) parse(raw json.RawMessage, f *engine.Fact) error {
@@ -71,7 +86,7 @@ func (p factParser) parse(raw json.RawMessage, f *engine.Fact) error {
 			err = fmt.Errorf("the kind %s needs this field", f.Kind)
 		}
 		if err != nil {
-			return fmt.Errorf("%s: %w", field, err)
+			return &FieldError{field, err}
 		}
 	}
 	return nil
@@ -133,7 +148,7 @@ func (p factParser) received(value json.RawMessage, id engine.DeliveryID) (map[e
 			return nil, fmt.Errorf("%s is given twice", name)
 		}
 		if received[name], err = p.quantity(fields[text], name); err != nil {
-			return nil, fmt.Errorf("%s: %w", name, err)
+			return nil, &FieldError{string(name), err}
 		}
 	}
 	return received, nil
@@ -157,6 +172,10 @@ func (p factParser) quantity(value json.RawMessage, of engine.Name) (engine.Quan
 			return engine.Quantity{}, fmt.Errorf("read %s: %w", value, err)
 		}
 	}
+	return p.amount(text, of)
+}
+
+func (p *pantry) amount(text string, of engine.Name) (engine.Quantity, error) {
 	// A bare "1.125" is how programs, this one too, write a decimal; "1.500 g" was typed by somebody.
 	q, unit, err := cell.LikelyPoint.Amount(text)
 	if err == nil {

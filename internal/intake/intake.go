@@ -24,10 +24,17 @@ type Report struct {
 	Answers []string      // to our questions, oldest first
 }
 
-// A Reading is what a report comes to. Exactly one field is set.
+// A Reading is what a report comes to. It has facts or a question, never both.
 type Reading struct {
 	Facts    []engine.Fact // these pass [engine.Kitchen.Apply]
 	Question string
+	Choices  []Choice // the question's likeliest answers, if it has any
+}
+
+// A Choice is an answer that can be given with one tap.
+type Choice struct {
+	Label  string `json:"label"`
+	Answer string `json:"answer"`
 }
 
 // Read replays a report and its answers from the start, so that it needs no memory between calls.
@@ -41,7 +48,8 @@ func Read(k engine.Kitchen, r Report, now time.Time) Reading {
 			return Reading{Facts: facts}
 		}
 		if !errors.As(err, new(unreadableError)) || len(d.answers) == 0 {
-			return Reading{Question: err.Error()}
+			asked, _ := errors.AsType[questionError](err)
+			return Reading{Question: err.Error(), Choices: asked.choices}
 		}
 		facts, err = d.read(d.nextAnswer(), nil)
 	}

@@ -395,10 +395,28 @@ func TestAnAnswerToNoQuestionIsNotDropped(t *testing.T) {
 func TestGivenFactsGetTheCountThatTheyLack(t *testing.T) {
 	k, spilled := deli(t), engine.Whole(1)
 	report := intake.Report{Facts: []engine.Fact{{Kind: engine.FactLoss, Ingredient: "salt", Quantity: &spilled}}}
-	assert.Equal(t, intake.Reading{Question: "How much of the salt is left, in kg?"}, intake.Read(k, report, now))
+	assert.Equal(t, intake.Reading{Question: "How much of the salt is left, in kg?", Choices: []intake.Choice{{Label: "none", Answer: "none"}}}, intake.Read(k, report, now))
 
 	report.Answers = []string{"a bit", "750 g"}
 	assert.Equal(t, "loss salt 1; count salt 0.75", brief(intake.Read(k, report, now).Facts))
+}
+
+func TestEveryButtonOfAQuestionIsUnderstoodAndMeansSomethingElse(t *testing.T) {
+	for k, reports := range map[*engine.Kitchen][]string{
+		new(hollowOak(t)): {"the raspberries didn't come", "VP-1 is late", "the oven is down", "some cream went off", "the flour went off", "the deck oven is down for a while"},
+		new(deli(t)):      {"the figs didn't come", "we spilled 1 kg of salt"},
+	} {
+		for _, text := range reports {
+			asked, outcomes := intake.Read(*k, intake.Report{Text: text}, now), map[string]bool{}
+			require.NotEmpty(t, asked.Choices, "%s: %s", text, asked.Question)
+			for _, choice := range asked.Choices {
+				got := intake.Read(*k, intake.Report{Text: text, Answers: []string{choice.Answer}}, now)
+				assert.NotContains(t, got.Question, "did not understand", "%s: %s", text, choice.Label)
+				outcomes[brief(got.Facts)+got.Question] = true
+			}
+			assert.Len(t, outcomes, len(asked.Choices), text)
+		}
+	}
 }
 
 func TestOnlyAWholePlainYesConfirms(t *testing.T) {

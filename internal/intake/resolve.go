@@ -61,7 +61,7 @@ func (dr *draft) things(s *statement, required bool) (all []engine.Name, err err
 	if len(s.items) == 0 && required {
 		name := string(dr.lastThing)
 		if name == "" {
-			name, err = ask(dr.dialogue, "Which ingredient is that?", "Answer with its name alone.", func(answer string) (string, bool) {
+			name, err = ask(dr.dialogue, "Which ingredient is that?", "Answer with its name alone.", nil, func(answer string) (string, bool) {
 				return dr.oneName(answer, symThing)
 			})
 			if err != nil {
@@ -133,7 +133,7 @@ func (d *dialogue) outageEnd(machine, said string) (time.Time, error) {
 	if until, ok := d.timeOf(said, "", now); ok {
 		return until, nil
 	}
-	return ask(d, "When will the "+machine+" be working again?", `Give a time such as "3pm" or "tomorrow at 9am", or say "don't know".`,
+	return ask(d, "When will the "+machine+" be working again?", `Give a time such as "3pm" or "tomorrow at 9am", or say "don't know".`, plainly("in an hour", "in 3 hours", "don't know"),
 		func(answer string) (time.Time, bool) {
 			if d.says(answer, "do not know", "i do not know", "we do not know", "no idea", "not sure", "unknown", "until further notice") {
 				return time.Time{}, true

@@ -28,7 +28,12 @@ func (dr *draft) askScope(s statement, lines []engine.DeliveryLine) ([]engine.De
 	}
 	these, supplier := names.Join(ingredientsOf(lines), "and"), lines[0].Supplier
 	text := fmt.Sprintf("Is it just the %s, or the whole %s delivery, which also has %s?", these, supplier, names.Join(ingredientsOf(others), "and"))
-	return ask(dr.dialogue, text, `Answer "just that" or "the whole delivery".`, func(answer string) ([]engine.DeliveryLine, bool) {
+	choices := []Choice{{"Just the " + these, "just that"}, {"The whole delivery", "the whole delivery"}}
+	if s.act == actMissing {
+		choices[0].Label += "; the rest is still to come"
+		choices = slices.Insert(choices, 0, Choice{"Just the " + these + "; the rest came", "just that, the rest came"})
+	}
+	return ask(dr.dialogue, text, `Answer "just that" or "the whole delivery".`, choices, func(answer string) ([]engine.DeliveryLine, bool) {
 		said, ok := parse(dr.scan(answer), scopeRules())
 		if !ok {
 			return nil, false

@@ -98,18 +98,20 @@ func (d *dialogue) askWhichDelivery(candidates []engine.DeliveryID, things []eng
 		})]
 	}
 	var options []string
+	var choices []Choice
 	for _, id := range candidates[:min(len(candidates), mostListed)] {
 		line, state := lineOf(id), ""
 		if line.Received != nil {
 			state = ", already recorded"
 		}
 		options = append(options, fmt.Sprintf("%s from %s (due %s%s)", id, line.Supplier, d.spoken(line.Due), state))
+		choices = append(choices, Choice{options[len(options)-1], string(id)})
 	}
 	text := "Which delivery do you mean: " + names.Join(options, "or") + "?"
 	if len(candidates) == 1 {
 		text = "Do you mean delivery " + options[0] + "?"
 	}
-	id, err := ask(d, text, fmt.Sprintf(`Answer with its name, such as %q, or "no".`, candidates[0]), func(answer string) (engine.DeliveryID, bool) {
+	id, err := ask(d, text, fmt.Sprintf(`Answer with its name, such as %q, or "no".`, candidates[0]), append(choices, noneOfThese), func(answer string) (engine.DeliveryID, bool) {
 		if len(candidates) == 1 && PlainYes(answer) {
 			return candidates[0], true
 		}

@@ -136,3 +136,24 @@ func scarceAmong(ctx context.Context, q *db.Queries, stock map[engine.Name]engin
 	}
 	return scarce, nil
 }
+
+// TakeTurnOnSupply is for a transaction that relies on all of the stock and the machines staying as it saw them.
+func TakeTurnOnSupply(ctx context.Context, q *db.Queries, k engine.Kitchen) error {
+	if err := q.TakeTurnOnStock(ctx, db.Texts(slices.Collect(maps.Keys(k.Stock))...)); err != nil {
+		return err
+	}
+	return q.TakeTurnOnMachines(ctx, each(k.Machines, func(m engine.Machine) string { return string(m.Name) }))
+}
+
+// Claiming returns the kitchen with only the orders that claim some of these goods, and no customers.
+func Claiming(ctx context.Context, q *db.Queries, goods []engine.Name) (engine.Kitchen, error) {
+	k, err := Supply(ctx, q)
+	if err != nil {
+		return k, err
+	}
+	ids, err := q.Claimants(ctx, db.Texts(goods...), nil)
+	if err == nil {
+		k.Orders, err = Orders(ctx, q, ids...)
+	}
+	return k, err
+}

@@ -65,19 +65,25 @@ func Supply(ctx context.Context, q *db.Queries) (engine.Kitchen, error) {
 
 // Whole returns the kitchen with all its customers and open orders.
 func Whole(ctx context.Context, q *db.Queries) (engine.Kitchen, error) {
+	k, err := Unnamed(ctx, q)
+	if err != nil {
+		return k, err
+	}
+	rows, err := q.AllCustomers(ctx)
+	k.Customers = customersOf(rows)
+	return k, err
+}
+
+// Unnamed is [Whole] without the customers, who have no bearing on what is short.
+func Unnamed(ctx context.Context, q *db.Queries) (engine.Kitchen, error) {
 	k, err := Supply(ctx, q)
 	if err != nil {
 		return k, err
 	}
 	ids, err := q.OpenOrderIDs(ctx)
-	if err != nil {
-		return k, err
+	if err == nil {
+		k.Orders, err = Orders(ctx, q, ids...)
 	}
-	if k.Orders, err = Orders(ctx, q, ids...); err != nil {
-		return k, err
-	}
-	rows, err := q.AllCustomers(ctx)
-	k.Customers = customersOf(rows)
 	return k, err
 }
 
@@ -127,6 +133,9 @@ func Orders(ctx context.Context, q *db.Queries, ids ...engine.OrderID) ([]engine
 		if line := Line(byID[t.OrderID], t.LineID); line != nil {
 			line.Task = engine.Task{Start: timeOf(t.StartsAt), End: timeOf(t.EndsAt), Machine: t.Machine, State: t.State, Pinned: t.Pinned}
 		}
+	}
+	if err := addWaivers(ctx, q, texts, byID); err != nil {
+		return nil, err
 	}
 	return orders, addCases(ctx, q, texts, byID)
 }

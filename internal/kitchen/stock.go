@@ -17,13 +17,12 @@ func SaveFacts(ctx context.Context, q *db.Queries, facts []engine.Fact, after en
 			err = saveDelivery(ctx, q, fact, after)
 		case engine.FactLoss, engine.FactCount:
 			var countedAt *time.Time
-			if fact.Kind == engine.FactCount || fact.Quantity == nil { // "it is all gone" is a count of 0
+			if isCount(fact) {
 				countedAt = &now
 			}
 			err = saveStock(ctx, q, fact.Ingredient, after.Stock[fact.Ingredient], countedAt)
 		case engine.FactOutage:
-			outage := after.Outages[fact.Machine]
-			err = q.SetOutage(ctx, db.SetOutageParams{Machine: fact.Machine, OutFrom: nullable(outage.From), OutUntil: nullable(outage.Until)})
+			err = saveOutage(ctx, q, fact.Machine, after.Outages[fact.Machine])
 		}
 		if err != nil {
 			return err
@@ -32,16 +31,29 @@ func SaveFacts(ctx context.Context, q *db.Queries, facts []engine.Fact, after en
 	return nil
 }
 
+// isCount reports whether a fact says what is on the shelf. "It is all gone" is a count of 0.
+func isCount(f engine.Fact) bool {
+	return f.Kind == engine.FactCount || f.Kind == engine.FactLoss && f.Quantity == nil
+}
+
+func saveOutage(ctx context.Context, q *db.Queries, machine engine.MachineName, outage engine.Outage) error {
+	return q.SetOutage(ctx, db.SetOutageParams{Machine: machine, OutFrom: nullable(outage.From), OutUntil: nullable(outage.Until)})
+}
+
+func saveDeliveryLine(ctx context.Context, q *db.Queries, line engine.DeliveryLine) error {
+	row := db.SetDeliveryParams{DeliveryID: line.Delivery, Good: line.Ingredient, Due: line.Due}
+	if line.Received != nil {
+		row.Received = &db.Quantity{Quantity: *line.Received}
+	}
+	return q.SetDelivery(ctx, row)
+}
+
 func saveDelivery(ctx context.Context, q *db.Queries, fact engine.Fact, after engine.Kitchen) error {
 	for _, line := range after.Deliveries {
 		if line.Delivery != fact.Delivery {
 			continue
 		}
-		row := db.SetDeliveryParams{DeliveryID: line.Delivery, Good: line.Ingredient, Due: line.Due}
-		if line.Received != nil {
-			row.Received = &db.Quantity{Quantity: *line.Received}
-		}
-		if err := q.SetDelivery(ctx, row); err != nil {
+		if err := saveDeliveryLine(ctx, q, line); err != nil {
 			return err
 		}
 	}
@@ -65,14 +77,19 @@ type Movement struct {
 	Actor  string
 }
 
-// Move enters a movement in the ledger and returns the stock after it. Stock never goes below 0, and
-// what is not counted stays so.
-func Move(ctx context.Context, q *db.Queries, stock engine.Stock, m Movement) (engine.Stock, error) {
+// moved keeps stock from going below 0. What is not counted stays so.
+func moved(stock engine.Stock, change engine.Quantity) engine.Stock {
 	if stock.Level == engine.Counted {
-		if stock.OnHand = stock.OnHand.Add(m.Change); stock.OnHand.Sign() < 0 {
+		if stock.OnHand = stock.OnHand.Add(change); stock.OnHand.Sign() < 0 {
 			stock.OnHand = engine.Quantity{}
 		}
 	}
+	return stock
+}
+
+// Move enters a movement in the ledger and returns the stock after it.
+func Move(ctx context.Context, q *db.Queries, stock engine.Stock, m Movement) (engine.Stock, error) {
+	stock = moved(stock, m.Change)
 	if err := saveStock(ctx, q, m.Name, stock, nil); err != nil {
 		return stock, err
 	}

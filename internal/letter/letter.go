@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/words"
 )
 
 // A Question is one order's proposal, put to its customer.
@@ -52,29 +53,13 @@ func (q Question) Changes() []Change {
 		if fix.Recipe == "" {
 			continue
 		}
-		c := Change{Item: fix.Item, Swap: fmt.Sprintf("%s instead of %s", fix.Use, fix.InsteadOf)}
+		c := Change{Item: fix.Item, Swap: fmt.Sprintf("%s instead of %s", fix.Use, fix.InsteadOf), Allergen: words.Allergens(fix)}
 		if !strings.HasSuffix(string(fix.Recipe), ")") {
 			c.Becomes = string(fix.Recipe)
 		}
-		var warnings []string
-		if len(fix.Adds) > 0 {
-			warnings = append(warnings, fmt.Sprintf("This adds %s.", join(fix.Adds)))
-		}
-		if len(fix.Unrecorded) > 0 {
-			warnings = append(warnings, fmt.Sprintf("We have no allergen information for %s.", join(fix.Unrecorded)))
-		}
-		c.Allergen = strings.Join(warnings, " ")
 		changes = append(changes, c)
 	}
 	return changes
-}
-
-func join[S ~string](names []S) string {
-	var b strings.Builder
-	for _, name := range names {
-		b.WriteString(", " + string(name))
-	}
-	return strings.TrimPrefix(b.String(), ", ")
 }
 
 // Ask is the one message that asks. The link comes last, with nothing after it to be mistaken for part of it.
@@ -101,8 +86,12 @@ func (q Question) Prompt(link string) string {
 		q.Kitchen(), q.Proposal.Order, q.Deadline(), link)
 }
 
-// Notice says that the question no longer applies.
-func (q Question) Notice() string {
+// Notice says that the question no longer applies: because we were mistaken, or because the order has changed.
+func (q Question) Notice(wasMistake bool) string {
+	if wasMistake {
+		return fmt.Sprintf("%s here. Good news: we can make order %s as it is after all, so our question no longer applies. "+
+			"Sorry to have troubled you.", q.Kitchen(), q.Proposal.Order)
+	}
 	return fmt.Sprintf("%s here. The details of order %s have changed since we asked about it, so that question no longer applies "+
 		"and we have not made the swap. We will be in touch if anything else is needed.", q.Kitchen(), q.Proposal.Order)
 }

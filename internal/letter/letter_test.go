@@ -25,7 +25,7 @@ func TestTheQuestionSaysWhoWhichWhatAndByWhenInTheKitchensTime(t *testing.T) {
 	for _, wanted := range []string{
 		"Corner Shop", "order 17, due Fri 2 Jul at 14:00", "by Thu 1 Jul at 14:00",
 		"Tart: figs instead of plums\n  ALLERGENS: We have no allergen information for figs.",
-		"Plum Cake: praline instead of plums (our Nut Cake)\n  ALLERGENS: This adds hazelnuts, milk.",
+		"Plum Cake: praline instead of plums (our Nut Cake)\n  ALLERGENS: This adds hazelnuts and milk.",
 	} {
 		assert.Contains(t, text, wanted)
 	}

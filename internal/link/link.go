@@ -50,6 +50,12 @@ func NewSigner(key []byte, publicURL string) Signer {
 
 // URL returns the link for a bearer.
 func (s Signer) URL(b Bearer) (string, error) {
+	path, err := s.Path(b)
+	return s.base + path, err
+}
+
+// Path returns the link for a bearer, from the root of the gateway.
+func (s Signer) Path(b Bearer) (string, error) {
 	request, err := uuid.Parse(string(b.Request))
 	if err != nil {
 		return "", fmt.Errorf("signing a link: %w", err)
@@ -59,7 +65,7 @@ func (s Signer) URL(b Bearer) (string, error) {
 		return "", fmt.Errorf("signing a link: request %s names no customer", b.Request)
 	}
 	signed := slices.Concat(request[:], customer)
-	return s.base + Path + encoding.EncodeToString(append(signed, s.mac(signed)...)), nil
+	return Path + encoding.EncodeToString(append(signed, s.mac(signed)...)), nil
 }
 
 // Verify returns the bearer of a token, if this Signer made it.
@@ -79,5 +85,8 @@ func (s Signer) mac(signed []byte) []byte {
 
 var anyLink = regexp.MustCompile(`\S*[a-z2-7]{80}`)
 
+// Hidden stands where [Hide] took a link out.
+const Hidden = "[their link]"
+
 // Hide takes any link out of a text that staff will see. Customers do paste the message back.
-func Hide(text string) string { return anyLink.ReplaceAllString(text, "[their link]") }
+func Hide(text string) string { return anyLink.ReplaceAllString(text, Hidden) }

@@ -33,12 +33,16 @@ type Error struct {
 	Kind   Kind
 	Code   Code
 	Detail string // for a person: what is wrong and, if possible, what to do
+	Field  string // of the request, if the fault is in one; a dot leads into an object
 }
 
 // New returns an Error whose detail is formatted as by [fmt.Sprintf].
 func New(kind Kind, code Code, format string, args ...any) *Error {
 	return &Error{Kind: kind, Code: code, Detail: fmt.Sprintf(format, args...)}
 }
+
+// In returns the same problem, laid at one field's door.
+func (e *Error) In(field string) *Error { return &Error{e.Kind, e.Code, e.Detail, field} }
 
 func (e *Error) Error() string { return e.Detail }
 

@@ -18,7 +18,7 @@ const ShortestPassword = 10
 // CheckPassword returns an error if a password is too weak to be chosen.
 func CheckPassword(password string) error {
 	if utf8.RuneCountInString(password) < ShortestPassword {
-		return problem.New(problem.Invalid, "weak_password", "The password needs at least %d characters.", ShortestPassword)
+		return problem.New(problem.Invalid, "weak_password", "The password needs at least %d characters.", ShortestPassword).In("password")
 	}
 	return nil
 }

@@ -1,4 +1,5 @@
-// Package staff knows who is asking: people by their passwords and sessions, services by their token.
+// Package staff knows who is asking and what they may do: people by their passwords and sessions,
+// services by their tokens.
 package staff
 
 import (
@@ -9,31 +10,23 @@ import (
 	"strings"
 	"time"
 
+	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/internal/problem"
 	"github.com/promisepatch/promisepatch/internal/store"
 	"github.com/promisepatch/promisepatch/internal/store/db"
 )
 
-// An Actor is someone whom a [Roster] has recognised. Only this package can make one that is a person.
-type Actor struct {
-	name     string
-	isPerson bool
-}
-
-// Name is the actor's name in the audit.
-func (a Actor) Name() string { return a.name }
-
-// IsPerson reports whether the actor signed in, and so may approve a plan.
-func (a Actor) IsPerson() bool { return a.isPerson }
-
 // A Roster is the staff of one kitchen.
 type Roster struct {
 	store      *store.Store
+	tickets    Tickets
 	agentToken string
 }
 
-// NewRoster returns a Roster. With an empty agentToken, no service is let in.
-func NewRoster(s *store.Store, agentToken string) *Roster { return &Roster{s, agentToken} }
+// NewRoster returns a Roster. An agentToken is let in beside the tokens that the owner makes.
+func NewRoster(s *store.Store, tickets Tickets, agentToken string) *Roster {
+	return &Roster{s, tickets, agentToken}
+}
 
 // SessionLife is long enough for a shift that begins before dawn.
 const SessionLife = 16 * time.Hour
@@ -41,20 +34,47 @@ const SessionLife = 16 * time.Hour
 // A Session is a sign-in. Its token is stored only as a digest.
 type Session struct{ Token, CSRF string }
 
-// SignIn checks a password and starts a session.
-func (r *Roster) SignIn(ctx context.Context, name, password string) (Session, error) {
-	name = strings.ToLower(strings.TrimSpace(strings.ReplaceAll(name, "\x00", "?")))
-	user, err := r.store.User(ctx, name)
-	if err != nil && !store.IsMissing(err) {
+// Credentials are what a person signs in with.
+type Credentials struct {
+	User     string `json:"user"`
+	Password string `json:"password"`
+}
+
+var errWrongPassword = problem.New(problem.Unauthenticated, "wrong_password", "That user and password do not match.").In("password")
+
+// SignIn checks a password that was sent from an address, and starts a session.
+func (r *Roster) SignIn(ctx context.Context, c Credentials, address string) (Session, error) {
+	user, err := r.recognise(ctx, c, address)
+	if err != nil {
 		return Session{}, err
 	}
-	if !passwordMatches(user.PasswordHash, password) {
-		return Session{}, problem.New(problem.Unauthenticated, "wrong_password", "That user and password do not match.")
+	return startSession(ctx, r.store.Queries, user)
+}
+
+func (r *Roster) recognise(ctx context.Context, c Credentials, address string) (db.User, error) {
+	name := fold(c.User)
+	if err := r.countTry(ctx, name, address); err != nil {
+		return db.User{}, err
 	}
+	user, err := r.store.User(ctx, name)
+	if err != nil && !store.IsMissing(err) {
+		return db.User{}, err
+	}
+	if !passwordMatches(user.PasswordHash, c.Password) || user.Disabled {
+		return db.User{}, errWrongPassword
+	}
+	return user, r.store.ForgiveTries(ctx, digest(name), digest(address))
+}
+
+func startSession(ctx context.Context, q *db.Queries, user db.User) (Session, error) {
 	session := Session{rand.Text(), rand.Text()}
-	return session, r.store.CreateSession(ctx, db.CreateSessionParams{
-		TokenDigest: digest(session.Token), UserName: user.Name, CSRF: session.CSRF, ExpiresAt: time.Now().Add(SessionLife),
+	made, err := q.CreateSession(ctx, db.CreateSessionParams{
+		TokenDigest: digest(session.Token), CSRF: session.CSRF, ExpiresAt: time.Now().Add(SessionLife), Name: user.Name, PasswordHash: user.PasswordHash,
 	})
+	if err == nil && made == 0 {
+		err = errWrongPassword
+	}
+	return session, err
 }
 
 // SignOut ends a session.
@@ -62,26 +82,31 @@ func (r *Roster) SignOut(ctx context.Context, token string) error {
 	return r.store.DeleteSession(ctx, digest(token))
 }
 
-// Person returns whose session this is. A write must also show the session's CSRF token.
-func (r *Roster) Person(ctx context.Context, shown Session, isWrite bool) (Actor, error) {
+// Person returns whose session this is, and its CSRF token. A write must show that token too.
+func (r *Roster) Person(ctx context.Context, shown Session, isWrite bool) (person Actor, csrf string, err error) {
 	session, err := r.store.Session(ctx, digest(shown.Token))
 	switch {
 	case store.IsMissing(err):
-		return Actor{}, problem.New(problem.Unauthenticated, "session_ended", "Your session has ended. Sign in again.")
+		return Actor{}, "", problem.New(problem.Unauthenticated, "session_ended", "Your session has ended. Sign in again.")
 	case err != nil:
-		return Actor{}, err
+		return Actor{}, "", err
 	case isWrite && !equal(shown.CSRF, session.CSRF):
-		return Actor{}, problem.New(problem.Forbidden, "csrf", "Send the csrf value from your sign-in in the X-CSRF-Token header.")
+		return Actor{}, "", problem.New(problem.Forbidden, "csrf", "That did not come from this sign-in. Load the page again or, from a program, send the csrf value as X-CSRF-Token.")
 	}
-	return Actor{session.UserName, true}, nil
+	return Actor{session.Name, session.Role}, session.CSRF, nil
 }
 
-// Service returns whose bearer token this is.
-func (r *Roster) Service(token string) (Actor, error) {
-	if r.agentToken == "" || !equal(token, r.agentToken) {
-		return Actor{}, problem.New(problem.Unauthenticated, "wrong_token", "That bearer token is not known.")
+// Colleague returns the name, as it is spelt, of a user who may vouch for what a customer said.
+func Colleague(ctx context.Context, q *db.Queries, name string) (string, error) {
+	user, err := q.User(ctx, fold(name))
+	if store.IsMissing(err) || err == nil && (user.Disabled || !(Actor{role: user.Role}).Has(Vouch)) {
+		return "", problem.New(problem.Invalid, "no_such_worker", "Nobody called %q works here.", name).In("heard_by")
 	}
-	return Actor{name: "service:agent"}, nil
+	return user.Name, err
+}
+
+func fold(name string) string {
+	return engine.Fold(strings.ReplaceAll(strings.ToValidUTF8(name, "?"), "\x00", "?"))
 }
 
 func digest(token string) []byte {

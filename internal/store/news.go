@@ -9,11 +9,15 @@ import (
 	"go.uber.org/zap"
 )
 
-// A Topic is something that commits announce: [Doorbells], or a case by its id.
+// A Topic is something that commits announce: one of these, or a case by its id.
 type Topic string
 
-// Doorbells announces that there is a signal to relay.
-const Doorbells Topic = "doorbell"
+const (
+	// Doorbells announces that there is a signal to relay.
+	Doorbells Topic = "doorbell"
+	// Changes announces that something which staff look at may have changed.
+	Changes Topic = "change"
+)
 
 type news struct {
 	mu       sync.Mutex

@@ -20,6 +20,7 @@ type Document struct {
 	Status int          `json:"status"`
 	Code   problem.Code `json:"code"`
 	Detail string       `json:"detail"`
+	Field  string       `json:"field,omitempty"`
 }
 
 var statuses = map[problem.Kind]int{
@@ -60,7 +61,9 @@ func Handler(log *zap.Logger) echo.HTTPErrorHandler {
 // Describe returns as much of err as a caller may see.
 func Describe(err error) Document {
 	if p, ok := errors.AsType[*problem.Error](err); ok && statuses[p.Kind] != 0 {
-		return newDocument(statuses[p.Kind], p.Code, p.Detail)
+		document := newDocument(statuses[p.Kind], p.Code, p.Detail)
+		document.Field = p.Field
+		return document
 	}
 	status := http.StatusInternalServerError
 	if e, ok := errors.AsType[*echo.HTTPError](err); ok {

@@ -21,8 +21,23 @@ func (q *Queries) AddChecklist(ctx context.Context, attemptID AttemptID, checkli
 	return err
 }
 
+const addMessage = `-- name: AddMessage :exec
+INSERT INTO messages (attempt_id, at, words) VALUES ($1, $2, $3)
+`
+
+type AddMessageParams struct {
+	AttemptID AttemptID
+	At        time.Time
+	Words     string
+}
+
+func (q *Queries) AddMessage(ctx context.Context, arg AddMessageParams) error {
+	_, err := q.db.Exec(ctx, addMessage, arg.AttemptID, arg.At, arg.Words)
+	return err
+}
+
 const addReply = `-- name: AddReply :exec
-INSERT INTO replies (attempt_id, plan_id, at, words, link, decides) VALUES ($1, $2, $3, $4, $5, $6)
+INSERT INTO replies (attempt_id, plan_id, at, words, link, heard_by, decides) VALUES ($1, $2, $3, $4, $5, $6, $7)
 `
 
 type AddReplyParams struct {
@@ -31,6 +46,7 @@ type AddReplyParams struct {
 	At        time.Time
 	Words     string
 	Link      engine.Digest
+	HeardBy   string
 	Decides   bool
 }
 
@@ -41,6 +57,7 @@ func (q *Queries) AddReply(ctx context.Context, arg AddReplyParams) error {
 		arg.At,
 		arg.Words,
 		arg.Link,
+		arg.HeardBy,
 		arg.Decides,
 	)
 	return err
@@ -123,6 +140,51 @@ func (q *Queries) Attempt(ctx context.Context, attemptID AttemptID) (Attempt, er
 	return i, err
 }
 
+const attemptsOn = `-- name: AttemptsOn :many
+SELECT attempt_id, case_id, order_id, plan_id, batch, proposal, recipient, state, ending, asked, prompt_due, notice_by, second_word, etag, checked_at, writes, abandoned, terms, opened_at, turn FROM attempts WHERE order_id = $1 ORDER BY opened_at, attempt_id
+`
+
+func (q *Queries) AttemptsOn(ctx context.Context, orderID engine.OrderID) ([]Attempt, error) {
+	rows, err := q.db.Query(ctx, attemptsOn, orderID)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []Attempt
+	for rows.Next() {
+		var i Attempt
+		if err := rows.Scan(
+			&i.AttemptID,
+			&i.CaseID,
+			&i.OrderID,
+			&i.PlanID,
+			&i.Batch,
+			&i.Proposal,
+			&i.Recipient,
+			&i.State,
+			&i.Ending,
+			&i.Asked,
+			&i.PromptDue,
+			&i.NoticeBy,
+			&i.SecondWord,
+			&i.ETag,
+			&i.CheckedAt,
+			&i.Writes,
+			&i.Abandoned,
+			&i.Terms,
+			&i.OpenedAt,
+			&i.Turn,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const cancelNotices = `-- name: CancelNotices :exec
 UPDATE attempts SET notice_by = NULL WHERE case_id = $1 AND notice_by IS NOT NULL
 `
@@ -130,6 +192,35 @@ UPDATE attempts SET notice_by = NULL WHERE case_id = $1 AND notice_by IS NOT NUL
 func (q *Queries) CancelNotices(ctx context.Context, caseID engine.CaseID) error {
 	_, err := q.db.Exec(ctx, cancelNotices, caseID)
 	return err
+}
+
+const checklists = `-- name: Checklists :many
+SELECT at, checklist FROM checklists WHERE attempt_id = $1 ORDER BY checklist_no
+`
+
+type ChecklistsRow struct {
+	At        time.Time
+	Checklist engine.Checklist
+}
+
+func (q *Queries) Checklists(ctx context.Context, attemptID AttemptID) ([]ChecklistsRow, error) {
+	rows, err := q.db.Query(ctx, checklists, attemptID)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []ChecklistsRow
+	for rows.Next() {
+		var i ChecklistsRow
+		if err := rows.Scan(&i.At, &i.Checklist); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
 }
 
 const closeAttempts = `-- name: CloseAttempts :many
@@ -178,6 +269,15 @@ func (q *Queries) EndAgreement(ctx context.Context, attemptID AttemptID) error {
 	return err
 }
 
+const endAgreementsOn = `-- name: EndAgreementsOn :exec
+UPDATE attempts SET terms = '' WHERE order_id = $1 AND state = 'recovered'
+`
+
+func (q *Queries) EndAgreementsOn(ctx context.Context, orderID engine.OrderID) error {
+	_, err := q.db.Exec(ctx, endAgreementsOn, orderID)
+	return err
+}
+
 const lastBatch = `-- name: LastBatch :one
 SELECT coalesce(max(batch), 0)::integer FROM attempts WHERE case_id = $1
 `
@@ -219,6 +319,71 @@ func (q *Queries) LatestChecklists(ctx context.Context, caseID engine.CaseID, or
 	return items, nil
 }
 
+const latestMessages = `-- name: LatestMessages :many
+SELECT m.at, m.words, a.attempt_id, a.proposal FROM messages m JOIN attempts a USING (attempt_id) ORDER BY m.message_no DESC LIMIT $1
+`
+
+type LatestMessagesRow struct {
+	At        time.Time
+	Words     string
+	AttemptID AttemptID
+	Proposal  engine.Proposal
+}
+
+func (q *Queries) LatestMessages(ctx context.Context, limit int32) ([]LatestMessagesRow, error) {
+	rows, err := q.db.Query(ctx, latestMessages, limit)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []LatestMessagesRow
+	for rows.Next() {
+		var i LatestMessagesRow
+		if err := rows.Scan(
+			&i.At,
+			&i.Words,
+			&i.AttemptID,
+			&i.Proposal,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const messages = `-- name: Messages :many
+SELECT at, words FROM messages WHERE attempt_id = $1 ORDER BY message_no
+`
+
+type MessagesRow struct {
+	At    time.Time
+	Words string
+}
+
+func (q *Queries) Messages(ctx context.Context, attemptID AttemptID) ([]MessagesRow, error) {
+	rows, err := q.db.Query(ctx, messages, attemptID)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []MessagesRow
+	for rows.Next() {
+		var i MessagesRow
+		if err := rows.Scan(&i.At, &i.Words); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 type OpenAttemptsParams struct {
 	AttemptID AttemptID
 	CaseID    engine.CaseID
@@ -229,8 +394,37 @@ type OpenAttemptsParams struct {
 	Recipient string
 }
 
+const openRequests = `-- name: OpenRequests :many
+SELECT order_id, attempt_id FROM attempts WHERE case_id = $1 AND order_id = ANY ($2::text[]) AND state = 'open'
+`
+
+type OpenRequestsRow struct {
+	OrderID   engine.OrderID
+	AttemptID AttemptID
+}
+
+func (q *Queries) OpenRequests(ctx context.Context, caseID engine.CaseID, orders []string) ([]OpenRequestsRow, error) {
+	rows, err := q.db.Query(ctx, openRequests, caseID, orders)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []OpenRequestsRow
+	for rows.Next() {
+		var i OpenRequestsRow
+		if err := rows.Scan(&i.OrderID, &i.AttemptID); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const orderReplies = `-- name: OrderReplies :many
-SELECT a.order_id, r.at, r.words FROM replies r JOIN attempts a USING (attempt_id)
+SELECT a.order_id, r.at, r.words, r.heard_by FROM replies r JOIN attempts a USING (attempt_id)
 WHERE a.order_id = ANY ($1::text[]) ORDER BY r.reply_no
 `
 
@@ -238,6 +432,7 @@ type OrderRepliesRow struct {
 	OrderID engine.OrderID
 	At      time.Time
 	Words   string
+	HeardBy string
 }
 
 func (q *Queries) OrderReplies(ctx context.Context, orders []string) ([]OrderRepliesRow, error) {
@@ -249,7 +444,12 @@ func (q *Queries) OrderReplies(ctx context.Context, orders []string) ([]OrderRep
 	var items []OrderRepliesRow
 	for rows.Next() {
 		var i OrderRepliesRow
-		if err := rows.Scan(&i.OrderID, &i.At, &i.Words); err != nil {
+		if err := rows.Scan(
+			&i.OrderID,
+			&i.At,
+			&i.Words,
+			&i.HeardBy,
+		); err != nil {
 			return nil, err
 		}
 		items = append(items, i)
@@ -284,8 +484,17 @@ func (q *Queries) OrdersBeingTried(ctx context.Context, caseID engine.CaseID) ([
 	return items, nil
 }
 
+const oweNotices = `-- name: OweNotices :exec
+UPDATE attempts SET notice_by = $1 WHERE order_id = ANY ($2::text[]) AND state = 'open' AND asked
+`
+
+func (q *Queries) OweNotices(ctx context.Context, noticeBy *time.Time, orders []string) error {
+	_, err := q.db.Exec(ctx, oweNotices, noticeBy, orders)
+	return err
+}
+
 const replies = `-- name: Replies :many
-SELECT reply_no, attempt_id, plan_id, at, words, link, decides FROM replies WHERE attempt_id = $1 ORDER BY reply_no
+SELECT reply_no, attempt_id, plan_id, at, words, link, heard_by, decides FROM replies WHERE attempt_id = $1 ORDER BY reply_no
 `
 
 func (q *Queries) Replies(ctx context.Context, attemptID AttemptID) ([]Reply, error) {
@@ -304,6 +513,7 @@ func (q *Queries) Replies(ctx context.Context, attemptID AttemptID) ([]Reply, er
 			&i.At,
 			&i.Words,
 			&i.Link,
+			&i.HeardBy,
 			&i.Decides,
 		); err != nil {
 			return nil, err

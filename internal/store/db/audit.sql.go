@@ -12,6 +12,26 @@ import (
 	"github.com/promisepatch/promisepatch/engine"
 )
 
+const approvalThatTook = `-- name: ApprovalThatTook :one
+SELECT approvals.plan_id, approvals.approved_by, approvals.approved_at, approvals.spent_at FROM audit ours
+JOIN audit confirmed ON confirmed.case_id = ours.case_id AND confirmed.event = 'confirmed' AND confirmed.at = ours.at
+JOIN approvals ON plan_id = confirmed.detail
+WHERE ours.case_id = $1 AND ours.order_id = $2 ORDER BY ours.entry_no LIMIT 1
+`
+
+// A confirmation and what it does to an order are entered at the same moment.
+func (q *Queries) ApprovalThatTook(ctx context.Context, caseID engine.CaseID, orderID engine.OrderID) (Approval, error) {
+	row := q.db.QueryRow(ctx, approvalThatTook, caseID, orderID)
+	var i Approval
+	err := row.Scan(
+		&i.PlanID,
+		&i.ApprovedBy,
+		&i.ApprovedAt,
+		&i.SpentAt,
+	)
+	return i, err
+}
+
 const audit = `-- name: Audit :exec
 INSERT INTO audit (case_id, order_id, event, actor, detail)
 VALUES ($1, unnest($2::text[]), $3, $4, $5)
@@ -91,7 +111,7 @@ func (q *Queries) IdempotencyKey(ctx context.Context, actor string, key string) 
 }
 
 const lastSeenUnstarted = `-- name: LastSeenUnstarted :many
-SELECT at FROM audit WHERE order_id = $1 AND event IN ('amended', 'moved', 'escalated', 'withdrawn') ORDER BY entry_no DESC LIMIT 1
+SELECT at FROM audit WHERE order_id = $1 AND event IN ('amended', 'moved', 'escalated', 'resolved', 'withdrawn') ORDER BY entry_no DESC LIMIT 1
 `
 
 // These events happen only to work that has not begun, or that is then held.
@@ -140,6 +160,30 @@ func (q *Queries) OrderHistory(ctx context.Context, orderID engine.OrderID) ([]A
 			return nil, err
 		}
 		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const rescheduledOrders = `-- name: RescheduledOrders :many
+SELECT DISTINCT a.order_id FROM audit a JOIN orders o USING (order_id) WHERE a.event IN ('moved', 'retimed') AND o.state = 'open'
+`
+
+func (q *Queries) RescheduledOrders(ctx context.Context) ([]engine.OrderID, error) {
+	rows, err := q.db.Query(ctx, rescheduledOrders)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []engine.OrderID
+	for rows.Next() {
+		var order_id engine.OrderID
+		if err := rows.Scan(&order_id); err != nil {
+			return nil, err
+		}
+		items = append(items, order_id)
 	}
 	if err := rows.Err(); err != nil {
 		return nil, err

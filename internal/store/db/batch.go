@@ -19,7 +19,7 @@ var (
 )
 
 const proposeAgain = `-- name: ProposeAgain :batchexec
-UPDATE case_orders SET state = 'planned', proposal = $3 WHERE case_id = $1 AND order_id = $2
+UPDATE case_orders SET state = 'planned', escalation = '', resolution = NULL, proposal = $3 WHERE case_id = $1 AND order_id = $2
 `
 
 type ProposeAgainBatchResults struct {

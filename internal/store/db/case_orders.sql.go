@@ -35,7 +35,7 @@ func (q *Queries) Advance(ctx context.Context, arg AdvanceParams) error {
 }
 
 const caseOrder = `-- name: CaseOrder :one
-SELECT case_id, order_id, position, state, proposal, escalation, in_charge, held, disputed, closed_out FROM case_orders WHERE case_id = $1 AND order_id = $2
+SELECT case_id, order_id, position, state, proposal, escalation, in_charge, held, disputed, closed_out, resolution FROM case_orders WHERE case_id = $1 AND order_id = $2
 `
 
 func (q *Queries) CaseOrder(ctx context.Context, caseID engine.CaseID, orderID engine.OrderID) (CaseOrder, error) {
@@ -52,22 +52,69 @@ func (q *Queries) CaseOrder(ctx context.Context, caseID engine.CaseID, orderID e
 		&i.Held,
 		&i.Disputed,
 		&i.ClosedOut,
+		&i.Resolution,
 	)
 	return i, err
 }
 
+const caseOrderStates = `-- name: CaseOrderStates :many
+SELECT order_id, state, escalation, disputed, (resolution IS NOT NULL)::boolean AS is_decided FROM case_orders WHERE case_id = $1
+`
+
+type CaseOrderStatesRow struct {
+	OrderID    engine.OrderID
+	State      OrderState
+	Escalation Ending
+	Disputed   bool
+	IsDecided  bool
+}
+
+func (q *Queries) CaseOrderStates(ctx context.Context, caseID engine.CaseID) ([]CaseOrderStatesRow, error) {
+	rows, err := q.db.Query(ctx, caseOrderStates, caseID)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []CaseOrderStatesRow
+	for rows.Next() {
+		var i CaseOrderStatesRow
+		if err := rows.Scan(
+			&i.OrderID,
+			&i.State,
+			&i.Escalation,
+			&i.Disputed,
+			&i.IsDecided,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const caseOrders = `-- name: CaseOrders :many
-SELECT case_id, order_id, position, state, proposal, escalation, in_charge, held, disputed, closed_out FROM case_orders WHERE case_id = $1 ORDER BY position LIMIT $2 OFFSET $3
+SELECT case_id, order_id, position, state, proposal, escalation, in_charge, held, disputed, closed_out, resolution FROM case_orders WHERE case_id = $1 AND ($2::text = '' OR strpos(lower(
+    order_id || ' ' || (proposal ->> 'customer') || ' ' || jsonb_path_query_array(proposal, '$.evidence[*].item')::text), lower($2)) > 0)
+ORDER BY position LIMIT $4 OFFSET $3
 `
 
 type CaseOrdersParams struct {
 	CaseID engine.CaseID
-	Limit  int32
-	Offset int32
+	Search string
+	Skip   int32
+	Most   int32
 }
 
 func (q *Queries) CaseOrders(ctx context.Context, arg CaseOrdersParams) ([]CaseOrder, error) {
-	rows, err := q.db.Query(ctx, caseOrders, arg.CaseID, arg.Limit, arg.Offset)
+	rows, err := q.db.Query(ctx, caseOrders,
+		arg.CaseID,
+		arg.Search,
+		arg.Skip,
+		arg.Most,
+	)
 	if err != nil {
 		return nil, err
 	}
@@ -86,6 +133,7 @@ func (q *Queries) CaseOrders(ctx context.Context, arg CaseOrdersParams) ([]CaseO
 			&i.Held,
 			&i.Disputed,
 			&i.ClosedOut,
+			&i.Resolution,
 		); err != nil {
 			return nil, err
 		}
@@ -165,6 +213,46 @@ func (q *Queries) CountCaseOrders(ctx context.Context, caseID engine.CaseID) ([]
 	return items, nil
 }
 
+const countEscalations = `-- name: CountEscalations :one
+SELECT count(*) FROM case_orders WHERE in_charge AND state = 'escalated'
+`
+
+func (q *Queries) CountEscalations(ctx context.Context) (int64, error) {
+	row := q.db.QueryRow(ctx, countEscalations)
+	var count int64
+	err := row.Scan(&count)
+	return count, err
+}
+
+const countPlannedVerdicts = `-- name: CountPlannedVerdicts :many
+SELECT (proposal ->> 'verdict')::text AS verdict, count(*) FROM case_orders WHERE case_id = $1 AND state = 'planned' GROUP BY 1
+`
+
+type CountPlannedVerdictsRow struct {
+	Verdict string
+	Count   int64
+}
+
+func (q *Queries) CountPlannedVerdicts(ctx context.Context, caseID engine.CaseID) ([]CountPlannedVerdictsRow, error) {
+	rows, err := q.db.Query(ctx, countPlannedVerdicts, caseID)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []CountPlannedVerdictsRow
+	for rows.Next() {
+		var i CountPlannedVerdictsRow
+		if err := rows.Scan(&i.Verdict, &i.Count); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const dispute = `-- name: Dispute :exec
 UPDATE case_orders SET escalation = $3, held = true, disputed = true WHERE case_id = $1 AND order_id = $2 AND in_charge
 `
@@ -190,7 +278,7 @@ func (q *Queries) DropProposals(ctx context.Context, caseID engine.CaseID) error
 }
 
 const escalate = `-- name: Escalate :exec
-UPDATE case_orders SET state = 'escalated', escalation = $1, held = true, disputed = disputed OR $2::boolean
+UPDATE case_orders SET state = 'escalated', escalation = $1, resolution = NULL, held = true, disputed = disputed OR $2::boolean
 WHERE case_id = $3 AND order_id = ANY ($4::text[])
 `
 
@@ -209,6 +297,44 @@ func (q *Queries) Escalate(ctx context.Context, arg EscalateParams) error {
 		arg.Orders,
 	)
 	return err
+}
+
+const escalations = `-- name: Escalations :many
+SELECT case_id, order_id, position, state, proposal, escalation, in_charge, held, disputed, closed_out, resolution FROM case_orders WHERE in_charge AND state = 'escalated'
+ORDER BY coalesce(proposal #>> '{evidence,0,short,0,by}', proposal ->> 'due')::timestamptz NULLS FIRST, order_id LIMIT $1 OFFSET $2
+`
+
+// The soonest to be needed come first: by the start of the work that is short, or else by when it is due.
+func (q *Queries) Escalations(ctx context.Context, limit int32, offset int32) ([]CaseOrder, error) {
+	rows, err := q.db.Query(ctx, escalations, limit, offset)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []CaseOrder
+	for rows.Next() {
+		var i CaseOrder
+		if err := rows.Scan(
+			&i.CaseID,
+			&i.OrderID,
+			&i.Position,
+			&i.State,
+			&i.Proposal,
+			&i.Escalation,
+			&i.InCharge,
+			&i.Held,
+			&i.Disputed,
+			&i.ClosedOut,
+			&i.Resolution,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
 }
 
 const escalationsOf = `-- name: EscalationsOf :many
@@ -276,23 +402,69 @@ func (q *Queries) InheritedDisputes(ctx context.Context, disputes []string, case
 	return items, nil
 }
 
-const ordersToPlan = `-- name: OrdersToPlan :many
-SELECT order_id FROM case_orders WHERE case_id = $1 AND state IN ('planned', 'stale')
+const ordersInCases = `-- name: OrdersInCases :many
+SELECT order_id, case_id, state, held, escalation, coalesce(proposal ->> 'why', '')::text AS why FROM case_orders
+WHERE in_charge OR state IN ('planned', 'stale') ORDER BY in_charge
 `
 
-func (q *Queries) OrdersToPlan(ctx context.Context, caseID engine.CaseID) ([]engine.OrderID, error) {
+type OrdersInCasesRow struct {
+	OrderID    engine.OrderID
+	CaseID     engine.CaseID
+	State      OrderState
+	Held       bool
+	Escalation Ending
+	Why        string
+}
+
+func (q *Queries) OrdersInCases(ctx context.Context) ([]OrdersInCasesRow, error) {
+	rows, err := q.db.Query(ctx, ordersInCases)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []OrdersInCasesRow
+	for rows.Next() {
+		var i OrdersInCasesRow
+		if err := rows.Scan(
+			&i.OrderID,
+			&i.CaseID,
+			&i.State,
+			&i.Held,
+			&i.Escalation,
+			&i.Why,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const ordersToPlan = `-- name: OrdersToPlan :many
+SELECT order_id, in_charge FROM case_orders WHERE case_id = $1 AND state IN ('planned', 'stale')
+`
+
+type OrdersToPlanRow struct {
+	OrderID  engine.OrderID
+	InCharge bool
+}
+
+func (q *Queries) OrdersToPlan(ctx context.Context, caseID engine.CaseID) ([]OrdersToPlanRow, error) {
 	rows, err := q.db.Query(ctx, ordersToPlan, caseID)
 	if err != nil {
 		return nil, err
 	}
 	defer rows.Close()
-	var items []engine.OrderID
+	var items []OrdersToPlanRow
 	for rows.Next() {
-		var order_id engine.OrderID
-		if err := rows.Scan(&order_id); err != nil {
+		var i OrdersToPlanRow
+		if err := rows.Scan(&i.OrderID, &i.InCharge); err != nil {
 			return nil, err
 		}
-		items = append(items, order_id)
+		items = append(items, i)
 	}
 	if err := rows.Err(); err != nil {
 		return nil, err
@@ -374,6 +546,21 @@ type ReleaseParams struct {
 
 func (q *Queries) Release(ctx context.Context, arg ReleaseParams) error {
 	_, err := q.db.Exec(ctx, release, arg.State, arg.CaseID, arg.Orders)
+	return err
+}
+
+const saveResolution = `-- name: SaveResolution :exec
+UPDATE case_orders SET resolution = $3 WHERE case_id = $1 AND order_id = $2
+`
+
+type SaveResolutionParams struct {
+	CaseID     engine.CaseID
+	OrderID    engine.OrderID
+	Resolution *Resolution
+}
+
+func (q *Queries) SaveResolution(ctx context.Context, arg SaveResolutionParams) error {
+	_, err := q.db.Exec(ctx, saveResolution, arg.CaseID, arg.OrderID, arg.Resolution)
 	return err
 }
 

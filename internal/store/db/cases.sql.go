@@ -10,20 +10,49 @@ import (
 	"time"
 
 	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/intake"
 )
 
 const addFact = `-- name: AddFact :exec
-INSERT INTO facts (case_id, fact, attested_by) VALUES ($1, $2, $3)
+INSERT INTO facts (case_id, fact, corrects, attested_by) VALUES ($1, $2, $3, $4)
 `
 
 type AddFactParams struct {
 	CaseID     engine.CaseID
-	Fact       engine.Fact
+	Fact       *engine.Fact
+	Corrects   *int64
 	AttestedBy string
 }
 
 func (q *Queries) AddFact(ctx context.Context, arg AddFactParams) error {
-	_, err := q.db.Exec(ctx, addFact, arg.CaseID, arg.Fact, arg.AttestedBy)
+	_, err := q.db.Exec(ctx, addFact,
+		arg.CaseID,
+		arg.Fact,
+		arg.Corrects,
+		arg.AttestedBy,
+	)
+	return err
+}
+
+const addOwnersPlan = `-- name: AddOwnersPlan :exec
+WITH plan AS (INSERT INTO plans (plan_id, case_id, state, confirm_by) VALUES ($1, $4, 'confirmed', $3))
+INSERT INTO approvals (plan_id, approved_by, approved_at, spent_at) VALUES ($1, $2, $3, $3)
+`
+
+type AddOwnersPlanParams struct {
+	PlanID     engine.PlanID
+	ApprovedBy string
+	At         time.Time
+	CaseID     engine.CaseID
+}
+
+func (q *Queries) AddOwnersPlan(ctx context.Context, arg AddOwnersPlanParams) error {
+	_, err := q.db.Exec(ctx, addOwnersPlan,
+		arg.PlanID,
+		arg.ApprovedBy,
+		arg.At,
+		arg.CaseID,
+	)
 	return err
 }
 
@@ -70,8 +99,19 @@ func (q *Queries) Approve(ctx context.Context, arg ApproveParams) (int64, error)
 	return result.RowsAffected(), nil
 }
 
+const booksBefore = `-- name: BooksBefore :one
+SELECT books FROM books_before WHERE case_id = $1
+`
+
+func (q *Queries) BooksBefore(ctx context.Context, caseID engine.CaseID) (Books, error) {
+	row := q.db.QueryRow(ctx, booksBefore, caseID)
+	var books Books
+	err := row.Scan(&books)
+	return books, err
+}
+
 const caseByID = `-- name: CaseByID :one
-SELECT case_id, phase, opened_at, reported_by, report_text, report_facts, answers, said_at, question, impact, round, planned, plan_id, confirm_by, untouched, doubts, turn FROM cases WHERE case_id = $1
+SELECT case_id, phase, opened_at, reported_by, report_text, report_facts, answers, said_at, question, choices, only_orders, handed_over, impact, round, planned, plan_id, confirm_by, untouched, doubts, turn FROM cases WHERE case_id = $1
 `
 
 func (q *Queries) CaseByID(ctx context.Context, caseID engine.CaseID) (Case, error) {
@@ -87,6 +127,9 @@ func (q *Queries) CaseByID(ctx context.Context, caseID engine.CaseID) (Case, err
 		&i.Answers,
 		&i.SaidAt,
 		&i.Question,
+		&i.Choices,
+		&i.OnlyOrders,
+		&i.HandedOver,
 		&i.Impact,
 		&i.Round,
 		&i.Planned,
@@ -99,25 +142,53 @@ func (q *Queries) CaseByID(ctx context.Context, caseID engine.CaseID) (Case, err
 	return i, err
 }
 
+const casesOnOffer = `-- name: CasesOnOffer :many
+SELECT case_id FROM cases WHERE phase = 'recorded' AND confirm_by IS NOT NULL
+`
+
+func (q *Queries) CasesOnOffer(ctx context.Context) ([]engine.CaseID, error) {
+	rows, err := q.db.Query(ctx, casesOnOffer)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []engine.CaseID
+	for rows.Next() {
+		var case_id engine.CaseID
+		if err := rows.Scan(&case_id); err != nil {
+			return nil, err
+		}
+		items = append(items, case_id)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const createCase = `-- name: CreateCase :exec
-INSERT INTO cases (case_id, phase, opened_at, said_at, reported_by, report_text, report_facts) VALUES ($1, 'reading', $2, $2, $3, $4, $5)
+INSERT INTO cases (case_id, phase, opened_at, said_at, reported_by, report_text, report_facts, only_orders) VALUES ($1, $2, $3, $3, $4, $5, $6, $7)
 `
 
 type CreateCaseParams struct {
 	CaseID      engine.CaseID
+	Phase       Phase
 	OpenedAt    time.Time
 	ReportedBy  string
 	ReportText  string
 	ReportFacts []engine.Fact
+	OnlyOrders  []engine.OrderID
 }
 
 func (q *Queries) CreateCase(ctx context.Context, arg CreateCaseParams) error {
 	_, err := q.db.Exec(ctx, createCase,
 		arg.CaseID,
+		arg.Phase,
 		arg.OpenedAt,
 		arg.ReportedBy,
 		arg.ReportText,
 		arg.ReportFacts,
+		arg.OnlyOrders,
 	)
 	return err
 }
@@ -131,32 +202,28 @@ func (q *Queries) EndOffer(ctx context.Context, caseID engine.CaseID, state Plan
 	return err
 }
 
-const facts = `-- name: Facts :many
-SELECT fact FROM facts WHERE case_id = $1 ORDER BY fact_no
+const forgetOutlines = `-- name: ForgetOutlines :exec
+UPDATE plans SET outline = NULL, changes = NULL WHERE case_id = $1 AND outline IS NOT NULL
 `
 
-func (q *Queries) Facts(ctx context.Context, caseID engine.CaseID) ([]engine.Fact, error) {
-	rows, err := q.db.Query(ctx, facts, caseID)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	var items []engine.Fact
-	for rows.Next() {
-		var fact engine.Fact
-		if err := rows.Scan(&fact); err != nil {
-			return nil, err
-		}
-		items = append(items, fact)
-	}
-	if err := rows.Err(); err != nil {
-		return nil, err
-	}
-	return items, nil
+func (q *Queries) ForgetOutlines(ctx context.Context, caseID engine.CaseID) error {
+	_, err := q.db.Exec(ctx, forgetOutlines, caseID)
+	return err
+}
+
+const isAnyCaseUnplanned = `-- name: IsAnyCaseUnplanned :one
+SELECT EXISTS (SELECT FROM cases WHERE phase = 'recorded' AND NOT planned)
+`
+
+func (q *Queries) IsAnyCaseUnplanned(ctx context.Context) (bool, error) {
+	row := q.db.QueryRow(ctx, isAnyCaseUnplanned)
+	var exists bool
+	err := row.Scan(&exists)
+	return exists, err
 }
 
 const latestCases = `-- name: LatestCases :many
-SELECT case_id, phase, opened_at, reported_by, report_text, report_facts, answers, said_at, question, impact, round, planned, plan_id, confirm_by, untouched, doubts, turn FROM cases ORDER BY opened_at DESC LIMIT $1 OFFSET $2
+SELECT case_id, phase, opened_at, reported_by, report_text, report_facts, answers, said_at, question, choices, only_orders, handed_over, impact, round, planned, plan_id, confirm_by, untouched, doubts, turn FROM cases ORDER BY opened_at DESC LIMIT $1 OFFSET $2
 `
 
 func (q *Queries) LatestCases(ctx context.Context, limit int32, offset int32) ([]Case, error) {
@@ -178,6 +245,9 @@ func (q *Queries) LatestCases(ctx context.Context, limit int32, offset int32) ([
 			&i.Answers,
 			&i.SaidAt,
 			&i.Question,
+			&i.Choices,
+			&i.OnlyOrders,
+			&i.HandedOver,
 			&i.Impact,
 			&i.Round,
 			&i.Planned,
@@ -197,57 +267,190 @@ func (q *Queries) LatestCases(ctx context.Context, limit int32, offset int32) ([
 	return items, nil
 }
 
+const ledger = `-- name: Ledger :many
+SELECT fact_no, at, case_id, fact, corrects, attested_by FROM facts WHERE case_id = $1 ORDER BY fact_no
+`
+
+func (q *Queries) Ledger(ctx context.Context, caseID engine.CaseID) ([]Fact, error) {
+	rows, err := q.db.Query(ctx, ledger, caseID)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []Fact
+	for rows.Next() {
+		var i Fact
+		if err := rows.Scan(
+			&i.FactNo,
+			&i.At,
+			&i.CaseID,
+			&i.Fact,
+			&i.Corrects,
+			&i.AttestedBy,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const offerPlan = `-- name: OfferPlan :exec
-INSERT INTO plans (plan_id, case_id, state, confirm_by) VALUES ($1, $2, 'offered', $3)
-ON CONFLICT (plan_id) DO UPDATE SET state = 'offered', confirm_by = $3 WHERE plans.state = 'superseded'
+INSERT INTO plans (plan_id, case_id, state, confirm_by, outline, changes) VALUES ($1, $2, 'offered', $3, $4, $5)
+ON CONFLICT (plan_id) DO UPDATE SET state = 'offered', confirm_by = $3, changes = $5 WHERE plans.state = 'superseded'
 `
 
 type OfferPlanParams struct {
 	PlanID    engine.PlanID
 	CaseID    engine.CaseID
 	ConfirmBy time.Time
+	Outline   Outline
+	Changes   []PlanChange
 }
 
 func (q *Queries) OfferPlan(ctx context.Context, arg OfferPlanParams) error {
-	_, err := q.db.Exec(ctx, offerPlan, arg.PlanID, arg.CaseID, arg.ConfirmBy)
+	_, err := q.db.Exec(ctx, offerPlan,
+		arg.PlanID,
+		arg.CaseID,
+		arg.ConfirmBy,
+		arg.Outline,
+		arg.Changes,
+	)
 	return err
 }
 
-const plan = `-- name: Plan :one
-SELECT plan_id, case_id, state, confirm_by FROM plans WHERE plan_id = $1
+const openCases = `-- name: OpenCases :many
+SELECT case_id, phase, opened_at, reported_by, report_text, report_facts, answers, said_at, question, choices, only_orders, handed_over, impact, round, planned, plan_id, confirm_by, untouched, doubts, turn FROM cases WHERE phase IN ('reading', 'clarifying') OR phase = 'recorded' AND (confirm_by IS NOT NULL OR NOT planned)
+    OR case_id IN (SELECT o.case_id FROM case_orders o WHERE o.in_charge)
+ORDER BY opened_at DESC LIMIT $1
 `
 
-func (q *Queries) Plan(ctx context.Context, planID engine.PlanID) (Plan, error) {
+func (q *Queries) OpenCases(ctx context.Context, limit int32) ([]Case, error) {
+	rows, err := q.db.Query(ctx, openCases, limit)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []Case
+	for rows.Next() {
+		var i Case
+		if err := rows.Scan(
+			&i.CaseID,
+			&i.Phase,
+			&i.OpenedAt,
+			&i.ReportedBy,
+			&i.ReportText,
+			&i.ReportFacts,
+			&i.Answers,
+			&i.SaidAt,
+			&i.Question,
+			&i.Choices,
+			&i.OnlyOrders,
+			&i.HandedOver,
+			&i.Impact,
+			&i.Round,
+			&i.Planned,
+			&i.PlanID,
+			&i.ConfirmBy,
+			&i.Untouched,
+			&i.Doubts,
+			&i.Turn,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const outlineLastSeen = `-- name: OutlineLastSeen :many
+SELECT outline FROM plans LEFT JOIN approvals USING (plan_id) WHERE case_id = $1 AND outline IS NOT NULL
+ORDER BY approved_at DESC NULLS LAST, offered_at LIMIT 1
+`
+
+// Of this round's plans, the one that was approved last or else the one that was offered first.
+func (q *Queries) OutlineLastSeen(ctx context.Context, caseID engine.CaseID) ([]Outline, error) {
+	rows, err := q.db.Query(ctx, outlineLastSeen, caseID)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []Outline
+	for rows.Next() {
+		var outline Outline
+		if err := rows.Scan(&outline); err != nil {
+			return nil, err
+		}
+		items = append(items, outline)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const plan = `-- name: Plan :one
+SELECT plan_id, case_id, state, confirm_by, changes FROM plans WHERE plan_id = $1
+`
+
+type PlanRow struct {
+	PlanID    engine.PlanID
+	CaseID    engine.CaseID
+	State     PlanState
+	ConfirmBy time.Time
+	Changes   []PlanChange
+}
+
+func (q *Queries) Plan(ctx context.Context, planID engine.PlanID) (PlanRow, error) {
 	row := q.db.QueryRow(ctx, plan, planID)
-	var i Plan
+	var i PlanRow
 	err := row.Scan(
 		&i.PlanID,
 		&i.CaseID,
 		&i.State,
 		&i.ConfirmBy,
+		&i.Changes,
 	)
 	return i, err
 }
 
+const saveBooksBefore = `-- name: SaveBooksBefore :exec
+INSERT INTO books_before (case_id, books) VALUES ($1, $2)
+`
+
+func (q *Queries) SaveBooksBefore(ctx context.Context, caseID engine.CaseID, books Books) error {
+	_, err := q.db.Exec(ctx, saveBooksBefore, caseID, books)
+	return err
+}
+
 const saveCase = `-- name: SaveCase :exec
 UPDATE cases SET phase = $2, answers = $3, said_at = $4, question = $5, impact = $6, round = $7, planned = $8, plan_id = $9,
-    confirm_by = $10, untouched = $11, doubts = $12
+    confirm_by = $10, untouched = $11, doubts = $12, choices = $13, handed_over = $14, report_facts = $15
 WHERE case_id = $1
 `
 
 type SaveCaseParams struct {
-	CaseID    engine.CaseID
-	Phase     Phase
-	Answers   []string
-	SaidAt    time.Time
-	Question  string
-	Impact    engine.Impact
-	Round     int
-	Planned   bool
-	PlanID    engine.PlanID
-	ConfirmBy *time.Time
-	Untouched int
-	Doubts    []engine.Doubt
+	CaseID      engine.CaseID
+	Phase       Phase
+	Answers     []string
+	SaidAt      time.Time
+	Question    string
+	Impact      engine.Impact
+	Round       int
+	Planned     bool
+	PlanID      engine.PlanID
+	ConfirmBy   *time.Time
+	Untouched   int
+	Doubts      []engine.Doubt
+	Choices     []intake.Choice
+	HandedOver  []engine.OrderID
+	ReportFacts []engine.Fact
 }
 
 func (q *Queries) SaveCase(ctx context.Context, arg SaveCaseParams) error {
@@ -264,6 +467,9 @@ func (q *Queries) SaveCase(ctx context.Context, arg SaveCaseParams) error {
 		arg.ConfirmBy,
 		arg.Untouched,
 		arg.Doubts,
+		arg.Choices,
+		arg.HandedOver,
+		arg.ReportFacts,
 	)
 	return err
 }
@@ -278,7 +484,7 @@ func (q *Queries) SpendApproval(ctx context.Context, planID engine.PlanID) error
 }
 
 const takeTurnOnCase = `-- name: TakeTurnOnCase :one
-UPDATE cases SET turn = turn + 1 WHERE case_id = $1 RETURNING case_id, phase, opened_at, reported_by, report_text, report_facts, answers, said_at, question, impact, round, planned, plan_id, confirm_by, untouched, doubts, turn
+UPDATE cases SET turn = turn + 1 WHERE case_id = $1 RETURNING case_id, phase, opened_at, reported_by, report_text, report_facts, answers, said_at, question, choices, only_orders, handed_over, impact, round, planned, plan_id, confirm_by, untouched, doubts, turn
 `
 
 func (q *Queries) TakeTurnOnCase(ctx context.Context, caseID engine.CaseID) (Case, error) {
@@ -294,6 +500,9 @@ func (q *Queries) TakeTurnOnCase(ctx context.Context, caseID engine.CaseID) (Cas
 		&i.Answers,
 		&i.SaidAt,
 		&i.Question,
+		&i.Choices,
+		&i.OnlyOrders,
+		&i.HandedOver,
 		&i.Impact,
 		&i.Round,
 		&i.Planned,

@@ -278,6 +278,24 @@ func (q *Queries) Outages(ctx context.Context) ([]OutagesRow, error) {
 	return items, nil
 }
 
+const saveCatalog = `-- name: SaveCatalog :exec
+UPDATE kitchen SET catalog = $1
+`
+
+func (q *Queries) SaveCatalog(ctx context.Context, catalog engine.Catalog) error {
+	_, err := q.db.Exec(ctx, saveCatalog, catalog)
+	return err
+}
+
+const setCountedAt = `-- name: SetCountedAt :exec
+UPDATE stock SET counted_at = $2 WHERE good = $1
+`
+
+func (q *Queries) SetCountedAt(ctx context.Context, good engine.Name, countedAt *time.Time) error {
+	_, err := q.db.Exec(ctx, setCountedAt, good, countedAt)
+	return err
+}
+
 const setDelivery = `-- name: SetDelivery :exec
 UPDATE deliveries SET due = $3, received = $4 WHERE delivery_id = $1 AND good = $2
 `

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/intake"
 )
 
 type Approval struct {
@@ -50,6 +51,11 @@ type Audit struct {
 	Detail  string
 }
 
+type BooksBefore struct {
+	CaseID engine.CaseID
+	Books  Books
+}
+
 type Case struct {
 	CaseID      engine.CaseID
 	Phase       Phase
@@ -60,6 +66,9 @@ type Case struct {
 	Answers     []string
 	SaidAt      time.Time
 	Question    string
+	Choices     []intake.Choice
+	OnlyOrders  []engine.OrderID
+	HandedOver  []engine.OrderID
 	Impact      engine.Impact
 	Round       int
 	Planned     bool
@@ -81,6 +90,7 @@ type CaseOrder struct {
 	Held       bool
 	Disputed   bool
 	ClosedOut  bool
+	Resolution *Resolution
 }
 
 type Checklist struct {
@@ -126,7 +136,8 @@ type Fact struct {
 	FactNo     int64
 	At         time.Time
 	CaseID     engine.CaseID
-	Fact       engine.Fact
+	Fact       *engine.Fact
+	Corrects   *int64
 	AttestedBy string
 }
 
@@ -156,6 +167,13 @@ type Machine struct {
 	Turn     int64
 }
 
+type Message struct {
+	MessageNo int64
+	AttemptID AttemptID
+	At        time.Time
+	Words     string
+}
+
 type Movement struct {
 	MovementNo int64
 	At         time.Time
@@ -176,11 +194,21 @@ type Order struct {
 	SavedAt time.Time
 }
 
+type PasswordTry struct {
+	TryNo   int64
+	At      time.Time
+	Name    []byte
+	Address []byte
+}
+
 type Plan struct {
 	PlanID    engine.PlanID
 	CaseID    engine.CaseID
 	State     PlanState
 	ConfirmBy time.Time
+	OfferedAt time.Time
+	Outline   Outline
+	Changes   []PlanChange
 }
 
 type Reply struct {
@@ -190,6 +218,7 @@ type Reply struct {
 	At        time.Time
 	Words     string
 	Link      engine.Digest
+	HeardBy   string
 	Decides   bool
 }
 
@@ -197,11 +226,6 @@ type Session struct {
 	TokenDigest []byte
 	UserName    string
 	CSRF        string
-	ExpiresAt   time.Time
-}
-
-type SetupLink struct {
-	TokenDigest []byte
 	ExpiresAt   time.Time
 }
 
@@ -223,8 +247,25 @@ type Task struct {
 	Pinned   bool
 }
 
+type Token struct {
+	Name        string
+	TokenDigest []byte
+	MadeBy      string
+	MadeAt      time.Time
+}
+
 type User struct {
-	Name         string
-	Role         string
-	PasswordHash string
+	Name          string
+	Folded        string
+	Role          Role
+	PasswordHash  string
+	PasswordSetAt time.Time
+	Disabled      bool
+}
+
+type Waiver struct {
+	OrderID engine.OrderID
+	LineID  engine.LineID
+	MadeAs  string
+	Waiver  engine.Waiver
 }

@@ -130,6 +130,37 @@ func (q *Queries) DropClaims(ctx context.Context, orders []string, reserved bool
 	return err
 }
 
+const findOrders = `-- name: FindOrders :many
+SELECT order_id FROM orders WHERE strpos(lower(order_id || ' ' || (contact ->> 'name')), lower($1::text)) > 0
+ORDER BY state <> 'open', due, order_id LIMIT $3 OFFSET $2
+`
+
+type FindOrdersParams struct {
+	Search string
+	Skip   int32
+	Most   int32
+}
+
+func (q *Queries) FindOrders(ctx context.Context, arg FindOrdersParams) ([]engine.OrderID, error) {
+	rows, err := q.db.Query(ctx, findOrders, arg.Search, arg.Skip, arg.Most)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []engine.OrderID
+	for rows.Next() {
+		var order_id engine.OrderID
+		if err := rows.Scan(&order_id); err != nil {
+			return nil, err
+		}
+		items = append(items, order_id)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const openOrderIDs = `-- name: OpenOrderIDs :many
 SELECT order_id FROM orders WHERE state = 'open'
 `
@@ -245,6 +276,28 @@ func (q *Queries) SaveTask(ctx context.Context, arg SaveTaskParams) error {
 	return err
 }
 
+const saveWaiver = `-- name: SaveWaiver :exec
+INSERT INTO waivers (order_id, line_id, made_as, waiver) VALUES ($1, $2, $3, $4)
+ON CONFLICT (order_id, line_id) DO UPDATE SET made_as = $3, waiver = $4
+`
+
+type SaveWaiverParams struct {
+	OrderID engine.OrderID
+	LineID  engine.LineID
+	MadeAs  string
+	Waiver  engine.Waiver
+}
+
+func (q *Queries) SaveWaiver(ctx context.Context, arg SaveWaiverParams) error {
+	_, err := q.db.Exec(ctx, saveWaiver,
+		arg.OrderID,
+		arg.LineID,
+		arg.MadeAs,
+		arg.Waiver,
+	)
+	return err
+}
+
 const takeTurnOnOrders = `-- name: TakeTurnOnOrders :exec
 UPDATE orders SET saved_at = saved_at WHERE order_id = ANY ($1::text[])
 `
@@ -275,6 +328,35 @@ func (q *Queries) Tasks(ctx context.Context, orders []string) ([]Task, error) {
 			&i.Machine,
 			&i.State,
 			&i.Pinned,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const waivers = `-- name: Waivers :many
+SELECT order_id, line_id, made_as, waiver FROM waivers WHERE order_id = ANY ($1::text[])
+`
+
+func (q *Queries) Waivers(ctx context.Context, orders []string) ([]Waiver, error) {
+	rows, err := q.db.Query(ctx, waivers, orders)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []Waiver
+	for rows.Next() {
+		var i Waiver
+		if err := rows.Scan(
+			&i.OrderID,
+			&i.LineID,
+			&i.MadeAs,
+			&i.Waiver,
 		); err != nil {
 			return nil, err
 		}

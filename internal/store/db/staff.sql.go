@@ -10,49 +10,110 @@ import (
 	"time"
 )
 
-const createSession = `-- name: CreateSession :exec
+const addTry = `-- name: AddTry :one
+WITH old AS (DELETE FROM password_tries p WHERE p.at < $3)
+INSERT INTO password_tries (name, address) VALUES ($1, $2) RETURNING try_no
+`
+
+type AddTryParams struct {
+	Name    []byte
+	Address []byte
+	Since   time.Time
+}
+
+func (q *Queries) AddTry(ctx context.Context, arg AddTryParams) (int64, error) {
+	row := q.db.QueryRow(ctx, addTry, arg.Name, arg.Address, arg.Since)
+	var try_no int64
+	err := row.Scan(&try_no)
+	return try_no, err
+}
+
+const countTries = `-- name: CountTries :one
+SELECT count(*) FILTER (WHERE name = $1 AND address = $2) AS of_both,
+    count(*) FILTER (WHERE address = $2) AS of_address, count(*) FILTER (WHERE name = $1) AS of_name
+FROM password_tries
+`
+
+type CountTriesRow struct {
+	OfBoth    int64
+	OfAddress int64
+	OfName    int64
+}
+
+func (q *Queries) CountTries(ctx context.Context, name []byte, address []byte) (CountTriesRow, error) {
+	row := q.db.QueryRow(ctx, countTries, name, address)
+	var i CountTriesRow
+	err := row.Scan(&i.OfBoth, &i.OfAddress, &i.OfName)
+	return i, err
+}
+
+const createSession = `-- name: CreateSession :execrows
 WITH expired AS (DELETE FROM sessions WHERE expires_at < now())
-INSERT INTO sessions (token_digest, user_name, csrf, expires_at) VALUES ($1, $2, $3, $4)
+INSERT INTO sessions (token_digest, user_name, csrf, expires_at)
+SELECT $1, name, $2, $3 FROM users WHERE name = $4 AND password_hash = $5 AND NOT disabled FOR SHARE
 `
 
 type CreateSessionParams struct {
-	TokenDigest []byte
-	UserName    string
-	CSRF        string
-	ExpiresAt   time.Time
-}
-
-func (q *Queries) CreateSession(ctx context.Context, arg CreateSessionParams) error {
-	_, err := q.db.Exec(ctx, createSession,
-		arg.TokenDigest,
-		arg.UserName,
-		arg.CSRF,
-		arg.ExpiresAt,
-	)
-	return err
-}
-
-const createSetupLink = `-- name: CreateSetupLink :exec
-INSERT INTO setup_links (token_digest, expires_at) VALUES ($1, $2)
-`
-
-func (q *Queries) CreateSetupLink(ctx context.Context, tokenDigest []byte, expiresAt time.Time) error {
-	_, err := q.db.Exec(ctx, createSetupLink, tokenDigest, expiresAt)
-	return err
-}
-
-const createUser = `-- name: CreateUser :exec
-INSERT INTO users (name, role, password_hash) VALUES ($1, $2, $3)
-`
-
-type CreateUserParams struct {
+	TokenDigest  []byte
+	CSRF         string
+	ExpiresAt    time.Time
 	Name         string
-	Role         string
 	PasswordHash string
 }
 
+// Nothing is made if the password has been changed since it was checked.
+func (q *Queries) CreateSession(ctx context.Context, arg CreateSessionParams) (int64, error) {
+	result, err := q.db.Exec(ctx, createSession,
+		arg.TokenDigest,
+		arg.CSRF,
+		arg.ExpiresAt,
+		arg.Name,
+		arg.PasswordHash,
+	)
+	if err != nil {
+		return 0, err
+	}
+	return result.RowsAffected(), nil
+}
+
+const createToken = `-- name: CreateToken :execrows
+INSERT INTO tokens (name, token_digest, made_by) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING
+`
+
+type CreateTokenParams struct {
+	Name        string
+	TokenDigest []byte
+	MadeBy      string
+}
+
+func (q *Queries) CreateToken(ctx context.Context, arg CreateTokenParams) (int64, error) {
+	result, err := q.db.Exec(ctx, createToken, arg.Name, arg.TokenDigest, arg.MadeBy)
+	if err != nil {
+		return 0, err
+	}
+	return result.RowsAffected(), nil
+}
+
+const createUser = `-- name: CreateUser :exec
+INSERT INTO users (name, folded, role, password_hash, password_set_at) VALUES ($1, $2, $3, $4, $5)
+`
+
+type CreateUserParams struct {
+	Name          string
+	Folded        string
+	Role          Role
+	PasswordHash  string
+	PasswordSetAt time.Time
+}
+
 func (q *Queries) CreateUser(ctx context.Context, arg CreateUserParams) error {
-	_, err := q.db.Exec(ctx, createUser, arg.Name, arg.Role, arg.PasswordHash)
+	_, err := q.db.Exec(ctx, createUser,
+		arg.Name,
+		arg.Folded,
+		arg.Role,
+		arg.PasswordHash,
+		arg.PasswordSetAt,
+	)
 	return err
 }
 
@@ -65,49 +126,189 @@ func (q *Queries) DeleteSession(ctx context.Context, tokenDigest []byte) error {
 	return err
 }
 
-const deleteSetupLinks = `-- name: DeleteSetupLinks :exec
-DELETE FROM setup_links
+const deleteSessionsOf = `-- name: DeleteSessionsOf :exec
+DELETE FROM sessions WHERE user_name = $1
 `
 
-func (q *Queries) DeleteSetupLinks(ctx context.Context) error {
-	_, err := q.db.Exec(ctx, deleteSetupLinks)
+func (q *Queries) DeleteSessionsOf(ctx context.Context, userName string) error {
+	_, err := q.db.Exec(ctx, deleteSessionsOf, userName)
+	return err
+}
+
+const deleteToken = `-- name: DeleteToken :execrows
+DELETE FROM tokens WHERE name = $1
+`
+
+func (q *Queries) DeleteToken(ctx context.Context, name string) (int64, error) {
+	result, err := q.db.Exec(ctx, deleteToken, name)
+	if err != nil {
+		return 0, err
+	}
+	return result.RowsAffected(), nil
+}
+
+const dropTry = `-- name: DropTry :exec
+DELETE FROM password_tries WHERE try_no = $1
+`
+
+func (q *Queries) DropTry(ctx context.Context, tryNo int64) error {
+	_, err := q.db.Exec(ctx, dropTry, tryNo)
+	return err
+}
+
+const forgiveTries = `-- name: ForgiveTries :exec
+DELETE FROM password_tries WHERE name = $1 AND address = coalesce($2, address)
+`
+
+func (q *Queries) ForgiveTries(ctx context.Context, name []byte, address []byte) error {
+	_, err := q.db.Exec(ctx, forgiveTries, name, address)
+	return err
+}
+
+const saveUser = `-- name: SaveUser :exec
+UPDATE users SET role = $2, disabled = $3, password_hash = $4, password_set_at = $5 WHERE name = $1
+`
+
+type SaveUserParams struct {
+	Name          string
+	Role          Role
+	Disabled      bool
+	PasswordHash  string
+	PasswordSetAt time.Time
+}
+
+func (q *Queries) SaveUser(ctx context.Context, arg SaveUserParams) error {
+	_, err := q.db.Exec(ctx, saveUser,
+		arg.Name,
+		arg.Role,
+		arg.Disabled,
+		arg.PasswordHash,
+		arg.PasswordSetAt,
+	)
 	return err
 }
 
 const session = `-- name: Session :one
-SELECT user_name, csrf FROM sessions WHERE token_digest = $1 AND expires_at > now()
+SELECT name, role, csrf FROM sessions JOIN users ON name = user_name WHERE token_digest = $1 AND expires_at > now() AND NOT disabled
 `
 
 type SessionRow struct {
-	UserName string
-	CSRF     string
+	Name string
+	Role Role
+	CSRF string
 }
 
 func (q *Queries) Session(ctx context.Context, tokenDigest []byte) (SessionRow, error) {
 	row := q.db.QueryRow(ctx, session, tokenDigest)
 	var i SessionRow
-	err := row.Scan(&i.UserName, &i.CSRF)
+	err := row.Scan(&i.Name, &i.Role, &i.CSRF)
 	return i, err
 }
 
-const setupLinkIsOpen = `-- name: SetupLinkIsOpen :one
-SELECT EXISTS (SELECT FROM setup_links WHERE token_digest = $1 AND expires_at > now())
+const takeTurnOnOwners = `-- name: TakeTurnOnOwners :execrows
+UPDATE users SET role = role WHERE role = 'owner' AND NOT disabled
 `
 
-func (q *Queries) SetupLinkIsOpen(ctx context.Context, tokenDigest []byte) (bool, error) {
-	row := q.db.QueryRow(ctx, setupLinkIsOpen, tokenDigest)
-	var exists bool
-	err := row.Scan(&exists)
-	return exists, err
+func (q *Queries) TakeTurnOnOwners(ctx context.Context) (int64, error) {
+	result, err := q.db.Exec(ctx, takeTurnOnOwners)
+	if err != nil {
+		return 0, err
+	}
+	return result.RowsAffected(), nil
+}
+
+const tokenName = `-- name: TokenName :one
+SELECT name FROM tokens WHERE token_digest = $1
+`
+
+func (q *Queries) TokenName(ctx context.Context, tokenDigest []byte) (string, error) {
+	row := q.db.QueryRow(ctx, tokenName, tokenDigest)
+	var name string
+	err := row.Scan(&name)
+	return name, err
+}
+
+const tokens = `-- name: Tokens :many
+SELECT name, made_by, made_at FROM tokens ORDER BY name
+`
+
+type TokensRow struct {
+	Name   string
+	MadeBy string
+	MadeAt time.Time
+}
+
+func (q *Queries) Tokens(ctx context.Context) ([]TokensRow, error) {
+	rows, err := q.db.Query(ctx, tokens)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []TokensRow
+	for rows.Next() {
+		var i TokensRow
+		if err := rows.Scan(&i.Name, &i.MadeBy, &i.MadeAt); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
 }
 
 const user = `-- name: User :one
-SELECT name, role, password_hash FROM users WHERE name = $1
+SELECT name, folded, role, password_hash, password_set_at, disabled FROM users WHERE folded = $1
 `
 
-func (q *Queries) User(ctx context.Context, name string) (User, error) {
-	row := q.db.QueryRow(ctx, user, name)
+func (q *Queries) User(ctx context.Context, folded string) (User, error) {
+	row := q.db.QueryRow(ctx, user, folded)
 	var i User
-	err := row.Scan(&i.Name, &i.Role, &i.PasswordHash)
+	err := row.Scan(
+		&i.Name,
+		&i.Folded,
+		&i.Role,
+		&i.PasswordHash,
+		&i.PasswordSetAt,
+		&i.Disabled,
+	)
 	return i, err
+}
+
+const users = `-- name: Users :many
+SELECT name, role, disabled, (SELECT count(*) FROM sessions WHERE user_name = name AND expires_at > now()) AS sessions
+FROM users ORDER BY disabled, folded
+`
+
+type UsersRow struct {
+	Name     string
+	Role     Role
+	Disabled bool
+	Sessions int64
+}
+
+func (q *Queries) Users(ctx context.Context) ([]UsersRow, error) {
+	rows, err := q.db.Query(ctx, users)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []UsersRow
+	for rows.Next() {
+		var i UsersRow
+		if err := rows.Scan(
+			&i.Name,
+			&i.Role,
+			&i.Disabled,
+			&i.Sessions,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
 }

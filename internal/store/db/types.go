@@ -1,4 +1,4 @@
-// Package db is the typed form of the store's SQL. Only the types of its columns, here, are written by hand.
+// Package db is the typed form of the store's SQL. Only the types of its columns are written by hand.
 package db
 
 import (
@@ -60,6 +60,7 @@ const (
 	OrderStale      OrderState = "stale" // about to be planned again; shown as waiting
 	OrderRecovered  OrderState = "recovered"
 	OrderEscalated  OrderState = "escalated"
+	OrderResolved   OrderState = "resolved" // by the owner
 	OrderCleared    OrderState = "cleared"
 	OrderSuperseded OrderState = "superseded"
 	OrderWithdrawn  OrderState = "withdrawn"
@@ -96,6 +97,8 @@ const (
 	EndLandedLate    Ending = "landed_late"    // it did, after we had given up on it
 	EndChanged       Ending = "changed"        // the order is no longer what the swap was agreed on
 	EndReopened      Ending = "reopened"       // it was closed while a case had it, and is open again
+	EndHandedOver    Ending = "handed_over"    // staff want the owner to decide
+	EndCorrected     Ending = "corrected"      // the facts were put right, and it is no longer threatened
 	EndSuperseded    Ending = "superseded"
 	EndWithdrawn     Ending = "withdrawn"
 )
@@ -107,6 +110,7 @@ type Event string
 const (
 	EventReported  Event = "reported"
 	EventRecorded  Event = "facts_recorded"
+	EventCorrected Event = "facts_corrected"
 	EventOffered   Event = "plan_offered"
 	EventApproved  Event = "approved"
 	EventConfirmed Event = "confirmed"
@@ -130,7 +134,25 @@ const (
 	EventSuperseded Event = "superseded"
 	EventChanged    Event = "changed"
 	EventWork       Event = "work"
+	EventPinned     Event = "pinned"
+	EventUnpinned   Event = "unpinned"
+	EventHandedOver Event = "handed_over"
+	EventDecided    Event = "decided" // by the owner; the detail is her action
+	EventKept       Event = "swap_kept"
+	EventRetimed    Event = "retimed"
+	EventResolved   Event = "resolved"
 )
+
+// The events of the staff. The detail is the name of the user or the token.
+const (
+	EventUserAdded    Event = "user_added"
+	EventUserChanged  Event = "user_changed"
+	EventTokenMade    Event = "token_made"
+	EventTokenRevoked Event = "token_revoked"
+)
+
+// A Role says what somebody may do.
+type Role string
 
 // A ClaimKind says whether a claim is on a good or on a machine.
 type ClaimKind string

@@ -78,6 +78,15 @@ CREATE TABLE tasks (
     PRIMARY KEY (order_id, line_id)
 );
 
+-- The owner's word that a line can be made whatever the books say. It holds while the line is what it was.
+CREATE TABLE waivers (
+    order_id text NOT NULL,
+    line_id  text NOT NULL,
+    made_as  text NOT NULL,
+    waiver   jsonb NOT NULL,
+    PRIMARY KEY (order_id, line_id)
+);
+
 -- The most that each open order can ask of each ingredient and machine. It lets one order be checked
 -- against its competitors alone.
 CREATE TABLE claims (
@@ -101,10 +110,14 @@ CREATE TABLE movements (
 
 -- Staff
 
+-- A user is disabled, never deleted: approvals refer to them.
 CREATE TABLE users (
-    name          text PRIMARY KEY,
-    role          text NOT NULL,
-    password_hash text NOT NULL
+    name            text PRIMARY KEY,
+    folded          text NOT NULL UNIQUE,
+    role            text NOT NULL CHECK (role IN ('owner', 'worker', 'observer')),
+    password_hash   text NOT NULL,
+    password_set_at timestamptz NOT NULL,
+    disabled        boolean NOT NULL DEFAULT false
 );
 
 CREATE TABLE sessions (
@@ -114,9 +127,19 @@ CREATE TABLE sessions (
     expires_at   timestamptz NOT NULL
 );
 
-CREATE TABLE setup_links (
-    token_digest bytea PRIMARY KEY,
-    expires_at   timestamptz NOT NULL
+CREATE TABLE tokens (
+    name         text PRIMARY KEY,
+    token_digest bytea NOT NULL UNIQUE,
+    made_by      text NOT NULL REFERENCES users,
+    made_at      timestamptz NOT NULL DEFAULT now()
+);
+
+-- Recent tries at a password. Names are digests, since people do type a password there.
+CREATE TABLE password_tries (
+    try_no  bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    at      timestamptz NOT NULL DEFAULT now(),
+    name    bytea NOT NULL,
+    address bytea NOT NULL
 );
 
 -- Cases
@@ -131,6 +154,9 @@ CREATE TABLE cases (
     answers      text[] NOT NULL DEFAULT '{}',
     said_at      timestamptz NOT NULL, -- of the report or its last answer: "in two hours" counts from here
     question     text NOT NULL DEFAULT '',
+    choices      jsonb,                    -- the question's likeliest answers
+    only_orders  text[] NOT NULL DEFAULT '{}', -- of a case that was opened for shortages, with no facts
+    handed_over  text[] NOT NULL DEFAULT '{}', -- orders that staff want the owner to decide
     impact       jsonb NOT NULL DEFAULT '{}',
     round        integer NOT NULL DEFAULT 0,
     planned      boolean NOT NULL DEFAULT false,
@@ -146,18 +172,30 @@ CREATE INDEX ON cases (case_id) WHERE phase = 'recorded' AND (confirm_by IS NOT 
 CREATE TABLE facts (
     fact_no     bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
     at          timestamptz NOT NULL DEFAULT now(),
-    case_id     text NOT NULL REFERENCES cases,
-    fact        jsonb NOT NULL,
-    attested_by text NOT NULL
+    case_id     text NOT NULL,           -- empty for a delivery that was ticked off
+    fact        jsonb,                   -- null if the entry only takes another back
+    corrects    bigint REFERENCES facts,
+    attested_by text NOT NULL,
+    CHECK (fact IS NOT NULL OR corrects IS NOT NULL)
 );
 CREATE INDEX ON facts (case_id);
+
+-- The books as a case's facts found them, from which a correction works out what they should have done.
+CREATE TABLE books_before (
+    case_id text PRIMARY KEY REFERENCES cases,
+    books   jsonb NOT NULL
+);
 
 CREATE TABLE plans (
     plan_id    text PRIMARY KEY,
     case_id    text NOT NULL REFERENCES cases,
     state      text NOT NULL CHECK (state IN ('offered', 'superseded', 'confirmed', 'lapsed')),
-    confirm_by timestamptz NOT NULL
+    confirm_by timestamptz NOT NULL,
+    offered_at timestamptz NOT NULL DEFAULT clock_timestamp(),
+    outline    jsonb, -- kept until the round ends, to tell what a later plan changes
+    changes    jsonb
 );
+CREATE INDEX ON plans (case_id);
 CREATE UNIQUE INDEX one_offer_a_case ON plans (case_id) WHERE state = 'offered';
 
 -- Only a user can approve: a service has no row to refer to.
@@ -180,12 +218,14 @@ CREATE TABLE case_orders (
     held       boolean NOT NULL DEFAULT false,
     disputed   boolean NOT NULL DEFAULT false, -- what the customer wants is in doubt
     closed_out boolean NOT NULL DEFAULT false, -- cleared only because the order was closed, which can be undone
+    resolution jsonb,                          -- what the owner decided
     PRIMARY KEY (case_id, order_id),
     CHECK (in_charge OR NOT held)
 );
 -- With this, an order has one open question, one hold and one escalation at most.
 CREATE UNIQUE INDEX one_case_an_order ON case_orders (order_id) WHERE in_charge;
 CREATE INDEX ON case_orders (order_id);
+CREATE INDEX ON case_orders (case_id) WHERE state IN ('planned', 'stale');
 
 -- One try at one order's fix under one confirmed plan. While it is open or writing, its fixes are
 -- reserved. Answers, spending, expiry and withdrawal all compete on this row.
@@ -225,10 +265,20 @@ CREATE TABLE replies (
     at         timestamptz NOT NULL,
     words      text NOT NULL,
     link       text NOT NULL, -- the customer that the link it came through is bound to
+    heard_by   text NOT NULL, -- or else the member of staff who was told
     decides    boolean NOT NULL
 );
 CREATE INDEX ON replies (attempt_id);
 CREATE UNIQUE INDEX one_decision_a_request ON replies (attempt_id) WHERE decides;
+
+-- What customers were sent, without their links.
+CREATE TABLE messages (
+    message_no bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    attempt_id text NOT NULL REFERENCES attempts,
+    at         timestamptz NOT NULL,
+    words      text NOT NULL
+);
+CREATE INDEX ON messages (attempt_id);
 
 CREATE TABLE checklists (
     checklist_no bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
@@ -280,6 +330,12 @@ BEGIN
     RETURN NULL;
 END $$;
 
+CREATE FUNCTION announce_change() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM pg_notify('promisepatch', 'change');
+    RETURN NULL;
+END $$;
+
 CREATE FUNCTION refuse_change() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
     RAISE EXCEPTION '% is append-only', TG_TABLE_NAME;
@@ -288,6 +344,11 @@ END $$;
 
 CREATE TRIGGER announce AFTER INSERT ON doorbells FOR EACH ROW EXECUTE FUNCTION announce_doorbell();
 CREATE TRIGGER announce AFTER UPDATE ON cases FOR EACH ROW EXECUTE FUNCTION announce_case();
+CREATE TRIGGER announce_change AFTER INSERT ON audit EXECUTE FUNCTION announce_change();
+CREATE TRIGGER announce_change AFTER UPDATE ON cases EXECUTE FUNCTION announce_change();
+CREATE TRIGGER announce_change AFTER UPDATE ON case_orders EXECUTE FUNCTION announce_change();
+CREATE TRIGGER announce_change AFTER INSERT ON orders EXECUTE FUNCTION announce_change();
+CREATE TRIGGER announce_change AFTER UPDATE ON stock EXECUTE FUNCTION announce_change();
 CREATE TRIGGER append_only BEFORE UPDATE OR DELETE OR TRUNCATE ON facts EXECUTE FUNCTION refuse_change();
 CREATE TRIGGER append_only BEFORE UPDATE OR DELETE OR TRUNCATE ON movements EXECUTE FUNCTION refuse_change();
 CREATE TRIGGER append_only BEFORE UPDATE OR DELETE OR TRUNCATE ON checklists EXECUTE FUNCTION refuse_change();

@@ -40,13 +40,13 @@ SELECT * FROM attempts WHERE order_id = ANY (@orders::text[]) AND terms <> '' AN
 UPDATE attempts SET terms = '' WHERE attempt_id = $1;
 
 -- name: AddReply :exec
-INSERT INTO replies (attempt_id, plan_id, at, words, link, decides) VALUES ($1, $2, $3, $4, $5, $6);
+INSERT INTO replies (attempt_id, plan_id, at, words, link, heard_by, decides) VALUES ($1, $2, $3, $4, $5, $6, $7);
 
 -- name: Replies :many
 SELECT * FROM replies WHERE attempt_id = $1 ORDER BY reply_no;
 
 -- name: OrderReplies :many
-SELECT a.order_id, r.at, r.words FROM replies r JOIN attempts a USING (attempt_id)
+SELECT a.order_id, r.at, r.words, r.heard_by FROM replies r JOIN attempts a USING (attempt_id)
 WHERE a.order_id = ANY (@orders::text[]) ORDER BY r.reply_no;
 
 -- name: AddChecklist :exec
@@ -55,3 +55,27 @@ INSERT INTO checklists (attempt_id, checklist) VALUES ($1, $2);
 -- name: LatestChecklists :many
 SELECT DISTINCT ON (a.order_id) a.order_id, c.checklist FROM checklists c JOIN attempts a USING (attempt_id)
 WHERE a.case_id = @case_id AND a.order_id = ANY (@orders::text[]) ORDER BY a.order_id, c.checklist_no DESC;
+
+-- name: OpenRequests :many
+SELECT order_id, attempt_id FROM attempts WHERE case_id = @case_id AND order_id = ANY (@orders::text[]) AND state = 'open';
+
+-- name: AttemptsOn :many
+SELECT * FROM attempts WHERE order_id = $1 ORDER BY opened_at, attempt_id;
+
+-- name: OweNotices :exec
+UPDATE attempts SET notice_by = @notice_by WHERE order_id = ANY (@orders::text[]) AND state = 'open' AND asked;
+
+-- name: EndAgreementsOn :exec
+UPDATE attempts SET terms = '' WHERE order_id = $1 AND state = 'recovered';
+
+-- name: Checklists :many
+SELECT at, checklist FROM checklists WHERE attempt_id = $1 ORDER BY checklist_no;
+
+-- name: AddMessage :exec
+INSERT INTO messages (attempt_id, at, words) VALUES ($1, $2, $3);
+
+-- name: Messages :many
+SELECT at, words FROM messages WHERE attempt_id = $1 ORDER BY message_no;
+
+-- name: LatestMessages :many
+SELECT m.at, m.words, a.attempt_id, a.proposal FROM messages m JOIN attempts a USING (attempt_id) ORDER BY m.message_no DESC LIMIT $1;

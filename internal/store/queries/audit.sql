@@ -16,4 +16,14 @@ INSERT INTO idempotency_keys (actor, key, request, result) VALUES ($1, $2, $3, $
 
 -- name: LastSeenUnstarted :many
 -- These events happen only to work that has not begun, or that is then held.
-SELECT at FROM audit WHERE order_id = $1 AND event IN ('amended', 'moved', 'escalated', 'withdrawn') ORDER BY entry_no DESC LIMIT 1;
+SELECT at FROM audit WHERE order_id = $1 AND event IN ('amended', 'moved', 'escalated', 'resolved', 'withdrawn') ORDER BY entry_no DESC LIMIT 1;
+
+-- name: RescheduledOrders :many
+SELECT DISTINCT a.order_id FROM audit a JOIN orders o USING (order_id) WHERE a.event IN ('moved', 'retimed') AND o.state = 'open';
+
+-- name: ApprovalThatTook :one
+-- A confirmation and what it does to an order are entered at the same moment.
+SELECT approvals.* FROM audit ours
+JOIN audit confirmed ON confirmed.case_id = ours.case_id AND confirmed.event = 'confirmed' AND confirmed.at = ours.at
+JOIN approvals ON plan_id = confirmed.detail
+WHERE ours.case_id = $1 AND ours.order_id = $2 ORDER BY ours.entry_no LIMIT 1;

@@ -2,13 +2,18 @@
 SELECT * FROM case_orders WHERE case_id = $1 AND order_id = $2;
 
 -- name: CaseOrders :many
-SELECT * FROM case_orders WHERE case_id = $1 ORDER BY position LIMIT $2 OFFSET $3;
+SELECT * FROM case_orders WHERE case_id = @case_id AND (@search::text = '' OR strpos(lower(
+    order_id || ' ' || (proposal ->> 'customer') || ' ' || jsonb_path_query_array(proposal, '$.evidence[*].item')::text), lower(@search)) > 0)
+ORDER BY position LIMIT @most OFFSET @skip;
+
+-- name: CountPlannedVerdicts :many
+SELECT (proposal ->> 'verdict')::text AS verdict, count(*) FROM case_orders WHERE case_id = $1 AND state = 'planned' GROUP BY 1;
 
 -- name: CountCaseOrders :many
 SELECT state, count(*) FROM case_orders WHERE case_id = $1 GROUP BY state;
 
 -- name: OrdersToPlan :many
-SELECT order_id FROM case_orders WHERE case_id = $1 AND state IN ('planned', 'stale');
+SELECT order_id, in_charge FROM case_orders WHERE case_id = $1 AND state IN ('planned', 'stale');
 
 -- name: DropProposals :exec
 DELETE FROM case_orders WHERE case_id = $1 AND state = 'planned' AND NOT in_charge;
@@ -17,7 +22,7 @@ DELETE FROM case_orders WHERE case_id = $1 AND state = 'planned' AND NOT in_char
 INSERT INTO case_orders (case_id, order_id, position, state, proposal) VALUES ($1, $2, $3, $4, $5);
 
 -- name: ProposeAgain :batchexec
-UPDATE case_orders SET state = 'planned', proposal = $3 WHERE case_id = $1 AND order_id = $2;
+UPDATE case_orders SET state = 'planned', escalation = '', resolution = NULL, proposal = $3 WHERE case_id = $1 AND order_id = $2;
 
 -- name: Supersede :many
 -- The CTE is there to return the hold as it was. The row stays disputed, in case the order is handed back.
@@ -34,7 +39,7 @@ UPDATE case_orders SET in_charge = true, closed_out = false, held = held OR orde
 WHERE case_id = @case_id AND order_id = ANY (@orders::text[]);
 
 -- name: Escalate :exec
-UPDATE case_orders SET state = 'escalated', escalation = @escalation, held = true, disputed = disputed OR @disputed::boolean
+UPDATE case_orders SET state = 'escalated', escalation = @escalation, resolution = NULL, held = true, disputed = disputed OR @disputed::boolean
 WHERE case_id = @case_id AND order_id = ANY (@orders::text[]);
 
 -- name: Dispute :exec
@@ -77,3 +82,21 @@ UPDATE case_orders SET closed_out = true WHERE case_id = $1 AND order_id = $2;
 -- name: ClosedOut :many
 SELECT o.case_id, o.order_id FROM case_orders o JOIN cases USING (case_id)
 WHERE o.order_id = ANY (@orders::text[]) AND o.closed_out AND cases.phase <> 'withdrawn';
+
+-- name: CaseOrderStates :many
+SELECT order_id, state, escalation, disputed, (resolution IS NOT NULL)::boolean AS is_decided FROM case_orders WHERE case_id = $1;
+
+-- name: SaveResolution :exec
+UPDATE case_orders SET resolution = $3 WHERE case_id = $1 AND order_id = $2;
+
+-- name: Escalations :many
+-- The soonest to be needed come first: by the start of the work that is short, or else by when it is due.
+SELECT * FROM case_orders WHERE in_charge AND state = 'escalated'
+ORDER BY coalesce(proposal #>> '{evidence,0,short,0,by}', proposal ->> 'due')::timestamptz NULLS FIRST, order_id LIMIT $1 OFFSET $2;
+
+-- name: CountEscalations :one
+SELECT count(*) FROM case_orders WHERE in_charge AND state = 'escalated';
+
+-- name: OrdersInCases :many
+SELECT order_id, case_id, state, held, escalation, coalesce(proposal ->> 'why', '')::text AS why FROM case_orders
+WHERE in_charge OR state IN ('planned', 'stale') ORDER BY in_charge;

@@ -1,5 +1,5 @@
 -- name: CreateCase :exec
-INSERT INTO cases (case_id, phase, opened_at, said_at, reported_by, report_text, report_facts) VALUES ($1, 'reading', $2, $2, $3, $4, $5);
+INSERT INTO cases (case_id, phase, opened_at, said_at, reported_by, report_text, report_facts, only_orders) VALUES ($1, $2, $3, $3, $4, $5, $6, $7);
 
 -- name: CaseByID :one
 SELECT * FROM cases WHERE case_id = $1;
@@ -9,24 +9,53 @@ UPDATE cases SET turn = turn + 1 WHERE case_id = $1 RETURNING *;
 
 -- name: SaveCase :exec
 UPDATE cases SET phase = $2, answers = $3, said_at = $4, question = $5, impact = $6, round = $7, planned = $8, plan_id = $9,
-    confirm_by = $10, untouched = $11, doubts = $12
+    confirm_by = $10, untouched = $11, doubts = $12, choices = $13, handed_over = $14, report_facts = $15
 WHERE case_id = $1;
 
 -- name: LatestCases :many
 SELECT * FROM cases ORDER BY opened_at DESC LIMIT $1 OFFSET $2;
 
--- name: AddFact :exec
-INSERT INTO facts (case_id, fact, attested_by) VALUES ($1, $2, $3);
+-- name: OpenCases :many
+SELECT * FROM cases WHERE phase IN ('reading', 'clarifying') OR phase = 'recorded' AND (confirm_by IS NOT NULL OR NOT planned)
+    OR case_id IN (SELECT o.case_id FROM case_orders o WHERE o.in_charge)
+ORDER BY opened_at DESC LIMIT $1;
 
--- name: Facts :many
-SELECT fact FROM facts WHERE case_id = $1 ORDER BY fact_no;
+-- name: CasesOnOffer :many
+SELECT case_id FROM cases WHERE phase = 'recorded' AND confirm_by IS NOT NULL;
+
+-- name: IsAnyCaseUnplanned :one
+SELECT EXISTS (SELECT FROM cases WHERE phase = 'recorded' AND NOT planned);
+
+-- name: AddFact :exec
+INSERT INTO facts (case_id, fact, corrects, attested_by) VALUES ($1, $2, $3, $4);
+
+-- name: Ledger :many
+SELECT * FROM facts WHERE case_id = $1 ORDER BY fact_no;
+
+-- name: SaveBooksBefore :exec
+INSERT INTO books_before (case_id, books) VALUES ($1, $2);
+
+-- name: BooksBefore :one
+SELECT books FROM books_before WHERE case_id = $1;
 
 -- name: Plan :one
-SELECT * FROM plans WHERE plan_id = $1;
+SELECT plan_id, case_id, state, confirm_by, changes FROM plans WHERE plan_id = $1;
 
 -- name: OfferPlan :exec
-INSERT INTO plans (plan_id, case_id, state, confirm_by) VALUES ($1, $2, 'offered', $3)
-ON CONFLICT (plan_id) DO UPDATE SET state = 'offered', confirm_by = $3 WHERE plans.state = 'superseded';
+INSERT INTO plans (plan_id, case_id, state, confirm_by, outline, changes) VALUES ($1, $2, 'offered', $3, $4, $5)
+ON CONFLICT (plan_id) DO UPDATE SET state = 'offered', confirm_by = $3, changes = $5 WHERE plans.state = 'superseded';
+
+-- name: OutlineLastSeen :many
+-- Of this round's plans, the one that was approved last or else the one that was offered first.
+SELECT outline FROM plans LEFT JOIN approvals USING (plan_id) WHERE case_id = $1 AND outline IS NOT NULL
+ORDER BY approved_at DESC NULLS LAST, offered_at LIMIT 1;
+
+-- name: ForgetOutlines :exec
+UPDATE plans SET outline = NULL, changes = NULL WHERE case_id = $1 AND outline IS NOT NULL;
+
+-- name: AddOwnersPlan :exec
+WITH plan AS (INSERT INTO plans (plan_id, case_id, state, confirm_by) VALUES (@plan_id, @case_id, 'confirmed', @at))
+INSERT INTO approvals (plan_id, approved_by, approved_at, spent_at) VALUES (@plan_id, @approved_by, @at, @at);
 
 -- name: EndOffer :exec
 UPDATE plans SET state = $2 WHERE case_id = $1 AND state = 'offered';

@@ -54,3 +54,9 @@ SELECT * FROM customers WHERE keys && @keys::text[];
 
 -- name: CreateCustomers :copyfrom
 INSERT INTO customers (contact, telegram, preferences, keys) VALUES ($1, $2, $3, $4);
+
+-- name: SaveCatalog :exec
+UPDATE kitchen SET catalog = $1;
+
+-- name: SetCountedAt :exec
+UPDATE stock SET counted_at = $2 WHERE good = $1;

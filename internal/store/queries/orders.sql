@@ -40,3 +40,14 @@ SELECT order_id FROM claims WHERE kind = 'machine' AND name = ANY (@machines::te
 
 -- name: TakeTurnOnOrders :exec
 UPDATE orders SET saved_at = saved_at WHERE order_id = ANY (@orders::text[]);
+
+-- name: Waivers :many
+SELECT * FROM waivers WHERE order_id = ANY (@orders::text[]);
+
+-- name: SaveWaiver :exec
+INSERT INTO waivers (order_id, line_id, made_as, waiver) VALUES ($1, $2, $3, $4)
+ON CONFLICT (order_id, line_id) DO UPDATE SET made_as = $3, waiver = $4;
+
+-- name: FindOrders :many
+SELECT order_id FROM orders WHERE strpos(lower(order_id || ' ' || (contact ->> 'name')), lower(@search::text)) > 0
+ORDER BY state <> 'open', due, order_id LIMIT @most OFFSET @skip;

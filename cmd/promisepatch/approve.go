@@ -1,0 +1,98 @@
+package main
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/url"
+	"os"
+	"strings"
+
+	xterm "golang.org/x/term"
+
+	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/apiclient"
+	"github.com/promisepatch/promisepatch/internal/intake"
+	"github.com/promisepatch/promisepatch/internal/staff"
+	"github.com/promisepatch/promisepatch/internal/step"
+)
+
+type approveCommand struct {
+	Case string `arg:"" help:"The case's id, or the address of its page."`
+	URL  string `default:"http://127.0.0.1:8080" help:"Where PromisePatch is served; ${default} by default." placeholder:"URL"`
+	User string `default:"owner" help:"Who is approving; ${default} by default." placeholder:"NAME"`
+	Go   bool   `help:"Confirm the plan too, which sets it going."`
+}
+
+// Run asks for the password and for a yes every time. Neither has a flag, since an approval is a person's act.
+func (c *approveCommand) Run(ctx context.Context, term terminal) (err error) {
+	id := engine.CaseID(c.Case)
+	if page, err := url.Parse(c.Case); err == nil && page.Host != "" {
+		c.URL, id = page.Scheme+"://"+page.Host, engine.CaseID(strings.TrimPrefix(page.Path, "/cases/"))
+	}
+	if err := checkURL("--url", c.URL); err != nil {
+		return err
+	}
+	typed := bufio.NewReader(term.in)
+	password, err := askPassword(term, typed, fmt.Sprintf("Password of %s at %s: ", printable(c.User), c.URL))
+	if err != nil {
+		return err
+	}
+	client, err := apiclient.SignIn(ctx, c.URL, staff.Credentials{User: c.User, Password: password})
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, client.SignOut(context.WithoutCancel(ctx))) }()
+
+	view, err := client.Case(ctx, id)
+	if err != nil {
+		return err
+	}
+	if view.State != step.Planned {
+		return fmt.Errorf("the case is %s, and has no plan on offer", view.State)
+	}
+	catalog, err := client.Catalog(ctx)
+	if err != nil {
+		return err
+	}
+	if err := printFindings(term.out, catalog, findings{Facts: view.Facts, Untouched: view.Untouched, Doubts: view.Doubts, Orders: view.Planned()}); err != nil {
+		return err
+	}
+	fmt.Fprint(term.err, "\nApprove this plan? Type yes: ")
+	if answer, _ := typed.ReadString('\n'); !intake.PlainYes(answer) {
+		return errors.New("that was not a yes, so nothing is approved")
+	}
+	if err := client.Approve(ctx, id, *view.Plan); err != nil {
+		return err
+	}
+	if !c.Go {
+		_, err = fmt.Fprintln(term.out, "Approved. Nothing starts until it is confirmed.")
+		return err
+	}
+	if err := client.Confirm(ctx, id, *view.Plan); err != nil {
+		return err
+	}
+	_, err = fmt.Fprintln(term.out, "Approved, and under way.")
+	return err
+}
+
+func askPassword(term terminal, typed *bufio.Reader, prompt string) (string, error) {
+	fmt.Fprint(term.err, prompt)
+	defer fmt.Fprintln(term.err)
+	if keyboard, ok := term.in.(*os.File); ok && isTerminal(keyboard) {
+		password, err := xterm.ReadPassword(int(keyboard.Fd()))
+		return string(password), err
+	}
+	line, err := typed.ReadString('\n')
+	if line == "" && err != nil {
+		return "", errors.New("no password was given")
+	}
+	return strings.TrimRight(line, "\r\n"), nil
+}
+
+func isTerminal(w io.Writer) bool {
+	file, ok := w.(*os.File)
+	return ok && xterm.IsTerminal(int(file.Fd()))
+}

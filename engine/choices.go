@@ -1,0 +1,212 @@
+package engine
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"time"
+)
+
+// What the owner may do about an order is wider than what a plan may: any recipe, started work, any
+// hour. What a customer excludes, and what other orders hold, are out of her reach too.
+
+// Options are what the owner could do about one order now.
+type Options struct {
+	Trouble []Threat `json:"trouble"` // what the books still say is wrong with it
+	Swaps   []Option `json:"swaps"`   // the authored ones, each taken alone
+	// Retiming is the earliest to which its work could be put off and be served, if there is such a time.
+	Retiming []Fix `json:"retiming"`
+}
+
+// An Option is one line made as another recipe.
+type Option struct {
+	Fix
+	Obstacle Reason `json:"obstacle,omitempty"` // set if it cannot be done
+	Why      string `json:"why,omitempty"`      // the obstacle or, without one, a warning
+	// Seen digests the order, the recipes and the preferences that the option was worked out on.
+	Seen Digest `json:"seen"`
+}
+
+// Options returns the options for each of these orders that has unfinished work.
+func (k Kitchen) Options(orders []OrderID, now time.Time) (map[OrderID]Options, error) {
+	b, err := newBoard(k, now)
+	if err != nil {
+		return nil, err
+	}
+	all := map[OrderID]Options{}
+	for id, jobs := range b.jobsOf(orders...) {
+		var o Options
+		for _, j := range jobs {
+			if threat, isTrouble := b.trouble(j); isTrouble {
+				o.Trouble = append(o.Trouble, threat)
+			}
+			if len(j.own.short) == 0 {
+				continue
+			}
+			for _, v := range b.book.variantsOf(j.recipe) {
+				if v.helps(j) {
+					o.Swaps = append(o.Swaps, b.option(j, v.recipe.name))
+				}
+			}
+		}
+		o.Retiming = b.earliestRetiming(jobs)
+		all[id] = o
+	}
+	return all, nil
+}
+
+func (b *board) jobsOf(orders ...OrderID) map[OrderID][]*job {
+	jobs := map[OrderID][]*job{}
+	for _, j := range b.jobs {
+		if slices.Contains(orders, j.order.ID) {
+			jobs[j.order.ID] = append(jobs[j.order.ID], j)
+		}
+	}
+	return jobs
+}
+
+// A Choice is what the owner wants one line made as. With no Recipe, that is the item that was sold.
+type Choice struct {
+	Line   LineID
+	Recipe Name
+}
+
+// Choose returns the owner's choices for one order as a proposal, and what each comes to once those
+// before it have been taken. The proposal is good only if no option has an obstacle.
+func (k Kitchen) Choose(id OrderID, choices []Choice, now time.Time) (Proposal, []Option, error) {
+	b, err := newBoard(k, now)
+	if err != nil {
+		return Proposal{}, nil, err
+	}
+	jobs := b.jobsOf(id)[id]
+	p := Proposal{Order: id, Verdict: Auto, Reason: ReasonAsOrdered, Why: "The owner went back to what was ordered."}
+	var options []Option
+	for _, choice := range choices {
+		i := slices.IndexFunc(jobs, func(j *job) bool { return j.line.ID == choice.Line })
+		if i < 0 {
+			return Proposal{}, nil, fmt.Errorf("order %s has no unfinished line %q, or it is named twice", id, choice.Line)
+		}
+		j := jobs[i]
+		jobs = slices.Delete(jobs, i, i+1)
+		if choice.Recipe != "" {
+			p.Verdict, p.Reason, p.Why = Ask, ReasonOwnersSwap, "The owner agreed a swap with the customer."
+		}
+		option := b.option(j, choice.Recipe)
+		b.take(j, option.Fix)
+		options, p.Fixes = append(options, option), append(p.Fixes, option.Fix)
+		p.Customer, p.Due, p.Basis = j.order.Customer.Name, j.order.Due, b.basis(j.order, b.wishesOf(j.order), p.Fixes)
+	}
+	return p, options, nil
+}
+
+// option works out one choice, and takes nothing.
+func (b *board) option(j *job, recipe Name) Option {
+	sold, w := b.book.madeAs(Line{Item: j.line.Item, SKU: j.line.SKU}), b.wishesOf(j.order)
+	o := Option{Fix: Fix{Line: j.line.ID, Item: j.line.Item, Recipe: cmp.Or(recipe, Name(j.line.Item)), Chosen: true}}
+	if recipe == "" && sold != nil {
+		o.Recipe = sold.name
+	}
+	switch v := b.book.chosenVariant(j.recipe, o.Recipe); {
+	case v == nil:
+		o.Obstacle, o.Why = ReasonUnknown, fmt.Sprintf("No recipe says all that %s needs.", o.Recipe)
+	case !j.line.quantityKnown():
+		o.Obstacle, o.Why = ReasonUnknown, "The quantity ordered is unknown."
+	case !w.isClear && recipe != "":
+		o.Obstacle, o.Why = ReasonUnknown, "It is not clear which customer this is, so what they exclude is unknown."
+	default:
+		// The customer is told of, and kept from, whatever is new since they ordered.
+		sinceSold := b.book.chosenVariant(sold, o.Recipe)
+		o.Recipe, o.InsteadOf, o.Use, o.Adds, o.Unrecorded = v.recipe.name, v.swap.InsteadOf, v.swap.Use, sinceSold.adds, sinceSold.unsure
+		if o.Obstacle, o.Why = b.place(j, v, &o.Fix); recipe != "" {
+			if why := w.exclude(sinceSold.incoming); why != "" {
+				o.Obstacle, o.Why = ReasonExcluded, "Not possible: "+why+"."
+			}
+		}
+	}
+	basis := b.basis(j.order, w, []Fix{o.Fix})
+	var h hasher
+	h.add(strconv.FormatInt(basis.Version, 10), string(basis.Order), string(basis.Recipes), string(basis.Customer), string(basis.Preferences))
+	o.Seen = h.digest()
+	return o
+}
+
+// place finds a chosen recipe its stock and, unless work has started, its machine and its time.
+func (b *board) place(j *job, v *variant, fix *Fix) (obstacle Reason, why string) {
+	if j.known() && j.task.State != Started {
+		if !b.retime(j, v.recipe.recipe, fix) {
+			fix.Start, fix.End, why = time.Time{}, time.Time{}, "It takes longer than there is, so it would be late."
+		}
+		if moved, ok := b.onAlternative(j, *fix); ok && fix.Machine == "" && b.isOut(j) {
+			*fix = moved
+		}
+	}
+	if lack := b.stock(j, v, fix); lack != "" {
+		return ReasonNoStock, "Not possible: " + lack + "."
+	}
+	if !b.diary.areFree(b.slotsFor(j, *fix)) {
+		return ReasonNoEquipment, fmt.Sprintf("Not possible: the %s is not free for it.", j.task.With(*fix).Machine)
+	}
+	return "", why
+}
+
+// chosenVariant is the variant that any recipe makes of any line, or nil if its needs are unknown.
+func (b *Cookbook) chosenVariant(old *good, recipe Name) *variant {
+	made := b.recipeNamed(string(recipe))
+	if made == nil || made.unknown {
+		return nil
+	}
+	if old == nil {
+		old = &good{recipe: &Recipe{}}
+	}
+	for _, v := range b.variantsOf(old) {
+		if v.recipe == made {
+			return v
+		}
+	}
+	return newVariant(old, made, Swap{}, nil)
+}
+
+// WithOneOff returns the catalog with a one-off swap for the recipe that a line is made as, and the
+// name of what it makes. If the catalog can make that already, it is returned as it is.
+func (c Catalog) WithOneOff(line Line, insteadOf, use Name, ratio Quantity) (Catalog, Name, error) {
+	book, err := NewCookbook(c)
+	if err != nil {
+		return c, "", err
+	}
+	old, from, to := book.madeAs(line), book.goods[insteadOf], book.goods[use]
+	switch {
+	case old == nil || old.unknown:
+		return c, "", fmt.Errorf("%s has no recipe to swap anything in; choose a whole recipe instead", line.Item)
+	case !old.contains(from):
+		return c, "", fmt.Errorf("%s has no %s in it", old.name, insteadOf)
+	case to == nil || to == from || to.unknown || to == old.origin || to.contains(from):
+		return c, "", fmt.Errorf("%s cannot take the place of %s", use, insteadOf)
+	case ratio.Sign() < 0:
+		return c, "", fmt.Errorf("a swap cannot have the ratio %s", ratio)
+	}
+	swap := Swap{Recipe: old.origin.name, InsteadOf: insteadOf, Use: use, Visible: true, Ratio: ratio, OneOff: true}
+	made := book.swapped(old, swap)
+	known := book.recipeNamed(string(made.name))
+	if known == nil {
+		c.Swaps = append(slices.Clone(c.Swaps), swap)
+	} else if has := quantityOf(known.explode(one, nil), to); !ratio.IsZero() && !has.Equal(quantityOf(made.explode(one, nil), to)) {
+		// The order system keeps only the name, so it cannot stand for two recipes.
+		return c, "", fmt.Errorf("%s is already written down, with %s of %s; leave the ratio out to use that", made.name, has.In(to.unit), use)
+	}
+	return c, made.name, nil
+}
+
+// Allergens returns the allergens of a line as it is made, and its ingredients of which none are recorded.
+func (b *Cookbook) Allergens(line Line) (allergens []Allergen, unrecorded []Name) {
+	g := b.madeAs(line)
+	if g == nil {
+		return nil, nil
+	}
+	for _, each := range g.inside {
+		if each.recipe == nil && !each.recorded || each.recipe != nil && len(each.parts) == 0 {
+			unrecorded = append(unrecorded, each.name)
+		}
+	}
+	return g.allAllergens(), unrecorded
+}

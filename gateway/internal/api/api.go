@@ -1,0 +1,108 @@
+// Package api is the REST API. Its table of routes is also what its OpenAPI document is made from.
+package api
+
+import (
+	"context"
+	_ "embed"
+	"net/http"
+	"reflect"
+	"regexp"
+	"strings"
+
+	"github.com/labstack/echo/v4"
+
+	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/gateway/internal/office"
+	"github.com/promisepatch/promisepatch/internal/cases"
+	"github.com/promisepatch/promisepatch/internal/pgtext"
+	"github.com/promisepatch/promisepatch/internal/problem"
+	"github.com/promisepatch/promisepatch/internal/problem/httpproblem"
+	"github.com/promisepatch/promisepatch/internal/staff"
+)
+
+const prefix = "/api/v1"
+
+//go:generate go test -run TestTheDocumentIsCurrent -update
+//go:embed openapi.json
+var document []byte
+
+var pathParameter = regexp.MustCompile(`\{(\w+)\}`)
+
+// Mount adds the API's routes.
+func Mount(e *echo.Echo, o *office.Office) {
+	e.GET(prefix+"/openapi.json", func(c echo.Context) error { return c.JSONBlob(http.StatusOK, document) })
+	for _, r := range routes {
+		e.Add(r.method, prefix+pathParameter.ReplaceAllString(r.path, ":$1"), func(c echo.Context) (err error) {
+			request := &call{Office: o, Context: c, status: http.StatusOK}
+			if r.right != anybody {
+				if request.by, err = request.identify(); err != nil {
+					return err
+				}
+			}
+			return r.handle(request)
+		}, office.SameOrigin)
+	}
+}
+
+// A route is one operation. Its right is there to be documented: it is enforced below the handlers.
+type route struct {
+	method, path string
+	right        staff.Right
+	id, summary  string
+	query        []string
+	in, out      reflect.Type
+	handle       func(*call) error
+}
+
+// anybody is the right of a route that is itself a way to sign in.
+const anybody staff.Right = 0
+
+// nothing is the body of a request or an answer that has none.
+type nothing struct{}
+
+func on[In, Out any](pattern string, right staff.Right, id, summary string, handle func(*call, In) (Out, error)) route {
+	method, address, _ := strings.Cut(pattern, " ")
+	path, query, _ := strings.Cut(address, "?")
+	return route{method, path, right, id, summary, strings.Fields(strings.ReplaceAll(query, "&", " ")), reflect.TypeFor[In](), reflect.TypeFor[Out](), func(c *call) error {
+		in, err := httpproblem.Decode[In](c.Context)
+		if err != nil {
+			return err
+		}
+		out, err := handle(c, in)
+		if err != nil {
+			return err
+		}
+		if reflect.TypeFor[Out]() == reflect.TypeFor[nothing]() {
+			return c.NoContent(http.StatusNoContent)
+		}
+		return c.JSONPretty(c.status, out, "  ")
+	}}
+}
+
+// A call is one request, with its caller known.
+type call struct {
+	*office.Office
+	echo.Context
+	by     cases.Caller
+	status int
+}
+
+func (c *call) ctx() context.Context    { return c.Request().Context() }
+func (c *call) caseID() engine.CaseID   { return engine.CaseID(c.Param("case")) }
+func (c *call) orderID() engine.OrderID { return engine.OrderID(c.Param("order")) }
+
+const longestKey = 255
+
+// identify goes by the bearer token if there is one, so that a cookie can never lend a service a person's rights.
+func (c *call) identify() (by cases.Caller, err error) {
+	header := c.Request().Header
+	if scheme, token, _ := strings.Cut(header.Get("Authorization"), " "); strings.EqualFold(scheme, "Bearer") {
+		by.Actor, err = c.Roster.Service(c.ctx(), strings.TrimSpace(token))
+	} else {
+		by.Actor, _, err = c.Person(c.Context, header.Get("X-CSRF-Token"))
+	}
+	if by.Key = header.Get("Idempotency-Key"); err == nil && (len(by.Key) > longestKey || !pgtext.Valid(by.Key)) {
+		err = problem.New(problem.Malformed, "bad_key", "An Idempotency-Key is text of at most %d bytes.", longestKey)
+	}
+	return by, err
+}

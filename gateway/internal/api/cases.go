@@ -1,0 +1,107 @@
+package api
+
+import (
+	"net/http"
+
+	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/gateway/internal/office"
+	"github.com/promisepatch/promisepatch/internal/cases"
+	"github.com/promisepatch/promisepatch/internal/step"
+)
+
+func (c *call) listCases(nothing) (cases.List, error) {
+	w, err := office.Window(c, 0)
+	if err != nil {
+		return cases.List{}, err
+	}
+	return c.Desk.Latest(c.ctx(), w.Page)
+}
+
+func (c *call) showCase(nothing) (cases.View, error) {
+	w, err := office.Window(c, cases.FirstPage.Size)
+	if err != nil {
+		return cases.View{}, err
+	}
+	return c.Desk.View(c.ctx(), c.caseID(), w)
+}
+
+func (c *call) picture(nothing) (cases.Picture, error) { return c.Desk.Picture(c.ctx(), c.caseID()) }
+
+// caseAfter answers a write. Only reading a report needs a worker; the other writes have taken effect already.
+func (c *call) caseAfter(id engine.CaseID, err error) (cases.View, error) {
+	if err != nil {
+		return cases.View{}, err
+	}
+	view, err := c.Desk.AwaitReading(c.ctx(), id, c.Patience)
+	if view.State == step.Reading {
+		c.status = http.StatusAccepted
+	}
+	return view, err
+}
+
+func (c *call) report(r cases.Report) (cases.View, error) {
+	return c.caseAfter(c.Desk.Report(c.ctx(), c.by, r))
+}
+
+func (c *call) clarify(s cases.Statement) (cases.View, error) {
+	return c.caseAfter(c.caseID(), c.Desk.Clarify(c.ctx(), c.by, c.caseID(), s))
+}
+
+func (c *call) correct(correction cases.Correction) (cases.View, error) {
+	return c.caseAfter(c.caseID(), c.Desk.Correct(c.ctx(), c.by, c.caseID(), correction))
+}
+
+type approval struct {
+	Plan engine.PlanID `json:"plan"`
+}
+
+func (c *call) approve(a approval) (cases.View, error) {
+	return c.caseAfter(c.caseID(), c.Desk.Approve(c.ctx(), c.by.Actor, c.caseID(), a.Plan))
+}
+
+func (c *call) confirm(confirmation cases.Confirmation) (cases.View, error) {
+	return c.caseAfter(c.caseID(), c.Desk.Confirm(c.ctx(), c.by.Actor, c.caseID(), confirmation))
+}
+
+func (c *call) withdraw(nothing) (cases.View, error) {
+	return c.caseAfter(c.caseID(), c.Desk.Withdraw(c.ctx(), c.by.Actor, c.caseID()))
+}
+
+type evidence struct {
+	cases.Evidence
+	TemporalUI string `json:"temporal_ui,omitempty"`
+}
+
+func (c *call) evidence(nothing) (evidence, error) {
+	e, err := c.Desk.Evidence(c.ctx(), c.by.Actor, c.caseID(), c.orderID())
+	return evidence{e, c.TemporalLink(c.caseID())}, err
+}
+
+// A toggle does what its route says, unless it is told to undo that.
+type toggle struct {
+	Undo bool `json:"undo,omitempty"`
+}
+
+func (c *call) handOver(t toggle) (cases.View, error) {
+	return c.caseAfter(c.caseID(), c.Desk.HandOver(c.ctx(), c.by.Actor, c.caseID(), c.orderID(), !t.Undo))
+}
+
+func (c *call) overhear(h cases.Hearing) (cases.View, error) {
+	return c.caseAfter(c.caseID(), c.Desk.Overhear(c.ctx(), c.by.Actor, c.caseID(), c.orderID(), h))
+}
+
+func (c *call) escalations(nothing) (cases.Escalations, error) {
+	w, err := office.Window(c, 0)
+	if err != nil {
+		return cases.Escalations{}, err
+	}
+	return c.Desk.Escalations(c.ctx(), c.by.Actor, w.Page)
+}
+
+func (c *call) try(swap cases.Swap) (cases.Offer, error) {
+	return c.Desk.Try(c.ctx(), c.by.Actor, c.caseID(), c.orderID(), swap)
+}
+
+func (c *call) resolve(d cases.Decision) (cases.View, error) {
+	return c.caseAfter(c.caseID(), c.Shop.Resolve(c.ctx(), c.by, c.caseID(), c.orderID(), d))
+}

@@ -1,0 +1,77 @@
+package api
+
+import (
+	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/gateway/internal/office"
+	"github.com/promisepatch/promisepatch/internal/cases"
+	"github.com/promisepatch/promisepatch/internal/day"
+	"github.com/promisepatch/promisepatch/internal/shop"
+)
+
+func (c *call) today(nothing) (day.Today, error) {
+	w, err := office.Window(c, cases.FirstPage.Size)
+	if err != nil {
+		return day.Today{}, err
+	}
+	return c.Board.Today(c.ctx(), w)
+}
+
+func (c *call) sheet(nothing) (day.Sheet, error) {
+	span, err := office.Span(c)
+	if err != nil {
+		return day.Sheet{}, err
+	}
+	return c.Board.Sheet(c.ctx(), span)
+}
+
+type kitchen struct {
+	engine.Catalog
+	Deliveries []engine.DeliveryLine `json:"deliveries"`
+}
+
+func (c *call) kitchen(nothing) (kitchen, error) {
+	k, err := c.Board.Supply(c.ctx())
+	return kitchen{k.Catalog, k.Deliveries}, err
+}
+
+func (c *call) moveStock(m cases.Movement) (cases.StockView, error) {
+	return c.Desk.Move(c.ctx(), c.by, m)
+}
+
+func (c *call) receive(nothing) (nothing, error) {
+	return nothing{}, c.Desk.Receive(c.ctx(), c.by.Actor, engine.DeliveryID(c.Param("delivery")))
+}
+
+func (c *call) order(nothing) (cases.KitchenOrder, error) { return c.orderAfter(nil) }
+
+func (c *call) orderAfter(err error) (cases.KitchenOrder, error) {
+	if err != nil {
+		return cases.KitchenOrder{}, err
+	}
+	return c.Desk.Order(c.ctx(), c.orderID())
+}
+
+type work struct {
+	State engine.TaskState `json:"state"`
+}
+
+func (c *call) work(w work) (cases.KitchenOrder, error) {
+	return c.orderAfter(c.Desk.Work(c.ctx(), c.by.Actor, c.orderID(), engine.LineID(c.Param("line")), w.State))
+}
+
+func (c *call) pin(t toggle) (cases.KitchenOrder, error) {
+	return c.orderAfter(c.Desk.Pin(c.ctx(), c.by.Actor, c.orderID(), !t.Undo))
+}
+
+type phone struct {
+	Messages []office.Text `json:"messages"`
+}
+
+func (c *call) phone(nothing) (phone, error) {
+	texts, err := c.Phone(c.ctx(), c.by.Actor)
+	return phone{texts}, err
+}
+
+func (c *call) editOrder(e shop.Edit) (cases.KitchenOrder, error) {
+	return c.orderAfter(c.EditOrder(c.ctx(), c.by.Actor, c.orderID(), e))
+}

@@ -1,0 +1,178 @@
+package api
+
+import (
+	"encoding/json"
+	"flag"
+	"fmt"
+	"net/http"
+	"os"
+	"reflect"
+	"strings"
+	"testing"
+
+	"github.com/getkin/kin-openapi/openapi3"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"github.com/swaggest/jsonschema-go"
+	"github.com/swaggest/openapi-go"
+	"github.com/swaggest/openapi-go/openapi31"
+
+	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/cases"
+	"github.com/promisepatch/promisepatch/internal/problem/httpproblem"
+	"github.com/promisepatch/promisepatch/internal/staff"
+	"github.com/promisepatch/promisepatch/internal/step"
+	"github.com/promisepatch/promisepatch/internal/store/db"
+)
+
+var update = flag.Bool("update", false, "write openapi.json")
+
+// The tests of package app hold every answer of the running product to this document.
+func TestTheDocumentIsCurrent(t *testing.T) {
+	r := newReflector()
+	for _, route := range routes {
+		require.NoError(t, describe(r, route), route.id)
+	}
+	current, err := json.MarshalIndent(r.Spec, "", "  ")
+	require.NoError(t, err)
+	if current = append(current, '\n'); *update {
+		require.NoError(t, os.WriteFile("openapi.json", current, 0o644))
+		return
+	}
+	assert.JSONEq(t, string(current), string(document), "run go generate ./gateway/...")
+
+	loaded, err := openapi3.NewLoader().LoadFromData(document)
+	require.NoError(t, err)
+	require.NoError(t, loaded.Validate(t.Context()))
+}
+
+var enums = map[reflect.Type]string{
+	reflect.TypeFor[step.CaseState]():    "reading clarifying planned running settled withdrawn",
+	reflect.TypeFor[db.OrderState]():     "planned waiting applying recovered escalated resolved cleared superseded withdrawn",
+	reflect.TypeFor[db.Action]():         "as_ordered swap retime cancel",
+	reflect.TypeFor[staff.Role]():        "owner worker observer",
+	reflect.TypeFor[engine.Verdict]():    "auto ask owner",
+	reflect.TypeFor[engine.FactKind]():   "delivery late loss count outage",
+	reflect.TypeFor[engine.OrderState](): "open cancelled fulfilled",
+	reflect.TypeFor[engine.TaskState]():  "scheduled held started done",
+}
+
+var schemaNames = map[reflect.Type]string{
+	reflect.TypeFor[cases.View](): "Case", reflect.TypeFor[cases.Summary](): "CaseSummary", reflect.TypeFor[cases.List](): "Cases",
+	reflect.TypeFor[cases.Swap](): "ChosenSwap", reflect.TypeFor[cases.TaskView](): "LineTask", reflect.TypeFor[cases.ApprovalView](): "GivenApproval",
+	reflect.TypeFor[cases.OrderView](): "ThreatenedOrder", reflect.TypeFor[db.OrderState](): "StateInCase", reflect.TypeFor[httpproblem.Document](): "Problem",
+}
+
+func newReflector() *openapi31.Reflector {
+	r := openapi31.NewReflector()
+	r.Spec.Info.WithTitle("PromisePatch").WithVersion("1").WithDescription(
+		"Quantities are exact decimals, written as strings. A person signs in for a cookie and sends X-CSRF-Token with every write; a service sends a bearer token.")
+	r.Spec.WithServers(openapi31.Server{URL: prefix})
+	r.Spec.SetAPIKeySecurity("session", "promisepatch_session", openapi.InCookie, "From POST /session.")
+	r.Spec.SetAPIKeySecurity("csrf", "X-CSRF-Token", openapi.InHeader, "The csrf value of the sign-in.")
+	r.Spec.SetHTTPBearerTokenSecurity("token", "", "A service token.")
+
+	schemas := r.JSONSchemaReflector()
+	schemas.AddTypeMapping(engine.Quantity{}, "")
+	schemas.AddTypeMapping(json.RawMessage{}, []typedFact{})
+	schemas.DefaultOptions = append(schemas.DefaultOptions,
+		func(rc *jsonschema.ReflectContext) { rc.EnvelopNullability = true },
+		jsonschema.InterceptDefName(func(t reflect.Type, _ string) string {
+			if name, ok := schemaNames[t]; ok {
+				return name
+			}
+			return strings.ToUpper(t.Name()[:1]) + strings.TrimSuffix(t.Name()[1:], "View")
+		}),
+		jsonschema.InterceptSchema(func(p jsonschema.InterceptSchemaParams) (bool, error) {
+			if p.Processed && p.Value.IsValid() && p.Schema.Enum == nil {
+				for value := range strings.FieldsSeq(enums[p.Value.Type()]) {
+					p.Schema.Enum = append(p.Schema.Enum, value)
+				}
+			}
+			return false, nil
+		}),
+		jsonschema.InterceptProp(func(p jsonschema.InterceptPropParams) error {
+			if tag := p.Field.Tag.Get("json"); p.Processed && tag != "" && !strings.Contains(tag, ",omit") {
+				p.ParentSchema.Required = append(p.ParentSchema.Required, p.Name)
+			}
+			return nil
+		}))
+	return r
+}
+
+// A typedFact is a fact as it may be sent, before its names, units and times are read.
+type typedFact struct {
+	Kind        engine.FactKind   `json:"kind"`
+	Delivery    string            `json:"delivery,omitempty"`
+	Received    map[string]string `json:"received,omitempty"`
+	Due         string            `json:"due,omitempty" description:"A date and time, or an offset such as +5h."`
+	Ingredients []string          `json:"ingredients,omitempty"`
+	Ingredient  string            `json:"ingredient,omitempty"`
+	Quantity    string            `json:"quantity,omitempty" description:"It may carry a unit, as in 500 g."`
+	Equipment   string            `json:"equipment,omitempty"`
+	Until       string            `json:"until,omitempty"`
+}
+
+var whoMay = map[staff.Right]string{
+	anybody: "anybody", staff.Look: "owner, worker, observer, service", staff.Work: "owner, worker, service", staff.Vouch: "owner, worker", staff.Decide: "owner",
+}
+
+func describe(r *openapi31.Reflector, route route) error {
+	op, err := r.NewOperationContext(route.method, route.path)
+	if err != nil {
+		return err
+	}
+	op.SetID(route.id)
+	op.SetSummary(route.summary)
+	op.SetDescription("Open to: " + whoMay[route.right] + ".")
+	op.AddReqStructure(parameters(route))
+	if route.in != reflect.TypeFor[nothing]() {
+		op.AddReqStructure(reflect.New(route.in).Interface())
+	}
+	if route.out == reflect.TypeFor[nothing]() {
+		op.AddRespStructure(nil, openapi.WithHTTPStatus(http.StatusNoContent))
+	} else {
+		op.AddRespStructure(reflect.New(route.out).Interface())
+	}
+	if route.out == reflect.TypeFor[cases.View]() && route.method == http.MethodPost {
+		op.AddRespStructure(cases.View{}, func(c *openapi.ContentUnit) {
+			c.HTTPStatus, c.Description = http.StatusAccepted, "Stored, and still waiting for a worker."
+		})
+	}
+	op.AddRespStructure(httpproblem.Document{}, func(c *openapi.ContentUnit) {
+		c.IsDefault, c.ContentType, c.Description = true, "application/problem+json", "A refusal, with a stable code."
+	})
+	if route.right != anybody {
+		operation, session := op.(openapi31.OperationExposer).Operation(), map[string][]string{"session": {}}
+		if route.method != http.MethodGet {
+			session["csrf"] = []string{}
+		}
+		if operation.Security = append(operation.Security, session); route.right <= staff.Work {
+			op.AddSecurity("token")
+		}
+	}
+	return r.AddOperation(op)
+}
+
+// parameters returns a struct whose tags are a route's parameters, which is how the reflector takes them.
+func parameters(route route) any {
+	var fields []reflect.StructField
+	add := func(t reflect.Type, tag string) {
+		fields = append(fields, reflect.StructField{Name: fmt.Sprint("P", len(fields)), Type: t, Tag: reflect.StructTag(tag)})
+	}
+	text, number := reflect.TypeFor[string](), reflect.TypeFor[int]()
+	for _, found := range pathParameter.FindAllStringSubmatch(route.path, -1) {
+		add(text, fmt.Sprintf("path:%q", found[1]))
+	}
+	for _, name := range route.query {
+		if name == "q" {
+			add(text, `query:"q" description:"Part of a customer, an order or an item."`)
+		} else {
+			add(number, fmt.Sprintf(`query:%q minimum:"1"`, name))
+		}
+	}
+	if route.method != http.MethodGet && route.right != anybody {
+		add(text, `header:"Idempotency-Key" maxLength:"255"`)
+	}
+	return reflect.New(reflect.StructOf(fields)).Interface()
+}

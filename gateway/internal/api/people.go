@@ -1,0 +1,67 @@
+package api
+
+import "github.com/promisepatch/promisepatch/internal/staff"
+
+type session struct {
+	CSRF string `json:"csrf"`
+}
+
+func (c *call) admit(s staff.Session, err error) (session, error) {
+	if err == nil {
+		c.Admit(c, s)
+	}
+	return session{s.CSRF}, err
+}
+
+func (c *call) signIn(credentials staff.Credentials) (session, error) {
+	return c.admit(c.Roster.SignIn(c.ctx(), credentials, c.RealIP()))
+}
+
+func (c *call) signOut(nothing) (nothing, error) { return nothing{}, c.SignOut(c) }
+
+func (c *call) changePassword(change staff.PasswordChange) (session, error) {
+	return c.admit(c.Roster.ChangePassword(c.ctx(), c.by.Actor, change, c.RealIP()))
+}
+
+type setup struct {
+	Ticket   string `json:"ticket"`
+	Password string `json:"password"`
+}
+
+func (c *call) setUp(s setup) (session, error) {
+	return c.admit(c.Roster.SetUp(c.ctx(), s.Ticket, s.Password))
+}
+
+func (c *call) people(nothing) (staff.People, error) { return c.peopleAfter(nil) }
+
+func (c *call) peopleAfter(err error) (staff.People, error) {
+	if err != nil {
+		return staff.People{}, err
+	}
+	return c.Roster.People(c.ctx(), c.by.Actor)
+}
+
+func (c *call) addUser(u staff.NewUser) (staff.People, error) {
+	return c.peopleAfter(c.Roster.AddUser(c.ctx(), c.by.Actor, u))
+}
+
+func (c *call) changeUser(change staff.UserChange) (staff.People, error) {
+	return c.peopleAfter(c.Roster.ChangeUser(c.ctx(), c.by.Actor, c.Param("user"), change))
+}
+
+type newToken struct {
+	Name string `json:"name"`
+}
+
+type secret struct {
+	Token string `json:"token"`
+}
+
+func (c *call) makeToken(t newToken) (secret, error) {
+	token, err := c.Roster.MakeToken(c.ctx(), c.by.Actor, t.Name)
+	return secret{token}, err
+}
+
+func (c *call) revokeToken(nothing) (staff.People, error) {
+	return c.peopleAfter(c.Roster.RevokeToken(c.ctx(), c.by.Actor, c.Param("token")))
+}

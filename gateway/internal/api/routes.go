@@ -1,0 +1,45 @@
+package api
+
+import "github.com/promisepatch/promisepatch/internal/staff"
+
+var routes = []route{
+	on("POST /session", anybody, "signIn", "Sign in, for a cookie and a CSRF token.", (*call).signIn),
+	on("DELETE /session", staff.Look, "signOut", "Sign out.", (*call).signOut),
+	on("POST /session/password", staff.Look, "changePassword", "Change your own password. This ends your other sessions; people only.", (*call).changePassword),
+	on("POST /setup", anybody, "setUp", "Spend a set-up link's ticket on a password, and sign in.", (*call).setUp),
+
+	on("GET /today?page&q", staff.Look, "showToday", "Open cases, orders that are short without one, deliveries due, and production in start order.", (*call).today),
+	on("GET /sheet?hours", staff.Look, "showSheet", "The kitchen sheet: make, hold and changed.", (*call).sheet),
+	on("GET /kitchen", staff.Look, "showKitchen", "The catalog, and the deliveries.", (*call).kitchen),
+	on("POST /stock", staff.Work, "moveStock", "Record an everyday stock movement. It opens no case.", (*call).moveStock),
+	on("POST /deliveries/{delivery}/receive", staff.Work, "receiveDelivery", "Tick off whatever is still expected of a delivery. It opens no case.", (*call).receive),
+	on("GET /orders/{order}", staff.Look, "showOrder", "An order as the kitchen sees it.", (*call).order),
+	on("POST /orders/{order}/lines/{line}/task", staff.Work, "recordWork", "Record that work has started or is done. Done uses up its stock.", (*call).work),
+	on("POST /orders/{order}/pin", staff.Vouch, "pinOrder", "Give an order its stock ahead of those that start earlier, or take that back.", (*call).pin),
+
+	on("GET /cases?page", staff.Look, "listCases", "The cases, the newest first.", (*call).listCases),
+	on("POST /cases", staff.Work, "report", "Open a case: on text, on facts, or for the uncovered orders.", (*call).report),
+	on("GET /cases/{case}?page&q", staff.Look, "showCase", "A case, with up to 1,000 of its threatened orders.", (*call).showCase),
+	on("GET /cases/{case}/picture", staff.Look, "showPicture", "What threatens which orders, and supply against need over time.", (*call).picture),
+	on("POST /cases/{case}/clarify", staff.Work, "clarify", "Answer the case's question, or give the facts instead.", (*call).clarify),
+	on("POST /cases/{case}/correct", staff.Work, "correct", "Put a mistaken fact right. The books and the plan follow.", (*call).correct),
+	on("POST /cases/{case}/approve", staff.Vouch, "approve", "Approve the plan on offer. It starts nothing.", (*call).approve),
+	on("POST /cases/{case}/confirm", staff.Work, "confirm", "Spend the plan's approval, and set it going.", (*call).confirm),
+	on("POST /cases/{case}/withdraw", staff.Work, "withdraw", "Stop what has not happened. It reverses nothing.", (*call).withdraw),
+
+	on("GET /cases/{case}/orders/{order}", staff.Look, "showEvidence", "Why an order is in a case, and all that was done about it.", (*call).evidence),
+	on("POST /cases/{case}/orders/{order}/hand-over", staff.Vouch, "handOver", "Have the owner decide a planned or waiting order.", (*call).handOver),
+	on("POST /cases/{case}/orders/{order}/answer", staff.Vouch, "recordAnswer", "Record an answer that a waiting customer gave by phone or in person.", (*call).overhear),
+	on("GET /escalations?page", staff.Look, "listEscalations", "The owner's desk, the most urgent first, with what could be done.", (*call).escalations),
+	on("POST /cases/{case}/orders/{order}/try", staff.Decide, "trySwap", "Work out a one-off swap. It changes nothing.", (*call).try),
+	on("POST /cases/{case}/orders/{order}/resolve", staff.Decide, "resolve", "Resolve an escalated order.", (*call).resolve),
+
+	on("GET /people", staff.Decide, "listPeople", "The users and the service tokens.", (*call).people),
+	on("POST /users", staff.Decide, "addUser", "Add a user.", (*call).addUser),
+	on("PATCH /users/{user}", staff.Decide, "changeUser", "Change a user's role or password, disable them, or end their sessions.", (*call).changeUser),
+	on("POST /tokens", staff.Decide, "makeToken", "Make a service token. It is shown only here.", (*call).makeToken),
+	on("DELETE /tokens/{token}", staff.Decide, "revokeToken", "Revoke a service token, by its name.", (*call).revokeToken),
+
+	on("GET /practice/messages", staff.Vouch, "listMessages", "In practice only: the latest messages to customers, with their links.", (*call).phone),
+	on("PATCH /practice/orders/{order}", staff.Vouch, "editOrder", "In practice only: change an order in the bundled book.", (*call).editOrder),
+}

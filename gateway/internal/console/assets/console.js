@@ -1,0 +1,130 @@
+// Keeps a page current, says when it cannot be, and keeps a tap from landing on what has just moved.
+"use strict";
+
+const root = document.documentElement;
+const page = () => document.getElementById("page");
+const isFramed = window.top !== window;
+root.toggleAttribute("data-framed", isFramed);
+
+// Messages outlive the page's next refresh by moving out of it.
+let toastTimer;
+function toast(text, isBad) {
+  const note = Object.assign(document.createElement("p"), { className: isBad ? "toast bad" : "toast", textContent: text, onclick: () => note.remove() });
+  document.getElementById("toasts").replaceChildren(note);
+  clearTimeout(toastTimer);
+  toastTimer = setTimeout(() => note.remove(), isBad ? 15000 : 4000);
+}
+
+// Buttons take no tap for a moment after they have appeared or moved, and for longer after the plan has changed.
+let settleTimer, settledAt = 0;
+function settle(ms) {
+  if (Date.now() + ms < settledAt) return;
+  settledAt = Date.now() + ms;
+  root.toggleAttribute("data-settling", true);
+  clearTimeout(settleTimer);
+  settleTimer = setTimeout(() => root.removeAttribute("data-settling"), ms);
+}
+
+// Deadlines are the server's, whatever this device's clock says.
+let skew = 0;
+function countDown() {
+  for (const time of document.querySelectorAll("[data-countdown]")) {
+    const seconds = Math.floor((time.dataset.countdown - Date.now() - skew) / 1000), minutes = Math.floor(seconds / 60);
+    time.textContent = seconds <= 0 ? "no time left" : minutes >= 60 ? `${Math.floor(minutes / 60)} h ${minutes % 60} min left` : minutes >= 1 ? `${minutes} min left` : `${seconds} s left`;
+  }
+}
+
+let shown = {};
+function arrived(isRefresh) {
+  const now = { plan: document.querySelector("[data-plan]")?.dataset.plan, height: page().scrollHeight };
+  if (isRefresh && now.plan && now.plan !== shown.plan) settle(1500);
+  else if (!isRefresh || now.height !== shown.height) settle(450);
+  shown = now;
+  skew = page().dataset.now - Date.now();
+  for (const note of page().querySelectorAll("[data-toast]")) {
+    toast(note.textContent, note.classList.contains("bad"));
+    note.remove();
+  }
+}
+
+// One request at a time: a refresh waits for a form, and many changes make one refresh.
+let isBusy = false, isStale = false;
+async function refresh() {
+  isStale = page().hasAttribute("data-live");
+  if (isBusy || !isStale) return;
+  isBusy = true;
+  isStale = false;
+  await htmx.ajax("GET", location.pathname + location.search, {
+    source: root, target: "#page", select: "#page", swap: "outerMorph", headers: { "X-Refresh": "true" },
+  });
+  isBusy = false;
+  if (isStale) refresh();
+}
+// A refresh keeps a form that shows an error, and the keys that make a second sending harmless.
+htmx.config.morphSkip = "form:has([aria-invalid=true]), input[name=key]";
+
+const isForm = (event) => event.detail.ctx?.request.method === "POST";
+let sending = 0;
+document.addEventListener("htmx:before:request", (event) => {
+  if (isForm(event)) sending++, document.getElementById("toasts").replaceChildren();
+});
+document.addEventListener("htmx:before:response", (event) => {
+  const { response } = event.detail.ctx;
+  if (!isForm(event) && sending > 0) { // it may be older than the form's own answer
+    event.preventDefault();
+    missed = true;
+  } else if (response.status >= 400 && !response.headers.get("Content-Type")?.startsWith("text/html")) {
+    event.preventDefault();
+    if (isForm(event)) response.raw.text().then((text) => toast(response.status > 500 ? unsent : text, true));
+    else lose();
+  }
+});
+let missed = false;
+document.addEventListener("htmx:finally:request", (event) => {
+  if (isForm(event) && sending > 0 && --sending === 0 && missed) missed = false, refresh();
+});
+document.addEventListener("htmx:after:swap", (event) => arrived(!isForm(event)));
+const unsent = "No answer came, so that may not have been done. It is safe to try again.";
+document.addEventListener("htmx:error", (event) => (isForm(event) ? toast(unsent, true) : lose()));
+
+// The stream only says when to look again, and begins by saying so. A frame listens to its parent's.
+let stream, timer;
+function connect() {
+  hangUp();
+  stream = new EventSource("/events");
+  timer = setTimeout(lose, 15000);
+  stream.onerror = lose;
+  stream.onmessage = ({ data }) => {
+    clearTimeout(timer);
+    timer = setTimeout(lose, 15000);
+    document.getElementById("offline").hidden = true;
+    if (data === "changed") document.dispatchEvent(new Event("changed"));
+  };
+}
+function hangUp() {
+  stream?.close();
+  clearTimeout(timer);
+}
+function lose() {
+  if (isFramed) return;
+  hangUp();
+  timer = setTimeout(async () => {
+    const answer = await fetch("/more", { redirect: "manual", headers: { "X-Refresh": "true" }, signal: AbortSignal.timeout(3000) }).catch(() => null);
+    if (answer?.type === "opaqueredirect") return location.reload(); // signed out
+    document.getElementById("offline").hidden = Boolean(answer?.ok);
+    if (!document.hidden) connect();
+  }, 1000);
+}
+
+window.top.document.addEventListener("changed", refresh);
+addEventListener("pagehide", () => (isFramed ? window.top.document.removeEventListener("changed", refresh) : hangUp()));
+if (!isFramed && document.body.hasAttribute("data-stream")) {
+  // A browser allows a site few connections, so a tab that nobody sees holds none.
+  document.addEventListener("visibilitychange", () => (document.hidden ? hangUp() : connect()));
+  addEventListener("pageshow", connect);
+  addEventListener("offline", lose);
+}
+document.addEventListener("click", (event) => event.target.closest("[data-print]") && print());
+setInterval(countDown, 1000);
+arrived(false);
+root.toggleAttribute("data-ready", true);

@@ -1,0 +1,125 @@
+package console
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/gateway/internal/office"
+	"github.com/promisepatch/promisepatch/internal/cases"
+	"github.com/promisepatch/promisepatch/internal/step"
+	"github.com/promisepatch/promisepatch/internal/store/db"
+)
+
+func (v *visit) casesPage() error {
+	w, err := office.Window(v, rowsAPage)
+	if err != nil {
+		return err
+	}
+	list, err := v.Desk.Latest(v.ctx(), w.Page)
+	if err != nil {
+		return err
+	}
+	return v.render("cases", list)
+}
+
+type casePage struct {
+	cases.View
+	cases.Picture
+}
+
+// Count returns how many of the case's orders are in any of some states.
+func (p casePage) Count(states ...db.OrderState) (n int) {
+	for state, count := range p.Counts {
+		if len(states) == 0 || slices.Contains(states, state) {
+			n += count
+		}
+	}
+	return n
+}
+
+// IsOpen reports whether there is anything left to withdraw.
+func (p casePage) IsOpen() bool {
+	return p.State != step.Withdrawn && (p.State != step.Settled || p.Count(db.OrderEscalated) > 0)
+}
+
+// IsLong reports whether the orders are worth searching.
+func (p casePage) IsLong() bool { return p.Count() > rowsAPage/3 }
+
+// A card is an order with the case that it is in.
+type card struct {
+	Case engine.CaseID
+	cases.OrderView
+}
+
+// Cards returns the orders of the page.
+func (p casePage) Cards() []card {
+	cards := make([]card, len(p.Orders))
+	for i, order := range p.Orders {
+		cards[i] = card{p.ID, order}
+	}
+	return cards
+}
+
+func (v *visit) casePage() error {
+	w, err := office.Window(v, rowsAPage)
+	if err != nil {
+		return err
+	}
+	var page casePage
+	if page.View, err = v.Desk.View(v.ctx(), v.caseID(), w); err != nil {
+		return err
+	}
+	if page.Picture, err = v.Desk.Picture(v.ctx(), v.caseID()); err != nil {
+		return err
+	}
+	return v.render("case", page)
+}
+
+// approve approves the plan that the page showed, confirms it, or both.
+func (v *visit) approve() (string, error) {
+	plan := engine.PlanID(v.typed("plan"))
+	if err := v.Desk.Approve(v.ctx(), v.by.Actor, v.caseID(), plan); err != nil || v.typed("then") != "go" {
+		return "", err
+	}
+	return "", v.Desk.Confirm(v.ctx(), v.by.Actor, v.caseID(), cases.Confirmation{Plan: plan})
+}
+
+func (v *visit) withdrawPage() error {
+	view, err := v.Desk.View(v.ctx(), v.caseID(), cases.FirstPage)
+	if err != nil {
+		return err
+	}
+	view.Orders = slices.DeleteFunc(view.Orders, func(o cases.OrderView) bool { return len(o.Happened) == 0 && o.Resolution == nil })
+	return v.render("withdraw", casePage{View: view})
+}
+
+func (v *visit) withdraw() (string, error) {
+	return path("/cases", v.caseID()), v.Desk.Withdraw(v.ctx(), v.by.Actor, v.caseID())
+}
+
+func (v *visit) handOver() (string, error) {
+	return "", v.Desk.HandOver(v.ctx(), v.by.Actor, v.caseID(), v.orderID(), v.typed("undo") == "")
+}
+
+func (v *visit) overhear() (string, error) {
+	return "", v.Desk.Overhear(v.ctx(), v.by.Actor, v.caseID(), v.orderID(), cases.Hearing{
+		Request: db.AttemptID(v.typed("request")), Answer: cmp.Or(v.typed("decision"), v.typed("answer")),
+	})
+}
+
+type evidencePage struct {
+	cases.Evidence
+	TemporalUI string
+}
+
+// Card returns the order as its case shows it.
+func (p evidencePage) Card() card { return card{p.Case.ID, p.OrderView} }
+
+func (v *visit) evidencePage() error {
+	evidence, err := v.Desk.Evidence(v.ctx(), v.by.Actor, v.caseID(), v.orderID())
+	if err != nil {
+		return err
+	}
+	return v.render("evidence", evidencePage{evidence, v.TemporalLink(v.caseID())})
+}

@@ -1,0 +1,166 @@
+// Package console is the staff's pages. Each is whole HTML that works without scripts; htmx only
+// keeps a page in place when a form is sent, and brings it up to date when something changes.
+package console
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"net/url"
+
+	"github.com/labstack/echo/v4"
+	"github.com/labstack/echo/v4/middleware"
+	"go.uber.org/zap"
+
+	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/gateway/internal/office"
+	"github.com/promisepatch/promisepatch/internal/cases"
+	"github.com/promisepatch/promisepatch/internal/problem"
+	"github.com/promisepatch/promisepatch/internal/problem/httpproblem"
+	"github.com/promisepatch/promisepatch/internal/staff"
+)
+
+// Mount adds the console's routes. Its streams end when stopping is closed.
+func Mount(e *echo.Echo, o *office.Office, stopping <-chan struct{}) {
+	add := func(method, path string, handle handler, more ...echo.MiddlewareFunc) {
+		e.Add(method, path, func(c echo.Context) error { return (&visit{Office: o, Context: c}).serve(handle) }, more...)
+	}
+	page := func(path string, show handler) { add(http.MethodGet, path, signedIn(show), middleware.Gzip()) }
+	act := func(path string, do action) { add(http.MethodPost, path, signedIn(submit(do))) }
+
+	e.GET(assetPath+":name", serveAsset, middleware.Gzip())
+	add(http.MethodGet, "/events", known(func(v *visit) error { return v.stream(stopping) }))
+	add(http.MethodGet, "/sign-in", (*visit).signInPage)
+	add(http.MethodPost, "/sign-in", submit((*visit).signIn))
+	add(http.MethodGet, staff.SetupPath+":ticket", (*visit).setupPage)
+	add(http.MethodPost, staff.SetupPath+":ticket", submit((*visit).setUp))
+	if o.Story != nil {
+		add(http.MethodGet, staff.EnterPath+":ticket", (*visit).enter)
+	}
+	act("/sign-out", (*visit).signOut)
+	page("/more", (*visit).morePage)
+	act("/password", (*visit).changePassword)
+
+	page("/", (*visit).todayPage)
+	page("/sheet", (*visit).sheetPage)
+	act("/deliveries/:delivery/receive", (*visit).receive)
+	act("/orders/:order/lines/:line/task", (*visit).work)
+	act("/orders/:order/pin", (*visit).pin)
+
+	page("/report", (*visit).reportPage)
+	page("/report/:kind", (*visit).factPage)
+	page("/cases", (*visit).casesPage)
+	act("/cases", (*visit).report)
+	page("/cases/:case", (*visit).casePage)
+	act("/cases/:case/clarify", (*visit).clarify)
+	act("/cases/:case/correct", (*visit).correct)
+	act("/cases/:case/approve", (*visit).approve)
+	page("/cases/:case/withdraw", (*visit).withdrawPage)
+	act("/cases/:case/withdraw", (*visit).withdraw)
+	page("/cases/:case/orders/:order", (*visit).evidencePage)
+	act("/cases/:case/orders/:order/hand-over", (*visit).handOver)
+	act("/cases/:case/orders/:order/answer", (*visit).overhear)
+
+	page("/desk", (*visit).deskPage)
+	page("/cases/:case/orders/:order/resolve", (*visit).resolvePage)
+	act("/cases/:case/orders/:order/resolve", (*visit).resolve)
+
+	page("/people", (*visit).peoplePage)
+	act("/users", (*visit).addUser)
+	act("/users/:user", (*visit).changeUser)
+	act("/tokens", (*visit).makeToken)
+	act("/tokens/:token/revoke", (*visit).revokeToken)
+
+	page("/practice/phone", (*visit).phonePage)
+	page("/practice/orders", (*visit).bookPage)
+	act("/practice/orders/:order", (*visit).editOrder)
+}
+
+// A visit is one request to the console.
+type visit struct {
+	*office.Office
+	echo.Context
+	by   cases.Caller // nobody, on the pages that come before signing in
+	csrf string       // empty without a session
+	sent sent         // the form that this page is the answer to, if it is one
+}
+
+type handler func(*visit) error
+
+func (v *visit) ctx() context.Context    { return v.Request().Context() }
+func (v *visit) caseID() engine.CaseID   { return engine.CaseID(v.Param("case")) }
+func (v *visit) orderID() engine.OrderID { return engine.OrderID(v.Param("order")) }
+
+// fromScript reports whether htmx made the request, and will put the answer into the page that is open.
+func (v *visit) fromScript() bool { return v.Request().Header.Get("HX-Request") != "" }
+
+func (v *visit) serve(handle handler) error {
+	h := v.Response().Header()
+	h.Set("Content-Security-Policy", h.Get("Content-Security-Policy")+"; script-src 'self'; connect-src 'self'; img-src 'self'")
+	h.Set("Referrer-Policy", "same-origin") // with none, a browser would not say where a form came from
+	v.sent, _ = v.ctx().Value(sentKey{}).(sent)
+
+	err := office.SameOrigin(func(echo.Context) error { return handle(v) })(v.Context)
+	if err == nil || v.Response().Committed || errors.Is(err, context.Canceled) {
+		return err
+	}
+	doc := httpproblem.Describe(err)
+	if doc.Status == http.StatusInternalServerError {
+		v.Log.Error("a page failed", zap.String("route", v.Path()), zap.Error(err))
+	}
+	if v.fromScript() && (doc.Status >= http.StatusInternalServerError || !office.IsRead(v)) {
+		return v.String(doc.Status, doc.Detail) // the page stays as it is, with whatever was typed
+	}
+	return v.renderAs(doc.Status, "problem", doc)
+}
+
+// known lets a request through only with its sender known. In a demo, anybody is a visitor.
+func known(next handler) handler {
+	return func(v *visit) (err error) {
+		v.by.Actor, v.csrf, err = v.Person(v.Context, v.Request().PostFormValue("csrf"))
+		if isStranger(err) && v.Story != nil {
+			v.by.Actor, err = staff.Visitor(), nil
+		}
+		if err != nil {
+			return err
+		}
+		return next(v)
+	}
+}
+
+// signedIn is known, and has a stranger sign in first.
+func signedIn(next handler) handler {
+	return func(v *visit) error {
+		err := known(next)(v)
+		if !isStranger(err) {
+			return err
+		}
+		then := v.Request().URL.RequestURI()
+		if !office.IsRead(v) {
+			then = v.back()
+		}
+		return v.goTo("/sign-in?" + url.Values{"then": {then}}.Encode())
+	}
+}
+
+func isStranger(err error) bool {
+	p, ok := errors.AsType[*problem.Error](err)
+	return ok && p.Kind == problem.Unauthenticated
+}
+
+// goTo sends the browser to another page.
+func (v *visit) goTo(address string) error {
+	if !v.fromScript() {
+		return v.Redirect(http.StatusSeeOther, address)
+	}
+	v.Response().Header().Set("HX-Redirect", address)
+	return v.NoContent(http.StatusNoContent)
+}
+
+// path joins the parts of an address. An id may hold anything, a slash included.
+func path[Part ~string](first string, rest ...Part) string {
+	for _, part := range rest {
+		first += "/" + url.PathEscape(string(part))
+	}
+	return first
+}

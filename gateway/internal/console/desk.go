@@ -1,0 +1,175 @@
+package console
+
+import (
+	"encoding/json"
+	"errors"
+	"maps"
+	"slices"
+
+	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/gateway/internal/office"
+	"github.com/promisepatch/promisepatch/internal/cases"
+	"github.com/promisepatch/promisepatch/internal/problem"
+	"github.com/promisepatch/promisepatch/internal/staff"
+	"github.com/promisepatch/promisepatch/internal/store/db"
+	"github.com/promisepatch/promisepatch/internal/words"
+)
+
+func (v *visit) deskPage() error {
+	w, err := office.Window(v, rowsAPage)
+	if err != nil {
+		return err
+	}
+	desk, err := v.Desk.Escalations(v.ctx(), v.by.Actor, w.Page)
+	if err != nil {
+		return err
+	}
+	return v.render("desk", desk)
+}
+
+type resolvePage struct {
+	cases.Escalation
+	Open  db.Action // the way that is unfolded
+	Tried []cases.Swap
+	Start string // the earliest that would do
+
+	Short                   []engine.Name
+	Hearers, Goods, Recipes []option
+	LineOptions, Parts      []option
+	CancelsHere             bool
+}
+
+// OffersFor returns the swaps of one line.
+func (p resolvePage) OffersFor(line engine.LineID) []cases.Offer {
+	return slices.DeleteFunc(slices.Clone(p.Offers), func(o cases.Offer) bool { return o.Line != line })
+}
+
+// IsPicked reports whether an offer starts out chosen: of a line's possible ones, the last that she tried or else the first.
+func (p resolvePage) IsPicked(o cases.Offer) bool {
+	i := slices.IndexFunc(p.Offers, func(other cases.Offer) bool { return other.Line == o.Line && other.Obstacle == "" })
+	return i >= 0 && p.Offers[i].Choice == o.Choice
+}
+
+// CanSwap reports whether any offer is possible.
+func (p resolvePage) CanSwap() bool { return slices.ContainsFunc(p.Offers, p.IsPicked) }
+
+func jsonOf(swap cases.Swap) (string, error) {
+	text, err := json.Marshal(swap)
+	return string(text), err
+}
+
+func swapsOf(texts []string) ([]cases.Swap, error) {
+	swaps := make([]cases.Swap, len(texts))
+	for i, text := range texts {
+		if json.Unmarshal([]byte(text), &swaps[i]) != nil {
+			return nil, problem.New(problem.Malformed, "bad_form", "The form did not arrive whole. Send it again.")
+		}
+	}
+	return swaps, nil
+}
+
+func (v *visit) resolvePage() error {
+	people, err := v.Roster.People(v.ctx(), v.by.Actor)
+	if err != nil {
+		return err
+	}
+	e, err := v.Desk.Escalation(v.ctx(), v.by.Actor, v.caseID(), v.orderID())
+	if problem.Is(err, "not_escalated") {
+		v.tell("This order is no longer waiting for the owner.")
+		return v.goTo(path("/cases", v.caseID()) + path("/orders", v.orderID()))
+	} else if err != nil {
+		return err
+	}
+	k, err := v.Board.Supply(v.ctx())
+	if err != nil {
+		return err
+	}
+	page := resolvePage{Escalation: e, Open: e.Advice.Action, CancelsHere: v.Shop.Book != nil}
+	page.fill(k, people)
+	if v.sent.refusal != nil {
+		page.Open = db.Action(v.typed("action"))
+	}
+	if err := v.try(&page); err != nil {
+		return err
+	}
+	return v.render("resolve", page)
+}
+
+func (p *resolvePage) fill(k engine.Kitchen, people staff.People) {
+	for _, user := range people.Users {
+		if !user.Disabled && user.Role != staff.Observer {
+			p.Hearers = append(p.Hearers, optionsOf(user.Name)...)
+		}
+	}
+	for _, threat := range p.Trouble {
+		for _, s := range threat.Short {
+			if !slices.Contains(p.Short, s.Ingredient) {
+				p.Short = append(p.Short, s.Ingredient)
+			}
+		}
+	}
+	parts := map[engine.Name]engine.Quantity{}
+	for _, line := range p.Lines {
+		if line.Task.State != engine.Done {
+			p.LineOptions = append(p.LineOptions, option{string(line.Line), line.Item})
+			maps.Copy(parts, line.Needs)
+		}
+	}
+	for _, r := range k.Recipes {
+		if !r.NotProduced {
+			p.Recipes = append(p.Recipes, optionsOf(r.Name)...)
+		}
+	}
+	p.Goods, p.Parts = goodsOf(k), optionsOf(slices.Sorted(maps.Keys(parts))...)
+	if len(p.Retiming) > 0 {
+		p.Start = local(p.Retiming[0].Start, words.Of(k.Catalog).Zone)
+	}
+}
+
+// try adds the owner's own swaps to the offers. They are kept in the page's address, one for each line.
+func (v *visit) try(page *resolvePage) error {
+	query := v.QueryParams()
+	swaps, err := swapsOf(query["tried"])
+	if err != nil {
+		return err
+	}
+	if query.Has("line") {
+		fresh := cases.Swap{Line: engine.LineID(query.Get("line")), Recipe: query.Get("recipe"), Use: query.Get("use")}
+		if fresh.Use != "" {
+			fresh.InsteadOf, fresh.Ratio = query.Get("instead_of"), query.Get("ratio")
+		}
+		swaps = append(slices.DeleteFunc(swaps, func(s cases.Swap) bool { return s.Line == fresh.Line }), fresh)
+	}
+	for _, swap := range swaps[max(len(swaps)-len(page.Lines), 0):] {
+		offer, err := v.Desk.Try(v.ctx(), v.by.Actor, v.caseID(), v.orderID(), swap)
+		if refusal, isRefused := errors.AsType[*problem.Error](err); isRefused && v.sent.refusal == nil {
+			v.sent, page.Open = sent{values: query, refusal: refusal}, db.ActSwap
+		} else if err == nil {
+			page.Offers, page.Tried = slices.Insert(page.Offers, 0, offer), append(page.Tried, swap)
+		} else if !isRefused {
+			return err
+		}
+	}
+	if len(page.Tried) > 0 && v.sent.refusal == nil {
+		page.Open = db.ActSwap
+	}
+	return nil
+}
+
+func (v *visit) resolve() (_ string, err error) {
+	d := cases.Decision{
+		Action: db.Action(v.typed("action")), Reason: engine.Reason(v.typed("reason")), Override: v.typed("override") != "",
+		Found: typedUnder[string](v, "found."), Answer: v.typed("answer"), HeardBy: v.typed("heard_by"), Start: v.typed("start"),
+	}
+	if d.Lines, err = swapsOf(slices.Sorted(maps.Values(typedUnder[string](v, "swap.")))); err != nil {
+		return "", err
+	}
+	if err := v.Shop.Resolve(v.ctx(), v.by, v.caseID(), v.orderID(), d); err != nil {
+		return "", err
+	}
+	v.tell("Your decision on order %s is recorded.", v.orderID())
+	if left, err := v.Desk.CountEscalations(v.ctx()); err == nil && left > 0 {
+		return "/desk", nil
+	}
+	return path("/cases", v.caseID()), nil
+}

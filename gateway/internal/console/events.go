@@ -1,0 +1,55 @@
+package console
+
+import (
+	"fmt"
+	"net/http"
+	"time"
+)
+
+const (
+	// pulse is how often a quiet stream shows that it is alive. The page's script gives up on one after two and a half.
+	pulse = 6 * time.Second
+	// Deliveries become overdue and deadlines pass without any commit.
+	clockTick = time.Minute
+	// breather joins a burst of commits into one event.
+	breather = 300 * time.Millisecond
+)
+
+// stream tells a page when to look again. It carries no content, so a page that has missed some of it
+// has only to look again too. It ends with its session.
+func (v *visit) stream(stopping <-chan struct{}) error {
+	changes, stop := v.Desk.Changes()
+	defer stop()
+	pulses, ticks := time.NewTicker(pulse), time.NewTicker(clockTick)
+	defer pulses.Stop()
+	defer ticks.Stop()
+
+	out := v.Response()
+	out.Header().Set("Content-Type", "text/event-stream")
+	out.Header().Set("X-Accel-Buffering", "no")
+	// The server's read timeout would otherwise end the request's context.
+	if err := http.NewResponseController(out).SetReadDeadline(time.Time{}); err != nil {
+		return err
+	}
+	for event := "changed"; ; {
+		if _, err := fmt.Fprintf(out, "data: %s\n\n", event); err != nil {
+			return nil //nolint:nilerr // the browser has gone
+		}
+		out.Flush()
+		event = "changed"
+		select {
+		case <-changes:
+			time.Sleep(breather)
+		case <-ticks.C:
+		case <-pulses.C:
+			if _, _, err := v.Person(v.Context, ""); v.csrf != "" && err != nil {
+				return nil //nolint:nilerr // the page looks again, and is told why
+			}
+			event = "pulse"
+		case <-stopping:
+			return nil
+		case <-v.ctx().Done():
+			return nil
+		}
+	}
+}

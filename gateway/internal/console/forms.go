@@ -1,0 +1,202 @@
+package console
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"maps"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/promisepatch/promisepatch/internal/problem"
+)
+
+// An action does what a form asks. It returns the page to go to, or nothing to stay on the form's own.
+type action func(*visit) (next string, err error)
+
+// sent is a form, and what came of it that its page has to show.
+type sent struct {
+	values  url.Values
+	refusal *problem.Error
+	shown   bool   // the refusal stands beside its field
+	token   string // one that has just been made
+}
+
+type sentKey struct{}
+
+// submit runs an action. If it is refused, the form's page is shown again with all that was typed.
+func submit(do action) handler {
+	return func(v *visit) error {
+		if err := v.Request().ParseForm(); err != nil {
+			return problem.New(problem.Malformed, "bad_form", "The form did not arrive whole. Send it again.")
+		}
+		v.sent.values = v.Request().PostForm
+		if v.typed("key") != "" { // the same page sending the same form is a double tap
+			v.by.Key = fmt.Sprintf("console-%x", sha256.Sum256([]byte(v.Request().URL.Path+"?"+v.sent.values.Encode())))
+		}
+		next, err := do(v)
+		refusal, isRefused := errors.AsType[*problem.Error](err)
+		switch v.sent.refusal = refusal; {
+		case isRefused || v.sent.token != "":
+			return v.showAgain()
+		case err != nil:
+			return err
+		case next == "" || next == v.back():
+			return v.Redirect(http.StatusSeeOther, v.back())
+		}
+		return v.goTo(next)
+	}
+}
+
+func (v *visit) showAgain() error {
+	again, err := http.NewRequestWithContext(context.WithValue(v.ctx(), sentKey{}, v.sent), http.MethodGet, v.back(), nil)
+	if err != nil {
+		return err
+	}
+	again.Header, again.Host, again.RemoteAddr = v.Request().Header, v.Request().Host, v.Request().RemoteAddr
+	v.Echo().ServeHTTP(v.Response(), again)
+	return nil
+}
+
+func (v *visit) typed(name string) string { return v.sent.values.Get(name) }
+
+// typedUnder returns what was typed into the fields whose names have a prefix, by the rest of their names.
+func typedUnder[Name ~string](v *visit, prefix string) map[Name]string {
+	typed := map[Name]string{}
+	for _, field := range slices.Sorted(maps.Keys(v.sent.values)) {
+		if name, ok := strings.CutPrefix(field, prefix); ok && strings.TrimSpace(v.typed(field)) != "" {
+			typed[Name(name)] = v.typed(field)
+		}
+	}
+	return typed
+}
+
+// back returns the page that a form was on.
+func (v *visit) back() string { return ours(v.typed("back")) }
+
+// ours returns an address if it is a page of this site, and otherwise the first page.
+func ours(address string) string {
+	u, err := url.Parse(address)
+	if err != nil || !strings.HasPrefix(address, "/") || u.Host != "" || strings.HasPrefix(address, "//") || strings.Contains(address, `\`) {
+		return "/"
+	}
+	return address
+}
+
+const noticeCookie = "promisepatch_notice"
+
+// tell leaves a sentence for the next page to show.
+func (v *visit) tell(format string, args ...any) {
+	v.Remember(v, noticeCookie, url.QueryEscape(fmt.Sprintf(format, args...)), time.Minute)
+}
+
+// told takes the sentence that was left, if one was.
+func (v *visit) told() string {
+	cookie, err := v.Cookie(noticeCookie)
+	if err != nil || v.Request().Header.Get("X-Refresh") != "" {
+		return ""
+	}
+	v.Remember(v, noticeCookie, "", -time.Second)
+	notice, _ := url.QueryUnescape(cookie.Value) // one that was tampered with is not shown
+	return notice
+}
+
+// A form is one form of a page. Its name tells it from the others.
+type form struct {
+	Name, Action string
+	sent         *sent
+}
+
+// IsRefused reports whether the page is the answer to this very form.
+func (f form) IsRefused() bool { return f.sent.refusal != nil && f.sent.values.Get("which") == f.Name }
+
+// IsRefusedAt reports whether the refusal is about one field.
+func (f form) IsRefusedAt(name string) bool { return f.IsRefused() && f.sent.refusal.Field == name }
+
+// A field is one control, with its label and what there is to say about it.
+type field struct {
+	ID, Name, Label, Hint, Type, Autocomplete string
+	Value, Error                              string
+	Options                                   []option
+	Optional                                  bool
+
+	isTyped bool
+}
+
+type option struct{ Value, Label string }
+
+// Field returns one of the form's fields, as it was sent if the form was refused.
+func (f form) Field(name, label string) field {
+	x := field{ID: idOf(f.Name, name), Name: name, Label: label, Type: "text", Autocomplete: "off"}
+	if f.IsRefused() {
+		x.Value, x.isTyped = f.sent.values.Get(name), true
+	}
+	if f.IsRefusedAt(name) {
+		x.Error, f.sent.shown = besideField(f.sent.refusal), true
+	}
+	return x
+}
+
+// besideField drops the path that a message begins with, since it stands next to the field itself.
+func besideField(p *problem.Error) string {
+	_, last, _ := strings.Cut(strings.ReplaceAll(p.Field, ".", ": "), ": ")
+	if _, rest, found := strings.Cut(p.Detail, last+": "); found && last != "" {
+		return capital(rest)
+	}
+	return capital(p.Detail)
+}
+
+// idOf makes an element's id out of names that may hold anything.
+func idOf(parts ...any) string {
+	var id strings.Builder
+	for i, part := range parts {
+		if i > 0 {
+			id.WriteByte('-')
+		}
+		for _, b := range fmt.Append(nil, part) {
+			if 'a' <= b && b <= 'z' || 'A' <= b && b <= 'Z' || '0' <= b && b <= '9' || b == '-' {
+				id.WriteByte(b)
+			} else {
+				fmt.Fprintf(&id, "_%02x", b)
+			}
+		}
+	}
+	return id.String()
+}
+
+// The template functions that dress a field.
+
+func withHint(hint string, x field) field { x.Hint = hint; return x }
+func withType(kind string, x field) field { x.Type = kind; return x }
+func optional(x field) field              { x.Optional = true; return x }
+
+func withOptions(options []option, x field) field { x.Options = options; return x }
+
+// preset gives a field a value to start with.
+func preset(value string, x field) field {
+	if !x.isTyped {
+		x.Value = value
+	}
+	return x
+}
+
+// remembered lets a browser fill a field in.
+func remembered(as string, x field) field { x.Autocomplete = as; return x }
+
+// secret never sends a password back.
+func secret(autocomplete string, x field) field {
+	x.Type, x.Autocomplete, x.Value = "password", autocomplete, ""
+	return x
+}
+
+func optionsOf[Name ~string](names ...Name) []option {
+	options := make([]option, len(names))
+	for i, name := range names {
+		options[i] = option{string(name), string(name)}
+	}
+	return options
+}

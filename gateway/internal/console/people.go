@@ -1,0 +1,133 @@
+package console
+
+import (
+	"github.com/promisepatch/promisepatch/internal/problem"
+	"github.com/promisepatch/promisepatch/internal/staff"
+)
+
+func (v *visit) signInPage() error { return v.render("sign_in", ours(v.QueryParam("then"))) }
+
+func (v *visit) admit(next string) func(staff.Session, error) (string, error) {
+	return func(s staff.Session, err error) (string, error) {
+		if err == nil {
+			v.Admit(v, s)
+		}
+		return next, err
+	}
+}
+
+func (v *visit) credentials() staff.Credentials {
+	return staff.Credentials{User: v.typed("user"), Password: v.typed("password")}
+}
+
+func (v *visit) signIn() (string, error) {
+	return v.admit(ours(v.typed("then")))(v.Roster.SignIn(v.ctx(), v.credentials(), v.RealIP()))
+}
+
+func (v *visit) signOut() (string, error) { return "/sign-in", v.SignOut(v) }
+
+func (v *visit) enter() error {
+	next, err := v.admit("/")(v.Roster.Enter(v.ctx(), v.Param("ticket")))
+	if err != nil {
+		return err
+	}
+	return v.goTo(next)
+}
+
+func (v *visit) setupPage() error {
+	user, err := v.Roster.Holder(v.ctx(), v.Param("ticket"))
+	if err != nil {
+		return err
+	}
+	return v.render("setup", user)
+}
+
+// newPassword guards against a slip that would lock its maker out.
+func (v *visit) newPassword() (string, error) {
+	if v.typed("password") != v.typed("again") {
+		return "", problem.New(problem.Invalid, "passwords_differ", "The two passwords differ.").In("again")
+	}
+	return v.typed("password"), nil
+}
+
+func (v *visit) setUp() (string, error) {
+	password, err := v.newPassword()
+	if err != nil {
+		return "", err
+	}
+	return v.admit("/")(v.Roster.SetUp(v.ctx(), v.Param("ticket"), password))
+}
+
+func (v *visit) morePage() error { return v.render("more", nil) }
+
+func (v *visit) changePassword() (string, error) {
+	password, err := v.newPassword()
+	if err != nil {
+		return "", err
+	}
+	next, err := v.admit("/")(v.Roster.ChangePassword(v.ctx(), v.by.Actor, staff.PasswordChange{Current: v.typed("current"), Password: password}, v.RealIP()))
+	if err == nil {
+		v.tell("Your password is changed, and you are signed out everywhere else.")
+	}
+	return next, err
+}
+
+type peoplePage struct {
+	staff.People
+	Roles []option
+	Token string
+}
+
+var roles = []option{
+	{string(staff.Worker), "Worker: reports and approves"},
+	{string(staff.Observer), "Observer: only looks"},
+	{string(staff.Owner), "Owner: decides, and manages people"},
+}
+
+func (v *visit) peoplePage() error {
+	people, err := v.Roster.People(v.ctx(), v.by.Actor)
+	if err != nil {
+		return err
+	}
+	return v.render("people", peoplePage{people, roles, v.sent.token})
+}
+
+func (v *visit) addUser() (string, error) {
+	err := v.Roster.AddUser(v.ctx(), v.by.Actor, staff.NewUser{Credentials: v.credentials(), Role: staff.Role(v.typed("role"))})
+	if err == nil {
+		v.tell("%s can sign in now.", v.typed("user"))
+	}
+	return "", err
+}
+
+func (v *visit) changeUser() (string, error) {
+	var change staff.UserChange
+	switch do := v.typed("do"); do {
+	case "sign-out":
+		change.SignOut = true
+	case "disable", "enable":
+		change.Disabled = new(do == "disable")
+	default:
+		if change.Role = new(staff.Role(v.typed("role"))); v.typed("password") != "" {
+			change.Password = new(v.typed("password"))
+		}
+	}
+	err := v.Roster.ChangeUser(v.ctx(), v.by.Actor, v.Param("user"), change)
+	if err == nil {
+		v.tell("The change to %s is saved.", v.Param("user"))
+	}
+	return "", err
+}
+
+func (v *visit) makeToken() (_ string, err error) {
+	v.sent.token, err = v.Roster.MakeToken(v.ctx(), v.by.Actor, v.typed("name"))
+	return "", err
+}
+
+func (v *visit) revokeToken() (string, error) {
+	err := v.Roster.RevokeToken(v.ctx(), v.by.Actor, v.Param("token"))
+	if err == nil {
+		v.tell("The token %s no longer works.", v.Param("token"))
+	}
+	return "", err
+}

@@ -1,0 +1,142 @@
+package console
+
+import (
+	"bytes"
+	"crypto/rand"
+	"embed"
+	"fmt"
+	"html/template"
+	"net/http"
+	"net/url"
+	"strconv"
+	"time"
+
+	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/problem/httpproblem"
+	"github.com/promisepatch/promisepatch/internal/sheets/names"
+	"github.com/promisepatch/promisepatch/internal/staff"
+	"github.com/promisepatch/promisepatch/internal/words"
+)
+
+var (
+	//go:embed pages/*.html
+	pageFiles embed.FS
+
+	pages = template.Must(template.New("").Funcs(template.FuncMap{
+		"asset": assetAddress, "id": idOf, "capital": capital, "count": count, "path": pathOf, "head": headOf,
+		"hint": withHint, "type": withType, "optional": optional, "options": withOptions, "preset": preset, "secret": secret, "remembered": remembered,
+		"title": titleOf, "headline": headlineOf, "status": statusOf, "outcome": outcomeOf, "change": changeOf,
+		"event": eventOf, "allergens": words.Allergens, "json": jsonOf, "items": itemsOf, "shortestPassword": func() int { return staff.ShortestPassword },
+		"listNames":     func(all []engine.Name) string { return names.Join(all, "and") },
+		"listAllergens": func(all []engine.Allergen) string { return names.Join(all, "and") },
+	}).Funcs((&frame{}).funcs()).ParseFS(pageFiles, "pages/*.html"))
+)
+
+// A frame is what every page has around it, and knows about the visit.
+type frame struct {
+	Kitchen     string
+	User        string
+	Role        staff.Role
+	CSRF        string
+	Key         string // tells a double tap from the same thing said twice
+	Here        string
+	Search      string
+	Now         time.Time
+	Escalations int64
+	Practice    bool
+	Notice      string
+	Guide       *guide
+
+	v   *visit
+	say words.Voice
+}
+
+// funcs are the template functions that depend on the visit.
+func (f *frame) funcs() template.FuncMap {
+	return template.FuncMap{
+		"frame": func() *frame { return f },
+		"say":   func() words.Voice { return f.say },
+		"when":  func(t time.Time) string { return f.say.When(t) },
+		"left":  func(t time.Time) string { return timeLeft(t.Sub(f.Now)) },
+		"chart": func(o engine.Outlook) chart { return chartOf(o, f.say) },
+		"form":  func(name, action string) form { return form{name, action, &f.v.sent} },
+	}
+}
+
+// The rights, for a page to leave out what would only be refused.
+
+func (f *frame) MayWork() bool   { return f.v.by.Has(staff.Work) }
+func (f *frame) MayVouch() bool  { return f.v.by.Has(staff.Vouch) }
+func (f *frame) MayDecide() bool { return f.v.by.Has(staff.Decide) }
+
+// Refusal returns what no field has had to say. It is for the end of a page.
+func (f *frame) Refusal() string {
+	if sent := f.v.sent; sent.refusal != nil && !sent.shown {
+		return sent.refusal.Detail
+	}
+	return ""
+}
+
+// Page returns the number of the page of a list that is shown.
+func (f *frame) Page() int {
+	page, _ := strconv.Atoi(f.v.QueryParam("page"))
+	return max(page, 1)
+}
+
+// Turn returns the address of a page of the list, counted from this one.
+func (f *frame) Turn(by int) string {
+	query := url.Values{"page": {strconv.Itoa(f.Page() + by)}}
+	if f.Search != "" {
+		query.Set("q", f.Search)
+	}
+	return f.v.Request().URL.EscapedPath() + "?" + query.Encode() + "#list"
+}
+
+// A head says how a page is to be framed.
+type head struct {
+	Title, Tab string
+	IsLive     bool
+}
+
+func headOf(title, tab string, isLive bool) head { return head{title, tab, isLive} }
+
+func pathOf(first string, rest ...any) string {
+	for _, part := range rest {
+		first = path(first, fmt.Sprint(part))
+	}
+	return first
+}
+
+func (v *visit) render(page string, data any) error {
+	if v.sent.refusal != nil {
+		return v.renderAs(httpproblem.Describe(v.sent.refusal).Status, page, data)
+	}
+	return v.renderAs(http.StatusOK, page, data)
+}
+
+// renderAs fills the page first, so that a failure is not sent as half a page.
+func (v *visit) renderAs(status int, page string, data any) error {
+	own, err := pages.Clone()
+	if err != nil {
+		return err
+	}
+	var html bytes.Buffer
+	if err := own.Funcs(v.frame().funcs()).ExecuteTemplate(&html, page+".html", data); err != nil {
+		return err
+	}
+	return v.HTMLBlob(status, html.Bytes())
+}
+
+// frame does without whatever it cannot read, since the page may be the one that says so.
+func (v *visit) frame() *frame {
+	catalog, _ := v.Board.Catalog(v.ctx())
+	f := &frame{
+		Kitchen: catalog.Settings.Name, User: v.by.Name(), Role: v.by.Role(), CSRF: v.csrf, Key: rand.Text(), Here: v.Request().URL.RequestURI(),
+		Search: v.QueryParam("q"), Now: time.Now(), Practice: v.Practice, Notice: v.told(), v: v, say: words.Of(catalog),
+	}
+	if f.say.Now = f.Now; f.User != "" {
+		f.Escalations, _ = v.Desk.CountEscalations(v.ctx())
+		f.Guide, _ = v.guide()
+	}
+	return f
+}

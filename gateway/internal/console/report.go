@@ -1,0 +1,107 @@
+package console
+
+import (
+	"cmp"
+	"encoding/json"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/cases"
+	"github.com/promisepatch/promisepatch/internal/problem"
+	"github.com/promisepatch/promisepatch/internal/staff"
+)
+
+// A typedFact is a fact as the API takes it, every value still as it was typed.
+type typedFact struct {
+	Kind        engine.FactKind        `json:"kind"`
+	Delivery    string                 `json:"delivery,omitempty"`
+	Received    map[engine.Name]string `json:"received,omitempty"`
+	Due         string                 `json:"due,omitempty"`
+	Ingredients []engine.Name          `json:"ingredients,omitempty"`
+	Ingredient  string                 `json:"ingredient,omitempty"`
+	Quantity    string                 `json:"quantity,omitempty"`
+	Equipment   string                 `json:"equipment,omitempty"`
+	Until       string                 `json:"until,omitempty"`
+}
+
+// statement reads a sentence, or the form of one fact.
+func (v *visit) statement() (cases.Statement, error) {
+	if err := v.by.May(staff.Work); err != nil { // before any fault is found with what they may not send at all
+		return cases.Statement{}, err
+	}
+	blank := func(field, what string) (cases.Statement, error) {
+		return cases.Statement{}, problem.New(problem.Invalid, "bad_facts", "%s", what).In(field)
+	}
+	f := typedFact{
+		Kind: engine.FactKind(v.typed("kind")), Delivery: v.typed("facts.delivery"), Due: v.typed("facts.due"), Ingredient: v.typed("facts.ingredient"),
+		Quantity: strings.TrimSpace(v.typed("facts.quantity")), Equipment: v.typed("facts.equipment"), Until: cmp.Or(v.typed("back-on"), v.typed("facts.until")),
+		Received: typedUnder[engine.Name](v, "came."),
+	}
+	for name, amount := range typedUnder[engine.Name](v, "facts.received.") {
+		f.Received[name] = amount
+	}
+	for name := range typedUnder[engine.Name](v, "late.") {
+		f.Ingredients = append(f.Ingredients, name)
+	}
+	slices.Sort(f.Ingredients)
+	switch {
+	case f.Kind == "" && strings.TrimSpace(v.typed("text")) == "":
+		return blank("text", "Type a few words first.")
+	case f.Kind == "":
+		return cases.Statement{Text: v.typed("text")}, nil
+	case f.Kind == engine.FactDelivery && len(f.Received) == 0:
+		return blank("", "Say what came of at least one line.")
+	case f.Kind == engine.FactLate && len(f.Ingredients) == 0:
+		return blank("", "Tick what is late.")
+	case f.Kind == engine.FactLate && f.Due == "":
+		return blank("facts.due", "Say when it is now due.")
+	case f.Kind == engine.FactCount && f.Quantity == "":
+		return blank("facts.quantity", "Say how much there is, and 0 for none.")
+	case f.Kind == engine.FactLoss && (f.Quantity == "") == (v.typed("all") == ""):
+		return blank("facts.quantity", "Either say how much, or tick that it is all gone.")
+	}
+	facts, err := json.Marshal([]typedFact{f})
+	return cases.Statement{Facts: facts}, err
+}
+
+// toCase waits a moment for the plan, so that the page does not open on a case that is still being read.
+func (v *visit) toCase(id engine.CaseID, err error) (string, error) {
+	if err == nil {
+		_, err = v.Desk.AwaitReading(v.ctx(), id, v.Patience/5)
+	}
+	return path("/cases", id), err
+}
+
+func (v *visit) report() (string, error) {
+	if v.typed("uncovered") != "" {
+		return v.toCase(v.Desk.Report(v.ctx(), v.by, cases.Report{Uncovered: true}))
+	}
+	s, err := v.statement()
+	if err != nil {
+		return "", err
+	}
+	return v.toCase(v.Desk.Report(v.ctx(), v.by, cases.Report{Statement: s}))
+}
+
+func (v *visit) clarify() (string, error) {
+	s, err := v.statement()
+	if err != nil {
+		return "", err
+	}
+	return v.toCase(v.caseID(), v.Desk.Clarify(v.ctx(), v.by, v.caseID(), s))
+}
+
+func (v *visit) correct() (string, error) {
+	correction := cases.Correction{Facts: json.RawMessage("[]")}
+	correction.Entry, _ = strconv.ParseInt(v.typed("entry"), 10, 64) // there is no entry 0
+	if v.typed("kind") != "" {
+		s, err := v.statement()
+		if err != nil {
+			return "", err
+		}
+		correction.Facts = s.Facts
+	}
+	return v.toCase(v.caseID(), v.Desk.Correct(v.ctx(), v.by, v.caseID(), correction))
+}

@@ -1,0 +1,211 @@
+package console
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/language"
+	"golang.org/x/text/message"
+
+	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/cases"
+	"github.com/promisepatch/promisepatch/internal/sheets/names"
+	"github.com/promisepatch/promisepatch/internal/step"
+	"github.com/promisepatch/promisepatch/internal/store/db"
+)
+
+// A tone is the colour in which something is shown. Words always say the same.
+type tone string
+
+const (
+	good  tone = "good"
+	ask   tone = "ask"
+	owner tone = "owner"
+	quiet tone = "quiet"
+)
+
+// A label is a few words in a tone.
+type label struct {
+	Text string
+	Tone tone
+}
+
+func capital(text string) string {
+	first, size := utf8.DecodeRuneInString(text)
+	if size == 0 {
+		return ""
+	}
+	return string(unicode.ToUpper(first)) + text[size:]
+}
+
+var english = message.NewPrinter(language.English)
+
+func count(n int, one, many string) string {
+	if n == 1 {
+		return "1 " + one
+	}
+	return english.Sprintf("%d %s", n, many)
+}
+
+// timeLeft is what the page's script goes on to count down, in the same words.
+func timeLeft(d time.Duration) string {
+	switch minutes := int(d.Minutes()); {
+	case d <= 0:
+		return "no time left"
+	case minutes >= 60:
+		return fmt.Sprintf("%d h %d min left", minutes/60, minutes%60)
+	case minutes >= 1:
+		return fmt.Sprintf("%d min left", minutes)
+	}
+	return fmt.Sprintf("%d s left", int(d.Seconds()))
+}
+
+// titleOf names a case by its first fact.
+func titleOf(c cases.Summary) string {
+	switch {
+	case len(c.Facts) > 1:
+		return factTitle(c.Facts[0]) + ", and more"
+	case len(c.Facts) == 1:
+		return factTitle(c.Facts[0])
+	case c.Report != "":
+		return capital(c.Report)
+	case c.State == step.Reading || c.State == step.Clarifying || len(c.Counts) == 0:
+		return "A report"
+	}
+	return "Orders that cannot be made"
+}
+
+func factTitle(f engine.Fact) string {
+	switch f.Kind {
+	case engine.FactDelivery:
+		missing := slices.DeleteFunc(slices.Sorted(maps.Keys(f.Received)), func(name engine.Name) bool { return !f.Received[name].IsZero() })
+		if len(missing) == 0 || len(missing) > 3 {
+			return fmt.Sprintf("What came with delivery %s", f.Delivery)
+		}
+		return fmt.Sprintf("No %s came", names.Join(missing, "or"))
+	case engine.FactLate:
+		return fmt.Sprintf("Delivery %s is late", f.Delivery)
+	case engine.FactLoss:
+		return capital(string(f.Ingredient)) + " lost"
+	case engine.FactCount:
+		return capital(string(f.Ingredient)) + " counted"
+	default:
+		return capital(string(f.Machine)) + " out"
+	}
+}
+
+// headlineOf counts a case's orders by how they stand.
+func headlineOf(c cases.Summary) (headline []label) {
+	switch {
+	case c.State == step.Reading:
+		return []label{{"Working it out", quiet}}
+	case c.State == step.Clarifying:
+		return []label{{"One question first", ask}}
+	case c.State == step.Withdrawn && len(c.Counts) == 0:
+		return []label{{"Withdrawn", quiet}}
+	case len(c.Counts) == 0:
+		return []label{{"No order is threatened", good}}
+	}
+	add := func(n int, one, many string, t tone) {
+		if n > 0 {
+			headline = append(headline, label{count(n, one, cmp.Or(many, one)), t})
+		}
+	}
+	add(c.Counts[db.OrderRecovered], "recovered", "", good)
+	add(c.Counts[db.OrderResolved], "resolved by the owner", "", good)
+	add(c.Counts[db.OrderApplying], "being changed", "", good)
+	add(c.Verdicts[engine.Auto], "to fix", "", good)
+	add(c.Verdicts[engine.Ask], "to ask", "", ask)
+	add(c.Counts[db.OrderWaiting], "waiting for an answer", "", ask)
+	add(c.Verdicts[engine.Owner], "for the owner", "", owner)
+	add(c.Counts[db.OrderEscalated], "needs the owner", "need the owner", owner)
+	add(c.Counts[db.OrderCleared], "cleared", "", quiet)
+	add(c.Counts[db.OrderSuperseded], "in another case", "", quiet)
+	add(c.Counts[db.OrderWithdrawn], "withdrawn", "", quiet)
+	add(c.Untouched, "untouched", "", quiet)
+	return headline
+}
+
+var (
+	verdicts = map[engine.Verdict]label{engine.Auto: {"Can be fixed", good}, engine.Ask: {"Ask the customer", ask}, engine.Owner: {"For the owner", owner}}
+	states   = map[db.OrderState]label{
+		db.OrderWaiting: {"Waiting for an answer", ask}, db.OrderApplying: {"Being changed", good}, db.OrderRecovered: {"Recovered", good},
+		db.OrderEscalated: {"Needs the owner", owner}, db.OrderResolved: {"Resolved", good}, db.OrderCleared: {"Cleared", quiet},
+		db.OrderSuperseded: {"In another case", quiet}, db.OrderWithdrawn: {"Withdrawn", quiet},
+	}
+)
+
+func statusOf(state db.OrderState, verdict engine.Verdict) label {
+	return cmp.Or(states[state], verdicts[verdict])
+}
+
+func itemsOf(threats []engine.Threat) string {
+	items := make([]string, len(threats))
+	for i, threat := range threats {
+		items[i] = threat.Item
+	}
+	return strings.Join(slices.Compact(items), ", ")
+}
+
+// outcomeOf says what the owner decided.
+func outcomeOf(o cases.OrderView) string {
+	r := o.Resolution
+	what := map[db.Action]string{db.ActAsOrdered: "to make it as ordered", db.ActSwap: "on a swap", db.ActRetime: "to start it at another time", db.ActCancel: "to cancel it"}[r.Action]
+	sentence := fmt.Sprintf("%s decided %s", capital(r.By), what)
+	switch {
+	case r.Overrode && r.Action == db.ActRetime:
+		sentence += ", although it will be late"
+	case r.Overrode:
+		sentence += ", whatever the books say"
+	}
+	if r.HeardBy != "" {
+		sentence += fmt.Sprintf(". %s heard the customer's yes", capital(r.HeardBy))
+	}
+	if o.State == db.OrderEscalated {
+		sentence += ". It is held until the order system shows that"
+	}
+	return sentence + "."
+}
+
+// changeOf says how one order's plan differs from what was seen before.
+func changeOf(c db.PlanChange) string {
+	plan := func(p *db.Proposed) string {
+		return map[engine.Verdict]string{engine.Auto: "fixed with " + p.Fix, engine.Ask: "asked about " + p.Fix, engine.Owner: "for the owner"}[p.Verdict]
+	}
+	either := cmp.Or(c.Now, c.Was)
+	who := fmt.Sprintf("%s (order %s)", either.Customer, either.Order)
+	switch {
+	case c.Now == nil:
+		return who + " is no longer threatened."
+	case c.Was == nil:
+		return fmt.Sprintf("%s is threatened now, and is %s.", who, plan(c.Now))
+	case plan(c.Was) != plan(c.Now):
+		return fmt.Sprintf("%s is now %s. Before, it was %s.", who, plan(c.Now), plan(c.Was))
+	case c.Was.Version != c.Now.Version:
+		return who + " has been changed in the order system."
+	}
+	return fmt.Sprintf("%s is still %s, for another reason.", who, plan(c.Now))
+}
+
+var events = map[db.Event]string{
+	db.EventReserved: "Set aside what its fix needs", db.EventAsked: "Sent the question", db.EventPrompted: "Asked for a plain yes or no",
+	db.EventNotified: "Told the customer that the question no longer applies", db.EventReplied: "Took down the customer's reply",
+	db.EventChecked: "Ran the ten checks", db.EventWriteSent: "Sent the change to the order system", db.EventAmended: "Read the change back",
+	db.EventMoved: "Moved it to another machine", db.EventLandedLate: "Found that the change had landed late", db.EventEscalated: "Held it for the owner",
+	db.EventCleared: "Cleared it", db.EventSuperseded: "Passed it to another case", db.EventChanged: "Changed in the order system",
+	db.EventWithdrawn: "Withdrew the case", db.EventPinned: "Pinned it", db.EventUnpinned: "Unpinned it", db.EventHandedOver: "Handed it to the owner",
+	db.EventDecided: "Made the owner's decision", db.EventKept: "Kept the swap, with nothing to write", db.EventRetimed: "Changed its start", db.EventResolved: "Released its hold",
+}
+
+func eventOf(e cases.HistoryView) string {
+	if e.Event == db.EventWork {
+		return "Marked its work as " + e.Detail
+	}
+	return cmp.Or(events[e.Event], string(e.Event))
+}

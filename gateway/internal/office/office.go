@@ -1,0 +1,126 @@
+// Package office is what the API and the console share: all that they reach, and how a request shows who sent it.
+package office
+
+import (
+	"net/http"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/labstack/echo/v4"
+	"go.uber.org/zap"
+
+	"github.com/promisepatch/promisepatch/fixtures"
+	"github.com/promisepatch/promisepatch/internal/cases"
+	"github.com/promisepatch/promisepatch/internal/day"
+	"github.com/promisepatch/promisepatch/internal/link"
+	"github.com/promisepatch/promisepatch/internal/pgtext"
+	"github.com/promisepatch/promisepatch/internal/problem"
+	"github.com/promisepatch/promisepatch/internal/shop"
+	"github.com/promisepatch/promisepatch/internal/staff"
+	"github.com/promisepatch/promisepatch/internal/step"
+)
+
+// An Office is the product as staff reach it.
+type Office struct {
+	Desk   *cases.Desk
+	Board  *day.Board
+	Shop   shop.Shop
+	Roster *staff.Roster
+	Links  link.Signer
+
+	Patience   time.Duration   // how long a report waits for its plan before it is answered as it stands
+	HTTPS      bool            // whether browsers reach us over TLS
+	TemporalUI string          // its address, if it is known
+	Practice   bool            // staff may play the customer
+	Story      *fixtures.Story // set in a demo, where anybody may look around
+	Log        *zap.Logger
+}
+
+const sessionCookie = "promisepatch_session"
+
+// Person returns whose cookie a request carries, and their CSRF token. A write must show that token.
+func (o *Office) Person(c echo.Context, csrf string) (staff.Actor, string, error) {
+	cookie, err := c.Cookie(sessionCookie)
+	if err != nil {
+		return staff.Actor{}, "", problem.New(problem.Unauthenticated, "sign_in", "Sign in with POST /api/v1/session, or send a bearer token.")
+	}
+	return o.Roster.Person(c.Request().Context(), staff.Session{Token: cookie.Value, CSRF: csrf}, !IsRead(c))
+}
+
+// IsRead reports whether a request may change nothing.
+func IsRead(c echo.Context) bool {
+	return c.Request().Method == http.MethodGet || c.Request().Method == http.MethodHead
+}
+
+// Admit gives the browser the cookie of a session that has just begun.
+func (o *Office) Admit(c echo.Context, s staff.Session) {
+	o.Remember(c, sessionCookie, s.Token, staff.SessionLife)
+}
+
+// SignOut ends the session that a request carries, if any.
+func (o *Office) SignOut(c echo.Context) error {
+	if cookie, err := c.Cookie(sessionCookie); err == nil {
+		if err := o.Roster.SignOut(c.Request().Context(), cookie.Value); err != nil {
+			return err
+		}
+	}
+	o.Remember(c, sessionCookie, "", -time.Second)
+	return nil
+}
+
+// Remember sets a cookie that no script can read, or with a negative life removes it.
+func (o *Office) Remember(c echo.Context, name, value string, life time.Duration) {
+	c.SetCookie(&http.Cookie{ //nolint:gosec // a kitchen's own laptop has no TLS, and a Secure cookie would never come back
+		Name: name, Value: value, Path: "/", MaxAge: int(life.Seconds()), HttpOnly: true, SameSite: http.SameSiteLaxMode,
+		Secure: o.HTTPS && c.Scheme() == "https",
+	})
+}
+
+var origins http.CrossOriginProtection
+
+// SameOrigin refuses a write that a browser says another site's page made. Signing in has no CSRF token to rely on.
+func SameOrigin(next echo.HandlerFunc) echo.HandlerFunc {
+	return func(c echo.Context) error {
+		if origins.Check(c.Request()) != nil {
+			return problem.New(problem.Forbidden, "csrf", "That came from another site's page, so nothing was done.")
+		}
+		return next(c)
+	}
+}
+
+// Window reads the page and the search that a request asks for.
+func Window(c echo.Context, size int32) (cases.Window, error) {
+	w := cases.Window{Search: strings.TrimSpace(c.QueryParam("q")), Page: 1, Size: size}
+	if !pgtext.Valid(w.Search) {
+		return w, problem.New(problem.Malformed, "unreadable_text", "The search has characters in it that no order has.")
+	}
+	if text := c.QueryParam("page"); text != "" {
+		page, err := strconv.ParseUint(text, 10, 16)
+		if err != nil || page == 0 {
+			return w, problem.New(problem.Malformed, "bad_page", "A page is a whole number from 1 to 65535.")
+		}
+		w.Page = int32(page)
+	}
+	return w, nil
+}
+
+// Span reads how far ahead a kitchen sheet is to look.
+func Span(c echo.Context) (time.Duration, error) {
+	if c.QueryParam("hours") == "" {
+		return 24 * time.Hour, nil
+	}
+	hours, err := strconv.ParseUint(c.QueryParam("hours"), 10, 8)
+	if err != nil || hours == 0 {
+		return 0, problem.New(problem.Malformed, "bad_hours", "The hours are a whole number from 1 to 255.")
+	}
+	return time.Duration(hours) * time.Hour, nil
+}
+
+// TemporalLink returns the address of a case in the Temporal UI, if that is known.
+func (o *Office) TemporalLink(id step.CaseID) string {
+	if o.TemporalUI == "" {
+		return ""
+	}
+	return strings.TrimRight(o.TemporalUI, "/") + "/namespaces/default/workflows/" + step.Batch{Case: id}.WorkflowID()
+}

@@ -1,0 +1,54 @@
+package office
+
+import (
+	"context"
+	"strings"
+	"time"
+
+	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/link"
+	"github.com/promisepatch/promisepatch/internal/problem"
+	"github.com/promisepatch/promisepatch/internal/shop"
+	"github.com/promisepatch/promisepatch/internal/staff"
+)
+
+// InPractice returns an error unless this is practice, and the actor has a right.
+func (o *Office) InPractice(by staff.Actor, right staff.Right) error {
+	if err := by.May(right); err != nil || o.Practice {
+		return err
+	}
+	return problem.New(problem.NotFound, "not_practice", "This is only there in practice.")
+}
+
+// A Text is a message as it would stand on a customer's phone.
+type Text struct {
+	At       time.Time `json:"at"`
+	Customer string    `json:"customer"`
+	Words    string    `json:"words"`
+	Link     string    `json:"link,omitempty"` // a path; it follows the words
+}
+
+// Phone returns the latest messages with their links. It is the only place where staff are shown one.
+func (o *Office) Phone(ctx context.Context, by staff.Actor) ([]Text, error) {
+	if err := o.InPractice(by, staff.Vouch); err != nil {
+		return nil, err
+	}
+	messages, err := o.Desk.LatestMessages(ctx)
+	texts := make([]Text, len(messages))
+	for i := 0; err == nil && i < len(messages); i++ {
+		m := messages[i]
+		words, hasLink := strings.CutSuffix(m.Words, link.Hidden)
+		if texts[i] = (Text{At: m.At, Customer: m.Customer, Words: strings.TrimSpace(words)}); hasLink {
+			texts[i].Link, err = o.Links.Path(m.Bearer)
+		}
+	}
+	return texts, err
+}
+
+// EditOrder changes an order in the bundled book.
+func (o *Office) EditOrder(ctx context.Context, by staff.Actor, id engine.OrderID, e shop.Edit) error {
+	if err := o.InPractice(by, staff.Vouch); err != nil {
+		return err
+	}
+	return o.Shop.Edit(ctx, by, id, e)
+}

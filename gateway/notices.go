@@ -1,0 +1,33 @@
+package gateway
+
+import (
+	"errors"
+	"io"
+	"net/http"
+
+	"github.com/labstack/echo/v4"
+	"go.uber.org/zap"
+
+	"github.com/promisepatch/promisepatch/internal/orders"
+	"github.com/promisepatch/promisepatch/internal/problem"
+)
+
+// orderChanged believes nothing of a notice but that the order is worth reading again.
+func (g gateway) orderChanged(c echo.Context) error {
+	if g.Notices == nil {
+		return problem.New(problem.Forbidden, "no_webhook_secret", "No webhook secret is set, so notices cannot be checked.")
+	}
+	body, err := io.ReadAll(c.Request().Body)
+	if err != nil {
+		return err
+	}
+	order, err := g.Notices.Verify(c.Request().Header, body)
+	if err != nil {
+		return err
+	}
+	if _, err := g.Shop.Mirror.Read(c.Request().Context(), order); err != nil && !errors.Is(err, orders.ErrNotFound) {
+		g.Log.Warn("cannot read an order after its notice", zap.Error(err))
+		return problem.New(problem.Unavailable, "order_unread", "The order could not be read just now. Send the notice again.")
+	}
+	return c.NoContent(http.StatusNoContent)
+}

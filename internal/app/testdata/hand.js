@@ -1,0 +1,79 @@
+// What the browser tests do inside a page. Chromium runs this before each page's own scripts.
+(() => {
+  const note = (fault) => sessionStorage.setItem("faults", JSON.stringify([...JSON.parse(sessionStorage.faults ?? "[]"), fault]));
+  addEventListener("securitypolicyviolation", (e) => note(`${e.violatedDirective} blocked ${e.blockedURI} on ${location.pathname}`));
+  addEventListener("error", (e) => note(`${e.message} on ${location.pathname}`));
+  addEventListener("unhandledrejection", (e) => note(`${e.reason} on ${location.pathname}`));
+
+  // until looks at each frame that is drawn, until find finds something.
+  const until = (find) => new Promise((resolve, reject) => {
+    const look = () => {
+      try {
+        const found = document.readyState === "complete" && find();
+        found ? resolve(found) : requestAnimationFrame(look);
+      } catch (error) {
+        reject(error);
+      }
+    };
+    look();
+  });
+  const frame = () => document.querySelector("iframe");
+  const within = (scope) => (scope === "phone" ? [frame()?.contentDocument?.body].filter(Boolean) : [...document.querySelectorAll(scope ?? "body")]);
+  const words = (element) => element.innerText.replace(/\s+/g, " ").trim();
+  const named = (selector, text, scope) =>
+    within(scope).flatMap((part) => [...part.querySelectorAll(selector)]).find((e) => e.checkVisibility() && !e.disabled && words(e).startsWith(text));
+  const field = (label, scope) => until(() => named("label", label, scope)?.control);
+
+  let unaim = () => {};
+  window.hand = {
+    see: (text, scope) => until(() => within(scope).some((part) => words(part).includes(text))),
+    text: () => until(() => words(document.body)),
+    height: () => (scrollTo(0, 0), document.documentElement.scrollHeight),
+
+    // aim returns where a control is, once nothing covers it. A tap that lands elsewhere is swallowed.
+    aim: (text, scope) => until(() => {
+      const control = named("button, a, summary, label", text, scope);
+      if (!control || control.ownerDocument.readyState !== "complete") return null;
+      control.scrollIntoView({ block: "center" });
+      const box = control.getClientRects()[0], x = box.x + box.width / 2, y = box.y + box.height / 2;
+      if (!control.contains(control.ownerDocument.elementFromPoint(x, y))) return null;
+      const check = (event) => {
+        unaim();
+        if (control.contains(event.target)) sessionStorage.taken = "yes";
+        else event.preventDefault(), event.stopPropagation();
+      };
+      unaim();
+      sessionStorage.removeItem("taken");
+      control.ownerDocument.addEventListener("click", check, true);
+      unaim = () => control.ownerDocument.removeEventListener("click", check, true);
+      const edge = scope === "phone" ? frame().getBoundingClientRect() : { x: 0, y: 0 }, border = scope === "phone" ? frame().clientLeft : 0;
+      return { X: x + edge.x + border, Y: y + edge.y + border };
+    }),
+    wasTaken: () => sessionStorage.taken === "yes",
+
+    // focus reports whether the value is still to be typed. A picker cannot be typed into.
+    async focus(label, value, scope) {
+      const control = await field(label, scope), isTyped = !control.matches("select, [type=datetime-local]");
+      control.value = isTyped ? "" : value;
+      if (!isTyped && control.value !== value) throw new Error(`${label} does not offer ${value}`);
+      control.focus();
+      return isTyped;
+    },
+    async beside(label) {
+      const control = await field(label);
+      return [control.value, document.getElementById(control.getAttribute("aria-describedby"))?.innerText ?? ""];
+    },
+
+    faults: () => until(() => [
+      ...JSON.parse(sessionStorage.faults ?? "[]"),
+      ...(document.documentElement.scrollWidth > innerWidth ? ["it scrolls sideways"] : []),
+      ...(document.querySelector("b, i") ? ["somebody's text has become markup"] : []),
+      ...[...document.querySelectorAll("button, .button, nav a, select")]
+        .filter((e) => e.checkVisibility() && e.offsetHeight < 44).map((e) => `"${words(e)}" is too small for a thumb`),
+    ]),
+    async barriers() {
+      const { violations } = await axe.run(document, { iframes: false, preload: false, resultTypes: ["violations"] });
+      return violations.filter((v) => v.impact === "serious" || v.impact === "critical").flatMap((v) => v.nodes.map((n) => `${v.id}: ${n.target} ${n.failureSummary}`));
+    },
+  };
+})();

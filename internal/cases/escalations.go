@@ -1,0 +1,191 @@
+package cases
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/kitchen"
+	"github.com/promisepatch/promisepatch/internal/staff"
+	"github.com/promisepatch/promisepatch/internal/store/db"
+)
+
+// Escalations is one page of the owner's desk, the most urgent first.
+type Escalations struct {
+	Total  int64        `json:"total"`
+	Orders []Escalation `json:"orders"`
+	Next   *int         `json:"next"`
+}
+
+// An Escalation is an order that is with the owner, and what she could do about it as things are now.
+type Escalation struct {
+	Case engine.CaseID `json:"case"`
+	OrderView
+	Contact *Contact        `json:"contact,omitempty"`
+	Notes   string          `json:"notes,omitempty"`
+	Lines   []LineView      `json:"lines"`
+	Trouble []engine.Threat `json:"trouble"` // what the books still say is wrong
+	Offers  []Offer         `json:"offers"`
+	// Retiming is the earliest that its work could be put off to and be served, if there is such a time.
+	Retiming []engine.Fix `json:"retiming"`
+	Late     bool         `json:"late"`   // by that retiming
+	Undoes   bool         `json:"undoes"` // as_ordered would undo a swap
+	Advice   Advice       `json:"advice"`
+}
+
+// A Contact is how to reach a customer.
+type Contact struct {
+	Phone    string `json:"phone,omitempty"`
+	Email    string `json:"email,omitempty"`
+	Telegram string `json:"telegram,omitempty"`
+}
+
+// Advice is the best next step.
+type Advice struct {
+	Action db.Action `json:"action"`
+	Text   string    `json:"text"`
+}
+
+const escalationsAPage = 20
+
+// CountEscalations returns how many orders are with the owner.
+func (d *Desk) CountEscalations(ctx context.Context) (int64, error) {
+	return d.store.CountEscalations(ctx)
+}
+
+// Escalations returns one page of the orders that are with the owner.
+func (d *Desk) Escalations(ctx context.Context, by staff.Actor, page int32) (Escalations, error) {
+	return transact(ctx, d, func(t tx) (Escalations, error) {
+		total, err := t.CountEscalations(ctx)
+		desk := Escalations{Total: total, Orders: []Escalation{}}
+		if err != nil || total == 0 {
+			return desk, err
+		}
+		if total > int64(page)*escalationsAPage {
+			desk.Next = new(int(page + 1))
+		}
+		rows, err := t.Escalations(ctx, escalationsAPage, (page-1)*escalationsAPage)
+		if err == nil {
+			desk.Orders, err = t.escalations(ctx, by, rows)
+		}
+		return desk, err
+	})
+}
+
+// Escalation returns one order that is with the owner.
+func (d *Desk) Escalation(ctx context.Context, by staff.Actor, id engine.CaseID, order engine.OrderID) (Escalation, error) {
+	return transact(ctx, d, func(t tx) (Escalation, error) {
+		row, err := t.caseOrder(ctx, id, order)
+		if err != nil {
+			return Escalation{}, err
+		}
+		all, err := t.escalations(ctx, by, []db.CaseOrder{row})
+		if err != nil {
+			return Escalation{}, err
+		}
+		return all[0], nil
+	})
+}
+
+func (t tx) escalations(ctx context.Context, by staff.Actor, rows []db.CaseOrder) ([]Escalation, error) {
+	k, err := kitchen.Whole(ctx, t.Queries)
+	if err != nil {
+		return nil, err
+	}
+	book, err := engine.NewCookbook(k.Catalog)
+	if err != nil {
+		return nil, err
+	}
+	ids := make([]engine.OrderID, len(rows))
+	for i, row := range rows {
+		ids[i] = row.OrderID
+	}
+	options, err := k.Options(ids, t.now)
+	if err != nil {
+		return nil, err
+	}
+	all, directory := make([]Escalation, len(rows)), engine.NewDirectory(k.Customers)
+	for i, row := range rows {
+		e, err := t.escalatedIn(ctx, k, row)
+		if err != nil {
+			return nil, err
+		}
+		views, err := t.orderViews(ctx, row.CaseID, rows[i:i+1])
+		if err != nil {
+			return nil, err
+		}
+		o := options[row.OrderID]
+		v := Escalation{
+			Case: row.CaseID, OrderView: views[0], Contact: contactOf(by, directory, *e.order), Notes: e.order.Notes,
+			Trouble: o.Trouble, Retiming: o.Retiming, Late: isLate(o.Retiming, e.order.Due), Undoes: len(e.disputedSwaps()) > 0,
+		}
+		v.Due = e.order.Due
+		for _, line := range e.order.Lines {
+			v.Lines = append(v.Lines, lineView(book, *e.order, line, row.Held))
+		}
+		if v.Offers, err = e.offers(o.Swaps, t.now); err != nil {
+			return nil, err
+		}
+		v.Advice = v.advise()
+		all[i] = v
+	}
+	return all, nil
+}
+
+func contactOf(by staff.Actor, directory engine.Directory, order engine.Order) *Contact {
+	if !by.Has(staff.Vouch) {
+		return nil
+	}
+	customer, _ := directory.Find(order.Customer)
+	return &Contact{cmp.Or(order.Customer.Phone, customer.Phone), cmp.Or(order.Customer.Email, customer.Email), customer.Telegram}
+}
+
+// offers are the authored swaps and, where a swap is in dispute, keeping it.
+func (e escalated) offers(options []engine.Option, now time.Time) ([]Offer, error) {
+	for _, line := range e.disputedSwaps() {
+		_, keep, err := e.k.Choose(e.order.ID, []engine.Choice{{Line: line.ID, Recipe: line.Recipe}}, now)
+		if err != nil {
+			return nil, err
+		}
+		options = append(options, keep...)
+	}
+	offers := make([]Offer, len(options))
+	for i, o := range options {
+		offers[i] = Offer{o, Swap{Line: o.Line, Recipe: string(o.Recipe), Seen: o.Seen}}
+	}
+	return offers, nil
+}
+
+// advise prefers whatever gives the customer what they ordered, on time, without a phone call.
+func (e Escalation) advise() Advice {
+	who, ending := cmp.Or(e.Customer, "the customer"), db.Ending(e.Reason)
+	advice := func(action db.Action, format string, args ...any) Advice {
+		return Advice{action, fmt.Sprintf(format, args...)}
+	}
+	possible := slices.IndexFunc(e.Offers, func(o Offer) bool { return o.Obstacle == "" })
+	switch {
+	case e.Resolution != nil:
+		return advice(db.ActCancel, "Cancel it in the order system. The hold ends once that shows here.")
+	case ending == db.EndUncertain:
+		return advice(db.ActAsOrdered, "Look at it in the order system, to see whether the change is there.")
+	case ending == db.EndConcern || e.Reason == engine.ReasonNote:
+		return advice(db.ActSwap, "Talk to %s about what they wrote before anything is made.", who)
+	case e.Undoes:
+		return advice(db.ActSwap, "Ask %s whether the swap is to stay. If not, go back to what was ordered.", who)
+	case len(e.Trouble) == 0 && e.Reason == engine.ReasonUnknown:
+		return advice(db.ActAsOrdered, "The books cannot tell. If you can make it, release it.")
+	case len(e.Trouble) == 0:
+		return advice(db.ActAsOrdered, "By the books it can be made now. Release it.")
+	case len(e.Retiming) > 0 && !e.Late:
+		return advice(db.ActRetime, "Start it later. It can be made as ordered and still be on time.")
+	case possible >= 0 && ending != db.EndDeclined:
+		return advice(db.ActSwap, "Call %s and offer %s.", who, e.Offers[possible].Recipe)
+	case len(e.Trouble[0].Short) > 0:
+		s := e.Trouble[0].Short[0]
+		return advice(db.ActAsOrdered, "Find %s more of %s, or call %s to agree on something else.", s.Needed.Sub(s.Available).In(s.Unit), s.Ingredient, who)
+	}
+	return advice(db.ActRetime, "Find another way to make it without the %s, or call %s to agree on a later time.", e.Trouble[0].Out, who)
+}

@@ -1,0 +1,207 @@
+package cases
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/kitchen"
+	"github.com/promisepatch/promisepatch/internal/problem"
+	"github.com/promisepatch/promisepatch/internal/staff"
+	"github.com/promisepatch/promisepatch/internal/store/db"
+)
+
+// A Decision is the owner's answer to an escalated order.
+type Decision struct {
+	Action db.Action `json:"action"`
+	// Reason is the one that she was shown. If the order is with her for another by now, nothing is done.
+	Reason engine.Reason `json:"reason,omitempty"`
+	// Override goes ahead although the books say that it cannot be made, or it would be late.
+	Override bool `json:"override,omitempty"`
+
+	Found map[string]string `json:"found,omitempty"` // as_ordered: how much of each ingredient has turned up
+
+	Lines   []Swap `json:"lines,omitempty"`    // swap
+	Answer  string `json:"answer,omitempty"`   // swap: the customer's, which must be yes
+	HeardBy string `json:"heard_by,omitempty"` // swap: whoever sends it, if not given
+
+	Start string `json:"start,omitempty"` // retime
+}
+
+// Resolve carries out the owner's decision. The hold ends at once, unless the order system has to show
+// something first: a swap, the undoing of one, or a cancellation.
+func (d *Desk) Resolve(ctx context.Context, by Caller, id engine.CaseID, order engine.OrderID, decision Decision) error {
+	if err := by.May(staff.Decide); err != nil {
+		return err
+	}
+	return d.onCase(ctx, id, func(t *caseTx) error {
+		_, err := once(ctx, t.tx, by, about(id, order, decision), func() (string, error) {
+			r := resolving{caseTx: t, Decision: decision, result: db.Resolution{Action: decision.Action, By: by.Name(), At: t.now}}
+			return "", r.resolve(ctx, order)
+		})
+		return err
+	})
+}
+
+// resolving is one decision being carried out. Its kitchen is changed as it goes, into what it will be.
+type resolving struct {
+	*caseTx
+	Decision
+	escalated
+	before []engine.Trouble
+	result db.Resolution
+}
+
+// An escalated is an order that is with the owner, in the whole kitchen.
+type escalated struct {
+	row      db.CaseOrder
+	k        engine.Kitchen
+	order    *engine.Order
+	attempts []db.Attempt // of every case
+}
+
+func (t tx) escalatedOrder(ctx context.Context, id engine.CaseID, order engine.OrderID) (escalated, error) {
+	row, err := t.caseOrder(ctx, id, order)
+	if err != nil {
+		return escalated{}, err
+	}
+	k, err := kitchen.Whole(ctx, t.Queries)
+	if err != nil {
+		return escalated{}, err
+	}
+	return t.escalatedIn(ctx, k, row)
+}
+
+func (t tx) escalatedIn(ctx context.Context, k engine.Kitchen, row db.CaseOrder) (escalated, error) {
+	i := slices.IndexFunc(k.Orders, func(o engine.Order) bool { return o.ID == row.OrderID })
+	if row.State != db.OrderEscalated || i < 0 {
+		return escalated{}, problem.New(problem.Conflict, "not_escalated", "Order %s is not waiting for the owner in this case.", row.OrderID)
+	}
+	attempts, err := t.AttemptsOn(ctx, row.OrderID)
+	return escalated{row, k, &k.Orders[i], attempts}, err
+}
+
+// disputedSwaps returns the unfinished lines that show a swap of ours, while what the customer wants is in doubt.
+func (e escalated) disputedSwaps() (lines []*engine.Line) {
+	for _, a := range e.attempts {
+		for _, fix := range a.Proposal.Fixes {
+			isOurs := e.row.Disputed && a.Writes > 0 && a.Proposal.Reason != engine.ReasonAsOrdered
+			if line := kitchen.Line(e.order, fix.Line); isOurs && fix.Recipe != "" && shows(line, fix) && line.Task.State != engine.Done && !slices.Contains(lines, line) {
+				lines = append(lines, line)
+			}
+		}
+	}
+	return lines
+}
+
+func (r *resolving) resolve(ctx context.Context, order engine.OrderID) (err error) {
+	id := r.c.CaseID
+	act := map[db.Action]func(context.Context) error{
+		db.ActAsOrdered: r.asOrdered, db.ActSwap: r.swap, db.ActRetime: r.retime,
+		db.ActCancel: func(context.Context) error { return nil }, // the hold stays until the order system shows it
+	}[r.Action]
+	if act == nil {
+		return problem.New(problem.Invalid, "bad_action", `The "action" must be as_ordered, swap, retime or cancel.`).In("action")
+	}
+	if err := r.TakeTurnOnOrders(ctx, db.Texts(order)); err != nil {
+		return err
+	}
+	if r.escalated, err = r.escalatedOrder(ctx, id, order); err != nil {
+		return err
+	}
+	if now := viewOf(r.row); r.Reason != "" && r.Reason != now.Reason {
+		return problem.New(problem.Conflict, "escalation_changed", "Something new has come up, so nothing was done. %s", now.Why)
+	}
+	if err := kitchen.TakeTurnOnSupply(ctx, r.Queries, r.k); err != nil {
+		return err
+	}
+	if r.before, err = r.k.Troubles(r.now); err != nil {
+		return err
+	}
+	if err := r.auditOrders(ctx, id, entry{db.EventDecided, r.result.By, string(r.Action)}, order); err != nil {
+		return err
+	}
+	if err := act(ctx); err != nil {
+		return err
+	}
+	if err := r.SaveResolution(ctx, db.SaveResolutionParams{CaseID: id, OrderID: order, Resolution: &r.result}); err != nil {
+		return err
+	}
+	if err := r.RingPlanningCases(ctx); err != nil {
+		return err
+	}
+	return r.ringCase(ctx, id)
+}
+
+// weigh returns what the books would say is wrong with the order, and the other orders that it would
+// newly leave short.
+func (r *resolving) weigh() (own []engine.Threat, others []engine.Trouble, err error) {
+	was := map[engine.OrderID]bool{}
+	for _, trouble := range r.before {
+		was[trouble.Order] = true
+	}
+	troubles, err := r.k.Troubles(r.now)
+	for _, trouble := range troubles {
+		if trouble.Order == r.order.ID {
+			own = trouble.Evidence
+		} else if !was[trouble.Order] {
+			others = append(others, trouble)
+		}
+	}
+	return own, others, err
+}
+
+// accept goes on only if the books agree or she overrides them, and remembers her answer so that it is not asked again.
+func (r *resolving) accept(ctx context.Context) error {
+	own, others, err := r.weigh()
+	if err != nil {
+		return err
+	}
+	if r.result.Overrode = r.result.Overrode || len(own)+len(others) > 0; len(own)+len(others) > 0 && !r.Override {
+		return problem.New(problem.Conflict, "still_short", "The books say that %s. To go ahead, say that you override them.", objections(own, others)).In("override")
+	}
+	waivers := map[engine.LineID]engine.Waiver{}
+	for _, threat := range r.row.Proposal.Evidence {
+		if threat.Reason == engine.ReasonUnknown {
+			waivers[threat.Line] = engine.Waiver{Goods: slices.Clone(r.c.Impact.Touched), Machines: slices.Clone(r.c.Impact.Machines)}
+		}
+	}
+	for _, threat := range own {
+		w := waivers[threat.Line]
+		for _, s := range threat.Short {
+			w.Goods = append(w.Goods, s.Ingredient)
+		}
+		if threat.Out != "" {
+			w.Machines = append(w.Machines, threat.Out)
+		}
+		waivers[threat.Line] = w
+	}
+	for id, waiver := range waivers {
+		if line := kitchen.Line(r.order, id); line != nil {
+			if err := kitchen.Waive(ctx, r.Queries, r.order.ID, line, waiver); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func objections(own []engine.Threat, others []engine.Trouble) string {
+	var all []string
+	for _, threat := range own {
+		for _, s := range threat.Short {
+			all = append(all, fmt.Sprintf("%s is still %s of %s short", threat.Item, s.Needed.Sub(s.Available).In(s.Unit), s.Ingredient))
+		}
+		if threat.Out != "" {
+			all = append(all, fmt.Sprintf("the %s is out", threat.Out))
+		}
+	}
+	if len(others) == 1 {
+		all = append(all, fmt.Sprintf("this leaves order %s short", others[0].Order))
+	} else if len(others) > 1 {
+		all = append(all, fmt.Sprintf("this leaves order %s and %d more short", others[0].Order, len(others)-1))
+	}
+	return strings.Join(slices.Compact(all), ", and ")
+}

@@ -1,0 +1,100 @@
+package cases
+
+import (
+	"context"
+	"slices"
+
+	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/kitchen"
+	"github.com/promisepatch/promisepatch/internal/problem"
+	"github.com/promisepatch/promisepatch/internal/staff"
+	"github.com/promisepatch/promisepatch/internal/store"
+	"github.com/promisepatch/promisepatch/internal/store/db"
+)
+
+// The ways in which a person steers a plan before approving it. Each has the new plan on offer when it returns.
+
+// Pin gives an order its stock ahead of those that start earlier, or with false puts it back in its place.
+func (d *Desk) Pin(ctx context.Context, by staff.Actor, id engine.OrderID, pinned bool) error {
+	if err := by.May(staff.Vouch); err != nil {
+		return err
+	}
+	offers, err := transact(ctx, d, func(t tx) ([]engine.CaseID, error) {
+		if err := t.TakeTurnOnOrders(ctx, db.Texts(id)); err != nil {
+			return nil, err
+		}
+		order, err := kitchen.Order(ctx, t.Queries, id)
+		if err != nil {
+			return nil, err
+		}
+		if err := t.pin(ctx, by.Name(), &order, pinned); err != nil {
+			return nil, err
+		}
+		return t.CasesOnOffer(ctx)
+	})
+	for i := 0; err == nil && i < len(offers); i++ {
+		_, err = d.Plan(ctx, offers[i])
+	}
+	return err
+}
+
+func (t tx) pin(ctx context.Context, by string, order *engine.Order, pinned bool) error {
+	if !slices.ContainsFunc(order.Lines, func(l engine.Line) bool { return l.Task.Pinned != pinned }) {
+		return nil
+	}
+	for i := range order.Lines {
+		line := &order.Lines[i]
+		line.Task.Pinned = pinned
+		if err := kitchen.SaveTask(ctx, t.Queries, order.ID, line.ID, line.Task); err != nil {
+			return err
+		}
+	}
+	event := db.EventUnpinned
+	if pinned {
+		event = db.EventPinned
+	}
+	if err := t.auditOrders(ctx, "", entry{event, by, ""}, order.ID); err != nil {
+		return err
+	}
+	return t.RingPlanningCases(ctx)
+}
+
+// HandOver has the plan send an order to the owner whatever could be done for it, or with false takes
+// that back. An order whose customer is being waited for goes to her at once.
+func (d *Desk) HandOver(ctx context.Context, by staff.Actor, id engine.CaseID, order engine.OrderID, handed bool) error {
+	if err := by.May(staff.Vouch); err != nil {
+		return err
+	}
+	return d.onCase(ctx, id, func(t *caseTx) error {
+		switch row, err := t.caseOrder(ctx, id, order); {
+		case err != nil || handed && row.State == db.OrderEscalated:
+			return err
+		case handed && row.State == db.OrderWaiting:
+			if err := t.auditOrders(ctx, id, entry{db.EventHandedOver, by.Name(), ""}, order); err != nil {
+				return err
+			}
+			return t.handBack(ctx, id, db.EndHandedOver, order)
+		case row.State != db.OrderPlanned:
+			return problem.New(problem.Conflict, "too_late", "The plan for order %s has already been carried out.", order)
+		}
+		if t.c.HandedOver = slices.DeleteFunc(t.c.HandedOver, func(o engine.OrderID) bool { return o == order }); handed {
+			t.c.HandedOver = append(t.c.HandedOver, order)
+			// On the case: an order's own history begins when a plan is confirmed.
+			if err := t.auditCase(ctx, id, entry{db.EventHandedOver, by.Name(), string(order)}); err != nil {
+				return err
+			}
+		}
+		if _, err := t.refresh(ctx); err != nil {
+			return err
+		}
+		return t.ringCase(ctx, id)
+	})
+}
+
+func (t tx) caseOrder(ctx context.Context, id engine.CaseID, order engine.OrderID) (db.CaseOrder, error) {
+	row, err := t.CaseOrder(ctx, id, order)
+	if store.IsMissing(err) {
+		err = problem.New(problem.NotFound, "not_in_case", "This case does not threaten an order %q.", order)
+	}
+	return row, err
+}

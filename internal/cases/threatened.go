@@ -1,0 +1,127 @@
+package cases
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/link"
+	"github.com/promisepatch/promisepatch/internal/store/db"
+)
+
+// An OrderView is one threatened order.
+type OrderView struct {
+	Order      engine.OrderID  `json:"order"`
+	Customer   string          `json:"customer"`
+	Due        time.Time       `json:"due,omitzero"`
+	State      db.OrderState   `json:"state"`
+	Verdict    engine.Verdict  `json:"verdict"`
+	Reason     engine.Reason   `json:"reason"`
+	Why        string          `json:"why"`
+	Fixes      []engine.Fix    `json:"fixes"`
+	Evidence   []engine.Threat `json:"evidence"`
+	Deadline   time.Time       `json:"deadline,omitzero"` // while the customer is being waited for
+	Request    db.AttemptID    `json:"request,omitempty"` // likewise: the question that is open
+	Pinned     bool            `json:"pinned,omitempty"`
+	Resolution *db.Resolution  `json:"resolution,omitempty"`
+	// Happened lists what has been done in the outside world, which no withdrawal takes back.
+	Happened []db.Event        `json:"happened,omitempty"`
+	Replies  []ReplyView       `json:"replies,omitempty"`
+	Checks   *engine.Checklist `json:"checks,omitempty"` // the latest
+}
+
+// A ReplyView is a customer's own words.
+type ReplyView struct {
+	At      time.Time `json:"at"`
+	Words   string    `json:"words"`
+	HeardBy string    `json:"heard_by,omitempty"` // if it did not come through their link
+}
+
+// Proposed returns the view of an order that is only planned.
+func Proposed(p engine.Proposal) OrderView {
+	return OrderView{
+		Order: p.Order, Customer: p.Customer, Due: p.Due, State: db.OrderPlanned,
+		Verdict: p.Verdict, Reason: p.Reason, Why: p.Why, Fixes: p.Fixes, Evidence: p.Evidence,
+	}
+}
+
+var escalations = map[db.Ending]string{
+	db.EndUnconfirmed:   "Nobody confirmed the plan in time.",
+	db.EndDeclined:      "The customer said no.",
+	db.EndExpired:       "The customer did not answer by the deadline.",
+	db.EndUnreachable:   "The customer could not be reached.",
+	db.EndUnclear:       "The customer replied, but not with a plain yes or no.",
+	db.EndConcern:       "The customer's reply mentions an allergy or a diet.",
+	db.EndRetracted:     "The customer said yes, and then no.",
+	db.EndStale:         "Something that the fix rested on changed before it could be applied.",
+	db.EndUnauthorized:  "The answer did not come from this customer.",
+	db.EndInvalidAnswer: "The recorded answer is not a yes to this plan.",
+	db.EndOrderSystem:   "The order system did not take the change.",
+	db.EndUncertain:     "The order system has not shown whether it took the change. It is still being watched.",
+	db.EndLandedLate:    "The change reached the order system after it had been given up on.",
+	db.EndReopened:      "The order was closed while this case had it, and is open again.",
+	db.EndChanged:       "The order has changed since its swap was agreed.",
+	db.EndHandedOver:    "Staff asked for the owner to decide this one.",
+}
+
+// Explain says why an order went to the owner after its plan was made. For any other order it says nothing.
+func Explain(escalation db.Ending) string { return escalations[escalation] }
+
+func viewOf(row db.CaseOrder) OrderView {
+	v := Proposed(row.Proposal)
+	if v.State = shown(row.State); row.State == db.OrderWaiting {
+		v.Deadline = row.Proposal.Deadline
+	}
+	if row.State == db.OrderEscalated || row.State == db.OrderResolved || row.State == db.OrderApplying {
+		v.Resolution = row.Resolution
+	}
+	if row.Escalation != "" && (row.State == db.OrderEscalated || v.Resolution != nil) {
+		v.Verdict, v.Reason, v.Why = engine.Owner, engine.Reason(row.Escalation), Explain(row.Escalation)
+	}
+	return v
+}
+
+func (t tx) orderViews(ctx context.Context, id engine.CaseID, rows []db.CaseOrder) ([]OrderView, error) {
+	views, byID, ids := make([]OrderView, len(rows)), map[engine.OrderID]*OrderView{}, make([]string, len(rows))
+	for i, row := range rows {
+		views[i], byID[row.OrderID], ids[i] = viewOf(row), &views[i], string(row.OrderID)
+	}
+	tasks, err := t.Tasks(ctx, ids)
+	if err != nil {
+		return nil, err
+	}
+	for _, task := range tasks {
+		byID[task.OrderID].Pinned = byID[task.OrderID].Pinned || task.Pinned
+	}
+	requests, err := t.OpenRequests(ctx, id, ids)
+	if err != nil {
+		return nil, err
+	}
+	for _, r := range requests {
+		if v := byID[r.OrderID]; v.State == db.OrderWaiting {
+			v.Request = r.AttemptID
+		}
+	}
+
+	outward := db.Texts(db.EventAsked, db.EventPrompted, db.EventNotified, db.EventWriteSent, db.EventAmended, db.EventMoved, db.EventLandedLate)
+	events, err := t.CaseEvents(ctx, db.CaseEventsParams{CaseID: id, Events: outward, Orders: ids})
+	if err != nil {
+		return nil, err
+	}
+	for _, e := range events {
+		byID[e.OrderID].Happened = slices.Compact(append(byID[e.OrderID].Happened, e.Event))
+	}
+	replies, err := t.OrderReplies(ctx, ids) // from every case: an allergy must not be left behind in an earlier one
+	if err != nil {
+		return nil, err
+	}
+	for _, r := range replies {
+		byID[r.OrderID].Replies = append(byID[r.OrderID].Replies, ReplyView{r.At.UTC(), link.Hide(r.Words), r.HeardBy})
+	}
+	checklists, err := t.LatestChecklists(ctx, id, ids)
+	for _, c := range checklists {
+		byID[c.OrderID].Checks = &c.Checklist
+	}
+	return views, err
+}

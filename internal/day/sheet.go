@@ -1,0 +1,83 @@
+package day
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/kitchen"
+	"github.com/promisepatch/promisepatch/internal/store"
+	"github.com/promisepatch/promisepatch/internal/store/db"
+)
+
+// A Sheet is the day on paper. Only Make is bounded in time: a hold or a change is never left off.
+type Sheet struct {
+	At      time.Time `json:"at"`
+	Until   time.Time `json:"until"`
+	Make    []Task    `json:"make"`
+	Hold    []Task    `json:"hold"` // held, or better not started yet
+	Changed []Change  `json:"changed"`
+}
+
+// A Change is unfinished work that is not what it was: swapped, or on another machine or at another time.
+type Change struct {
+	Task
+	Allergens  []engine.Allergen `json:"allergens"`            // all that it has, as it is now made
+	Added      []engine.Allergen `json:"added_allergens"`      // those that the item sold has not
+	Unrecorded []engine.Name     `json:"unrecorded_allergens"` // its ingredients whose allergens nobody recorded
+}
+
+// Sheet returns the kitchen sheet, with the work that starts within a span from now.
+func (b *Board) Sheet(ctx context.Context, span time.Duration) (Sheet, error) {
+	return store.Tx(ctx, b.store, func(q *db.Queries) (Sheet, error) {
+		now := time.Now().UTC()
+		s := Sheet{At: now, Until: now.Add(span)}
+		k, err := kitchen.Unnamed(ctx, q)
+		if err != nil {
+			return s, err
+		}
+		uncovered, err := kitchen.Uncovered(ctx, q, k, now)
+		if err != nil {
+			return s, err
+		}
+		tasks, err := tasksOf(ctx, q, k, uncovered, now)
+		if err != nil {
+			return s, err
+		}
+		book, err := engine.NewCookbook(k.Catalog)
+		if err != nil {
+			return s, err
+		}
+		ids, err := q.RescheduledOrders(ctx)
+		rescheduled := map[engine.OrderID]bool{}
+		for _, id := range ids {
+			rescheduled[id] = true
+		}
+		for _, t := range tasks {
+			switch {
+			case t.State == engine.Done:
+				continue
+			case t.Why != "" && t.State != engine.Started:
+				s.Hold = append(s.Hold, t)
+			case !t.Start.After(s.Until):
+				s.Make = append(s.Make, t)
+			}
+			if t.Swapped || rescheduled[t.Order] {
+				s.Changed = append(s.Changed, changeOf(book, t))
+			}
+		}
+		return s, err
+	})
+}
+
+func changeOf(book *engine.Cookbook, t Task) Change {
+	c := Change{Task: t}
+	c.Allergens, c.Unrecorded = book.Allergens(t.line)
+	if _, known := book.MadeAs(t.line); !known {
+		c.Unrecorded = []engine.Name{engine.Name(t.Make)}
+	}
+	sold, _ := book.Allergens(engine.Line{Item: t.line.Item, SKU: t.line.SKU})
+	c.Added = slices.DeleteFunc(slices.Clone(c.Allergens), func(a engine.Allergen) bool { return slices.Contains(sold, a) })
+	return c
+}

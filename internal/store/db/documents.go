@@ -1,0 +1,58 @@
+package db
+
+import (
+	"time"
+
+	"github.com/promisepatch/promisepatch/engine"
+)
+
+// The documents that jsonb columns hold, where the engine has no type for them.
+
+// Books are the part of a kitchen that facts change.
+type Books struct {
+	Stock      map[engine.Name]engine.Stock         `json:"stock"`
+	CountedAt  map[engine.Name]time.Time            `json:"counted_at"`
+	Deliveries []engine.DeliveryLine                `json:"deliveries"`
+	Outages    map[engine.MachineName]engine.Outage `json:"outages"`
+}
+
+// An Outline is as much of a plan as it takes to say how another differs.
+type Outline []Proposed
+
+// Proposed is one order of an [Outline].
+type Proposed struct {
+	Order    engine.OrderID `json:"order"`
+	Customer string         `json:"customer"`
+	Version  int64          `json:"version"`
+	Verdict  engine.Verdict `json:"verdict"`
+	Reason   engine.Reason  `json:"reason"`
+	Fix      string         `json:"fix,omitempty"` // the recipes and machines that it names
+}
+
+// A PlanChange is an order that two plans treat differently. It is null in the one that leaves it untouched.
+type PlanChange struct {
+	Was *Proposed `json:"was"`
+	Now *Proposed `json:"now"`
+}
+
+// An Action is one of the ways in which the owner resolves an order.
+type Action string
+
+// The owner's actions.
+const (
+	ActAsOrdered Action = "as_ordered"
+	ActSwap      Action = "swap"
+	ActRetime    Action = "retime"
+	ActCancel    Action = "cancel"
+)
+
+// A Resolution is what the owner decided about an order.
+type Resolution struct {
+	Action   Action        `json:"action"`
+	By       string        `json:"by"`
+	At       time.Time     `json:"at"`
+	Found    []engine.Need `json:"found,omitempty"`
+	Fixes    []engine.Fix  `json:"fixes,omitempty"`
+	HeardBy  string        `json:"heard_by,omitempty"`
+	Overrode bool          `json:"overrode,omitempty"` // the books, or the time at which it is due
+}
