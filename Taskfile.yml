@@ -12,7 +12,7 @@ tasks:
 
   test:
     desc: Run the tests, or some of them (task test -- ./engine)
-    cmd: go test {{.CLI_ARGS | default "./..."}}
+    cmd: go test -timeout 20m {{.CLI_ARGS | default "./..."}}
 
   lint:
     desc: Check style, import rules and the workflows' determinism

@@ -70,3 +70,4 @@ sql:
           - { column: "plans.changes", go_type: { type: PlanChange, slice: true } }
           - { column: "case_orders.resolution", go_type: { type: Resolution, pointer: true } }
           - { column: "users.role", go_type: { type: Role } }
+          - { column: "last_taps.tap", go_type: { type: Tap } }

@@ -48,6 +48,9 @@ var steps = []struct {
 	{`work on (\S+) is (started|done)` + refused, func(w *world, arg []string) {
 		require.Equal(w, arg[2], w.post(w.owner, "/orders/"+arg[0]+"/lines/1/task", fmt.Sprintf(`{"state": %q}`, arg[1])).refusal())
 	}},
+	{`the last tap on (\S+) is taken back, leaving it (\S+)`, func(w *world, arg []string) {
+		require.EqualValues(w, arg[1], decode[cases.KitchenOrder](w, w.post(w.owner, "/orders/"+arg[0]+"/lines/1/task", `{"undo": true}`)).Lines[0].Task.State)
+	}},
 	{`(\S+) is on the (.+)`, func(w *world, arg []string) { require.EqualValues(w, arg[1], *w.order(arg[0]).Lines[0].Task.Machine) }},
 	{`the case shows (.+)`, func(w *world, arg []string) {
 		require.Contains(w, w.request(service, http.MethodGet, w.url+"/api/v1/cases/"+w.current.id, "").body, arg[0])
@@ -61,8 +64,8 @@ var steps = []struct {
 		}
 		require.Equal(w, arg[0], strings.Join(orders, " "))
 	}},
-	{`delivery (\S+) is ticked off`, func(w *world, arg []string) {
-		require.Empty(w, w.post(w.owner, "/deliveries/"+arg[0]+"/receive", "").refusal())
+	{`delivery (\S+) is (un)?ticked` + refused, func(w *world, arg []string) {
+		require.Equal(w, arg[2], w.post(w.owner, "/deliveries/"+arg[0]+"/receive", fmt.Sprintf(`{"undo": %t}`, arg[1] != "")).refusal())
 	}},
 	{`correct fact (\d) to (\[.*\])` + refused, func(w *world, arg []string) {
 		standing := slices.DeleteFunc(get[cases.View](w, "/cases/"+w.current.id).Ledger, func(e cases.Entry) bool { return !e.Stands })

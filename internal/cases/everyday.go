@@ -3,6 +3,7 @@ package cases
 import (
 	"context"
 	"slices"
+	"time"
 
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/internal/kitchen"
@@ -86,67 +87,43 @@ func (d *Desk) Receive(ctx context.Context, by staff.Actor, id engine.DeliveryID
 	})
 }
 
-// Work records that a line's work has started or is done. Done uses up its stock.
-func (d *Desk) Work(ctx context.Context, by staff.Actor, id engine.OrderID, lineID engine.LineID, state engine.TaskState) error {
+// TickOffsStand is how long the ticking off of a delivery can be taken back.
+const TickOffsStand = 12 * time.Hour
+
+// Unreceive takes back the last ticking off of a delivery, so that its lines are expected again.
+func (d *Desk) Unreceive(ctx context.Context, by staff.Actor, id engine.DeliveryID) error {
 	if err := by.May(staff.Work); err != nil {
 		return err
 	}
-	if state != engine.Started && state != engine.Done {
-		return problem.New(problem.Invalid, "bad_state", `"state" must be "started" or "done".`)
-	}
 	return d.do(ctx, func(t tx) error {
-		if err := t.TakeTurnOnOrders(ctx, db.Texts(id)); err != nil {
+		ticks, err := t.TickOffs(ctx, t.now.Add(-TickOffsStand))
+		if ticks = slices.DeleteFunc(ticks, func(f db.Fact) bool { return f.Fact.Delivery != id }); err != nil || len(ticks) == 0 {
 			return err
 		}
-		order, err := kitchen.Order(ctx, t.Queries, id)
+		slip := ticks[len(ticks)-1]
+		k, err := kitchen.Supply(ctx, t.Queries)
 		if err != nil {
 			return err
 		}
-		held, err := t.isHeld(ctx, id)
-		line := kitchen.Line(&order, lineID)
-		switch {
-		case err != nil:
-			return err
-		case line == nil:
-			return problem.New(problem.NotFound, "no_such_line", "Order %s has no line %q.", id, lineID)
-		case line.Task.State == state:
-			return nil
-		case line.Task.State == engine.Done:
-			return problem.New(problem.Conflict, "already_done", "That work is already done.")
-		case held && line.Task.State != engine.Started:
-			return problem.New(problem.Conflict, "held", "That work is held for the owner.")
-		}
-		if err := t.advanceWork(ctx, by, order, line, state); err != nil {
+		before, err := kitchen.Books(ctx, t.Queries, k)
+		if err != nil {
 			return err
 		}
-		if err := t.auditOrders(ctx, "", entry{db.EventWork, by.Name(), string(state)}, id); err != nil {
+		before.Deliveries = slices.Clone(before.Deliveries)
+		for i, line := range before.Deliveries {
+			if _, ticked := slip.Fact.Received[line.Ingredient]; ticked && line.Delivery == id {
+				before.Deliveries[i].Received = nil
+			}
+		}
+		if _, err := kitchen.Correct(ctx, t.Queries, k, kitchen.Correction{Before: before, At: slip.At, Wrong: []engine.Fact{*slip.Fact}}); err != nil {
+			return err
+		}
+		if err := t.AddFact(ctx, db.AddFactParams{Corrects: &slip.FactNo, AttestedBy: by.Name()}); err != nil {
+			return err
+		}
+		if err := t.auditCase(ctx, "", entry{db.EventCorrected, by.Name(), ""}); err != nil {
 			return err
 		}
 		return t.RingPlanningCases(ctx)
 	})
-}
-
-func (t tx) advanceWork(ctx context.Context, by staff.Actor, order engine.Order, line *engine.Line, state engine.TaskState) error {
-	book, err := kitchen.Cookbook(ctx, t.Queries)
-	if err != nil {
-		return err
-	}
-	if state == engine.Done {
-		err = kitchen.Finish(ctx, t.Queries, book, order, line, by.Name())
-	} else {
-		if planned := book.Schedule(order, *line); !planned.Start.IsZero() {
-			line.Task.End = t.now.Add(planned.End.Sub(planned.Start))
-		}
-		line.Task.State, line.Task.Start = state, t.now
-		err = kitchen.SaveTask(ctx, t.Queries, order.ID, line.ID, line.Task)
-	}
-	if err != nil {
-		return err
-	}
-	return kitchen.SaveClaims(ctx, t.Queries, book, order)
-}
-
-func (t tx) isHeld(ctx context.Context, id engine.OrderID) (bool, error) {
-	charges, err := t.Charges(ctx, db.Texts(id))
-	return slices.ContainsFunc(charges, func(c db.ChargesRow) bool { return c.Held }), err
 }

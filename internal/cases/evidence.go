@@ -147,7 +147,7 @@ func (t tx) attemptView(ctx context.Context, a db.Attempt) (AttemptView, error) 
 		return v, err
 	}
 	for _, r := range replies {
-		v.Replies = append(v.Replies, ReplyView{r.At.UTC(), link.Hide(r.Words), r.HeardBy})
+		v.Replies = append(v.Replies, ReplyView{At: r.At.UTC(), Words: link.Hide(r.Words), HeardBy: r.HeardBy})
 	}
 	checklists, err := t.Checklists(ctx, a.AttemptID)
 	for _, c := range checklists {

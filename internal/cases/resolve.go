@@ -75,9 +75,16 @@ func (t tx) escalatedOrder(ctx context.Context, id engine.CaseID, order engine.O
 }
 
 func (t tx) escalatedIn(ctx context.Context, k engine.Kitchen, row db.CaseOrder) (escalated, error) {
-	i := slices.IndexFunc(k.Orders, func(o engine.Order) bool { return o.ID == row.OrderID })
-	if row.State != db.OrderEscalated || i < 0 {
+	if row.State != db.OrderEscalated {
 		return escalated{}, problem.New(problem.Conflict, "not_escalated", "Order %s is not waiting for the owner in this case.", row.OrderID)
+	}
+	i := slices.IndexFunc(k.Orders, func(o engine.Order) bool { return o.ID == row.OrderID })
+	if i < 0 { // it was closed as it came to her, and she can still let it go
+		closed, err := kitchen.Order(ctx, t.Queries, row.OrderID)
+		if err != nil {
+			return escalated{}, err
+		}
+		i, k.Orders = len(k.Orders), append(slices.Clip(k.Orders), closed)
 	}
 	attempts, err := t.AttemptsOn(ctx, row.OrderID)
 	return escalated{row, k, &k.Orders[i], attempts}, err

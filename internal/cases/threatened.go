@@ -36,6 +36,7 @@ type ReplyView struct {
 	At      time.Time `json:"at"`
 	Words   string    `json:"words"`
 	HeardBy string    `json:"heard_by,omitempty"` // if it did not come through their link
+	Earlier bool      `json:"earlier,omitempty"`  // it answered a question that no longer applies
 }
 
 // Proposed returns the view of an order that is only planned.
@@ -117,7 +118,8 @@ func (t tx) orderViews(ctx context.Context, id engine.CaseID, rows []db.CaseOrde
 		return nil, err
 	}
 	for _, r := range replies {
-		byID[r.OrderID].Replies = append(byID[r.OrderID].Replies, ReplyView{r.At.UTC(), link.Hide(r.Words), r.HeardBy})
+		isVoid := slices.Contains([]db.Ending{db.EndStale, db.EndSuperseded, db.EndWithdrawn, db.EndCorrected}, r.Ending)
+		byID[r.OrderID].Replies = append(byID[r.OrderID].Replies, ReplyView{r.At.UTC(), link.Hide(r.Words), r.HeardBy, isVoid})
 	}
 	checklists, err := t.LatestChecklists(ctx, id, ids)
 	for _, c := range checklists {

@@ -55,10 +55,14 @@ func (b *Board) Today(ctx context.Context, w cases.Window) (Today, error) {
 		if err != nil {
 			return Today{}, err
 		}
+		ticks, err := q.TickOffs(ctx, now.Add(-cases.TickOffsStand))
+		if err != nil {
+			return Today{}, err
+		}
 		tasks, err := tasksOf(ctx, q, k, troubles, now)
 		return Today{
 			Cases: open, Uncovered: Uncovered{len(troubles), troubles[:min(len(troubles), mostUncovered)]},
-			Deliveries: expected(k, now.Add(24*time.Hour)), Production: productionOf(tasks, w),
+			Deliveries: deliveriesOf(k, ticks, now.Add(24*time.Hour)), Production: productionOf(tasks, w),
 		}, err
 	})
 }
@@ -73,26 +77,31 @@ func (b *Board) Catalog(ctx context.Context) (engine.Catalog, error) {
 	return kitchen.Catalog(ctx, b.store.Queries)
 }
 
-// A Delivery is what is still expected of one delivery.
+// A Delivery is what is still expected of one delivery, or what has just been ticked off.
 type Delivery struct {
 	ID       engine.DeliveryID `json:"delivery"`
 	Supplier string            `json:"supplier"`
 	Due      time.Time         `json:"due"` // of its earliest line
 	Lines    []engine.Need     `json:"lines"`
+	Ticked   bool              `json:"ticked_off"`
 }
 
-// expected returns the deliveries that are overdue or due by a time, the earliest first.
-func expected(k engine.Kitchen, by time.Time) []Delivery {
+// deliveriesOf returns the deliveries that are overdue or due by a time, the earliest first.
+func deliveriesOf(k engine.Kitchen, ticks []db.Fact, by time.Time) []Delivery {
 	all, position := []Delivery{}, map[engine.DeliveryID]int{}
 	for _, line := range k.Deliveries { // by due time
-		if line.Received != nil {
+		ticked := line.Received != nil
+		if ticked && !slices.ContainsFunc(ticks, func(tick db.Fact) bool {
+			came, named := tick.Fact.Received[line.Ingredient]
+			return named && tick.Fact.Delivery == line.Delivery && came.Equal(*line.Received)
+		}) {
 			continue
 		}
 		if _, seen := position[line.Delivery]; !seen {
-			position[line.Delivery], all = len(all), append(all, Delivery{ID: line.Delivery, Supplier: line.Supplier, Due: line.Due})
+			position[line.Delivery], all = len(all), append(all, Delivery{ID: line.Delivery, Supplier: line.Supplier, Due: line.Due, Ticked: true})
 		}
 		d := &all[position[line.Delivery]]
-		d.Lines = append(d.Lines, engine.Need{Name: line.Ingredient, Quantity: line.Quantity})
+		d.Lines, d.Ticked = append(d.Lines, engine.Need{Name: line.Ingredient, Quantity: line.Quantity}), d.Ticked && ticked
 	}
 	return slices.DeleteFunc(all, func(d Delivery) bool { return d.Due.After(by) })
 }

@@ -33,6 +33,7 @@ type Task struct {
 	Machine  engine.MachineName `json:"equipment,omitempty"`
 	Start    time.Time          `json:"start,omitzero"`
 	Pinned   bool               `json:"pinned,omitempty"`
+	CanUndo  bool               `json:"can_undo,omitempty"` // its last start or done
 	Notes    string             `json:"notes,omitempty"`
 	Case     engine.CaseID      `json:"case,omitempty"` // that has the order, or plans to
 	Why      string             `json:"why,omitempty"`  // it is held, or should not be started yet
@@ -47,6 +48,14 @@ func tasksOf(ctx context.Context, q *db.Queries, k engine.Kitchen, uncovered []e
 	book, err := engine.NewCookbook(k.Catalog)
 	if err != nil {
 		return nil, err
+	}
+	taps, err := q.TappedLines(ctx)
+	if err != nil {
+		return nil, err
+	}
+	tapped := make(map[db.TappedLinesRow]bool, len(taps))
+	for _, tap := range taps {
+		tapped[tap] = true
 	}
 	rows, err := q.OrdersInCases(ctx)
 	inCases := make(map[engine.OrderID]db.OrdersInCasesRow, len(rows))
@@ -73,7 +82,7 @@ func tasksOf(ctx context.Context, q *db.Queries, k engine.Kitchen, uncovered []e
 			t := Task{
 				Order: order.ID, Line: line.ID, Customer: order.Customer.Name, Due: order.Due, Item: line.Item, Quantity: line.Quantity,
 				Make: cmp.Or(string(recipe), string(line.Recipe), line.Item), State: work.State, Machine: work.Machine, Start: work.Start,
-				Pinned: work.Pinned, Notes: order.Notes, line: line,
+				Pinned: work.Pinned, CanUndo: tapped[db.TappedLinesRow{OrderID: order.ID, LineID: line.ID}], Notes: order.Notes, line: line,
 			}
 			t.Swapped = t.Make != cmp.Or(string(sold), line.Item)
 			if row, ok := inCases[order.ID]; ok && t.State != engine.Done {

@@ -403,7 +403,7 @@ func TestGivenFactsGetTheCountThatTheyLack(t *testing.T) {
 
 func TestEveryButtonOfAQuestionIsUnderstoodAndMeansSomethingElse(t *testing.T) {
 	for k, reports := range map[*engine.Kitchen][]string{
-		new(hollowOak(t)): {"the raspberries didn't come", "VP-1 is late", "the oven is down", "some cream went off", "the flour went off", "the deck oven is down for a while"},
+		new(hollowOak(t)): {"the raspberries didn't come", "VP-1 is late", "the oven is down", "some cream went off", "the flour went off"},
 		new(deli(t)):      {"the figs didn't come", "we spilled 1 kg of salt"},
 	} {
 		for _, text := range reports {

@@ -12,14 +12,8 @@ import (
 
 // Books returns the part of a kitchen, just read by [Supply], that facts change.
 func Books(ctx context.Context, q *db.Queries, k engine.Kitchen) (db.Books, error) {
-	books := db.Books{Stock: k.Stock, CountedAt: map[engine.Name]time.Time{}, Deliveries: k.Deliveries, Outages: k.Outages}
-	rows, err := q.AllStock(ctx)
-	for _, row := range rows {
-		if row.CountedAt != nil {
-			books.CountedAt[row.Good] = row.CountedAt.UTC()
-		}
-	}
-	return books, err
+	_, countedAt, err := shelves(ctx, q)
+	return db.Books{Stock: k.Stock, CountedAt: countedAt, Deliveries: k.Deliveries, Outages: k.Outages}, err
 }
 
 // A Correction is a case's facts as they were recorded and as they should have been.

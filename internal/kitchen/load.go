@@ -36,14 +36,9 @@ func Supply(ctx context.Context, q *db.Queries) (engine.Kitchen, error) {
 	if err != nil {
 		return engine.Kitchen{}, err
 	}
-	k := engine.Kitchen{Catalog: catalog, Stock: map[engine.Name]engine.Stock{}, Outages: map[engine.MachineName]engine.Outage{}}
-
-	stock, err := q.AllStock(ctx)
-	if err != nil {
+	k := engine.Kitchen{Catalog: catalog, Outages: map[engine.MachineName]engine.Outage{}}
+	if k.Stock, _, err = shelves(ctx, q); err != nil {
 		return k, err
-	}
-	for _, row := range stock {
-		k.Stock[row.Good] = engine.Stock{Level: row.Level, OnHand: row.OnHand.Quantity}
 	}
 	deliveries, err := q.AllDeliveries(ctx)
 	if err != nil {

@@ -66,7 +66,7 @@ func follow(ctx context.Context, q *db.Queries, news []engine.Order, known map[e
 		// An order may come and go between two reads. One from before the stock was loaded is already out of it.
 		ours := seen && was.State != engine.Fulfilled || !seen && kitchen.OrdersReadAt != nil && order.Due.After(kitchen.LoadedAt)
 		for i := 0; ours && order.State == engine.Fulfilled && i < len(order.Lines); i++ {
-			if err := Finish(ctx, q, book, order, &order.Lines[i], orderSystem); err != nil {
+			if _, err := Finish(ctx, q, book, order, &order.Lines[i], orderSystem); err != nil {
 				return err
 			}
 		}

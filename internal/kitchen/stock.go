@@ -95,3 +95,15 @@ func Move(ctx context.Context, q *db.Queries, stock engine.Stock, m Movement) (e
 	}
 	return stock, q.AddMovement(ctx, db.AddMovementParams{Good: m.Name, Change: db.Quantity{Quantity: m.Change}, Cause: m.Cause, Actor: m.Actor})
 }
+
+// shelves returns the stock, and when each thing that has been counted last was.
+func shelves(ctx context.Context, q *db.Queries) (map[engine.Name]engine.Stock, map[engine.Name]time.Time, error) {
+	rows, err := q.AllStock(ctx)
+	stock, countedAt := map[engine.Name]engine.Stock{}, map[engine.Name]time.Time{}
+	for _, row := range rows {
+		if stock[row.Good] = (engine.Stock{Level: row.Level, OnHand: row.OnHand.Quantity}); row.CountedAt != nil {
+			countedAt[row.Good] = row.CountedAt.UTC()
+		}
+	}
+	return stock, countedAt, err
+}

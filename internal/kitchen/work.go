@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"time"
 
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/internal/store/db"
@@ -23,23 +22,19 @@ func taskRow(order engine.OrderID, line engine.LineID, t engine.Task) db.SaveTas
 }
 
 // Finish marks a line's work done and uses up its stock. It does so once, whether it is called for
-// the line being ticked off, for the order being fulfilled, or for both.
-func Finish(ctx context.Context, q *db.Queries, book *engine.Cookbook, order engine.Order, line *engine.Line, actor string) error {
+// the line being ticked off, for the order being fulfilled, or for both. It returns what it took off the books.
+func Finish(ctx context.Context, q *db.Queries, book *engine.Cookbook, order engine.Order, line *engine.Line, actor string) (used []engine.Need, err error) {
 	if line.Task.State == engine.Done {
-		return nil
+		return nil, nil
 	}
-	rows, err := q.AllStock(ctx)
+	stock, countedAt, err := shelves(ctx, q)
 	if err != nil {
-		return err
-	}
-	stock, countedAt := map[engine.Name]engine.Stock{}, map[engine.Name]time.Time{}
-	for _, row := range rows {
-		stock[row.Good], countedAt[row.Good] = engine.Stock{Level: row.Level, OnHand: row.OnHand.Quantity}, timeOf(row.CountedAt)
+		return nil, err
 	}
 	began := cmp.Or(book.Schedule(order, *line).Start, order.Due)
 	unstarted, err := q.LastSeenUnstarted(ctx, order.ID)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	if line.Task.State != engine.Started && len(unstarted) > 0 && unstarted[0].After(began) {
 		began = unstarted[0]
@@ -48,11 +43,33 @@ func Finish(ctx context.Context, q *db.Queries, book *engine.Cookbook, order eng
 		if !began.IsZero() && countedAt[need.Name].After(began) {
 			continue // it had already left the shelf when the shelf was counted
 		}
-		used := Movement{need.Name, need.Quantity.Neg(), fmt.Sprintf("order %s, line %s", order.ID, line.ID), actor}
-		if _, err := Move(ctx, q, stock[need.Name], used); err != nil {
-			return err
+		left, err := Move(ctx, q, stock[need.Name], Movement{need.Name, need.Quantity.Neg(), causeOf(order.ID, line.ID), actor})
+		if err != nil {
+			return nil, err
 		}
+		used = append(used, engine.Need{Name: need.Name, Quantity: stock[need.Name].OnHand.Sub(left.OnHand)})
 	}
 	line.Task.State = engine.Done
-	return SaveTask(ctx, q, order.ID, line.ID, line.Task)
+	return used, SaveTask(ctx, q, order.ID, line.ID, line.Task)
+}
+
+// Untap puts a line's work back as it stood before a tap, and its stock back on the books unless it has been counted since.
+func Untap(ctx context.Context, q *db.Queries, order engine.OrderID, line *engine.Line, tap db.Tap, actor string) error {
+	stock, countedAt, err := shelves(ctx, q)
+	if err != nil {
+		return err
+	}
+	for _, need := range tap.Used {
+		if !countedAt[need.Name].After(tap.At) {
+			if _, err := Move(ctx, q, stock[need.Name], Movement{need.Name, need.Quantity, causeOf(order, line.ID) + ", taken back", actor}); err != nil {
+				return err
+			}
+		}
+	}
+	line.Task.State, line.Task.Start, line.Task.End = tap.State, tap.Start, tap.End
+	return SaveTask(ctx, q, order, line.ID, line.Task)
+}
+
+func causeOf(order engine.OrderID, line engine.LineID) string {
+	return fmt.Sprintf("order %s, line %s", order, line)
 }

@@ -38,8 +38,12 @@ func (c *call) moveStock(m cases.Movement) (cases.StockView, error) {
 	return c.Desk.Move(c.ctx(), c.by, m)
 }
 
-func (c *call) receive(nothing) (nothing, error) {
-	return nothing{}, c.Desk.Receive(c.ctx(), c.by.Actor, engine.DeliveryID(c.Param("delivery")))
+func (c *call) receive(t toggle) (nothing, error) {
+	receive := c.Desk.Receive
+	if t.Undo {
+		receive = c.Desk.Unreceive
+	}
+	return nothing{}, receive(c.ctx(), c.by.Actor, engine.DeliveryID(c.Param("delivery")))
 }
 
 func (c *call) order(nothing) (cases.KitchenOrder, error) { return c.orderAfter(nil) }
@@ -51,12 +55,8 @@ func (c *call) orderAfter(err error) (cases.KitchenOrder, error) {
 	return c.Desk.Order(c.ctx(), c.orderID())
 }
 
-type work struct {
-	State engine.TaskState `json:"state"`
-}
-
-func (c *call) work(w work) (cases.KitchenOrder, error) {
-	return c.orderAfter(c.Desk.Work(c.ctx(), c.by.Actor, c.orderID(), engine.LineID(c.Param("line")), w.State))
+func (c *call) work(p cases.Progress) (cases.KitchenOrder, error) {
+	return c.orderAfter(c.Desk.Work(c.ctx(), c.by.Actor, c.orderID(), engine.LineID(c.Param("line")), p))
 }
 
 func (c *call) pin(t toggle) (cases.KitchenOrder, error) {

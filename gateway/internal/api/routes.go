@@ -12,9 +12,9 @@ var routes = []route{
 	on("GET /sheet?hours", staff.Look, "showSheet", "The kitchen sheet: make, hold and changed.", (*call).sheet),
 	on("GET /kitchen", staff.Look, "showKitchen", "The catalog, and the deliveries.", (*call).kitchen),
 	on("POST /stock", staff.Work, "moveStock", "Record an everyday stock movement. It opens no case.", (*call).moveStock),
-	on("POST /deliveries/{delivery}/receive", staff.Work, "receiveDelivery", "Tick off whatever is still expected of a delivery. It opens no case.", (*call).receive),
+	on("POST /deliveries/{delivery}/receive", staff.Work, "receiveDelivery", "Tick off whatever is still expected of a delivery, or take that back. It opens no case.", (*call).receive),
 	on("GET /orders/{order}", staff.Look, "showOrder", "An order as the kitchen sees it.", (*call).order),
-	on("POST /orders/{order}/lines/{line}/task", staff.Work, "recordWork", "Record that work has started or is done. Done uses up its stock.", (*call).work),
+	on("POST /orders/{order}/lines/{line}/task", staff.Work, "recordWork", "Record that work has started or is done, or take that back. Done uses up its stock.", (*call).work),
 	on("POST /orders/{order}/pin", staff.Vouch, "pinOrder", "Give an order its stock ahead of those that start earlier, or take that back.", (*call).pin),
 
 	on("GET /cases?page", staff.Look, "listCases", "The cases, the newest first.", (*call).listCases),

@@ -28,7 +28,7 @@ func chartOf(o engine.Outlook, say words.Voice) chart {
 	if len(o.Need) == 1 {
 		last = supply.At
 	}
-	span := max(last.Sub(from), time.Hour) * 9 / 8
+	span := from.Add(last.Sub(from)*9/8 + time.Hour).Truncate(time.Hour).Sub(from)
 	top := totalAt(o.Supply, from.Add(span))
 	if need.Quantity.Cmp(top) > 0 {
 		top = need.Quantity
@@ -82,5 +82,5 @@ func captionOf(o engine.Outlook, say words.Voice) string {
 	if first.IsZero() {
 		return "As things are now, supply covers every order."
 	}
-	return fmt.Sprintf("Need passes supply %s, and by %s at the most.", say.When(first), worst.In(o.Unit))
+	return fmt.Sprintf("Short from %s, by up to %s.", say.When(first), worst.In(o.Unit))
 }

@@ -33,7 +33,7 @@ func (v *visit) stream(stopping <-chan struct{}) error {
 	}
 	for event := "changed"; ; {
 		if _, err := fmt.Fprintf(out, "data: %s\n\n", event); err != nil {
-			return nil //nolint:nilerr // the browser has gone
+			return nil // the browser has gone
 		}
 		out.Flush()
 		event = "changed"
@@ -43,7 +43,7 @@ func (v *visit) stream(stopping <-chan struct{}) error {
 		case <-ticks.C:
 		case <-pulses.C:
 			if _, _, err := v.Person(v.Context, ""); v.csrf != "" && err != nil {
-				return nil //nolint:nilerr // the page looks again, and is told why
+				return nil // the page looks again, and is told why
 			}
 			event = "pulse"
 		case <-stopping:

@@ -54,12 +54,13 @@ type frame struct {
 // funcs are the template functions that depend on the visit.
 func (f *frame) funcs() template.FuncMap {
 	return template.FuncMap{
-		"frame": func() *frame { return f },
-		"say":   func() words.Voice { return f.say },
-		"when":  func(t time.Time) string { return f.say.When(t) },
-		"left":  func(t time.Time) string { return timeLeft(t.Sub(f.Now)) },
-		"chart": func(o engine.Outlook) chart { return chartOf(o, f.say) },
-		"form":  func(name, action string) form { return form{name, action, &f.v.sent} },
+		"frame":   func() *frame { return f },
+		"say":     func() words.Voice { return f.say },
+		"when":    func(t time.Time) string { return f.say.When(t) },
+		"left":    func(t time.Time) string { return timeLeft(t.Sub(f.Now)) },
+		"plainly": func(finding string) string { return plainly(finding, f.say) },
+		"chart":   func(o engine.Outlook) chart { return chartOf(o, f.say) },
+		"form":    func(name, action string) form { return form{name, action, &f.v.sent} },
 	}
 }
 

@@ -40,6 +40,9 @@ func (v *visit) statement() (cases.Statement, error) {
 		Received: typedUnder[engine.Name](v, "came."),
 	}
 	for name, amount := range typedUnder[engine.Name](v, "facts.received.") {
+		if _, isTapped := f.Received[name]; isTapped {
+			return blank("facts.received."+string(name), "Either choose above or give an amount, not both.")
+		}
 		f.Received[name] = amount
 	}
 	for name := range typedUnder[engine.Name](v, "late.") {

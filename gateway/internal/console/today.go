@@ -3,6 +3,7 @@ package console
 import (
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/gateway/internal/office"
+	"github.com/promisepatch/promisepatch/internal/cases"
 	"github.com/promisepatch/promisepatch/internal/day"
 	"github.com/promisepatch/promisepatch/internal/step"
 )
@@ -43,15 +44,16 @@ func (v *visit) sheetPage() error {
 }
 
 func (v *visit) receive() (string, error) {
-	err := v.Desk.Receive(v.ctx(), v.by.Actor, engine.DeliveryID(v.Param("delivery")))
-	if err == nil {
-		v.tell("Delivery %s is in stock.", v.Param("delivery"))
+	receive := v.Desk.Receive
+	if v.typed("undo") != "" {
+		receive = v.Desk.Unreceive
 	}
-	return "", err
+	return "", receive(v.ctx(), v.by.Actor, engine.DeliveryID(v.Param("delivery")))
 }
 
 func (v *visit) work() (string, error) {
-	return "", v.Desk.Work(v.ctx(), v.by.Actor, v.orderID(), engine.LineID(v.Param("line")), engine.TaskState(v.typed("state")))
+	progress := cases.Progress{State: engine.TaskState(v.typed("state")), Undo: v.typed("undo") != ""}
+	return "", v.Desk.Work(v.ctx(), v.by.Actor, v.orderID(), engine.LineID(v.Param("line")), progress)
 }
 
 func (v *visit) pin() (string, error) {

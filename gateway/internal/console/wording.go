@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -18,6 +19,7 @@ import (
 	"github.com/promisepatch/promisepatch/internal/sheets/names"
 	"github.com/promisepatch/promisepatch/internal/step"
 	"github.com/promisepatch/promisepatch/internal/store/db"
+	"github.com/promisepatch/promisepatch/internal/words"
 )
 
 // A tone is the colour in which something is shown. Words always say the same.
@@ -70,9 +72,9 @@ func timeLeft(d time.Duration) string {
 func titleOf(c cases.Summary) string {
 	switch {
 	case len(c.Facts) > 1:
-		return factTitle(c.Facts[0]) + ", and more"
+		return factTitle(c.Facts[0], c) + ", and more"
 	case len(c.Facts) == 1:
-		return factTitle(c.Facts[0])
+		return factTitle(c.Facts[0], c)
 	case c.Report != "":
 		return capital(c.Report)
 	case c.State == step.Reading || c.State == step.Clarifying || len(c.Counts) == 0:
@@ -81,12 +83,15 @@ func titleOf(c cases.Summary) string {
 	return "Orders that cannot be made"
 }
 
-func factTitle(f engine.Fact) string {
+func factTitle(f engine.Fact, c cases.Summary) string {
 	switch f.Kind {
 	case engine.FactDelivery:
 		missing := slices.DeleteFunc(slices.Sorted(maps.Keys(f.Received)), func(name engine.Name) bool { return !f.Received[name].IsZero() })
-		if len(missing) == 0 || len(missing) > 3 {
-			return fmt.Sprintf("What came with delivery %s", f.Delivery)
+		switch {
+		case len(missing) == 0 && len(c.Counts) == 0:
+			return fmt.Sprintf("Delivery %s came", f.Delivery)
+		case len(missing) == 0 || len(missing) > 3:
+			return fmt.Sprintf("Delivery %s came short", f.Delivery)
 		}
 		return fmt.Sprintf("No %s came", names.Join(missing, "or"))
 	case engine.FactLate:
@@ -96,6 +101,9 @@ func factTitle(f engine.Fact) string {
 	case engine.FactCount:
 		return capital(string(f.Ingredient)) + " counted"
 	default:
+		if !f.Until.IsZero() && !f.Until.After(c.OpenedAt) {
+			return capital(string(f.Machine)) + " working again"
+		}
 		return capital(string(f.Machine)) + " out"
 	}
 }
@@ -208,4 +216,20 @@ func eventOf(e cases.HistoryView) string {
 		return "Marked its work as " + e.Detail
 	}
 	return cmp.Or(events[e.Event], string(e.Event))
+}
+
+var (
+	digest  = regexp.MustCompile(`\b([0-9a-f]{8})[0-9a-f]{24}\b`)
+	instant = regexp.MustCompile(`\d{4}-\d\d-\d\dT[\d:]{8}Z`)
+)
+
+// plainly shortens a check's digests and says its times in the kitchen's own. The API has them whole.
+func plainly(finding string, say words.Voice) string {
+	return instant.ReplaceAllStringFunc(digest.ReplaceAllString(finding, "$1…"), func(text string) string {
+		at, err := time.Parse(time.RFC3339, text)
+		if err != nil {
+			return text
+		}
+		return say.When(at) + at.Format(":05")
+	})
 }

@@ -424,7 +424,7 @@ func (q *Queries) OpenRequests(ctx context.Context, caseID engine.CaseID, orders
 }
 
 const orderReplies = `-- name: OrderReplies :many
-SELECT a.order_id, r.at, r.words, r.heard_by FROM replies r JOIN attempts a USING (attempt_id)
+SELECT a.order_id, r.at, r.words, r.heard_by, a.ending FROM replies r JOIN attempts a USING (attempt_id)
 WHERE a.order_id = ANY ($1::text[]) ORDER BY r.reply_no
 `
 
@@ -433,6 +433,7 @@ type OrderRepliesRow struct {
 	At      time.Time
 	Words   string
 	HeardBy string
+	Ending  Ending
 }
 
 func (q *Queries) OrderReplies(ctx context.Context, orders []string) ([]OrderRepliesRow, error) {
@@ -449,6 +450,7 @@ func (q *Queries) OrderReplies(ctx context.Context, orders []string) ([]OrderRep
 			&i.At,
 			&i.Words,
 			&i.HeardBy,
+			&i.Ending,
 		); err != nil {
 			return nil, err
 		}

@@ -514,3 +514,36 @@ func (q *Queries) TakeTurnOnCase(ctx context.Context, caseID engine.CaseID) (Cas
 	)
 	return i, err
 }
+
+const tickOffs = `-- name: TickOffs :many
+SELECT fact_no, at, case_id, fact, corrects, attested_by FROM facts f WHERE f.case_id = '' AND f.fact IS NOT NULL AND f.at > $1
+    AND NOT EXISTS (SELECT FROM facts later WHERE later.case_id = '' AND later.corrects = f.fact_no)
+ORDER BY f.fact_no
+`
+
+func (q *Queries) TickOffs(ctx context.Context, since time.Time) ([]Fact, error) {
+	rows, err := q.db.Query(ctx, tickOffs, since)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []Fact
+	for rows.Next() {
+		var i Fact
+		if err := rows.Scan(
+			&i.FactNo,
+			&i.At,
+			&i.CaseID,
+			&i.Fact,
+			&i.Corrects,
+			&i.AttestedBy,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}

@@ -56,3 +56,12 @@ type Resolution struct {
 	HeardBy  string        `json:"heard_by,omitempty"`
 	Overrode bool          `json:"overrode,omitempty"` // the books, or the time at which it is due
 }
+
+// A Tap is how a line's work stood before it was started or done, and the stock that this used up.
+type Tap struct {
+	At    time.Time        `json:"at"`
+	State engine.TaskState `json:"state"`
+	Start time.Time        `json:"start,omitzero"`
+	End   time.Time        `json:"end,omitzero"`
+	Used  []engine.Need    `json:"used,omitempty"`
+}

@@ -160,6 +160,12 @@ type Kitchen struct {
 	OrdersReadAt  *time.Time
 }
 
+type LastTap struct {
+	OrderID engine.OrderID
+	LineID  engine.LineID
+	Tap     Tap
+}
+
 type Machine struct {
 	Machine  engine.MachineName
 	OutFrom  *time.Time

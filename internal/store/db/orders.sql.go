@@ -248,6 +248,21 @@ func (q *Queries) Reservations(ctx context.Context, orders []string) ([]Reservat
 	return items, nil
 }
 
+const saveTap = `-- name: SaveTap :exec
+INSERT INTO last_taps (order_id, line_id, tap) VALUES ($1, $2, $3) ON CONFLICT (order_id, line_id) DO UPDATE SET tap = $3
+`
+
+type SaveTapParams struct {
+	OrderID engine.OrderID
+	LineID  engine.LineID
+	Tap     Tap
+}
+
+func (q *Queries) SaveTap(ctx context.Context, arg SaveTapParams) error {
+	_, err := q.db.Exec(ctx, saveTap, arg.OrderID, arg.LineID, arg.Tap)
+	return err
+}
+
 const saveTask = `-- name: SaveTask :exec
 INSERT INTO tasks (order_id, line_id, starts_at, ends_at, machine, state, pinned) VALUES ($1, $2, $3, $4, $5, $6, $7)
 ON CONFLICT (order_id, line_id) DO UPDATE SET starts_at = $3, ends_at = $4, machine = $5, state = $6, pinned = $7
@@ -298,6 +313,17 @@ func (q *Queries) SaveWaiver(ctx context.Context, arg SaveWaiverParams) error {
 	return err
 }
 
+const takeTap = `-- name: TakeTap :one
+DELETE FROM last_taps WHERE order_id = $1 AND line_id = $2 RETURNING tap
+`
+
+func (q *Queries) TakeTap(ctx context.Context, orderID engine.OrderID, lineID engine.LineID) (Tap, error) {
+	row := q.db.QueryRow(ctx, takeTap, orderID, lineID)
+	var tap Tap
+	err := row.Scan(&tap)
+	return tap, err
+}
+
 const takeTurnOnOrders = `-- name: TakeTurnOnOrders :exec
 UPDATE orders SET saved_at = saved_at WHERE order_id = ANY ($1::text[])
 `
@@ -305,6 +331,35 @@ UPDATE orders SET saved_at = saved_at WHERE order_id = ANY ($1::text[])
 func (q *Queries) TakeTurnOnOrders(ctx context.Context, orders []string) error {
 	_, err := q.db.Exec(ctx, takeTurnOnOrders, orders)
 	return err
+}
+
+const tappedLines = `-- name: TappedLines :many
+SELECT t.order_id, t.line_id FROM last_taps t JOIN orders o USING (order_id) WHERE o.state = 'open'
+`
+
+type TappedLinesRow struct {
+	OrderID engine.OrderID
+	LineID  engine.LineID
+}
+
+func (q *Queries) TappedLines(ctx context.Context) ([]TappedLinesRow, error) {
+	rows, err := q.db.Query(ctx, tappedLines)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []TappedLinesRow
+	for rows.Next() {
+		var i TappedLinesRow
+		if err := rows.Scan(&i.OrderID, &i.LineID); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
 }
 
 const tasks = `-- name: Tasks :many

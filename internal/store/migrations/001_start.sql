@@ -78,6 +78,14 @@ CREATE TABLE tasks (
     PRIMARY KEY (order_id, line_id)
 );
 
+-- What the last tap on a line's Start or Done changed, so that a slip can be taken back.
+CREATE TABLE last_taps (
+    order_id text NOT NULL,
+    line_id  text NOT NULL,
+    tap      jsonb NOT NULL,
+    PRIMARY KEY (order_id, line_id)
+);
+
 -- The owner's word that a line can be made whatever the books say. It holds while the line is what it was.
 CREATE TABLE waivers (
     order_id text NOT NULL,

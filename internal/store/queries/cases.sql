@@ -68,3 +68,8 @@ SELECT approvals.*, plans.confirm_by FROM approvals JOIN plans USING (plan_id) W
 
 -- name: SpendApproval :exec
 UPDATE approvals SET spent_at = now() WHERE plan_id = $1 AND spent_at IS NULL;
+
+-- name: TickOffs :many
+SELECT * FROM facts f WHERE f.case_id = '' AND f.fact IS NOT NULL AND f.at > @since
+    AND NOT EXISTS (SELECT FROM facts later WHERE later.case_id = '' AND later.corrects = f.fact_no)
+ORDER BY f.fact_no;

@@ -51,3 +51,12 @@ ON CONFLICT (order_id, line_id) DO UPDATE SET made_as = $3, waiver = $4;
 -- name: FindOrders :many
 SELECT order_id FROM orders WHERE strpos(lower(order_id || ' ' || (contact ->> 'name')), lower(@search::text)) > 0
 ORDER BY state <> 'open', due, order_id LIMIT @most OFFSET @skip;
+
+-- name: SaveTap :exec
+INSERT INTO last_taps (order_id, line_id, tap) VALUES ($1, $2, $3) ON CONFLICT (order_id, line_id) DO UPDATE SET tap = $3;
+
+-- name: TakeTap :one
+DELETE FROM last_taps WHERE order_id = $1 AND line_id = $2 RETURNING tap;
+
+-- name: TappedLines :many
+SELECT t.order_id, t.line_id FROM last_taps t JOIN orders o USING (order_id) WHERE o.state = 'open';

@@ -124,6 +124,13 @@ if (!isFramed && document.body.hasAttribute("data-stream")) {
   addEventListener("pageshow", connect);
   addEventListener("offline", lose);
 }
+// In these groups, a tapped choice and a typed amount take each other's place.
+document.addEventListener("input", ({ target }) => {
+  for (const other of target.closest("[data-either]")?.querySelectorAll(`input:not([type=${target.type}])`) ?? []) {
+    if (other.type === "radio") other.checked = false;
+    else other.value = "";
+  }
+});
 document.addEventListener("click", (event) => event.target.closest("[data-print]") && print());
 setInterval(countDown, 1000);
 arrived(false);
