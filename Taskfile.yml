@@ -26,8 +26,10 @@ tasks:
     cmd: .ci/tool golangci-lint fmt
 
   generate:
-    desc: Generate Go from the SQL
-    cmd: .ci/tool sqlc generate
+    desc: Generate Go from the SQL, and the OpenAPI document from the routes
+    cmds:
+      - .ci/tool sqlc generate
+      - go generate ./gateway/...
 
   ci:
     desc: Run everything that a change must pass

@@ -69,6 +69,7 @@ type Proposal struct {
 	Order    OrderID   `json:"order"`
 	Customer string    `json:"customer"`
 	Due      time.Time `json:"due,omitzero"`
+	Starts   time.Time `json:"starts,omitzero"` // when work on the first of its threatened lines was to begin
 	Verdict  Verdict   `json:"verdict"`
 	Reason   Reason    `json:"reason"`
 	Why      string    `json:"why"`   // the reason, as a sentence about this order

@@ -58,7 +58,7 @@ func (p *planner) propose(jobs []*job) Proposal {
 		if i == 0 || r.stricterThan(strictest) {
 			strictest = r
 		}
-		proposal.Evidence = append(proposal.Evidence, p.evidence(j, r))
+		proposal.Evidence, proposal.Starts = append(proposal.Evidence, p.evidence(j, r)), earlier(proposal.Starts, j.task.Start)
 	}
 	if strictest.verdict() != Owner {
 		strictest = p.inTime(strictest, jobs, &proposal)

@@ -164,12 +164,15 @@ func (b *browser) look(name string) {
 	}
 }
 
-// shoot makes the window as tall as the page, so that what is fixed to its foot covers nothing.
+// shoot saves the first screen, and the whole page in a window so tall that what is fixed to its foot covers nothing.
 func (b *browser) shoot(name string) {
-	b.do(chromedp.EmulateViewport(b.width, max(script[int64](b, "height"), b.height)))
-	picture, err := chromedp.Run(b.ctx, chromedp.CaptureScreenshot())
-	require.NoError(b, err)
-	require.NoError(b, os.WriteFile(filepath.Join(*screenshots, b.name+"-"+name+".png"), picture, 0o644))
+	whole := max(script[int64](b, "height"), b.height)
+	for suffix, height := range map[string]int64{"-top.png": b.height, ".png": whole} {
+		b.do(chromedp.EmulateViewport(b.width, height))
+		picture, err := chromedp.Run(b.ctx, chromedp.CaptureScreenshot())
+		require.NoError(b, err)
+		require.NoError(b, os.WriteFile(filepath.Join(*screenshots, b.name+"-"+name+suffix), picture, 0o644))
+	}
 	b.do(chromedp.EmulateViewport(b.width, b.height))
 }
 

@@ -103,6 +103,13 @@ var steps = []struct {
 		answer := w.post(w.owner, w.inCase(arg[0])+"/resolve", string(body))
 		require.Equal(w, arg[2], answer.refusal(), answer.body)
 	}},
+	{`the desk has (.+)`, func(w *world, arg []string) {
+		var orders []string
+		for _, e := range get[cases.Escalations](w, "/escalations").Orders {
+			orders = append(orders, string(e.Order))
+		}
+		require.Equal(w, arg[0], strings.Join(orders, " "))
+	}},
 	{`the advice on (\S+) is (\S+): (.+)`, func(w *world, arg []string) {
 		advice := w.escalation(arg[0]).Advice
 		require.EqualValues(w, arg[1], advice.Action, advice.Text)

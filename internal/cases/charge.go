@@ -14,8 +14,11 @@ import (
 // escalation on it. This file is how charge is taken and given up.
 
 // takeCharge takes orders over from whichever cases have them. Open questions close; holds, and
-// doubts about what the customer wants, come along.
+// doubts about what the customer wants, come along. The owner's override of an earlier shortage does not.
 func (t tx) takeCharge(ctx context.Context, id engine.CaseID, orders []engine.OrderID) error {
+	if err := t.DropWaivers(ctx, id, db.Texts(orders...)); err != nil {
+		return err
+	}
 	if err := t.closeAttempts(ctx, db.EndSuperseded, orders); err != nil {
 		return err
 	}

@@ -29,8 +29,8 @@ func (d *Desk) Reply(ctx context.Context, r Reply) error {
 		return err
 	}
 	_, err := d.onAttempt(ctx, r.From.Request, func(t *attemptTx) error {
-		if t.isRepeat(r.Words, r.Seen) {
-			return nil
+		if repeat, err := t.isRepeat(ctx, r.Words, r.Seen); repeat || err != nil {
+			return err
 		}
 		t.a.Asked = true // they have the link, even if its sending seemed to fail
 		return t.reply(ctx, byCustomer, db.AddReplyParams{Words: r.Words, Link: r.From.Customer})
@@ -61,8 +61,8 @@ func (d *Desk) Overhear(ctx context.Context, by staff.Actor, id engine.CaseID, o
 		if t.a.CaseID != id || t.a.OrderID != order || t.a.Proposal.Verdict != engine.Ask {
 			return errNoSuchRequest
 		}
-		if t.isRepeat(h.Answer, new(0)) {
-			return nil
+		if repeat, err := t.isRepeat(ctx, h.Answer, new(0)); repeat || err != nil {
+			return err
 		}
 		if engine.Decide(h.Answer) == engine.Yes && !t.isUnanswered() {
 			return problem.New(problem.Conflict, "question_closed", "That question is no longer open, so the yes was not recorded.")
@@ -97,11 +97,19 @@ func (t *attemptTx) reply(ctx context.Context, actor string, reply db.AddReplyPa
 	return err
 }
 
-func (t *attemptTx) isRepeat(words string, seen *int) bool {
-	if said := engine.Decide(words); said != engine.Undecided {
-		return slices.ContainsFunc(t.replies, func(earlier db.Reply) bool { return engine.Decide(earlier.Words) == said })
+// isRepeat tells a double tap from news. A second NO is news if a yes to something else came in between.
+func (t *attemptTx) isRepeat(ctx context.Context, words string, seen *int) (bool, error) {
+	said := engine.Decide(words)
+	if said == engine.Undecided {
+		return seen != nil && *seen < len(t.replies) && t.replies[len(t.replies)-1].Words == words, nil
 	}
-	return seen != nil && *seen < len(t.replies) && t.replies[len(t.replies)-1].Words == words
+	for _, earlier := range slices.Backward(t.replies) {
+		if engine.Decide(earlier.Words) == said {
+			overtaken, err := t.IsYesSince(ctx, db.IsYesSinceParams{OrderID: t.a.OrderID, AttemptID: t.a.AttemptID, ReplyNo: earlier.ReplyNo})
+			return said == engine.Yes || !overtaken, err
+		}
+	}
+	return false, nil
 }
 
 // heed does at once whatever a reply calls for that is not a write. A YES is left to the ten checks.
@@ -156,6 +164,15 @@ func (t *attemptTx) objectLater(ctx context.Context, why db.Ending) error {
 	charges, err := t.Charges(ctx, order)
 	if err != nil {
 		return err
+	}
+	if len(charges) > 0 { // the owner's swap may be under way on a yes that this takes back
+		row, err := t.CaseOrder(ctx, charges[0].CaseID, t.a.OrderID)
+		if err != nil {
+			return err
+		}
+		if row.State == db.OrderApplying && row.Resolution != nil && row.Resolution.Action == db.ActSwap {
+			return t.handBack(ctx, row.CaseID, why, t.a.OrderID)
+		}
 	}
 	own, err := t.charge(ctx)
 	isSwapped := len(agreements) > 0 || t.a.State == db.AttemptRecovered

@@ -126,7 +126,7 @@ func (t tx) escalations(ctx context.Context, by staff.Actor, rows []db.CaseOrder
 		for _, line := range e.order.Lines {
 			v.Lines = append(v.Lines, lineView(book, *e.order, line, row.Held))
 		}
-		if v.Offers, err = e.offers(o.Swaps, t.now); err != nil {
+		if v.Offers, err = e.offers(book, o.Swaps, t.now); err != nil {
 			return nil, err
 		}
 		v.Advice = v.advise()
@@ -143,14 +143,17 @@ func contactOf(by staff.Actor, directory engine.Directory, order engine.Order) *
 	return &Contact{cmp.Or(order.Customer.Phone, customer.Phone), cmp.Or(order.Customer.Email, customer.Email), customer.Telegram}
 }
 
-// offers are the authored swaps and, where a swap is in dispute, keeping it.
-func (e escalated) offers(options []engine.Option, now time.Time) ([]Offer, error) {
+// offers are the authored swaps and, where a swap is in dispute, keeping it or going back to what was sold.
+func (e escalated) offers(book *engine.Cookbook, options []engine.Option, now time.Time) ([]Offer, error) {
 	for _, line := range e.disputedSwaps() {
-		_, keep, err := e.k.Choose(e.order.ID, []engine.Choice{{Line: line.ID, Recipe: line.Recipe}}, now)
-		if err != nil {
-			return nil, err
+		sold, _ := book.MadeAs(engine.Line{Item: line.Item, SKU: line.SKU})
+		for _, recipe := range []engine.Name{line.Recipe, cmp.Or(sold, engine.Name(line.Item))} {
+			_, more, err := e.k.Choose(e.order.ID, []engine.Choice{{Line: line.ID, Recipe: recipe}}, now)
+			if err != nil {
+				return nil, err
+			}
+			options = append(options, more...)
 		}
-		options = append(options, keep...)
 	}
 	offers := make([]Offer, len(options))
 	for i, o := range options {

@@ -116,6 +116,11 @@ func (r *resolving) swap(ctx context.Context) error {
 	if engine.Decide(r.Answer) != engine.Yes {
 		return problem.New(problem.Invalid, "needs_a_yes", "A swap needs the customer's yes.").In("answer")
 	}
+	for _, line := range r.disputedSwaps() {
+		if !slices.ContainsFunc(r.Lines, func(s Swap) bool { return s.Line == line.ID }) {
+			return problem.New(problem.Conflict, "swap_disputed", "Say what %s is to be made as too, since its swap is in doubt.", line.Item).In("lines")
+		}
+	}
 	hearer, err := staff.Colleague(ctx, r.Queries, cmp.Or(r.HeardBy, r.result.By))
 	if err != nil {
 		return err

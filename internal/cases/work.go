@@ -98,7 +98,11 @@ func (t tx) undoWork(ctx context.Context, by staff.Actor, order engine.Order, li
 	} else if err != nil {
 		return err
 	}
-	return kitchen.Untap(ctx, t.Queries, order.ID, line, tap, by.Name())
+	if err := kitchen.Untap(ctx, t.Queries, order.ID, line, tap, by.Name()); err != nil {
+		return err
+	}
+	// While it passed for done, nobody minded what became of the order.
+	return t.holdBrokenAgreements(ctx, map[engine.OrderID]engine.Order{order.ID: order})
 }
 
 func (t tx) isHeld(ctx context.Context, id engine.OrderID) (bool, error) {

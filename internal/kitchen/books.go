@@ -96,32 +96,66 @@ func (m merge) outages(ctx context.Context) error {
 }
 
 func (m merge) stock(ctx context.Context, c Correction) error {
-	books, err := Books(ctx, m.q, m.now)
-	if err != nil {
+	_, countedAt, err := shelves(ctx, m.q)
+	for name := range m.now.Stock {
+		isCounted := func(f engine.Fact) bool { return f.Ingredient == name && isCount(f) }
+		s := shelfFix{name: name, wrong: m.wrong.Stock[name], right: m.right.Stock[name], countedAt: c.Before.CountedAt[name]}
+		wasCounted, counted := slices.ContainsFunc(c.Wrong, isCounted), slices.ContainsFunc(c.Right, isCounted)
+		if s.uncounts = wasCounted && !counted; counted {
+			s.countedAt = c.At
+		}
+		switch {
+		case err != nil:
+			return err
+		case s.wrong.Level == s.right.Level && s.wrong.OnHand.Equal(s.right.OnHand) && wasCounted == counted:
+		case countedAt[name].After(c.At):
+			err = s.behindLaterCount(ctx, m.q, c.At)
+		default:
+			err = s.onShelf(ctx, m.q, m.now.Stock[name], c.At)
+		}
+	}
+	return err
+}
+
+// A shelfFix is what a correction does to one ingredient.
+type shelfFix struct {
+	name         engine.Name
+	wrong, right engine.Stock
+	countedAt    time.Time
+	uncounts     bool // the mistake was a count, and no count takes its place
+}
+
+func (s shelfFix) applyTo(stock engine.Stock) engine.Stock {
+	if s.wrong.Level == engine.Counted && s.right.Level == engine.Counted {
+		return moved(stock, s.right.OnHand.Sub(s.wrong.OnHand))
+	}
+	return s.right
+}
+
+// onShelf also takes off what has been used since, and did not come off the books because of the mistake.
+func (s shelfFix) onShelf(ctx context.Context, q *db.Queries, stock engine.Stock, since time.Time) error {
+	stock = s.applyTo(stock)
+	if err := saveStock(ctx, q, s.name, stock, nil); err != nil {
 		return err
 	}
-	for name, stock := range m.now.Stock {
-		wrong, right := m.wrong.Stock[name], m.right.Stock[name]
-		isCounted := func(f engine.Fact) bool { return f.Ingredient == name && isCount(f) }
-		wasCounted, counted := slices.ContainsFunc(c.Wrong, isCounted), slices.ContainsFunc(c.Right, isCounted)
-		if books.CountedAt[name].After(c.At) || wrong.Level == right.Level && wrong.OnHand.Equal(right.OnHand) && wasCounted == counted {
-			continue // a later count covers the mistake, or there was none
-		}
-		if wrong.Level == engine.Counted && right.Level == engine.Counted {
-			stock = moved(stock, right.OnHand.Sub(wrong.OnHand))
-		} else {
-			stock = right
-		}
-		countedAt := c.Before.CountedAt[name]
-		if counted {
-			countedAt = c.At
-		}
-		if err := saveStock(ctx, m.q, name, stock, nil); err != nil {
-			return err
-		}
-		if err := m.q.SetCountedAt(ctx, name, nullable(countedAt)); err != nil {
-			return err
+	if err := q.SetCountedAt(ctx, s.name, nullable(s.countedAt)); err != nil {
+		return err
+	}
+	owed, err := q.ReverseUnbooked(ctx, db.ReverseUnbookedParams{Good: s.name, Since: since, CoveredToo: s.uncounts})
+	for i := 0; err == nil && i < len(owed); i++ {
+		stock, err = Move(ctx, q, stock, Movement{s.name, owed[i].Neg(), "correction", "promisepatch"})
+	}
+	return err
+}
+
+// behindLaterCount leaves the shelf as it was counted, and mends what that count found, in case it is corrected too.
+func (s shelfFix) behindLaterCount(ctx context.Context, q *db.Queries, since time.Time) error {
+	later, err := q.BooksSince(ctx, since)
+	for i := 0; err == nil && i < len(later); i++ {
+		if books := later[i].Books; !books.CountedAt[s.name].After(since) {
+			books.Stock[s.name], books.CountedAt[s.name] = s.applyTo(books.Stock[s.name]), s.countedAt
+			err = q.SaveBooksBefore(ctx, later[i].CaseID, books)
 		}
 	}
-	return nil
+	return err
 }

@@ -89,11 +89,15 @@ func moved(stock engine.Stock, change engine.Quantity) engine.Stock {
 
 // Move enters a movement in the ledger and returns the stock after it.
 func Move(ctx context.Context, q *db.Queries, stock engine.Stock, m Movement) (engine.Stock, error) {
+	row := db.AddMovementParams{Good: m.Name, Change: db.Quantity{Quantity: m.Change}, Cause: m.Cause, Actor: m.Actor}
+	if lack := stock.OnHand.Add(m.Change).Neg(); stock.Level == engine.Counted && lack.Sign() > 0 {
+		row.Unbooked.Quantity = lack
+	}
 	stock = moved(stock, m.Change)
 	if err := saveStock(ctx, q, m.Name, stock, nil); err != nil {
 		return stock, err
 	}
-	return stock, q.AddMovement(ctx, db.AddMovementParams{Good: m.Name, Change: db.Quantity{Quantity: m.Change}, Cause: m.Cause, Actor: m.Actor})
+	return stock, q.AddMovement(ctx, row)
 }
 
 // shelves returns the stock, and when each thing that has been counted last was.

@@ -40,8 +40,14 @@ func Finish(ctx context.Context, q *db.Queries, book *engine.Cookbook, order eng
 		began = unstarted[0]
 	}
 	for _, need := range book.Uses(*line, stock) {
-		if !began.IsZero() && countedAt[need.Name].After(began) {
-			continue // it had already left the shelf when the shelf was counted
+		if !began.IsZero() && countedAt[need.Name].After(began) { // it had already left the shelf when the shelf was counted
+			if err := q.AddMovement(ctx, db.AddMovementParams{
+				Good: need.Name, Change: db.Quantity{Quantity: need.Quantity.Neg()}, Unbooked: db.Quantity{Quantity: need.Quantity}, Covered: true,
+				Cause: causeOf(order.ID, line.ID), Actor: actor,
+			}); err != nil {
+				return nil, err
+			}
+			continue
 		}
 		left, err := Move(ctx, q, stock[need.Name], Movement{need.Name, need.Quantity.Neg(), causeOf(order.ID, line.ID), actor})
 		if err != nil {

@@ -278,6 +278,26 @@ func (q *Queries) EndAgreementsOn(ctx context.Context, orderID engine.OrderID) e
 	return err
 }
 
+const isYesSince = `-- name: IsYesSince :one
+SELECT EXISTS (
+    SELECT FROM replies r JOIN attempts a USING (attempt_id)
+    WHERE a.order_id = $1 AND a.attempt_id <> $2 AND r.reply_no > $3 AND r.decides AND r.words ILIKE '%yes%'
+)
+`
+
+type IsYesSinceParams struct {
+	OrderID   engine.OrderID
+	AttemptID AttemptID
+	ReplyNo   int64
+}
+
+func (q *Queries) IsYesSince(ctx context.Context, arg IsYesSinceParams) (bool, error) {
+	row := q.db.QueryRow(ctx, isYesSince, arg.OrderID, arg.AttemptID, arg.ReplyNo)
+	var exists bool
+	err := row.Scan(&exists)
+	return exists, err
+}
+
 const lastBatch = `-- name: LastBatch :one
 SELECT coalesce(max(batch), 0)::integer FROM attempts WHERE case_id = $1
 `

@@ -111,7 +111,9 @@ func (q *Queries) IdempotencyKey(ctx context.Context, actor string, key string) 
 }
 
 const lastSeenUnstarted = `-- name: LastSeenUnstarted :many
-SELECT at FROM audit WHERE order_id = $1 AND event IN ('amended', 'moved', 'escalated', 'resolved', 'withdrawn') ORDER BY entry_no DESC LIMIT 1
+SELECT at FROM audit WHERE order_id = $1
+    AND (event IN ('amended', 'swap_kept', 'moved', 'escalated', 'resolved', 'withdrawn') OR event = 'cleared' AND detail = 'corrected')
+ORDER BY entry_no DESC LIMIT 1
 `
 
 // These events happen only to work that has not begun, or that is then held.

@@ -57,44 +57,6 @@ func (q *Queries) CaseOrder(ctx context.Context, caseID engine.CaseID, orderID e
 	return i, err
 }
 
-const caseOrderStates = `-- name: CaseOrderStates :many
-SELECT order_id, state, escalation, disputed, (resolution IS NOT NULL)::boolean AS is_decided FROM case_orders WHERE case_id = $1
-`
-
-type CaseOrderStatesRow struct {
-	OrderID    engine.OrderID
-	State      OrderState
-	Escalation Ending
-	Disputed   bool
-	IsDecided  bool
-}
-
-func (q *Queries) CaseOrderStates(ctx context.Context, caseID engine.CaseID) ([]CaseOrderStatesRow, error) {
-	rows, err := q.db.Query(ctx, caseOrderStates, caseID)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	var items []CaseOrderStatesRow
-	for rows.Next() {
-		var i CaseOrderStatesRow
-		if err := rows.Scan(
-			&i.OrderID,
-			&i.State,
-			&i.Escalation,
-			&i.Disputed,
-			&i.IsDecided,
-		); err != nil {
-			return nil, err
-		}
-		items = append(items, i)
-	}
-	if err := rows.Err(); err != nil {
-		return nil, err
-	}
-	return items, nil
-}
-
 const caseOrders = `-- name: CaseOrders :many
 SELECT case_id, order_id, position, state, proposal, escalation, in_charge, held, disputed, closed_out, resolution FROM case_orders WHERE case_id = $1 AND ($2::text = '' OR strpos(lower(
     order_id || ' ' || (proposal ->> 'customer') || ' ' || jsonb_path_query_array(proposal, '$.evidence[*].item')::text), lower($2)) > 0)
@@ -277,6 +239,18 @@ func (q *Queries) DropProposals(ctx context.Context, caseID engine.CaseID) error
 	return err
 }
 
+const dropWaivers = `-- name: DropWaivers :exec
+DELETE FROM waivers w USING case_orders o
+WHERE o.case_id = $1 AND o.order_id = ANY ($2::text[]) AND w.order_id = o.order_id AND jsonb_path_exists(
+    o.proposal, '$.evidence[*] ? (@.line == $line && (exists(@.short) || exists(@.equipment_out)))', jsonb_build_object('line', w.line_id))
+`
+
+// Of the lines that a case finds short, or on a machine that is out.
+func (q *Queries) DropWaivers(ctx context.Context, caseID engine.CaseID, orders []string) error {
+	_, err := q.db.Exec(ctx, dropWaivers, caseID, orders)
+	return err
+}
+
 const escalate = `-- name: Escalate :exec
 UPDATE case_orders SET state = 'escalated', escalation = $1, resolution = NULL, held = true, disputed = disputed OR $2::boolean
 WHERE case_id = $3 AND order_id = ANY ($4::text[])
@@ -301,10 +275,10 @@ func (q *Queries) Escalate(ctx context.Context, arg EscalateParams) error {
 
 const escalations = `-- name: Escalations :many
 SELECT case_id, order_id, position, state, proposal, escalation, in_charge, held, disputed, closed_out, resolution FROM case_orders WHERE in_charge AND state = 'escalated'
-ORDER BY coalesce(proposal #>> '{evidence,0,short,0,by}', proposal ->> 'due')::timestamptz NULLS FIRST, order_id LIMIT $1 OFFSET $2
+ORDER BY coalesce(proposal ->> 'starts', proposal ->> 'due')::timestamptz NULLS FIRST, order_id LIMIT $1 OFFSET $2
 `
 
-// The soonest to be needed come first: by the start of the work that is short, or else by when it is due.
+// The soonest to be needed come first: by when their work was to start, or else by when it is due.
 func (q *Queries) Escalations(ctx context.Context, limit int32, offset int32) ([]CaseOrder, error) {
 	rows, err := q.db.Query(ctx, escalations, limit, offset)
 	if err != nil {
@@ -392,6 +366,39 @@ func (q *Queries) InheritedDisputes(ctx context.Context, disputes []string, case
 	for rows.Next() {
 		var i InheritedDisputesRow
 		if err := rows.Scan(&i.CaseID, &i.OrderID, &i.Escalation); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const inheritedUnknowns = `-- name: InheritedUnknowns :many
+SELECT DISTINCT ON (o.order_id) o.case_id, o.order_id FROM case_orders o JOIN cases USING (case_id)
+WHERE o.order_id = ANY ($1::text[]) AND o.case_id <> $2 AND o.state = 'superseded' AND cases.phase <> 'withdrawn'
+    AND jsonb_path_exists(o.proposal, '$.evidence[*] ? (@.reason == "unknown")')
+ORDER BY o.order_id, cases.opened_at DESC
+`
+
+type InheritedUnknownsRow struct {
+	CaseID  engine.CaseID
+	OrderID engine.OrderID
+}
+
+// Of these orders, those that this case took from another, which could not tell whether they are threatened.
+func (q *Queries) InheritedUnknowns(ctx context.Context, orders []string, caseID engine.CaseID) ([]InheritedUnknownsRow, error) {
+	rows, err := q.db.Query(ctx, inheritedUnknowns, orders, caseID)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []InheritedUnknownsRow
+	for rows.Next() {
+		var i InheritedUnknownsRow
+		if err := rows.Scan(&i.CaseID, &i.OrderID); err != nil {
 			return nil, err
 		}
 		items = append(items, i)

@@ -110,6 +110,30 @@ func (q *Queries) BooksBefore(ctx context.Context, caseID engine.CaseID) (Books,
 	return books, err
 }
 
+const booksSince = `-- name: BooksSince :many
+SELECT books_before.case_id, books_before.books FROM books_before JOIN cases USING (case_id) WHERE said_at > $1
+`
+
+func (q *Queries) BooksSince(ctx context.Context, saidAt time.Time) ([]BooksBefore, error) {
+	rows, err := q.db.Query(ctx, booksSince, saidAt)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []BooksBefore
+	for rows.Next() {
+		var i BooksBefore
+		if err := rows.Scan(&i.CaseID, &i.Books); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const caseByID = `-- name: CaseByID :one
 SELECT case_id, phase, opened_at, reported_by, report_text, report_facts, answers, said_at, question, choices, only_orders, handed_over, impact, round, planned, plan_id, confirm_by, untouched, doubts, turn FROM cases WHERE case_id = $1
 `
@@ -421,7 +445,7 @@ func (q *Queries) Plan(ctx context.Context, planID engine.PlanID) (PlanRow, erro
 }
 
 const saveBooksBefore = `-- name: SaveBooksBefore :exec
-INSERT INTO books_before (case_id, books) VALUES ($1, $2)
+INSERT INTO books_before (case_id, books) VALUES ($1, $2) ON CONFLICT (case_id) DO UPDATE SET books = $2
 `
 
 func (q *Queries) SaveBooksBefore(ctx context.Context, caseID engine.CaseID, books Books) error {

@@ -13,20 +13,24 @@ import (
 )
 
 const addMovement = `-- name: AddMovement :exec
-INSERT INTO movements (good, change, cause, actor) VALUES ($1, $2, $3, $4)
+INSERT INTO movements (good, change, unbooked, covered, cause, actor) VALUES ($1, $2, $3, $4, $5, $6)
 `
 
 type AddMovementParams struct {
-	Good   engine.Name
-	Change Quantity
-	Cause  string
-	Actor  string
+	Good     engine.Name
+	Change   Quantity
+	Unbooked Quantity
+	Covered  bool
+	Cause    string
+	Actor    string
 }
 
 func (q *Queries) AddMovement(ctx context.Context, arg AddMovementParams) error {
 	_, err := q.db.Exec(ctx, addMovement,
 		arg.Good,
 		arg.Change,
+		arg.Unbooked,
+		arg.Covered,
 		arg.Cause,
 		arg.Actor,
 	)
@@ -271,6 +275,40 @@ func (q *Queries) Outages(ctx context.Context) ([]OutagesRow, error) {
 			return nil, err
 		}
 		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const reverseUnbooked = `-- name: ReverseUnbooked :many
+INSERT INTO movements (good, change, unbooked, covered, cause, actor)
+SELECT m.good, sum(m.unbooked), -sum(m.unbooked), m.covered, 'correction', 'promisepatch' FROM movements m
+WHERE m.good = $1 AND m.at > $2 AND m.unbooked <> 0 AND ($3::boolean OR NOT m.covered)
+GROUP BY m.good, m.covered HAVING sum(m.unbooked) > 0
+RETURNING change
+`
+
+type ReverseUnbookedParams struct {
+	Good       engine.Name
+	Since      time.Time
+	CoveredToo bool
+}
+
+func (q *Queries) ReverseUnbooked(ctx context.Context, arg ReverseUnbookedParams) ([]Quantity, error) {
+	rows, err := q.db.Query(ctx, reverseUnbooked, arg.Good, arg.Since, arg.CoveredToo)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []Quantity
+	for rows.Next() {
+		var change Quantity
+		if err := rows.Scan(&change); err != nil {
+			return nil, err
+		}
+		items = append(items, change)
 	}
 	if err := rows.Err(); err != nil {
 		return nil, err

@@ -185,6 +185,8 @@ type Movement struct {
 	At         time.Time
 	Good       engine.Name
 	Change     Quantity
+	Unbooked   Quantity
+	Covered    bool
 	Cause      string
 	Actor      string
 }

@@ -112,9 +112,13 @@ CREATE TABLE movements (
     at          timestamptz NOT NULL DEFAULT now(),
     good        text NOT NULL,
     change      numeric NOT NULL,
+    unbooked    numeric NOT NULL, -- the part of a use that did not come off the stock, which stops at 0,
+    covered     boolean NOT NULL, -- or which a count had already left out
     cause       text NOT NULL,
     actor       text NOT NULL
 );
+
+CREATE INDEX ON movements (good, at) WHERE unbooked <> 0;
 
 -- Staff
 

@@ -79,3 +79,9 @@ SELECT at, words FROM messages WHERE attempt_id = $1 ORDER BY message_no;
 
 -- name: LatestMessages :many
 SELECT m.at, m.words, a.attempt_id, a.proposal FROM messages m JOIN attempts a USING (attempt_id) ORDER BY m.message_no DESC LIMIT $1;
+
+-- name: IsYesSince :one
+SELECT EXISTS (
+    SELECT FROM replies r JOIN attempts a USING (attempt_id)
+    WHERE a.order_id = $1 AND a.attempt_id <> $2 AND r.reply_no > $3 AND r.decides AND r.words ILIKE '%yes%'
+);

@@ -83,16 +83,13 @@ UPDATE case_orders SET closed_out = true WHERE case_id = $1 AND order_id = $2;
 SELECT o.case_id, o.order_id FROM case_orders o JOIN cases USING (case_id)
 WHERE o.order_id = ANY (@orders::text[]) AND o.closed_out AND cases.phase <> 'withdrawn';
 
--- name: CaseOrderStates :many
-SELECT order_id, state, escalation, disputed, (resolution IS NOT NULL)::boolean AS is_decided FROM case_orders WHERE case_id = $1;
-
 -- name: SaveResolution :exec
 UPDATE case_orders SET resolution = $3 WHERE case_id = $1 AND order_id = $2;
 
 -- name: Escalations :many
--- The soonest to be needed come first: by the start of the work that is short, or else by when it is due.
+-- The soonest to be needed come first: by when their work was to start, or else by when it is due.
 SELECT * FROM case_orders WHERE in_charge AND state = 'escalated'
-ORDER BY coalesce(proposal #>> '{evidence,0,short,0,by}', proposal ->> 'due')::timestamptz NULLS FIRST, order_id LIMIT $1 OFFSET $2;
+ORDER BY coalesce(proposal ->> 'starts', proposal ->> 'due')::timestamptz NULLS FIRST, order_id LIMIT $1 OFFSET $2;
 
 -- name: CountEscalations :one
 SELECT count(*) FROM case_orders WHERE in_charge AND state = 'escalated';
@@ -100,3 +97,16 @@ SELECT count(*) FROM case_orders WHERE in_charge AND state = 'escalated';
 -- name: OrdersInCases :many
 SELECT order_id, case_id, state, held, escalation, coalesce(proposal ->> 'why', '')::text AS why FROM case_orders
 WHERE in_charge OR state IN ('planned', 'stale') ORDER BY in_charge;
+
+-- name: DropWaivers :exec
+-- Of the lines that a case finds short, or on a machine that is out.
+DELETE FROM waivers w USING case_orders o
+WHERE o.case_id = @case_id AND o.order_id = ANY (@orders::text[]) AND w.order_id = o.order_id AND jsonb_path_exists(
+    o.proposal, '$.evidence[*] ? (@.line == $line && (exists(@.short) || exists(@.equipment_out)))', jsonb_build_object('line', w.line_id));
+
+-- name: InheritedUnknowns :many
+-- Of these orders, those that this case took from another, which could not tell whether they are threatened.
+SELECT DISTINCT ON (o.order_id) o.case_id, o.order_id FROM case_orders o JOIN cases USING (case_id)
+WHERE o.order_id = ANY (@orders::text[]) AND o.case_id <> @case_id AND o.state = 'superseded' AND cases.phase <> 'withdrawn'
+    AND jsonb_path_exists(o.proposal, '$.evidence[*] ? (@.reason == "unknown")')
+ORDER BY o.order_id, cases.opened_at DESC;

@@ -33,7 +33,10 @@ INSERT INTO facts (case_id, fact, corrects, attested_by) VALUES ($1, $2, $3, $4)
 SELECT * FROM facts WHERE case_id = $1 ORDER BY fact_no;
 
 -- name: SaveBooksBefore :exec
-INSERT INTO books_before (case_id, books) VALUES ($1, $2);
+INSERT INTO books_before (case_id, books) VALUES ($1, $2) ON CONFLICT (case_id) DO UPDATE SET books = $2;
+
+-- name: BooksSince :many
+SELECT books_before.* FROM books_before JOIN cases USING (case_id) WHERE said_at > $1;
 
 -- name: BooksBefore :one
 SELECT books FROM books_before WHERE case_id = $1;

@@ -23,7 +23,14 @@ UPDATE stock SET level = $2, on_hand = $3, counted_at = coalesce(sqlc.narg(count
 UPDATE stock SET turn = turn + 1 WHERE good = ANY (@goods::text[]);
 
 -- name: AddMovement :exec
-INSERT INTO movements (good, change, cause, actor) VALUES ($1, $2, $3, $4);
+INSERT INTO movements (good, change, unbooked, covered, cause, actor) VALUES ($1, $2, $3, $4, $5, $6);
+
+-- name: ReverseUnbooked :many
+INSERT INTO movements (good, change, unbooked, covered, cause, actor)
+SELECT m.good, sum(m.unbooked), -sum(m.unbooked), m.covered, 'correction', 'promisepatch' FROM movements m
+WHERE m.good = @good AND m.at > @since AND m.unbooked <> 0 AND (@covered_too::boolean OR NOT m.covered)
+GROUP BY m.good, m.covered HAVING sum(m.unbooked) > 0
+RETURNING change;
 
 -- name: AllDeliveries :many
 SELECT * FROM deliveries ORDER BY due, delivery_id, good;
