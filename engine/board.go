@@ -144,6 +144,7 @@ func (b *board) reservedSlots(j *job) []slot {
 
 // share serves every claim from a pantry, in priority order.
 func (b *board) share(p *pantry, into func(*job) *holding) {
+	var afterwards []func()
 	for t := tierStarted; t <= tierUntimed; t++ {
 		for _, j := range b.jobs {
 			if j.reserved != nil && j.reservedTier() == t {
@@ -151,13 +152,34 @@ func (b *board) share(p *pantry, into func(*job) *holding) {
 			}
 			if j.tier == t && j.measured {
 				at := later(cmp.Or(j.task.Start, j.order.Due), b.now)
-				into(j).own = p.serve(p.needs(batch{j.recipe, j.quantity}, at), at)
-				if t > tierSwapped {
+				first, last := j.byUrgency(p.needs(batch{j.recipe, j.quantity}, at))
+				if into(j).own = p.serve(first, at); t > tierSwapped {
 					p.lend(into(j).own)
+				}
+				if len(last) > 0 {
+					afterwards = append(afterwards, func() { into(j).own.join(p.serve(last, at)) })
 				}
 			}
 		}
 	}
+	for _, serve := range afterwards {
+		serve()
+	}
+}
+
+// byUrgency sets apart the needs that a job claims after everyone else.
+func (j *job) byUrgency(needs []part) (first, last []part) {
+	if len(j.line.Lacks) == 0 || j.tier != tierOrdinary {
+		return needs, nil
+	}
+	for _, need := range needs {
+		if slices.Contains(j.line.Lacks, need.good.name) {
+			last = append(last, need)
+		} else {
+			first = append(first, need)
+		}
+	}
+	return first, last
 }
 
 func (b *board) claimTime(j *job, f Fix) time.Time { return later(j.task.With(f).Start, b.now) }

@@ -98,6 +98,9 @@ type Line struct {
 	Task     Task      `json:"-"`
 	Reserved *Fix      `json:"-"` // a confirmed fix that has not been applied yet
 	Waiver   *Waiver   `json:"-"`
+	// Lacks is what the case that has the order found this line short of. The line is not going ahead as
+	// it is, so it claims these after everyone else: stock that comes free must not cost an untouched order its own.
+	Lacks []Name `json:"-"`
 }
 
 // A Waiver is the owner's word that a line can be made as it is, whatever the books say of these.

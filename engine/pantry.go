@@ -98,6 +98,10 @@ type claims struct {
 	short []shortfall
 }
 
+func (c *claims) join(more claims) {
+	c.parts, c.short = slices.Concat(c.parts, more.parts), append(c.short, more.short...)
+}
+
 func (c *claims) isShortOf(g *good) bool {
 	return slices.ContainsFunc(c.short, func(s shortfall) bool { return s.good == g })
 }

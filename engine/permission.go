@@ -136,7 +136,7 @@ func (w wishes) permit(v *variant) ruling {
 	case covers(RuleAllow, true):
 		return rule(ReasonAllowed, "The customer allows %s.", swap)
 	case !v.swap.Visible && covers(RuleAskIfVisible, false) && !w.has(RuleAsk):
-		return rule(ReasonNotVisible, "Using %s cannot be seen, and the customer asks to hear only of what can.", swap)
+		return rule(ReasonNotVisible, "Using %s does not show, and the customer wants to be asked only about swaps that do.", swap)
 	}
 	return rule(ReasonNeedsConsent, "Using %s needs the customer's agreement.", swap)
 }

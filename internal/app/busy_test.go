@@ -40,7 +40,7 @@ func TestWithTenThousandOrdersThePagesStaySmallAndCanBeSearched(t *testing.T) {
 		{"/", "10,000 jobs"},
 		{"/?page=400", "order N09999"},
 		{"/?q=customer+4321", "order N04321"},
-		{inCase, "998 need the owner · <"},
+		{inCase, "998 need the owner"},
 		{inCase + "?page=40", "order N09990"},
 		{inCase + "?q=n0432", "Customer 4320"},
 		{"/desk", "998 to decide"},
@@ -59,6 +59,6 @@ func TestWithTenThousandOrdersThePagesStaySmallAndCanBeSearched(t *testing.T) {
 		assert.Less(t, len(answer.body), 60_000, page.path)
 	}
 	assert.Len(t, get[day.Today](w, "/today?q=LEMON").Production.Tasks, 1000)
-	assert.Len(t, get[cases.View](w, inCase+"?q=customer%20999").Orders, 1)
+	assert.Len(t, get[cases.View](w, inCase+"?q=lemon%20customer%209990").Orders, 1)
 	assert.Equal(t, 998, get[cases.Picture](w, inCase+"/picture").Causes[0].Recipes[0].Bunches[0].Count)
 }

@@ -77,7 +77,7 @@ func TestInABrowserHollowOakGoesFromTheReportToTheOwnersLastDecision(t *testing.
 		b.tap("Set the time and release it")
 		b.see("1 to decide")
 		b.tap("Sheet")
-		b.see("Was Raspberry Rose Cake. Allergens: wheat.")
+		b.see("Was Raspberry Rose Cake. Use 2.2 kg of strawberries. Allergens: wheat.")
 		b.see("Raspberry Charlotte", "[aria-labelledby=hold]")
 		b.look("sheet")
 
@@ -248,6 +248,7 @@ func TestInABrowserTheFormsSteerAndCorrectAPlan(t *testing.T) {
 
 	b.tap("Pin", "#order-B")
 	b.see("Tomas (order B) is no longer threatened.", "#changes")
+	b.see("Order B is pinned", "#pins")
 	b.tap("Hand to owner", "#order-A")
 	b.see("Staff asked for the owner", "#order-A")
 	b.look("plan-changed")
@@ -292,7 +293,13 @@ func TestInABrowserTheFormsSteerAndCorrectAPlan(t *testing.T) {
 		"A delivery is late": func() { b.tap("Dairy Lane"); b.fill("When will it come?", w.local(40*time.Hour)) },
 		"Stock is lost":      func() { b.fill("What?", "vanilla"); b.tap("It is all gone") },
 		"The shelf differs":  func() { b.fill("What?", "lemons"); b.fill("How much is there now?", "90") },
-		"A machine is out":   func() { b.fill("Which machine?", "deck oven") },
+		"A machine is out": func() {
+			b.fill("Which machine?", "deck oven")
+			b.fill("Until when?", w.local(-12*time.Hour))
+			b.tap("See what it breaks")
+			b.see("That time has passed.", ".error")
+			b.fill("Until when?", "")
+		},
 	} {
 		b.open("/report")
 		b.tap(form)

@@ -3,8 +3,6 @@ package cases
 import (
 	"cmp"
 	"context"
-	"fmt"
-	"slices"
 	"time"
 
 	"github.com/promisepatch/promisepatch/engine"
@@ -25,7 +23,6 @@ type Escalation struct {
 	Case engine.CaseID `json:"case"`
 	OrderView
 	Contact *Contact        `json:"contact,omitempty"`
-	Notes   string          `json:"notes,omitempty"`
 	Lines   []LineView      `json:"lines"`
 	Trouble []engine.Threat `json:"trouble"` // what the books still say is wrong
 	Offers  []Offer         `json:"offers"`
@@ -41,12 +38,6 @@ type Contact struct {
 	Phone    string `json:"phone,omitempty"`
 	Email    string `json:"email,omitempty"`
 	Telegram string `json:"telegram,omitempty"`
-}
-
-// Advice is the best next step.
-type Advice struct {
-	Action db.Action `json:"action"`
-	Text   string    `json:"text"`
 }
 
 const escalationsAPage = 20
@@ -119,10 +110,10 @@ func (t tx) escalations(ctx context.Context, by staff.Actor, rows []db.CaseOrder
 		}
 		o := options[row.OrderID]
 		v := Escalation{
-			Case: row.CaseID, OrderView: views[0], Contact: contactOf(by, directory, *e.order), Notes: e.order.Notes,
+			Case: row.CaseID, OrderView: views[0], Contact: contactOf(by, directory, *e.order),
 			Trouble: o.Trouble, Retiming: o.Retiming, Late: isLate(o.Retiming, e.order.Due), Undoes: len(e.disputedSwaps()) > 0,
 		}
-		v.Due = e.order.Due
+		v.Due, v.Notes = e.order.Due, e.order.Notes
 		for _, line := range e.order.Lines {
 			v.Lines = append(v.Lines, lineView(book, *e.order, line, row.Held))
 		}
@@ -160,35 +151,4 @@ func (e escalated) offers(book *engine.Cookbook, options []engine.Option, now ti
 		offers[i] = Offer{o, Swap{Line: o.Line, Recipe: string(o.Recipe), Seen: o.Seen}}
 	}
 	return offers, nil
-}
-
-// advise prefers whatever gives the customer what they ordered, on time, without a phone call.
-func (e Escalation) advise() Advice {
-	who, ending := cmp.Or(e.Customer, "the customer"), db.Ending(e.Reason)
-	advice := func(action db.Action, format string, args ...any) Advice {
-		return Advice{action, fmt.Sprintf(format, args...)}
-	}
-	possible := slices.IndexFunc(e.Offers, func(o Offer) bool { return o.Obstacle == "" })
-	switch {
-	case e.Resolution != nil:
-		return advice(db.ActCancel, "Cancel it in the order system. The hold ends once that shows here.")
-	case ending == db.EndUncertain:
-		return advice(db.ActAsOrdered, "Look at it in the order system, to see whether the change is there.")
-	case ending == db.EndConcern || e.Reason == engine.ReasonNote:
-		return advice(db.ActSwap, "Talk to %s about what they wrote before anything is made.", who)
-	case e.Undoes:
-		return advice(db.ActSwap, "Ask %s whether the swap is to stay. If not, go back to what was ordered.", who)
-	case len(e.Trouble) == 0 && e.Reason == engine.ReasonUnknown:
-		return advice(db.ActAsOrdered, "The books cannot tell. If you can make it, release it.")
-	case len(e.Trouble) == 0:
-		return advice(db.ActAsOrdered, "By the books it can be made now. Release it.")
-	case len(e.Retiming) > 0 && !e.Late:
-		return advice(db.ActRetime, "Start it later. It can be made as ordered and still be on time.")
-	case possible >= 0 && ending != db.EndDeclined:
-		return advice(db.ActSwap, "Call %s and offer %s.", who, e.Offers[possible].Recipe)
-	case len(e.Trouble[0].Short) > 0:
-		s := e.Trouble[0].Short[0]
-		return advice(db.ActAsOrdered, "Find %s more of %s, or call %s to agree on something else.", s.Needed.Sub(s.Available).In(s.Unit), s.Ingredient, who)
-	}
-	return advice(db.ActRetime, "Find another way to make it without the %s, or call %s to agree on a later time.", e.Trouble[0].Out, who)
 }

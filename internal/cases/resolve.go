@@ -11,6 +11,7 @@ import (
 	"github.com/promisepatch/promisepatch/internal/problem"
 	"github.com/promisepatch/promisepatch/internal/staff"
 	"github.com/promisepatch/promisepatch/internal/store/db"
+	"github.com/promisepatch/promisepatch/internal/words"
 )
 
 // A Decision is the owner's answer to an escalated order.
@@ -149,6 +150,9 @@ func (r *resolving) weigh() (own []engine.Threat, others []engine.Trouble, err e
 	for _, trouble := range r.before {
 		was[trouble.Order] = true
 	}
+	for i := range r.order.Lines { // once it is released, it has its place in the priority order again
+		r.order.Lines[i].Lacks = nil
+	}
 	troubles, err := r.k.Troubles(r.now)
 	for _, trouble := range troubles {
 		if trouble.Order == r.order.ID {
@@ -199,7 +203,7 @@ func objections(own []engine.Threat, others []engine.Trouble) string {
 	var all []string
 	for _, threat := range own {
 		for _, s := range threat.Short {
-			all = append(all, fmt.Sprintf("%s is still %s of %s short", threat.Item, s.Needed.Sub(s.Available).In(s.Unit), s.Ingredient))
+			all = append(all, fmt.Sprintf("%s is still %s short", threat.Item, words.Amount(s.Needed.Sub(s.Available), s.Unit, s.Ingredient)))
 		}
 		if threat.Out != "" {
 			all = append(all, fmt.Sprintf("the %s is out", threat.Out))

@@ -23,6 +23,7 @@ type OrderView struct {
 	Evidence   []engine.Threat `json:"evidence"`
 	Deadline   time.Time       `json:"deadline,omitzero"` // while the customer is being waited for
 	Request    db.AttemptID    `json:"request,omitempty"` // likewise: the question that is open
+	Notes      string          `json:"notes,omitempty"`   // the order's: on the desk, and where they are its reason
 	Pinned     bool            `json:"pinned,omitempty"`
 	Resolution *db.Resolution  `json:"resolution,omitempty"`
 	// Happened lists what has been done in the outside world, which no withdrawal takes back.
@@ -36,7 +37,7 @@ type ReplyView struct {
 	At      time.Time `json:"at"`
 	Words   string    `json:"words"`
 	HeardBy string    `json:"heard_by,omitempty"` // if it did not come through their link
-	Earlier bool      `json:"earlier,omitempty"`  // it answered a question that no longer applies
+	Earlier bool      `json:"earlier,omitempty"`  // it answered another case's question, or one that no longer applies
 }
 
 // Proposed returns the view of an order that is only planned.
@@ -88,6 +89,13 @@ func (t tx) orderViews(ctx context.Context, id engine.CaseID, rows []db.CaseOrde
 	for i, row := range rows {
 		views[i], byID[row.OrderID], ids[i] = viewOf(row), &views[i], string(row.OrderID)
 	}
+	noted, err := t.OrdersByID(ctx, slices.DeleteFunc(slices.Clone(ids), func(id string) bool { return byID[engine.OrderID(id)].Reason != engine.ReasonNote }))
+	if err != nil {
+		return nil, err
+	}
+	for _, order := range noted {
+		byID[order.OrderID].Notes = order.Notes
+	}
 	tasks, err := t.Tasks(ctx, ids)
 	if err != nil {
 		return nil, err
@@ -118,7 +126,7 @@ func (t tx) orderViews(ctx context.Context, id engine.CaseID, rows []db.CaseOrde
 		return nil, err
 	}
 	for _, r := range replies {
-		isVoid := slices.Contains([]db.Ending{db.EndStale, db.EndSuperseded, db.EndWithdrawn, db.EndCorrected}, r.Ending)
+		isVoid := r.CaseID != id || slices.Contains([]db.Ending{db.EndStale, db.EndSuperseded, db.EndWithdrawn, db.EndCorrected}, r.Ending)
 		byID[r.OrderID].Replies = append(byID[r.OrderID].Replies, ReplyView{r.At.UTC(), link.Hide(r.Words), r.HeardBy, isVoid})
 	}
 	checklists, err := t.LatestChecklists(ctx, id, ids)

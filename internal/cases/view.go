@@ -3,6 +3,7 @@ package cases
 import (
 	"context"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/promisepatch/promisepatch/engine"
@@ -20,7 +21,8 @@ type Summary struct {
 	ReportedBy string                 `json:"reported_by"`
 	Report     string                 `json:"report,omitempty"`
 	Question   *string                `json:"question"`
-	Facts      []engine.Fact          `json:"facts"` // those that stand
+	Facts      []engine.Fact          `json:"facts"`                    // those that stand
+	Reported   []engine.Fact          `json:"first_reported,omitempty"` // set once any of them has been corrected
 	ConfirmBy  time.Time              `json:"confirm_by,omitzero"`
 	Counts     map[db.OrderState]int  `json:"counts"`
 	Verdicts   map[engine.Verdict]int `json:"verdicts"` // of the orders that are planned
@@ -36,9 +38,16 @@ type View struct {
 	ApprovedBy string          `json:"approved_by,omitempty"`
 	// Changes says how the plan on offer differs from the one that was approved before it, or else from the first.
 	Changes []db.PlanChange `json:"changes,omitempty"`
+	Pins    []Pin           `json:"pins,omitempty"` // while a plan is on offer, the first few pinned orders that it leaves untouched
 	Doubts  []engine.Doubt  `json:"doubts,omitempty"`
 	Orders  []OrderView     `json:"orders"`
 	Next    *int            `json:"next"` // the next page of orders
+}
+
+// A Pin is an order that is served ahead of its turn.
+type Pin struct {
+	Order    engine.OrderID `json:"order"`
+	Customer string         `json:"customer"`
 }
 
 // Planned returns those of the view's orders that the plan on offer is about.
@@ -77,14 +86,12 @@ func (d *Desk) View(ctx context.Context, id engine.CaseID, w Window) (View, erro
 			return v, err
 		}
 		v.Plan, v.ApprovedBy, v.Choices, v.Doubts = orNull(c.PlanID), approval.ApprovedBy, c.Choices, c.Doubts
-		if c.ConfirmBy != nil && v.ApprovedBy == "" {
-			plan, err := t.Plan(ctx, c.PlanID)
-			if err != nil {
+		if c.ConfirmBy != nil {
+			if err := t.describeOffer(ctx, c, &v); err != nil {
 				return v, err
 			}
-			v.Changes = plan.Changes[:min(len(plan.Changes), mostChanges)]
 		}
-		rows, err := t.CaseOrders(ctx, db.CaseOrdersParams{CaseID: id, Search: w.Search, Most: w.Size + 1, Skip: (w.Page - 1) * w.Size})
+		rows, err := t.CaseOrders(ctx, db.CaseOrdersParams{CaseID: id, Wanted: strings.Fields(w.Search), Most: w.Size + 1, Skip: (w.Page - 1) * w.Size})
 		if err != nil {
 			return v, err
 		}
@@ -94,6 +101,21 @@ func (d *Desk) View(ctx context.Context, id engine.CaseID, w Window) (View, erro
 		v.Orders, err = t.orderViews(ctx, id, rows)
 		return v, err
 	})
+}
+
+func (t tx) describeOffer(ctx context.Context, c db.Case, v *View) error {
+	plan, err := t.Plan(ctx, c.PlanID)
+	if err != nil {
+		return err
+	}
+	if v.ApprovedBy == "" {
+		v.Changes = plan.Changes[:min(len(plan.Changes), mostChanges)]
+	}
+	pins, err := t.PinnedOutside(ctx, c.CaseID)
+	for _, pin := range pins {
+		v.Pins = append(v.Pins, Pin{pin.OrderID, pin.Contact.Name})
+	}
+	return err
 }
 
 // A List is one page of the cases, the newest first.
@@ -179,7 +201,10 @@ func (t tx) summary(ctx context.Context, c db.Case) (Summary, error) {
 	for _, row := range verdicts {
 		s.Verdicts[engine.Verdict(row.Verdict)] = int(row.Count)
 	}
-	_, standing, err := t.ledger(ctx, c.CaseID)
+	all, standing, err := t.ledger(ctx, c.CaseID)
+	if first := slices.IndexFunc(all, func(e Entry) bool { return e.Corrects != nil }); first >= 0 {
+		s.Reported = factsOf(all[:first])
+	}
 	s.Facts = factsOf(standing)
 	return s, err
 }

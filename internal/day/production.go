@@ -113,9 +113,10 @@ func whyWait(row db.OrdersInCasesRow) string {
 }
 
 func productionOf(tasks []Task, w cases.Window) Production {
-	if search := engine.Fold(w.Search); search != "" {
+	if wanted := strings.Fields(engine.Fold(w.Search)); len(wanted) > 0 {
 		tasks = slices.DeleteFunc(tasks, func(t Task) bool {
-			return !strings.Contains(engine.Fold(string(t.Order)+" "+t.Customer+" "+t.Item+" "+t.Make), search)
+			text := engine.Fold(string(t.Order) + " " + t.Customer + " " + t.Item + " " + t.Make)
+			return slices.ContainsFunc(wanted, func(word string) bool { return !strings.Contains(text, word) })
 		})
 	}
 	from := min(int(w.Page-1)*int(w.Size), len(tasks))

@@ -23,6 +23,7 @@ type Sheet struct {
 // A Change is unfinished work that is not what it was: swapped, or on another machine or at another time.
 type Change struct {
 	Task
+	Uses       []engine.Need     `json:"uses"`                 // in all, of whatever it has more of than the item sold
 	Allergens  []engine.Allergen `json:"allergens"`            // all that it has, as it is now made
 	Added      []engine.Allergen `json:"added_allergens"`      // those that the item sold has not
 	Unrecorded []engine.Name     `json:"unrecorded_allergens"` // its ingredients whose allergens nobody recorded
@@ -77,7 +78,13 @@ func changeOf(book *engine.Cookbook, t Task) Change {
 	if _, known := book.MadeAs(t.line); !known {
 		c.Unrecorded = []engine.Name{engine.Name(t.Make)}
 	}
-	sold, _ := book.Allergens(engine.Line{Item: t.line.Item, SKU: t.line.SKU})
+	asSold := engine.Line{Item: t.line.Item, SKU: t.line.SKU, Quantity: t.line.Quantity}
+	had, _ := book.Needs(asSold)
+	needs, _ := book.Needs(t.line)
+	c.Uses = slices.DeleteFunc(needs, func(need engine.Need) bool {
+		return slices.ContainsFunc(had, func(was engine.Need) bool { return was.Name == need.Name && was.Quantity.Cmp(need.Quantity) >= 0 })
+	})
+	sold, _ := book.Allergens(asSold)
 	c.Added = slices.DeleteFunc(slices.Clone(c.Allergens), func(a engine.Allergen) bool { return slices.Contains(sold, a) })
 	return c
 }

@@ -4,6 +4,7 @@ package kitchen
 
 import (
 	"context"
+	"encoding/json"
 	"time"
 
 	"github.com/promisepatch/promisepatch/engine"
@@ -147,6 +148,11 @@ func addCases(ctx context.Context, q *db.Queries, ids []string, byID map[engine.
 			byID[charge.OrderID].Standing = engine.Disputed
 		}
 	}
+	if len(charges) > 0 {
+		if err := addLacks(ctx, q, ids, byID); err != nil {
+			return err
+		}
+	}
 	reservations, err := q.Reservations(ctx, ids)
 	for _, r := range reservations {
 		if r.State == db.AttemptWriting {
@@ -155,6 +161,22 @@ func addCases(ctx context.Context, q *db.Queries, ids []string, byID map[engine.
 		for _, fix := range r.Proposal.Fixes {
 			if line := Line(byID[r.OrderID], fix.Line); line != nil {
 				line.Reserved = &fix
+			}
+		}
+	}
+	return err
+}
+
+func addLacks(ctx context.Context, q *db.Queries, ids []string, byID map[engine.OrderID]*engine.Order) error {
+	rows, err := q.Lacks(ctx, ids)
+	for i := 0; err == nil && i < len(rows); i++ {
+		var evidence []engine.Threat
+		err = json.Unmarshal(rows[i].Evidence, &evidence)
+		for _, threat := range evidence {
+			for _, short := range threat.Short {
+				if line := Line(byID[rows[i].OrderID], threat.Line); line != nil {
+					line.Lacks = append(line.Lacks, short.Ingredient)
+				}
 			}
 		}
 	}

@@ -54,7 +54,7 @@ func (q Question) Changes() []Change {
 			continue
 		}
 		c := Change{Item: fix.Item, Swap: fmt.Sprintf("%s instead of %s", fix.Use, fix.InsteadOf), Allergen: words.Allergens(fix)}
-		if !strings.HasSuffix(string(fix.Recipe), ")") {
+		if !words.SaysItself(fix) {
 			c.Becomes = string(fix.Recipe)
 		}
 		changes = append(changes, c)

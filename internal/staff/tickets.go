@@ -80,7 +80,7 @@ func (r *Roster) Holder(ctx context.Context, ticket string) (name string, err er
 
 // holder returns a user with no password if the first user has yet to be made.
 func (r *Roster) holder(ctx context.Context, q *db.Queries, ticket string) (db.User, error) {
-	closed := problem.New(problem.NotFound, "setup_closed", "This link has been used or has run out. `promisepatch reset-password` prints a new one.")
+	closed := problem.New(problem.NotFound, "setup_closed", "This link has been used or has run out. The command promisepatch reset-password prints a new one.")
 	name, issued, ok := r.tickets.read(ticket)
 	if !ok {
 		return db.User{}, closed

@@ -59,7 +59,24 @@ func (v Voice) Unit(name engine.Name) engine.Unit { return v.units[name] }
 
 // Amount says a quantity of something.
 func (v Voice) Amount(name engine.Name, q engine.Quantity) string {
-	return q.In(v.units[name]) + " of " + string(name)
+	return Amount(q, v.units[name], name)
+}
+
+// Amount says a quantity of something in a unit: "2 kg of figs", or "12 eggs".
+func Amount(q engine.Quantity, unit engine.Unit, name engine.Name) string {
+	if unit == "" || unit.Canonical() == engine.Each {
+		return q.In(unit) + " " + string(name)
+	}
+	return q.In(unit) + " of " + string(name)
+}
+
+// Amounts says several.
+func (v Voice) Amounts(needs []engine.Need) string {
+	amounts := make([]string, len(needs))
+	for i, need := range needs {
+		amounts[i] = v.Amount(need.Name, need.Quantity)
+	}
+	return names.Join(amounts, "and")
 }
 
 // Fact says a fact in a sentence.
@@ -91,8 +108,8 @@ func (v Voice) Fact(f engine.Fact) string {
 func (v Voice) Threats(threats []engine.Threat) (sentences []string) {
 	for _, threat := range threats {
 		for _, s := range threat.Short {
-			sentences = append(sentences, fmt.Sprintf("%s needs %s of %s by %s, and can have %s.",
-				threat.Item, s.Needed.In(s.Unit), s.Ingredient, v.When(s.By), s.Available.In(s.Unit)))
+			sentences = append(sentences, fmt.Sprintf("%s needs %s by %s, and can have %s.",
+				threat.Item, Amount(s.Needed, s.Unit, s.Ingredient), v.When(s.By), s.Available.In(s.Unit)))
 		}
 		if threat.Out != "" {
 			sentences = append(sentences, fmt.Sprintf("%s needs the %s.", threat.Item, threat.Out))
@@ -128,3 +145,6 @@ func Allergens(fix engine.Fix) string {
 	}
 	return strings.Join(warnings, " ")
 }
+
+// SaysItself reports whether a swap's name already says what is swapped, as "Pavlova (figs for plums)" does.
+func SaysItself(fix engine.Fix) bool { return strings.HasSuffix(string(fix.Recipe), ")") }

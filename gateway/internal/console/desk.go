@@ -35,8 +35,15 @@ type resolvePage struct {
 
 	Short                   []engine.Name
 	Hearers, Goods, Recipes []option
-	LineOptions, Parts      []option
+	OneOffs                 []oneOff
 	CancelsHere             bool
+}
+
+// A oneOff is the form for a swap of the owner's own on one line.
+type oneOff struct {
+	cases.LineView
+	Parts []option
+	Short string // what it is short of, if anything
 }
 
 // OffersFor returns the swaps of one line.
@@ -48,6 +55,11 @@ func (p resolvePage) OffersFor(line engine.LineID) []cases.Offer {
 func (p resolvePage) IsPicked(o cases.Offer) bool {
 	i := slices.IndexFunc(p.Offers, func(other cases.Offer) bool { return other.Line == o.Line && other.Obstacle == "" })
 	return i >= 0 && p.Offers[i].Choice == o.Choice
+}
+
+// HasOffer reports whether a line has a possible swap.
+func (p resolvePage) HasOffer(line engine.LineID) bool {
+	return slices.ContainsFunc(p.OffersFor(line), p.IsPicked)
 }
 
 // CanSwap reports whether any offer is possible.
@@ -101,18 +113,17 @@ func (p *resolvePage) fill(k engine.Kitchen, people staff.People) {
 			p.Hearers = append(p.Hearers, optionsOf(user.Name)...)
 		}
 	}
+	short := map[engine.LineID]engine.Name{}
 	for _, threat := range p.Trouble {
 		for _, s := range threat.Short {
-			if !slices.Contains(p.Short, s.Ingredient) {
+			if short[threat.Line] = s.Ingredient; !slices.Contains(p.Short, s.Ingredient) {
 				p.Short = append(p.Short, s.Ingredient)
 			}
 		}
 	}
-	parts := map[engine.Name]engine.Quantity{}
 	for _, line := range p.Lines {
-		if line.Task.State != engine.Done {
-			p.LineOptions = append(p.LineOptions, option{string(line.Line), line.Item})
-			maps.Copy(parts, line.Needs)
+		if line.Task.State != engine.Done && (len(line.Needs) > 0 || !line.NeedsKnown) {
+			p.OneOffs = append(p.OneOffs, oneOff{line, optionsOf(slices.Sorted(maps.Keys(line.Needs))...), string(short[line.Line])})
 		}
 	}
 	for _, r := range k.Recipes {
@@ -120,7 +131,7 @@ func (p *resolvePage) fill(k engine.Kitchen, people staff.People) {
 			p.Recipes = append(p.Recipes, optionsOf(r.Name)...)
 		}
 	}
-	p.Goods, p.Parts = goodsOf(k), optionsOf(slices.Sorted(maps.Keys(parts))...)
+	p.Goods = goodsOf(k)
 	if len(p.Retiming) > 0 {
 		p.Start = local(p.Retiming[0].Start, words.Of(k.Catalog).Zone)
 	}

@@ -103,17 +103,20 @@ type factPage struct {
 	Deliveries      [][]engine.DeliveryLine
 	Delivery        []engine.DeliveryLine // the one that was picked
 	Goods, Machines []option
+	IsAnyOut        bool
 	zone            *time.Location
 }
 
 // Local returns a time as a browser's picker holds it.
 func (p factPage) Local(t time.Time) string { return local(t, p.zone) }
 
+const pickerLayout = "2006-01-02T15:04"
+
 func local(t time.Time, zone *time.Location) string {
 	if t.IsZero() {
 		return ""
 	}
-	return t.In(zone).Format("2006-01-02T15:04")
+	return t.In(zone).Format(pickerLayout)
 }
 
 // Came returns the ways to answer for one line with a tap.
@@ -155,7 +158,7 @@ func (v *visit) factPage() (err error) {
 	if page.factKind = factKinds[i]; page.Mistake != nil {
 		page.Was = *page.Mistake.Fact
 	}
-	page.Goods, page.zone = goodsOf(k), words.Of(k.Catalog).Zone
+	page.Goods, page.IsAnyOut, page.zone = goodsOf(k), len(k.Outages) > 0, words.Of(k.Catalog).Zone
 	for _, m := range k.Machines {
 		page.Machines = append(page.Machines, optionsOf(m.Name)...)
 	}

@@ -6,11 +6,13 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/internal/cases"
 	"github.com/promisepatch/promisepatch/internal/problem"
 	"github.com/promisepatch/promisepatch/internal/staff"
+	"github.com/promisepatch/promisepatch/internal/words"
 )
 
 // A typedFact is a fact as the API takes it, every value still as it was typed.
@@ -60,6 +62,10 @@ func (v *visit) statement() (cases.Statement, error) {
 		return blank("", "Tick what is late.")
 	case f.Kind == engine.FactLate && f.Due == "":
 		return blank("facts.due", "Say when it is now due.")
+	case v.hasPassed(f.Due):
+		return blank("facts.due", "That time has passed.")
+	case v.hasPassed(f.Until):
+		return blank("facts.until", "That time has passed.")
 	case f.Kind == engine.FactCount && f.Quantity == "":
 		return blank("facts.quantity", "Say how much there is, and 0 for none.")
 	case f.Kind == engine.FactLoss && (f.Quantity == "") == (v.typed("all") == ""):
@@ -67,6 +73,13 @@ func (v *visit) statement() (cases.Statement, error) {
 	}
 	facts, err := json.Marshal([]typedFact{f})
 	return cases.Statement{Facts: facts}, err
+}
+
+// hasPassed catches a slip of the picker, which would turn an outage into its end.
+func (v *visit) hasPassed(picked string) bool {
+	catalog, _ := v.Board.Catalog(v.ctx()) // without it, the report itself fails and says why
+	at, err := time.ParseInLocation(pickerLayout, picked, words.Of(catalog).Zone)
+	return err == nil && at.Before(time.Now())
 }
 
 // toCase waits a moment for the plan, so that the page does not open on a case that is still being read.

@@ -68,16 +68,18 @@ func timeLeft(d time.Duration) string {
 	return fmt.Sprintf("%d s left", int(d.Seconds()))
 }
 
-// titleOf names a case by its first fact.
+// titleOf names a case by its first fact as that was reported, so that a correction leaves it recognisable.
 func titleOf(c cases.Summary) string {
 	switch {
+	case len(c.Reported) > 0:
+		return factTitle(c.Reported[0], c) + " (corrected)"
 	case len(c.Facts) > 1:
 		return factTitle(c.Facts[0], c) + ", and more"
 	case len(c.Facts) == 1:
 		return factTitle(c.Facts[0], c)
 	case c.Report != "":
 		return capital(c.Report)
-	case c.State == step.Reading || c.State == step.Clarifying || len(c.Counts) == 0:
+	case len(c.Counts) == 0:
 		return "A report"
 	}
 	return "Orders that cannot be made"
@@ -88,7 +90,7 @@ func factTitle(f engine.Fact, c cases.Summary) string {
 	case engine.FactDelivery:
 		missing := slices.DeleteFunc(slices.Sorted(maps.Keys(f.Received)), func(name engine.Name) bool { return !f.Received[name].IsZero() })
 		switch {
-		case len(missing) == 0 && len(c.Counts) == 0:
+		case len(missing) == 0 && len(c.Counts)+len(c.Reported) == 0:
 			return fmt.Sprintf("Delivery %s came", f.Delivery)
 		case len(missing) == 0 || len(missing) > 3:
 			return fmt.Sprintf("Delivery %s came short", f.Delivery)

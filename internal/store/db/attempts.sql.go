@@ -444,7 +444,7 @@ func (q *Queries) OpenRequests(ctx context.Context, caseID engine.CaseID, orders
 }
 
 const orderReplies = `-- name: OrderReplies :many
-SELECT a.order_id, r.at, r.words, r.heard_by, a.ending FROM replies r JOIN attempts a USING (attempt_id)
+SELECT a.order_id, r.at, r.words, r.heard_by, a.case_id, a.ending FROM replies r JOIN attempts a USING (attempt_id)
 WHERE a.order_id = ANY ($1::text[]) ORDER BY r.reply_no
 `
 
@@ -453,6 +453,7 @@ type OrderRepliesRow struct {
 	At      time.Time
 	Words   string
 	HeardBy string
+	CaseID  engine.CaseID
 	Ending  Ending
 }
 
@@ -470,6 +471,7 @@ func (q *Queries) OrderReplies(ctx context.Context, orders []string) ([]OrderRep
 			&i.At,
 			&i.Words,
 			&i.HeardBy,
+			&i.CaseID,
 			&i.Ending,
 		); err != nil {
 			return nil, err

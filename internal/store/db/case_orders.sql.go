@@ -58,14 +58,15 @@ func (q *Queries) CaseOrder(ctx context.Context, caseID engine.CaseID, orderID e
 }
 
 const caseOrders = `-- name: CaseOrders :many
-SELECT case_id, order_id, position, state, proposal, escalation, in_charge, held, disputed, closed_out, resolution FROM case_orders WHERE case_id = $1 AND ($2::text = '' OR strpos(lower(
-    order_id || ' ' || (proposal ->> 'customer') || ' ' || jsonb_path_query_array(proposal, '$.evidence[*].item')::text), lower($2)) > 0)
+SELECT case_id, order_id, position, state, proposal, escalation, in_charge, held, disputed, closed_out, resolution FROM case_orders WHERE case_id = $1 AND NOT EXISTS (
+    SELECT FROM unnest($2::text[]) AS word WHERE strpos(lower(
+        order_id || ' ' || (proposal ->> 'customer') || ' ' || jsonb_path_query_array(proposal, '$.evidence[*].item')::text), lower(word)) = 0)
 ORDER BY position LIMIT $4 OFFSET $3
 `
 
 type CaseOrdersParams struct {
 	CaseID engine.CaseID
-	Search string
+	Wanted []string
 	Skip   int32
 	Most   int32
 }
@@ -73,7 +74,7 @@ type CaseOrdersParams struct {
 func (q *Queries) CaseOrders(ctx context.Context, arg CaseOrdersParams) ([]CaseOrder, error) {
 	rows, err := q.db.Query(ctx, caseOrders,
 		arg.CaseID,
-		arg.Search,
+		arg.Wanted,
 		arg.Skip,
 		arg.Most,
 	)

@@ -161,6 +161,35 @@ func (q *Queries) FindOrders(ctx context.Context, arg FindOrdersParams) ([]engin
 	return items, nil
 }
 
+const lacks = `-- name: Lacks :many
+SELECT order_id, (proposal -> 'evidence')::jsonb AS evidence FROM case_orders WHERE order_id = ANY ($1::text[]) AND in_charge
+`
+
+type LacksRow struct {
+	OrderID  engine.OrderID
+	Evidence []byte
+}
+
+func (q *Queries) Lacks(ctx context.Context, orders []string) ([]LacksRow, error) {
+	rows, err := q.db.Query(ctx, lacks, orders)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []LacksRow
+	for rows.Next() {
+		var i LacksRow
+		if err := rows.Scan(&i.OrderID, &i.Evidence); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const openOrderIDs = `-- name: OpenOrderIDs :many
 SELECT order_id FROM orders WHERE state = 'open'
 `
@@ -208,6 +237,37 @@ func (q *Queries) OrdersByID(ctx context.Context, orders []string) ([]Order, err
 			&i.Lines,
 			&i.SavedAt,
 		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const pinnedOutside = `-- name: PinnedOutside :many
+SELECT DISTINCT o.order_id, o.contact FROM tasks t JOIN orders o USING (order_id)
+WHERE t.pinned AND t.state <> 'done' AND o.state = 'open' AND NOT EXISTS (SELECT FROM case_orders c WHERE c.case_id = $1 AND c.order_id = o.order_id)
+ORDER BY o.order_id LIMIT 20
+`
+
+type PinnedOutsideRow struct {
+	OrderID engine.OrderID
+	Contact engine.Contact
+}
+
+func (q *Queries) PinnedOutside(ctx context.Context, caseID engine.CaseID) ([]PinnedOutsideRow, error) {
+	rows, err := q.db.Query(ctx, pinnedOutside, caseID)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []PinnedOutsideRow
+	for rows.Next() {
+		var i PinnedOutsideRow
+		if err := rows.Scan(&i.OrderID, &i.Contact); err != nil {
 			return nil, err
 		}
 		items = append(items, i)

@@ -46,7 +46,7 @@ INSERT INTO replies (attempt_id, plan_id, at, words, link, heard_by, decides) VA
 SELECT * FROM replies WHERE attempt_id = $1 ORDER BY reply_no;
 
 -- name: OrderReplies :many
-SELECT a.order_id, r.at, r.words, r.heard_by, a.ending FROM replies r JOIN attempts a USING (attempt_id)
+SELECT a.order_id, r.at, r.words, r.heard_by, a.case_id, a.ending FROM replies r JOIN attempts a USING (attempt_id)
 WHERE a.order_id = ANY (@orders::text[]) ORDER BY r.reply_no;
 
 -- name: AddChecklist :exec

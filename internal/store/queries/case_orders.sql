@@ -2,8 +2,9 @@
 SELECT * FROM case_orders WHERE case_id = $1 AND order_id = $2;
 
 -- name: CaseOrders :many
-SELECT * FROM case_orders WHERE case_id = @case_id AND (@search::text = '' OR strpos(lower(
-    order_id || ' ' || (proposal ->> 'customer') || ' ' || jsonb_path_query_array(proposal, '$.evidence[*].item')::text), lower(@search)) > 0)
+SELECT * FROM case_orders WHERE case_id = @case_id AND NOT EXISTS (
+    SELECT FROM unnest(@wanted::text[]) AS word WHERE strpos(lower(
+        order_id || ' ' || (proposal ->> 'customer') || ' ' || jsonb_path_query_array(proposal, '$.evidence[*].item')::text), lower(word)) = 0)
 ORDER BY position LIMIT @most OFFSET @skip;
 
 -- name: CountPlannedVerdicts :many

@@ -60,3 +60,11 @@ DELETE FROM last_taps WHERE order_id = $1 AND line_id = $2 RETURNING tap;
 
 -- name: TappedLines :many
 SELECT t.order_id, t.line_id FROM last_taps t JOIN orders o USING (order_id) WHERE o.state = 'open';
+
+-- name: Lacks :many
+SELECT order_id, (proposal -> 'evidence')::jsonb AS evidence FROM case_orders WHERE order_id = ANY (@orders::text[]) AND in_charge;
+
+-- name: PinnedOutside :many
+SELECT DISTINCT o.order_id, o.contact FROM tasks t JOIN orders o USING (order_id)
+WHERE t.pinned AND t.state <> 'done' AND o.state = 'open' AND NOT EXISTS (SELECT FROM case_orders c WHERE c.case_id = $1 AND c.order_id = o.order_id)
+ORDER BY o.order_id LIMIT 20;

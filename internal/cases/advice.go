@@ -1,0 +1,67 @@
+package cases
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/sheets/names"
+	"github.com/promisepatch/promisepatch/internal/store/db"
+	"github.com/promisepatch/promisepatch/internal/words"
+)
+
+// Advice is the best next step.
+type Advice struct {
+	Action db.Action `json:"action"`
+	Text   string    `json:"text"`
+}
+
+func advice(action db.Action, format string, args ...any) Advice {
+	return Advice{action, fmt.Sprintf(format, args...)}
+}
+
+// advise prefers whatever gives the customer what they ordered, on time, without their being asked.
+func (e Escalation) advise() Advice {
+	who := cmp.Or(e.Customer, "the customer")
+	switch ending := db.Ending(e.Reason); {
+	case e.Resolution != nil:
+		return advice(db.ActCancel, "Cancel it in the order system. The hold ends once that shows here.")
+	case ending == db.EndUncertain:
+		return advice(db.ActAsOrdered, "Look at it in the order system, to see whether the change is there.")
+	case ending == db.EndConcern || e.Reason == engine.ReasonNote:
+		return advice(db.ActSwap, "Talk to %s about what they wrote before anything is made.", who)
+	case e.Undoes:
+		return advice(db.ActSwap, "Ask %s whether the swap is to stay. If not, go back to what was ordered.", who)
+	case len(e.Trouble) == 0 && e.Reason == engine.ReasonUnknown:
+		return advice(db.ActAsOrdered, "The books cannot tell. If you can make it, release it.")
+	case len(e.Trouble) == 0:
+		return advice(db.ActAsOrdered, "By the books it can be made now. Release it.")
+	case len(e.Retiming) > 0 && !e.Late:
+		return advice(db.ActRetime, "Start it later. It can be made as ordered and still be on time.")
+	}
+
+	// Every troubled line is spoken for, so that one conversation settles the order.
+	var offers, wanted []string
+	action := db.ActRetime
+	for _, threat := range e.Trouble {
+		i := slices.IndexFunc(e.Offers, func(o Offer) bool { return o.Line == threat.Line && o.Obstacle == "" })
+		if i >= 0 && db.Ending(e.Reason) != db.EndDeclined {
+			offers = append(offers, string(e.Offers[i].Recipe))
+			continue
+		}
+		for _, s := range threat.Short {
+			action, wanted = db.ActAsOrdered, append(wanted, "another "+words.Amount(s.Needed.Sub(s.Available), s.Unit, s.Ingredient))
+		}
+		if without := "a way to do without the " + string(threat.Out); threat.Out != "" && !slices.Contains(wanted, without) {
+			wanted = append(wanted, without)
+		}
+	}
+	switch {
+	case len(wanted) == 0:
+		return advice(db.ActSwap, "Offer %s %s.", who, names.Join(offers, "and"))
+	case len(offers) == 0:
+		return advice(action, "Find %s, or agree on something else with %s.", names.Join(wanted, "and"), who)
+	}
+	return advice(db.ActSwap, "Find %s, or something to use instead. Then offer %s that with %s.", names.Join(wanted, "and"), who, names.Join(offers, "and"))
+}
