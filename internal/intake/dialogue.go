@@ -18,7 +18,10 @@ type dialogue struct {
 	*lexicon
 	answers []string
 	last    string // the answer that was taken most recently
+	stuck   bool
 }
+
+const triesBeforeForm = 2
 
 // A questionError waits for an answer about one detail.
 type questionError struct {
@@ -38,12 +41,15 @@ func plainly(answers ...string) []Choice {
 }
 
 // An unreadableError says why nothing can be made of a report. The next answer takes the report's place.
-type unreadableError string
+type unreadableError struct {
+	text     string
+	sentence string // the report, if it may hold news that the rules cannot read
+}
 
-func (e unreadableError) Error() string { return string(e) }
+func (e unreadableError) Error() string { return e.text }
 
 func sayAgain(format string, args ...any) error {
-	return unreadableError(fmt.Sprintf(format, args...) + " Nothing is recorded yet. What happened?")
+	return unreadableError{text: fmt.Sprintf(format, args...) + " Nothing is recorded yet. What happened?"}
 }
 
 func (d *dialogue) nextAnswer() string {
@@ -54,11 +60,12 @@ func (d *dialogue) nextAnswer() string {
 // ask returns the first answer that is understood. After one that is not, the hint is added.
 func ask[T any](d *dialogue, text, hint string, choices []Choice, understand func(answer string) (T, bool)) (T, error) {
 	asked := text
-	for len(d.answers) > 0 {
+	for tries := 1; len(d.answers) > 0; tries++ {
 		if value, ok := understand(d.nextAnswer()); ok {
 			return value, nil
 		}
 		asked = "I did not understand that. " + text + " " + hint
+		d.stuck = d.stuck || tries >= triesBeforeForm
 	}
 	var nothing T
 	return nothing, questionError{asked, choices}
@@ -70,7 +77,7 @@ func (d *dialogue) read(text string, facts []engine.Fact) ([]engine.Fact, error)
 		tokens := d.scan(text)
 		statements, ok := parse(tokens, reportRules())
 		if !ok {
-			return nil, d.unreadable(tokens)
+			return nil, d.unreadable(text, tokens)
 		}
 		var err error
 		if facts, err = d.resolve(statements); err != nil {
@@ -112,14 +119,14 @@ func (d *dialogue) complete(facts []engine.Fact) ([]engine.Fact, error) {
 var doubts = strings.Fields("? maybe might may perhaps probably possibly think if could should would apparently yesterday ago")
 
 // unreadable points at the first word that no form has a use for.
-func (d *dialogue) unreadable(tokens []token) error {
+func (d *dialogue) unreadable(sentence string, tokens []token) error {
 	why := "I could not follow all of that."
 	stray := slices.IndexFunc(tokens, func(t token) bool { return !isGrammar(t.symbol) })
 	switch {
 	case len(tokens) == 0:
-		why = "The report is empty."
+		why, sentence = "The report is empty.", ""
 	case slices.ContainsFunc(tokens, func(t token) bool { return slices.Contains(doubts, t.symbol) }):
-		why = "I record only what is certain and true now."
+		why, sentence = "I record only what is certain and true now.", ""
 	case stray >= 0:
 		why = fmt.Sprintf("I did not understand %q.", shorten(tokens[stray].text))
 		if text := tokens[stray].text; '0' <= text[0] && text[0] <= '9' && text == shorten(text) {
@@ -131,7 +138,7 @@ func (d *dialogue) unreadable(tokens []token) error {
 			why += fmt.Sprintf(" If you mean %s, use that name.", near)
 		}
 	}
-	return unreadableError(why + " Nothing is recorded yet. What happened? Say it plainly, like " + names.Join(d.examples(), "or") + ".")
+	return unreadableError{why + " Nothing is recorded yet. What happened? Say it plainly, like " + names.Join(d.examples(), "or") + ".", sentence}
 }
 
 func (d *dialogue) examples() []string {

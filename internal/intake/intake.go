@@ -29,6 +29,12 @@ type Reading struct {
 	Facts    []engine.Fact // these pass [engine.Kitchen.Apply]
 	Question string
 	Choices  []Choice // the question's likeliest answers, if it has any
+	// Unread is the sentence that stands as the report, if the rules could make nothing of it. It is
+	// all that a language model may be shown. It is empty for a sentence that they know to be no
+	// report, such as a question or a maybe.
+	Unread string
+	// Stuck is set once two tries were not understood. The question then ends by offering the form.
+	Stuck bool
 }
 
 // A Choice is an answer that can be given with one tap.
@@ -43,14 +49,18 @@ func Read(k engine.Kitchen, r Report, now time.Time) Reading {
 	p := newPantry(k, now)
 	d := &dialogue{pantry: p, lexicon: newLexicon(p), answers: r.Answers}
 	facts, err := d.read(r.Text, r.Facts)
-	for {
-		if err == nil {
-			return Reading{Facts: facts}
-		}
-		if !errors.As(err, new(unreadableError)) || len(d.answers) == 0 {
+	for tries := 1; err != nil; tries++ {
+		unreadable, isUnreadable := errors.AsType[unreadableError](err)
+		d.stuck = d.stuck || isUnreadable && tries >= triesBeforeForm
+		if !isUnreadable || len(d.answers) == 0 {
 			asked, _ := errors.AsType[questionError](err)
-			return Reading{Question: err.Error(), Choices: asked.choices}
+			reading := Reading{Question: err.Error(), Choices: asked.choices, Unread: unreadable.sentence, Stuck: d.stuck}
+			if d.stuck {
+				reading.Question += " Or give it with the form."
+			}
+			return reading
 		}
 		facts, err = d.read(d.nextAnswer(), nil)
 	}
+	return Reading{Facts: facts}
 }
