@@ -8,17 +8,24 @@ import (
 	"github.com/promisepatch/promisepatch/internal/sheets/cell"
 )
 
-// amountOf returns an item's amount in its own unit, and asks if it was not given or does not
-// convert. The answer "all of it" is nil.
+// amountOf returns an item's amount in its own unit, and asks if it was not given, was rough or
+// does not convert. The answer "all of it" is nil.
 func (d *dialogue) amountOf(name engine.Name, it item, s statement) (*engine.Quantity, error) {
 	if q, ok := d.converted(name, it, s); ok {
 		return &q, nil
+	}
+	if it.amount != nil && it.amount.rough && s.act != actShort {
+		exact := *it.amount
+		exact.rough = false
+		if q, ok := d.converted(name, item{amount: &exact}, s); ok {
+			return d.askAmount(name, s.act, q.In(d.goods[name].Unit))
+		}
 	}
 	return d.askAmount(name, s.act)
 }
 
 func (d *dialogue) converted(name engine.Name, it item, s statement) (engine.Quantity, bool) {
-	if it.amount == nil {
+	if it.amount == nil || it.amount.rough {
 		return engine.Quantity{}, false
 	}
 	g, a := d.goods[name], *it.amount
@@ -41,7 +48,7 @@ func (a amount) of(g engine.Ingredient) (engine.Quantity, bool) {
 	return q, err == nil && cell.InRange(q) == nil
 }
 
-func (d *dialogue) askAmount(name engine.Name, about act) (*engine.Quantity, error) {
+func (d *dialogue) askAmount(name engine.Name, about act, likely ...string) (*engine.Quantity, error) {
 	g := d.goods[name]
 	verb, extra, words := "was lost", `, or "all of it"`, []string{"lost"}
 	switch about {
@@ -57,9 +64,9 @@ func (d *dialogue) askAmount(name engine.Name, about act) (*engine.Quantity, err
 	}
 	hint := fmt.Sprintf("Answer with an amount such as %q%s.", engine.Whole(2).In(g.Unit), extra)
 	isLoss := about == actLost || about == actDropped
-	choices := plainly("none")
+	choices := plainly(append(likely, "none")...)
 	if isLoss {
-		choices = plainly("all of it")
+		choices = plainly(append(likely, "all of it")...)
 	}
 	return ask(d, text, hint, choices, func(answer string) (*engine.Quantity, bool) {
 		switch {

@@ -43,7 +43,7 @@ func (dr *draft) takeThereIs(s statement) error {
 		arrived := func(e draftEntry) bool { return e.isArrival() && e.news.Delivery == line.Delivery }
 		return line.Ingredient != things[0] || line.Received != nil || !slices.ContainsFunc(dr.entries, arrived)
 	})
-	if s.act != actRanOut || len(lines) != 1 {
+	if s.act != actRanOut || len(lines) != 1 || len(things) > 1 {
 		return sayAgain(`I cannot tell whether you mean the %s in the delivery or in the whole kitchen, so please say what "came" and what is "left".`, things[0])
 	}
 	dr.lastDelivery = lines[0].Delivery

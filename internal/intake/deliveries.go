@@ -42,6 +42,16 @@ func (dr *draft) takeDelivery(s statement) error {
 	if (s.marks["echo"] || s.marks["rest"]) && dr.lastDelivery == "" || s.marks["echo"] && !contrasts {
 		return sayAgain("I cannot tell what the last part of that refers to.")
 	}
+	if s.marks["lead"] && (len(dr.queue) == 0 || !dr.queue[0].act.isAboutDelivery()) {
+		return sayAgain("I cannot tell whether that is about a delivery.")
+	}
+	if s.supplier.guess && len(s.supplier.names) > 0 {
+		supplier, err := dr.which(s.supplier, symSupplier)
+		if err != nil {
+			return err
+		}
+		s.supplier = meaning{names: []string{supplier}}
+	}
 	things, err := dr.things(&s, s.lone != nil || s.act == actShort)
 	if err != nil {
 		return err
@@ -166,15 +176,15 @@ func (dr *draft) delay(s statement, lines []engine.DeliveryLine) error {
 		return all, true
 	}
 	all, ok := dues(s.when, "")
-	if first := lines[0]; !ok || all[0].Before(first.Due) { // an earlier time is more likely misheard than true
+	if first := lines[0]; !ok || s.marks["hope"] || all[0].Before(first.Due) { // an earlier time is more likely misheard than true
 		text := fmt.Sprintf("The %s delivery was due %s. When is it expected now?", first.Supplier, dr.spoken(first.Due))
 		var err error
-		all, err = ask(dr.dialogue, text, `Give a time such as "3pm" or "tomorrow at 9am", or say "not coming" to plan without it.`, plainly("in an hour", "in 3 hours", "not coming"),
+		all, err = ask(dr.dialogue, text, `Give a time such as "3pm" or "tomorrow at 9am", or say "not coming" to plan without it.`, dr.timeChoices(s, "not coming"),
 			func(answer string) ([]time.Time, bool) {
 				if dr.says(answer, "not coming", "it is not coming", "it 's not coming", "they are not coming", "never", "cancelled") {
 					return make([]time.Time, len(lines)), true
 				}
-				return dues(answer, s.when)
+				return dues(byTheClock(answer), s.when)
 			})
 		if err != nil {
 			return err

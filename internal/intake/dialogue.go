@@ -7,8 +7,6 @@ import (
 	"strings"
 
 	"github.com/promisepatch/promisepatch/engine"
-	"github.com/promisepatch/promisepatch/internal/sheets/cell"
-	"github.com/promisepatch/promisepatch/internal/sheets/names"
 )
 
 // A dialogue reads a report as if the worker were there to be asked: [ask] takes the answers that
@@ -74,7 +72,7 @@ func ask[T any](d *dialogue, text, hint string, choices []Choice, understand fun
 // read takes facts as they are if there are any, and otherwise reads the text.
 func (d *dialogue) read(text string, facts []engine.Fact) ([]engine.Fact, error) {
 	if len(facts) == 0 {
-		tokens := d.scan(text)
+		tokens := d.hear(text)
 		statements, ok := parse(tokens, reportRules())
 		if !ok {
 			return nil, d.unreadable(text, tokens)
@@ -116,55 +114,10 @@ func (d *dialogue) complete(facts []engine.Fact) ([]engine.Fact, error) {
 	}
 }
 
-var doubts = strings.Fields("? maybe might may perhaps probably possibly think if could should would apparently yesterday ago")
-
-// unreadable points at the first word that no form has a use for.
-func (d *dialogue) unreadable(sentence string, tokens []token) error {
-	why := "I could not follow all of that."
-	stray := slices.IndexFunc(tokens, func(t token) bool { return !isGrammar(t.symbol) })
-	switch {
-	case len(tokens) == 0:
-		why, sentence = "The report is empty.", ""
-	case slices.ContainsFunc(tokens, func(t token) bool { return slices.Contains(doubts, t.symbol) }):
-		why, sentence = "I record only what is certain and true now.", ""
-	case stray >= 0:
-		why = fmt.Sprintf("I did not understand %q.", shorten(tokens[stray].text))
-		if text := tokens[stray].text; '0' <= text[0] && text[0] <= '9' && text == shorten(text) {
-			if _, err := cell.DecimalPoint.Number(text); err != nil {
-				why = fmt.Sprintf("I cannot use that number: %v.", err)
-			}
-		}
-		if near, ok := d.goodNames.Nearest(tokens[stray].text); ok && slices.Contains(d.stocked(), near) {
-			why += fmt.Sprintf(" If you mean %s, use that name.", near)
-		}
-	}
-	return unreadableError{why + " Nothing is recorded yet. What happened? Say it plainly, like " + names.Join(d.examples(), "or") + ".", sentence}
-}
-
-func (d *dialogue) examples() []string {
-	thing := engine.Name("milk")
-	if len(d.Ingredients) > 0 {
-		thing = d.Ingredients[0].Name
-	}
-	all := []string{fmt.Sprintf(`"the %s didn't arrive"`, thing), fmt.Sprintf(`"the %s went off"`, thing)}
-	if len(d.Machines) > 0 {
-		all = append(all, fmt.Sprintf(`"the %s is down until 3pm"`, d.Machines[0].Name))
-	}
-	return all
-}
-
-func shorten(text string) string {
-	const longest = 60
-	if letters := []rune(text); len(letters) > longest {
-		return string(letters[:longest]) + "…"
-	}
-	return text
-}
-
 // gistOf returns the tokens of a short answer, without the words that may surround any answer.
 func (d *dialogue) gistOf(answer string, alsoWithout ...string) []token {
-	return slices.DeleteFunc(d.scan(answer), func(t token) bool {
-		return t.symbol == "." || t.symbol == "," || t.symbol == "the" || slices.Contains(pleasantries, t.symbol) || slices.Contains(alsoWithout, t.symbol)
+	return slices.DeleteFunc(d.hear(answer), func(t token) bool {
+		return t.symbol == "." || t.symbol == "," || t.symbol == "the" || slices.Contains(alsoWithout, t.symbol)
 	})
 }
 
@@ -175,47 +128,4 @@ func (d *dialogue) says(answer string, phrases ...string) bool {
 		words = append(words, t.text)
 	}
 	return slices.Contains(phrases, strings.Join(words, " "))
-}
-
-var noneOfThese = Choice{"No, something else", "no"}
-
-// which settles a name that could mean several things, or that is only part of one.
-func (d *dialogue) which(m meaning, symbol string) (string, error) {
-	// A kitchen has few machines, so "the oven" is safe where "water" for rose water is not.
-	if len(m.names) == 1 && (!m.partial || symbol == symMachine) {
-		return m.names[0], nil
-	}
-	name, err := ask(d, "Do you mean "+names.Join(m.names, "or")+"?", `Answer with the full name, or "no".`, append(plainly(m.names...), noneOfThese), func(answer string) (string, bool) {
-		if len(m.names) == 1 && PlainYes(answer) {
-			return m.names[0], true
-		}
-		if name, ok := d.oneName(answer, symbol); ok {
-			return name, true
-		}
-		fitting := slices.DeleteFunc(slices.Clone(m.names), func(name string) bool { return !d.says(answer, firstWord(name), firstWord(name)+" one") })
-		if len(fitting) == 1 {
-			return fitting[0], true
-		}
-		return "", d.says(answer, "no", "neither", "none")
-	})
-	if err == nil && name == "" {
-		err = sayAgain("Then I do not know it by that name.")
-	}
-	return name, err
-}
-
-func firstWord(name string) string {
-	if words := splitWords(name); len(words) > 0 {
-		return words[0]
-	}
-	return name
-}
-
-// oneName understands an answer that is a whole name and nothing else.
-func (d *dialogue) oneName(answer, symbol string) (string, bool) {
-	tokens := d.gistOf(answer, "of", "yes")
-	if len(tokens) != 1 || tokens[0].symbol != symbol || len(tokens[0].names) != 1 || tokens[0].partial {
-		return "", false
-	}
-	return tokens[0].names[0], true
 }

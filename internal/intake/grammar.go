@@ -28,133 +28,110 @@ const (
 // (this | that) is a choice, * repeats what is before it, <this> is one of the phrases below, and
 // {mark this} tells the reader where this is. The marks are:
 //
-//	when   the words of a time          van       a word for a delivery
-//	today  today's delivery             tomorrow  tomorrow's delivery
-//	just   these lines and no others    rest      the lines that have not been mentioned
-//	only   nothing else came            none      nothing came
-//	aside  names that are not meant     echo      the verb is the opposite of the last statement's
-//	there  "there is", wherever that is  left      what is left in the kitchen
-//	bench  a place where only what is being worked on is
+//	when     the words of a time                van       a word for a delivery
+//	eta      a time at which, never a delay     hope      a time that is only hoped for
+//	today    today's delivery                   tomorrow  tomorrow's delivery
+//	just     these lines and no others          rest      the lines that have not been mentioned
+//	only     nothing else came                  none      nothing came
+//	aside    words that are not meant           echo      the opposite of what was last said of a delivery
+//	there    "there is", wherever that is       left      what is left in the kitchen
+//	lack     "no figs", in the van or at all    lead      about a delivery only if news of one follows
+//	both     two machines of a kind             every     all machines of a kind
+//	harm     damage that need not be a loss     whoever   it is not said who has run out
+//	bench    a place where only what is being worked on is
 type form struct {
 	act     act
 	pattern string
 }
 
-var phrases = map[string]string{
-	"the":   "the | our",
-	"be":    "is | are | 's",
-	"has":   "has | have | 's",
-	"we":    "we | i",
-	"it":    "it | they",
-	"day":   "today | this morning | this afternoon",
-	"now":   "<day> | now | right now | just now | overnight",
-	"place": "(in | on | from | at | all over) <the> (walk in | fridge | freezer | cooler | chiller | cold room | store | store room | storeroom | pantry | shelf | back | kitchen | {bench (floor | counter | MACHINE)})",
-	"about": "some | a few | a bit | a little | a lot | lots | most | half | part | several | a couple | a | an",
-
-	"thing":    "[<the>] THING",
-	"things":   "<thing> [(, <thing>)* [,] and <thing> (and <thing>)*]",
-	"measured": "AMOUNT [of] <thing>",
-	"measures": "<measured> [(, <measured>)* [,] and <measured> (and <measured>)*]",
-	"portion":  "[(AMOUNT | <about> | all) [of]] <thing> [<place>]",
-	"portions": "<portion> [(, <portion>)* [,] and <portion> (and <portion>)*]",
-
-	"van":      "{van (delivery | shipment | van | truck | lorry)}",
-	"whose":    "({today (today | this morning | this afternoon)} | {tomorrow tomorrow [morning]}) 's",
-	"supplier": "[the] SUPPLIER ['s]",
-	"source":   "(from | in | on | with) (<supplier> [<van>] | [delivery] ID | (<the> | <whose>) [SUPPLIER ['s]] <van>)",
-	"consignment": "[all of] [<the>] [whole | entire] [of] [<whose>] [whole | entire] [SUPPLIER ['s]] <van> [ID] [<source>]" +
-		" | [<the>] [whole | entire] [of] [SUPPLIER ['s]] ID [<van>] [<source>] | [<whose>] <supplier> [order]",
-	"lines": "[{just (just | only)}] [<the>] [<whose>] [SUPPLIER ['s] | ID] <things> [<van> | {van order}] [ID] [<source>]" +
-		" | [<the>] [<whose>] [SUPPLIER ['s]] <van> of <things> [<source>]",
-	"rest":     "{rest (the rest | the others | everything else) [of it | of the delivery]}",
-	"delivery": "<consignment> | <lines> | <rest>",
-
-	"arrive":  "arrive | come [in] | turn up | show [up] | get here | make it | deliver | get delivered | be delivered | be coming | be here",
-	"arrived": "[<has>] (arrived | came [in] | turned up | showed up | got here) | <has> (come [in] | been delivered) | (was | were) delivered | <be> here",
-	"failed": "(did | will) not <arrive> | <has> not (arrived | come [in] | turned up | shown up | been delivered) | never (arrived | came | turned up | showed [up])" +
-		" | <be> not (coming | arriving) | (was | were) not delivered | (<be> | was | <has> been | got) (cancelled | canceled) | failed [to (arrive | come)]",
-	"on day": "{today <day>} | {tomorrow tomorrow}",
-	"fully":  "in full | fine | ok | okay | as ordered | as expected | complete | on time | after all",
-
-	"time": "(AMOUNT | CLOCK | am | pm | o'clock | noon | midday | midnight | at | on | in | the | this | today | tonight | tomorrow | morning | afternoon | evening" +
-		" | monday | tuesday | wednesday | thursday | friday | saturday | sunday | <span word>)",
-	"span word": "a | an | half | and | another | minute | minutes | min | mins | m | hour | hours | hr | hrs | h | day | days | week | weeks",
-	"when":      "{when [until | by | for | to] <time> <time>*}",
-	"late":      "(<be> [running | going to be] | will be | <has> been) (late | delayed | held up | postponed | pushed back | put back)",
-	"will come": "<be> [now] (coming | arriving | due | expected) | will [now] (arrive | come | be here | be delivered)",
-	"new time":  "[,] [and | but] [<it>] (<will come> | [now] (coming | arriving | due | expected)) <when>",
-
-	"spoiled": "went (off | bad | sour | mouldy | moldy) | [<has> | <be> | was | were] (spoiled | spoilt | expired)" +
-		" | (<has> | <be>) gone (off | bad | sour | mouldy | moldy) | <be> (off | bad | rotten | mouldy | moldy | unusable | out of date)",
-	"ruined":  "[<has> | <be> | was | were] (curdled | ruined | contaminated) | (was | were | got | <has> been | had to be) (thrown (out | away) | binned)",
-	"dropped": "dropped | spilled | spilt | knocked over | burnt | burned | broke | smashed | lost",
-	"someone": "(<we> | someone | somebody) [<has>] [just]",
-	"left":    "{left (left | remaining | on hand | in stock)}",
-	"we have": "<we> [only | now | still] (have [only] [got] | [just] counted | (are | am) down to) [only | just] | {there there} <be> [only | just | now | still]",
-
-	"machine": "[<the>] MACHINE",
-	"down":    "down | broken [down] | out [of (order | action | service)] | not working | dead",
-	"broke":   "[<has>] [just] (broke [down] | broken [down] | died | failed | packed (up | in) | stopped working | went down | gone down) | (will | does) not (work | start | heat [up] | turn on)",
-	"lasting": "{when (until | for) <time> <time>*} | until further notice",
-	"until":   "{when until <time> <time>*}",
-}
-
 // reportForms are tried in order, and the first that fits a clause gives its meaning.
 var reportForms = []form{
-	{actLate, "<delivery> <has> not (arrived | come [in] | turned up) yet [<new time>]"},
-	{actLate, "<delivery> <be> not here yet [<new time>]"},
-	{actLate, "<delivery> <late> [<on day>] [[,] {when (until | by | for) <time> <time>*} | <new time>]"},
-	{actLate, "<delivery> <late> [,] <when>"},
-	{actLate, "<delivery> (<be> [running] | will be) {when (AMOUNT | <span word>) (AMOUNT | <span word>)*} late [<on day>]"},
-	{actLate, "<delivery> <will come> <when> [instead]"},
-	{actLate, "<delivery> (will not <arrive> | <be> not (coming | arriving)) <until>"},
-	{actLate, "<delivery> <failed> [<on day>] <new time> [instead]"},
+	{actLate, "<delivery> (<has> not (arrived | come [in] | turned up | shown up | showed up) yet | <be> not here yet) [<excuse>] [<new time>]"},
+	{actLate, "<delivery> (still <has> not | <has> still not) (arrived | come [in] | turned up | shown up | showed up) [yet] [<new time>]"},
+	{actLate, "<delivery> (<be> still not | still <be> not) here [<new time>]"},
+	{actLate, "([there <be>] [still] no sign of | [<we> <am>] still waiting (for | on)) <delivery> [yet] [<new time>]"},
+	{actLate, "<delivery> <late> [<on day>] [<excuse>] [[,] {when (until | by | for) <time> <time>*} | <new time>] [<excuse>]"},
+	{actLate, "<delivery> (<late> [,] | <moved>) <when>"},
+	{actLate, "<delivery> [<be> [running | going to be] | will be | running] {when (AMOUNT | <span word>) (AMOUNT | <span word>)*} (late | behind [schedule]) [<on day>] [<excuse>]"},
+	{actLate, "<delivery> <will come> {eta <when>} [instead | now] [<excuse>]"},
+	{actLate, "<delivery> ((will | can) not <arrive> | <be> not (coming | arriving | delivering | due)) <until> [now] [<excuse>]"},
+	{actLate, "<delivery> <failed> [<on day>] [<excuse>] <new time> [instead]"},
 
-	{actMissing, "<delivery> <failed> [<on day>] [at all | either]"},
-	{actMissing, "<we> (did not (get | receive) | never (got | received)) [any] <delivery> [<on day>]"},
-	{actMissing, "(no THING [<van>] [<source>] | no [SUPPLIER] <van> | none of <delivery>) <arrived> [<on day>]"},
-	{actMissing, "no [SUPPLIER | THING] <van> [<source>] [<on day>]"},
-	{actMissing, "nothing (<arrived> <source> | <source> <arrived>) [<on day>]"},
-	{actMissing, "<supplier> did not (deliver | bring | send) [any] <things> [<on day>]"},
-	{actMissing, "{just <things>} (<be> | was | were) missing <source>"},
-	{actMissing, "<consignment> <arrived> without [any] {just <things>}"},
-	{actMissing, "{echo (<things> | <rest>) (did not | <has> not | (<be> | was | were) missing)}"},
-	{actMissing, "{echo no THING}"},
+	{actMissing, "<delivery> <failed> [at all] [<source>] [<on day>] [at all | either | again] [<excuse>]"},
+	{actMissing, "<supplier> ([<has>] cancelled [on us | <consignment> | (<the> | <whose>) order] | stood us up) [<on day>] [<excuse>]"},
+	{actMissing, "[<we>] (did not (get | receive) | never (got | received) | have not received) ([any] <delivery> | a <van> [<source>] | anything <source>) [<on day>]"},
+	{actMissing, "(no <any things> [<van>] [<source>] | no [SUPPLIER] <van> [<source>] | none of <delivery>) <arrived> [<source>] [<on day>]"},
+	{actMissing, "[<we> (got | had | received) | there (<be> | was | will be)] no [SUPPLIER | THING] <van> [<source>] [<on day>]"},
+	{actMissing, "nothing [at all] (<arrived> <source> | <source> <arrived>) [<on day>]"},
+	{actMissing, "[<we> (got | had | received)] nothing [at all] from <origin> [<on day>]"},
+	{actMissing, "<supplier> (did not (bring | send | deliver) anything | <brought> nothing) [<on day>]"},
+	{actMissing, "(<sender> | they) did not (deliver | bring | send) [us] [any] <things> [<on day>]"},
+	{actMissing, "[<we> (got | received)] no <any things> from <origin> [<on day>]"},
+	{actMissing, "(<sender> | {echo they}) ([<has>] (forgot | forgotten) [to (bring | send | load | pack)] | left (off | out)) {just <things>} [<on day>] [again]"},
+	{actMissing, "(<sender> | they) left {just <things>} (off | out of) <the> (order | <van>) [<on day>]"},
+	{actMissing, "{just <things>} <be or was> (missing <source> | not (in | on | with) <load>) [<on day>]"},
+	{actMissing, "[there <be or was>] no {just <any things>} (in | on | with) <load> [<on day>]"},
+	{actMissing, "<consignment> {just (<arrived> (without any | with no) | had no) <any things> | (<arrived> (without | minus) | <be or was> missing) <things>} [<on day>]"},
+	{actMissing, "{echo (<things> | <rest>) (did not | <has> not) | <rest> <be or was> missing | except <things>}"},
+	{actMissing, "{lack no <any things> [<on day>] | <things> <be or was> missing}"},
 
-	{actShort, "<delivery> (<be> | was | were | <arrived>) (short [by AMOUNT] | AMOUNT short) [<on day>]"},
+	{actShort, "<delivery> (<be or was> | <arrived> | came up) ([a bit] short [by AMOUNT] | AMOUNT short) [<on day>]"},
+	{actShort, "<consignment> (was | were | <arrived> | came up) (short [(on | of) <things> | <measures>] | short (on | of) <thing> by AMOUNT | AMOUNT short (on | of) <thing>) [<on day>]"},
+	{actShort, "(<sender> | they) shorted us ([on] <things> | [by] <measures> | [by] AMOUNT on <thing> | on <thing> by AMOUNT) [<on day>]"},
+	{actShort, "(<measures> <be or was> missing <source> | <consignment> <be or was> missing <measures>) [<on day>]"},
+	{actShort, "<about> [of] <thing> (did not (arrive | come | turn up) | never (came | arrived)) [<source>] [<on day>]"},
 
 	{actCame, "{only (only | just)} <thing> (and <thing>)* <arrived> [<source>] [<on day>]"},
-	{actCame, "[all [of]] <delivery> [all] (<arrived> | did (arrive | come)) [<source>] [<fully>] [<on day>] [though | too]"},
-	{actCame, "[only | just] (<measures> | <about> [of] <thing> | AMOUNT) [<van>] [<source>] <arrived> [<source>] [<on day>]"},
-	{actCame, "<lines> (, [only | just] AMOUNT <arrived> | <arrived> [,] but only AMOUNT [<arrived>])"},
+	{actCame, "{only (<sender> | they) only} <brought> <things> [<on day>]"},
+	{actCame, "[all [of]] <delivery> [all] ([finally] <arrived> | did (arrive | come)) [<source>] [<fully>] [<on day>] [though]"},
+	{actCame, "{lead everything [<source>] <arrived> [<source>] [<on day>] | <we> got the THING (and <thing>)*}"},
+	{actCame, "[only | just] (<measures> | <about> [of] <thing> | AMOUNT) [<van> | order] [<source>] <arrived> [<source>] [<on day>] [<instead>]"},
+	{actCame, "<lines> (, [only | just] AMOUNT <arrived> | <arrived> [,] but only AMOUNT [<arrived> | of <them>])"},
 	{actCame, "[only | just] AMOUNT of <whose> THING [<van>] <arrived>"},
-	{actCame, "(<we> [only] received | <supplier> [only] (delivered | brought | sent)) [only | just] <measures> [<source>] [<on day>]"},
-	{actCame, "<we> [only] got [only | just] <measures> <source> [<on day>]"},
+	{actCame, "([<we>] [only] received | (<sender> | they) [<has>] [only] <brought>) [only | just] (<measures> | <about> [of] <thing>) [<source>] [<on day>] [<instead>]"},
+	{actCame, "[<we>] [only] got [only | just] <measures> (<source> [<on day>] [<instead>] | <instead>)"},
+	{actCame, "<consignment> <arrived> with (only | just) <measures>"},
 	{actCame, "{echo (<things> | <rest>) did}"},
 
-	{actLost, "<portions> [all] <spoiled> [<place>] [<now>]"},
-	{actDropped, "<portions> [all] <ruined> [<place>] [<now>]"},
-	{actDropped, "[<someone>] (threw (out | away) | thrown (out | away) | binned | had to (bin | throw (out | away))) <portions> [<now>]"},
-	{actDropped, "[<someone>] <dropped> <portions> [<now>]"},
-	{actDropped, "<portions> [was | were | got | <has> been] <dropped> [<place>] [<now>]"},
+	{actLost, "<portions> [all] <spoiled> [<place>] [<now>] [<how much>] [<binned it>]"},
+	{actDropped, "<portions> [all] <ruined> [<place>] [<now>] [<how much>] [<binned it>]"},
+	{actDropped, "[<someone>] (<binned> | had to (bin | toss [out] | chuck [out | away] | dump | discard | throw (out | away) | get rid of | write off)) <portions> [<now>] [<how much>]"},
+	{actDropped, "[<someone>] (threw | thrown | chucked | had to (throw | chuck)) <portions> (out | away | in the (bin | trash)) [<now>]"},
+	{actDropped, "[<someone>] [accidentally] <dropped> <portions> [<now>] [<how much>]"},
+	{actDropped, "<portions> [was | were | got | <has> been | <be>] (<dropped> | broken | squashed | {harm cracked | crushed}) [<place>] [<now>]"},
+	{actDropped, "(there <be> | [<we>] found) <pests> (on | in | all over) <portions> | <portions> (<has> | <has> got) <pests> [(on | in) <them>]"},
+	{actDropped, "[the] <pests> (got (into | at | in) | ate | <has> been at) <portions> [<now>]"},
 
-	{actRanOut, "[<we> (are | am)] [all | completely] out of <things> [<now>]"},
-	{actRanOut, "[<we> [have]] [just] (ran | run) out of <things> [<now>]"},
-	{actRanOut, "<things> ([<has>] (ran | run) out | <be> all (gone | used up)) [<now>]"},
-	{actRanOut, "(<we> have [got] | {there there} <be>) no [{left more}] THING [<left>] [<now>]"},
-	{actRanOut, "<we> (do not have | have not got) any [more] THING [<left>] [<now>]"},
-	{actRanOut, "no (more THING [<left>] | THING <left>)"},
-	{actRanOut, "[<we> have | there <be>] (none | nothing) [<be>] left"},
-	{actCounted, "<we have> (<measures> [<left>] | AMOUNT <left> [of <thing>] | <about> [of] <thing> <left>) [<now>]"},
-	{actCounted, "<thing> , [only | just] AMOUNT <left>"},
-	{actCounted, "[only | just] (<measures> | AMOUNT) ([<be>] <left> | remain | remains) [<now>]"},
+	{actRanOut, "(<we> <am> [now] | {whoever [now]}) [all | fresh | clean | right] out of <things> [<now>]"},
+	{actRanOut, "(<we> [have | are] | {whoever [just]}) (ran | run) out of <things> [<now>]"},
+	{actRanOut, "<we> ([have] (ran | run) out | <am> all out) [<now>]"},
+	{actRanOut, "<things> ([<has>] [all] (ran | run) out | (<be> | <has>) [all] (gone | used up) | all gone | <has> [all] been used [up] | <be> all out) [<now>]"},
+	{actRanOut, "[<someone>] (used [up] (the last of | all [of]) | used up | finished [off] the last of) <things> [<now>]"},
+	{actRanOut, "that was the last of <things> | 86 <things>"},
+	{actRanOut, "(<we> (have [got] | got) | {there there} <be>) no [{left more}] <any things> [<left>] [at all] [<stored>] [<now>]"},
+	{actRanOut, "(<we> (do not have | have not [got]) | {there there} <be> not) any [{left more}] <any things> [<left>] [<stored>] [<now>]"},
+	{actRanOut, "no (more <any things> [<left>] | <any things> [<be>] <left>) [at all] [<now>]"},
+	{actRanOut, "[<we> have [got] | there <be>] (none | nothing) [<be>] left"},
+	{actCounted, "<we have> ((<measures> | [the | our] last <measures>) [<left>] | AMOUNT <left> [of <thing>] | <about> [of] <thing> <left>) [<stored>] [<now>]"},
+	{actCounted, "<thing> (, [only | just] AMOUNT <left> | <be> down to AMOUNT) [<now>]"},
+	{actCounted, "[<someone> | just] (counted | checked) <thing> [, | and | .] [<we have> | only] AMOUNT [<left>]"},
+	{actCounted, "[only | just] (<measures> | AMOUNT) ([<be>] <left> | remain | remains) [<stored>] [<now>]"},
+	{actCounted, "[only | just] AMOUNT <left> of <thing>"},
+	{actCounted, "[<we> <am>] ([running | getting] [very] (low on | short on) | running out of | (nearly | almost) out of) <things> [<now>]"},
+	{actCounted, "<things> <be> ([running | getting] low | running out | (nearly | almost) (gone | out | finished)) [<now>]"},
+	{actCounted, "[<we have>] (not much | not many | hardly any | barely any | [only] <about> [of]) <thing> <left> | <we> do not have (much | many) <thing> <left>"},
 
-	{actDown, "<machine> <be> [still] <down> [again] [<now>] [[,] <lasting>]"},
-	{actDown, "<machine> will be <down> <lasting>"},
-	{actDown, "<machine> <broke> [again] [<now>] [[,] <until>]"},
-	{actDown, "<machine> (down | out of order) [<until>]"},
-	{actDown, "<machine> (<be> <down> | <broke>) [,] [and | but] [it] [will be] back [up | on] {when <time> <time>*}"},
-	{actWorking, "<machine> (<be> [now] (working | running | fixed | repaired | back [up | on] | up and running) | works | <has> been (fixed | repaired)) [again] [now]"},
+	{actDown, "<machines> (<be> [still | both | all | now] <down> | <has> gone <down>) [again] [<now>] [[,] <lasting> | <back>]"},
+	{actDown, "<machines> <has> been <down> {aside since (<time> <time>* | yesterday | last night) | all (morning | night | day)} [<back>]"},
+	{actDown, "<machines> (will be | <be> going to be) <down> <lasting>"},
+	{actDown, "<machines> [both | all] <broke> [on (us | me)] [again] [<now>] [[,] <until> | <back>]"},
+	{actDown, "<machines> (down | broken | dead | not working | out of (order | action | service)) [again] [<until> | <back>]"},
+	{actDown, "<machines> (will be <mended> {eta <when>} | will not be <mended> <until>)"},
+	{actDown, "<machine> (<be> <down> | <broke>) [,] (and | so | and so) (<be> | <has> | did) <machine>"},
+	{actDown, "([<we>] can not use | <we> [have] lost) <machines> [<now>] [<lasting>]"},
+	{actWorking, "<machines> (<be> [now | both | all] (<mended> | <fine>) | works | <has> been (fixed | repaired)) [again] [now]"},
+	{actWorking, "<machine> was <down> [,] but it <be> (<mended> | <fine>) (again | now)"},
+	{actWorking, "(<someone> | they | the engineer [<has>]) (fixed | repaired) <machines>"},
 }
 
 // scopeForms are the extra forms of an answer to "just that, or the whole delivery?".
@@ -164,9 +141,3 @@ var scopeForms = []form{
 	{actWhole, "[<the>] (whole | entire) [[SUPPLIER ['s]] (<van> | order) | thing | lot] [ID] [<source>] | all [of (it | them)] | everything | both | the lot"},
 	{actWhole, "{none (nothing | none of it)} <arrived> [at all]"},
 }
-
-// Clauses are parted by pauses. Pleasantries may stand wherever a pause does.
-var (
-	pauses       = []string{",", ".", "and", "but", "so"}
-	pleasantries = []string{"hi", "hello", "hey", "fyi", "sorry", "unfortunately", "also", "oh", "please", "thanks"}
-)

@@ -3,7 +3,8 @@
 // A wrong fact is far worse than a question, so a sentence is understood whole or not at all:
 //
 //	words.go, lexicon.go   text becomes tokens, with the kitchen's own names recognised
-//	grammar.go, parse.go   every token must belong to a known form, which gives a statement
+//	filler.go              words that carry no news are taken out
+//	grammar.go, parse.go   every other token must belong to a known form, which gives a statement
 //	dialogue.go and on     statements become facts, with a question for each gap
 //
 // Wider language is more forms in the grammar, or another reader that produces statements.

@@ -50,7 +50,9 @@ func deli(t testing.TB) engine.Kitchen {
 }
 
 // brief writes facts as the tables below do, with times on the kitchen's clock.
-func brief(facts []engine.Fact) string {
+func brief(facts []engine.Fact) string { return briefIn(time.FixedZone("BST", 3600), facts) }
+
+func briefIn(zone *time.Location, facts []engine.Fact) string {
 	var all []string
 	for _, f := range facts {
 		words := []string{string(f.Kind), string(f.Delivery) + string(f.Ingredient) + string(f.Machine)}
@@ -65,7 +67,7 @@ func brief(facts []engine.Fact) string {
 		}
 		for _, t := range []time.Time{f.Due, f.Until} {
 			if !t.IsZero() {
-				words = append(words, t.In(time.FixedZone("BST", 3600)).Format("Mon 15:04"))
+				words = append(words, t.In(zone).Format("Mon 15:04"))
 			}
 		}
 		all = append(all, strings.Join(words, " "))
@@ -343,7 +345,7 @@ func TestOutages(t *testing.T) {
 		"the deck oven is out of action for 2 days":         "outage deck oven Sat 06:00",
 		"the deck oven is down until midnight":              "outage deck oven Fri 00:00",
 		"the deck oven is down, back at 11":                 "outage deck oven Thu 11:00",
-		"the deck oven is working again":                    "outage deck oven Thu 06:00",
+		"the deck oven is working again":                    "?not recorded as out",
 		"the oven is down":                                  "?Do you mean convection oven or deck oven?",
 		"the oven is down > the deck oven":                  "outage deck oven",
 		"the deck oven is down until tomorrow":              "?When will the deck oven be working again?",
@@ -362,7 +364,7 @@ func TestWhatIsNotCertainOrNotWhollyUnderstoodRecordsNothing(t *testing.T) {
 		"the cream went off yesterday", "last week the delivery didn't arrive", "yesterday's delivery didn't arrive",
 		"the deck oven was down", "the deck oven has been down for 2 hours", "the deck oven will be down tomorrow",
 		"the deck oven is down from 3pm", "the cream went off and the freezer is leaking", "the cream went off, 2",
-		"the cream went off but the butter didn't", "the cream went off but not the butter", "we have about 2 kg of butter",
+		"the cream went off but the butter didn't", "the cream went off but not the butter",
 		"we have -2 kg of butter", "we have 1,250 kg of butter", "we have 2 kg 500 of butter", "we need 2 kg of butter",
 		"2 kg of raspberries didn't arrive", "they're out of raspberries", "the lemon tart went off", "the rest came",
 		"we're out of eggs and butter and strawberries came", "not all the raspberries came", "the cream went off 🤔",
@@ -376,7 +378,6 @@ func TestWhatIsNotCertainOrNotWhollyUnderstoodRecordsNothing(t *testing.T) {
 
 func TestAReadableAnswerReplacesAnUnreadableReport(t *testing.T) {
 	check(t, hollowOak(t), map[string]string{
-		"the rasberries went off":                                 `?I did not understand "rasberries". If you mean raspberries, use that name.`,
 		"help > eh > the cream went off":                          "loss heavy cream",
 		"help > the raspberries didn't come > the whole delivery": "delivery VP-1 raspberries=0 strawberries=0",
 	})
@@ -403,8 +404,11 @@ func TestGivenFactsGetTheCountThatTheyLack(t *testing.T) {
 
 func TestEveryButtonOfAQuestionIsUnderstoodAndMeansSomethingElse(t *testing.T) {
 	for k, reports := range map[*engine.Kitchen][]string{
-		new(hollowOak(t)): {"the raspberries didn't come", "VP-1 is late", "the oven is down", "some cream went off", "the flour went off"},
-		new(deli(t)):      {"the figs didn't come", "we spilled 1 kg of salt"},
+		new(hollowOak(t)): {
+			"the raspberries didn't come", "VP-1 is late", "the oven is down", "some cream went off", "the flour went off",
+			"no raspberries", "VP-1 is late until tomorrow", "the deck oven is down, should be back by nine", "about 2 kg of butter left",
+		},
+		new(deli(t)): {"the figs didn't come", "we spilled 1 kg of salt"},
 	} {
 		for _, text := range reports {
 			asked, outcomes := intake.Read(*k, intake.Report{Text: text}, now), map[string]bool{}

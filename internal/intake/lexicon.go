@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/promisepatch/promisepatch/engine"
-	"github.com/promisepatch/promisepatch/internal/sheets/cell"
 )
 
 // The symbols by which the grammar knows a token that is not a plain word.
@@ -30,6 +29,7 @@ type token struct {
 type meaning struct {
 	names   []string
 	partial bool // the words are only part of those names, as "flour" is of "rye flour"
+	guess   bool // the words may well mean something else, as a misspelling may
 }
 
 func (m meaning) means(name string) bool { return slices.Contains(m.names, name) }
@@ -37,16 +37,10 @@ func (m meaning) means(name string) bool { return slices.Contains(m.names, name)
 // allows is means for a detail that may not have been given at all.
 func (m meaning) allows(name string) bool { return m.names == nil || m.means(name) }
 
-// An amount is a number as it was said. The unit is empty if none was.
-type amount struct {
-	number engine.Quantity
-	unit   engine.Unit
-	digits string // as they were written, if the number was not in words
-}
-
 // A lexicon knows a kitchen's own words. Its keys are [stems].
 type lexicon struct {
 	entries map[string]*entry
+	inOrder []*entry // the same, as they were added
 	units   map[string]engine.Unit
 	longest int // the most words in a key
 }
@@ -54,18 +48,27 @@ type lexicon struct {
 type entry struct {
 	symbol string
 	meaning
-	rank int
+	stems []string
+	rank  int
 }
 
-// A name comes before an alias, and that before a part of a name.
+// A name comes before an alias, that before the end of a name, and that before its beginning.
 const (
 	rankName = iota
 	rankAlias
-	rankPart
+	rankEnd
+	rankBeginning
 )
 
 // containers are read as units even where a kitchen gives them no size, so that we can ask for it.
 const containers = "bag block bottle box bucket bunch can carton case crate cup jar jug pack packet pallet pint pot punnet sack tin tray tub"
+
+var (
+	// families end the names of their members: blackberries are berries.
+	families = []string{"berry", "nut"}
+	// coldStores are places to the grammar, unless a machine's name ends in one.
+	coldStores = []string{"fridge", "freezer", "cooler", "chiller"}
+)
 
 func newLexicon(p *pantry) *lexicon {
 	x := &lexicon{entries: map[string]*entry{}, units: map[string]engine.Unit{}}
@@ -74,22 +77,21 @@ func newLexicon(p *pantry) *lexicon {
 	}
 	for _, name := range p.stocked() {
 		g := p.goods[name]
-		x.addNamed(symThing, string(name), g.Aliases)
 		x.addUnit(g.Unit)
 		for _, m := range g.Measures {
 			x.addUnit(m.Unit)
 			x.addUnit(m.Of)
 		}
 	}
+	for _, name := range p.stocked() {
+		x.addNamed(symThing, string(name), p.goods[name].Aliases)
+	}
 	for _, m := range p.Machines {
 		x.addNamed(symMachine, string(m.Name), m.Aliases)
 	}
 	for _, line := range p.Deliveries {
-		supplier, id := splitWords(line.Supplier), splitWords(string(line.Delivery))
-		x.add(supplier, symSupplier, line.Supplier, rankName)
-		for end := 1; end < len(supplier); end++ {
-			x.add(supplier[:end], symSupplier, line.Supplier, rankPart)
-		}
+		x.addNamed(symSupplier, line.Supplier, nil)
+		id := splitWords(string(line.Delivery))
 		if len(id) == 1 { // alone, an id such as "7" or "A" is a number or a word
 			id = append([]string{"delivery"}, id...)
 		}
@@ -109,22 +111,64 @@ func (x *lexicon) addNamed(symbol, name string, aliases []string) {
 	for _, alias := range aliases {
 		x.add(splitWords(alias), symbol, name, rankAlias)
 	}
-	for start := 1; start < len(words); start++ {
-		x.add(words[start:], symbol, name, rankPart)
+	for at := 1; at < len(words); at++ {
+		x.addPart(words[at:], symbol, name, rankEnd)
+		x.addPart(words[:at], symbol, name, rankBeginning)
+		if symbol == symSupplier { // the "Dairy" of "Hill Dairy Ltd"
+			x.addPart(words[at:at+1], symbol, name, rankBeginning)
+		}
+	}
+	if symbol != symThing {
+		return
+	}
+	for _, word := range words {
+		for _, family := range families {
+			if strings.HasSuffix(stem(word), family) {
+				x.addPart([]string{family}, symbol, name, rankEnd)
+			}
+		}
+	}
+	if len(words) == 2 { // speech recognition joins and parts words as it likes
+		x.add([]string{words[0] + words[1]}, symbol, name, rankAlias)
 	}
 }
 
+// addPart leaves to the grammar the words that it needs.
+func (x *lexicon) addPart(words []string, symbol, name string, rank int) {
+	isColdStore := symbol == symMachine && len(words) == 1 && slices.Contains(coldStores, words[0])
+	if symbol == symSupplier {
+		rank = rankBeginning // the flour of "Hill Flour" gives way to that of "rye flour"
+	}
+	if isColdStore || !x.isCommon(words[0]) && !x.isCommon(words[len(words)-1]) {
+		x.add(words, symbol, name, rank)
+	}
+}
+
+// isCommon reports whether a word has a use that is not in a name.
+func (x *lexicon) isCommon(word string) bool {
+	_, isNumber := numberWords[word]
+	_, isUnit := x.units[stem(word)]
+	return isGrammar(word) || isNumber || isUnit || '0' <= word[0] && word[0] <= '9' || isStandardUnit(engine.Unit(word))
+}
+
 func (x *lexicon) add(words []string, symbol, name string, rank int) {
-	if len(words) == 0 || rank == rankPart && (isGrammar(words[0]) || isGrammar(words[len(words)-1])) {
+	if len(words) == 0 {
 		return
 	}
 	key := stems(words)
-	switch e := x.entries[key]; {
-	case e == nil || rank < e.rank:
-		x.entries[key] = &entry{symbol, meaning{[]string{name}, rank == rankPart}, rank}
-	case rank == e.rank && symbol == e.symbol && !slices.Contains(e.names, name):
-		e.names = append(e.names, name)
+	// "The coffee is out" is not about the coffee machine.
+	m := meaning{names: []string{name}, partial: rank >= rankEnd, guess: rank == rankBeginning && symbol == symMachine}
+	switch e, fresh := x.entries[key], (entry{symbol, m, strings.Fields(key), rank}); {
+	case e == nil:
+		x.entries[key], x.inOrder = &fresh, append(x.inOrder, &fresh)
+	case symbol == e.symbol && (rank == e.rank || m.partial && e.partial):
+		e.names, e.rank, e.guess = appendNew(e.names, m.names), min(e.rank, rank), e.guess && m.guess
 		slices.Sort(e.names)
+	case rank < e.rank:
+		*e = fresh
+	case symbol == symSupplier && e.rank == rankBeginning: // "the dairy", where there is also dairy-free spread
+		fresh.guess = true
+		*e = fresh
 	}
 	x.longest = max(x.longest, len(words))
 }
@@ -134,6 +178,11 @@ func (x *lexicon) scan(text string) []token {
 	var tokens []token
 	for words := splitWords(text); len(words) > 0; {
 		t, n := x.name(words)
+		if len(tokens) <= longestReport {
+			if near, length := x.misspelt(words); length > n {
+				t, n = near, length
+			}
+		}
 		if a, length := x.amount(words); length > n {
 			t, n = token{symbol: symAmount, amount: a}, length
 		}
@@ -150,66 +199,14 @@ func (x *lexicon) scan(text string) []token {
 }
 
 func (x *lexicon) name(words []string) (t token, length int) {
-	for n := min(x.longest, len(words)); n > 0; n-- {
-		if e := x.entries[stems(words[:n])]; e != nil {
+	for n := min(max(x.longest, 2), len(words)); n > 0; n-- {
+		e := x.entries[stems(words[:n])]
+		if e == nil && n == 2 && !x.isCommon(words[0]) && !x.isCommon(words[1]) {
+			e = x.entries[stem(words[0]+words[1])] // "lady fingers"
+		}
+		if e != nil {
 			return token{symbol: e.symbol, meaning: e.meaning}, n
 		}
 	}
 	return token{}, 0
-}
-
-var half = engine.Whole(1).Div(engine.Whole(2))
-
-// amount reads "4", "4 kg", "two and a half kilos", "half a case" or "a dozen".
-func (x *lexicon) amount(words []string) (a amount, length int) {
-	starts := func(at int, phrase ...string) bool {
-		return len(words) >= at+len(phrase) && slices.Equal(words[at:at+len(phrase)], phrase)
-	}
-	needsUnit := true
-	switch n, isWord := numberWords[words[0]]; {
-	case starts(0, "half", "a"):
-		a.number, length = half, 2
-	case starts(0, "a"), starts(0, "an"):
-		a.number, length = engine.Whole(1), 1
-	case isWord:
-		a.number, length, needsUnit = engine.Whole(n), 1, false
-	default:
-		number, err := cell.DecimalPoint.Number(words[0])
-		if err != nil {
-			return amount{}, 0
-		}
-		a.number, a.digits, length, needsUnit = number, words[0], 1, false
-	}
-	if starts(length, "and", "a", "half") {
-		a.number, length = a.number.Add(half), length+3
-	}
-	unit, n := x.unit(words[length:])
-	if n == 0 && needsUnit {
-		return amount{}, 0
-	}
-	a.unit = unit
-	return a, length + n
-}
-
-func (x *lexicon) unit(words []string) (unit engine.Unit, length int) {
-	// In "2 pound cakes" and "3 eggs" the word belongs to the name, even if it is also a unit.
-	if t, n := x.name(words); n > 0 && !t.partial && (n == len(words) || words[n] != "of") {
-		return "", 0
-	}
-	for n := min(x.longest, len(words)); n > 0; n-- {
-		if own, ok := x.units[stems(words[:n])]; ok {
-			return own, n
-		}
-	}
-	if len(words) > 0 && isStandardUnit(engine.Unit(words[0])) {
-		return engine.Unit(words[0]), 1
-	}
-	return "", 0
-}
-
-func isStandardUnit(unit engine.Unit) bool {
-	return slices.ContainsFunc([]engine.Unit{"g", "ml", engine.Each}, func(base engine.Unit) bool {
-		_, err := engine.Ingredient{Unit: base}.Convert(half, unit)
-		return err == nil
-	})
 }

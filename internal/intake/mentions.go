@@ -13,7 +13,7 @@ type Mentioned struct {
 	Machines []engine.MachineName
 	// Deliveries are named by id, by supplier, or by an ingredient that they are expected to bring.
 	Deliveries []engine.DeliveryID
-	// Numbers are as they were said, in whatever unit: "500 g" is 500.
+	// Numbers are as they were said, in whatever unit: "500 g" is 500. "Two dozen" is both 2 and 24.
 	Numbers []engine.Quantity
 }
 
@@ -29,13 +29,20 @@ func Mentions(k engine.Kitchen, sentence string, now time.Time) Mentioned {
 		case symMachine:
 			m.Machines = appendNew(m.Machines, t.names)
 		case symAmount:
-			if !slices.ContainsFunc(m.Numbers, t.amount.number.Equal) {
-				m.Numbers = append(m.Numbers, t.amount.number)
+			m.addNumber(t.amount.number)
+			if t.amount.unit.Canonical() == "dozen" {
+				m.addNumber(t.amount.number.Mul(dozen))
 			}
 		}
 		m.Deliveries = appendNew(m.Deliveries, p.deliveriesWhere(t.refersTo))
 	}
 	return m
+}
+
+func (m *Mentioned) addNumber(number engine.Quantity) {
+	if !slices.ContainsFunc(m.Numbers, number.Equal) {
+		m.Numbers = append(m.Numbers, number)
+	}
 }
 
 func (t token) refersTo(line engine.DeliveryLine) bool {

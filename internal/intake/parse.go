@@ -13,10 +13,11 @@ type statement struct {
 	act   act
 	items []item
 	// lone is an amount said without what it is an amount of, as in "2 kg left".
-	lone                        *amount
-	machine, supplier, delivery meaning
-	when                        string // the words of a time
-	marks                       map[string]bool
+	lone               *amount
+	machines           []meaning
+	supplier, delivery meaning
+	when               string // the words of a time
+	marks              map[string]bool
 }
 
 // An item is an ingredient or a component, and how much of it is meant.
@@ -27,96 +28,30 @@ type item struct {
 	whole  bool // "all the cream"
 }
 
-type rule struct {
-	act act
-	*regexp.Regexp
-}
-
-var (
-	reportRules = sync.OnceValue(func() []rule { return compile(reportForms) })
-	scopeRules  = sync.OnceValue(func() []rule { return append(compile(scopeForms), reportRules()...) })
-
-	patternPart = regexp.MustCompile(`<[a-z ]+>|\{[a-z]+|[\[\]()|*}]|[^\s\[\]()|*{}<]+`)
-)
-
-func compile(forms []form) []rule {
-	rules := make([]rule, len(forms))
-	for i, f := range forms {
-		rules[i] = rule{f.act, regexp.MustCompile("^(?:" + expand(f.pattern) + ")$")}
-	}
-	return rules
-}
-
-// expand turns a pattern into a regular expression over symbols, each followed by a space.
-func expand(pattern string) string {
-	var b strings.Builder
-	for _, part := range patternPart.FindAllString(pattern, -1) {
-		switch part[0] {
-		case '<':
-			phrase, ok := phrases[strings.Trim(part, "<>")]
-			if !ok {
-				panic("the grammar has no phrase " + part)
-			}
-			b.WriteString("(?:" + expand(phrase) + ")")
-		case '{':
-			b.WriteString("(?P<" + part[1:] + ">")
-		case '[', '(':
-			b.WriteString("(?:")
-		case ']':
-			b.WriteString(")?")
-		case ')', '}':
-			b.WriteString(")")
-		case '|', '*':
-			b.WriteString(part)
-		default:
-			b.WriteString("(?:" + regexp.QuoteMeta(part) + " )")
-		}
-	}
-	return b.String()
-}
-
-var grammarWords = sync.OnceValue(func() map[string]bool {
-	patterns := slices.Concat(pauses, pleasantries)
-	for _, phrase := range phrases {
-		patterns = append(patterns, phrase)
-	}
-	for _, f := range slices.Concat(reportForms, scopeForms) {
-		patterns = append(patterns, f.pattern)
-	}
-	words := map[string]bool{}
-	for _, word := range patternPart.FindAllString(strings.Join(patterns, " "), -1) {
-		words[word] = !strings.ContainsAny(word[:1], "<{[]()|*}")
-	}
-	return words
-})
-
-// isGrammar reports whether any form has a use for a word.
-func isGrammar(word string) bool { return grammarWords()[word] }
-
 // longestReport bounds the work of trying every way to part a text into clauses.
 const longestReport = 120
 
 // parse parts tokens into statements so that none is left over. It fails if there is no such way,
 // or if two ways say different things of one name: "we're out of eggs and butter and cream came".
+// Clauses are taken to run on without a pause, as they do in recognised speech, only if nothing else fits.
 func parse(tokens []token, rules []rule) ([]statement, bool) {
-	if len(tokens) > longestReport {
+	if len(tokens) > longestReport || slices.ContainsFunc(tokens, func(t token) bool { return !isGrammar(t.symbol) }) {
 		return nil, false
 	}
-	// from[i] is the reading of tokens[i:], so each is worked out once, from the end.
-	from := make([]*reading, len(tokens)+1)
-	from[len(tokens)] = &reading{}
-	for i := len(tokens) - 1; i >= 0; i-- {
-		switch {
-		case isGap(tokens[i]):
-			from[i] = from[i+1]
-		case i == 0 || isGap(tokens[i-1]):
-			from[i] = firstClause(tokens[i:], from[i:], rules)
-		}
+	r := parser{tokens, rules, false}.read()
+	if r == nil {
+		r = parser{tokens, rules, true}.read()
 	}
-	if r := from[0]; r != nil && !r.ambiguous && len(r.statements) > 0 {
-		return r.statements, true
+	if r == nil || r.ambiguous || len(r.statements) == 0 {
+		return nil, false
 	}
-	return nil, false
+	return r.statements, true
+}
+
+type parser struct {
+	tokens []token
+	rules  []rule
+	runOn  bool
 }
 
 type reading struct {
@@ -125,16 +60,51 @@ type reading struct {
 	ambiguous  bool
 }
 
-func firstClause(tokens []token, rest []*reading, rules []rule) (best *reading) {
-	for end := len(tokens); end > 0; end-- {
-		if rest[end] == nil || end < len(tokens) && !isGap(tokens[end]) || isGap(tokens[end-1]) {
+func (p parser) read() *reading {
+	// from[i] is the reading of tokens[i:], so each is worked out once, from the end.
+	from := make([]*reading, len(p.tokens)+1)
+	from[len(p.tokens)] = &reading{}
+	for i, t := range slices.Backward(p.tokens) {
+		switch {
+		case isGap(t):
+			from[i] = from[i+1]
+		case p.mayPartAt(i):
+			from[i] = p.clauseAt(i, from)
+		}
+	}
+	return from[0]
+}
+
+// subjects may begin a clause that runs on from another.
+var subjects = []string{
+	symThing, symMachine, symSupplier, symDelivery, symAmount,
+	"the", "our", "we", "i", "they", "there", "someone", "somebody", "only", "some", "no", "nothing", "both", "everything",
+}
+
+func (p parser) mayPartAt(i int) bool {
+	if i == 0 || i == len(p.tokens) {
+		return true
+	}
+	before, next := p.tokens[i-1], p.tokens[i]
+	if isGap(before) || isGap(next) || next.symbol == "except" {
+		return true
+	}
+	// "Lemon cream" and "2 kg butter" belong together.
+	joined := next.symbol == symThing && (before.symbol == symThing || before.symbol == symAmount)
+	return p.runOn && !joined && slices.Contains(subjects, next.symbol)
+}
+
+func (p parser) clauseAt(start int, from []*reading) (best *reading) {
+	for end := len(p.tokens); end > start; end-- {
+		rest, clause := from[end], p.tokens[start:end]
+		if rest == nil || !p.mayPartAt(end) || isGap(p.tokens[end-1]) {
 			continue
 		}
-		s, ok := match(tokens[:end], rules)
+		s, ok := match(clause, p.rules)
 		if !ok {
 			continue
 		}
-		r := &reading{append([]statement{s}, rest[end].statements...), gist(s.act, tokens[:end]) + rest[end].gist, rest[end].ambiguous}
+		r := &reading{append([]statement{s}, rest.statements...), p.gist(s.act, clause) + rest.gist, rest.ambiguous}
 		if best == nil {
 			best = r
 		} else if best.gist != r.gist {
@@ -144,26 +114,32 @@ func firstClause(tokens []token, rest []*reading, rules []rule) (best *reading) 
 	return best
 }
 
-func gist(a act, tokens []token) string {
+// gist is what two readings must agree on. With no pauses to go by, that is also where each clause ends.
+func (p parser) gist(a act, clause []token) string {
 	var b strings.Builder
-	for _, t := range tokens {
-		if t.names != nil {
+	for _, t := range clause {
+		if t.names != nil || p.runOn && !isGap(t) {
 			fmt.Fprint(&b, a, " ")
 		}
+	}
+	if p.runOn {
+		b.WriteString(". ")
 	}
 	return b.String()
 }
 
-func isGap(t token) bool {
-	return slices.Contains(pauses, t.symbol) || slices.Contains(pleasantries, t.symbol)
-}
+func isGap(t token) bool { return slices.Contains(pauses, t.symbol) }
 
-func match(tokens []token, rules []rule) (statement, bool) {
+func symbolsOf(tokens []token) string {
 	var b strings.Builder
 	for _, t := range tokens {
 		b.WriteString(t.symbol + " ")
 	}
-	symbols := b.String()
+	return b.String()
+}
+
+func match(tokens []token, rules []rule) (statement, bool) {
+	symbols := symbolsOf(tokens)
 	for _, r := range rules {
 		found := r.FindStringSubmatchIndex(symbols)
 		if found == nil {
@@ -184,6 +160,9 @@ func match(tokens []token, rules []rule) (statement, bool) {
 			}
 		}
 		s.gather(tokens, within)
+		if s.marks["eta"] {
+			s.when = byTheClock(s.when)
+		}
 		return s, true
 	}
 	return statement{}, false
@@ -207,7 +186,7 @@ func (s *statement) gather(tokens []token, within []string) {
 		case t.symbol == symAmount:
 			next.amount = &t.amount
 		case t.symbol == symMachine:
-			s.machine = t.meaning
+			s.machines = append(s.machines, t.meaning)
 		case t.symbol == symSupplier:
 			s.supplier = narrow(s.supplier, t.meaning)
 		case t.symbol == symDelivery:
@@ -227,6 +206,7 @@ func (s *statement) gather(tokens []token, within []string) {
 // narrow returns what two mentions agree on. If that is nothing, the names are empty but not nil.
 func narrow(earlier, later meaning) meaning {
 	if earlier.names != nil {
+		later.guess = later.guess || earlier.guess
 		later.names = slices.DeleteFunc(slices.Clone(later.names), func(name string) bool { return !slices.Contains(earlier.names, name) })
 	}
 	return later

@@ -2,9 +2,9 @@ package intake
 
 import (
 	"slices"
-	"time"
 
 	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/sheets/names"
 )
 
 // A draft is what the statements so far come to.
@@ -30,6 +30,9 @@ func (d *dialogue) resolve(statements []statement) ([]engine.Fact, error) {
 	for len(dr.queue) > 0 {
 		s := dr.queue[0]
 		dr.queue = dr.queue[1:]
+		if err := dr.settleLack(&s); err != nil {
+			return nil, err
+		}
 		if err := dr.take(s); err != nil {
 			return nil, err
 		}
@@ -41,9 +44,37 @@ func (d *dialogue) resolve(statements []statement) ([]engine.Fact, error) {
 	return dr.facts()
 }
 
+// settleLack asks what "no figs" is about, unless it follows the news that a delivery came.
+func (dr *draft) settleLack(s *statement) error {
+	if !s.marks["lack"] {
+		return nil
+	}
+	if s.marks["just"] = true; dr.lastDelivery != "" && dr.lastAct == actCame {
+		return nil
+	}
+	things, err := dr.things(s, true)
+	if err != nil {
+		return err
+	}
+	for i, name := range things {
+		s.items[i].meaning = meaning{names: []string{string(name)}}
+	}
+	text := "Did the " + names.Join(things, "and") + " not come, or is there none left in the kitchen?"
+	s.act, err = ask(dr.dialogue, text, `Answer "didn't come" or "none left".`, plainly("didn't come", "none left"), func(answer string) (act, bool) {
+		if dr.says(answer, "none left", "there is none left", "there 's none left", "ran out", "we ran out", "we have run out", "we are out") {
+			return actRanOut, true
+		}
+		return actMissing, dr.says(answer, "did not come", "it did not come", "they did not come", "did not arrive", "never came", "delivery")
+	})
+	return err
+}
+
 func (dr *draft) take(s statement) error {
 	if s.act.isAboutDelivery() {
 		return dr.takeDelivery(s)
+	}
+	if s.marks["whoever"] && dr.lastDelivery != "" && dr.lastAct != actCame {
+		return sayAgain(`I cannot tell whether the kitchen or the supplier has run out, so please say "we" if it is the kitchen.`)
 	}
 	dr.lastDelivery = ""
 	if s.act == actDown || s.act == actWorking {
@@ -71,7 +102,7 @@ func (dr *draft) things(s *statement, required bool) (all []engine.Name, err err
 		s.items = []item{{meaning: meaning{names: []string{name}}}}
 	}
 	if s.lone != nil {
-		if len(s.items) != 1 {
+		if len(s.items) != 1 || s.items[0].amount != nil && s.items[0].amount != s.lone {
 			return nil, sayAgain("I cannot tell what that amount is of.")
 		}
 		s.items[0].amount = s.lone
@@ -102,7 +133,11 @@ func (dr *draft) takeStock(s statement) error {
 		switch {
 		case s.act == actRanOut:
 			f.Quantity = new(engine.Quantity)
-		case it.amount != nil || it.vague || (s.act == actDropped || s.marks["bench"]) && !it.whole:
+		case s.marks["harm"]:
+			if f.Quantity, err = dr.askAmount(all[i], s.act); err != nil {
+				return err
+			}
+		case s.act == actCounted || it.amount != nil || it.vague || (s.act == actDropped || s.marks["bench"]) && !it.whole:
 			if f.Quantity, err = dr.amountOf(all[i], it, s); err != nil {
 				return err
 			}
@@ -110,36 +145,6 @@ func (dr *draft) takeStock(s statement) error {
 		dr.entries = append(dr.entries, draftEntry{fact: f})
 	}
 	return nil
-}
-
-func (dr *draft) takeOutage(s statement) error {
-	name, err := dr.which(s.machine, symMachine)
-	if err != nil {
-		return err
-	}
-	f := engine.Fact{Kind: engine.FactOutage, Machine: engine.MachineName(name)}
-	switch {
-	case s.act == actWorking:
-		f.Until = dr.calendar.Now
-	case s.when != "":
-		f.Until, err = dr.outageEnd(name, s.when)
-	}
-	dr.lastThing, dr.entries = "", append(dr.entries, draftEntry{fact: f})
-	return err
-}
-
-func (d *dialogue) outageEnd(machine, said string) (time.Time, error) {
-	now := d.calendar.Now
-	if until, ok := d.timeOf(said, "", now); ok {
-		return until, nil
-	}
-	return ask(d, "When will the "+machine+" be working again?", `Give a time such as "3pm" or "tomorrow at 9am", or say "don't know".`, plainly("in an hour", "in 3 hours", "don't know"),
-		func(answer string) (time.Time, bool) {
-			if d.says(answer, "do not know", "i do not know", "we do not know", "no idea", "not sure", "unknown", "until further notice") {
-				return time.Time{}, true
-			}
-			return d.timeOf(answer, said, now)
-		})
 }
 
 // facts gathers the lines of each delivery. Whatever the order of the words, a loss follows the
@@ -166,7 +171,7 @@ func (dr *draft) facts() ([]engine.Fact, error) {
 			facts[i].Ingredients = nil
 		}
 	}
-	return slices.Concat(facts, losses, counts), nil
+	return dr.withoutOldRepairs(slices.Concat(facts, losses, counts))
 }
 
 // clash reports whether one fact would silently replace the other.

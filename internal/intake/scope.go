@@ -34,7 +34,7 @@ func (dr *draft) askScope(s statement, lines []engine.DeliveryLine) ([]engine.De
 		choices = slices.Insert(choices, 0, Choice{"Just the " + these + "; the rest came", "just that, the rest came"})
 	}
 	return ask(dr.dialogue, text, `Answer "just that" or "the whole delivery".`, choices, func(answer string) ([]engine.DeliveryLine, bool) {
-		said, ok := parse(dr.scan(answer), scopeRules())
+		said, ok := parse(dr.hear(answer), scopeRules())
 		if !ok {
 			return nil, false
 		}

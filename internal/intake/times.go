@@ -1,6 +1,7 @@
 package intake
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strconv"
@@ -20,10 +21,17 @@ var (
 	spanPhrase  = regexp.MustCompile(`^(?:(in|by|for) )?(?:another )?(.+) $`)
 	clockPhrase = regexp.MustCompile(`^(?:(?:until|by|to) )?` + someDay + `(?:at )?(\d{1,2})(?:[:.]([0-5]\d))? (?:o'clock )?(?:(am|pm) )?` + someDay + `$`)
 	dayPhrase   = regexp.MustCompile(`^(?:(?:until|by|to) )?` + someDay)
-	byNumber    = regexp.MustCompile(`^by [\d.]+ $`) // two hours, or two o'clock
+	byNumber    = regexp.MustCompile(`^by [\d.:]+ $`) // two hours, or two o'clock
 	dayWord     = regexp.MustCompile(dayWords)
 
-	idioms = strings.NewReplacer("half an hour", "30 min", "an hour and a half", "90 min", " and a half", ".5", "an hour", "1 hour",
+	// preamble is what may stand before the time in an answer: "they said it'll be here at 9".
+	preamble      = regexp.MustCompile(`^(?:(?:it|they|will|be|is|are|'s|said|say|here|back|coming|due|expected) )+`)
+	hourAndMinute = regexp.MustCompile(`(^|[a-z] )(\d{1,2}) ([0-5]\d) `)
+	minutesPast   = regexp.MustCompile(`(?:a )?\b(half|quarter|5|10|20|25) past (\d{1,2}) `)
+	quarterTo     = regexp.MustCompile(`(?:a )?quarter to (\d{1,2}) (am |pm )?`)
+
+	idioms = strings.NewReplacer("half an hour", "30 min", "a half hour", "30 min", "a quarter of an hour", "15 min", "3 quarters of an hour", "45 min",
+		"a couple of hours", "2 hours", "a couple hours", "2 hours", "the next hour", "1 hour", "the next ", "", "an hour and a half", "90 min", " and a half", ".5", "an hour", "1 hour",
 		"another hour", "1 hour", "a day", "1 day", "another day", "1 day", "a week", "1 week", "hours and ", "hours ", "hour and ", "hour ",
 		"afternoon", "afternoon", "noon", "12 pm", "midday", "12 pm") // "afternoon" is listed to keep "noon" out of it
 )
@@ -51,15 +59,54 @@ func (d *dialogue) timeOf(text, earlier string, base time.Time) (time.Time, bool
 	return t, ok && t.After(now)
 }
 
-// timePhrase returns words with numbers as digits, each followed by a space.
-func timePhrase(text string) string {
-	words := slices.DeleteFunc(splitWords(text), func(word string) bool { return word == "." || word == "," })
-	for i, word := range words {
-		if n, ok := numberWords[word]; ok {
-			words[i] = strconv.Itoa(n)
-		}
+// byTheClock takes "by nine" as nine o'clock, for where it cannot be a delay.
+func byTheClock(text string) string {
+	if phrase := timePhrase(text); byNumber.MatchString(phrase) {
+		return "until" + strings.TrimPrefix(phrase, "by")
 	}
-	return idioms.Replace(strings.Join(words, " ") + " ")
+	return text
+}
+
+// timeChoices offers the time that was hoped for, or hours of the day that was named, or the next few hours.
+func (d *dialogue) timeChoices(s statement, otherwise string) []Choice {
+	now := d.calendar.Now
+	if t, ok := d.timeOf(s.when, "", now); ok && s.marks["hope"] {
+		return []Choice{{d.spoken(t), s.when}, {otherwise, otherwise}}
+	}
+	day := dayWord.FindString(s.when)
+	if ahead, _ := daysUntil(day, now.In(d.calendar.Zone)); ahead > 0 {
+		return plainly(day+" at 6am", day+" at 9am", day+" at noon", otherwise)
+	}
+	return plainly("in an hour", "in 3 hours", otherwise)
+}
+
+// timePhrase returns words with numbers and times of day as digits, each followed by a space.
+func timePhrase(text string) string {
+	var b strings.Builder
+	for words := splitWords(text); len(words) > 0; {
+		number, n := belowHundred(words)
+		switch word := words[0]; {
+		case n > 0:
+			b.WriteString(strconv.Itoa(number) + " ")
+		case !slices.Contains(slices.Concat(roughly, hesitations, []string{".", ",", "please", "thanks"}), word):
+			b.WriteString(word + " ")
+		}
+		words = words[max(n, 1):]
+	}
+	phrase := idioms.Replace(preamble.ReplaceAllString(b.String(), ""))
+	phrase = minutesPast.ReplaceAllStringFunc(phrase, func(said string) string {
+		m := minutesPast.FindStringSubmatch(said)
+		return m[2] + ":" + cmp.Or(map[string]string{"half": "30", "quarter": "15", "5": "05"}[m[1]], m[1]) + " "
+	})
+	phrase = quarterTo.ReplaceAllStringFunc(phrase, func(said string) string {
+		m := quarterTo.FindStringSubmatch(said)
+		hour, _ := strconv.Atoi(m[1])
+		if hour == 0 || hour > 12 || hour == 12 && m[2] != "" { // a quarter to 12 pm is not 11:45 pm
+			return said
+		}
+		return strconv.Itoa(cmp.Or(hour-1, 12)) + ":45 " + m[2]
+	})
+	return hourAndMinute.ReplaceAllString(phrase, "$1$2:$3 ")
 }
 
 func (d *dialogue) clockTime(phrase, defaultDay string) (time.Time, bool) {

@@ -38,7 +38,7 @@ func (dr *draft) whichDelivery(s statement, things []engine.Name) (engine.Delive
 		// The nearest is not safe if nothing at all tells it from another, or if the worker may be
 		// putting right what was recorded of another.
 		rivals := dr.deliveriesWhere(func(line engine.DeliveryLine) bool {
-			return fits(line) && dr.isToday(line) && (line.Received != nil && len(things) > 0 || unnamed && len(things) == 0 && !s.marks["today"])
+			return fits(line) && dr.isToday(line) && (line.Received != nil && len(things) > 0 || len(s.supplier.names) > 1 || unnamed && len(things) == 0 && !s.marks["today"])
 		})
 		if slices.ContainsFunc(rivals, func(id engine.DeliveryID) bool { return !slices.Contains(meant, id) }) {
 			meant = nil
@@ -119,6 +119,11 @@ func (d *dialogue) askWhichDelivery(candidates []engine.DeliveryID, things []eng
 		fitting := slices.DeleteFunc(slices.Clone(candidates), func(id engine.DeliveryID) bool {
 			return engine.Fold(answer) != engine.Fold(string(id)) && !d.pointsAt(clues, lineOf(id))
 		})
+		// "Hill Farm" is today's delivery from them, and not next week's.
+		todays := slices.DeleteFunc(slices.Clone(fitting), func(id engine.DeliveryID) bool { return !d.isToday(lineOf(id)) })
+		if len(todays) == 1 && lineOf(todays[0]).Received == nil {
+			fitting = todays
+		}
 		if len(fitting) == 1 {
 			return fitting[0], true
 		}

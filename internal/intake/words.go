@@ -26,6 +26,9 @@ var (
 		"we're": "we are", "we've": "we have", "we'll": "we will", "i'm": "i am", "i've": "i have",
 		"they're": "they are", "they'll": "they will", "it'll": "it will", "thats": "that 's", "theres": "there 's",
 		"todays": "today 's", "tomorrows": "tomorrow 's", "till": "until", "til": "until", "oclock": "o'clock",
+		"can't": "can not", "cant": "can not", "cannot": "can not", "couldn't": "could not", "couldnt": "could not", "wasnt": "was not", "werent": "were not",
+		"they've": "they have", "theyre": "they are", "theyll": "they will", "itll": "it will", "its": "it 's", "im": "i am", "ive": "i have", "weve": "we have",
+		"gonna": "going to", "outta": "out of", "canceled": "cancelled", "moldy": "mouldy", "mold": "mould", "tmrw": "tomorrow",
 		";": ".", "!": ".", ":": ",",
 	}
 )
@@ -75,8 +78,13 @@ func stems(words []string) string {
 	return strings.Join(all, " ")
 }
 
-var numberWords = map[string]int{
-	"zero": 0, "one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "seven": 7, "eight": 8, "nine": 9, "ten": 10,
-	"eleven": 11, "twelve": 12, "thirteen": 13, "fourteen": 14, "fifteen": 15, "sixteen": 16, "seventeen": 17, "eighteen": 18,
-	"nineteen": 19, "twenty": 20, "thirty": 30, "forty": 40, "fifty": 50, "sixty": 60, "seventy": 70, "eighty": 80, "ninety": 90,
+// leading returns the length of the first wording that the words begin with, or 0.
+func leading(words []string, wordings ...string) int {
+	for _, wording := range wordings {
+		n := strings.Count(wording, " ") + 1
+		if n <= len(words) && strings.HasPrefix(wording, words[0]) && strings.Join(words[:n], " ") == wording {
+			return n
+		}
+	}
+	return 0
 }

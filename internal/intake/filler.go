@@ -1,0 +1,110 @@
+package intake
+
+import (
+	"slices"
+	"strings"
+)
+
+func wordings(list string) []string { return strings.Split(list, ", ") }
+
+// Words that carry no news. In each list a longer wording comes before its own beginning.
+var (
+	pauses = []string{",", ".", "and", "but", "so", "plus", "because", "then"}
+
+	// hesitations may stand anywhere.
+	hesitations = wordings("um, umm, uh, uhh, er, erm, ah")
+	// stresses may stand anywhere but after a negation: "didn't completely arrive".
+	stresses = wordings("completely, totally, literally, absolutely, entirely, really, definitely, already, suddenly, bloody, damn, stupid, blooming")
+	// pleasantries may stand wherever a pause does.
+	pleasantries = wordings("hi there, hi, hello, hey, fyi, unfortunately, sadly, also, oh no, oh dear, oh, please, thanks, thank you, cheers, " +
+		"i am afraid, by the way, btw, just to let you know, just so you know, just letting you know, to let you know, so you know, " +
+		"just a heads up, heads up, on top of that, as well, too, chef, boss, guys, folks, team, ugh, argh, oops, whoops")
+	// Between two clauses, "sorry" and "actually" take back the first.
+	openers = wordings("good morning, good afternoon, morning all, morning everyone, morning ., morning ,, okay, ok, alright, right, well, yeah, listen, look, " +
+		"alexa, sorry to say, sorry, actually, basically, bad news, we have a problem, we have got a problem, problem, quick one, " +
+		"i need to report that, i need to report, i want to report that, i want to report, note that, it turns out, turns out")
+	closers = wordings("sorry about that, sorry, mate, my fault, my bad")
+
+	exceptions = wordings("except for, except, but not, apart from, other than")
+)
+
+// hear returns the tokens of a text as the grammar expects them: with no filler, and one symbol for
+// some things that take several words.
+func (x *lexicon) hear(text string) []token {
+	var heard []token
+	tokens := x.scan(text)
+	words := plainWords(tokens)
+	opening := true
+	for i := 0; i < len(tokens); {
+		t, rest, before := tokens[i], words[i:], ""
+		if len(heard) > 0 {
+			before = heard[len(heard)-1].symbol
+		}
+		pause := leading(rest, pleasantries...)
+		if n := leading(rest, openers...); opening && n > 0 {
+			pause = n
+		} else if n := leading(rest, closers...); n > 0 && !slices.ContainsFunc(tokens[i+n:], func(t token) bool { return !isGap(t) }) {
+			pause = n
+		}
+		length := 1
+		switch {
+		case pause > 0:
+			t, length = token{symbol: ",", text: ","}, pause
+		case leading(rest, hesitations...) > 0:
+			if i++; before == "," && leading(words[i:], ",") > 0 {
+				heard, i = heard[:len(heard)-1], i+1
+			}
+			continue
+		case leading(rest, stresses...) > 0 && before != "not" && before != "never", isJustNow(before, tokens[i:]):
+			i++
+			continue
+		case leading(rest, exceptions...) > 0:
+			t, length = token{symbol: "except", text: "except"}, leading(rest, exceptions...)
+		case leading(rest, "86 the") > 0:
+			t.symbol = "86"
+		case t.symbol == symAmount:
+			t, length = partOfAmount(tokens[i:], rest)
+		}
+		if opening = opening && isGap(t); !opening && (t.symbol != "," || before != ",") {
+			heard = append(heard, t)
+		}
+		i += length
+	}
+	return heard
+}
+
+// plainWords returns each token's text, but for a name, which is never filler.
+func plainWords(tokens []token) []string {
+	words := make([]string, len(tokens))
+	for i, t := range tokens {
+		if t.names == nil {
+			words[i] = t.text
+		}
+	}
+	return words
+}
+
+// isJustNow tells the "just" of "the oven has just died" from that of "it's just the figs".
+func isJustNow(before string, tokens []token) bool {
+	return len(tokens) > 1 && tokens[0].symbol == "just" &&
+		slices.Contains([]string{symThing, symMachine, symSupplier, symDelivery, "has", "have", "'s", "we", "i", "they", "delivery"}, before) &&
+		tokens[1].symbol == tokens[1].text && !slices.Contains(strings.Fields("the our that this those them today tomorrow"), tokens[1].symbol)
+}
+
+// partOfAmount reads "4 of the 9 kilos" as 4 kilos.
+func partOfAmount(tokens []token, words []string) (token, int) {
+	part, n := tokens[0], leading(words[1:], "out of the", "out of", "of the", "of our")
+	if n == 0 || n+1 == len(tokens) || tokens[n+1].symbol != symAmount {
+		return part, 1
+	}
+	whole := tokens[n+1].amount
+	if part.amount.number.Cmp(whole.number) > 0 || part.amount.unit != "" && whole.unit != "" && part.amount.unit.Canonical() != whole.unit.Canonical() ||
+		part.amount.unit == "" && whole.unit.Canonical() == "dozen" {
+		return part, 1
+	}
+	if part.amount.unit == "" {
+		part.amount.unit = whole.unit
+	}
+	part.text = strings.Join(words[:n+2], " ")
+	return part, n + 2
+}

@@ -1,0 +1,67 @@
+package intake
+
+import (
+	"slices"
+	"time"
+
+	"github.com/promisepatch/promisepatch/engine"
+)
+
+func (dr *draft) takeOutage(s statement) error {
+	var machines []string
+	for _, m := range s.machines {
+		// "Both ovens" and "all the ovens" need no question.
+		if len(s.machines) == 1 && !m.guess && (s.marks["every"] && len(m.names) > 1 || s.marks["both"] && len(m.names) == 2) {
+			machines = m.names
+			break
+		}
+		meant, err := dr.whichOnes(m, symMachine)
+		if err != nil {
+			return err
+		}
+		machines = appendNew(machines, meant)
+	}
+	for _, name := range machines {
+		f := engine.Fact{Kind: engine.FactOutage, Machine: engine.MachineName(name)}
+		var err error
+		switch {
+		case s.act == actWorking:
+			f.Until = dr.calendar.Now
+		case s.when != "":
+			f.Until, err = dr.outageEnd(name, s)
+		}
+		if err != nil {
+			return err
+		}
+		dr.lastThing, dr.entries = "", append(dr.entries, draftEntry{fact: f})
+	}
+	return nil
+}
+
+func (d *dialogue) outageEnd(machine string, s statement) (time.Time, error) {
+	now := d.calendar.Now
+	if until, ok := d.timeOf(s.when, "", now); ok && !s.marks["hope"] {
+		return until, nil
+	}
+	return ask(d, "When will the "+machine+" be working again?", `Give a time such as "3pm" or "tomorrow at 9am", or say "don't know".`, d.timeChoices(s, "don't know"),
+		func(answer string) (time.Time, bool) {
+			if d.says(answer, "do not know", "i do not know", "we do not know", "dunno", "no idea", "not sure", "unknown", "until further notice") {
+				return time.Time{}, true
+			}
+			return d.timeOf(byTheClock(answer), s.when, now)
+		})
+}
+
+// withoutOldRepairs drops the news that a machine is working, unless it is recorded as out.
+func (p *pantry) withoutOldRepairs(facts []engine.Fact) ([]engine.Fact, error) {
+	now := p.calendar.Now
+	news := slices.DeleteFunc(slices.Clone(facts), func(f engine.Fact) bool {
+		outage, recorded := p.Outages[f.Machine]
+		isOut := recorded && (outage.Until.IsZero() || outage.Until.After(now))
+		return f.Kind == engine.FactOutage && f.Until.Equal(now) && !isOut
+	})
+	if len(news) == 0 && len(facts) > 0 {
+		return nil, sayAgain("The %s is not recorded as out, so there is nothing to put right.", facts[0].Machine)
+	}
+	return news, nil
+}
