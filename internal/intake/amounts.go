@@ -14,14 +14,20 @@ func (d *dialogue) amountOf(name engine.Name, it item, s statement) (*engine.Qua
 	if q, ok := d.converted(name, it, s); ok {
 		return &q, nil
 	}
-	if it.amount != nil && it.amount.rough && s.act != actShort {
-		exact := *it.amount
-		exact.rough = false
-		if q, ok := d.converted(name, item{amount: &exact}, s); ok {
-			return d.askAmount(name, s.act, q.In(d.goods[name].Unit))
-		}
+	return d.askAmount(name, s.act, d.asSaid(name, it, s)...)
+}
+
+// asSaid returns the amount that was said, if it could answer "how much?".
+func (d *dialogue) asSaid(name engine.Name, it item, s statement) []string {
+	if it.amount == nil || s.act == actShort {
+		return nil
 	}
-	return d.askAmount(name, s.act)
+	exact := *it.amount
+	exact.rough = false
+	if q, ok := d.converted(name, item{amount: &exact}, s); ok {
+		return []string{q.In(d.goods[name].Unit)}
+	}
+	return nil
 }
 
 func (d *dialogue) converted(name engine.Name, it item, s statement) (engine.Quantity, bool) {

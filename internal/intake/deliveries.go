@@ -176,7 +176,7 @@ func (dr *draft) delay(s statement, lines []engine.DeliveryLine) error {
 		return all, true
 	}
 	all, ok := dues(s.when, "")
-	if first := lines[0]; !ok || s.marks["hope"] || all[0].Before(first.Due) { // an earlier time is more likely misheard than true
+	if first := lines[0]; !ok || s.marks["hope"] || !all[0].After(first.Due) { // a time that is no later is more likely misheard than true
 		text := fmt.Sprintf("The %s delivery was due %s. When is it expected now?", first.Supplier, dr.spoken(first.Due))
 		var err error
 		all, err = ask(dr.dialogue, text, `Give a time such as "3pm" or "tomorrow at 9am", or say "not coming" to plan without it.`, dr.timeChoices(s, "not coming"),

@@ -38,6 +38,7 @@ const (
 //	lack     "no figs", in the van or at all    lead      about a delivery only if news of one follows
 //	both     two machines of a kind             every     all machines of a kind
 //	harm     damage that need not be a loss     whoever   it is not said who has run out
+//	part     one place, of several that may hold stock
 //	bench    a place where only what is being worked on is
 type form struct {
 	act     act
@@ -53,13 +54,13 @@ var reportForms = []form{
 	{actLate, "<delivery> <late> [<on day>] [<excuse>] [[,] {when (until | by | for) <time> <time>*} | <new time>] [<excuse>]"},
 	{actLate, "<delivery> (<late> [,] | <moved>) <when>"},
 	{actLate, "<delivery> [<be> [running | going to be] | will be | running] {when (AMOUNT | <span word>) (AMOUNT | <span word>)*} (late | behind [schedule]) [<on day>] [<excuse>]"},
-	{actLate, "<delivery> <will come> {eta <when>} [instead | now] [<excuse>]"},
+	{actLate, "<delivery> <will come> {eta <when>} [instead | now | <instead>] [<excuse>]"},
 	{actLate, "<delivery> ((will | can) not <arrive> | <be> not (coming | arriving | delivering | due)) <until> [now] [<excuse>]"},
 	{actLate, "<delivery> <failed> [<on day>] [<excuse>] <new time> [instead]"},
 
 	{actMissing, "<delivery> <failed> [at all] [<source>] [<on day>] [at all | either | again] [<excuse>]"},
 	{actMissing, "<supplier> ([<has>] cancelled [on us | <consignment> | (<the> | <whose>) order] | stood us up) [<on day>] [<excuse>]"},
-	{actMissing, "[<we>] (did not (get | receive) | never (got | received) | have not received) ([any] <delivery> | a <van> [<source>] | anything <source>) [<on day>]"},
+	{actMissing, "[<we>] (did not (get | receive) | never (got | received) | have not (received | had)) ([any] <delivery> | a <van> [<source>] | anything <source>) [<on day>]"},
 	{actMissing, "(no <any things> [<van>] [<source>] | no [SUPPLIER] <van> [<source>] | none of <delivery>) <arrived> [<source>] [<on day>]"},
 	{actMissing, "[<we> (got | had | received) | there (<be> | was | will be)] no [SUPPLIER | THING] <van> [<source>] [<on day>]"},
 	{actMissing, "nothing [at all] (<arrived> <source> | <source> <arrived>) [<on day>]"},
@@ -69,10 +70,12 @@ var reportForms = []form{
 	{actMissing, "[<we> (got | received)] no <any things> from <origin> [<on day>]"},
 	{actMissing, "(<sender> | {echo they}) ([<has>] (forgot | forgotten) [to (bring | send | load | pack)] | left (off | out)) {just <things>} [<on day>] [again]"},
 	{actMissing, "(<sender> | they) left {just <things>} (off | out of) <the> (order | <van>) [<on day>]"},
+	{actMissing, "<rang> [there <be> | there will be] no {just <any things>} <on day>"},
 	{actMissing, "{just <things>} <be or was> (missing <source> | not (in | on | with) <load>) [<on day>]"},
 	{actMissing, "[there <be or was>] no {just <any things>} (in | on | with) <load> [<on day>]"},
 	{actMissing, "<consignment> {just (<arrived> (without any | with no) | had no) <any things> | (<arrived> (without | minus) | <be or was> missing) <things>} [<on day>]"},
-	{actMissing, "{echo (<things> | <rest>) (did not | <has> not) | <rest> <be or was> missing | except <things>}"},
+	{actMissing, "{echo (<things> | <rest>) (did not | <has> not | <be> not) | <rest> <be or was> missing | except <things>}"},
+	{actMissing, "{echo ([there <be or was>] no <any things> | <things> <be or was> not) (in | on) it}"},
 	{actMissing, "{lack no <any things> [<on day>] | <things> <be or was> missing}"},
 
 	{actShort, "<delivery> (<be or was> | <arrived> | came up) ([a bit] short [by AMOUNT] | AMOUNT short) [<on day>]"},
@@ -82,7 +85,10 @@ var reportForms = []form{
 	{actShort, "<about> [of] <thing> (did not (arrive | come | turn up) | never (came | arrived)) [<source>] [<on day>]"},
 
 	{actCame, "{only (only | just)} <thing> (and <thing>)* <arrived> [<source>] [<on day>]"},
-	{actCame, "{only (<sender> | they) only} <brought> <things> [<on day>]"},
+	{actCame, "({only (<sender> | they) (only <brought> | <brought> (only | just))} | <sender> <brought>) <things> [<on day>]"},
+	{actCame, "{only nothing (but | except) <thing> <arrived> | nothing <arrived> [<source>] [,] except <things>} [<on day>]"},
+	{actCame, "{lead <supplier> delivered} [<on day>]"},
+	{actCame, "<we> ordered {aside AMOUNT} [of] <thing> [,] (but | and) ([<we>] only (got | received) AMOUNT | only AMOUNT <arrived> | they only <brought> AMOUNT)"},
 	{actCame, "[all [of]] <delivery> [all] ([finally] <arrived> | did (arrive | come)) [<source>] [<fully>] [<on day>] [though]"},
 	{actCame, "{lead everything [<source>] <arrived> [<source>] [<on day>] | <we> got the THING (and <thing>)*}"},
 	{actCame, "[only | just] (<measures> | <about> [of] <thing> | AMOUNT) [<van> | order] [<source>] <arrived> [<source>] [<on day>] [<instead>]"},
@@ -93,7 +99,8 @@ var reportForms = []form{
 	{actCame, "<consignment> <arrived> with (only | just) <measures>"},
 	{actCame, "{echo (<things> | <rest>) did}"},
 
-	{actLost, "<portions> [all] <spoiled> [<place>] [<now>] [<how much>] [<binned it>]"},
+	{actLost, "<portions> [all | both] <spoiled> [<place>] [<now>] [<how much>] [<binned it>]"},
+	{actLost, "<thing> <spoiled> [,] (and | so | and so) (<be> | <has> | did) <thing>"},
 	{actDropped, "<portions> [all] <ruined> [<place>] [<now>] [<how much>] [<binned it>]"},
 	{actDropped, "[<someone>] (<binned> | had to (bin | toss [out] | chuck [out | away] | dump | discard | throw (out | away) | get rid of | write off)) <portions> [<now>] [<how much>]"},
 	{actDropped, "[<someone>] (threw | thrown | chucked | had to (throw | chuck)) <portions> (out | away | in the (bin | trash)) [<now>]"},
@@ -112,8 +119,8 @@ var reportForms = []form{
 	{actRanOut, "(<we> (do not have | have not [got]) | {there there} <be> not) any [{left more}] <any things> [<left>] [<stored>] [<now>]"},
 	{actRanOut, "no (more <any things> [<left>] | <any things> [<be>] <left>) [at all] [<now>]"},
 	{actRanOut, "[<we> have [got] | there <be>] (none | nothing) [<be>] left"},
-	{actCounted, "<we have> ((<measures> | [the | our] last <measures>) [<left>] | AMOUNT <left> [of <thing>] | <about> [of] <thing> <left>) [<stored>] [<now>]"},
-	{actCounted, "<thing> (, [only | just] AMOUNT <left> | <be> down to AMOUNT) [<now>]"},
+	{actCounted, "<we have> ((<measures> | [the | our] last <measures>) [<left>] | AMOUNT <left> [of <thing>] | <about> [of] <thing> [<left>]) [<stored>] [<now>]"},
+	{actCounted, "<thing> ([,] [only | just] AMOUNT <left> | <be> down to AMOUNT) [<now>]"},
 	{actCounted, "[<someone> | just] (counted | checked) <thing> [, | and | .] [<we have> | only] AMOUNT [<left>]"},
 	{actCounted, "[only | just] (<measures> | AMOUNT) ([<be>] <left> | remain | remains) [<stored>] [<now>]"},
 	{actCounted, "[only | just] AMOUNT <left> of <thing>"},
@@ -129,6 +136,7 @@ var reportForms = []form{
 	{actDown, "<machines> (will be <mended> {eta <when>} | will not be <mended> <until>)"},
 	{actDown, "<machine> (<be> <down> | <broke>) [,] (and | so | and so) (<be> | <has> | did) <machine>"},
 	{actDown, "([<we>] can not use | <we> [have] lost) <machines> [<now>] [<lasting>]"},
+	{actDown, "<machines> (<be> <down> | <broke>) [, | .] [and | but] {hope the (engineer | technician | repairman) <will come> {eta <when>}}"},
 	{actWorking, "<machines> (<be> [now | both | all] (<mended> | <fine>) | works | <has> been (fixed | repaired)) [again] [now]"},
 	{actWorking, "<machine> was <down> [,] but it <be> (<mended> | <fine>) (again | now)"},
 	{actWorking, "(<someone> | they | the engineer [<has>]) (fixed | repaired) <machines>"},

@@ -28,8 +28,11 @@ type item struct {
 	whole  bool // "all the cream"
 }
 
-// longestReport bounds the work of trying every way to part a text into clauses.
-const longestReport = 120
+// These bound the work of trying every way to part a text into clauses.
+const (
+	longestReport = 120
+	longestRunOn  = 50
+)
 
 // parse parts tokens into statements so that none is left over. It fails if there is no such way,
 // or if two ways say different things of one name: "we're out of eggs and butter and cream came".
@@ -39,7 +42,7 @@ func parse(tokens []token, rules []rule) ([]statement, bool) {
 		return nil, false
 	}
 	r := parser{tokens, rules, false}.read()
-	if r == nil {
+	if r == nil && len(tokens) <= longestRunOn {
 		r = parser{tokens, rules, true}.read()
 	}
 	if r == nil || r.ambiguous || len(r.statements) == 0 {

@@ -13,10 +13,10 @@ var phrases = map[string]string{
 	"someone":   "(<we> | someone | somebody) [<has>] [just]",
 	"fine":      "fine | ok | okay | alright | good",
 	"day":       "today | this morning | this afternoon",
-	"now":       "<day> | now | right now | just now | overnight | again | at the moment",
+	"now":       "<day> | now | right now | just now | overnight | last night | again | at the moment",
 	"store":     "walk in [fridge | cooler] | fridge | freezer | cooler | chiller | cold room | store | store room | storeroom | pantry | shelf | back | kitchen",
 	"place":     "(in | on | from | at | all over) <the> (<store> | {bench (floor | counter | bench | MACHINE)})",
-	"stored":    "in the (kitchen | house | building)",
+	"stored":    "{left in the (kitchen | house | building) | {part (in | on) the <store>}}",
 	"about":     "some | a few | a bit | a little | a lot | lots | loads | most | half | part | several | a couple | a | an | [a | the] [whole] batch | batch",
 
 	"thing":      "[<the>] THING",
@@ -71,26 +71,27 @@ var phrases = map[string]string{
 		" | [new] eta [is | ,] | they (say | said)) {eta <when>} [now]",
 
 	"rotten": "mouldy | rotten | rancid | sour | slimy | stale | furry | wilted",
-	"spoiled": "([<has> | <be>] [all] gone | went) (off | bad | <rotten>) | [<has> | <be or was>] [all] (spoiled | spoilt | expired | soured | rotted | wilted) | <has> [all] turned" +
-		" | turned (sour | bad | mouldy | rancid) | <be> [all] (off | bad | <rotten> | unusable | no good | out of date | past (it 's | their | the) [use by | sell by | best before] date)",
+	"spoiled": "([<has> | <be>] [all | both] gone | went) (off | bad | <rotten>) | [<has> | <be or was>] [all] (spoiled | spoilt | expired | soured | rotted | wilted) | <has> [all] turned" +
+		" | turned (sour | bad | mouldy | rancid) | <be> [all | both] (off | bad | <rotten> | unusable | no good | out of date | past (it 's | their | the) [use by | sell by | best before] date)",
 	"ruined": "[<has> | <be or was> | got] [all] (curdled | ruined | contaminated | split | seized [up] | scorched | infested)" +
-		" | {harm (<has> gone | went) (soft | mushy | brown) | [<has> | <be or was> | got] (melted | damaged | bruised)}" +
+		" | {harm (<has> gone | went) (soft | mushy | brown) | [<has> | <be or was> | got] (melted | thawed [out] | defrosted | soaked | damaged | bruised)}" +
 		" | (<has> gone | went) in the (bin | trash) | fell [off the shelf] | (was | were | got | <has> been | had to be) <binned>",
 	"binned":    "(threw | thrown) (out | away) | binned | tossed [out] | chucked [out | away] | dumped | discarded | wasted | (wrote | written) off",
 	"dropped":   "dropped | spilled | spilt | knocked over | burnt | burned | scorched | broke | smashed | ruined | lost",
 	"pests":     "mould | weevils | maggots | moths | mice | rats | bugs | ants | flies",
 	"how much":  "[,] (AMOUNT of <them> | all of <them>)",
 	"binned it": "[,] [so | and] [<we> [have]] ((binned | tossed | chucked | dumped | had to (bin | toss | chuck | dump)) <them> | (threw | thrown | had to throw) <them> (out | away))",
-	"left":      "{left (left | remaining | on hand | in stock)}",
+	"left":      "{left (left [over] | remaining | on hand | in stock)}",
 	"we have":   "<we> [only | now | still] (have [only] [got] | [have] counted) [only | just] | [<we> <am>] [now] down to [only | just] | {there there} <be> [only | just | now | still]",
 
 	"machine":  "[<the>] MACHINE",
 	"machines": "<machine> | [both] <machine> (, <machine>)* [,] and <machine> | {both both [of]} <machine> | {every all [of]} <machine>",
 	"down": "down | broken [down] | out [of (order | action | service | commission | use)] | not (working | heating [up] | starting | turning on | lighting | cooling)" +
 		" | dead | kaput | bust | busted | knackered | fried | shot | toast | offline | unusable | on the (blink | fritz)",
-	"broke": "[<has>] (broke [down] | broken [down] | died | failed | packed (up | in) | (stopped | quit) (working | heating) | quit | went down | gone down | conked out | cut out" +
+	"broke": "[<has>] (broke [down] | broken [down] | died | failed | packed (up | in) | (stopped | quit) (working | heating [up]) | quit | stopped dead | went down | gone down | conked out | cut out" +
 		" | (gave | given) (out | up [the ghost]) | crapped out | blew up | blown up | seized up | burnt out | burned out)" +
 		" | (will | does) not (work | start | heat [up] | light | ignite | fire up | (turn | switch | come) on | get hot)",
 	"mended": "working | running | fixed | repaired | back [up | on | online | in (action | service)] | [back] up and running",
-	"back":   "[, | .] [and | but] ([<it>] [will be | <be> | {hope should be}] <mended> [again] {eta <when>} | [<it>] (will not be | not) <mended> <until>)",
+	"back": "[, | .] [and | but] ([<it>] [will be | <be> | {hope should be}] <mended> [again] {eta <when>} | [<it>] (will not be | not) <mended> <until>)" +
+		" | [, | .] [and] (no idea | [<we>] do not know) (when it will be <mended> | [for] how long)",
 }

@@ -131,16 +131,17 @@ func (dr *draft) takeStock(s statement) error {
 			f.Kind = engine.FactCount
 		}
 		switch {
+		case s.marks["part"]:
+			f.Quantity, err = dr.askAmount(all[i], actCounted, dr.asSaid(all[i], it, s)...)
+		case s.marks["harm"]:
+			f.Quantity, err = dr.askAmount(all[i], s.act, dr.asSaid(all[i], it, s)...)
 		case s.act == actRanOut:
 			f.Quantity = new(engine.Quantity)
-		case s.marks["harm"]:
-			if f.Quantity, err = dr.askAmount(all[i], s.act); err != nil {
-				return err
-			}
 		case s.act == actCounted || it.amount != nil || it.vague || (s.act == actDropped || s.marks["bench"]) && !it.whole:
-			if f.Quantity, err = dr.amountOf(all[i], it, s); err != nil {
-				return err
-			}
+			f.Quantity, err = dr.amountOf(all[i], it, s)
+		}
+		if err != nil {
+			return err
 		}
 		dr.entries = append(dr.entries, draftEntry{fact: f})
 	}

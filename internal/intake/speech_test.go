@@ -70,6 +70,8 @@ func TestWordsThatCouldMeanTwoThingsAreAskedAbout(t *testing.T) {
 		"no raspberries":                                    "?not come, or is there none left",
 		"no raspberries > didn't come":                      "delivery VP-1 raspberries=0",
 		"the raspberries are missing > none left":           "count raspberries 0",
+		"there's no butter in the fridge":                   "?How much of the butter is left",
+		"Valley is due at 7":                                "?When",
 		"all the butter melted":                             "?How much of the butter was lost",
 		"Valley didn't come, ran out of raspberries":        "?the kitchen or the supplier",
 		"the cream went off, sorry, the butter went off":    "?Nothing is recorded",
