@@ -88,6 +88,13 @@ linters:
             - { pkg: github.com/promisepatch/promisepatch/internal/store, desc: &client mcpserver reaches cases only as an HTTP client of the gateway }
             - { pkg: github.com/jackc, desc: *client }
             - { pkg: go.temporal.io, desc: *client }
+        model:
+          files: ["${config-path}/internal/model/**", "!$test"]
+          deny:
+            - { pkg: github.com/promisepatch/promisepatch/internal/store, desc: &proposal "a model only proposes, so it reaches no store" }
+            - { pkg: github.com/promisepatch/promisepatch/internal/cases, desc: *proposal }
+            - { pkg: github.com/promisepatch/promisepatch/internal/kitchen, desc: *proposal }
+            - { pkg: github.com/jackc, desc: *proposal }
         ordersim:
           files: ["${config-path}/ordersim/**", "!$test"]
           deny:

@@ -71,3 +71,4 @@ sql:
           - { column: "case_orders.resolution", go_type: { type: Resolution, pointer: true } }
           - { column: "users.role", go_type: { type: Role } }
           - { column: "last_taps.tap", go_type: { type: Tap } }
+          - { column: "cases.suggestion", go_type: { import: *engine, type: Fact, slice: true } }

@@ -15,6 +15,7 @@ import (
 	"github.com/promisepatch/promisepatch/internal/channel"
 	"github.com/promisepatch/promisepatch/internal/link"
 	"github.com/promisepatch/promisepatch/internal/mirror"
+	"github.com/promisepatch/promisepatch/internal/model"
 	"github.com/promisepatch/promisepatch/internal/orders"
 	"github.com/promisepatch/promisepatch/internal/problem"
 	"github.com/promisepatch/promisepatch/internal/step"
@@ -26,6 +27,7 @@ type Config struct {
 	Orders  orders.System
 	Mirror  *mirror.Mirror
 	Channel channel.Channel // nil if customers cannot be written to
+	Model   model.Model     // nil unless one is configured
 	Links   link.Signer
 }
 

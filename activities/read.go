@@ -6,13 +6,19 @@ import (
 
 	"go.temporal.io/sdk/activity"
 
+	"github.com/promisepatch/promisepatch/internal/cases"
+	"github.com/promisepatch/promisepatch/internal/model"
 	"github.com/promisepatch/promisepatch/internal/step"
 )
 
 // read reads the report and, if a first plan is next, the orders that no notice has told us of. A
 // slow order system does not hold the plan up: every fix is checked against it again.
 func (c Config) read(ctx context.Context, id step.CaseID) (step.Standing, error) {
-	standing, err := c.Desk.Read(ctx, id)
+	suggestion, err := c.suggest(ctx, id)
+	if err != nil {
+		return step.Standing{}, err
+	}
+	standing, err := c.Desk.Read(ctx, id, suggestion)
 	if err == nil && standing.ToPlan && standing.State == step.Reading {
 		ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
 		defer cancel()
@@ -21,4 +27,21 @@ func (c Config) read(ctx context.Context, id step.CaseID) (step.Standing, error)
 		}
 	}
 	return standing, err
+}
+
+// suggest asks the model only about what the rules cannot read. Its failure is not the activity's: the
+// SDK has retried already, and the worker is better served by the form than by waiting.
+func (c Config) suggest(ctx context.Context, id step.CaseID) (cases.Suggestion, error) {
+	if c.Model == nil {
+		return cases.Suggestion{}, nil
+	}
+	unread, err := c.Desk.Unread(ctx, id)
+	if err != nil || unread.Sentence == "" {
+		return cases.Suggestion{}, err
+	}
+	facts, err := model.Propose(ctx, c.Model, unread.Kitchen, unread.Sentence, unread.SaidAt)
+	if err != nil {
+		activity.GetLogger(ctx).Error("the model was of no help", "error", err)
+	}
+	return cases.Suggestion{Sentence: unread.Sentence, Facts: facts}, nil
 }

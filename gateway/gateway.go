@@ -29,6 +29,7 @@ type Office = office.Office
 type Config struct {
 	Office
 	Notices *orders.Notices // nil if the order system sends none
+	MCP     http.Handler    // served at /mcp
 	// Ready returns why a case could not run now, or nil.
 	Ready func(context.Context) error
 	// Stopping is closed when the server is about to stop, and ends the consoles' streams.
@@ -55,6 +56,7 @@ func New(config Config) http.Handler {
 	e.Match(views, link.Path+":token", g.customerPage, g.errorsAsPages, limited)
 	e.POST(link.Path+":token", g.customerReply, g.errorsAsPages, limited)
 
+	e.Match([]string{http.MethodPost, http.MethodGet, http.MethodDelete}, "/mcp", echo.WrapHandler(g.MCP))
 	api.Mount(e, &g.Office)
 	console.Mount(e, &g.Office, g.Stopping)
 	return e

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -14,8 +15,8 @@ import (
 
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/internal/apiclient"
+	"github.com/promisepatch/promisepatch/internal/cases"
 	"github.com/promisepatch/promisepatch/internal/intake"
-	"github.com/promisepatch/promisepatch/internal/staff"
 	"github.com/promisepatch/promisepatch/internal/step"
 )
 
@@ -40,20 +41,28 @@ func (c *approveCommand) Run(ctx context.Context, term terminal) (err error) {
 	if err != nil {
 		return err
 	}
-	client, err := apiclient.SignIn(ctx, c.URL, staff.Credentials{User: c.User, Password: password})
+	client, err := apiclient.New(c.URL).SignIn(ctx, c.User, password)
 	if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, client.SignOut(context.WithoutCancel(ctx))) }()
+	return c.approve(ctx, term, typed, client, id)
+}
 
-	view, err := client.Case(ctx, id)
+func (c *approveCommand) approve(ctx context.Context, term terminal, typed *bufio.Reader, client apiclient.Client, id engine.CaseID) error {
+	if who, err := apiclient.Get[struct {
+		MayApprove bool `json:"may_approve"`
+	}](ctx, client, "/session"); err != nil || !who.MayApprove {
+		return cmp.Or(err, fmt.Errorf("%s may only look, so cannot approve", printable(c.User)))
+	}
+	view, err := wholeCase(ctx, client, id)
 	if err != nil {
 		return err
 	}
 	if view.State != step.Planned {
 		return fmt.Errorf("the case is %s, and has no plan on offer", view.State)
 	}
-	catalog, err := client.Catalog(ctx)
+	catalog, err := apiclient.Get[engine.Catalog](ctx, client, "/kitchen")
 	if err != nil {
 		return err
 	}
@@ -64,18 +73,33 @@ func (c *approveCommand) Run(ctx context.Context, term terminal) (err error) {
 	if answer, _ := typed.ReadString('\n'); !intake.PlainYes(answer) {
 		return errors.New("that was not a yes, so nothing is approved")
 	}
-	if err := client.Approve(ctx, id, *view.Plan); err != nil {
+	plan := cases.Confirmation{Plan: *view.Plan}
+	if _, err := apiclient.Post[apiclient.Nothing](ctx, client, apiclient.CasePath(id)+"/approve", plan); err != nil {
 		return err
 	}
 	if !c.Go {
 		_, err = fmt.Fprintln(term.out, "Approved. Nothing starts until it is confirmed.")
 		return err
 	}
-	if err := client.Confirm(ctx, id, *view.Plan); err != nil {
+	if _, err := apiclient.Post[apiclient.Nothing](ctx, client, apiclient.CasePath(id)+"/confirm", plan); err != nil {
 		return err
 	}
 	_, err = fmt.Fprintln(term.out, "Approved, and under way.")
 	return err
+}
+
+// wholeCase returns a case with all its orders, every one of them from the same plan.
+func wholeCase(ctx context.Context, client apiclient.Client, id engine.CaseID) (cases.View, error) {
+	view, err := apiclient.Get[cases.View](ctx, client, apiclient.CasePath(id))
+	for err == nil && view.Next != nil {
+		var more cases.View
+		more, err = apiclient.Get[cases.View](ctx, client, fmt.Sprintf("%s?page=%d", apiclient.CasePath(id), *view.Next))
+		if none := new(engine.PlanID); err == nil && *cmp.Or(more.Plan, none) != *cmp.Or(view.Plan, none) {
+			err = errors.New("the plan changed while it was being read; try again")
+		}
+		view.Orders, view.Next = append(view.Orders, more.Orders...), more.Next
+	}
+	return view, err
 }
 
 func askPassword(term terminal, typed *bufio.Reader, prompt string) (string, error) {

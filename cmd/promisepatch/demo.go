@@ -37,7 +37,7 @@ func (c *demoCommand) Run(ctx context.Context, term terminal) (err error) {
 	}
 	return server{serverFlags: c.serverFlags, term: term, data: folder, claim: c.claim, config: app.Config{
 		Kitchen:       func(now time.Time) (sheets.Loaded, error) { return sheets.Load(fixtures.Demo(), now) },
-		OwnerPassword: cmp.Or(c.OwnerPassword, rand.Text()), AgentToken: c.AgentToken,
+		OwnerPassword: cmp.Or(c.OwnerPassword, rand.Text()), Agent: c.agent(),
 		Channel: channel.NewConsole(term.out), Practice: true, Story: new(fixtures.DemoStory()),
 	}}.run(ctx, func(r running) error {
 		r.printAddresses(term.out)

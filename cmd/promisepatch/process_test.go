@@ -290,3 +290,17 @@ func TestTheDemoTouchesNoFolderButADemos(t *testing.T) {
 	_, _, err = command(t, "reset-password", "--data", documents)
 	require.ErrorContains(t, err, "has never run in")
 }
+
+func TestServeMCPRunsAloneAndRefusesADatabase(t *testing.T) {
+	t.Parallel()
+	_, _, err := command(t, "serve", "mcp", "--database-url", "postgres://127.0.0.1/kitchen")
+	require.ErrorContains(t, err, "must not hold a database URL")
+
+	const token = "an-agents-token-0123456789"
+	demo := start(t, "demo", "--listen", "127.0.0.1:0", "--agent-token", token)
+	alone := start(t, "serve", "mcp", "--listen", "127.0.0.1:0", "--gateway-url", demo.await(`Console +(\S+)`))
+	assert.Contains(t, send(t, http.DefaultClient, alone.await(`at (\S+),`),
+		`{"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": "status", "arguments": {}}}`,
+		"Authorization", "Bearer "+token, "Content-Type", "application/json", "Accept", "application/json, text/event-stream"), "No case is open.")
+	assert.Empty(t, alone.interrupt())
+}

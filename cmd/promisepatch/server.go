@@ -19,32 +19,7 @@ import (
 	"github.com/promisepatch/promisepatch/internal/app"
 	"github.com/promisepatch/promisepatch/internal/stack"
 	"github.com/promisepatch/promisepatch/internal/stack/datadir"
-	"github.com/promisepatch/promisepatch/internal/staff"
 )
-
-type serverFlags struct {
-	Listen    string        `default:"127.0.0.1:8080" help:"The address to serve on; ${default} by default." placeholder:"HOST:PORT"`
-	PublicURL string        `help:"The start of customers' links; http:// and the listen address by default." placeholder:"URL"`
-	LogLevel  zapcore.Level `default:"warn" help:"debug, info, warn or error; ${default} by default." placeholder:"LEVEL"`
-}
-
-// accessFlags are the ways in that are there from the start.
-type accessFlags struct {
-	OwnerPassword string `help:"The password of the user 'owner', at first start. Without it, a link is printed." placeholder:"PASSWORD"`
-	AgentToken    string `help:"A bearer token with a service's rights, which do not include approving." placeholder:"TOKEN"`
-}
-
-const shortestToken = 16
-
-func (f accessFlags) Validate() error {
-	switch {
-	case f.AgentToken != "" && len(f.AgentToken) < shortestToken:
-		return fmt.Errorf("--agent-token needs at least %d characters", shortestToken)
-	case f.OwnerPassword != "" && staff.CheckPassword(f.OwnerPassword) != nil:
-		return fmt.Errorf("--owner-password needs at least %d characters", staff.ShortestPassword)
-	}
-	return nil
-}
 
 // A server is the whole product in one process tree, as both demo and up run it.
 type server struct {
@@ -65,6 +40,9 @@ type running struct {
 
 func (s server) run(ctx context.Context, greet func(running) error) (err error) {
 	if err := checkURL("--public-url", s.PublicURL); err != nil {
+		return err
+	}
+	if s.config.Model, err = s.model(ctx); err != nil {
 		return err
 	}
 	encoding := zap.NewDevelopmentEncoderConfig()
@@ -103,6 +81,7 @@ func (s server) run(ctx context.Context, greet func(running) error) (err error) 
 		return err
 	}
 	config := s.config
+	config.MCP = s.mcp()
 	config.TemporalUI = cmp.Or(config.TemporalUI, servers.UIURL)
 	config.DatabaseURL, config.TemporalAddress, config.Secret = servers.DatabaseURL, servers.TemporalAddress, servers.Dir.Secret
 	config.Listener, config.PublicURL, config.Log = listener, r.publicURL, log
@@ -138,7 +117,7 @@ func (r running) run(ctx context.Context, greet func(running) error) error {
 }
 
 func (r running) printAddresses(out io.Writer) {
-	fmt.Fprintf(out, "%s is running.\n\n  Console      %s\n  API          %[2]s/api/v1\n", printable(strings.TrimSuffix("PromisePatch for "+r.KitchenName, " for ")), r.url)
+	fmt.Fprintf(out, "%s is running.\n\n  Console      %s\n  API          %[2]s/api/v1\n  MCP          %[2]s/mcp\n", printable(strings.TrimSuffix("PromisePatch for "+r.KitchenName, " for ")), r.url)
 	if r.stack.UIURL != "" {
 		fmt.Fprintf(out, "  Temporal UI  %s\n  Temporal     %s\n", r.stack.UIURL, r.stack.TemporalAddress)
 	}

@@ -62,7 +62,7 @@ func (c *upCommand) Run(ctx context.Context, term terminal) (err error) {
 		serverFlags: c.serverFlags, term: term, data: c.Data, claim: refuseDemo,
 		outside: stack.Servers{DatabaseURL: c.DatabaseURL, TemporalAddress: c.TemporalAddress},
 		config: app.Config{
-			OwnerPassword: c.OwnerPassword, AgentToken: c.AgentToken, Practice: c.Practice, TemporalUI: c.TemporalUIURL,
+			OwnerPassword: c.OwnerPassword, Agent: c.agent(), Practice: c.Practice, TemporalUI: c.TemporalUIURL,
 			Orders: app.OrderSystem{URL: c.OrdersURL, Token: c.OrdersToken, WebhookSecret: c.OrdersWebhookSecret},
 		},
 	}

@@ -1,12 +1,11 @@
-// Package apiclient calls the REST API as a signed-in person.
+// Package apiclient calls the REST API, as a signed-in person or as a service. It knows none of the
+// product's own types, so that whoever uses it need not link the store.
 package apiclient
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"net/http"
 	"net/http/cookiejar"
@@ -14,87 +13,82 @@ import (
 	"strings"
 	"time"
 
-	"github.com/promisepatch/promisepatch/engine"
-	"github.com/promisepatch/promisepatch/internal/cases"
-	"github.com/promisepatch/promisepatch/internal/problem/httpproblem"
-	"github.com/promisepatch/promisepatch/internal/staff"
+	"github.com/promisepatch/promisepatch/internal/problem"
 )
 
-// A Client is one session.
+// A Client is one caller's way to one PromisePatch. It is a value, and cheap to copy.
 type Client struct {
-	http       http.Client
-	base, csrf string
+	http   *http.Client
+	base   string
+	header http.Header
 }
 
-// SignIn starts a session with the PromisePatch at an address.
-func SignIn(ctx context.Context, address string, credentials staff.Credentials) (*Client, error) {
-	jar, err := cookiejar.New(nil)
-	if err != nil {
-		return nil, err
-	}
-	c := &Client{base: strings.TrimRight(address, "/") + "/api/v1", http: http.Client{
-		Jar: jar, Timeout: time.Minute,
-		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }, // the password goes nowhere else
+// New returns a Client that has not said who it is.
+func New(address string) Client {
+	return Client{base: strings.TrimRight(address, "/") + "/api/v1", header: http.Header{"Content-Type": {"application/json"}}, http: &http.Client{
+		Timeout:       time.Minute,
+		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }, // a credential goes nowhere else
 	}}
-	session, err := call[struct{ CSRF string }](ctx, c, http.MethodPost, "/session", credentials)
-	c.csrf = session.CSRF
-	return c, err
 }
 
-type nothing struct{}
+// With returns a Client that also sends a header.
+func (c Client) With(name, value string) Client {
+	c.header = c.header.Clone()
+	c.header.Set(name, value)
+	return c
+}
+
+// SignIn returns a Client with a session of its own.
+func (c Client) SignIn(ctx context.Context, user, password string) (_ Client, err error) {
+	c.http = new(*c.http)
+	if c.http.Jar, err = cookiejar.New(nil); err != nil {
+		return c, err
+	}
+	session, err := Post[struct{ CSRF string }](ctx, c, "/session", map[string]string{"user": user, "password": password})
+	return c.With("X-CSRF-Token", session.CSRF), err
+}
 
 // SignOut ends the session.
-func (c *Client) SignOut(ctx context.Context) error {
-	_, err := call[nothing](ctx, c, http.MethodDelete, "/session", nothing{})
+func (c Client) SignOut(ctx context.Context) error {
+	_, err := call[Nothing](ctx, c, http.MethodDelete, "/session", nil)
 	return err
 }
 
-// Catalog returns what the kitchen has written down about itself.
-func (c *Client) Catalog(ctx context.Context) (engine.Catalog, error) {
-	return call[engine.Catalog](ctx, c, http.MethodGet, "/kitchen", nothing{})
+// Nothing is a body that is empty, or of no interest.
+type Nothing struct{}
+
+// CasePath returns the path of a case.
+func CasePath[ID ~string](id ID) string { return "/cases/" + url.PathEscape(string(id)) }
+
+// A RefusalError is the API's own word on why it did not do something.
+type RefusalError struct {
+	Status int          `json:"status"`
+	Code   problem.Code `json:"code"`
+	Detail string       `json:"detail"`
 }
 
-// Case returns a case with all its orders, every one of them from the same plan.
-func (c *Client) Case(ctx context.Context, id engine.CaseID) (cases.View, error) {
-	view, err := call[cases.View](ctx, c, http.MethodGet, casePath(id), nothing{})
-	for err == nil && view.Next != nil {
-		var more cases.View
-		more, err = call[cases.View](ctx, c, http.MethodGet, fmt.Sprintf("%s?page=%d", casePath(id), *view.Next), nothing{})
-		if none := new(engine.PlanID); err == nil && *cmp.Or(more.Plan, none) != *cmp.Or(view.Plan, none) {
-			err = errors.New("the plan changed while it was being read; try again")
-		}
-		view.Orders, view.Next = append(view.Orders, more.Orders...), more.Next
+func (r *RefusalError) Error() string { return r.Detail }
+
+// Get reads.
+func Get[Out any](ctx context.Context, c Client, path string) (Out, error) {
+	return call[Out](ctx, c, http.MethodGet, path, nil)
+}
+
+// Post writes.
+func Post[Out, In any](ctx context.Context, c Client, path string, in In) (out Out, err error) {
+	body, err := json.Marshal(in)
+	if err != nil {
+		return out, err
 	}
-	return view, err
+	return call[Out](ctx, c, http.MethodPost, path, body)
 }
 
-// Approve approves a plan.
-func (c *Client) Approve(ctx context.Context, id engine.CaseID, plan engine.PlanID) error {
-	_, err := call[nothing](ctx, c, http.MethodPost, casePath(id)+"/approve", cases.Confirmation{Plan: plan})
-	return err
-}
-
-// Confirm spends a plan's approval.
-func (c *Client) Confirm(ctx context.Context, id engine.CaseID, plan engine.PlanID) error {
-	_, err := call[nothing](ctx, c, http.MethodPost, casePath(id)+"/confirm", cases.Confirmation{Plan: plan})
-	return err
-}
-
-func casePath(id engine.CaseID) string { return "/cases/" + url.PathEscape(string(id)) }
-
-func call[Out, In any](ctx context.Context, c *Client, method, path string, in In) (out Out, err error) {
-	var body []byte
-	if method == http.MethodPost {
-		if body, err = json.Marshal(in); err != nil {
-			return out, err
-		}
-	}
+func call[Out any](ctx context.Context, c Client, method, path string, body []byte) (out Out, err error) {
 	request, err := http.NewRequestWithContext(ctx, method, c.base+path, bytes.NewReader(body))
 	if err != nil {
 		return out, err
 	}
-	request.Header.Set("Content-Type", "application/json")
-	request.Header.Set("X-CSRF-Token", c.csrf)
+	request.Header = c.header.Clone()
 	answer, err := c.http.Do(request)
 	if err != nil {
 		return out, fmt.Errorf("PromisePatch does not answer: %w", err)
@@ -106,9 +100,9 @@ func call[Out, In any](ctx context.Context, c *Client, method, path string, in I
 	case http.StatusOK, http.StatusAccepted:
 		return out, json.NewDecoder(answer.Body).Decode(&out)
 	}
-	var refusal httpproblem.Document
-	if json.NewDecoder(answer.Body).Decode(&refusal) != nil || refusal.Detail == "" {
+	var refusal RefusalError
+	if json.NewDecoder(answer.Body).Decode(&refusal) != nil || refusal.Code == "" {
 		return out, fmt.Errorf("%s answered %s, which PromisePatch would not", c.base, answer.Status)
 	}
-	return out, errors.New(refusal.Detail)
+	return out, &refusal
 }

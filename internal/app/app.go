@@ -7,8 +7,8 @@ import (
 	"fmt"
 	"net"
 	"net/http"
+	"net/url"
 	"slices"
-	"strings"
 	"time"
 
 	"go.temporal.io/sdk/client"
@@ -18,15 +18,18 @@ import (
 	"github.com/promisepatch/promisepatch/activities"
 	"github.com/promisepatch/promisepatch/fixtures"
 	"github.com/promisepatch/promisepatch/gateway"
+	"github.com/promisepatch/promisepatch/internal/assistant"
 	"github.com/promisepatch/promisepatch/internal/cases"
 	"github.com/promisepatch/promisepatch/internal/channel"
 	"github.com/promisepatch/promisepatch/internal/day"
 	"github.com/promisepatch/promisepatch/internal/link"
 	"github.com/promisepatch/promisepatch/internal/mirror"
+	"github.com/promisepatch/promisepatch/internal/model"
 	"github.com/promisepatch/promisepatch/internal/sheets"
 	"github.com/promisepatch/promisepatch/internal/shop"
 	"github.com/promisepatch/promisepatch/internal/staff"
 	"github.com/promisepatch/promisepatch/internal/store"
+	"github.com/promisepatch/promisepatch/mcpserver"
 	"github.com/promisepatch/promisepatch/workflows"
 )
 
@@ -42,7 +45,9 @@ type Config struct {
 	Kitchen func(now time.Time) (sheets.Loaded, error)
 
 	OwnerPassword string
-	AgentToken    string
+	Agent         staff.Agent
+	MCP           mcpserver.Config // the gateway and its own names are filled in
+	Model         model.Model      // nil unless one is configured
 	Orders        OrderSystem
 	Channel       channel.Channel // nil if customers cannot be written to
 	Patience      time.Duration   // see [gateway.Office]; 10 s if zero
@@ -120,9 +125,16 @@ func (a *App) openGateway(ctx context.Context) error {
 	}
 	office := gateway.Office{
 		Desk: a.desk, Board: day.NewBoard(a.store, a.desk), Shop: shop.Shop{Store: a.store, Desk: a.desk, Mirror: a.mirror},
-		Roster: staff.NewRoster(a.store, tickets, c.AgentToken), Links: a.links, Patience: cmp.Or(c.Patience, 10*time.Second),
-		HTTPS: strings.HasPrefix(c.PublicURL, "https:"), TemporalUI: c.TemporalUI, Story: c.Story, Log: c.Log,
+		Roster: staff.NewRoster(a.store, tickets, c.Agent), Links: a.links, Patience: cmp.Or(c.Patience, 10*time.Second),
+		PublicURL: c.PublicURL, TemporalUI: c.TemporalUI, Story: c.Story, Log: c.Log,
 	}
+	self := ownURL(c.Listener)
+	office.Assistant = assistant.Assistant{Endpoint: self.String() + mcpserver.Path, Model: c.Model, Log: c.Log}
+	public, err := url.Parse(c.PublicURL)
+	if err != nil {
+		return err
+	}
+	c.MCP.GatewayURL, c.MCP.Hosts = self.String(), append(slices.Clip(c.MCP.Hosts), self.Hostname(), public.Hostname())
 	if a.orders.book != nil {
 		office.Shop.Book, office.Practice = a.orders.client, c.Practice
 	}
@@ -132,8 +144,17 @@ func (a *App) openGateway(ctx context.Context) error {
 	if c.Story != nil {
 		a.EnterPath = staff.EnterPath + staff.Tickets(tickets).For(staff.FirstUser, time.Now())
 	}
-	a.handler = gateway.New(gateway.Config{Office: office, Notices: a.orders.notices, Ready: a.ready, Stopping: a.stopping})
+	a.handler = gateway.New(gateway.Config{Office: office, Notices: a.orders.notices, Ready: a.ready, Stopping: a.stopping, MCP: mcpserver.New(c.MCP)})
 	return nil
+}
+
+// ownURL is where this process reaches its own gateway.
+func ownURL(listener net.Listener) *url.URL {
+	host, port, _ := net.SplitHostPort(listener.Addr().String())
+	if net.ParseIP(host).IsUnspecified() {
+		host = "127.0.0.1"
+	}
+	return &url.URL{Scheme: "http", Host: net.JoinHostPort(host, port)}
 }
 
 // Close releases what Open took. Call it once Serve and Work have returned.
@@ -151,7 +172,7 @@ func (a *App) Work(ctx context.Context) error {
 		StickyScheduleToStartTimeout: 2 * time.Second,
 	})
 	workflows.Register(w)
-	activities.Register(w, activities.Config{Desk: a.desk, Orders: a.orders.client, Mirror: a.mirror, Channel: a.config.Channel, Links: a.links})
+	activities.Register(w, activities.Config{Desk: a.desk, Orders: a.orders.client, Mirror: a.mirror, Channel: a.config.Channel, Model: a.config.Model, Links: a.links})
 	if err := w.Start(); err != nil {
 		return fmt.Errorf("starting the worker: %w", err)
 	}

@@ -26,6 +26,8 @@ var (
 	axe string
 	//go:embed testdata/hand.js
 	hand string
+	//go:embed testdata/voice.js
+	voice string
 )
 
 type screen struct {

@@ -1,6 +1,29 @@
 package app
 
-import "github.com/labstack/echo/v4"
+import (
+	"strings"
+	"testing"
+
+	"github.com/labstack/echo/v4"
+	"github.com/stretchr/testify/require"
+
+	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/staff"
+)
 
 // Routes returns every route that the gateway serves.
 func Routes(a *App) []*echo.Route { return a.handler.(*echo.Echo).Routes() }
+
+// Pass returns the token that the assistant would be given for a signed-in person on a case's page.
+func Pass(t *testing.T, a *App, cookie, id string) string {
+	t.Helper()
+	key, err := a.config.Secret(staff.TicketsSecret)
+	require.NoError(t, err)
+	_, token, _ := strings.Cut(cookie, "=")
+	roster := staff.NewRoster(a.store, key, staff.Agent{})
+	person, _, err := roster.Person(t.Context(), staff.Session{Token: token}, false)
+	require.NoError(t, err)
+	pass, err := roster.Pass(person, engine.CaseID(id))
+	require.NoError(t, err)
+	return pass
+}

@@ -88,7 +88,7 @@ func (a *App) openBook(ctx context.Context) (OrderSystem, error) {
 	stopped := make(chan struct{})
 	go func() {
 		defer close(stopped)
-		if err := serveHTTP(serving, listener, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if err := ServeHTTP(serving, listener, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			if r.URL.Path == hook {
 				a.handler.ServeHTTP(w, r)
 			} else {

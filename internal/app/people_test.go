@@ -111,12 +111,20 @@ func TestAKitchenKeepsAnOwnerAndItsNamesApart(t *testing.T) {
 	assert.ElementsMatch(t, []string{"", "last_owner"}, []string{<-refusals, <-refusals})
 }
 
-func TestATokenActsUnderItsOwnNameUntilItIsRevoked(t *testing.T) {
+func TestATokenReportsAsItsWorkerUntilItOrTheyGo(t *testing.T) {
 	w := newWorld(t, hollowOak)
-	till := caller{"Authorization": "Bearer " + decode[struct{ Token string }](w, w.post(w.owner, "/tokens", `{"name": "till"}`)).Token}
+	w.hire("Wil", "worker")
+	till := caller{"Authorization": "Bearer " + decode[struct{ Token string }](w, w.post(w.owner, "/tokens", `{"name": "till", "worker": "wil"}`)).Token}
 	assert.Equal(t, "name_taken", w.post(w.owner, "/tokens", `{"name": "till"}`).refusal())
-	assert.Equal(t, "service:till", decode[cases.View](w, w.post(till, "/cases", noRaspberries)).ReportedBy)
+	assert.Equal(t, "no_such_worker", w.post(w.owner, "/tokens", `{"name": "door", "worker": "nobody"}`).refusal())
+	view := decode[cases.View](w, w.post(till, "/cases", noRaspberries))
+	assert.Equal(t, []string{"Wil", "till", "Wil"}, []string{view.ReportedBy, view.Via, view.Ledger[0].By})
 	assert.NotContains(t, w.request(w.owner, http.MethodGet, w.url+"/api/v1/people", "").body, "pp_")
+
+	for _, disabled := range []bool{true, false} {
+		require.Empty(t, w.changeUser(w.owner, "Wil", fmt.Sprintf(`{"disabled": %t}`, disabled)))
+		assert.Equal(t, !disabled, w.isIn(till))
+	}
 	require.Empty(t, w.request(w.owner, http.MethodDelete, w.url+"/api/v1/tokens/till", "").refusal())
 	assert.False(t, w.isIn(till))
 }

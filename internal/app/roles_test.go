@@ -26,7 +26,7 @@ const (
 )
 
 var apiRoutes = map[string]string{
-	"POST /session": anyone, "POST /setup": anyone, "DELETE /session": everyone, "POST /session/password": "OWV",
+	"POST /session": anyone, "POST /setup": anyone, "GET /session": everyone, "GET /open-cases": everyone, "DELETE /session": everyone, "POST /session/password": "OWV",
 
 	"GET /today": everyone, "GET /sheet": everyone, "GET /kitchen": everyone, "GET /orders/{order}": everyone, "GET /cases": everyone,
 	"GET /cases/{case}": everyone, "GET /cases/{case}/picture": everyone, "GET /cases/{case}/orders/{order}": everyone, "GET /escalations": everyone,
@@ -49,15 +49,15 @@ var consoleRoutes = map[string]string{
 	"GET /report": people, "GET /report/{kind}": people, "POST /cases": people, "POST /cases/{case}/clarify": people, "POST /cases/{case}/correct": people,
 	"POST /cases/{case}/approve": people, "POST /cases/{case}/withdraw": people, "POST /cases/{case}/orders/{order}/hand-over": people,
 	"POST /cases/{case}/orders/{order}/answer": people, "POST /deliveries/{delivery}/receive": people, "POST /orders/{order}/lines/{line}/task": people,
-	"POST /orders/{order}/pin": people, "GET /practice/phone": people, "POST /practice/orders/{order}": people,
+	"POST /orders/{order}/pin": people, "POST /assistant": people, "GET /assistant/tools": people, "POST /assistant/tools/{tool}": people, "GET /practice/phone": people, "POST /practice/orders/{order}": people,
 
 	"GET /cases/{case}/orders/{order}/resolve": owners, "POST /cases/{case}/orders/{order}/resolve": owners, "GET /people": owners,
 	"POST /users": owners, "POST /users/{user}": owners, "POST /tokens": owners, "POST /tokens/{token}/revoke": owners,
 }
 
-// openRoutes need no sign-in, and have tests of their own.
+// openRoutes need no sign-in or guard themselves, and have tests of their own.
 var openRoutes = []string{
-	"GET /healthz", "GET /readyz", "POST /hooks/orders", "GET /style.css", "HEAD /style.css", "GET /assets/{name}", "GET /api/v1/openapi.json",
+	"POST /mcp", "GET /mcp", "DELETE /mcp", "GET /healthz", "GET /readyz", "POST /hooks/orders", "GET /style.css", "HEAD /style.css", "GET /assets/{name}", "GET /api/v1/openapi.json",
 	"GET /c/{token}", "HEAD /c/{token}", "POST /c/{token}", "GET /sign-in", "POST /sign-in", "GET /setup/{ticket}", "POST /setup/{ticket}",
 }
 

@@ -20,7 +20,7 @@ func (a *App) Serve(ctx context.Context) error {
 	group, ctx := errgroup.WithContext(ctx)
 	run := func(job func(context.Context)) { group.Go(func() error { job(ctx); return nil }) }
 
-	group.Go(func() error { return serveHTTP(ctx, a.config.Listener, a.orders.publish(a.handler), a.config.Log) })
+	group.Go(func() error { return ServeHTTP(ctx, a.config.Listener, a.orders.publish(a.handler), a.config.Log) })
 	run(func(ctx context.Context) { <-ctx.Done(); close(a.stopping) })
 	run(a.store.Listen)
 	run(relay.Relay{Store: a.store, Temporal: a.temporal, TaskQueue: a.taskQueue, Log: a.config.Log}.Run)
@@ -57,8 +57,8 @@ func (a *App) ready(ctx context.Context) error {
 	return nil
 }
 
-// serveHTTP serves until ctx ends, and then gives the requests under way a moment to finish.
-func serveHTTP(ctx context.Context, listener net.Listener, handler http.Handler, log *zap.Logger) error {
+// ServeHTTP serves until ctx ends, and then gives the requests under way a moment to finish.
+func ServeHTTP(ctx context.Context, listener net.Listener, handler http.Handler, log *zap.Logger) error {
 	server := &http.Server{
 		Handler: handler, ReadHeaderTimeout: 10 * time.Second, ReadTimeout: time.Minute, IdleTimeout: 2 * time.Minute,
 		// net/http's own messages name the client's address.

@@ -25,6 +25,7 @@ import (
 	"github.com/promisepatch/promisepatch/internal/channel/telegram/telegramtest"
 	"github.com/promisepatch/promisepatch/internal/sheets"
 	"github.com/promisepatch/promisepatch/internal/stack/postgres"
+	"github.com/promisepatch/promisepatch/internal/staff"
 )
 
 const (
@@ -84,7 +85,7 @@ func newWorld(t *testing.T, files fs.FS, adjust ...func(*app.Config)) *world {
 		DatabaseURL: newDatabase(t), TemporalAddress: servers.TemporalAddress, Listener: listener, PublicURL: w.url,
 		Secret:        func(name string) ([]byte, error) { return new(sha256.Sum256([]byte(t.Name() + name)))[:], nil },
 		Kitchen:       func(time.Time) (sheets.Loaded, error) { return loaded, nil },
-		OwnerPassword: ownerPassword, AgentToken: agentToken, Channel: bot, Patience: patience, Log: zap.New(core, zap.Hooks(func(entry zapcore.Entry) error {
+		OwnerPassword: ownerPassword, Agent: staff.Agent{Token: agentToken}, Channel: bot, Patience: patience, Log: zap.New(core, zap.Hooks(func(entry zapcore.Entry) error {
 			if entry.Level >= zap.WarnLevel {
 				w.wake()
 			}

@@ -67,7 +67,7 @@ func (d *Desk) Overhear(ctx context.Context, by staff.Actor, id engine.CaseID, o
 		if engine.Decide(h.Answer) == engine.Yes && !t.isUnanswered() {
 			return problem.New(problem.Conflict, "question_closed", "That question is no longer open, so the yes was not recorded.")
 		}
-		hearer, err := staff.Colleague(ctx, t.Queries, cmp.Or(h.HeardBy, by.Name()))
+		hearer, err := staff.Colleague(ctx, t.Queries, cmp.Or(h.HeardBy, by.Name()), "heard_by")
 		if err != nil {
 			return err
 		}

@@ -72,7 +72,7 @@ func (d *Desk) Correct(ctx context.Context, by Caller, id engine.CaseID, c Corre
 	}
 	return d.onCase(ctx, id, func(t *caseTx) error {
 		_, err := once(ctx, t.tx, by, about(id, "", c), func() (string, error) {
-			if err := t.correct(ctx, by.Name(), c); err != nil {
+			if err := t.correct(ctx, by.Actor, c); err != nil {
 				return "", err
 			}
 			if err := t.followCorrection(ctx); err != nil {
@@ -87,7 +87,7 @@ func (d *Desk) Correct(ctx context.Context, by Caller, id engine.CaseID, c Corre
 	})
 }
 
-func (t *caseTx) correct(ctx context.Context, by string, c Correction) error {
+func (t *caseTx) correct(ctx context.Context, by staff.Actor, c Correction) error {
 	id := t.c.CaseID
 	_, standing, err := t.ledger(ctx, id)
 	if err != nil {
@@ -117,7 +117,7 @@ func (t *caseTx) correct(ctx context.Context, by string, c Correction) error {
 		return err
 	}
 	for i := range max(len(instead), 1) {
-		row := db.AddFactParams{CaseID: id, Corrects: &c.Entry, AttestedBy: by}
+		row := db.AddFactParams{CaseID: id, Corrects: &c.Entry, AttestedBy: by.Witness()}
 		if i < len(instead) {
 			row.Fact = &instead[i]
 		}
@@ -125,7 +125,7 @@ func (t *caseTx) correct(ctx context.Context, by string, c Correction) error {
 			return err
 		}
 	}
-	return t.auditCase(ctx, id, entry{db.EventCorrected, by, strconv.FormatInt(c.Entry, 10)})
+	return t.auditCase(ctx, id, entry{db.EventCorrected, by.Name(), strconv.FormatInt(c.Entry, 10)})
 }
 
 // followCorrection plans anew. A withdrawn case has only its books put right, and an unplanned one is about to be planned.

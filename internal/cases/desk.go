@@ -75,7 +75,7 @@ func (d *Desk) onCase(ctx context.Context, id engine.CaseID, fn func(t *caseTx) 
 		return t.SaveCase(ctx, db.SaveCaseParams{
 			CaseID: id, Phase: c.Phase, Answers: c.Answers, SaidAt: c.SaidAt, Question: c.Question, Impact: c.Impact,
 			Round: c.Round, Planned: c.Planned, PlanID: c.PlanID, ConfirmBy: c.ConfirmBy, Untouched: c.Untouched, Doubts: c.Doubts,
-			Choices: c.Choices, HandedOver: c.HandedOver, ReportFacts: c.ReportFacts,
+			Choices: c.Choices, HandedOver: c.HandedOver, ReportFacts: c.ReportFacts, Suggestion: c.Suggestion, OfferForm: c.OfferForm,
 		})
 	})
 }

@@ -82,7 +82,7 @@ func (d *Desk) Receive(ctx context.Context, by staff.Actor, id engine.DeliveryID
 		case len(fact.Received) == 0:
 			return nil
 		}
-		_, err = t.record(ctx, "", by.Name(), k, []engine.Fact{fact}, t.now)
+		_, err = t.record(ctx, "", by.Witness(), k, []engine.Fact{fact}, t.now)
 		return err
 	})
 }
@@ -118,7 +118,7 @@ func (d *Desk) Unreceive(ctx context.Context, by staff.Actor, id engine.Delivery
 		if _, err := kitchen.Correct(ctx, t.Queries, k, kitchen.Correction{Before: before, At: slip.At, Wrong: []engine.Fact{*slip.Fact}}); err != nil {
 			return err
 		}
-		if err := t.AddFact(ctx, db.AddFactParams{Corrects: &slip.FactNo, AttestedBy: by.Name()}); err != nil {
+		if err := t.AddFact(ctx, db.AddFactParams{Corrects: &slip.FactNo, AttestedBy: by.Witness()}); err != nil {
 			return err
 		}
 		if err := t.auditCase(ctx, "", entry{db.EventCorrected, by.Name(), ""}); err != nil {

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"strings"
-	"time"
 
 	"github.com/google/uuid"
 
@@ -14,7 +13,6 @@ import (
 	"github.com/promisepatch/promisepatch/internal/kitchen"
 	"github.com/promisepatch/promisepatch/internal/problem"
 	"github.com/promisepatch/promisepatch/internal/staff"
-	"github.com/promisepatch/promisepatch/internal/step"
 	"github.com/promisepatch/promisepatch/internal/store/db"
 )
 
@@ -40,8 +38,11 @@ func (d *Desk) Report(ctx context.Context, by Caller, r Report) (engine.CaseID, 
 	id, err := transact(ctx, d, func(t tx) (string, error) {
 		return once(ctx, t, by, r, func() (_ string, err error) {
 			c := db.CreateCaseParams{
-				CaseID: engine.CaseID(uuid.NewString()), Phase: db.PhaseReading, OpenedAt: t.now, ReportedBy: by.Name(),
+				CaseID: engine.CaseID(uuid.NewString()), Phase: db.PhaseReading, OpenedAt: t.now, ReportedBy: by.Witness(),
 				ReportText: r.Text, OnlyOrders: []engine.OrderID{},
+			}
+			if by.Role() == staff.Service {
+				c.ReportedVia = by.Name()
 			}
 			switch {
 			case !r.Uncovered:
@@ -130,63 +131,20 @@ func (d *Desk) Clarify(ctx context.Context, by Caller, id engine.CaseID, s State
 				return "", err
 			case len(facts) > 0:
 				t.c.ReportFacts, t.c.Answers = facts, []string{}
+			case t.c.Suggestion != nil && intake.PlainYes(s.Text):
+				t.c.ReportFacts, t.c.Answers = t.c.Suggestion, []string{}
+			case t.c.Suggestion != nil && engine.Decide(strings.TrimRight(s.Text, ".!")) == engine.No:
+				t.ask("Then nothing is recorded. What happened? Say it another way, or give it with the form.", nil, true)
+				return "", nil
 			case len(t.c.Answers) >= mostAnswers:
 				return "", problem.New(problem.Conflict, "too_many_answers", "This is not getting through. Give the facts with the form instead.").In("text")
 			default:
 				t.c.Answers = append(t.c.Answers, s.Text)
 			}
-			t.c.Phase, t.c.Question, t.c.Choices, t.c.SaidAt = db.PhaseReading, "", nil, t.now
+			t.ask("", nil, false)
+			t.c.Phase, t.c.SaidAt = db.PhaseReading, t.now
 			return "", t.ringCase(ctx, id)
 		})
 		return err
 	})
-}
-
-// Read reads a case's report. It records the facts, or asks one question and records nothing.
-func (d *Desk) Read(ctx context.Context, id engine.CaseID) (step.Standing, error) {
-	return d.thenReview(ctx, id, func(t *caseTx) error {
-		if t.c.Phase != db.PhaseReading {
-			return nil
-		}
-		k, err := kitchen.Supply(ctx, t.Queries)
-		if err != nil {
-			return err
-		}
-		said := t.c.SaidAt.UTC()
-		reading := intake.Read(k, intake.Report{Text: t.c.ReportText, Facts: t.c.ReportFacts, Answers: t.c.Answers}, said)
-		if reading.Question != "" {
-			t.c.Phase, t.c.Question, t.c.Choices = db.PhaseClarifying, reading.Question, reading.Choices
-			return nil
-		}
-		before, err := kitchen.Books(ctx, t.Queries, k)
-		if err != nil {
-			return err
-		}
-		if err := t.SaveBooksBefore(ctx, id, before); err != nil {
-			return err
-		}
-		t.c.Phase = db.PhaseRecorded
-		t.c.Impact, err = t.record(ctx, id, t.c.ReportedBy, k, reading.Facts, said)
-		return err
-	})
-}
-
-// record enters facts in the ledger and in the books.
-func (t tx) record(ctx context.Context, id engine.CaseID, by string, k engine.Kitchen, facts []engine.Fact, at time.Time) (engine.Impact, error) {
-	k, impact, err := k.Apply(facts, at)
-	if err != nil {
-		return impact, err
-	}
-	if err := kitchen.SaveFacts(ctx, t.Queries, facts, k, at); err != nil {
-		return impact, err
-	}
-	for _, fact := range facts {
-		if err := t.AddFact(ctx, db.AddFactParams{CaseID: id, Fact: &fact, AttestedBy: by}); err != nil {
-			return impact, err
-		}
-	}
-	if err := t.auditCase(ctx, id, entry{db.EventRecorded, by, ""}); err != nil {
-		return impact, err
-	}
-	return impact, t.RingPlanningCases(ctx)
 }

@@ -121,7 +121,7 @@ func (r *resolving) swap(ctx context.Context) error {
 			return problem.New(problem.Conflict, "swap_disputed", "Say what %s is to be made as too, since its swap is in doubt.", line.Item).In("lines")
 		}
 	}
-	hearer, err := staff.Colleague(ctx, r.Queries, cmp.Or(r.HeardBy, r.result.By))
+	hearer, err := staff.Colleague(ctx, r.Queries, cmp.Or(r.HeardBy, r.result.By), "heard_by")
 	if err != nil {
 		return err
 	}

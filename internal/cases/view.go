@@ -19,6 +19,7 @@ type Summary struct {
 	State      step.CaseState         `json:"state"`
 	OpenedAt   time.Time              `json:"opened_at"`
 	ReportedBy string                 `json:"reported_by"`
+	Via        string                 `json:"reported_via,omitempty"` // the service that carried the report
 	Report     string                 `json:"report,omitempty"`
 	Question   *string                `json:"question"`
 	Facts      []engine.Fact          `json:"facts"`                    // those that stand
@@ -32,7 +33,8 @@ type Summary struct {
 // A View is a case as staff see it.
 type View struct {
 	Summary
-	Choices    []intake.Choice `json:"choices,omitempty"` // the question's likeliest answers
+	Choices    []intake.Choice `json:"choices,omitempty"`    // the question's likeliest answers
+	OfferForm  bool            `json:"offer_form,omitempty"` // words are not getting through, so send facts
 	Ledger     []Entry         `json:"ledger"`
 	Plan       *engine.PlanID  `json:"plan"` // the latest
 	ApprovedBy string          `json:"approved_by,omitempty"`
@@ -86,6 +88,7 @@ func (d *Desk) View(ctx context.Context, id engine.CaseID, w Window) (View, erro
 			return v, err
 		}
 		v.Plan, v.ApprovedBy, v.Choices, v.Doubts = orNull(c.PlanID), approval.ApprovedBy, c.Choices, c.Doubts
+		v.OfferForm = c.OfferForm && c.Phase == db.PhaseClarifying
 		if c.ConfirmBy != nil {
 			if err := t.describeOffer(ctx, c, &v); err != nil {
 				return v, err
@@ -185,7 +188,7 @@ func (t tx) summary(ctx context.Context, c db.Case) (Summary, error) {
 		return Summary{}, err
 	}
 	s := Summary{
-		ID: c.CaseID, State: stateOf(c, counts), OpenedAt: c.OpenedAt.UTC(), ReportedBy: c.ReportedBy, Report: c.ReportText,
+		ID: c.CaseID, State: stateOf(c, counts), OpenedAt: c.OpenedAt.UTC(), ReportedBy: c.ReportedBy, Via: strings.TrimPrefix(c.ReportedVia, "service:"), Report: c.ReportText,
 		Question: orNull(c.Question), Untouched: c.Untouched, Counts: tally{}, Verdicts: map[engine.Verdict]int{},
 	}
 	for state, n := range counts {

@@ -1,6 +1,9 @@
 package staff
 
 import (
+	"cmp"
+
+	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/internal/problem"
 	"github.com/promisepatch/promisepatch/internal/store/db"
 )
@@ -38,13 +41,22 @@ var mostAllowed = map[Role]Right{Observer: Look, Service: Work, Worker: Vouch, O
 type Actor struct {
 	name string
 	role Role
+	// A service reports in the name of a worker, and may be confined to one case.
+	worker string
+	only   engine.CaseID
 }
 
 // Visitor is anybody who looks around a demo.
-func Visitor() Actor { return Actor{"visitor", Observer} }
+func Visitor() Actor { return Actor{name: "visitor", role: Observer} }
 
 // Name is the actor's name in the audit.
 func (a Actor) Name() string { return a.name }
+
+// Witness is who attests the facts that the actor reports: themselves, or a service's worker.
+func (a Actor) Witness() string { return cmp.Or(a.worker, a.name) }
+
+// Only returns the one case that the actor is confined to, if they are.
+func (a Actor) Only() engine.CaseID { return a.only }
 
 // Role is the actor's role as of this request.
 func (a Actor) Role() Role { return a.role }

@@ -18,14 +18,17 @@ import (
 
 // A Roster is the staff of one kitchen.
 type Roster struct {
-	store      *store.Store
-	tickets    Tickets
-	agentToken string
+	store   *store.Store
+	tickets Tickets
+	agent   Agent
 }
 
-// NewRoster returns a Roster. An agentToken is let in beside the tokens that the owner makes.
-func NewRoster(s *store.Store, tickets Tickets, agentToken string) *Roster {
-	return &Roster{s, tickets, agentToken}
+// An Agent is a token that is let in beside those that the owner makes, and the worker in whose name it reports.
+type Agent struct{ Token, Worker string }
+
+// NewRoster returns a Roster.
+func NewRoster(s *store.Store, tickets Tickets, agent Agent) *Roster {
+	return &Roster{s, tickets, agent}
 }
 
 // SessionLife is long enough for a shift that begins before dawn.
@@ -93,14 +96,14 @@ func (r *Roster) Person(ctx context.Context, shown Session, isWrite bool) (perso
 	case isWrite && !equal(shown.CSRF, session.CSRF):
 		return Actor{}, "", problem.New(problem.Forbidden, "csrf", "That did not come from this sign-in. Load the page again or, from a program, send the csrf value as X-CSRF-Token.")
 	}
-	return Actor{session.Name, session.Role}, session.CSRF, nil
+	return Actor{name: session.Name, role: session.Role}, session.CSRF, nil
 }
 
-// Colleague returns the name, as it is spelt, of a user who may vouch for what a customer said.
-func Colleague(ctx context.Context, q *db.Queries, name string) (string, error) {
+// Colleague returns the name, as it is spelt, of a user whose word counts. The name came in field.
+func Colleague(ctx context.Context, q *db.Queries, name, field string) (string, error) {
 	user, err := q.User(ctx, fold(name))
 	if store.IsMissing(err) || err == nil && (user.Disabled || !(Actor{role: user.Role}).Has(Vouch)) {
-		return "", problem.New(problem.Invalid, "no_such_worker", "Nobody called %q works here.", name).In("heard_by")
+		return "", problem.New(problem.Invalid, "no_such_worker", "Nobody called %q works here.", name).In(field)
 	}
 	return user.Name, err
 }

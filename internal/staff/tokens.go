@@ -1,6 +1,7 @@
 package staff
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"time"
@@ -13,35 +14,64 @@ import (
 // A Token lets a service in.
 type Token struct {
 	Name   string    `json:"name"`
+	Worker string    `json:"worker"`
 	MadeBy string    `json:"made_by"`
 	MadeAt time.Time `json:"made_at"`
 }
 
-// Service returns whose bearer token this is.
+// Service returns whose bearer token this is. A token is good only while its worker's word is.
 func (r *Roster) Service(ctx context.Context, token string) (Actor, error) {
-	name, err := "agent", error(nil)
-	if r.agentToken == "" || !equal(token, r.agentToken) {
-		name, err = r.store.TokenName(ctx, digest(token))
+	unknown := problem.New(problem.Unauthenticated, "wrong_token", "That bearer token is not known.")
+	service, isPass := r.tickets.readPass(token)
+	switch {
+	case isPass:
+	case r.agent.Token != "" && equal(token, r.agent.Token):
+		if service = (Actor{name: "service:agent", role: Service, worker: r.agent.Worker}); service.worker == "" {
+			service.worker = FirstUser // who need not have chosen her password yet
+			return service, nil
+		}
+	default:
+		bearer, err := r.store.Bearer(ctx, digest(token))
+		if store.IsMissing(err) {
+			return Actor{}, unknown
+		} else if err != nil {
+			return Actor{}, err
+		}
+		service = Actor{name: "service:" + bearer.Name, role: Service, worker: bearer.Worker}
 	}
-	if store.IsMissing(err) {
-		return Actor{}, problem.New(problem.Unauthenticated, "wrong_token", "That bearer token is not known.")
-	} else if err != nil {
+	worker, err := Colleague(ctx, r.store.Queries, service.worker, "")
+	if problem.Is(err, "no_such_worker") {
+		err = problem.New(problem.Unauthenticated, "wrong_token", "That token reports as %s, who is not a worker here.", service.worker)
+	}
+	if err != nil {
 		return Actor{}, err
 	}
-	return Actor{"service:" + name, Service}, nil
+	service.worker = worker
+	return service, nil
+}
+
+// A NewToken is a token to be made.
+type NewToken struct {
+	Name   string `json:"name"`
+	Worker string `json:"worker,omitempty"` // in whose name it reports; its maker's, if not given
 }
 
 // MakeToken returns a new token. Only its digest is kept, so it cannot be shown again.
-func (r *Roster) MakeToken(ctx context.Context, by Actor, name string) (token string, err error) {
+func (r *Roster) MakeToken(ctx context.Context, by Actor, t NewToken) (token string, err error) {
 	if err := by.May(Decide); err != nil {
 		return "", err
 	}
-	if name, err = checkName(name, "name"); err != nil {
+	name, err := checkName(t.Name, "name")
+	if err != nil {
 		return "", err
 	}
 	return store.Tx(ctx, r.store, func(q *db.Queries) (string, error) {
+		worker, err := Colleague(ctx, q, cmp.Or(t.Worker, by.name), "worker")
+		if err != nil {
+			return "", err
+		}
 		token := "pp_" + rand.Text()
-		if made, err := q.CreateToken(ctx, db.CreateTokenParams{Name: name, TokenDigest: digest(token), MadeBy: by.name}); err != nil {
+		if made, err := q.CreateToken(ctx, db.CreateTokenParams{Name: name, TokenDigest: digest(token), Worker: worker, MadeBy: by.name}); err != nil {
 			return "", err
 		} else if made == 0 {
 			return "", problem.New(problem.Conflict, "name_taken", "There is already a token called %s.", name).In("name")

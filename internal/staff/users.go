@@ -42,7 +42,7 @@ func (r *Roster) People(ctx context.Context, by Actor) (People, error) {
 	}
 	tokens, err := r.store.Tokens(ctx)
 	for _, t := range tokens {
-		people.Tokens = append(people.Tokens, Token{t.Name, t.MadeBy, t.MadeAt.UTC()})
+		people.Tokens = append(people.Tokens, Token{t.Name, t.Worker, t.MadeBy, t.MadeAt.UTC()})
 	}
 	return people, err
 }
@@ -87,7 +87,7 @@ func createUser(ctx context.Context, q *db.Queries, u NewUser) (db.User, error) 
 }
 
 // notPeople are names that the audit gives to others.
-var notPeople = []string{"promisepatch", "customer", "order system", "visitor", "agent"}
+var notPeople = []string{"promisepatch", "customer", "order system", "visitor", "agent", "assistant"}
 
 const longestName = 60
 

@@ -39,6 +39,9 @@ func Mount(e *echo.Echo, o *office.Office) {
 					return err
 				}
 			}
+			if only := request.by.Only(); only != "" && only != request.caseID() && r.id != "whoAmI" {
+				return problem.New(problem.Forbidden, "other_case", "This token reaches one case, and nothing else.")
+			}
 			return r.handle(request)
 		}, office.SameOrigin)
 	}

@@ -17,6 +17,11 @@ func (c *call) listCases(nothing) (cases.List, error) {
 	return c.Desk.Latest(c.ctx(), w.Page)
 }
 
+func (c *call) openCases(nothing) (cases.List, error) {
+	open, err := c.Desk.Open(c.ctx())
+	return cases.List{Cases: open}, err
+}
+
 func (c *call) showCase(nothing) (cases.View, error) {
 	w, err := office.Window(c, cases.FirstPage.Size)
 	if err != nil {

@@ -23,6 +23,7 @@ import (
 	"github.com/promisepatch/promisepatch/internal/staff"
 	"github.com/promisepatch/promisepatch/internal/step"
 	"github.com/promisepatch/promisepatch/internal/store/db"
+	"github.com/promisepatch/promisepatch/internal/typed"
 )
 
 var update = flag.Bool("update", false, "write openapi.json")
@@ -59,7 +60,7 @@ var enums = map[reflect.Type]string{
 
 var schemaNames = map[reflect.Type]string{
 	reflect.TypeFor[cases.View](): "Case", reflect.TypeFor[cases.Summary](): "CaseSummary", reflect.TypeFor[cases.List](): "Cases",
-	reflect.TypeFor[cases.Swap](): "ChosenSwap", reflect.TypeFor[cases.TaskView](): "LineTask", reflect.TypeFor[cases.ApprovalView](): "GivenApproval",
+	reflect.TypeFor[typed.Fact](): "TypedFact", reflect.TypeFor[cases.Swap](): "ChosenSwap", reflect.TypeFor[cases.TaskView](): "LineTask", reflect.TypeFor[cases.ApprovalView](): "GivenApproval",
 	reflect.TypeFor[cases.OrderView](): "ThreatenedOrder", reflect.TypeFor[db.OrderState](): "StateInCase", reflect.TypeFor[httpproblem.Document](): "Problem",
 }
 
@@ -74,7 +75,7 @@ func newReflector() *openapi31.Reflector {
 
 	schemas := r.JSONSchemaReflector()
 	schemas.AddTypeMapping(engine.Quantity{}, "")
-	schemas.AddTypeMapping(json.RawMessage{}, []typedFact{})
+	schemas.AddTypeMapping(json.RawMessage{}, []typed.Fact{})
 	schemas.DefaultOptions = append(schemas.DefaultOptions,
 		func(rc *jsonschema.ReflectContext) { rc.EnvelopNullability = true },
 		jsonschema.InterceptDefName(func(t reflect.Type, _ string) string {
@@ -98,19 +99,6 @@ func newReflector() *openapi31.Reflector {
 			return nil
 		}))
 	return r
-}
-
-// A typedFact is a fact as it may be sent, before its names, units and times are read.
-type typedFact struct {
-	Kind        engine.FactKind   `json:"kind"`
-	Delivery    string            `json:"delivery,omitempty"`
-	Received    map[string]string `json:"received,omitempty"`
-	Due         string            `json:"due,omitempty" description:"A date and time, or an offset such as +5h."`
-	Ingredients []string          `json:"ingredients,omitempty"`
-	Ingredient  string            `json:"ingredient,omitempty"`
-	Quantity    string            `json:"quantity,omitempty" description:"It may carry a unit, as in 500 g."`
-	Equipment   string            `json:"equipment,omitempty"`
-	Until       string            `json:"until,omitempty"`
 }
 
 var whoMay = map[staff.Right]string{

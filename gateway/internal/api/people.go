@@ -17,6 +17,17 @@ func (c *call) signIn(credentials staff.Credentials) (session, error) {
 	return c.admit(c.Roster.SignIn(c.ctx(), credentials, c.RealIP()))
 }
 
+type caller struct {
+	Name     string `json:"name"`
+	Witness  string `json:"reports_as"`
+	MayVouch bool   `json:"may_approve"`
+	Console  string `json:"console"` // where people sign in
+}
+
+func (c *call) whoAmI(nothing) (caller, error) {
+	return caller{c.by.Name(), c.by.Witness(), c.by.Has(staff.Vouch), c.PublicURL}, nil
+}
+
 func (c *call) signOut(nothing) (nothing, error) { return nothing{}, c.SignOut(c) }
 
 func (c *call) changePassword(change staff.PasswordChange) (session, error) {
@@ -49,16 +60,12 @@ func (c *call) changeUser(change staff.UserChange) (staff.People, error) {
 	return c.peopleAfter(c.Roster.ChangeUser(c.ctx(), c.by.Actor, c.Param("user"), change))
 }
 
-type newToken struct {
-	Name string `json:"name"`
-}
-
 type secret struct {
 	Token string `json:"token"`
 }
 
-func (c *call) makeToken(t newToken) (secret, error) {
-	token, err := c.Roster.MakeToken(c.ctx(), c.by.Actor, t.Name)
+func (c *call) makeToken(t staff.NewToken) (secret, error) {
+	token, err := c.Roster.MakeToken(c.ctx(), c.by.Actor, t)
 	return secret{token}, err
 }
 

@@ -4,6 +4,7 @@ import "github.com/promisepatch/promisepatch/internal/staff"
 
 var routes = []route{
 	on("POST /session", anybody, "signIn", "Sign in, for a cookie and a CSRF token.", (*call).signIn),
+	on("GET /session", staff.Look, "whoAmI", "Whose cookie or token this is.", (*call).whoAmI),
 	on("DELETE /session", staff.Look, "signOut", "Sign out.", (*call).signOut),
 	on("POST /session/password", staff.Look, "changePassword", "Change your own password. This ends your other sessions; people only.", (*call).changePassword),
 	on("POST /setup", anybody, "setUp", "Spend a set-up link's ticket on a password, and sign in.", (*call).setUp),
@@ -18,6 +19,7 @@ var routes = []route{
 	on("POST /orders/{order}/pin", staff.Vouch, "pinOrder", "Give an order its stock ahead of those that start earlier, or take that back.", (*call).pin),
 
 	on("GET /cases?page", staff.Look, "listCases", "The cases, the newest first.", (*call).listCases),
+	on("GET /open-cases", staff.Look, "listOpenCases", "The newest 50 cases in which somebody has something left to do.", (*call).openCases),
 	on("POST /cases", staff.Work, "report", "Open a case: on text, on facts, or for the uncovered orders.", (*call).report),
 	on("GET /cases/{case}?page&q", staff.Look, "showCase", "A case, with up to 1,000 of its threatened orders.", (*call).showCase),
 	on("GET /cases/{case}/picture", staff.Look, "showPicture", "What threatens which orders, and supply against need over time.", (*call).picture),

@@ -65,6 +65,10 @@ func Mount(e *echo.Echo, o *office.Office, stopping <-chan struct{}) {
 	page("/cases/:case/orders/:order/resolve", (*visit).resolvePage)
 	act("/cases/:case/orders/:order/resolve", (*visit).resolve)
 
+	act("/assistant", (*visit).talk)
+	add(http.MethodGet, "/assistant/tools", known((*visit).listTools))
+	add(http.MethodPost, "/assistant/tools/:tool", known((*visit).callTool))
+
 	page("/people", (*visit).peoplePage)
 	act("/users", (*visit).addUser)
 	act("/users/:user", (*visit).changeUser)

@@ -108,11 +108,7 @@ func (v *visit) resolvePage() error {
 }
 
 func (p *resolvePage) fill(k engine.Kitchen, people staff.People) {
-	for _, user := range people.Users {
-		if !user.Disabled && user.Role != staff.Observer {
-			p.Hearers = append(p.Hearers, optionsOf(user.Name)...)
-		}
-	}
+	p.Hearers = workersAmong(people)
 	short := map[engine.LineID]engine.Name{}
 	for _, threat := range p.Trouble {
 		for _, s := range threat.Short {

@@ -89,20 +89,21 @@ func ours(address string) string {
 
 const noticeCookie = "promisepatch_notice"
 
-// tell leaves a sentence for the next page to show.
-func (v *visit) tell(format string, args ...any) {
-	v.Remember(v, noticeCookie, url.QueryEscape(fmt.Sprintf(format, args...)), time.Minute)
-}
+// tell leaves a notice for the next page to show.
+func (v *visit) tell(format string, args ...any) { v.leave(noticeCookie, fmt.Sprintf(format, args...)) }
 
-// told takes the sentence that was left, if one was.
-func (v *visit) told() string {
-	cookie, err := v.Cookie(noticeCookie)
+// leave keeps a few sentences in a cookie until the next page.
+func (v *visit) leave(cookie, text string) { v.Remember(v, cookie, url.QueryEscape(text), time.Minute) }
+
+// take returns what was left, once. It is not for a refresh, which would keep it from being seen.
+func (v *visit) take(name string) string {
+	cookie, err := v.Cookie(name)
 	if err != nil || v.Request().Header.Get("X-Refresh") != "" {
 		return ""
 	}
-	v.Remember(v, noticeCookie, "", -time.Second)
-	notice, _ := url.QueryUnescape(cookie.Value) // one that was tampered with is not shown
-	return notice
+	v.Remember(v, name, "", -time.Second)
+	text, _ := url.QueryUnescape(cookie.Value) // one that was tampered with is not shown
+	return text
 }
 
 // A form is one form of a page. Its name tells it from the others.

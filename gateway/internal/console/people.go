@@ -74,8 +74,8 @@ func (v *visit) changePassword() (string, error) {
 
 type peoplePage struct {
 	staff.People
-	Roles []option
-	Token string
+	Roles, Workers []option
+	Token          string
 }
 
 var roles = []option{
@@ -89,7 +89,7 @@ func (v *visit) peoplePage() error {
 	if err != nil {
 		return err
 	}
-	return v.render("people", peoplePage{people, roles, v.sent.token})
+	return v.render("people", peoplePage{people, roles, workersAmong(people), v.sent.token})
 }
 
 func (v *visit) addUser() (string, error) {
@@ -120,7 +120,7 @@ func (v *visit) changeUser() (string, error) {
 }
 
 func (v *visit) makeToken() (_ string, err error) {
-	v.sent.token, err = v.Roster.MakeToken(v.ctx(), v.by.Actor, v.typed("name"))
+	v.sent.token, err = v.Roster.MakeToken(v.ctx(), v.by.Actor, staff.NewToken{Name: v.typed("name"), Worker: v.typed("worker")})
 	return "", err
 }
 
@@ -130,4 +130,13 @@ func (v *visit) revokeToken() (string, error) {
 		v.tell("The token %s no longer works.", v.Param("token"))
 	}
 	return "", err
+}
+
+func workersAmong(people staff.People) (workers []option) {
+	for _, user := range people.Users {
+		if !user.Disabled && user.Role != staff.Observer {
+			workers = append(workers, optionsOf(user.Name)...)
+		}
+	}
+	return workers
 }

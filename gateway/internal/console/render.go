@@ -70,6 +70,9 @@ func (f *frame) MayWork() bool   { return f.v.by.Has(staff.Work) }
 func (f *frame) MayVouch() bool  { return f.v.by.Has(staff.Vouch) }
 func (f *frame) MayDecide() bool { return f.v.by.Has(staff.Decide) }
 
+// Reply returns what the assistant has just said, if anything.
+func (f *frame) Reply() string { return f.v.take(replyCookie) }
+
 // Refusal returns what no field has had to say. It is for the end of a page.
 func (f *frame) Refusal() string {
 	if sent := f.v.sent; sent.refusal != nil && !sent.shown {
@@ -133,7 +136,7 @@ func (v *visit) frame() *frame {
 	catalog, _ := v.Board.Catalog(v.ctx())
 	f := &frame{
 		Kitchen: catalog.Settings.Name, User: v.by.Name(), Role: v.by.Role(), CSRF: v.csrf, Key: rand.Text(), Here: v.Request().URL.RequestURI(),
-		Search: v.QueryParam("q"), Now: time.Now(), Practice: v.Practice, Notice: v.told(), v: v, say: words.Of(catalog),
+		Search: v.QueryParam("q"), Now: time.Now(), Practice: v.Practice, Notice: v.take(noticeCookie), v: v, say: words.Of(catalog),
 	}
 	if f.say.Now = f.Now; f.User != "" {
 		f.Escalations, _ = v.Desk.CountEscalations(v.ctx())

@@ -12,21 +12,9 @@ import (
 	"github.com/promisepatch/promisepatch/internal/cases"
 	"github.com/promisepatch/promisepatch/internal/problem"
 	"github.com/promisepatch/promisepatch/internal/staff"
+	"github.com/promisepatch/promisepatch/internal/typed"
 	"github.com/promisepatch/promisepatch/internal/words"
 )
-
-// A typedFact is a fact as the API takes it, every value still as it was typed.
-type typedFact struct {
-	Kind        engine.FactKind        `json:"kind"`
-	Delivery    string                 `json:"delivery,omitempty"`
-	Received    map[engine.Name]string `json:"received,omitempty"`
-	Due         string                 `json:"due,omitempty"`
-	Ingredients []engine.Name          `json:"ingredients,omitempty"`
-	Ingredient  string                 `json:"ingredient,omitempty"`
-	Quantity    string                 `json:"quantity,omitempty"`
-	Equipment   string                 `json:"equipment,omitempty"`
-	Until       string                 `json:"until,omitempty"`
-}
 
 // statement reads a sentence, or the form of one fact.
 func (v *visit) statement() (cases.Statement, error) {
@@ -36,7 +24,7 @@ func (v *visit) statement() (cases.Statement, error) {
 	blank := func(field, what string) (cases.Statement, error) {
 		return cases.Statement{}, problem.New(problem.Invalid, "bad_facts", "%s", what).In(field)
 	}
-	f := typedFact{
+	f := typed.Fact{
 		Kind: engine.FactKind(v.typed("kind")), Delivery: v.typed("facts.delivery"), Due: v.typed("facts.due"), Ingredient: v.typed("facts.ingredient"),
 		Quantity: strings.TrimSpace(v.typed("facts.quantity")), Equipment: v.typed("facts.equipment"), Until: cmp.Or(v.typed("back-on"), v.typed("facts.until")),
 		Received: typedUnder[engine.Name](v, "came."),
@@ -71,8 +59,7 @@ func (v *visit) statement() (cases.Statement, error) {
 	case f.Kind == engine.FactLoss && (f.Quantity == "") == (v.typed("all") == ""):
 		return blank("facts.quantity", "Either say how much, or tick that it is all gone.")
 	}
-	facts, err := json.Marshal([]typedFact{f})
-	return cases.Statement{Facts: facts}, err
+	return cases.Statement{Facts: f.List()}, nil
 }
 
 // hasPassed catches a slip of the picker, which would turn an outage into its end.

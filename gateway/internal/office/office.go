@@ -11,6 +11,7 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/promisepatch/promisepatch/fixtures"
+	"github.com/promisepatch/promisepatch/internal/assistant"
 	"github.com/promisepatch/promisepatch/internal/cases"
 	"github.com/promisepatch/promisepatch/internal/day"
 	"github.com/promisepatch/promisepatch/internal/link"
@@ -23,14 +24,15 @@ import (
 
 // An Office is the product as staff reach it.
 type Office struct {
-	Desk   *cases.Desk
-	Board  *day.Board
-	Shop   shop.Shop
-	Roster *staff.Roster
-	Links  link.Signer
+	Desk      *cases.Desk
+	Board     *day.Board
+	Shop      shop.Shop
+	Roster    *staff.Roster
+	Links     link.Signer
+	Assistant assistant.Assistant
 
-	Patience   time.Duration   // how long a report waits for its plan before it is answered as it stands
-	HTTPS      bool            // whether browsers reach us over TLS
+	Patience   time.Duration // how long a report waits for its plan before it is answered as it stands
+	PublicURL  string
 	TemporalUI string          // its address, if it is known
 	Practice   bool            // staff may play the customer
 	Story      *fixtures.Story // set in a demo, where anybody may look around
@@ -73,7 +75,7 @@ func (o *Office) SignOut(c echo.Context) error {
 func (o *Office) Remember(c echo.Context, name, value string, life time.Duration) {
 	c.SetCookie(&http.Cookie{ //nolint:gosec // a kitchen's own laptop has no TLS, and a Secure cookie would never come back
 		Name: name, Value: value, Path: "/", MaxAge: int(life.Seconds()), HttpOnly: true, SameSite: http.SameSiteLaxMode,
-		Secure: o.HTTPS && c.Scheme() == "https",
+		Secure: strings.HasPrefix(o.PublicURL, "https:") && c.Scheme() == "https",
 	})
 }
 

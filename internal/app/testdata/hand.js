@@ -26,6 +26,7 @@
 
   let unaim = () => {};
   window.hand = {
+    until,
     see: (text, scope) => until(() => within(scope).some((part) => words(part).includes(text))),
     text: () => until(() => words(document.body)),
     height: () => (scrollTo(0, 0), document.documentElement.scrollHeight),

@@ -135,7 +135,7 @@ func (q *Queries) BooksSince(ctx context.Context, saidAt time.Time) ([]BooksBefo
 }
 
 const caseByID = `-- name: CaseByID :one
-SELECT case_id, phase, opened_at, reported_by, report_text, report_facts, answers, said_at, question, choices, only_orders, handed_over, impact, round, planned, plan_id, confirm_by, untouched, doubts, turn FROM cases WHERE case_id = $1
+SELECT case_id, phase, opened_at, reported_by, reported_via, report_text, report_facts, answers, said_at, question, choices, suggestion, offer_form, only_orders, handed_over, impact, round, planned, plan_id, confirm_by, untouched, doubts, turn FROM cases WHERE case_id = $1
 `
 
 func (q *Queries) CaseByID(ctx context.Context, caseID engine.CaseID) (Case, error) {
@@ -146,12 +146,15 @@ func (q *Queries) CaseByID(ctx context.Context, caseID engine.CaseID) (Case, err
 		&i.Phase,
 		&i.OpenedAt,
 		&i.ReportedBy,
+		&i.ReportedVia,
 		&i.ReportText,
 		&i.ReportFacts,
 		&i.Answers,
 		&i.SaidAt,
 		&i.Question,
 		&i.Choices,
+		&i.Suggestion,
+		&i.OfferForm,
 		&i.OnlyOrders,
 		&i.HandedOver,
 		&i.Impact,
@@ -191,7 +194,8 @@ func (q *Queries) CasesOnOffer(ctx context.Context) ([]engine.CaseID, error) {
 }
 
 const createCase = `-- name: CreateCase :exec
-INSERT INTO cases (case_id, phase, opened_at, said_at, reported_by, report_text, report_facts, only_orders) VALUES ($1, $2, $3, $3, $4, $5, $6, $7)
+INSERT INTO cases (case_id, phase, opened_at, said_at, reported_by, report_text, report_facts, only_orders, reported_via)
+VALUES ($1, $2, $3, $3, $4, $5, $6, $7, $8)
 `
 
 type CreateCaseParams struct {
@@ -202,6 +206,7 @@ type CreateCaseParams struct {
 	ReportText  string
 	ReportFacts []engine.Fact
 	OnlyOrders  []engine.OrderID
+	ReportedVia string
 }
 
 func (q *Queries) CreateCase(ctx context.Context, arg CreateCaseParams) error {
@@ -213,6 +218,7 @@ func (q *Queries) CreateCase(ctx context.Context, arg CreateCaseParams) error {
 		arg.ReportText,
 		arg.ReportFacts,
 		arg.OnlyOrders,
+		arg.ReportedVia,
 	)
 	return err
 }
@@ -247,7 +253,7 @@ func (q *Queries) IsAnyCaseUnplanned(ctx context.Context) (bool, error) {
 }
 
 const latestCases = `-- name: LatestCases :many
-SELECT case_id, phase, opened_at, reported_by, report_text, report_facts, answers, said_at, question, choices, only_orders, handed_over, impact, round, planned, plan_id, confirm_by, untouched, doubts, turn FROM cases ORDER BY opened_at DESC LIMIT $1 OFFSET $2
+SELECT case_id, phase, opened_at, reported_by, reported_via, report_text, report_facts, answers, said_at, question, choices, suggestion, offer_form, only_orders, handed_over, impact, round, planned, plan_id, confirm_by, untouched, doubts, turn FROM cases ORDER BY opened_at DESC LIMIT $1 OFFSET $2
 `
 
 func (q *Queries) LatestCases(ctx context.Context, limit int32, offset int32) ([]Case, error) {
@@ -264,12 +270,15 @@ func (q *Queries) LatestCases(ctx context.Context, limit int32, offset int32) ([
 			&i.Phase,
 			&i.OpenedAt,
 			&i.ReportedBy,
+			&i.ReportedVia,
 			&i.ReportText,
 			&i.ReportFacts,
 			&i.Answers,
 			&i.SaidAt,
 			&i.Question,
 			&i.Choices,
+			&i.Suggestion,
+			&i.OfferForm,
 			&i.OnlyOrders,
 			&i.HandedOver,
 			&i.Impact,
@@ -347,7 +356,7 @@ func (q *Queries) OfferPlan(ctx context.Context, arg OfferPlanParams) error {
 }
 
 const openCases = `-- name: OpenCases :many
-SELECT case_id, phase, opened_at, reported_by, report_text, report_facts, answers, said_at, question, choices, only_orders, handed_over, impact, round, planned, plan_id, confirm_by, untouched, doubts, turn FROM cases WHERE phase IN ('reading', 'clarifying') OR phase = 'recorded' AND (confirm_by IS NOT NULL OR NOT planned)
+SELECT case_id, phase, opened_at, reported_by, reported_via, report_text, report_facts, answers, said_at, question, choices, suggestion, offer_form, only_orders, handed_over, impact, round, planned, plan_id, confirm_by, untouched, doubts, turn FROM cases WHERE phase IN ('reading', 'clarifying') OR phase = 'recorded' AND (confirm_by IS NOT NULL OR NOT planned)
     OR case_id IN (SELECT o.case_id FROM case_orders o WHERE o.in_charge)
 ORDER BY opened_at DESC LIMIT $1
 `
@@ -366,12 +375,15 @@ func (q *Queries) OpenCases(ctx context.Context, limit int32) ([]Case, error) {
 			&i.Phase,
 			&i.OpenedAt,
 			&i.ReportedBy,
+			&i.ReportedVia,
 			&i.ReportText,
 			&i.ReportFacts,
 			&i.Answers,
 			&i.SaidAt,
 			&i.Question,
 			&i.Choices,
+			&i.Suggestion,
+			&i.OfferForm,
 			&i.OnlyOrders,
 			&i.HandedOver,
 			&i.Impact,
@@ -455,7 +467,7 @@ func (q *Queries) SaveBooksBefore(ctx context.Context, caseID engine.CaseID, boo
 
 const saveCase = `-- name: SaveCase :exec
 UPDATE cases SET phase = $2, answers = $3, said_at = $4, question = $5, impact = $6, round = $7, planned = $8, plan_id = $9,
-    confirm_by = $10, untouched = $11, doubts = $12, choices = $13, handed_over = $14, report_facts = $15
+    confirm_by = $10, untouched = $11, doubts = $12, choices = $13, handed_over = $14, report_facts = $15, suggestion = $16, offer_form = $17
 WHERE case_id = $1
 `
 
@@ -475,6 +487,8 @@ type SaveCaseParams struct {
 	Choices     []intake.Choice
 	HandedOver  []engine.OrderID
 	ReportFacts []engine.Fact
+	Suggestion  []engine.Fact
+	OfferForm   bool
 }
 
 func (q *Queries) SaveCase(ctx context.Context, arg SaveCaseParams) error {
@@ -494,6 +508,8 @@ func (q *Queries) SaveCase(ctx context.Context, arg SaveCaseParams) error {
 		arg.Choices,
 		arg.HandedOver,
 		arg.ReportFacts,
+		arg.Suggestion,
+		arg.OfferForm,
 	)
 	return err
 }
@@ -508,7 +524,7 @@ func (q *Queries) SpendApproval(ctx context.Context, planID engine.PlanID) error
 }
 
 const takeTurnOnCase = `-- name: TakeTurnOnCase :one
-UPDATE cases SET turn = turn + 1 WHERE case_id = $1 RETURNING case_id, phase, opened_at, reported_by, report_text, report_facts, answers, said_at, question, choices, only_orders, handed_over, impact, round, planned, plan_id, confirm_by, untouched, doubts, turn
+UPDATE cases SET turn = turn + 1 WHERE case_id = $1 RETURNING case_id, phase, opened_at, reported_by, reported_via, report_text, report_facts, answers, said_at, question, choices, suggestion, offer_form, only_orders, handed_over, impact, round, planned, plan_id, confirm_by, untouched, doubts, turn
 `
 
 func (q *Queries) TakeTurnOnCase(ctx context.Context, caseID engine.CaseID) (Case, error) {
@@ -519,12 +535,15 @@ func (q *Queries) TakeTurnOnCase(ctx context.Context, caseID engine.CaseID) (Cas
 		&i.Phase,
 		&i.OpenedAt,
 		&i.ReportedBy,
+		&i.ReportedVia,
 		&i.ReportText,
 		&i.ReportFacts,
 		&i.Answers,
 		&i.SaidAt,
 		&i.Question,
 		&i.Choices,
+		&i.Suggestion,
+		&i.OfferForm,
 		&i.OnlyOrders,
 		&i.HandedOver,
 		&i.Impact,

@@ -61,12 +61,15 @@ type Case struct {
 	Phase       Phase
 	OpenedAt    time.Time
 	ReportedBy  string
+	ReportedVia string
 	ReportText  string
 	ReportFacts []engine.Fact
 	Answers     []string
 	SaidAt      time.Time
 	Question    string
 	Choices     []intake.Choice
+	Suggestion  []engine.Fact
+	OfferForm   bool
 	OnlyOrders  []engine.OrderID
 	HandedOver  []engine.OrderID
 	Impact      engine.Impact
@@ -258,6 +261,7 @@ type Task struct {
 type Token struct {
 	Name        string
 	TokenDigest []byte
+	Worker      string
 	MadeBy      string
 	MadeAt      time.Time
 }

@@ -28,6 +28,22 @@ func (q *Queries) AddTry(ctx context.Context, arg AddTryParams) (int64, error) {
 	return try_no, err
 }
 
+const bearer = `-- name: Bearer :one
+SELECT name, worker FROM tokens WHERE token_digest = $1
+`
+
+type BearerRow struct {
+	Name   string
+	Worker string
+}
+
+func (q *Queries) Bearer(ctx context.Context, tokenDigest []byte) (BearerRow, error) {
+	row := q.db.QueryRow(ctx, bearer, tokenDigest)
+	var i BearerRow
+	err := row.Scan(&i.Name, &i.Worker)
+	return i, err
+}
+
 const countTries = `-- name: CountTries :one
 SELECT count(*) FILTER (WHERE name = $1 AND address = $2) AS of_both,
     count(*) FILTER (WHERE address = $2) AS of_address, count(*) FILTER (WHERE name = $1) AS of_name
@@ -77,17 +93,23 @@ func (q *Queries) CreateSession(ctx context.Context, arg CreateSessionParams) (i
 }
 
 const createToken = `-- name: CreateToken :execrows
-INSERT INTO tokens (name, token_digest, made_by) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING
+INSERT INTO tokens (name, token_digest, worker, made_by) VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING
 `
 
 type CreateTokenParams struct {
 	Name        string
 	TokenDigest []byte
+	Worker      string
 	MadeBy      string
 }
 
 func (q *Queries) CreateToken(ctx context.Context, arg CreateTokenParams) (int64, error) {
-	result, err := q.db.Exec(ctx, createToken, arg.Name, arg.TokenDigest, arg.MadeBy)
+	result, err := q.db.Exec(ctx, createToken,
+		arg.Name,
+		arg.TokenDigest,
+		arg.Worker,
+		arg.MadeBy,
+	)
 	if err != nil {
 		return 0, err
 	}
@@ -217,23 +239,13 @@ func (q *Queries) TakeTurnOnOwners(ctx context.Context) (int64, error) {
 	return result.RowsAffected(), nil
 }
 
-const tokenName = `-- name: TokenName :one
-SELECT name FROM tokens WHERE token_digest = $1
-`
-
-func (q *Queries) TokenName(ctx context.Context, tokenDigest []byte) (string, error) {
-	row := q.db.QueryRow(ctx, tokenName, tokenDigest)
-	var name string
-	err := row.Scan(&name)
-	return name, err
-}
-
 const tokens = `-- name: Tokens :many
-SELECT name, made_by, made_at FROM tokens ORDER BY name
+SELECT name, worker, made_by, made_at FROM tokens ORDER BY name
 `
 
 type TokensRow struct {
 	Name   string
+	Worker string
 	MadeBy string
 	MadeAt time.Time
 }
@@ -247,7 +259,12 @@ func (q *Queries) Tokens(ctx context.Context) ([]TokensRow, error) {
 	var items []TokensRow
 	for rows.Next() {
 		var i TokensRow
-		if err := rows.Scan(&i.Name, &i.MadeBy, &i.MadeAt); err != nil {
+		if err := rows.Scan(
+			&i.Name,
+			&i.Worker,
+			&i.MadeBy,
+			&i.MadeAt,
+		); err != nil {
 			return nil, err
 		}
 		items = append(items, i)

@@ -142,6 +142,7 @@ CREATE TABLE sessions (
 CREATE TABLE tokens (
     name         text PRIMARY KEY,
     token_digest bytea NOT NULL UNIQUE,
+    worker       text NOT NULL REFERENCES users, -- in whose name it reports
     made_by      text NOT NULL REFERENCES users,
     made_at      timestamptz NOT NULL DEFAULT now()
 );
@@ -161,12 +162,15 @@ CREATE TABLE cases (
     phase        text NOT NULL CHECK (phase IN ('reading', 'clarifying', 'recorded', 'withdrawn')),
     opened_at    timestamptz NOT NULL,
     reported_by  text NOT NULL,
+    reported_via text NOT NULL, -- the service that carried the report, if one did
     report_text  text NOT NULL,
     report_facts jsonb,
     answers      text[] NOT NULL DEFAULT '{}',
     said_at      timestamptz NOT NULL, -- of the report or its last answer: "in two hours" counts from here
     question     text NOT NULL DEFAULT '',
     choices      jsonb,                    -- the question's likeliest answers
+    suggestion   jsonb,                    -- facts that a model proposed, while the question reads them back
+    offer_form   boolean NOT NULL DEFAULT false,
     only_orders  text[] NOT NULL DEFAULT '{}', -- of a case that was opened for shortages, with no facts
     handed_over  text[] NOT NULL DEFAULT '{}', -- orders that staff want the owner to decide
     impact       jsonb NOT NULL DEFAULT '{}',

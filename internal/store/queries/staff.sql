@@ -30,13 +30,13 @@ DELETE FROM sessions WHERE token_digest = $1;
 DELETE FROM sessions WHERE user_name = $1;
 
 -- name: Tokens :many
-SELECT name, made_by, made_at FROM tokens ORDER BY name;
+SELECT name, worker, made_by, made_at FROM tokens ORDER BY name;
 
--- name: TokenName :one
-SELECT name FROM tokens WHERE token_digest = $1;
+-- name: Bearer :one
+SELECT name, worker FROM tokens WHERE token_digest = $1;
 
 -- name: CreateToken :execrows
-INSERT INTO tokens (name, token_digest, made_by) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING;
+INSERT INTO tokens (name, token_digest, worker, made_by) VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING;
 
 -- name: DeleteToken :execrows
 DELETE FROM tokens WHERE name = $1;

@@ -60,8 +60,8 @@ async function refresh() {
   isBusy = false;
   if (isStale) refresh();
 }
-// A refresh keeps a form that shows an error, and the keys that make a second sending harmless.
-htmx.config.morphSkip = "form:has([aria-invalid=true]), input[name=key]";
+// A refresh keeps a form that shows an error, the keys that make a second sending harmless, and the assistant's last words.
+htmx.config.morphSkip = "form:has([aria-invalid=true]), input[name=key], #reply";
 
 const isForm = (event) => event.detail.ctx?.request.method === "POST";
 let sending = 0;

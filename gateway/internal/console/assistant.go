@@ -1,0 +1,72 @@
+package console
+
+import (
+	"encoding/json"
+	"net/http"
+	"regexp"
+	"strings"
+
+	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/assistant"
+	"github.com/promisepatch/promisepatch/internal/problem"
+)
+
+const replyCookie = "promisepatch_reply"
+
+// whereTo is the end of a speech that sends its hearer to the very page that she is on.
+var whereTo = regexp.MustCompile(`in the console, at \S+$`)
+
+// talk has the assistant hear a worker, with a token that reaches only the page's case.
+func (v *visit) talk() (string, error) {
+	turn := assistant.Turn{Case: engine.CaseID(v.typed("case")), Plan: engine.PlanID(v.typed("plan")), Words: v.typed("words"), RequestID: v.by.Key}
+	var err error
+	if turn.Token, err = v.Roster.Pass(v.by.Actor, turn.Case); err != nil {
+		return "", err
+	}
+	if strings.TrimSpace(turn.Words) == "" {
+		return "", problem.New(problem.Invalid, "empty_text", "Type a few words first.").In("words")
+	}
+	reply, err := v.Assistant.Hear(v.ctx(), turn)
+	if err != nil {
+		return "", err
+	}
+	v.leave(replyCookie, whereTo.ReplaceAllString(reply.Speech, "on this page."))
+	if reply.Case != "" && turn.Case == "" {
+		return path("/cases", reply.Case), nil
+	}
+	return "", nil
+}
+
+// withTools serves the page's WebMCP tools. An agent in the browser gets a service's rights through them, not the person's.
+func (v *visit) withTools(use func(assistant.Session) error) error {
+	token, err := v.Roster.Pass(v.by.Actor, "")
+	if err != nil {
+		return err
+	}
+	session, err := v.Assistant.Connect(v.ctx(), token)
+	if err != nil {
+		return err
+	}
+	defer session.Close()
+	return use(session)
+}
+
+func (v *visit) listTools() error {
+	return v.withTools(func(s assistant.Session) error {
+		tools, err := s.Tools(v.ctx())
+		if err != nil {
+			return err
+		}
+		return v.JSON(http.StatusOK, tools)
+	})
+}
+
+func (v *visit) callTool() error {
+	return v.withTools(func(s assistant.Session) error {
+		result, err := s.Call(v.ctx(), assistant.Tool(v.Param("tool")), json.RawMessage(v.Request().PostFormValue("arguments")))
+		if err != nil {
+			return problem.New(problem.Invalid, "bad_call", "There is no such tool, or its arguments are not a JSON object.")
+		}
+		return v.JSON(http.StatusOK, result)
+	})
+}

@@ -1,0 +1,67 @@
+package assistant
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+
+	"github.com/mark3labs/mcp-go/client"
+	"github.com/mark3labs/mcp-go/client/transport"
+	"github.com/mark3labs/mcp-go/mcp"
+)
+
+// A Session is a connection to the endpoint under one token.
+type Session struct{ client *client.Client }
+
+// direct takes no proxy from the environment, since the endpoint is this very process.
+var direct = &http.Client{Transport: &http.Transport{}}
+
+// Connect opens a Session.
+func (a Assistant) Connect(ctx context.Context, token string) (Session, error) {
+	c, err := client.NewStreamableHttpClient(a.Endpoint, transport.WithHTTPBasicClient(direct), transport.WithHTTPHeaders(map[string]string{"Authorization": "Bearer " + token}))
+	if err != nil {
+		return Session{}, err
+	}
+	if err = c.Start(ctx); err == nil {
+		_, err = c.Initialize(ctx, mcp.InitializeRequest{Params: mcp.InitializeParams{ClientInfo: mcp.Implementation{Name: "promisepatch-console", Version: "1"}}})
+	}
+	if err != nil {
+		return Session{}, errors.Join(fmt.Errorf("reaching the MCP endpoint: %w", err), c.Close())
+	}
+	return Session{c}, nil
+}
+
+// Close ends the Session. The endpoint keeps none, so there is nothing that could fail to be released.
+func (s Session) Close() { _ = s.client.Close() }
+
+// Tools lists the endpoint's tools.
+func (s Session) Tools(ctx context.Context) (*mcp.ListToolsResult, error) {
+	return s.client.ListTools(ctx, mcp.ListToolsRequest{})
+}
+
+// Call calls a tool with arguments in JSON.
+func (s Session) Call(ctx context.Context, tool Tool, arguments json.RawMessage) (*mcp.CallToolResult, error) {
+	return s.client.CallTool(ctx, mcp.CallToolRequest{Params: mcp.CallToolParams{Name: string(tool), Arguments: arguments}})
+}
+
+// use returns a refusal as speech, like any other result.
+func (s Session) use(ctx context.Context, tool Tool, args arguments) (reply Reply, err error) {
+	given, err := json.Marshal(args)
+	if err != nil {
+		return reply, err
+	}
+	result, err := s.Call(ctx, tool, given)
+	if err != nil {
+		return reply, err
+	}
+	if len(result.Content) == 0 {
+		return reply, fmt.Errorf("the tool %s gave no result", tool)
+	}
+	text := mcp.GetTextFromContent(result.Content[0])
+	if result.IsError {
+		return Reply{Speech: text}, nil
+	}
+	return reply, json.Unmarshal([]byte(text), &reply)
+}

@@ -1,0 +1,102 @@
+package mcpserver
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+
+	"github.com/promisepatch/promisepatch/internal/apiclient"
+	"github.com/promisepatch/promisepatch/internal/sheets/names"
+	"github.com/promisepatch/promisepatch/internal/step"
+)
+
+// standing is as much of a result as its speech is made of. Nothing that a customer wrote is in it.
+type standing struct {
+	ID               string
+	State            step.CaseState
+	Question         string
+	ApprovedBy       string `json:"approved_by"`
+	Counts, Verdicts map[string]int
+	Untouched        int
+	Cases            *[]standing
+}
+
+func (c caller) speak(result document) (json.RawMessage, error) {
+	text, err := json.Marshal(result)
+	if err != nil {
+		return nil, err
+	}
+	var s standing
+	if err := json.Unmarshal(text, &s); err != nil {
+		return nil, err
+	}
+	if s.Cases != nil {
+		return json.Marshal(speakOfAll(*s.Cases))
+	}
+	return json.Marshal(c.speakOf(s))
+}
+
+func (c caller) whereToApprove(id string) string {
+	return "Approve it in the console, at " + strings.TrimRight(c.Console, "/") + apiclient.CasePath(id)
+}
+
+// A tally says counts as a list, and leaves out those that are 0.
+type tally []string
+
+func (t *tally) add(n int, one, many string) {
+	if n == 1 {
+		*t = append(*t, "1 "+one)
+	} else if n > 1 {
+		*t = append(*t, fmt.Sprint(n, " ", many))
+	}
+}
+
+func (t *tally) String() string { return names.Join(*t, "and") }
+
+func (c caller) speakOf(s standing) string {
+	var t tally
+	t.add(s.Verdicts["auto"], "order can be fixed", "orders can be fixed")
+	t.add(s.Verdicts["ask"], "customer would be asked", "customers would be asked")
+	t.add(s.Verdicts["owner"], "order would go to the owner", "orders would go to the owner")
+	if s.State != step.Planned {
+		t.add(s.Counts["recovered"], "order is recovered", "orders are recovered")
+		t.add(s.Counts["resolved"], "order is resolved", "orders are resolved")
+		t.add(s.Counts["applying"], "order is being changed", "orders are being changed")
+		t.add(s.Counts["waiting"], "customer is being asked", "customers are being asked")
+		t.add(s.Counts["escalated"], "order needs the owner", "orders need the owner")
+	}
+	switch {
+	case s.State == step.Reading:
+		return "I have your report, and am still working it out."
+	case s.State == step.Clarifying:
+		return s.Question
+	case s.State == step.Withdrawn && len(t) > 0:
+		return "The case is withdrawn, and its facts stay recorded. Even so, " + t.String() + "."
+	case s.State == step.Withdrawn:
+		return "The case is withdrawn. It changed no order, and any facts stay recorded."
+	case s.State == step.Planned && s.ApprovedBy != "":
+		return fmt.Sprintf("%s. It is approved by %s. Shall I go ahead?", t.String(), s.ApprovedBy)
+	case s.State == step.Planned:
+		return t.String() + ". Nothing happens until a person approves. " + c.whereToApprove(s.ID)
+	case len(t) == 0:
+		return "That is recorded, and no order is threatened."
+	}
+	t.add(s.Untouched, "is untouched", "are untouched")
+	return t.String() + "."
+}
+
+func speakOfAll(open []standing) string {
+	byState := map[step.CaseState]int{}
+	for _, s := range open {
+		byState[s.State]++
+	}
+	var t tally
+	t.add(byState[step.Clarifying], "case has a question", "cases have a question")
+	t.add(byState[step.Planned], "case has a plan waiting", "cases have a plan waiting")
+	t.add(byState[step.Reading]+byState[step.Running], "case is under way", "cases are under way")
+	t.add(byState[step.Settled]+byState[step.Withdrawn], "case is with the owner", "cases are with the owner")
+	if len(t) == 0 {
+		return "No case is open."
+	}
+	return t.String() + "."
+}

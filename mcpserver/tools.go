@@ -1,0 +1,144 @@
+package mcpserver
+
+import (
+	"bytes"
+	"context"
+	"crypto/sha256"
+	_ "embed"
+	"encoding/json"
+	"errors"
+	"fmt"
+
+	"github.com/mark3labs/mcp-go/mcp"
+	"github.com/mark3labs/mcp-go/server"
+
+	"github.com/promisepatch/promisepatch/internal/apiclient"
+)
+
+// resultSchema describes the fields of a case that an agent needs. The API's document has the rest.
+//
+//go:embed result.schema.json
+var resultSchema []byte
+
+type (
+	repeatable struct {
+		RequestID string `json:"request_id,omitempty" jsonschema:"Any text that is new for each call. Send the same again to repeat a call whose result was lost, and nothing is done twice."`
+	}
+	aboutCase struct {
+		Case string `json:"case" jsonschema:"The case's id."`
+		repeatable
+	}
+	reportArgs struct {
+		Text string `json:"text" jsonschema:"What the worker said, word for word."`
+		repeatable
+	}
+	clarifyArgs struct {
+		aboutCase
+		Text string `json:"text" jsonschema:"The worker's answer, word for word."`
+	}
+	confirmArgs struct {
+		aboutCase
+		Plan string  `json:"plan" jsonschema:"The id of the plan that the worker was told of."`
+		Text *string `json:"text,omitempty" jsonschema:"What the worker said, word for word. Anything but a plain yes confirms nothing."`
+	}
+	statusArgs struct {
+		Case string `json:"case,omitempty" jsonschema:"The case's id. Without it, the open cases are listed."`
+		repeatable
+	}
+)
+
+func (r repeatable) key() string { return r.RequestID }
+
+// A document is an answer of the API, passed on field by field.
+type document = map[string]json.RawMessage
+
+func tools() []server.ServerTool {
+	type words struct {
+		Text string `json:"text"`
+	}
+	post := func(ctx context.Context, c caller, path string, body any) (document, error) {
+		return apiclient.Post[document](ctx, c.Client, path, body)
+	}
+	return []server.ServerTool{
+		tool("report", "Report a problem", "Open a case on what a worker says has gone wrong: a delivery, stock or a machine. It records facts, and changes no order.",
+			hints{}, func(ctx context.Context, c caller, a reportArgs) (document, error) {
+				return post(ctx, c, "/cases", words{a.Text})
+			}),
+		tool("clarify", "Answer the question", "Give the worker's answer to the question that a case is asking.",
+			hints{}, func(ctx context.Context, c caller, a clarifyArgs) (document, error) {
+				return post(ctx, c, apiclient.CasePath(a.Case)+"/clarify", words{a.Text})
+			}),
+		tool("confirm", "Set an approved plan going", "Spend the approval that a person gave a plan in the console. Orders are then changed or held, and customers asked. It cannot approve.",
+			hints{destructive: true, idempotent: true, openWorld: true}, func(ctx context.Context, c caller, a confirmArgs) (document, error) {
+				result, err := post(ctx, c, apiclient.CasePath(a.Case)+"/confirm", struct {
+					Plan string  `json:"plan"`
+					Text *string `json:"text,omitempty"`
+				}{a.Plan, a.Text})
+				if refusal, ok := errors.AsType[*apiclient.RefusalError](err); ok && refusal.Code == "not_approved" {
+					refusal.Detail = "Nobody has approved this plan, and I cannot. " + c.whereToApprove(a.Case)
+				}
+				return result, err
+			}),
+		tool("withdraw", "Withdraw a case", "Stop what has not happened, and release the case's holds. What was changed or sent, and the facts, stay.",
+			hints{destructive: true, idempotent: true}, func(ctx context.Context, c caller, a aboutCase) (document, error) {
+				return post(ctx, c, apiclient.CasePath(a.Case)+"/withdraw", apiclient.Nothing{})
+			}),
+		tool("status", "See how things stand", "Show one case, or list the open ones.",
+			hints{readOnly: true, idempotent: true}, func(ctx context.Context, c caller, a statusArgs) (document, error) {
+				if a.Case == "" {
+					return apiclient.Get[document](ctx, c.Client, "/open-cases")
+				}
+				return apiclient.Get[document](ctx, c.Client, apiclient.CasePath(a.Case))
+			}),
+	}
+}
+
+type hints struct{ readOnly, destructive, idempotent, openWorld bool }
+
+func tool[Args interface{ key() string }](name, title, description string, h hints, call func(context.Context, caller, Args) (document, error)) server.ServerTool {
+	t := mcp.NewTool(name, mcp.WithDescription(description), mcp.WithInputSchema[Args](), mcp.WithRawOutputSchema(resultSchema),
+		mcp.WithToolAnnotation(mcp.ToolAnnotation{
+			Title: title, ReadOnlyHint: &h.readOnly, DestructiveHint: &h.destructive, IdempotentHint: &h.idempotent, OpenWorldHint: &h.openWorld,
+		}))
+	return server.ServerTool{Tool: t, Handler: func(ctx context.Context, request mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+		args, err := strictly[Args](request)
+		if err != nil {
+			return mcp.NewToolResultError(fmt.Sprintf("Nothing was done, because the arguments do not fit %s: %v.", name, err)), nil
+		}
+		c, _ := ctx.Value(callerKey{}).(caller) // the guard lets nothing through without one
+		if args.key() != "" {
+			c.Client = c.With("Idempotency-Key", fmt.Sprintf("mcp-%x", sha256.Sum256([]byte(args.key()))))
+		}
+		result, err := call(ctx, c, args)
+		if refusal, ok := errors.AsType[*apiclient.RefusalError](err); ok {
+			failure := mcp.NewToolResultError(refusal.Detail)
+			failure.Meta = mcp.NewMetaFromMap(map[string]any{"code": refusal.Code})
+			return failure, nil
+		} else if err != nil {
+			return mcp.NewToolResultError("No answer came, so that may or may not have been done. Repeat it with the same request_id, or ask for the status."), nil
+		}
+		if result["speech"], err = c.speak(result); err != nil {
+			return nil, err
+		}
+		return mcp.NewToolResultStructuredOnly(result), nil
+	}}
+}
+
+// strictly refuses an argument that the tool does not have, such as who is speaking.
+func strictly[Args any](request mcp.CallToolRequest) (args Args, err error) {
+	given, err := json.Marshal(request.GetRawArguments())
+	if err != nil {
+		return args, err
+	}
+	decoder := json.NewDecoder(bytes.NewReader(given))
+	decoder.DisallowUnknownFields()
+	if err := decoder.Decode(&args); err != nil {
+		return args, err
+	}
+	if named, ok := any(args).(interface{ caseID() string }); ok && named.caseID() == "" {
+		return args, errors.New(`"case" is missing`)
+	}
+	return args, nil
+}
+
+func (a aboutCase) caseID() string { return a.Case }
