@@ -165,17 +165,20 @@ func (d *dialogue) came(s statement, it item, line engine.DeliveryLine) (engine.
 
 // delay settles the lines at nothing if the worker learns, when asked, that they are not coming.
 func (dr *draft) delay(s statement, lines []engine.DeliveryLine) error {
-	dues := func(text, earlier string) ([]time.Time, bool) {
+	dues := func(read func(text, earlier string, base time.Time) (time.Time, bool), text, earlier string) ([]time.Time, bool) {
 		all := make([]time.Time, len(lines))
 		for i, line := range lines {
 			var ok bool
-			if all[i], ok = dr.timeOf(text, earlier, line.Due); !ok {
+			if all[i], ok = read(text, earlier, line.Due); !ok {
 				return nil, false
 			}
 		}
 		return all, true
 	}
-	all, ok := dues(s.when, "")
+	all, ok := dues(dr.timeOf, s.when, "")
+	if !s.marks["eta"] && byNumber.MatchString("by "+timePhrase(s.when)) {
+		ok = false // "running 10 late" is not until ten o'clock
+	}
 	if first := lines[0]; !ok || s.marks["hope"] || !all[0].After(first.Due) { // a time that is no later is more likely misheard than true
 		text := fmt.Sprintf("The %s delivery was due %s. When is it expected now?", first.Supplier, dr.spoken(first.Due))
 		var err error
@@ -184,7 +187,7 @@ func (dr *draft) delay(s statement, lines []engine.DeliveryLine) error {
 				if dr.says(answer, "not coming", "it is not coming", "it 's not coming", "they are not coming", "never", "cancelled") {
 					return make([]time.Time, len(lines)), true
 				}
-				return dues(byTheClock(answer), s.when)
+				return dues(dr.answeredTime, answer, s.when)
 			})
 		if err != nil {
 			return err

@@ -22,8 +22,9 @@ var (
 	// Between two clauses, "sorry" and "actually" take back the first.
 	openers = wordings("good morning, good afternoon, morning all, morning everyone, morning ., morning ,, okay, ok, alright, right, well, yeah, listen, look, " +
 		"alexa, sorry to say, sorry, actually, basically, bad news, we have a problem, we have got a problem, problem, quick one, " +
-		"i need to report that, i need to report, i want to report that, i want to report, note that, it turns out, turns out")
-	closers = wordings("sorry about that, sorry, mate, my fault, my bad")
+		"i need to report that, i need to report, i want to report that, i want to report, note that, it turns out, turns out, " +
+		"i just noticed that, i just noticed, just noticed, i have just noticed, just found out, i just found out, just realised, just realized, bit of a problem, small problem")
+	closers = wordings("sorry about that, sorry, mate, my fault, my bad, typical, what a morning, we need more, we need to order more, we will need more, need to order more, need more")
 
 	exceptions = wordings("except for, except, but not, apart from, other than")
 )
@@ -44,6 +45,9 @@ func (x *lexicon) hear(text string) []token {
 		if n := leading(rest, openers...); opening && n > 0 {
 			pause = n
 		} else if n := leading(rest, closers...); n > 0 && !slices.ContainsFunc(tokens[i+n:], func(t token) bool { return !isGap(t) }) {
+			pause = n
+		}
+		if n := leading(rest, "today", "this morning"); opening && n > 0 && len(rest) > n+2 && startsClause(tokens[i+n]) {
 			pause = n
 		}
 		length := 1
@@ -84,11 +88,18 @@ func plainWords(tokens []token) []string {
 	return words
 }
 
+func startsClause(t token) bool { return t.symbol != symAmount && slices.Contains(subjects, t.symbol) }
+
+var isAccident = wholly("<dropped> | <binned> | knocked | threw | had | used | found")
+
 // isJustNow tells the "just" of "the oven has just died" from that of "it's just the figs".
 func isJustNow(before string, tokens []token) bool {
-	return len(tokens) > 1 && tokens[0].symbol == "just" &&
-		slices.Contains([]string{symThing, symMachine, symSupplier, symDelivery, "has", "have", "'s", "we", "i", "they", "delivery"}, before) &&
-		tokens[1].symbol == tokens[1].text && !slices.Contains(strings.Fields("the our that this those them today tomorrow"), tokens[1].symbol)
+	if len(tokens) < 2 || tokens[0].symbol != "just" {
+		return false
+	}
+	return isAccident(tokens[1]) ||
+		slices.Contains([]string{symThing, symMachine, symSupplier, symDelivery, "has", "have", "'s", "we", "i", "they", "delivery", "someone", "somebody"}, before) &&
+			tokens[1].symbol == tokens[1].text && !slices.Contains(strings.Fields("the our that this those them today tomorrow"), tokens[1].symbol)
 }
 
 // partOfAmount reads "4 of the 9 kilos" as 4 kilos.

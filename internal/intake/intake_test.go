@@ -435,9 +435,11 @@ func TestOnlyAWholePlainYesConfirms(t *testing.T) {
 func FuzzAReadingIsEitherAQuestionOrFactsThatApply(f *testing.F) {
 	f.Add("today's raspberry delivery didn't arrive", "just raspberries, the rest came")
 	f.Add("VP-1 is late until tomorrow and some cream went off", "9am")
+	f.Add("um about half a dozen rasberries went off the oven is out till quarter to one", "both")
 	f.Add("only 4 kg came, 2 kg left", "raspberries")
 	k := hollowOak(f)
 	f.Fuzz(func(t *testing.T, text, answer string) {
+		intake.Mentions(k, text, now)
 		for _, answers := range [][]string{nil, {answer}} {
 			got := intake.Read(k, intake.Report{Text: text, Answers: answers}, now)
 			require.NotEqual(t, len(got.Facts) > 0, got.Question != "")

@@ -37,7 +37,7 @@ var (
 		{[]string{"three quarters of a", "three quarters of an"}, half.Add(quarter)},
 		{[]string{"a quarter of a", "a quarter of an", "quarter of a", "a quarter", "quarter"}, quarter},
 		{[]string{"half of a", "half a", "half an", "a half", "half"}, half},
-		{[]string{"a", "an"}, engine.Whole(1)},
+		{[]string{"a whole", "an entire", "a full", "a", "an"}, engine.Whole(1)},
 	}
 )
 

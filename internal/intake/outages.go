@@ -48,7 +48,7 @@ func (d *dialogue) outageEnd(machine string, s statement) (time.Time, error) {
 			if d.says(answer, "do not know", "i do not know", "we do not know", "dunno", "no idea", "not sure", "unknown", "until further notice") {
 				return time.Time{}, true
 			}
-			return d.timeOf(byTheClock(answer), s.when, now)
+			return d.answeredTime(answer, s.when, now)
 		})
 }
 

@@ -2,10 +2,8 @@ package intake
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 )
 
 // A statement is a clause that fits a form.
@@ -164,14 +162,18 @@ func match(tokens []token, rules []rule) (statement, bool) {
 		}
 		s.gather(tokens, within)
 		if s.marks["eta"] {
-			s.when = byTheClock(s.when)
+			eta, certain := asETA(s.when)
+			s.when, s.marks["hope"] = eta, s.marks["hope"] || !certain
 		}
 		return s, true
 	}
 	return statement{}, false
 }
 
-var vagueWords = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("^(?:" + expand("<about>") + ")$") })
+var (
+	isVague = wholly("<about>")
+	isSpan  = wholly("AMOUNT | couple | <span word>")
+)
 
 // gather picks out the names and amounts. An amount belongs to the name after it.
 func (s *statement) gather(tokens []token, within []string) {
@@ -180,6 +182,9 @@ func (s *statement) gather(tokens []token, within []string) {
 		switch {
 		case within[i] == "aside":
 		case within[i] == "when":
+			if s.when == "" && i > 0 && tokens[i-1].symbol == "in" && isSpan(t) { // the verb of "coming in two hours" took the "in"
+				s.when = "in"
+			}
 			s.when = strings.TrimSpace(s.when + " " + t.text)
 		case t.symbol == symThing:
 			next.meaning = t.meaning
@@ -194,7 +199,7 @@ func (s *statement) gather(tokens []token, within []string) {
 			s.supplier = narrow(s.supplier, t.meaning)
 		case t.symbol == symDelivery:
 			s.delivery = narrow(s.delivery, t.meaning)
-		case vagueWords().MatchString(t.symbol + " "):
+		case isVague(t):
 			next.vague = true
 		}
 	}

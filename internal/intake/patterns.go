@@ -27,6 +27,12 @@ func compile(forms []form) []rule {
 	return rules
 }
 
+// wholly returns a test of whether one token is all of a pattern.
+func wholly(pattern string) func(token) bool {
+	compiled := sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("^(?:" + expand(pattern) + ")$") })
+	return func(t token) bool { return compiled().MatchString(t.symbol + " ") }
+}
+
 // expand turns a pattern into a regular expression over symbols, each followed by a space.
 func expand(pattern string) string {
 	var b strings.Builder

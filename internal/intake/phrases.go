@@ -24,7 +24,7 @@ var phrases = map[string]string{
 	"any things": "THING [(, THING)* [,] (and | or) THING ((and | or) THING)*]",
 	"measured":   "AMOUNT [of] <thing>",
 	"measures":   "<measured> [(, <measured>)* [,] and <measured> (and <measured>)*]",
-	"portion":    "[(AMOUNT | <about> | all) [of]] <thing> [<place>]",
+	"portion":    "[([the last | our last | another] AMOUNT | <about> | all) [of]] <thing> [<place>]",
 	"portions":   "<portion> [(, <portion>)* [,] and <portion> (and <portion>)*]",
 
 	"van":      "{van delivery [van | truck | driver | guy | man] | shipment | van | truck | lorry}",
@@ -35,22 +35,23 @@ var phrases = map[string]string{
 	"load":     "<supplier> (<van> | order) | [delivery] ID | (<the> | <whose>) [SUPPLIER ['s]] <van> [from <supplier>]",
 	"origin":   "<supplier> | <load>",
 	"source":   "(from | in | on | with) <origin>",
-	"consignment": "[all of] [<the>] [whole | entire] [of] [<whose>] [whole | entire] [SUPPLIER ['s]] <van> [ID] [<source>]" +
+	"consignment": "[all of] [<the>] [whole | entire] [of] [<whose> | {today morning}] [whole | entire] [SUPPLIER ['s]] <van> [ID] [<source>]" +
 		" | [<the>] [whole | entire] [of] [SUPPLIER ['s]] ID [<van>] [<source>] | [<whose> | our] <supplier> [order | driver | guy | man | people]" +
-		" | (<the> | <whose>) order from <supplier> | <rang> (they | (the | their) <van>)",
+		" | (<the> | <whose>) order from <supplier> | <rang> (<it> | (the | their) <van>) | <supplier> <van> [<has>] (broke | broken) down [,] [so | and] <it>",
 	"lines": "[<rang>] [{just (just | only)}] [<the>] [<whose>] [SUPPLIER ['s] | ID] <things> [<van> | {van order}] [ID] [<source>]" +
 		" | [<the>] [<whose>] [SUPPLIER ['s]] <van> of <things> [<source>]",
 	"rest":     "{rest (the rest | the others | everything else) [of it | of the delivery]}",
 	"delivery": "<consignment> | <lines> | <rest>",
 
-	"arrive":  "arrive | come [in] | turn up | show [up] | get here | make it | deliver | get delivered | be delivered | be coming | be here | be delivering",
+	"arrive":  "arrive | come [in] | turn up | show [up] | get here | make it | deliver | get delivered | be delivered | be coming | be here | be in | be with us | be delivering | be able to (deliver | come | make it)",
 	"arrived": "[<has>] (arrived | came [in] | turned up | showed up | got here | made it) | <has> (come [in] | shown up | been delivered) | (was | were | got) delivered | <be> here",
 	"brought": "(delivered | brought | sent | dropped off) [us]",
 	"failed": "(did | will | can | could) not <arrive> | <has> not (arrived | come [in] | turned up | shown [up] | showed [up] | delivered | been delivered)" +
 		" | never (arrived | came [in] | turned up | showed [up] | got here | made it | delivered | got delivered)" +
 		" | <be> not (coming | arriving | delivering | going to <arrive>) | (was | were) not delivered | [<be> | was | <has> been | got] (cancelled | called off)" +
 		" | failed [to <arrive>] | [<be or was>] [a] no show | no showed | fell through",
-	"on day":  "{today <day>} | {tomorrow tomorrow}",
+	"on day":  "<today> | {tomorrow tomorrow}",
+	"today":   "{today <day>}",
 	"fully":   "in full | fine | ok | okay | as ordered | as expected | complete | on time | after all",
 	"instead": "[,] {aside (instead of | rather than) [the] AMOUNT}",
 	"excuse":  "[, | because] ((the | their) (van | truck | lorry) ([<has>] (broke | broken) down | <has> [got] a flat tyre) | [<it> <be>] stuck in traffic)",
@@ -66,12 +67,12 @@ var phrases = map[string]string{
 	"late": "[<be> [running | going to be] | will be | <has> been | running] [a bit | a little | very] (late | delayed | held up | postponed | pushed back | put back)" +
 		" | [<be>] running [a bit] behind [schedule] | <be> (behind schedule | stuck in traffic) | got (held up | delayed)",
 	"moved":     "(<be> | <has> been | was | got) (pushed [back] | moved | put back | rescheduled | postponed)",
-	"will come": "<be> [now] (coming | arriving | due | expected) | (will [now] | <be> going to) (arrive | come | deliver | be here | get here | be delivered)",
+	"will come": "<be> [now] (coming [in] | arriving | delivering | due [in] | expected) | (will [now] | <be> going to) (arrive | come | deliver | be here | be in | be with us | get here | be delivered | be (more like | nearer | closer to))",
 	"new time": "[, | .] [and | but] [they (say | said)] ([<it>] (<will come> | [now] (coming | arriving | due | expected) | be here | {hope should (be here | arrive | come)})" +
 		" | [new] eta [is | ,] | they (say | said)) {eta <when>} [now]",
 
-	"rotten": "mouldy | rotten | rancid | sour | slimy | stale | furry | wilted",
-	"spoiled": "([<has> | <be>] [all | both] gone | went) (off | bad | <rotten>) | [<has> | <be or was>] [all] (spoiled | spoilt | expired | soured | rotted | wilted) | <has> [all] turned" +
+	"rotten": "mouldy | rotten | rancid | manky | rank | sour | slimy | stale | furry | wilted",
+	"spoiled": "([<has> | <be>] [all | both] gone | went) (off | bad | <rotten>) | [<has> | <be or was>] [all] (spoiled | spoilt | expired | perished | soured | rotted | wilted) | <has> [all] turned" +
 		" | turned (sour | bad | mouldy | rancid) | <be> [all | both] (off | bad | <rotten> | unusable | no good | out of date | past (it 's | their | the) [use by | sell by | best before] date)",
 	"ruined": "[<has> | <be or was> | got] [all] (curdled | ruined | contaminated | split | seized [up] | scorched | infested)" +
 		" | {harm (<has> gone | went) (soft | mushy | brown) | [<has> | <be or was> | got] (melted | thawed [out] | defrosted | soaked | damaged | bruised)}" +
@@ -82,16 +83,16 @@ var phrases = map[string]string{
 	"how much":  "[,] (AMOUNT of <them> | all of <them>)",
 	"binned it": "[,] [so | and] [<we> [have]] ((binned | tossed | chucked | dumped | had to (bin | toss | chuck | dump)) <them> | (threw | thrown | had to throw) <them> (out | away))",
 	"left":      "{left (left [over] | remaining | on hand | in stock)}",
-	"we have":   "<we> [only | now | still] (have [only] [got] | [have] counted) [only | just] | [<we> <am>] [now] down to [only | just] | {there there} <be> [only | just | now | still]",
+	"we have":   "counted | <we> [only | now | still] (have [only] [got] | [have] counted | count) [only | just] | [<we> <am>] [now] down to [only | just] | {there there} <be> [only | just | now | still]",
 
 	"machine":  "[<the>] MACHINE",
 	"machines": "<machine> | [both] <machine> (, <machine>)* [,] and <machine> | {both both [of]} <machine> | {every all [of]} <machine>",
 	"down": "down | broken [down] | out [of (order | action | service | commission | use)] | not (working | heating [up] | starting | turning on | lighting | cooling)" +
-		" | dead | kaput | bust | busted | knackered | fried | shot | toast | offline | unusable | on the (blink | fritz)",
-	"broke": "[<has>] (broke [down] | broken [down] | died | failed | packed (up | in) | (stopped | quit) (working | heating [up]) | quit | stopped dead | went down | gone down | conked out | cut out" +
+		" | dead | jammed | kaput | bust | busted | knackered | fried | shot | toast | offline | unusable | on the (blink | fritz)",
+	"broke": "[<has>] (broke [down] | broken [down] | died | failed | packed (up | in) | (stopped | quit) (working | heating [up]) | quit | stopped dead | went down | gone down | conked [out] | cut out | tripped [out | the (breaker | fuse)] | (blew | blown) a fuse | lost power | shut down | bit the dust" +
 		" | (gave | given) (out | up [the ghost]) | crapped out | blew up | blown up | seized up | burnt out | burned out)" +
-		" | (will | does) not (work | start | heat [up] | light | ignite | fire up | (turn | switch | come) on | get hot)",
+		" | (will | does) not (work | start | heat [up] | light | ignite | fire up | (turn | switch | come) on | get hot | turn | spin | hold (heat | temperature) | (come | get) up to (temperature | temp))",
 	"mended": "working | running | fixed | repaired | back [up | on | online | in (action | service)] | [back] up and running",
-	"back": "[, | .] [and | but] ([<it>] [will be | <be> | {hope should be}] <mended> [again] {eta <when>} | [<it>] (will not be | not) <mended> <until>)" +
+	"back": "[, | .] [and | but | so] (<it> (<be> | will be) <down> <lasting> | [<it>] [will be | <be> | {hope should be}] <mended> [again] {eta <when>} | [<it>] (will not be | not) <mended> <until>)" +
 		" | [, | .] [and] (no idea | [<we>] do not know) (when it will be <mended> | [for] how long)",
 }

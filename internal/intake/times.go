@@ -59,12 +59,26 @@ func (d *dialogue) timeOf(text, earlier string, base time.Time) (time.Time, bool
 	return t, ok && t.After(now)
 }
 
-// byTheClock takes "by nine" as nine o'clock, for where it cannot be a delay.
-func byTheClock(text string) string {
-	if phrase := timePhrase(text); byNumber.MatchString(phrase) {
-		return "until" + strings.TrimPrefix(phrase, "by")
+// asETA rewords the time at which something is expected, so that it cannot be taken for a delay:
+// "by nine" is nine o'clock, and "for another hour" counts from now. So does a bare "two hours",
+// though that is not certain.
+func asETA(text string) (eta string, certain bool) {
+	phrase := timePhrase(text)
+	if byNumber.MatchString(phrase) {
+		return "until" + strings.TrimPrefix(phrase, "by"), true
 	}
-	return text
+	if m := spanPhrase.FindStringSubmatch(phrase); m != nil && m[1] != "by" && !strings.Contains(phrase, ":") {
+		if span, err := cell.Duration(m[2]); err == nil && span > 0 {
+			return "in " + m[2], m[1] != ""
+		}
+	}
+	return text, true
+}
+
+// answeredTime reads the answer to "when?".
+func (d *dialogue) answeredTime(answer, earlier string, base time.Time) (time.Time, bool) {
+	eta, _ := asETA(answer)
+	return d.timeOf(eta, earlier, base)
 }
 
 // timeChoices offers the time that was hoped for, or hours of the day that was named, or the next few hours.

@@ -23,7 +23,7 @@ var noNews = []struct{ reply, pattern string }{
 	},
 	{
 		"I record only what is certain and true now.",
-		"maybe | might | may | perhaps | probably | possibly | think | guess | reckon | suspect | bet | heard | hope | if | unless | in case | apparently | supposedly" +
+		"maybe | might | may | perhaps | probably | possibly | wonder | think | guess | reckon | suspect | bet | heard | hope | if | unless | in case | apparently | supposedly" +
 			" | seem | seems | (looks | sounds) like | not (sure | certain) | about to | (could | should | would) (be | have | go | run | come | arrive)" +
 			" | (nearly | almost) (went | ran | dropped | broke | died) | (will | going to) (run out | go (off | bad))",
 	},
@@ -36,7 +36,7 @@ var noNews = []struct{ reply, pattern string }{
 		"That says that nothing went wrong.",
 		"(not | never | nobody | no one | nothing | none of <thing> | no THING) [<be> | <has> | was | were | been] [go | goes | going | gone | went | run | ran]" +
 			" (off | bad | <rotten> | spoil | spoiled | down | out of | late | delayed | short | missing | wrong | broken | break | broke | die | cancel | cancelled | drop | dropped | spill | spilled)" +
-			" | (not | never) (run | ran) out | not true | no (problem | problems | trouble) | never mind | false alarm | kidding | joking",
+			" | (not | never) (run | ran) out | not (short | low) on | not true | no (problem | problems | trouble) | never mind | false alarm | kidding | joking",
 	},
 	{
 		"That sounds like good news, so there is nothing to put right.",
