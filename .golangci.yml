@@ -2,6 +2,7 @@ version: "2"
 
 run:
   tests: true
+  build-tags: [conformance]
   allow-parallel-runners: true
 
 issues:

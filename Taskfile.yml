@@ -14,6 +14,10 @@ tasks:
     desc: Run the tests, or some of them (task test -- ./engine)
     cmd: go test -timeout 20m {{.CLI_ARGS | default "./..."}}
 
+  conformance:
+    desc: Run the MCP conformance suite, which needs Node 22
+    cmd: go test -tags conformance ./internal/app -run Conformance -v
+
   lint:
     desc: Check style, import rules and the workflows' determinism
     cmds:
