@@ -64,6 +64,8 @@ func (c caller) speakOf(s standing) string {
 		t.add(s.Counts["applying"], "order is being changed", "orders are being changed")
 		t.add(s.Counts["waiting"], "customer is being asked", "customers are being asked")
 		t.add(s.Counts["escalated"], "order needs the owner", "orders need the owner")
+		t.add(s.Counts["superseded"], "order went to a later case", "orders went to a later case")
+		t.add(s.Counts["cleared"], "order is cleared", "orders are cleared")
 	}
 	switch {
 	case s.State == step.Reading:
@@ -73,7 +75,7 @@ func (c caller) speakOf(s standing) string {
 	case s.State == step.Withdrawn && len(t) > 0:
 		return "The case is withdrawn, and its facts stay recorded. Even so, " + t.String() + "."
 	case s.State == step.Withdrawn:
-		return "The case is withdrawn. It changed no order, and any facts stay recorded."
+		return "The case is withdrawn. Its facts, and whatever it had already changed, stay as they are."
 	case s.State == step.Planned && s.ApprovedBy != "":
 		return fmt.Sprintf("%s. It is approved by %s. Shall I go ahead?", t.String(), s.ApprovedBy)
 	case s.State == step.Planned:

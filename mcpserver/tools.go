@@ -8,6 +8,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"net/http"
 
 	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
@@ -34,7 +35,8 @@ type (
 	}
 	clarifyArgs struct {
 		aboutCase
-		Text string `json:"text" jsonschema:"The worker's answer, word for word."`
+		Text     string `json:"text" jsonschema:"The worker's answer, word for word."`
+		Question string `json:"question,omitempty" jsonschema:"The question that they were answering. If the case asks another by now, the answer is not taken."`
 	}
 	confirmArgs struct {
 		aboutCase
@@ -54,7 +56,8 @@ type document = map[string]json.RawMessage
 
 func tools() []server.ServerTool {
 	type words struct {
-		Text string `json:"text"`
+		Text     string `json:"text"`
+		Question string `json:"question,omitempty"`
 	}
 	post := func(ctx context.Context, c caller, path string, body any) (document, error) {
 		return apiclient.Post[document](ctx, c.Client, path, body)
@@ -62,11 +65,11 @@ func tools() []server.ServerTool {
 	return []server.ServerTool{
 		tool("report", "Report a problem", "Open a case on what a worker says has gone wrong: a delivery, stock or a machine. It records facts, and changes no order.",
 			hints{}, func(ctx context.Context, c caller, a reportArgs) (document, error) {
-				return post(ctx, c, "/cases", words{a.Text})
+				return post(ctx, c, "/cases", words{Text: a.Text})
 			}),
 		tool("clarify", "Answer the question", "Give the worker's answer to the question that a case is asking.",
 			hints{}, func(ctx context.Context, c caller, a clarifyArgs) (document, error) {
-				return post(ctx, c, apiclient.CasePath(a.Case)+"/clarify", words{a.Text})
+				return post(ctx, c, apiclient.CasePath(a.Case)+"/clarify", words{a.Text, a.Question})
 			}),
 		tool("confirm", "Set an approved plan going", "Spend the approval that a person gave a plan in the console. Orders are then changed or held, and customers asked. It cannot approve.",
 			hints{destructive: true, idempotent: true, openWorld: true}, func(ctx context.Context, c caller, a confirmArgs) (document, error) {
@@ -110,18 +113,25 @@ func tool[Args interface{ key() string }](name, title, description string, h hin
 			c.Client = c.With("Idempotency-Key", fmt.Sprintf("mcp-%x", sha256.Sum256([]byte(args.key()))))
 		}
 		result, err := call(ctx, c, args)
-		if refusal, ok := errors.AsType[*apiclient.RefusalError](err); ok {
-			failure := mcp.NewToolResultError(refusal.Detail)
-			failure.Meta = mcp.NewMetaFromMap(map[string]any{"code": refusal.Code})
-			return failure, nil
-		} else if err != nil {
-			return mcp.NewToolResultError("No answer came, so that may or may not have been done. Repeat it with the same request_id, or ask for the status."), nil
+		if err != nil {
+			return failure(err), nil
 		}
 		if result["speech"], err = c.speak(result); err != nil {
 			return nil, err
 		}
 		return mcp.NewToolResultStructuredOnly(result), nil
 	}}
+}
+
+// failure tells a refusal, after which nothing has been done, from an outcome that nobody knows.
+func failure(err error) *mcp.CallToolResult {
+	refusal, ok := errors.AsType[*apiclient.RefusalError](err)
+	if !ok || refusal.Status >= http.StatusInternalServerError && refusal.Code != "no_kitchen" {
+		refusal = &apiclient.RefusalError{Code: "uncertain", Detail: "No answer came, so that may or may not have been done. Repeat it with the same request_id, or ask for the status."}
+	}
+	result := mcp.NewToolResultError(refusal.Detail)
+	result.Meta = mcp.NewMetaFromMap(map[string]any{"code": refusal.Code})
+	return result
 }
 
 // strictly refuses an argument that the tool does not have, such as who is speaking.

@@ -23,10 +23,14 @@ type Client struct {
 	header http.Header
 }
 
+// Direct takes no proxy from the environment. The API is the kitchen's own, often in this very process,
+// and over plain HTTP a proxy would read every token.
+var Direct = &http.Transport{IdleConnTimeout: time.Minute, MaxIdleConnsPerHost: 16}
+
 // New returns a Client that has not said who it is.
 func New(address string) Client {
 	return Client{base: strings.TrimRight(address, "/") + "/api/v1", header: http.Header{"Content-Type": {"application/json"}}, http: &http.Client{
-		Timeout:       time.Minute,
+		Transport: Direct, Timeout: time.Minute,
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }, // a credential goes nowhere else
 	}}
 }

@@ -115,6 +115,19 @@ func TestInABrowserACaseIsRunByVoice(t *testing.T) {
 	assert.Equal(t, "clarify confirm report status withdraw", script[string](b, "tools"))
 	var result struct{ StructuredContent spoken }
 	require.NoError(t, json.Unmarshal([]byte(script[string](b, "useTool", "report", `{"text": "the vanilla went off"}`)), &result))
-	assert.Equal(t, []string{"Wil", "assistant"}, []string{result.StructuredContent.ReportedBy, result.StructuredContent.Via})
+	assert.Equal(t, []string{"Wil", "Wil's assistant"}, []string{result.StructuredContent.ReportedBy, result.StructuredContent.Via})
 	assert.True(t, strings.HasPrefix(result.StructuredContent.Speech, "That is recorded"))
+}
+
+func TestTheAssistantOpensNoCaseOnACommandAndAnswersNoQuestionUnheard(t *testing.T) {
+	w := newWorld(t, hollowOak)
+	w.report(`{"text": "today's raspberry delivery didn't arrive"}`)
+	assert.Contains(t, w.tell("the whole delivery"), "Is it just the raspberries") // from a page that showed no question
+	for _, words := range []string{"yes, go ahead", "never mind", "what's open?"} {
+		form := url.Values{"csrf": {w.owner["X-CSRF-Token"]}, "back": {"/report"}, "words": {words}}
+		require.Equal(t, http.StatusOK, w.request(w.owner.with("Content-Type", "application/x-www-form-urlencoded"), http.MethodPost, w.url+"/assistant", form.Encode()).status)
+	}
+	all := get[cases.List](w, "/cases").Cases
+	require.Len(t, all, 1)
+	assert.Equal(t, step.Clarifying, all[0].State)
 }

@@ -28,7 +28,7 @@ func TestTheMCPConformanceSuite(t *testing.T) {
 		suite.Dir = t.TempDir()
 		out, err := suite.CombinedOutput()
 		t.Log(string(out))
-		assert.NoError(t, err, scenario)
+		require.NoError(t, err, scenario)
 		assert.Contains(t, string(out), " 0 failed, 0 warnings", scenario)
 	}
 }

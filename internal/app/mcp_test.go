@@ -143,7 +143,16 @@ func TestALostResultAnInventedActorAndAHiddenInstructionChangeNothingTheyShouldN
 	assert.Equal(t, step.Clarifying, hidden.State)
 	assert.Empty(t, hidden.Facts)
 	assert.Equal(t, "0.3", w.onHand("raspberries"))
-	assert.Zero(t, w.sql("UPDATE approvals SET plan_id = plan_id"))
+	assert.Empty(t, w.approvals())
+}
+
+func TestSpeechDoesNotCallOrdersSafeThatALaterCaseTook(t *testing.T) {
+	w := newWorld(t, hollowOak)
+	first := w.report(`{"facts": [{"kind": "loss", "ingredient": "ladyfingers"}]}`)
+	w.confirm()
+	w.report(noRaspberries)
+	w.confirm()
+	assert.Equal(t, "1 order went to a later case and 5 are untouched.", w.agent(w.url, nil).call("status", `{"case": %q}`, first.ID).Speech)
 }
 
 func TestTheEndpointRefusesStrangersBeforeTheProtocol(t *testing.T) {

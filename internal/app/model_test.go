@@ -55,6 +55,12 @@ func TestAModelsReadingIsAFactOnlyAfterAPlainYesToItsReadBack(t *testing.T) {
 		assert.Empty(t, w.clarify("yes").Facts, "what was read back is gone once it has been answered")
 		assert.Equal(t, "100", w.onHand("heavy cream"))
 	}
+	heard := *w.report(badger).Question
+	aws.Will(bedrocktest.Fills(`{"facts": [{"kind": "loss", "ingredient": "heavy cream"}]}`))
+	require.Contains(t, *w.clarify("a badger got at the heavy cream").Question, "all the heavy cream")
+	assert.Equal(t, "question_changed", w.post(w.owner, "/cases/"+w.current.id+"/clarify", fmt.Sprintf(`{"text": "yes", "question": %q}`, heard)).refusal())
+
+	aws.Will(bedrocktest.Fills(badgersWork))
 	w.report(badger)
 	assert.Equal(t, "owner", w.clarify("Yes, that's right").Ledger[0].By)
 	assert.Equal(t, "98", w.onHand("heavy cream"))

@@ -109,6 +109,9 @@ func TestAKitchenKeepsAnOwnerAndItsNamesApart(t *testing.T) {
 	}
 	together.Wait()
 	assert.ElementsMatch(t, []string{"", "last_owner"}, []string{<-refusals, <-refusals})
+
+	w.sql("UPDATE users SET disabled = true WHERE name = 'owner'")
+	assert.False(t, w.isIn(service), "the agent's token reports in her name")
 }
 
 func TestATokenReportsAsItsWorkerUntilItOrTheyGo(t *testing.T) {

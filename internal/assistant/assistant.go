@@ -28,6 +28,7 @@ type Turn struct {
 	Token     string
 	Case      engine.CaseID // of the page that she is on, if it has one
 	Plan      engine.PlanID // that the page shows
+	Question  string        // likewise
 	Words     string
 	RequestID string
 }
@@ -55,6 +56,7 @@ const (
 type arguments struct {
 	Case      engine.CaseID `json:"case,omitempty"`
 	Plan      engine.PlanID `json:"plan,omitempty"`
+	Question  string        `json:"question,omitempty"`
 	Text      string        `json:"text,omitempty"`
 	RequestID string        `json:"request_id,omitempty"`
 }
@@ -67,6 +69,9 @@ func (a Assistant) Hear(ctx context.Context, t Turn) (Reply, error) {
 	}
 	defer s.Close()
 	said := gist(t.Words)
+	if t.Case == "" && (intake.PlainYes(t.Words) || withdrawals[said] || sureWithdrawals[said]) {
+		return Reply{Speech: "I did nothing. Open the case first, or tell me what has gone wrong."}, nil
+	}
 	if t.Case == "" && !statusPhrases[said] {
 		return s.use(ctx, report, arguments{Text: t.Words, RequestID: t.RequestID})
 	}
@@ -77,8 +82,10 @@ func (a Assistant) Hear(ctx context.Context, t Turn) (Reply, error) {
 	switch tool := a.pick(ctx, t.Words, now.State); {
 	case tool == status:
 		return now, nil
+	case tool == clarify && t.Question == "": // she has yet to hear it
+		return now, nil
 	case tool == clarify:
-		return s.use(ctx, clarify, arguments{Case: t.Case, Text: t.Words, RequestID: t.RequestID})
+		return s.use(ctx, clarify, arguments{Case: t.Case, Question: t.Question, Text: t.Words, RequestID: t.RequestID})
 	case tool == confirm && t.Plan == "":
 		return Reply{Speech: "There is no plan on this page to go ahead with. " + now.Speech}, nil
 	case tool == confirm: // whoever chose this, the gateway takes only a plain yes
@@ -112,14 +119,11 @@ func (a Assistant) pick(ctx context.Context, words string, state step.CaseState)
 }
 
 func warning(now Reply) string {
-	stays := "the facts stay recorded"
-	if now.Counts["recovered"]+now.Counts["applying"]+now.Counts["resolved"] > 0 {
-		stays += ", orders that were changed stay changed"
-	}
+	untold := ""
 	if now.Counts["waiting"] > 0 {
-		stays += ", customers who were asked are not told"
+		untold = " Customers who were asked are not told."
 	}
-	return "If I withdraw it, " + stays + `, and its holds end. To do that, say "yes, withdraw it".`
+	return "If I withdraw it, its holds end, but its facts and any order that was changed stay as they are." + untold + ` To do that, say "yes, withdraw it".`
 }
 
 var (

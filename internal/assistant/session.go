@@ -10,17 +10,16 @@ import (
 	"github.com/mark3labs/mcp-go/client"
 	"github.com/mark3labs/mcp-go/client/transport"
 	"github.com/mark3labs/mcp-go/mcp"
+
+	"github.com/promisepatch/promisepatch/internal/apiclient"
 )
 
 // A Session is a connection to the endpoint under one token.
 type Session struct{ client *client.Client }
 
-// direct takes no proxy from the environment, since the endpoint is this very process.
-var direct = &http.Client{Transport: &http.Transport{}}
-
 // Connect opens a Session.
 func (a Assistant) Connect(ctx context.Context, token string) (Session, error) {
-	c, err := client.NewStreamableHttpClient(a.Endpoint, transport.WithHTTPBasicClient(direct), transport.WithHTTPHeaders(map[string]string{"Authorization": "Bearer " + token}))
+	c, err := client.NewStreamableHttpClient(a.Endpoint, transport.WithHTTPBasicClient(&http.Client{Transport: apiclient.Direct}), transport.WithHTTPHeaders(map[string]string{"Authorization": "Bearer " + token}))
 	if err != nil {
 		return Session{}, err
 	}
@@ -60,6 +59,9 @@ func (s Session) use(ctx context.Context, tool Tool, args arguments) (reply Repl
 		return reply, fmt.Errorf("the tool %s gave no result", tool)
 	}
 	text := mcp.GetTextFromContent(result.Content[0])
+	if result.Meta != nil && result.Meta.AdditionalFields["code"] == "uncertain" { // the page must keep its key for the next try
+		return reply, fmt.Errorf("the outcome of %s is not known", tool)
+	}
 	if result.IsError {
 		return Reply{Speech: text}, nil
 	}

@@ -116,8 +116,15 @@ func badFacts(err error) error {
 
 const mostAnswers = 20
 
+// A Clarification answers a case's question.
+type Clarification struct {
+	Statement
+	// Question is the one that she was asked. If the case asks another by now, the answer is not taken.
+	Question string `json:"question,omitempty"`
+}
+
 // Clarify takes the worker's answer to the case's question. Facts take the place of all that was said before.
-func (d *Desk) Clarify(ctx context.Context, by Caller, id engine.CaseID, s Statement) error {
+func (d *Desk) Clarify(ctx context.Context, by Caller, id engine.CaseID, s Clarification) error {
 	if err := by.May(staff.Work); err != nil {
 		return err
 	}
@@ -126,7 +133,10 @@ func (d *Desk) Clarify(ctx context.Context, by Caller, id engine.CaseID, s State
 			if t.c.Phase != db.PhaseClarifying {
 				return "", problem.New(problem.Conflict, "no_question", "This case has no question open.")
 			}
-			switch facts, err := t.checkStatement(ctx, s); {
+			if s.Question != "" && engine.Fold(s.Question) != engine.Fold(t.c.Question) {
+				return "", problem.New(problem.Conflict, "question_changed", "That answer was not taken, because the question is now another. %s", t.c.Question)
+			}
+			switch facts, err := t.checkStatement(ctx, s.Statement); {
 			case err != nil:
 				return "", err
 			case len(facts) > 0:

@@ -40,11 +40,25 @@ func (m morning) hear(text string, answers ...string) (facts, question string) {
 }
 
 func TestTheCorpusIsReadWithNoWrongFact(t *testing.T) {
-	corpus, err := os.ReadFile("testdata/corpus.txt")
+	plain, read, traps := hearAll(t, "testdata/corpus.txt")
+	assert.GreaterOrEqual(t, plain+traps, 150)
+	assert.GreaterOrEqual(t, 3*traps, plain+traps, "a third are traps")
+	assert.GreaterOrEqual(t, 10*read, 9*plain, "90% of the plain ones are read")
+}
+
+func TestSpeechOutsideTheCorpusGivesNoWrongFact(t *testing.T) {
+	_, read, _ := hearAll(t, "testdata/unseen.txt")
+	assert.Positive(t, read)
+}
+
+// hearAll fails the test on any wrong fact.
+func hearAll(t *testing.T, file string) (plain, read, traps int) {
+	t.Helper()
+	corpus, err := os.ReadFile(file)
 	require.NoError(t, err)
 	var m morning
 	var kind string
-	var plain, read, traps, wrong int
+	var wrong int
 	for line := range strings.Lines(string(corpus)) {
 		if line = strings.TrimSpace(line); line == "" || line[0] == '#' {
 			continue
@@ -81,7 +95,5 @@ func TestTheCorpusIsReadWithNoWrongFact(t *testing.T) {
 		}
 	}
 	t.Logf("%d sentences: %d of %d plain ones read, %d traps, %d with a wrong fact", plain+traps, read, plain, traps, wrong)
-	assert.GreaterOrEqual(t, plain+traps, 150)
-	assert.GreaterOrEqual(t, 3*traps, plain+traps, "a third are traps")
-	assert.GreaterOrEqual(t, 10*read, 9*plain, "90% of the plain ones are read")
+	return plain, read, traps
 }

@@ -2,6 +2,7 @@ package intake
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/promisepatch/promisepatch/engine"
@@ -12,37 +13,54 @@ type Mentioned struct {
 	Goods    []engine.Name
 	Machines []engine.MachineName
 	// Deliveries are named by id, by supplier, or by an ingredient that they are expected to bring.
-	Deliveries []engine.DeliveryID
-	// Numbers are as they were said, in whatever unit: "500 g" is 500. "Two dozen" is both 2 and 24.
-	Numbers []engine.Quantity
+	// Whole are those that are named in one of the first two ways.
+	Deliveries, Whole []engine.DeliveryID
+	HasTime           bool
+
+	amounts []amount
+	goods   map[engine.Name]engine.Ingredient
 }
 
-// Mentions finds a kitchen's names and the numbers in a sentence, whether or not it can be read.
-// A name that could mean several things mentions them all.
+var (
+	timeUnits = strings.Fields("am pm o'clock minutes mins hour hours day days week")
+	timeWords = append(strings.Fields("tomorrow tonight morning afternoon evening noon midday midnight lunch lunchtime "+
+		"monday tuesday wednesday thursday friday saturday sunday"), timeUnits[2:]...) // "am" alone is mostly a verb
+)
+
+// Mentions finds a kitchen's names, the amounts and any time in a sentence, whether or not it can be
+// read. A name that could mean several things mentions them all.
 func Mentions(k engine.Kitchen, sentence string, now time.Time) Mentioned {
 	p := newPantry(k, now)
-	var m Mentioned
-	for _, t := range newLexicon(p).scan(sentence) {
-		switch t.symbol {
+	m := Mentioned{goods: p.goods}
+	tokens := newLexicon(p).scan(sentence)
+	for i, t := range tokens {
+		deliveries := p.deliveriesWhere(t.refersTo)
+		switch m.Deliveries = appendNew(m.Deliveries, deliveries); t.symbol {
 		case symThing:
 			m.Goods = appendNew(m.Goods, t.names)
 		case symMachine:
 			m.Machines = appendNew(m.Machines, t.names)
 		case symAmount:
-			m.addNumber(t.amount.number)
-			if t.amount.unit.Canonical() == "dozen" {
-				m.addNumber(t.amount.number.Mul(dozen))
+			m.HasTime = m.HasTime || t.amount.unit == "" // as in "by nine"
+			if i+1 == len(tokens) || !slices.Contains(timeUnits, tokens[i+1].text) {
+				m.amounts = append(m.amounts, t.amount)
 			}
+		case symDelivery, symSupplier:
+			m.Whole = appendNew(m.Whole, deliveries)
 		}
-		m.Deliveries = appendNew(m.Deliveries, p.deliveriesWhere(t.refersTo))
+		m.HasTime = m.HasTime || t.symbol == symClock || slices.ContainsFunc(splitWords(t.text), func(w string) bool { return slices.Contains(timeWords, w) })
 	}
 	return m
 }
 
-func (m *Mentioned) addNumber(number engine.Quantity) {
-	if !slices.ContainsFunc(m.Numbers, number.Equal) {
-		m.Numbers = append(m.Numbers, number)
+// Amounts returns what the amounts that were said come to as amounts of one thing, in its own unit.
+func (m Mentioned) Amounts(of engine.Name) (all []engine.Quantity) {
+	for _, a := range m.amounts {
+		if q, ok := a.of(m.goods[of]); ok {
+			all = append(all, q)
+		}
 	}
+	return all
 }
 
 func (t token) refersTo(line engine.DeliveryLine) bool {

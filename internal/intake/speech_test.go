@@ -151,16 +151,18 @@ func TestTheFormIsOfferedAfterTwoTries(t *testing.T) {
 
 func TestMentionsListsOnlyWhatASentenceSupports(t *testing.T) {
 	for sentence, want := range map[string]string{
-		"the cat sat in five hundred grams of cream": "{[heavy cream] [] [DL-1] [500]}",
-		"rasberries everywhere, 2.5 kg or so":        "{[raspberries] [] [VP-1 VP-2] [2.5]}",
-		"smoke is pouring from the oven":             "{[] [convection oven deck oven] [] []}",
-		"the dairy has flooded":                      "{[] [] [DL-1] []}",
-		"VP-2 is in a ditch":                         "{[] [] [VP-2] []}",
-		"two dozen eggs and some flour have walked":  "{[eggs almond flour plain flour] [] [] [2 24]}",
-		"lemon curd on the ceiling":                  "{[lemon curd] [] [] []}",
-		"the batter had better dream of melons":      "{[] [] [] []}",
-		"":                                           "{[] [] [] []}",
+		"the cat sat in five hundred grams of cream": "[heavy cream] [] [DL-1] [] [0.5] false",
+		"rasberries everywhere, 2.5 kg or so":        "[raspberries] [] [VP-1 VP-2] [] [2.5] false",
+		"smoke is pouring from the oven":             "[] [convection oven deck oven] [] [] [] false",
+		"the dairy has flooded until tomorrow":       "[] [] [DL-1] [DL-1] [] true",
+		"VP-2 is in a ditch, 3pm they say":           "[] [] [VP-2] [VP-2] [] true",
+		"two dozen eggs and some flour have walked":  "[eggs almond flour plain flour] [] [] [] [] false",
+		"lemon curd on the ceiling":                  "[lemon curd] [] [] [] [] false",
+		"the batter had better dream of melons":      "[] [] [] [] [] false",
+		"":                                           "[] [] [] [] [] false",
 	} {
-		assert.Equal(t, want, fmt.Sprint(intake.Mentions(hollowOak(t), sentence, now)), sentence)
+		m := intake.Mentions(hollowOak(t), sentence, now)
+		assert.Equal(t, want, fmt.Sprint(m.Goods, m.Machines, m.Deliveries, m.Whole, m.Amounts("butter"), m.HasTime), sentence)
 	}
+	assert.Equal(t, "[24]", fmt.Sprint(intake.Mentions(deli(t), "two dozen limes have walked", now).Amounts("limes")))
 }

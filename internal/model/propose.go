@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -8,7 +9,6 @@ import (
 	"slices"
 	"strings"
 	"time"
-	"unicode"
 
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/internal/intake"
@@ -60,9 +60,10 @@ func Propose(ctx context.Context, m Model, k engine.Kitchen, sentence string, no
 		return nil, ErrUnsupported
 	}
 	var facts []engine.Fact
+	say := words.Of(k.Catalog)
 	for _, c := range answer.Facts {
 		fact, ok := p.vet(c)
-		if !ok {
+		if !ok || slices.ContainsFunc(facts, func(earlier engine.Fact) bool { return say.Fact(earlier) == say.Fact(fact) }) {
 			return nil, ErrUnsupported
 		}
 		facts = append(facts, fact)
@@ -103,12 +104,6 @@ func (p proposal) instructions() string {
 // vet reads a claim as the API would read the same fact, and then holds it to the sentence.
 func (p proposal) vet(c claim) (engine.Fact, bool) {
 	form, amount := typed.Fact{Kind: c.Kind}, strings.TrimSpace(c.Amount.String()+" "+c.Unit)
-	if strings.ContainsFunc(c.Unit, unicode.IsNumber) { // a number that has not been held to the sentence
-		return engine.Fact{}, false
-	}
-	if c.Amount == "" {
-		amount = ""
-	}
 	switch c.Kind {
 	case engine.FactDelivery:
 		form.Delivery, form.Received = c.Delivery, map[engine.Name]string{engine.Name(c.Ingredient): amount}
@@ -125,20 +120,33 @@ func (p proposal) vet(c claim) (engine.Fact, bool) {
 	if err != nil {
 		return engine.Fact{}, false
 	}
-	f := facts[0]
-	isNear := func(t time.Time) bool { return t.IsZero() || t.After(p.now) && t.Sub(p.now) < farthest }
-	return f, isNear(f.Due) && isNear(f.Until) && p.supportsAmount(c, f) &&
-		(slices.Contains(p.said.Goods, f.Ingredient) || slices.Contains(p.said.Machines, f.Machine) || slices.Contains(p.said.Deliveries, f.Delivery))
+	return facts[0], p.supports(facts[0])
 }
 
-// supportsAmount takes a number that was said, nothing at all, or all that a delivery's line was to bring.
-func (p proposal) supportsAmount(c claim, f engine.Fact) bool {
-	number, err := engine.ParseQuantity(c.Amount.String())
-	if c.Amount == "" || err == nil && (number.IsZero() || slices.ContainsFunc(p.said.Numbers, number.Equal)) {
+func (p proposal) supports(f engine.Fact) bool {
+	if at := cmp.Or(f.Due, f.Until); !at.IsZero() && (!p.said.HasTime || !at.After(p.now) || at.Sub(p.now) > farthest) {
+		return false
+	}
+	switch f.Kind {
+	case engine.FactOutage:
+		return slices.Contains(p.said.Machines, f.Machine)
+	case engine.FactLoss, engine.FactCount:
+		amounts := p.said.Amounts(f.Ingredient)
+		isAllGone := f.Quantity == nil || f.Quantity.IsZero() && f.Kind == engine.FactCount
+		return slices.Contains(p.said.Goods, f.Ingredient) && (isAllGone && len(amounts) == 0 || f.Quantity != nil && slices.ContainsFunc(amounts, f.Quantity.Equal))
+	default:
+		return slices.Contains(p.said.Deliveries, f.Delivery) && !slices.ContainsFunc(p.kitchen.Deliveries, func(line engine.DeliveryLine) bool {
+			return line.Delivery == f.Delivery && !p.supportsLine(f, line)
+		})
+	}
+}
+
+// supportsLine takes an amount that was said, nothing at all, or all that the line was to bring.
+func (p proposal) supportsLine(f engine.Fact, line engine.DeliveryLine) bool {
+	came, isSettled := f.Received[line.Ingredient]
+	if !isSettled && !slices.Contains(f.Ingredients, line.Ingredient) {
 		return true
 	}
-	return slices.ContainsFunc(p.kitchen.Deliveries, func(line engine.DeliveryLine) bool {
-		came, named := f.Received[line.Ingredient]
-		return named && line.Delivery == f.Delivery && came.Equal(line.Quantity)
-	})
+	return (slices.Contains(p.said.Whole, f.Delivery) || slices.Contains(p.said.Goods, line.Ingredient)) &&
+		(came.IsZero() || came.Equal(line.Quantity) || slices.ContainsFunc(p.said.Amounts(line.Ingredient), came.Equal))
 }

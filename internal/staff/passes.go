@@ -43,5 +43,5 @@ func (t Tickets) readPass(token string) (Actor, bool) {
 		json.Unmarshal(raw[macSize:], &p) != nil || time.Now().After(p.Until) {
 		return Actor{}, false
 	}
-	return Actor{name: "service:assistant", role: Service, worker: p.Worker, only: p.Only}, true
+	return Actor{name: "service:" + p.Worker + "'s assistant", role: Service, worker: p.Worker, only: p.Only}, true
 }

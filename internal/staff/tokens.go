@@ -26,9 +26,9 @@ func (r *Roster) Service(ctx context.Context, token string) (Actor, error) {
 	switch {
 	case isPass:
 	case r.agent.Token != "" && equal(token, r.agent.Token):
-		if service = (Actor{name: "service:agent", role: Service, worker: r.agent.Worker}); service.worker == "" {
-			service.worker = FirstUser // who need not have chosen her password yet
-			return service, nil
+		service = Actor{name: "service:agent", role: Service, worker: cmp.Or(r.agent.Worker, FirstUser)}
+		if _, err := r.store.User(ctx, FirstUser); store.IsMissing(err) && fold(service.worker) == FirstUser {
+			return service, nil // she has yet to choose her password
 		}
 	default:
 		bearer, err := r.store.Bearer(ctx, digest(token))

@@ -87,7 +87,7 @@ func createUser(ctx context.Context, q *db.Queries, u NewUser) (db.User, error) 
 }
 
 // notPeople are names that the audit gives to others.
-var notPeople = []string{"promisepatch", "customer", "order system", "visitor", "agent", "assistant"}
+var notPeople = []string{"promisepatch", "customer", "order system", "visitor", "agent"}
 
 const longestName = 60
 
@@ -97,7 +97,7 @@ func checkName(text, field string) (string, error) {
 	switch {
 	case strings.Trim(name, ".") == "" || utf8.RuneCountInString(name) > longestName || strings.ContainsFunc(name, isOdd):
 		return "", problem.New(problem.Invalid, "bad_name", "Give a name of up to %d characters, without a colon.", longestName).In(field)
-	case slices.Contains(notPeople, fold(name)):
+	case slices.Contains(notPeople, fold(name)) || strings.HasSuffix(fold(name), "'s assistant"):
 		return "", problem.New(problem.Conflict, "name_taken", "PromisePatch uses the name %q itself. Choose another.", name).In(field)
 	}
 	return name, nil

@@ -48,7 +48,7 @@ func (c *call) report(r cases.Report) (cases.View, error) {
 	return c.caseAfter(c.Desk.Report(c.ctx(), c.by, r))
 }
 
-func (c *call) clarify(s cases.Statement) (cases.View, error) {
+func (c *call) clarify(s cases.Clarification) (cases.View, error) {
 	return c.caseAfter(c.caseID(), c.Desk.Clarify(c.ctx(), c.by, c.caseID(), s))
 }
 

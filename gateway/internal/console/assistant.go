@@ -2,9 +2,12 @@ package console
 
 import (
 	"encoding/json"
+	"errors"
 	"net/http"
 	"regexp"
 	"strings"
+
+	"github.com/mark3labs/mcp-go/mcp"
 
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/internal/assistant"
@@ -18,7 +21,7 @@ var whereTo = regexp.MustCompile(`in the console, at \S+$`)
 
 // talk has the assistant hear a worker, with a token that reaches only the page's case.
 func (v *visit) talk() (string, error) {
-	turn := assistant.Turn{Case: engine.CaseID(v.typed("case")), Plan: engine.PlanID(v.typed("plan")), Words: v.typed("words"), RequestID: v.by.Key}
+	turn := assistant.Turn{Case: engine.CaseID(v.typed("case")), Plan: engine.PlanID(v.typed("plan")), Question: v.typed("question"), Words: v.typed("words"), RequestID: v.by.Key}
 	var err error
 	if turn.Token, err = v.Roster.Pass(v.by.Actor, turn.Case); err != nil {
 		return "", err
@@ -63,9 +66,15 @@ func (v *visit) listTools() error {
 
 func (v *visit) callTool() error {
 	return v.withTools(func(s assistant.Session) error {
-		result, err := s.Call(v.ctx(), assistant.Tool(v.Param("tool")), json.RawMessage(v.Request().PostFormValue("arguments")))
-		if err != nil {
-			return problem.New(problem.Invalid, "bad_call", "There is no such tool, or its arguments are not a JSON object.")
+		arguments := json.RawMessage(v.Request().PostFormValue("arguments"))
+		if !json.Valid(arguments) {
+			return problem.New(problem.Invalid, "bad_call", "The arguments are not JSON.")
+		}
+		result, err := s.Call(v.ctx(), assistant.Tool(v.Param("tool")), arguments)
+		if errors.Is(err, mcp.ErrInvalidParams) {
+			return problem.New(problem.Invalid, "bad_call", "There is no such tool, or its arguments are not an object.")
+		} else if err != nil {
+			return err
 		}
 		return v.JSON(http.StatusOK, result)
 	})

@@ -93,7 +93,7 @@ func (v *visit) clarify() (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return v.toCase(v.caseID(), v.Desk.Clarify(v.ctx(), v.by, v.caseID(), s))
+	return v.toCase(v.caseID(), v.Desk.Clarify(v.ctx(), v.by, v.caseID(), cases.Clarification{Statement: s, Question: v.typed("question")}))
 }
 
 func (v *visit) correct() (string, error) {

@@ -15,7 +15,7 @@ function toast(text, isBad) {
   toastTimer = setTimeout(() => note.remove(), isBad ? 15000 : 4000);
 }
 
-// Buttons take no tap for a moment after they have appeared or moved, and for longer after the plan has changed.
+// Buttons take no tap for a moment after they have appeared or moved, and for longer after the plan or the question has changed.
 let settleTimer, settledAt = 0;
 function settle(ms) {
   if (Date.now() + ms < settledAt) return;
@@ -36,8 +36,8 @@ function countDown() {
 
 let shown = {};
 function arrived(isRefresh) {
-  const now = { plan: document.querySelector("[data-plan]")?.dataset.plan, height: page().scrollHeight };
-  if (isRefresh && now.plan && now.plan !== shown.plan) settle(1500);
+  const now = { asks: document.querySelector("[data-asks]")?.dataset.asks, height: page().scrollHeight };
+  if (isRefresh && now.asks && now.asks !== shown.asks) settle(1500);
   else if (!isRefresh || now.height !== shown.height) settle(450);
   shown = now;
   skew = page().dataset.now - Date.now();
