@@ -53,9 +53,11 @@ type Machine struct {
 
 // A Recipe is something made: an item that is sold, a component of other recipes, or both.
 type Recipe struct {
-	Name    Name        `json:"name"`
-	SKU     string      `json:"sku,omitempty"`
-	Aliases []string    `json:"aliases,omitempty"`
+	Name    Name     `json:"name"`
+	SKU     string   `json:"sku,omitempty"`
+	Aliases []string `json:"aliases,omitempty"`
+	// SoldAs lists a shop's own words for it, variant and options included. Only order lines are matched by them.
+	SoldAs  []string    `json:"sold_as,omitempty"`
 	Machine MachineName `json:"machine,omitempty"`
 	// LeadTime is how long before an order is due its work starts. Without it, and without a start
 	// on the line's task, the start is unknown.

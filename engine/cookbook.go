@@ -13,6 +13,7 @@ type Cookbook struct {
 	goods     map[Name]*good   // those of the catalog; each has an index below their number
 	byName    map[string]*good // folded names, then aliases; nil where an alias is ambiguous
 	bySKU     map[string]*good
+	soldAs    map[string]*good
 	machines  map[MachineName]*Machine
 	swaps     []Swap
 	allergens []Allergen // that its ingredients list
@@ -56,7 +57,7 @@ func (g *good) stock(all map[Name]Stock) Stock {
 func NewCookbook(c Catalog) (*Cookbook, error) {
 	b := &Cookbook{
 		goods: map[Name]*good{}, byName: map[string]*good{}, bySKU: map[string]*good{}, machines: map[MachineName]*Machine{},
-		swaps: c.Swaps, items: map[string]*good{}, variants: map[*good][]*variant{},
+		soldAs: map[string]*good{}, swaps: c.Swaps, items: map[string]*good{}, variants: map[*good][]*variant{},
 	}
 	all := goodsOf(c)
 	for _, g := range all {
@@ -121,8 +122,14 @@ func (b *Cookbook) indexOtherNames(all []*good) {
 		for _, alias := range g.aliases {
 			enter(aliases, Fold(alias), g)
 		}
-		if g.recipe != nil && g.recipe.SKU != "" {
+		if g.recipe == nil {
+			continue
+		}
+		if g.recipe.SKU != "" {
 			enter(b.bySKU, Fold(g.recipe.SKU), g)
+		}
+		for _, item := range g.recipe.SoldAs {
+			enter(b.soldAs, Fold(item), g)
 		}
 	}
 	for alias, g := range aliases {
@@ -207,7 +214,7 @@ func (b *Cookbook) Find(name string) (Name, bool) {
 }
 
 // MadeAs returns the recipe that a line is made as, if it matches one: its recipe if it has one,
-// otherwise its item by SKU, name or alias.
+// otherwise its item by SKU, name, alias or [Recipe.SoldAs].
 func (b *Cookbook) MadeAs(line Line) (Name, bool) {
 	if g := b.madeAs(line); g != nil {
 		return g.name, true
@@ -224,7 +231,10 @@ func (b *Cookbook) madeAs(line Line) *good {
 			return g
 		}
 	}
-	return b.recipeNamed(line.Item)
+	if g := b.recipeNamed(line.Item); g != nil {
+		return g
+	}
+	return b.soldAs[Fold(cmp.Or(line.Item, line.SKU))]
 }
 
 // recipeNamed also reads back the name that a swap gives, such as "Pavlova (figs for plums)".

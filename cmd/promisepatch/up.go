@@ -107,7 +107,11 @@ func (c *upCommand) greet(term terminal, r running) {
 }
 
 func loadKitchen(path string, now time.Time, term terminal) (sheets.Loaded, error) {
-	files, err := sheets.LoadPath(path, now)
+	found, err := sheets.Open(path)
+	if err != nil {
+		return sheets.Loaded{}, err
+	}
+	files, err := sheets.Read(sheets.Source{Files: found, Now: now})
 	for _, warning := range files.Warnings {
 		fmt.Fprintln(term.err, "warning:", printable(warning.String()))
 	}

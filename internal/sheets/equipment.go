@@ -52,7 +52,7 @@ func capacityIn(r row) int {
 // table has whatever machines it mentions, with no alternatives.
 func (l *loader) machineIn(r row) engine.MachineName {
 	mentioned := engine.MachineName(r.name("equipment"))
-	if _, known := l.machines.Lookup(string(mentioned)); !known && mentioned != "" && l.tables[equipmentTable] == nil && l.lookalikes[equipmentTable] == "" {
+	if _, known := l.machines.Lookup(string(mentioned)); !known && mentioned != "" && !r.isOwn && !l.isGiven(equipmentTable) && l.lookalikes[equipmentTable] == "" {
 		l.machines.Add(mentioned)
 		l.kitchen.Machines = append(l.kitchen.Machines, engine.Machine{Name: mentioned})
 	}

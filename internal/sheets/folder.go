@@ -4,7 +4,9 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -28,30 +30,70 @@ func schemaOf(file string) *schema {
 		file = strings.TrimSuffix(file, path.Ext(file))
 	}
 	for _, s := range schemas {
-		if squash(s.name) == squash(file) {
+		if squash(string(s.name)) == squash(file) {
 			return s
 		}
 	}
 	return nil
 }
 
-func (l *loader) readFolder(fsys fs.FS) error {
-	entries, err := fs.ReadDir(fsys, ".")
-	if err != nil {
-		return fmt.Errorf("read the kitchen: %w", err)
+// Open returns the files that paths name: each file itself, and a folder's tables.
+func Open(paths ...string) (files []File, err error) {
+	for _, path := range paths {
+		info, err := os.Stat(path)
+		switch {
+		case errors.Is(err, fs.ErrNotExist):
+			return nil, fmt.Errorf("there is no folder %s; give the folder that holds the kitchen's CSV files", path)
+		case err != nil:
+			return nil, fmt.Errorf("read the kitchen: %w", err)
+		case strings.EqualFold(filepath.Ext(path), ".zip"):
+			return nil, fmt.Errorf("%s is an archive; unpack it, and give the folder", path)
+		case !info.IsDir():
+			data, err := os.ReadFile(path)
+			if err != nil {
+				return nil, fmt.Errorf("read the kitchen: %w", err)
+			}
+			files = append(files, File{filepath.Base(path), data})
+			continue
+		}
+		more, err := filesIn(os.DirFS(path))
+		if err != nil {
+			return nil, err
+		}
+		files = append(files, more...)
 	}
+	return files, nil
+}
+
+func filesIn(fsys fs.FS) (files []File, err error) {
+	entries, err := fs.ReadDir(fsys, ".")
+	for i := 0; err == nil && i < len(entries); i++ {
+		name := entries[i].Name()
+		if entries[i].IsDir() || strings.HasPrefix(name, ".") || strings.HasPrefix(name, "~$") || !isText(name) && !isWorkbook(name) { // ~$ is an editor's lock
+			continue
+		}
+		file := File{Name: name}
+		file.Data, err = fs.ReadFile(fsys, name)
+		files = append(files, file)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("read the kitchen: %w", err)
+	}
+	return files, nil
+}
+
+func (l *loader) readFiles(files []File) error {
 	var others []string
-	for _, entry := range entries {
-		file := entry.Name()
+	for _, f := range files {
+		file := f.Name
 		switch s := schemaOf(file); {
-		case entry.IsDir() || strings.HasPrefix(file, ".") || strings.HasPrefix(file, "~$"): // the last is an editor's lock
 		case s == nil || !isText(file):
 			others = append(others, file)
 		case l.tables[s] != nil:
 			l.problems.add(Problem{File: file, Message: fmt.Sprintf("%s is the %s table too; keep one of them", l.tables[s].file, s.name)})
 			l.tables[s].incomplete = true
 		default:
-			l.readFile(fsys, file, s)
+			l.readFile(f, s)
 		}
 	}
 	l.noteOthers(others)
@@ -66,15 +108,10 @@ func (l *loader) readFolder(fsys fs.FS) error {
 
 const saveAsCSV = "a workbook cannot be read yet; save each sheet as CSV, named for its table"
 
-func (l *loader) readFile(fsys fs.FS, file string, s *schema) {
-	t := &table{loader: l, schema: s, file: file}
+func (l *loader) readFile(f File, s *schema) {
+	t := &table{loader: l, schema: s, file: f.Name}
 	l.tables[s] = t
-	data, err := fs.ReadFile(fsys, file)
-	if err != nil {
-		t.refuse(0, "", "cannot be read: %v", err)
-		return
-	}
-	g, err := readCSV(data, s.headings)
+	g, err := readCSV(f.Data, s.headings)
 	if bad, ok := errors.AsType[*syntaxError](err); ok {
 		t.refuse(bad.row, "", "%v", bad)
 		return
@@ -87,7 +124,7 @@ func (l *loader) noteOthers(files []string) {
 	missing := names.New[string]("table")
 	for _, s := range schemas {
 		if l.tables[s] == nil {
-			missing.Add(s.name, strings.ReplaceAll(s.name, "_", " "))
+			missing.Add(string(s.name), strings.ReplaceAll(string(s.name), "_", " "))
 		}
 	}
 	for _, file := range files {

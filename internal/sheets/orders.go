@@ -64,12 +64,12 @@ func (l *loader) readOrderDetails(o *order, r row) {
 		}
 	}
 	c := contactIn(r)
-	if known := l.customerWithID(r); known != nil {
-		if o.Customer.ID != "" && o.Customer.ID != known.ID {
-			differs("customer")
+	if c.ID = engine.CustomerID(r.id("customer_id")); c.ID == "" {
+		if known := l.customerWithID(r); known != nil {
+			c.ID, c.Name = known.ID, known.Name
 		}
-		o.Customer.ID, c.Name = known.ID, known.Name
 	}
+	agree("customer", (*string)(&o.Customer.ID), string(c.ID))
 	agree("customer", &o.Customer.Name, c.Name)
 	agree("email", &o.Customer.Email, c.Email)
 	agree("phone", &o.Customer.Phone, c.Phone)
@@ -84,7 +84,7 @@ func (l *loader) readOrderDetails(o *order, r row) {
 }
 
 func (l *loader) lineIn(r row, position int) engine.Line {
-	line := engine.Line{ID: engine.LineID(r.id("line")), Item: r.name("item"), SKU: r.id("sku")}
+	line := engine.Line{ID: engine.LineID(r.id("line")), Item: r.name("item"), SKU: r.id("sku"), Recipe: engine.Name(r.name("made_as"))}
 	if line.ID == "" {
 		line.ID = engine.LineID(strconv.Itoa(position))
 	}

@@ -6,7 +6,11 @@ import (
 )
 
 func (l *loader) readPreferences() {
-	excludable := l.excludable()
+	type held struct {
+		by *engine.Customer
+		engine.Preference
+	}
+	excludable, seen := l.excludable(), map[held]bool{}
 	for _, r := range l.rows(preferencesTable) {
 		r.need("customer", "rule")
 		customers := l.customersIn(r)
@@ -37,7 +41,11 @@ func (l *loader) readPreferences() {
 				len(customers), customers[0].Name, effect, l.tables[customersTable].file)
 		}
 		for _, customer := range customers {
-			customer.Preferences = append(customer.Preferences, all...)
+			for _, p := range all {
+				if key := (held{customer, p}); !seen[key] {
+					seen[key], customer.Preferences = true, append(customer.Preferences, p)
+				}
+			}
 		}
 	}
 }

@@ -17,6 +17,8 @@ type Problem struct {
 	Column  string `json:"column,omitempty"`
 	Message string `json:"message"`             // what is wrong, and the likely fix
 	Also    []int  `json:"also_rows,omitempty"` // later rows that the same cause affects
+	// Own is set if the row is not a file's but one of [Source.Base], where the first is row 1.
+	Own TableName `json:"-"`
 }
 
 // String returns the problem as one line: "swaps.csv, row 3, column use: no ingredient …".

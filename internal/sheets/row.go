@@ -24,7 +24,11 @@ type row struct {
 var formulaErrors = []string{"#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!", "#NULL!", "#ERROR!"}
 
 func (r row) problem(column, format string, args ...any) Problem {
-	return Problem{File: r.file, Row: r.number, Column: column, Message: fmt.Sprintf(format, args...)}
+	p := Problem{File: r.file, Row: r.number, Column: column, Message: fmt.Sprintf(format, args...)}
+	if r.isOwn {
+		p.Own = r.schema.name
+	}
+	return p
 }
 
 func (r row) fail(column, format string, args ...any) {

@@ -8,31 +8,32 @@ import (
 
 // A schema is the name and the columns of one table.
 type schema struct {
-	name     string
+	name     TableName
 	required []string
 	columns  []string // the required ones first
 }
 
-func newSchema(name, required, optional string) *schema {
+func newSchema(name TableName, required, optional string) *schema {
 	return &schema{name, strings.Fields(required), strings.Fields(required + " " + optional)}
 }
 
 var (
-	settingsTable    = newSchema("settings", "setting value", "")
-	ingredientsTable = newSchema("ingredients", "ingredient unit", "on_hand allergens aliases")
-	unitsTable       = newSchema("units", "ingredient unit equals", "")
-	equipmentTable   = newSchema("equipment", "equipment", "alternatives aliases capacity")
-	recipesTable     = newSchema("recipes", "recipe", "sku aliases equipment lead_time duration yield yield_unit on_hand produced")
-	recipeLinesTable = newSchema("recipe_lines", "recipe ingredient quantity", "unit")
-	swapsTable       = newSchema("swaps", "recipe instead_of use visible", "becomes ratio")
-	customersTable   = newSchema("customers", "customer", "id telegram email phone")
-	preferencesTable = newSchema("preferences", "customer rule", "order ingredient substitute")
-	deliveriesTable  = newSchema("deliveries", "delivery supplier due ingredient quantity", "unit")
-	ordersTable      = newSchema("orders", "order customer item quantity due", "line sku notes email phone")
-	productionTable  = newSchema("production", "order line", "start end equipment state pinned")
+	settingsTable    = newSchema(Settings, "setting value", "")
+	ingredientsTable = newSchema(Ingredients, "ingredient unit", "on_hand allergens aliases")
+	unitsTable       = newSchema(Units, "ingredient unit equals", "")
+	equipmentTable   = newSchema(Equipment, "equipment", "alternatives aliases capacity")
+	recipesTable     = newSchema(Recipes, "recipe", "sku aliases equipment lead_time duration yield yield_unit on_hand produced")
+	recipeLinesTable = newSchema(RecipeLines, "recipe ingredient quantity", "unit")
+	itemsTable       = newSchema(Items, "item recipe", "")
+	swapsTable       = newSchema(Swaps, "recipe instead_of use visible", "becomes ratio one_off")
+	customersTable   = newSchema(Customers, "customer", "id telegram email phone")
+	preferencesTable = newSchema(Preferences, "customer rule", "order ingredient substitute")
+	deliveriesTable  = newSchema(Deliveries, "delivery supplier due ingredient quantity", "unit")
+	ordersTable      = newSchema(Orders, "order customer item quantity due", "line sku notes email phone customer_id made_as")
+	productionTable  = newSchema(Production, "order line", "start end equipment state pinned")
 
 	schemas = []*schema{
-		settingsTable, ingredientsTable, unitsTable, equipmentTable, recipesTable, recipeLinesTable,
+		settingsTable, ingredientsTable, unitsTable, equipmentTable, recipesTable, recipeLinesTable, itemsTable,
 		swapsTable, customersTable, preferencesTable, deliveriesTable, ordersTable, productionTable,
 	}
 

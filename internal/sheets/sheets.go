@@ -6,12 +6,7 @@
 package sheets
 
 import (
-	"errors"
-	"fmt"
 	"io/fs"
-	"os"
-	"path/filepath"
-	"strings"
 	"time"
 
 	"github.com/promisepatch/promisepatch/engine"
@@ -25,6 +20,26 @@ type Loaded struct {
 	// Tasks holds every production row, also those whose order is in an outside order system.
 	Tasks    []Task
 	Warnings []Problem
+	// Closed holds the orders that a shop's export lists as cancelled or fulfilled. They are not in Kitchen.
+	Closed map[engine.OrderID]engine.OrderState
+
+	given    []TableName
+	borrowed map[definition]bool
+}
+
+// A File is a table, a workbook or a shop's export.
+type File struct {
+	Name string
+	Data []byte
+}
+
+// A Source is what a kitchen is read from.
+type Source struct {
+	Files []File
+	Base  Tables    // the kitchen that is running, if the files are for one
+	Now   time.Time // what a time such as "+5h" counts from
+	// Progress, if it is set, is told each step as it begins, such as "Reading orders.csv".
+	Progress func(step string)
 }
 
 // A Task is a row of the production table.
@@ -34,31 +49,30 @@ type Task struct {
 	engine.Task
 }
 
-// LoadPath is [Load] for a folder on disk.
-func LoadPath(path string, now time.Time) (Loaded, error) {
-	info, err := os.Stat(path)
-	switch {
-	case errors.Is(err, fs.ErrNotExist):
-		return Loaded{}, fmt.Errorf("there is no folder %s; give the folder that holds the kitchen's CSV files", path)
-	case err != nil:
-		return Loaded{}, fmt.Errorf("read the kitchen: %w", err)
-	case info.IsDir():
-		return Load(os.DirFS(path), now)
-	case isWorkbook(path):
-		return Loaded{}, fmt.Errorf("%s is a workbook, which cannot be read yet; save each sheet as CSV in one folder, and give that folder", path)
-	case strings.EqualFold(filepath.Ext(path), ".zip"):
-		return Loaded{}, fmt.Errorf("%s is an archive; unpack it, and give the folder", path)
-	}
-	return Loaded{}, fmt.Errorf("%s is one file, and a kitchen is a folder with a CSV file for each table; give the folder (a shop's export cannot be read yet)", path)
-}
-
-// Load reads a folder of CSV files. Times such as "+5h" count from now. If anything is wrong, it
-// loads nothing and the error is [Problems].
+// Load is [Read] for the files of a folder.
 func Load(fsys fs.FS, now time.Time) (Loaded, error) {
-	l := newLoader()
-	if err := l.readFolder(fsys); err != nil {
+	files, err := filesIn(fsys)
+	if err != nil {
 		return Loaded{}, err
 	}
+	return Read(Source{Files: files, Now: now})
+}
+
+// Read reads a kitchen. If anything is wrong, it loads nothing and the error is [Problems].
+func Read(from Source) (Loaded, error) {
+	l, now := newLoader(), from.Now
+	if len(from.Files) > 0 || from.Base == nil {
+		if err := l.readFiles(from.Files); err != nil {
+			return Loaded{}, err
+		}
+	}
+	var given []TableName
+	for _, s := range schemas {
+		if l.isGiven(s) {
+			given = append(given, s.name)
+		}
+	}
+	l.addBase(from.Base)
 	// Each table refers only to those before it.
 	l.readSettings(now)
 	l.readEquipment()
@@ -67,6 +81,7 @@ func Load(fsys fs.FS, now time.Time) (Loaded, error) {
 	l.readUnits()
 	l.readStock()
 	l.readRecipeLines()
+	l.readItems()
 	l.readSwaps()
 	l.openCookbook()
 	l.readDeliveries()
@@ -78,7 +93,7 @@ func Load(fsys fs.FS, now time.Time) (Loaded, error) {
 		return Loaded{}, Problems(l.problems.sorted())
 	}
 	l.review()
-	return Loaded{Kitchen: l.kitchen, Tasks: l.tasks, Warnings: l.warnings.sorted()}, nil
+	return Loaded{Kitchen: l.kitchen, Tasks: l.tasks, Warnings: l.warnings.sorted(), given: given, borrowed: l.borrowed}, nil
 }
 
 // A loader holds what has been read so far. A row with a problem is kept as far as it can be, so
@@ -90,6 +105,7 @@ type loader struct {
 
 	tables     map[*schema]*table
 	lookalikes map[*schema]string // files that may be a table under a misspelt name
+	borrowed   map[definition]bool
 	calendar   cell.Calendar
 	zoneSet    bool
 	badDates   bool // date_order is set to something unknown
@@ -110,7 +126,7 @@ type loader struct {
 func newLoader() *loader {
 	return &loader{
 		kitchen: engine.Kitchen{Stock: map[engine.Name]engine.Stock{}, Outages: map[engine.MachineName]engine.Outage{}},
-		tables:  map[*schema]*table{}, lookalikes: map[*schema]string{},
+		tables:  map[*schema]*table{}, lookalikes: map[*schema]string{}, borrowed: map[definition]bool{},
 		machines:  names.New[engine.MachineName]("equipment"),
 		goods:     map[engine.Name]*good{},
 		goodNames: names.New[engine.Name]("ingredient"),

@@ -3,6 +3,7 @@ package sheets_test
 import (
 	"fmt"
 	"maps"
+	"os"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -66,7 +67,7 @@ func TestHollowOakLoadsWithoutAWord(t *testing.T) {
 }
 
 func TestNobodyAtLarkspurIsShortUntilSomethingFails(t *testing.T) {
-	loaded, err := sheets.LoadPath("../../fixtures/larkspur", now)
+	loaded, err := sheets.Load(os.DirFS("../../fixtures/larkspur"), now)
 	require.NoError(t, err)
 	assert.Empty(t, loaded.Warnings)
 	var everything engine.Impact
@@ -159,9 +160,9 @@ func TestAnExclusionIsKeptAsWrittenAndOtherRulesGetExactNames(t *testing.T) {
 }
 
 func TestAFileIsNoKitchen(t *testing.T) {
-	_, err := sheets.LoadPath("../../fixtures/larkspur/orders.csv", now)
+	_, err := sheets.Open("../../fixtures/nowhere")
 	require.ErrorContains(t, err, "give the folder")
-	_, err = sheets.LoadPath(t.TempDir(), now)
+	_, err = sheets.Load(os.DirFS(t.TempDir()), now)
 	require.ErrorContains(t, err, "the folder has no kitchen files")
 	_, err = sheets.Load(fstest.MapFS{"kitchen.xlsx": {}}, now)
 	require.ErrorContains(t, err, "a workbook cannot be read yet")

@@ -9,7 +9,7 @@ func (l *loader) readSwaps() {
 		if r.blank("visible") {
 			r.fail("visible", "the cell is blank; write yes if the customer could tell the difference, and no if not")
 		}
-		s := engine.Swap{Recipe: engine.AnyRecipe, Visible: r.yesNo("visible", true)}
+		s := engine.Swap{Recipe: engine.AnyRecipe, Visible: r.yesNo("visible", true), OneOff: r.yesNo("one_off", false)}
 		everywhere := r.text("recipe") == string(engine.AnyRecipe)
 		var recipe *good
 		if !everywhere {
@@ -25,7 +25,7 @@ func (l *loader) readSwaps() {
 			s.Becomes = becomes.name
 			checkBecomes(r, recipe, becomes, to)
 		}
-		if recipe != nil && from != nil && lacks(r, recipe, from) {
+		if recipe != nil && from != nil && !s.OneOff && lacks(r, recipe, from) {
 			r.fail("instead_of", "%s does not use %s; name something that is in its lines", recipe.name, from.name)
 		}
 		if from == nil || to == nil || recipe == nil && !everywhere {
@@ -37,7 +37,7 @@ func (l *loader) readSwaps() {
 		if s.InsteadOf, s.Use = from.name, to.name; recipe != nil {
 			s.Recipe = recipe.name
 		}
-		seen.first(r, "use", string(s.Use+" for "+s.InsteadOf+" in "+s.Recipe), r.text("becomes"))
+		seen.first(r, "use", string(s.Use+" for "+s.InsteadOf+" in "+s.Recipe), r.text("becomes"), yesNo(s.OneOff))
 		l.kitchen.Swaps = append(l.kitchen.Swaps, s)
 	}
 }

@@ -21,6 +21,7 @@ type table struct {
 	notation cell.Notation
 	// incomplete is set if some rows could not be read, so that a name may be missing for that reason alone.
 	incomplete bool
+	isOwn      bool // its rows are the running kitchen's, not a file's
 }
 
 // rows returns the rows of a table, which are none if the kitchen does not have it.
@@ -30,6 +31,9 @@ func (l *loader) rows(s *schema) []row {
 	}
 	return nil
 }
+
+// isGiven reports whether the files hold a table.
+func (l *loader) isGiven(s *schema) bool { return l.tables[s] != nil && !l.tables[s].isOwn }
 
 // refuse reports a problem that keeps rows from being read.
 func (t *table) refuse(row int, column, format string, args ...any) {
