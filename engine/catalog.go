@@ -20,6 +20,10 @@ type Settings struct {
 	Name     string `json:"name"`
 	Timezone string `json:"timezone"`   // an IANA name; the engine itself works in instants
 	Dates    string `json:"date_order"` // "dmy", "mdy", or empty if the kitchen has not said
+	// DecimalMark is "point" or "comma", or empty if the kitchen has not said how its files write numbers.
+	DecimalMark string `json:"decimal_mark,omitempty"`
+	// DueTime is the time of day, such as "09:00", of an order whose file gives only a date.
+	DueTime string `json:"due_time,omitempty"`
 	// AskWithoutPreference asks a customer of whom nothing is recorded, rather than leave them to the owner.
 	AskWithoutPreference bool          `json:"ask_without_preference"`
 	AnswerWindow         time.Duration `json:"answer_window"`  // the longest that a customer is given

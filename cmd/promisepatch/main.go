@@ -14,6 +14,7 @@ import (
 
 type commands struct {
 	Demo demoCommand `cmd:"" help:"Run the whole product on an example bakery, with a guided walk and the customer's phone beside it."`
+	Init initCommand `cmd:"" help:"Write a workbook to describe your own kitchen in, with examples to type over."`
 	Up   upCommand   `cmd:"" help:"Run the whole product on your own kitchen, with all its state in one folder."`
 	Plan planCommand `cmd:"" help:"Show what some bad news would break and what could be done. Needs no server and changes nothing."`
 

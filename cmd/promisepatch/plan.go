@@ -17,7 +17,7 @@ import (
 )
 
 type planCommand struct {
-	Path   string   `arg:"" help:"The kitchen: a folder of CSV files."`
+	Path   string   `arg:"" help:"The kitchen: a workbook, or a folder of its files."`
 	Facts  string   `help:"A JSON file of what happened." placeholder:"FILE" xor:"report"`
 	Say    string   `help:"What happened, in a sentence." placeholder:"TEXT" xor:"report"`
 	Answer []string `help:"An answer to the question that it asked. Give one for each question." placeholder:"TEXT" sep:"none"`

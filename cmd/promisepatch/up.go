@@ -23,7 +23,7 @@ type upCommand struct {
 	serverFlags
 	dataFlag
 	accessFlags
-	Kitchen  string `help:"A folder of CSV files. It is loaded only if the data folder has no kitchen yet." placeholder:"PATH"`
+	Kitchen  string `help:"A workbook, or a folder of files. It is loaded only if the data folder has no kitchen yet." placeholder:"PATH"`
 	Practice bool   `help:"Show customers' messages in the console instead of sending them."`
 
 	OrdersURL           string `help:"An outside order system. Without it, the bundled order book is used." placeholder:"URL"`
@@ -111,7 +111,9 @@ func loadKitchen(path string, now time.Time, term terminal) (sheets.Loaded, erro
 	if err != nil {
 		return sheets.Loaded{}, err
 	}
-	files, err := sheets.Read(sheets.Source{Files: found, Now: now})
+	progress := newProgress(term.err)
+	files, err := sheets.Read(sheets.Source{Files: found, Now: now, Progress: progress.show})
+	progress.clear()
 	for _, warning := range files.Warnings {
 		fmt.Fprintln(term.err, "warning:", printable(warning.String()))
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/internal/sheets/cell"
+	"github.com/promisepatch/promisepatch/internal/sheets/grid"
 )
 
 // Files that are read for a running kitchen may refer to whatever it has. Its own tables stand in
@@ -32,7 +33,7 @@ func (l *loader) addBase(base Tables) {
 	for _, s := range schemas {
 		own, given := l.ownTable(s), l.tables[s]
 		for i, cells := range base[s.name] {
-			r := row{own, record{i + 1, cells}}
+			r := row{own, grid.Record{Number: i + 1, Cells: cells}}
 			switch {
 			case defined[s][r.defines()], defined[s][engine.Fold(r.raw("id"))]:
 			case given == nil:
@@ -42,8 +43,8 @@ func (l *loader) addBase(base Tables) {
 				for _, column := range lent[s] {
 					kept[column] = r.raw(column)
 				}
-				r.cells = s.name.Row(kept)
-				given.rows, l.borrowed[nameIn(s.name, r.cells)] = append(given.rows, r), true
+				r.Cells = s.name.Row(kept)
+				given.rows, l.borrowed[nameIn(s.name, r.Cells)] = append(given.rows, r), true
 			}
 		}
 	}
@@ -58,11 +59,7 @@ func (r row) defines() string {
 
 // ownTable is for rows that PromisePatch wrote, about whose layout nothing has to be guessed.
 func (l *loader) ownTable(s *schema) *table {
-	t := &table{loader: l, schema: s, file: string(s.name), position: map[string]int{}, notation: cell.DecimalPoint, isOwn: true}
-	for i, column := range s.columns {
-		t.position[column] = i
-	}
-	return t
+	return &table{loader: l, schema: s, place: place{file: string(s.name)}, position: s.positions(), notation: cell.DecimalPoint, isOwn: true}
 }
 
 // A definition is a name as one table defines it.

@@ -21,7 +21,7 @@ var chatID = regexp.MustCompile(`^-?[1-9]\d{0,17}$`)
 func (l *loader) readCustomers() {
 	rows, ids, namesakes := l.rows(customersTable), register{}, register{}
 	l.customers = directory{byID: map[string]int{}, byName: make(map[string][]int, len(rows))}
-	for _, r := range rows {
+	for r := range l.each(customersTable) {
 		c := engine.Customer{Contact: contactIn(r), Telegram: r.id("telegram")}
 		c.ID = engine.CustomerID(r.id("id"))
 		if c.Telegram != "" && !chatID.MatchString(c.Telegram) {
@@ -41,23 +41,34 @@ func (l *loader) readCustomers() {
 }
 
 func contactIn(r row) engine.Contact {
-	c := engine.Contact{Name: r.name("customer"), Phone: r.id("phone")}
-	if c.Phone != "" && !strings.ContainsAny(c.Phone, "0123456789") {
+	c := engine.Contact{Name: r.name("customer"), Phone: r.id("phone"), Email: r.text("email")}
+	if !isPhone(c.Phone) && !r.isVerbatim("phone") {
 		r.fail("phone", "'%s' is not a phone number; write one, or leave it blank", c.Phone)
+		c.Phone = ""
 	}
-	if text := r.text("email"); text != "" {
-		if address, err := mail.ParseAddress(text); err == nil {
-			c.Email = address.Address
-		} else {
+	if text := c.Email; text != "" && !r.isVerbatim("email") {
+		if c.Email = addressIn(text); c.Email == "" {
 			r.fail("email", "'%s' is not an e-mail address; write one such as name@example.com, or leave it blank", text)
 		}
 	}
 	return c
 }
 
+func isPhone(text string) bool { return text == "" || strings.ContainsAny(text, "0123456789") }
+
+// addressIn returns the e-mail address in "Ada <ada@example.com>", or nothing if there is none that can stand alone.
+func addressIn(text string) string {
+	address, err := mail.ParseAddress(text)
+	if err != nil || address.Address != text && addressIn(address.Address) == "" {
+		return ""
+	}
+	return address.Address
+}
+
 // customerWithID returns the customer whose id a row gives in place of a name, or nil.
 func (l *loader) customerWithID(r row) *engine.Customer {
-	key := engine.Fold(r.id("customer"))
+	id, _ := plainID(r.raw("customer"))
+	key := engine.Fold(id)
 	at, ok := l.customers.byID[key]
 	if !ok {
 		return nil

@@ -10,7 +10,7 @@ import (
 func (l *loader) readEquipment() {
 	var rows []row
 	seen := register{}
-	for _, r := range l.rows(equipmentTable) {
+	for r := range l.each(equipmentTable) {
 		m := engine.Machine{Name: engine.MachineName(r.name("equipment")), Aliases: r.list("aliases"), Capacity: capacityIn(r)}
 		if r.need("equipment") && seen.first(r, "equipment", string(m.Name)) {
 			l.machines.Add(m.Name, m.Aliases...)
@@ -19,11 +19,7 @@ func (l *loader) readEquipment() {
 	}
 	for i, r := range rows { // an alternative may be further down
 		m := &l.kitchen.Machines[i]
-		listed := r.list("alternatives")
-		if whole, ok := l.machines.Lookup(r.text("alternatives")); ok {
-			listed = []string{string(whole)} // its name holds a comma
-		}
-		for _, text := range listed {
+		for _, text := range l.machinesListed(r) {
 			switch other, ok := refer(r, "alternatives", text, l.machines, equipmentTable); {
 			case !ok || slices.Contains(m.Alternatives, other):
 			case other == m.Name:
@@ -35,12 +31,32 @@ func (l *loader) readEquipment() {
 	}
 }
 
+// machinesListed is the list of alternatives, in which a name may itself hold a comma.
+func (l *loader) machinesListed(r row) (listed []string) {
+	for rest := r.text("alternatives"); rest != ""; {
+		const longestName = 500
+		end := 0
+		for at, c := range rest + "|" {
+			if at > longestName && end > 0 {
+				break
+			}
+			if isSeparator(c) {
+				if _, known := l.machines.Lookup(rest[:at]); known || end == 0 {
+					end = at + 1
+				}
+			}
+		}
+		listed, rest = append(listed, plainName(rest[:end-1])), rest[min(end, len(rest)):]
+	}
+	return listed
+}
+
 func capacityIn(r row) int {
-	text := r.text("capacity")
+	text, notation := r.figure("capacity")
 	if text == "" {
 		return 1
 	}
-	q, _ := r.notation.Number(text) // what is no number is 0, and refused with it
+	q, _ := notation.Number(text) // what is no number is 0, and refused with it
 	capacity, err := strconv.Atoi(q.String())
 	if err != nil || capacity < 1 {
 		r.fail("capacity", "'%s' is not a number of tasks at once; write a whole number, 1 or more", text)
@@ -48,11 +64,11 @@ func capacityIn(r row) int {
 	return capacity
 }
 
-// machineIn returns the equipment that a row names, if it names any. A kitchen with no equipment
-// table has whatever machines it mentions, with no alternatives.
+// machineIn returns the equipment that a row names, if it names any. A kitchen that lists no
+// equipment has whatever machines it mentions, with no alternatives.
 func (l *loader) machineIn(r row) engine.MachineName {
 	mentioned := engine.MachineName(r.name("equipment"))
-	if _, known := l.machines.Lookup(string(mentioned)); !known && mentioned != "" && !r.isOwn && !l.isGiven(equipmentTable) && l.lookalikes[equipmentTable] == "" {
+	if _, known := l.machines.Lookup(string(mentioned)); !known && mentioned != "" && !r.isOwn && (!l.isGiven(equipmentTable) || l.tables[equipmentTable].isBare) && l.lookalikes[equipmentTable] == "" {
 		l.machines.Add(mentioned)
 		l.kitchen.Machines = append(l.kitchen.Machines, engine.Machine{Name: mentioned})
 	}

@@ -1,7 +1,6 @@
 package sheets
 
 import (
-	"slices"
 	"unicode"
 
 	"github.com/promisepatch/promisepatch/engine"
@@ -40,7 +39,7 @@ func (l *loader) define(r row, column string, seen register) (*good, bool) {
 	}
 	if other, ok := l.goodNames.Lookup(string(name)); ok && engine.Fold(string(other)) == engine.Fold(string(name)) {
 		g := l.goods[other]
-		r.fail(column, "%s is also an ingredient, in row %d of %s; rename one of them", name, g.row.number, g.row.file)
+		r.fail(column, "%s is also an ingredient, in row %d of %s; rename one of them", name, g.row.Number, g.row.place)
 		g.doubtfulUnits, g.doubtfulLines = true, true
 		l.recipes.Add(other)
 		return nil, false
@@ -70,7 +69,7 @@ func (l *loader) recipeIn(r row, column string) *good {
 func unitIn(r row, column string) engine.Unit {
 	unit := r.name(column)
 	if unit != "" && !unicode.IsLetter([]rune(unit)[0]) {
-		r.fail(column, "'%s' is not a unit; write one such as kg, l or each, and put the size of a pack in units.csv", unit)
+		r.fail(column, "'%s' is not a unit; write one such as kg, l or each, and put the size of a pack in the units table", unit)
 		return ""
 	}
 	return engine.Unit(unit)
@@ -87,7 +86,7 @@ func (g *good) quantityIn(r row, column, unitColumn string) (engine.Quantity, bo
 		if !r.blank(unitColumn) {
 			column = unitColumn
 		}
-		r.fail(column, "%v; use %s, or add a row to units.csv", err, g.unit)
+		r.fail(column, "%v; use %s, or add a row to the units table", err, g.unit)
 	}
 	if err != nil {
 		return q, false
@@ -113,18 +112,18 @@ func (g *good) convert(q engine.Quantity, from, to engine.Unit) (engine.Quantity
 
 // mayUse reports whether other is in g at any depth, or might be if a refused row were mended.
 func (g *good) mayUse(other *good) bool {
-	reached := []*good{g}
+	reached, seen := []*good{g}, map[*good]bool{}
 	for i := 0; i < len(reached); i++ {
 		if reached[i].doubtfulLines {
 			return true
 		}
 		for _, p := range reached[i].parts {
-			if !slices.Contains(reached, p.good) {
-				reached = append(reached, p.good)
+			if !seen[p.good] {
+				reached, seen[p.good] = append(reached, p.good), true
 			}
 		}
 	}
-	return other.doubtfulLines || slices.Contains(reached[1:], other)
+	return other.doubtfulLines || seen[other] && other != g
 }
 
 // readStock comes after the units, because what is on hand may be given in cases.

@@ -11,7 +11,7 @@ import (
 func (l *loader) readIngredients() {
 	rows, seen, known := l.rows(ingredientsTable), register{}, names.New("allergen", engine.KnownAllergens()...)
 	all := make([]engine.Ingredient, 0, len(rows)) // never grown, because goods point into it
-	for _, r := range rows {
+	for r := range l.each(ingredientsTable) {
 		g, ok := l.define(r, "ingredient", seen)
 		if !ok {
 			continue

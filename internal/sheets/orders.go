@@ -1,7 +1,8 @@
 package sheets
 
 import (
-	"slices"
+	"cmp"
+	"encoding/hex"
 	"strconv"
 	"strings"
 
@@ -14,19 +15,30 @@ type order struct {
 	*engine.Order
 	rows  []row
 	notes []string
+	noted map[string]bool // made for the second note
 }
 
 func (l *loader) readOrders() {
 	rows := l.rows(ordersTable)
 	all := make([]engine.Order, 0, len(rows)) // never grown, because orders point into it
 	lines := make(register, len(rows))
-	for _, r := range rows {
+	for r := range l.each(ordersTable) {
 		id := r.id("order")
 		if !r.need("order") || id == "" {
 			continue
 		}
 		key := engine.Fold(id)
+		if closed, isClosed := l.closed[key]; isClosed {
+			r.refuseTwice(closed.id, closed.in)
+		}
+		if o := l.orders[key]; o != nil && string(o.ID) != id && (r.isVerbatim("order") || l.orders[verbatim(id)] != nil) {
+			key = verbatim(id)
+		}
 		o := l.orders[key]
+		if o != nil && o.rows[0].table != r.table {
+			r.refuseTwice(o.ID, o.rows[0].place)
+			continue
+		}
 		if o == nil {
 			all = append(all, engine.Order{ID: engine.OrderID(id), Version: 1, State: engine.Open})
 			o = &order{Order: &all[len(all)-1]}
@@ -35,19 +47,36 @@ func (l *loader) readOrders() {
 		o.rows = append(o.rows, r)
 		l.readOrderDetails(o, r)
 		line := l.lineIn(r, len(o.rows))
-		lines.first(r, "line", lineOf(o.ID, line.ID))
+		if !r.isOwn {
+			lines.first(r, "line", lineOf(o.ID, line.ID), spelling(r, "order"), spelling(r, "line"))
+		}
 		o.Lines = append(o.Lines, line)
 	}
 	for _, o := range l.ordersInOrder {
 		o.Notes = strings.Join(o.notes, "\n")
-		if o.Customer == (engine.Contact{}) {
-			o.rows[0].need("customer")
+		switch first := o.rows[0]; {
+		case o.Customer != (engine.Contact{}):
+		case first.isExport:
+			first.warn("customer", "the order names no customer, so nobody can be asked about it")
+		default:
+			first.need("customer")
 		}
-		if o.Due.IsZero() {
+		if o.Due.IsZero() && o.rows[0].blank("due") {
 			o.rows[0].warn("due", "the due time is blank, so unless production gives its start the order goes to the owner whenever it may be short; fill it in")
 		}
 	}
 	l.kitchen.Orders = all
+}
+
+// verbatim is the key of an id that an order system tells from another by its case or spacing alone.
+func verbatim(id string) string { return "\x00" + id }
+
+// spelling tells such ids apart in a register, which folds what it is given.
+func spelling(r row, column string) string {
+	if !r.isVerbatim(column) {
+		return ""
+	}
+	return hex.EncodeToString([]byte(r.raw(column)))
 }
 
 // readOrderDetails reads what belongs to the whole order. Any one of its rows may give each detail,
@@ -64,7 +93,7 @@ func (l *loader) readOrderDetails(o *order, r row) {
 		}
 	}
 	c := contactIn(r)
-	if c.ID = engine.CustomerID(r.id("customer_id")); c.ID == "" {
+	if c.ID = engine.CustomerID(r.id("customer_id")); c.ID == "" && !r.isVerbatim("customer") && !r.isExport {
 		if known := l.customerWithID(r); known != nil {
 			c.ID, c.Name = known.ID, known.Name
 		}
@@ -78,9 +107,22 @@ func (l *loader) readOrderDetails(o *order, r row) {
 	} else if !due.IsZero() && !due.Equal(o.Due) {
 		differs("due")
 	}
-	if note := r.text("notes"); note != "" && !slices.Contains(o.notes, note) {
+	if note := r.text("notes"); note != "" && !o.hasNote(note) {
 		o.notes = append(o.notes, note)
 	}
+}
+
+// hasNote remembers what it is asked about.
+func (o *order) hasNote(note string) bool {
+	if len(o.notes) == 0 || o.notes[0] == note {
+		return len(o.notes) > 0
+	}
+	if o.noted == nil {
+		o.noted = map[string]bool{}
+	}
+	known := o.noted[note]
+	o.noted[note] = true
+	return known
 }
 
 func (l *loader) lineIn(r row, position int) engine.Line {
@@ -95,9 +137,9 @@ func (l *loader) lineIn(r row, position int) engine.Line {
 		r.warn("quantity", "the quantity is blank, so the order goes to the owner whenever it may be short; fill it in")
 	}
 	made := l.madeAs(line)
-	quantity, unit, ok := r.amount("quantity", "", made.ownUnit())
+	quantity, unit, ok := r.amount("quantity", orderUnitColumn, made.ownUnit())
 	if ok && unit != "" {
-		quantity, ok = made.quantityIn(r, "quantity", "")
+		quantity, ok = made.quantityIn(r, "quantity", orderUnitColumn)
 	}
 	if ok {
 		line.Quantity = &quantity
@@ -118,15 +160,20 @@ func (l *loader) madeAs(line engine.Line) *good {
 	return l.goods[name]
 }
 
-// orderIn returns the order that a row names, if it is in the files. Without an orders table they
+// orderIn returns the order that a row names, if it is in the files. Without any, they
 // are all in an outside order system, and nothing can be said.
 func (l *loader) orderIn(r row, consequence string) *order {
 	text := r.id("order")
-	if text == "" || l.tables[ordersTable] == nil {
+	if text == "" || l.tables[ordersTable] == nil || l.tables[ordersTable].isBare {
 		return nil
 	}
-	if o := l.orders[engine.Fold(text)]; o != nil {
+	key := engine.Fold(text)
+	if o := cmp.Or(l.orders[verbatim(text)], l.orders[key]); o != nil {
 		return o
+	}
+	// A running kitchen has more orders than a file need list.
+	if _, isClosed := l.closed[key]; isClosed || r.isOwn && l.isGiven(ordersTable) {
+		return nil
 	}
 	if l.orderIDs == nil {
 		l.orderIDs = names.New[engine.OrderID]("order")

@@ -11,11 +11,11 @@ func (l *loader) readPreferences() {
 		engine.Preference
 	}
 	excludable, seen := l.excludable(), map[held]bool{}
-	for _, r := range l.rows(preferencesTable) {
+	for r := range l.each(preferencesTable) {
 		r.need("customer", "rule")
 		customers := l.customersIn(r)
 		p := engine.Preference{
-			Rule:  choice(r, "rule", "rule", engine.RuleAllow, engine.RuleAskIfVisible, engine.RuleAsk, engine.RuleNever, engine.RuleExclude),
+			Rule:  choice(r, "rule", "rule", rules...),
 			Order: engine.OrderID(r.id("order")),
 		}
 		if o := l.orderIn(r, "so this preference holds for nothing"); o != nil {
@@ -37,8 +37,8 @@ func (l *loader) readPreferences() {
 			if p.Rule == engine.RuleAllow || p.Rule == engine.RuleAskIfVisible { // nobody gets a namesake's permission
 				effect, all = "is not used", nil
 			}
-			r.warn("customer", "%d customers are called %s, so this preference %s; give each an id in %s, and write the id here",
-				len(customers), customers[0].Name, effect, l.tables[customersTable].file)
+			r.warn("customer", "%d customers are called %s, so this preference %s; give each an id in the %s table, and write the id here",
+				len(customers), customers[0].Name, effect, customersTable.name)
 		}
 		for _, customer := range customers {
 			for _, p := range all {

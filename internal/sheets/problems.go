@@ -13,7 +13,8 @@ import (
 // A Problem is one thing that is wrong, or looks wrong, in a kitchen's files.
 type Problem struct {
 	File    string `json:"file,omitempty"`
-	Row     int    `json:"row,omitempty"` // as a spreadsheet numbers it; 0 for the whole file
+	Sheet   string `json:"sheet,omitempty"` // if the file is a workbook
+	Row     int    `json:"row,omitempty"`   // as a spreadsheet numbers it; 0 for the whole file
 	Column  string `json:"column,omitempty"`
 	Message string `json:"message"`             // what is wrong, and the likely fix
 	Also    []int  `json:"also_rows,omitempty"` // later rows that the same cause affects
@@ -26,7 +27,7 @@ func (p Problem) String() string {
 	if p.File == "" {
 		return p.Message
 	}
-	place := p.File
+	place := p.place().String()
 	if p.Row > 0 {
 		place += ", row " + strconv.Itoa(p.Row)
 	}
@@ -34,6 +35,37 @@ func (p Problem) String() string {
 		place += ", column " + p.Column
 	}
 	return place + ": " + p.Message + alsoIn(p.Also)
+}
+
+func (p Problem) place() place { return place{p.File, p.Sheet} }
+
+// A place is a file, or a sheet of one.
+type place struct{ file, sheet string }
+
+func (p place) String() string {
+	if p.sheet == "" {
+		return p.file
+	}
+	return p.file + ", sheet " + p.sheet
+}
+
+func (p place) problem(row int, column, message string) Problem {
+	return Problem{File: p.file, Sheet: p.sheet, Row: row, Column: column, Message: message}
+}
+
+func (p place) kind() string {
+	if p.sheet == "" {
+		return "file"
+	}
+	return "sheet"
+}
+
+// naming returns what this place would be called if it were a table.
+func (p place) naming(table TableName) string {
+	if p.sheet == "" {
+		return string(table) + ".csv"
+	}
+	return string(table)
 }
 
 func alsoIn(rows []int) string {
@@ -53,20 +85,20 @@ func alsoIn(rows []int) string {
 	return " (also rows " + names.Join(all, "and") + ")"
 }
 
-// Problems is the error of a kitchen that cannot be loaded, sorted by file and row.
+// Problems is the error of a kitchen that cannot be loaded, sorted by file, sheet and row.
 type Problems []Problem //nolint:errname // the kitchen's own word, as screens use it
 
-// Error lists the problems, one a line. Past a hundred in one file, it counts the rest.
+// Error lists the problems, one a line. Past a hundred in one file or sheet, it counts the rest.
 func (ps Problems) Error() string {
 	const mostInAFile = 100
 	var b strings.Builder
 	fmt.Fprintf(&b, "the kitchen's files have %s, so nothing was loaded:", count(len(ps), "problem"))
-	inFile := map[string]int{}
+	inFile := map[place]int{}
 	for i, p := range ps {
-		if inFile[p.File]++; inFile[p.File] <= mostInAFile {
+		if inFile[p.place()]++; inFile[p.place()] <= mostInAFile {
 			b.WriteString("\n  " + p.String())
-		} else if i == len(ps)-1 || ps[i+1].File != p.File {
-			fmt.Fprintf(&b, "\n  %s: and %d more", p.File, inFile[p.File]-mostInAFile)
+		} else if i == len(ps)-1 || ps[i+1].place() != p.place() {
+			fmt.Fprintf(&b, "\n  %s: and %d more", p.place(), inFile[p.place()]-mostInAFile)
 		}
 	}
 	return b.String()
@@ -86,7 +118,7 @@ type findings struct {
 }
 
 // add records a problem. The same message in the same column is the same cause.
-func (f *findings) add(p Problem) { f.addCausedBy(p.File+"\n"+p.Column+"\n"+p.Message, p) }
+func (f *findings) add(p Problem) { f.addCausedBy(p.place().String()+"\n"+p.Column+"\n"+p.Message, p) }
 
 func (f *findings) addCausedBy(cause string, p Problem) {
 	at, seen := f.byCause[cause]
@@ -97,7 +129,7 @@ func (f *findings) addCausedBy(cause string, p Problem) {
 		f.byCause[cause], f.list = len(f.list), append(f.list, p)
 		return
 	}
-	if first := &f.list[at]; first.File == p.File && first.Row != p.Row {
+	if first := &f.list[at]; first.place() == p.place() && first.Row != p.Row {
 		first.Also = append(first.Also, p.Row)
 	}
 }
@@ -106,6 +138,8 @@ func (f *findings) sorted() []Problem {
 	for i := range f.list {
 		f.list[i].Also = slices.Compact(f.list[i].Also)
 	}
-	slices.SortStableFunc(f.list, func(a, b Problem) int { return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Row, b.Row)) })
+	slices.SortStableFunc(f.list, func(a, b Problem) int {
+		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Sheet, b.Sheet), cmp.Compare(a.Row, b.Row))
+	})
 	return f.list
 }

@@ -12,10 +12,10 @@ func (l *loader) readProduction() {
 	rows := l.rows(productionTable)
 	seen := make(register, len(rows))
 	l.tasks = slices.Grow(l.tasks, len(rows))
-	for _, r := range rows {
+	for r := range l.each(productionTable) {
 		t := Task{Order: engine.OrderID(r.id("order")), Line: engine.LineID(r.id("line")), Task: engine.Task{
 			Start: r.time("start"), End: r.time("end"), Machine: l.machineIn(r), Pinned: r.yesNo("pinned", false),
-			State: cmp.Or(choice(r, "state", "state", engine.Scheduled, engine.Started, engine.Done), engine.Scheduled),
+			State: cmp.Or(choice(r, "state", "state", taskStates...), engine.Scheduled),
 		}}
 		if !t.End.IsZero() && t.End.Before(t.Start) {
 			r.fail("end", "the work ends before it starts; correct the start or the end")

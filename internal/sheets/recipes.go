@@ -11,13 +11,13 @@ import (
 func (l *loader) readRecipes() {
 	rows, seen, skus := l.rows(recipesTable), register{}, register{}
 	all := make([]engine.Recipe, 0, len(rows)) // never grown, because goods point into it
-	for _, r := range rows {
+	for r := range l.each(recipesTable) {
 		g, ok := l.define(r, "recipe", seen)
 		if !ok {
 			continue
 		}
 		all = append(all, engine.Recipe{
-			Name: g.name, SKU: r.name("sku"), Aliases: r.list("aliases"), Machine: l.machineIn(r),
+			Name: g.name, SKU: r.id("sku"), Aliases: r.list("aliases"), Machine: l.machineIn(r),
 			LeadTime: r.duration("lead_time"), Duration: r.duration("duration"), NotProduced: !r.yesNo("produced", true),
 			Yield: one, YieldUnit: unitIn(r, "yield_unit"),
 		})
@@ -42,7 +42,7 @@ func (l *loader) readRecipes() {
 
 func (l *loader) readRecipeLines() {
 	seen := register{}
-	for _, r := range l.rows(recipeLinesTable) {
+	for r := range l.each(recipeLinesTable) {
 		r.need("recipe", "ingredient", "quantity")
 		whole, used := l.recipeIn(r, "recipe"), l.goodIn(r, "ingredient")
 		quantity, _ := used.quantityIn(r, "quantity", "unit")
@@ -56,24 +56,34 @@ func (l *loader) readRecipeLines() {
 			whole.parts, used.component = append(whole.parts, part{r, used}), true
 		}
 	}
-	done := map[*good]bool{}
+	levels := map[*good]int{}
 	for _, g := range l.goodsInOrder {
-		reportLoops(g, nil, done)
+		levelsBelow(g, nil, levels)
 	}
 }
 
-// reportLoops blames the one line that closes each loop.
-func reportLoops(g *good, path []string, done map[*good]bool) {
-	if done[g] {
-		return
+// mostLevels is how deep sub-recipes may go.
+const mostLevels = 20
+
+// levelsBelow counts the levels of sub-recipe in g. It blames the one line that closes each loop or
+// goes too deep, and then counts on as if that line were not there.
+func levelsBelow(g *good, path []string, known map[*good]int) int {
+	levels, done := known[g]
+	if done {
+		return levels
 	}
 	path = append(path, string(g.name))
 	for _, p := range g.parts {
-		if at := slices.Index(path, string(p.good.name)); at >= 0 {
+		switch at := slices.Index(path, string(p.good.name)); {
+		case p.good.recipe == nil:
+		case at >= 0:
 			p.row.fail("ingredient", "%s contains itself (%s → %[1]s); remove one of those lines", p.good.name, strings.Join(path[at:], " → "))
-		} else {
-			reportLoops(p.good, path, done)
+		case len(path) > mostLevels || levelsBelow(p.good, path, known) >= mostLevels:
+			p.row.fail("ingredient", "sub-recipes go more than %d levels deep here; list the ingredients of some in the recipes that use them", mostLevels)
+		default:
+			levels = max(levels, 1+known[p.good])
 		}
 	}
-	done[g] = true
+	known[g] = levels
+	return levels
 }

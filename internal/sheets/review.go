@@ -31,9 +31,9 @@ func (l *loader) review() {
 				g.row.warn("produced", "%s is not produced, so its lines are not used; delete them, or write yes", g.name)
 			}
 		case len(g.parts) == 0:
-			g.row.warn("recipe", "%s has no lines, so its needs are unknown; add them to recipe_lines.csv, or set produced to no", g.name)
+			g.row.warn("recipe", "%s has no lines, so its needs are unknown; add them to the recipe_lines table, or set produced to no", g.name)
 		case g.recipe.LeadTime == nil && (unstarted[g] || unseen && !g.component):
-			g.row.warn("lead_time", "%s has no lead_time, so nobody knows when its orders start; add one such as 5h, or give each a start in production.csv", g.name)
+			g.row.warn("lead_time", "%s has no lead_time, so nobody knows when its orders start; add one such as 5h, or give each a start in the production table", g.name)
 		}
 	}
 }
@@ -55,7 +55,7 @@ func (l *loader) reviewOrders() (unstarted map[*good]bool) {
 				}
 				continue
 			}
-			item := cmp.Or(line.Item, line.SKU)
+			item := cmp.Or(string(line.Recipe), line.Item, line.SKU)
 			key := engine.Fold(item)
 			if byItem[key] == nil {
 				byItem[key] = &stray{item: item}
@@ -65,9 +65,12 @@ func (l *loader) reviewOrders() (unstarted map[*good]bool) {
 		}
 	}
 	for _, s := range strays {
-		fix := "add it to recipes.csv, with produced set to no if it needs nothing"
+		fix := "say in the items table which recipe it is, or add it to the recipes table, with produced set to no if it needs nothing"
 		if near, ok := l.recipes.Nearest(s.item); ok {
 			fix = "did you mean " + string(near) + "?"
+			if s.rows[0].isExport {
+				fix = "if it is made as " + string(near) + ", say so in the items table"
+			}
 		}
 		s.rows[0].warn("item", "no recipe '%s', so the needs of %s are unknown; %s", s.item, count(len(s.rows), "order line"), fix)
 	}

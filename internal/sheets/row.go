@@ -2,15 +2,13 @@ package sheets
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"regexp"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/promisepatch/promisepatch/engine"
-	"github.com/promisepatch/promisepatch/internal/sheets/cell"
+	"github.com/promisepatch/promisepatch/internal/sheets/grid"
 	"github.com/promisepatch/promisepatch/internal/sheets/names"
 )
 
@@ -18,13 +16,13 @@ import (
 // returns what it does for a blank one.
 type row struct {
 	*table
-	record
+	grid.Record
 }
 
-var formulaErrors = []string{"#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!", "#NULL!", "#ERROR!"}
+var formulaErrors = []string{"#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!", "#NULL!", "#ERROR!", "#SPILL!", "#CALC!"}
 
 func (r row) problem(column, format string, args ...any) Problem {
-	p := Problem{File: r.file, Row: r.number, Column: column, Message: fmt.Sprintf(format, args...)}
+	p := r.place.problem(r.Number, cmp.Or(r.headed[column], column), fmt.Sprintf(format, args...))
 	if r.isOwn {
 		p.Own = r.schema.name
 	}
@@ -32,7 +30,15 @@ func (r row) problem(column, format string, args ...any) Problem {
 }
 
 func (r row) fail(column, format string, args ...any) {
-	r.loader.problems.add(r.problem(column, format, args...))
+	r.faults().add(r.problem(column, format, args...))
+}
+
+// faults are only warnings in a shop's export, where a cell that cannot be read is unknown.
+func (r row) faults() *findings {
+	if r.isExport {
+		return &r.loader.warnings
+	}
+	return &r.loader.problems
 }
 
 func (r row) warn(column, format string, args ...any) {
@@ -48,28 +54,63 @@ func (r row) ok(column string, err error) bool {
 }
 
 func (r row) raw(column string) string {
-	if at, present := r.position[column]; present && at < len(r.cells) {
-		return r.cells[at]
+	if at, present := r.position[column]; present {
+		return r.Cell(at)
 	}
 	return ""
 }
 
+func (r row) kindOf(column string) grid.Kind {
+	if at, present := r.position[column]; present {
+		return r.Kind(at)
+	}
+	return grid.Text
+}
+
 func (r row) blank(column string) bool { return r.raw(column) == "" }
 
+// isWritten reports whether PromisePatch wrote a cell, rather than a person.
+func (r row) isWritten(column string) bool { return r.isOwn || r.kindOf(column) == grid.Quoted }
+
+// isVerbatim reports whether a cell is the order system's word, which stands however odd it looks.
+func (r row) isVerbatim(column string) bool {
+	return isOrderSystems(r.schema, column) && r.isWritten(column)
+}
+
+func isOrderSystems(s *schema, column string) bool {
+	return s == ordersTable || column == "order" || column == "line"
+}
+
+func isFormulaError(text string) bool {
+	return strings.HasPrefix(text, "#") && slices.Contains(formulaErrors, text)
+}
+
 func (r row) text(column string) string {
-	text := r.raw(column)
-	if strings.HasPrefix(text, "#") && slices.Contains(formulaErrors, text) {
+	switch text, kind := r.raw(column), r.kindOf(column); {
+	case kind == grid.Uncalculated:
+		r.fail(column, "the cell's formula has no saved result; open the workbook in a spreadsheet, let it calculate, and save it again")
+	case kind == grid.Failed || isFormulaError(text) && !r.isVerbatim(column):
 		r.fail(column, "the cell holds the spreadsheet error %s; mend its formula, or type the value", text)
+	default:
+		return text
+	}
+	return ""
+}
+
+// undated is text for a cell that a spreadsheet may have taken for a date, as it does 1/2 and 3-4.
+func (r row) undated(column string) string {
+	if r.kindOf(column) == grid.Date {
+		r.fail(column, "a spreadsheet has turned this into the date %s; format the column as text, and enter it again", r.raw(column))
 		return ""
 	}
-	return text
+	return r.text(column)
 }
 
 // need reports each of the columns that is blank, and whether none is.
 func (r row) need(columns ...string) bool {
 	complete := true
 	for _, column := range columns {
-		if r.blank(column) {
+		if r.blank(column) && (!r.isVerbatim(column) || !isOptionalInOrderSystem(column)) {
 			r.fail(column, "the cell is blank; fill it in, or delete the row")
 			complete = false
 		}
@@ -77,23 +118,42 @@ func (r row) need(columns ...string) bool {
 	return complete
 }
 
+func isOptionalInOrderSystem(column string) bool { return column == "customer" || column == "item" }
+
 // name returns a cell with its spacing made regular.
-func (r row) name(column string) string { return strings.Join(strings.Fields(r.text(column)), " ") }
+func (r row) name(column string) string {
+	if r.isVerbatim(column) {
+		return r.raw(column)
+	}
+	return plainName(r.text(column))
+}
+
+func plainName(text string) string { return strings.Join(strings.Fields(text), " ") }
 
 // rounded matches what a spreadsheet makes of a long number, such as 4.47701E+11.
 var rounded = regexp.MustCompile(`^\d(?:[.,]\d+)?[eE]\+\d+$`)
 
+const roundedID = "a spreadsheet has rounded this to %s; format the column as text, and enter it again"
+
 // id reads a cell that a program may have taken for a number, though every digit of it matters.
 func (r row) id(column string) string {
-	id := strings.Map(plainDigit, r.name(column))
-	if strings.Contains(id, "+") && rounded.MatchString(id) {
-		r.fail(column, "a spreadsheet has rounded this to %s; format the column as text, and enter it again", id)
+	if r.isVerbatim(column) {
+		return r.raw(column)
+	}
+	id, isWhole := plainID(r.undated(column))
+	if !isWhole {
+		r.fail(column, roundedID, id)
 		return ""
 	}
-	if whole, ok := strings.CutSuffix(id, ".0"); ok && strings.Trim(whole, "-0123456789") == "" {
-		return whole
-	}
 	return id
+}
+
+func plainID(text string) (id string, isWhole bool) {
+	id = strings.Map(plainDigit, plainName(text))
+	if whole, ok := strings.CutSuffix(id, ".0"); ok && whole != "" && strings.Trim(whole, "-0123456789") == "" {
+		return whole, true
+	}
+	return id, !strings.Contains(id, "+") || !rounded.MatchString(id)
 }
 
 // plainDigit undoes the full-width digits of East Asian keyboards.
@@ -104,10 +164,12 @@ func plainDigit(c rune) rune {
 	return c
 }
 
+func isSeparator(c rune) bool { return strings.ContainsRune("|,;\n", c) }
+
 func (r row) list(column string) []string {
 	var items []string
-	for _, item := range strings.FieldsFunc(r.text(column), func(c rune) bool { return strings.ContainsRune("|,;\n", c) }) {
-		if item = strings.Join(strings.Fields(item), " "); item != "" {
+	for _, item := range strings.FieldsFunc(r.text(column), isSeparator) {
+		if item = plainName(item); item != "" {
 			items = append(items, item)
 		}
 	}
@@ -127,54 +189,6 @@ func (r row) yesNo(column string, ifBlank bool) bool {
 	return ifBlank
 }
 
-// amount reads a number with its unit, which may be in the cell or in unitColumn. If it is in
-// neither, the unit is empty, and the caller takes it for the usual one.
-func (r row) amount(column, unitColumn string, usual engine.Unit) (q engine.Quantity, unit engine.Unit, ok bool) {
-	text := r.text(column)
-	if text == "" {
-		return q, "", false
-	}
-	beside := engine.Unit(r.name(unitColumn))
-	q, unit, err := r.notation.AmountIn(text, cmp.Or(beside, usual))
-	switch {
-	case !r.ok(column, err):
-		return q, "", false
-	case unit == "":
-		unit = beside
-	case beside != "" && beside.Canonical() != unit.Canonical():
-		r.fail(column, "'%s' disagrees with the %s '%s'; give the unit once", text, unitColumn, beside)
-		return q, "", false
-	}
-	return q, unit, true
-}
-
-func (r row) duration(column string) *time.Duration {
-	if text := r.text(column); text != "" {
-		if d, err := cell.Duration(text); r.ok(column, err) {
-			return &d
-		}
-	}
-	return nil
-}
-
-func (r row) time(column string) time.Time {
-	l, text := r.loader, r.text(column)
-	if text == "" {
-		return time.Time{}
-	}
-	t, local, err := l.calendar.TimeIn(text)
-	switch {
-	case errors.Is(err, cell.ErrDateOrder):
-		if !l.badDates {
-			l.problems.addCausedBy("date_order in "+r.file, r.problem(column, "%v", err))
-		}
-	case r.ok(column, err) && local && !l.zoneSet:
-		l.zoneSet = true // to say it once
-		r.warn(column, "times such as '%s' are read as UTC; set timezone in settings", text)
-	}
-	return t
-}
-
 // choice reads one of a few fixed words, however they are spaced or joined.
 func choice[W ~string](r row, column, kind string, words ...W) W {
 	text := r.text(column)
@@ -188,50 +202,4 @@ func choice[W ~string](r row, column, kind string, words ...W) W {
 		r.ok(column, err)
 	}
 	return ""
-}
-
-// refer returns the exact name of something that one of the tables in homes defines.
-func refer[N ~string](r row, column, text string, index *names.Index[N], homes ...*schema) (N, bool) {
-	name, ok := index.Lookup(text)
-	if !ok && text != "" && !r.excused(column, text, homes...) {
-		_, err := index.Find(strings.Join(strings.Fields(text), " "))
-		r.ok(column, err)
-	}
-	return name, ok
-}
-
-// excused reports whether a name is unknown only because its table is unreadable or absent. That
-// is one problem, however many rows it affects.
-func (r row) excused(column, text string, homes ...*schema) bool {
-	l := r.loader
-	if slices.ContainsFunc(homes, func(s *schema) bool { return l.tables[s] != nil && l.tables[s].incomplete }) {
-		return true
-	}
-	home := homes[0]
-	if len(l.rows(home)) > 0 {
-		return false
-	}
-	fix := "list it there"
-	if file := l.lookalikes[home]; file != "" {
-		fix = "if " + file + " is that table, rename it"
-	}
-	r.fail(column, "'%s' belongs in %s.csv, which is missing or empty; %s", text, home.name, fix)
-	l.tables[home] = &table{loader: l, schema: home, incomplete: true}
-	return true
-}
-
-// A register finds the rows of a table that say the same thing twice.
-type register map[string]int
-
-// first reports whether no earlier row said the same, and the problem if one did. Two rows say the
-// same if they agree in what, which the message quotes, and in the details.
-func (seen register) first(r row, column, what string, details ...string) bool {
-	key := engine.Fold(strings.Join(append([]string{what}, details...), "\x00")) // no cell holds a NUL
-	earlier, twice := seen[key]
-	if twice {
-		r.fail(column, "%s is already in row %d; make the two rows one, or tell them apart", what, earlier)
-	} else {
-		seen[key] = r.number
-	}
-	return !twice
 }

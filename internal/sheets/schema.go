@@ -1,7 +1,6 @@
 package sheets
 
 import (
-	"slices"
 	"strings"
 	"unicode"
 )
@@ -10,11 +9,22 @@ import (
 type schema struct {
 	name     TableName
 	required []string
-	columns  []string // the required ones first
+	columns  []string           // the required ones first
+	meanings map[string]meaning // by heading, squashed and in the singular
 }
 
 func newSchema(name TableName, required, optional string) *schema {
-	return &schema{name, strings.Fields(required), strings.Fields(required + " " + optional)}
+	columns := strings.Fields(required + " " + optional)
+	return &schema{name, strings.Fields(required), columns, meaningsIn(name, columns)}
+}
+
+// positions is for rows that have every column, in order.
+func (s *schema) positions() map[string]int {
+	position := map[string]int{}
+	for i, column := range s.columns {
+		position[column] = i
+	}
+	return position
 }
 
 var (
@@ -40,39 +50,9 @@ var (
 	// numberColumns are those that show whether a table is written with decimal commas.
 	numberColumns = []string{"quantity", "on_hand", "equals", "yield", "ratio"}
 
-	// likelyHeadings are not read, but earn a warning, because it would be costly to pass them over.
-	likelyHeadings = map[string]string{
-		"unit": "measure", "on_hand": "stock inventory", "allergens": "contains", "notes": "comments remarks instructions",
-	}
-
-	otherHeadings = map[string]string{"qty": "quantity", "uom": "unit", "alias": "aliases", "allergies": "allergens"}
+	// measuredColumns are those whose heading may give a unit.
+	measuredColumns = []string{"quantity", "on_hand", "yield", "equals", "lead_time", "duration"}
 )
-
-// column returns the column that a heading means, in the singular or the plural.
-func (s *schema) column(heading string) (string, bool) {
-	key := squash(heading)
-	if usual, ok := otherHeadings[key]; ok {
-		key = usual
-	}
-	at := slices.IndexFunc(s.columns, func(column string) bool {
-		return strings.TrimSuffix(squash(column), "s") == strings.TrimSuffix(key, "s")
-	})
-	if at < 0 {
-		return "", false
-	}
-	return s.columns[at], true
-}
-
-// headings counts the different columns that the cells of a row name.
-func (s *schema) headings(cells []string) int {
-	found := map[string]bool{}
-	for _, heading := range cells {
-		if column, ok := s.column(heading); ok {
-			found[column] = true
-		}
-	}
-	return len(found)
-}
 
 // squash keeps only letters and digits, so that "Lead time", "lead_time" and "leadTime" are one.
 func squash(name string) string {

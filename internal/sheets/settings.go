@@ -8,11 +8,13 @@ import (
 	"github.com/promisepatch/promisepatch/internal/sheets/cell"
 )
 
+var settingNames = []string{"name", "timezone", "date_order", "no_preference", "answer_window", "answer_margin", "confirm_window", "decimal_mark", "due_time"}
+
 func (l *loader) readSettings(now time.Time) {
 	s, seen := engine.DefaultSettings(), register{}
-	for _, r := range l.rows(settingsTable) {
+	for r := range l.each(settingsTable) {
 		r.need("setting")
-		setting := choice(r, "setting", "setting", "name", "timezone", "date_order", "no_preference", "answer_window", "answer_margin", "confirm_window")
+		setting := choice(r, "setting", "setting", settingNames...)
 		if setting == "" || !seen.first(r, "setting", setting) || r.text("value") == "" {
 			continue
 		}
@@ -24,6 +26,14 @@ func (l *loader) readSettings(now time.Time) {
 		case "date_order":
 			s.Dates = choice(r, "value", "date order", "dmy", "mdy")
 			l.badDates = s.Dates == ""
+		case "decimal_mark":
+			if s.DecimalMark = map[string]string{".": "point", ",": "comma"}[r.text("value")]; s.DecimalMark == "" {
+				s.DecimalMark = choice(r, "value", "decimal mark", "point", "comma")
+			}
+		case "due_time":
+			var err error
+			s.DueTime, err = cell.Clock(r.text("value"))
+			r.ok("value", err)
 		case "no_preference":
 			s.AskWithoutPreference = choice(r, "value", "choice", "owner", "ask") == "ask"
 		case "answer_window":

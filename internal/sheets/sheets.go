@@ -1,11 +1,12 @@
 // Package sheets reads a kitchen from its own files, and says everything that is wrong with them at once.
 //
-// It works in three layers. A file becomes a grid of text (folder.go, csv.go); a grid becomes a table
-// whose cells are found by heading (table.go, row.go); and each table is given its meaning in the
-// file that is named for it. Another file format needs only another way to make grids.
+// It works in three layers. A file becomes grids of text (package grid); a grid is found to be a table
+// or a shop's export (sorting.go), whose cells are found by heading (table.go, row.go); and each table
+// is given its meaning in the file that is named for it.
 package sheets
 
 import (
+	"fmt"
 	"io/fs"
 	"time"
 
@@ -61,9 +62,10 @@ func Load(fsys fs.FS, now time.Time) (Loaded, error) {
 // Read reads a kitchen. If anything is wrong, it loads nothing and the error is [Problems].
 func Read(from Source) (Loaded, error) {
 	l, now := newLoader(), from.Now
+	l.progress = from.Progress
 	if len(from.Files) > 0 || from.Base == nil {
-		if err := l.readFiles(from.Files); err != nil {
-			return Loaded{}, err
+		if l.readFiles(from.Files); l.unopened || len(l.tables) == 0 {
+			return Loaded{}, Problems(l.problems.sorted())
 		}
 	}
 	var given []TableName
@@ -75,6 +77,7 @@ func Read(from Source) (Loaded, error) {
 	l.addBase(from.Base)
 	// Each table refers only to those before it.
 	l.readSettings(now)
+	l.readHabits()
 	l.readEquipment()
 	l.readIngredients()
 	l.readRecipes()
@@ -93,7 +96,7 @@ func Read(from Source) (Loaded, error) {
 		return Loaded{}, Problems(l.problems.sorted())
 	}
 	l.review()
-	return Loaded{Kitchen: l.kitchen, Tasks: l.tasks, Warnings: l.warnings.sorted(), given: given, borrowed: l.borrowed}, nil
+	return Loaded{Kitchen: l.kitchen, Tasks: l.tasks, Warnings: l.warnings.sorted(), Closed: l.closedStates(), given: given, borrowed: l.borrowed}, nil
 }
 
 // A loader holds what has been read so far. A row with a problem is kept as far as it can be, so
@@ -102,8 +105,11 @@ type loader struct {
 	kitchen            engine.Kitchen
 	tasks              []Task
 	problems, warnings findings
+	progress           func(step string)
 
 	tables     map[*schema]*table
+	read       []*table           // all that came from files; orders may come from several
+	unopened   bool               // some file could not be read at all
 	lookalikes map[*schema]string // files that may be a table under a misspelt name
 	borrowed   map[definition]bool
 	calendar   cell.Calendar
@@ -120,6 +126,7 @@ type loader struct {
 	customers     directory
 	orders        map[string]*order // by folded id
 	ordersInOrder []*order
+	closed        map[string]closedOrder       // by folded id
 	orderIDs      *names.Index[engine.OrderID] // made when the first suggestion is needed
 }
 
@@ -132,5 +139,12 @@ func newLoader() *loader {
 		goodNames: names.New[engine.Name]("ingredient"),
 		recipes:   names.New[engine.Name]("recipe"),
 		orders:    map[string]*order{},
+		closed:    map[string]closedOrder{},
+	}
+}
+
+func (l *loader) tell(format string, args ...any) {
+	if l.progress != nil {
+		l.progress(fmt.Sprintf(format, args...))
 	}
 }

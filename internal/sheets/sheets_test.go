@@ -165,7 +165,7 @@ func TestAFileIsNoKitchen(t *testing.T) {
 	_, err = sheets.Load(os.DirFS(t.TempDir()), now)
 	require.ErrorContains(t, err, "the folder has no kitchen files")
 	_, err = sheets.Load(fstest.MapFS{"kitchen.xlsx": {}}, now)
-	require.ErrorContains(t, err, "a workbook cannot be read yet")
+	require.ErrorContains(t, err, "this workbook is damaged")
 }
 
 func BenchmarkLoad100000Orders(b *testing.B) {

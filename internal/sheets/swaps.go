@@ -4,7 +4,7 @@ import "github.com/promisepatch/promisepatch/engine"
 
 func (l *loader) readSwaps() {
 	seen := register{}
-	for _, r := range l.rows(swapsTable) {
+	for r := range l.each(swapsTable) {
 		r.need("recipe", "instead_of", "use")
 		if r.blank("visible") {
 			r.fail("visible", "the cell is blank; write yes if the customer could tell the difference, and no if not")
@@ -37,7 +37,7 @@ func (l *loader) readSwaps() {
 		if s.InsteadOf, s.Use = from.name, to.name; recipe != nil {
 			s.Recipe = recipe.name
 		}
-		seen.first(r, "use", string(s.Use+" for "+s.InsteadOf+" in "+s.Recipe), r.text("becomes"), yesNo(s.OneOff))
+		seen.first(r, "use", string(s.Use+" for "+s.InsteadOf+" in "+s.Recipe), string(s.Becomes), yesNo(s.OneOff))
 		l.kitchen.Swaps = append(l.kitchen.Swaps, s)
 	}
 }
@@ -73,9 +73,9 @@ func sameYieldUnit(recipe, becomes *good) bool {
 // ratioIn returns how many of to's own unit replace one of from's own unit.
 func ratioIn(r row, from, to *good) engine.Quantity {
 	ratio := one
-	if text := r.text("ratio"); text != "" {
+	if text, notation := r.figure("ratio"); text != "" {
 		var err error
-		if ratio, err = r.notation.Number(text); r.ok("ratio", err) && ratio.IsZero() {
+		if ratio, err = notation.Ratio(text); r.okNumber("ratio", err) && ratio.IsZero() {
 			r.fail("ratio", "a ratio of 0 would use nothing; write how much of the substitute replaces one, such as 0.8")
 		}
 	}

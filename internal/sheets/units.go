@@ -15,7 +15,7 @@ func (l *loader) readUnits() {
 		engine.Measure
 	}
 	var added []measured
-	for _, r := range l.rows(unitsTable) {
+	for r := range l.each(unitsTable) {
 		r.need("ingredient", "unit", "equals")
 		g, unit := l.goodIn(r, "ingredient"), unitIn(r, "unit")
 		size, of, ok := r.amount("equals", "", g.ownUnit())

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode"
 
 	"github.com/promisepatch/promisepatch/engine"
 )
@@ -61,6 +62,8 @@ func (w writer) settings(s engine.Settings) {
 		{"answer_window", durationOf(&s.AnswerWindow)},
 		{"answer_margin", durationOf(&s.AnswerMargin)},
 		{"confirm_window", durationOf(&s.ConfirmWindow)},
+		{"decimal_mark", s.DecimalMark},
+		{"due_time", s.DueTime},
 	}
 }
 
@@ -68,7 +71,11 @@ func (w writer) goods(k engine.Kitchen) {
 	measured := func(name engine.Name, unit engine.Unit, measures []engine.Measure) {
 		w.byName[name] = &good{name: name, unit: unit, measures: &measures}
 		for _, m := range measures {
-			w.add(Units, string(name), string(m.Unit), m.Equals.String()+" "+string(m.Of))
+			size := m.Equals.String()
+			if m.Of != unit || !strings.ContainsFunc(string(unit), unicode.IsDigit) { // "2 no10 can" is no amount
+				size += " " + string(m.Of)
+			}
+			w.add(Units, string(name), string(m.Unit), size)
 		}
 	}
 	for _, i := range k.Ingredients {
@@ -162,12 +169,14 @@ func yesNo(yes bool) string {
 	return "no"
 }
 
-func listOf[S ~string](items []S) string {
+func listOf[S ~string](items []S) string { return strings.Join(textsOf(items), " | ") }
+
+func textsOf[S ~string](items []S) []string {
 	texts := make([]string, len(items))
 	for i, item := range items {
 		texts[i] = string(item)
 	}
-	return strings.Join(texts, " | ")
+	return texts
 }
 
 func onHand(s engine.Stock) string {

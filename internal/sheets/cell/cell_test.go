@@ -97,7 +97,7 @@ func TestATimeThatIsNotOneInstantNamesTheCause(t *testing.T) {
 		{"", "2027-03-28 01:30", "clocks go forward"},
 		{"", "2027-10-31 01:30", "write 2027-10-31 01:30+01:00 or 2027-10-31 01:30+00:00"},
 		{"", "Mon 4 June 2027 10:00", "falls on a Friday"},
-		{"", "46450.77", "spreadsheet's day number"},
+		{"", "44988.77", "spreadsheet's day number"},
 		{"", "9999-12-31T23:59:00-12:00", "not in the years 2000 to 2099"},
 		{"", "0001-01-01T00:00:00Z", "not in the years"},
 		{"", "1 Jan 0027 10:00", "not in the years"},

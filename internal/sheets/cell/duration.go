@@ -19,7 +19,7 @@ var (
 	errNotADuration = errors.New("is not a length of time; write one with its unit, such as 90m, 5h or 2d")
 	errTooLong      = errors.New("is more than ten years; check the number and its unit")
 
-	stopwatch = regexp.MustCompile(`^(\d{1,3}):([0-5]\d)(?::([0-5]\d))?$`)
+	stopwatch = regexp.MustCompile(`^(\d{1,4}):([0-5]\d)(?::([0-5]\d))?$`)
 
 	durationUnits = map[string]time.Duration{
 		"s": time.Second, "sec": time.Second, "second": time.Second,

@@ -23,7 +23,12 @@ const (
 	DecimalComma                 // 1,250 is a little over one; 1.250 is refused
 	EitherMark                   // both are refused
 	LikelyPoint                  // nothing is shown, so the unit decides: see [Notation.In]
+	OnlyPoint                    // the kitchen has said so, and 1,250 is over a thousand
+	OnlyComma                    // the kitchen has said so, and 1.250 is over a thousand
 )
+
+// ErrTwoWays marks a number such as 1,250 that its notation does not decide.
+var ErrTwoWays = errors.New("could be for thousands or for decimals")
 
 // In returns the notation for an amount in a unit. Scales show 1.500 kg, but 1.500 g or 1.500 eggs
 // is more likely fifteen hundred.
@@ -62,7 +67,7 @@ var (
 	pointGroup = regexp.MustCompile(`^[1-9]\d{0,2}(?:[, ']\d{3})+(?:\.\d+)?$`)
 	commaGroup = regexp.MustCompile(`^[1-9]\d{0,2}(?:[. ']\d{3})+(?:,\d+)?$`)
 
-	plainDigits = strings.NewReplacer("½", " 1/2", "¼", " 1/4", "¾", " 3/4", "−", "-", "’", "'")
+	plainDigits = strings.NewReplacer("½", " 1/2", "¼", " 1/4", "¾", " 3/4", "⅓", " 1/3", "⅔", " 2/3", "⅛", " 1/8", "⁄", "/", "−", "-", "’", "'")
 	ungrouped   = strings.NewReplacer(",", "", " ", "", "'", "")
 	ungroupedEU = strings.NewReplacer(".", "", " ", "", "'", "", ",", ".")
 )
@@ -89,10 +94,12 @@ func (n Notation) Number(text string) (engine.Quantity, error) {
 		return engine.Quantity{}, fmt.Errorf("'%s' is negative; write 0 or more", text)
 	}
 	if twoWays.MatchString(s) {
-		if comma := strings.Contains(s, ","); comma && n != DecimalComma || !comma && n != DecimalPoint && n != LikelyPoint {
-			whole, part := s[:len(s)-4], s[len(s)-3:]
-			return engine.Quantity{}, fmt.Errorf("the mark in '%s' could be for thousands or for decimals; write %s or %s",
-				s, whole+part, strings.TrimSuffix(s, part)+plainlyDecimal(part))
+		whole, part := s[:len(s)-4], s[len(s)-3:]
+		switch comma := strings.Contains(s, ","); {
+		case comma && n == OnlyPoint, !comma && n == OnlyComma:
+			s = whole + part
+		case n == EitherMark, comma != (n == DecimalComma || n == OnlyComma):
+			return engine.Quantity{}, fmt.Errorf("the mark in '%s' %w; write %s or %s", s, ErrTwoWays, whole+part, Plainly(s))
 		}
 	}
 	q, err := parseNumber(s)
@@ -105,12 +112,28 @@ func (n Notation) Number(text string) (engine.Quantity, error) {
 	return q, nil
 }
 
-// plainlyDecimal returns three decimal places as some other number of them.
-func plainlyDecimal(places string) string {
-	if shorter, ok := strings.CutSuffix(places, "0"); ok {
-		return shorter
+// Ratio is Number, or a percentage such as "80%".
+func (n Notation) Ratio(text string) (engine.Quantity, error) {
+	number, isPercentage := strings.CutSuffix(text, "%")
+	q, err := n.Number(strings.TrimSpace(number))
+	if isPercentage {
+		q = q.Div(engine.Whole(100))
 	}
-	return places + "0"
+	return q, err
+}
+
+// Plainly rewrites an amount such as "1.125 g" with other than three decimal places, so that it
+// means the same in every notation.
+func Plainly(amount string) string {
+	number, _ := splitAmount(amount)
+	rest, leads := strings.CutPrefix(amount, number)
+	if !leads || !twoWays.MatchString(number) {
+		return amount
+	}
+	if shorter, ok := strings.CutSuffix(number, "0"); ok {
+		return shorter + rest
+	}
+	return number + "0" + rest
 }
 
 func parseNumber(s string) (engine.Quantity, error) {

@@ -14,6 +14,9 @@ import (
 // ErrDateOrder marks a date that only the setting date_order can settle.
 var ErrDateOrder = errors.New("set date_order to dmy or mdy in settings, or write the year first, as in 2027-03-04")
 
+// ErrNoClock marks a date that has no time of day.
+var ErrNoClock = errors.New("has no time of day; add one, as in 2027-03-04 18:30")
+
 var errNotATime = errors.New("is not a date and time; write one such as 2027-03-04 18:30, or +5h")
 
 // A year outside these is a slip, or some program's way of saying "never" or "none".
@@ -42,7 +45,6 @@ var (
 	yearLast     = regexp.MustCompile(`^(\d{1,2})[-/.](\d{1,2})[-/.](\d{4}|\d\d)$`)
 	dayAndMonth  = regexp.MustCompile(`^(\d{1,2})(?:st|nd|rd|th)?[- ]([a-z]{3,9})\.?,?[- ](\d{4}|\d\d)$`)
 	monthAndDay  = regexp.MustCompile(`^([a-z]{3,9})\.? (\d{1,2})(?:st|nd|rd|th)?,? (\d{4})$`)
-	serialDay    = regexp.MustCompile(`^\d{5}(?:[.,]\d+)?$`)
 )
 
 // Time reads a date with a time of day, or an offset from now such as "+5h" or "-30m".
@@ -77,7 +79,7 @@ func (c Calendar) TimeIn(text string) (t time.Time, local bool, err error) {
 }
 
 func (c Calendar) absolute(s string) (t time.Time, local bool, err error) {
-	m := dateAndClock.FindStringSubmatch(s)
+	m := dateAndClock.FindStringSubmatch(withClock(s))
 	if m == nil || m[3] == "" && m[6] == "" {
 		return t, false, c.whyNot(s)
 	}
@@ -85,15 +87,9 @@ func (c Calendar) absolute(s string) (t time.Time, local bool, err error) {
 	if err != nil {
 		return t, false, err
 	}
-	hour, minute, second, half := digits(m[2]), digits(m[3]), digits(m[4]), m[6]
-	if hour > 23 || minute > 59 || second > 59 || half != "" && (hour < 1 || hour > 12) {
-		return t, false, errors.New("has a time of day that does not exist; write one such as 18:30 or 6:30 pm")
-	}
-	if half != "" {
-		hour %= 12
-	}
-	if half == "p" {
-		hour += 12
+	hour, minute, second, err := clockOf(m[2], m[3], m[4], m[6])
+	if err != nil {
+		return t, false, err
 	}
 	wall := time.Date(date.Year(), date.Month(), date.Day(), hour, minute, second, digits((m[5] + "000000000")[:9]), time.UTC)
 	if m[7] == "" {
@@ -105,11 +101,11 @@ func (c Calendar) absolute(s string) (t time.Time, local bool, err error) {
 }
 
 func (c Calendar) whyNot(s string) error {
-	if serialDay.MatchString(s) {
-		return errors.New("looks like a spreadsheet's day number; format the column as a date and time, and save it again")
-	}
-	if _, err := c.date(s); !errors.Is(err, errNotATime) {
-		return errors.New("has no time of day; add one, as in 2027-03-04 18:30")
+	switch _, err := c.date(s); {
+	case err == nil:
+		return ErrNoClock
+	case !errors.Is(err, errNotATime):
+		return err
 	}
 	return errNotATime
 }
@@ -181,6 +177,9 @@ func (c Calendar) dateParts(s string) (year, month, dayOfMonth int, err error) {
 	}
 	if m := monthAndDay.FindStringSubmatch(s); m != nil {
 		return digits(m[3]), monthNamed(m[1]), digits(m[2]), nil
+	}
+	if dayNumber.MatchString(s) {
+		return c.numberedDay(digits(s))
 	}
 	m := yearLast.FindStringSubmatch(s)
 	if m == nil {

@@ -1,0 +1,133 @@
+package cell
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"regexp"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/promisepatch/promisepatch/engine"
+)
+
+var (
+	timeOfDay = regexp.MustCompile(`^(\d{1,2})(?:[:.](\d\d)(?::00)?)? ?(?:([ap])\.?m\.?)?$`)
+	timeSlot  = regexp.MustCompile(`^(\d{1,2})([:.]\d\d)? ?([ap]\.?m\.?)? ?(?:-|–|to) ?(\d{1,2})([:.]\d\d)? ?([ap]\.?m\.?)?$`)
+	partOfDay = regexp.MustCompile(`^0[.,](\d+)$`)
+
+	dayNumber     = regexp.MustCompile(`^\d{5}$`)
+	dayAndItsPart = regexp.MustCompile(`^(\d{5})[.,](\d+)$`)
+)
+
+// Clock reads a time of day, and returns it as "18:30".
+func Clock(text string) (string, error) {
+	m := timeOfDay.FindStringSubmatch(engine.Fold(text))
+	if m == nil || m[2] == "" && m[3] == "" {
+		return "", fmt.Errorf("'%s' is not a time of day; write one such as 18:30 or 6:30 pm", text)
+	}
+	hour, minute, _, err := clockOf(m[1], m[2], "", m[3])
+	if err != nil {
+		return "", fmt.Errorf("'%s' %w", text, err)
+	}
+	return fmt.Sprintf("%02d:%02d", hour, minute), nil
+}
+
+func clockOf(hours, minutes, seconds, half string) (hour, minute, second int, err error) {
+	hour, minute, second = digits(hours), digits(minutes), digits(seconds)
+	if hour > 23 || minute > 59 || second > 59 || half != "" && (hour < 1 || hour > 12) {
+		return 0, 0, 0, errors.New("has a time of day that does not exist; write one such as 18:30 or 6:30 pm")
+	}
+	if half != "" {
+		hour %= 12
+	}
+	if half == "p" {
+		hour += 12
+	}
+	return hour, minute, second, nil
+}
+
+// At joins a date and a time of day that were written apart. A slot such as "2-4 pm" counts from its start.
+func At(date, clock string) string {
+	folded := engine.Fold(clock)
+	if folded == "" {
+		return date
+	}
+	if m := partOfDay.FindStringSubmatch(folded); m != nil {
+		clock = clockAt(m[1])
+	} else if m := timeSlot.FindStringSubmatch(folded); m != nil {
+		clock = m[1] + m[2] + m[3]
+		if m[3] == "" && m[6] != "" && digits(m[1]) <= 12 {
+			clock += halfBefore(digits(m[1]), digits(m[4]), m[6])
+		}
+	}
+	for _, midnight := range []string{" 00:00", " 00:00:00"} { // how programs write a date alone
+		date = strings.TrimSuffix(date, midnight)
+	}
+	return strings.TrimSpace(date + " " + clock)
+}
+
+// halfBefore says whether a slot starts in the morning, from the half of the day in which it ends.
+func halfBefore(start, end int, half string) string {
+	if (half[0] == 'p') == (start%12 <= end%12) {
+		return "pm"
+	}
+	return "am"
+}
+
+// withClock turns a spreadsheet's 46450.75 into "46450 18:00:00".
+func withClock(s string) string {
+	if m := dayAndItsPart.FindStringSubmatch(s); m != nil {
+		return m[1] + " " + clockAt(m[2])
+	}
+	return s
+}
+
+// clockAt takes the decimal places of a part of a day. They are cut short, so a whole minute that they could be is the one meant.
+func clockAt(places string) string {
+	part, _ := strconv.ParseFloat("0."+places, 64)
+	since, step := time.Duration(part*float64(day)), time.Duration(math.Pow10(-len(places))*float64(day))
+	if minute := since.Round(time.Minute); (since - minute).Abs() <= step {
+		since = minute
+	}
+	return time.Time{}.Add(min(since.Round(time.Second), day-time.Second)).Format(time.TimeOnly)
+}
+
+// numberedDay believes only a day near now, because spreadsheets count from 1900 or from 1904, and
+// the number does not say which.
+func (c Calendar) numberedDay(number int) (year, month, dayOfMonth int, err error) {
+	const near = 2 * 365 * day
+	date := time.Date(1899, time.December, 30+number, 0, 0, 0, 0, time.UTC)
+	if date.Sub(c.Now).Abs() > near {
+		return 0, 0, 0, errors.New("looks like a spreadsheet's day number, but of no day within two years; format the column as a date and time, and save it again")
+	}
+	return date.Year(), int(date.Month()), date.Day(), nil
+}
+
+var wholeDate = regexp.MustCompile(`^(?:[A-Za-z]+,? )?(\d{1,2})[-/.](\d{1,2})[-/.]\d{4}(?:\D|$)`)
+
+// Orders gathers what a table's dates show about which of the day and the month comes first.
+type Orders struct{ dayFirst, monthFirst bool }
+
+// Note takes in a date such as 13/04/2027. Any other text shows nothing.
+func (o *Orders) Note(text string) {
+	if m := wholeDate.FindStringSubmatch(text); m != nil {
+		first, second := digits(m[1]), digits(m[2])
+		o.dayFirst, o.monthFirst = o.dayFirst || first > 12 && second <= 12, o.monthFirst || second > 12 && first <= 12
+	}
+}
+
+// Any reports whether some date could be read only one way.
+func (o *Orders) Any() bool { return o.dayFirst || o.monthFirst }
+
+// Proven returns "dmy" or "mdy" if all such dates agree, and otherwise nothing.
+func (o *Orders) Proven() string {
+	switch {
+	case o.dayFirst == o.monthFirst:
+		return ""
+	case o.dayFirst:
+		return "dmy"
+	}
+	return "mdy"
+}

@@ -1,0 +1,164 @@
+package grid
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/xuri/excelize/v2"
+	"github.com/xuri/nfp"
+)
+
+// A format is what a cell's number format says about the meaning of its number. How many places it
+// shows, and with which marks, means nothing.
+type format struct {
+	date, clock, percent bool
+	unit                 string      // as in 0.0 "kg"
+	mask                 []nfp.Token // for whole numbers, as in "ORD-"0000
+}
+
+// builtInFormat returns a code of the same meaning as one that a workbook need not spell out.
+func builtInFormat(id int) string {
+	within := func(first, last int) bool { return first <= id && id <= last }
+	switch {
+	case within(9, 10):
+		return "0%"
+	case within(18, 21), within(32, 35), within(45, 47):
+		return "h:mm"
+	case id == 22:
+		return "yyyy-mm-dd h:mm"
+	case within(14, 17), within(27, 36), within(50, 58):
+		return "yyyy-mm-dd"
+	}
+	return ""
+}
+
+func parseFormat(code string) *format {
+	const longestCode = 255
+	f, parser := &format{}, nfp.NumberFormatParser()
+	sections := parser.Parse(code[:min(len(code), longestCode)])
+	if len(sections) == 0 {
+		return f
+	}
+	var month, digits bool
+	isMask := true
+	for _, token := range sections[0].Items {
+		switch letters := strings.ToLower(token.TValue); token.TType {
+		case nfp.TokenTypeDateTimes, nfp.TokenTypeElapsedDateTimes:
+			f.date = f.date || strings.ContainsAny(letters, "dy")
+			f.clock = f.clock || strings.ContainsAny(letters, "hs") || token.TType == nfp.TokenTypeElapsedDateTimes
+			month = true // unless it is beside hours or seconds
+		case nfp.TokenTypePercent:
+			f.percent = true
+		case nfp.TokenTypeZeroPlaceHolder, nfp.TokenTypeHashPlaceHolder:
+			f.mask, f.unit, digits = append(f.mask, token), "", true
+		case nfp.TokenTypeLiteral:
+			f.mask, f.unit = append(f.mask, token), f.unit+token.TValue
+		case nfp.TokenTypeGeneral, nfp.TokenTypeDigitalPlaceHolder:
+			isMask, f.unit = false, ""
+		default:
+			isMask = false
+		}
+	}
+	f.date = f.date || month && !f.clock
+	if !isMask || !digits {
+		f.mask = nil
+	}
+	if f.unit = strings.TrimSpace(f.unit); !strings.ContainsFunc(f.unit, unicode.IsLetter) {
+		f.unit = ""
+	}
+	return f
+}
+
+const (
+	// exactDigits is how many digits of a number a spreadsheet keeps.
+	exactDigits = 15
+	lastDay     = 2_958_465 // of the year 9999
+	dayLayout   = "2006-01-02"
+)
+
+// show writes a stored number as a person would have to type it to mean the same.
+func (f *format) show(stored string, from1904 bool) (string, Kind) {
+	n, err := strconv.ParseFloat(strings.TrimSpace(stored), 64)
+	switch {
+	case err != nil || math.IsNaN(n) || math.IsInf(n, 0):
+		return "#NUM!", Failed
+	case f.date && n >= 0 && n <= lastDay:
+		days, part := math.Modf(n)
+		day, _ := excelize.ExcelDateToTime(days, from1904) // only a negative number fails
+		return f.showTime(day.Add(secondsIn(part) * time.Second)), Date
+	case f.clock && n >= 0 && n <= lastDay:
+		seconds := int64(secondsIn(n))
+		return fmt.Sprintf("%d:%02d:%02d", seconds/3600, seconds/60%60, seconds%60), Text
+	case f.percent:
+		return decimalOf(n*100) + "%", Number
+	}
+	text := decimalOf(n)
+	if f.mask != nil && strings.Trim(text, "0123456789") == "" {
+		return f.masked(text), Number
+	}
+	return strings.TrimSpace(text + " " + f.unit), Number
+}
+
+func secondsIn(days float64) time.Duration { return time.Duration(math.Round(days * 24 * 60 * 60)) }
+
+// showTime does not take a date for its midnight, unless the cell shows that.
+func (f *format) showTime(t time.Time) string {
+	if !f.clock && t.Equal(t.Truncate(24*time.Hour)) {
+		return t.Format(dayLayout)
+	}
+	return strings.TrimSuffix(t.Format(time.DateTime), ":00")
+}
+
+// showISO is for the few programs that store a date as text. It is what the clocks show, whatever its zone says.
+func (f *format) showISO(stored string) string {
+	t, err := time.Parse("2006-01-02T15:04:05", strings.TrimSuffix(stored, "Z"))
+	if err != nil {
+		return stored
+	}
+	return f.showTime(t.Round(time.Second))
+}
+
+// decimalOf drops the noise of binary arithmetic. A number too long to be exact keeps its exponent,
+// so that it is not taken for an id.
+func decimalOf(n float64) string {
+	const places = 12
+	if math.Abs(n) >= math.Pow10(exactDigits) {
+		return strconv.FormatFloat(n, 'E', -1, 64)
+	}
+	whole := len(strconv.FormatInt(int64(math.Abs(n)), 10))
+	text := strconv.FormatFloat(n, 'f', max(min(places, exactDigits-whole), 1), 64)
+	if text = strings.TrimSuffix(strings.TrimRight(text, "0"), "."); text == "-0" {
+		return "0"
+	}
+	return text
+}
+
+// masked fills the mask from the right. Its first place takes all the digits that are left.
+func (f *format) masked(digits string) string {
+	first := 0
+	for f.mask[first].TType == nfp.TokenTypeLiteral {
+		first++
+	}
+	var text string
+	for i := len(f.mask) - 1; i >= 0; i-- {
+		token := f.mask[i]
+		if token.TType == nfp.TokenTypeLiteral {
+			text = token.TValue + text
+			continue
+		}
+		cut := max(len(digits)-len(token.TValue), 0)
+		if i == first {
+			cut = 0
+		}
+		run := digits[cut:]
+		if token.TType == nfp.TokenTypeZeroPlaceHolder {
+			run = strings.Repeat("0", max(len(token.TValue)-len(run), 0)) + run
+		}
+		text, digits = run+text, digits[:cut]
+	}
+	return strings.TrimSpace(text)
+}

@@ -1,0 +1,155 @@
+package sheets
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/sheets/cell"
+	"github.com/promisepatch/promisepatch/internal/sheets/grid"
+	"github.com/promisepatch/promisepatch/internal/sheets/names"
+)
+
+// A heading is a cell that names a column.
+type heading struct {
+	meaning
+	at   int
+	text string
+}
+
+// A mend moves into a row's own cells what its table says elsewhere.
+type mend func(*grid.Record)
+
+func (t *table) findHeadings(records []grid.Record) (at int) {
+	most := 0
+	for i, r := range records[:min(len(records), grid.HeadingsWithin)] {
+		// Of two rows that name as many columns, the shorter is a title such as "Recipes".
+		if n := t.schema.headings(r.Cells); n > most || n == most && n > 0 && records[at].Filled() == 1 && r.Filled() > 1 {
+			at, most = i, n
+		}
+	}
+	return at
+}
+
+func (t *table) readHeadings(head grid.Record) (mends []mend, ok bool) {
+	t.position, t.headed = map[string]int{}, map[string]string{}
+	byColumn := map[string][]heading{}
+	var strays []string
+	for at, text := range head.Cells {
+		if m, known := t.schema.meaning(text); known {
+			byColumn[m.column] = append(byColumn[m.column], heading{m, at, text})
+		} else if text != "" {
+			strays = append(strays, text)
+		}
+	}
+	if len(byColumn) == 0 {
+		t.refuse(head.Number, "", "there are no headings; the first row should name the columns: %s", strings.Join(t.schema.required, ", "))
+		return nil, false
+	}
+	if byColumn["due"] == nil {
+		byColumn["due"], byColumn[clockColumn] = byColumn[clockColumn], nil
+	}
+	for _, column := range slices.Concat(t.schema.columns, []string{clockColumn, orderUnitColumn}) {
+		if found := byColumn[column]; found != nil {
+			mends = append(mends, t.choose(head.Number, found)...)
+		}
+	}
+	for _, h := range byColumn[dietColumn] {
+		if _, present := t.position["notes"]; !present {
+			t.position["notes"] = len(head.Cells)
+		}
+		mends = append(mends, addNote(t.position["notes"], h.at, h.text+": "))
+	}
+	if at, present := t.position[clockColumn]; present {
+		mends = append(mends, addClock(t.position["due"], at))
+	}
+	t.noteAbsent(head.Number, strays)
+	return mends, !t.incomplete
+}
+
+// choose gives a column to the surest of its headings.
+func (t *table) choose(row int, found []heading) (mends []mend) {
+	slices.SortStableFunc(found, func(a, b heading) int { return cmp.Compare(b.certainty, a.certainty) })
+	best := found[0]
+	t.position[best.column] = best.at
+	if best.certainty != exact {
+		t.headed[best.column] = best.text
+	}
+	if best.certainty == guessed {
+		t.loader.warnings.add(t.place.problem(row, best.text, fmt.Sprintf("this column is read as %s; call it that if it is, and something else if not", best.column)))
+	}
+	if best.unit != "" {
+		mends = append(mends, addUnit(best.at, best.unit))
+	}
+	for _, other := range found[1:] {
+		switch {
+		case other.continues:
+			mends = append(mends, func(r *grid.Record) { r.Set(best.at, r.Cell(best.at)+r.Cell(other.at), r.Kind(best.at)) })
+		case best.column == "notes":
+			mends = append(mends, addNote(best.at, other.at, ""))
+		case other.certainty < best.certainty:
+		case squash(other.text) == squash(best.text):
+			t.refuse(row, best.column, "two columns have this heading; keep one of them")
+		default:
+			t.refuse(row, other.text, "both this and '%s' could be the column %s; keep one of them, or call the right one %[2]s", best.text, best.column)
+		}
+	}
+	return mends
+}
+
+func addUnit(at int, unit string) mend {
+	return func(r *grid.Record) {
+		text := r.Cell(at)
+		if strings.ContainsFunc(text, unicode.IsNumber) && !strings.ContainsFunc(text, unicode.IsLetter) && !strings.Contains(text, ":") {
+			r.Set(at, text+" "+unit, r.Kind(at))
+		}
+	}
+}
+
+func addClock(date, clock int) mend {
+	return func(r *grid.Record) { r.Set(date, cell.At(r.Cell(date), r.Cell(clock)), r.Kind(date)) }
+}
+
+// addNote leaves out a "none" under a heading such as Allergies, which would read as a mention of one.
+func addNote(notes, other int, label string) mend {
+	return func(r *grid.Record) {
+		text := r.Cell(other)
+		if folded := engine.Fold(text); text != "" && !noAllergens.MatchString(folded) && folded != "n/a" && folded != "-" {
+			r.Set(notes, strings.TrimSpace(r.Cell(notes)+"\n"+label+text), max(r.Kind(notes), r.Kind(other)))
+		}
+	}
+}
+
+// noteAbsent speaks of the columns that are needed, and of unknown headings that should not be passed over.
+func (t *table) noteAbsent(row int, strays []string) {
+	absent := names.New[string]("column")
+	for _, column := range t.schema.columns {
+		if _, present := t.position[column]; !present {
+			absent.Add(column, strings.ReplaceAll(column, "_", " "))
+		}
+	}
+	warn := func(column, message string) { t.loader.warnings.add(t.place.problem(row, column, message)) }
+	meant := map[string]string{}
+	for _, heading := range strays {
+		if column, ok := absent.Nearest(strings.ReplaceAll(heading, "_", " ")); ok && meant[column] == "" {
+			meant[column] = heading
+		} else if m, _ := ordersTable.meaning(heading); m.column == dietColumn && t.schema == customersTable {
+			warn(heading, "this column is not read; give each customer's allergies as exclude rules in the preferences table")
+		}
+	}
+	for _, column := range t.schema.columns {
+		_, present := t.position[column]
+		switch required := slices.Contains(t.schema.required, column); {
+		case present:
+		case required && meant[column] != "":
+			t.refuse(row, meant[column], "there is no column '%s'; is this it? Then rename it", column)
+		case required:
+			t.refuse(row, column, "there is no column '%s'; add it", column)
+		case meant[column] != "":
+			warn(meant[column], fmt.Sprintf("this column is not read; did you mean %s?", column))
+		}
+	}
+}

@@ -1,0 +1,181 @@
+package shops
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/promisepatch/promisepatch/engine"
+)
+
+// An entry is what one row says of its order. The rows after an order's first may leave most of it blank.
+type entry struct {
+	id, customer, email, phone string
+	dues, notes                []string
+	state                      engine.OrderState // if the row closes the whole order
+	partlyRefunded             bool
+	items                      []item
+}
+
+// An item is a line as the shop has it.
+type item struct {
+	name, variant string
+	options       []string // what neither the name nor the SKU accounts for
+	sku, quantity string
+	state         engine.OrderState // if the line is closed
+	partlyDone    bool
+}
+
+func (i item) text() string {
+	text := i.name
+	if i.variant != "" {
+		text += " - " + i.variant
+	}
+	if len(i.options) > 0 {
+		text = cmp.Or(text, i.sku) + " + " + strings.Join(i.options, ", ")
+	}
+	return text
+}
+
+// A book gathers an export's rows into orders.
+type book struct {
+	Export
+	byID    map[string]*gathered
+	inOrder []*gathered
+	// variants holds, for each product and SKU, the one variant that has it. It is nil where several do.
+	variants map[[2]string]*string
+}
+
+type gathered struct {
+	rows    []int
+	entries []entry
+}
+
+func newBook(headings map[string]string) *book {
+	return &book{Export: Export{Headings: headings}, byID: map[string]*gathered{}, variants: map[[2]string]*string{}}
+}
+
+func (b *book) add(row int, e entry) {
+	id := engine.Fold(e.id)
+	if id == "" {
+		b.Faults = append(b.Faults, Remark{row, b.Headings["order"], "the row does not say which order it is; fill that in, or delete the row"})
+		return
+	}
+	if b.byID[id] == nil {
+		b.byID[id] = &gathered{}
+		b.inOrder = append(b.inOrder, b.byID[id])
+	}
+	g := b.byID[id]
+	g.rows, g.entries = append(g.rows, row), append(g.entries, e)
+	for _, i := range e.items {
+		if first, seen := b.variants[i.product()]; !seen {
+			b.variants[i.product()] = new(engine.Fold(i.variant))
+		} else if first != nil && *first != engine.Fold(i.variant) {
+			b.variants[i.product()] = nil
+		}
+	}
+}
+
+func (i item) product() [2]string { return [2]string{engine.Fold(i.name), engine.Fold(i.sku)} }
+
+func (b *book) close() Export {
+	for _, g := range b.inOrder {
+		o := Order{Row: g.rows[0], ID: g.entries[0].id}
+		if o.State, o.Lines = b.linesOf(g); o.State != engine.Open {
+			o.Due, _ = agreed(g.entries[0].dues)
+		} else {
+			b.describe(&o, g)
+		}
+		b.Orders = append(b.Orders, o)
+	}
+	return b.Export
+}
+
+// linesOf leaves out the lines that are closed. An order that has no others is closed too.
+func (b *book) linesOf(g *gathered) (state engine.OrderState, open []Line) {
+	taken := map[string]bool{}
+	repeats := map[string]int{}
+	for at, e := range g.entries {
+		if e.state != "" {
+			return e.state, nil
+		}
+		for _, i := range e.items {
+			line := Line{Row: g.rows[at], Item: i.text(), SKU: i.sku, Quantity: i.quantity}
+			name := slug(cmp.Or(line.Item, line.SKU))
+			for line.ID = name; taken[line.ID]; line.ID = name + "-" + strconv.Itoa(repeats[name]+1) {
+				repeats[name]++
+			}
+			taken[line.ID] = true
+			if len(i.options) > 0 || i.variant != "" && b.variants[i.product()] == nil {
+				line.SKU = ""
+			}
+			if i.state == "" && i.quantity != "0" {
+				open = append(open, line)
+			} else if state != engine.Fulfilled {
+				state = cmp.Or(i.state, engine.Cancelled)
+			}
+		}
+	}
+	switch {
+	case open != nil:
+		return engine.Open, open
+	case state != "":
+		return state, nil
+	}
+	return engine.Open, []Line{{Row: g.rows[0], ID: slug("")}} // whose item is unknown
+}
+
+func slug(text string) string {
+	const longest = 40
+	words := strings.FieldsFunc(engine.Fold(text), func(c rune) bool { return !unicode.IsLetter(c) && !unicode.IsDigit(c) })
+	letters := []rune(strings.Join(words, "-"))
+	return cmp.Or(strings.TrimSuffix(string(letters[:min(len(letters), longest)]), "-"), "item")
+}
+
+func (b *book) describe(o *Order, g *gathered) {
+	doubt := func(column, format string, args ...any) {
+		b.Doubts = append(b.Doubts, Remark{o.Row, b.Headings[column], fmt.Sprintf(format, args...)})
+	}
+	var names, emails, phones, dues, notes []string
+	var isPartial bool
+	for _, e := range g.entries {
+		names, emails, phones = append(names, e.customer), append(emails, e.email), append(phones, e.phone)
+		dues, notes, isPartial = append(dues, e.dues...), append(notes, e.notes...), isPartial || e.partlyRefunded
+		for _, i := range e.items {
+			// Once the owner has said what an item is made as, only the notes still show a "nut allergy" among its options.
+			notes, isPartial = append(notes, i.options...), isPartial || i.partlyDone
+		}
+	}
+	var sameDue, sameName, sameEmail bool
+	if o.Due, sameDue = agreed(dues); !sameDue {
+		doubt("due", "the order has more than one due time, so none is used")
+	}
+	o.Phone, _ = agreed(phones)
+	o.Customer, sameName = agreed(names)
+	if o.Email, sameEmail = agreed(emails); !sameName || !sameEmail {
+		o.Customer, o.Email, o.Phone = "", "", ""
+		doubt("customer", "the order's rows name different customers, so none is used")
+	}
+	if isPartial {
+		doubt("quantity", "part of the order is refunded or handed over, and the export does not say how much, so its open lines count in full")
+	}
+	seen := map[string]bool{"": true}
+	o.Notes = strings.Join(slices.DeleteFunc(notes, func(note string) bool {
+		repeated := seen[note]
+		seen[note] = true
+		return repeated
+	}), "\n")
+}
+
+// agreed returns what all the texts that are not blank say, and nothing if they differ.
+func agreed(texts []string) (first string, same bool) {
+	for _, text := range texts {
+		if first = cmp.Or(first, text); text != "" && engine.Fold(text) != engine.Fold(first) {
+			return "", false
+		}
+	}
+	return first, true
+}

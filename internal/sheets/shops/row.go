@@ -1,0 +1,127 @@
+package shops
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/promisepatch/promisepatch/internal/sheets/cell"
+	"github.com/promisepatch/promisepatch/internal/sheets/grid"
+)
+
+// key keeps only letters and digits, in lower case.
+func key(text string) string {
+	return strings.Map(func(c rune) rune {
+		if !unicode.IsLetter(c) && !unicode.IsDigit(c) {
+			return -1
+		}
+		return unicode.ToLower(c)
+	}, text)
+}
+
+type columns struct {
+	headings []string
+	byKey    map[string]int
+	byName   map[string]int // the memory of row.get
+	// Apps, plug-ins and owners add columns of their own for these.
+	dues, freeText []int
+}
+
+var (
+	dueDate  = regexp.MustCompile(`^(?:meta)?(?:(?:[a-z]*(?:delivery|pickup|collection|fulfill?ment|due|event)(?:date|day|datetime|dateandtime)|dateof(?:delivery|pickup|collection))|due)$`)
+	dueClock = regexp.MustCompile(`^(?:meta)?(?:[a-z]*(?:delivery|pickup|collection|fulfill?ment|due|event)(?:time|slot|timeslot|window)|timeslot)$`)
+	freeText = regexp.MustCompile(`allerg|intoleran|diet|instruction|request|comment|message|note`)
+)
+
+// namedNotes are the columns that a shop's own reader deals with. WooCommerce's order_notes is its log of payments and e-mails.
+var namedNotes = []string{"notes", "noteattributes", "fulfillmentnotes", "customernote", "ordernotes"}
+
+func columnsOf(headings []string) *columns {
+	c := &columns{headings: headings, byKey: map[string]int{}, byName: map[string]int{}}
+	for at, heading := range headings {
+		k := key(heading)
+		if _, twice := c.byKey[k]; !twice {
+			c.byKey[k] = at
+		}
+		switch {
+		case dueDate.MatchString(k), dueClock.MatchString(k):
+			c.dues = append(c.dues, at)
+		case freeText.MatchString(k) && !slices.Contains(namedNotes, k):
+			c.freeText = append(c.freeText, at)
+		}
+	}
+	return c
+}
+
+type row struct {
+	grid.Record
+	*columns
+}
+
+// find returns -1 for a column that the export lacks.
+func (c *columns) find(heading string) int {
+	at, known := c.byName[heading]
+	if !known {
+		if at, known = c.byKey[key(heading)]; !known {
+			at = -1
+		}
+		c.byName[heading] = at
+	}
+	return at
+}
+
+// get returns the first of these cells that is not blank.
+func (r row) get(headings ...string) string {
+	for _, heading := range headings {
+		if text := r.Cell(r.find(heading)); text != "" {
+			return text
+		}
+	}
+	return ""
+}
+
+// A field is a value that a customer or an app has attached to an order.
+type field struct{ name, value string }
+
+func (f field) String() string { return strings.TrimPrefix(f.name+": "+f.value, ": ") }
+
+func (r row) fields() (found []field) {
+	for _, at := range slices.Concat(r.dues, r.freeText) {
+		if text := r.Cell(at); text != "" {
+			found = append(found, field{strings.TrimPrefix(r.headings[at], "meta:"), text})
+		}
+	}
+	return found
+}
+
+// attach takes the due time from fields, and keeps the others as notes.
+func (e *entry) attach(fields []field) {
+	var dates, clocks []string
+	for _, f := range fields {
+		switch k := key(f.name); {
+		case f.value == "":
+		case dueDate.MatchString(k):
+			dates = append(dates, f.value)
+		case dueClock.MatchString(k):
+			clocks = append(clocks, f.value)
+		case f.name != "" && slices.Contains([]string{"none", "no", "na"}, key(f.value)) && freeText.MatchString(k):
+			// "Allergies: none" would read as a mention of one.
+		default:
+			e.notes = append(e.notes, f.String())
+		}
+	}
+	if len(clocks) == 0 {
+		clocks = []string{""}
+	}
+	// Each is paired with one of the others, which is enough to show any disagreement.
+	for _, date := range dates {
+		e.dues = append(e.dues, cell.At(date, clocks[0]))
+	}
+	for i := 1; i < len(clocks) && len(dates) > 0; i++ {
+		e.dues = append(e.dues, cell.At(dates[0], clocks[i]))
+	}
+}
+
+// isPositive reports whether a sum of money or a count is more than nothing, however it is written.
+func isPositive(amount string) bool { return strings.ContainsAny(amount, "123456789") }

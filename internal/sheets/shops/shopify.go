@@ -1,0 +1,61 @@
+package shops
+
+import (
+	"strings"
+
+	"github.com/promisepatch/promisepatch/engine"
+)
+
+// Shopify has a row for each line, and an order's own details only in its first.
+var shopify = shop{
+	signs: []string{"Name", "Lineitem quantity", "Lineitem name"},
+	headings: map[string]string{
+		"order": "Name", "customer": "Billing Name", "item": "Lineitem name", "sku": "Lineitem sku", "quantity": "Lineitem quantity",
+		"due": "Note Attributes", "email": "Email", "phone": "Phone", "notes": "Notes",
+	},
+	read: readShopify,
+}
+
+func readShopify(r row) entry {
+	e := entry{
+		id: r.get("Name"), customer: r.get("Billing Name", "Shipping Name"), email: r.get("Email"),
+		phone: r.get("Phone", "Billing Phone", "Shipping Phone"), notes: []string{r.get("Notes")},
+		partlyRefunded: key(r.get("Financial Status")) == "partiallyrefunded",
+	}
+	switch paid, sent := key(r.get("Financial Status")), key(r.get("Fulfillment Status")); {
+	case r.get("Cancelled at") != "":
+		e.state = engine.Cancelled
+	case sent == "fulfilled":
+		e.state = engine.Fulfilled
+	case sent == "restocked", paid == "refunded":
+		e.state = engine.Cancelled
+	}
+	e.attach(append(r.fields(), attributesIn(r.get("Note Attributes"))...))
+
+	i := item{sku: r.get("Lineitem sku"), quantity: r.get("Lineitem quantity")}
+	i.name, i.variant, _ = strings.Cut(r.get("Lineitem name"), " - ")
+	switch key(r.get("Lineitem fulfillment status")) {
+	case "fulfilled":
+		i.state = engine.Fulfilled
+	case "restocked":
+		i.state = engine.Cancelled
+	case "partial":
+		i.partlyDone = true
+	}
+	if i.name+i.sku+i.quantity != "" {
+		e.items = []item{i}
+	}
+	return e
+}
+
+// attributesIn reads "name: value" lines. A value may run over several, and the later ones have no name.
+func attributesIn(text string) (found []field) {
+	for line := range strings.Lines(text) {
+		name, value, named := strings.Cut(line, ":")
+		if !named {
+			name, value = "", line
+		}
+		found = append(found, field{strings.TrimSpace(name), strings.TrimSpace(value)})
+	}
+	return found
+}
