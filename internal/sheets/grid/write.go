@@ -87,11 +87,11 @@ func (w *writer) addStyles() (err error) {
 }
 
 func (w *writer) addGuide(g Guide, pages []Page) error {
-	const lineLength, lineHeight = 100, 15
+	const width, lineLength, lineHeight = 120, 135, 15
 	f, row := w.file, 1
 	err := errors.Join(f.SetSheetName(f.GetSheetName(0), g.Name), w.fitToPage(g.Name),
 		f.SetSheetView(g.Name, 0, &excelize.ViewOptions{ShowGridLines: new(false)}),
-		f.SetColWidth(g.Name, "A", "A", 16), f.SetColWidth(g.Name, "B", "B", lineLength-16))
+		f.SetColWidth(g.Name, "A", "A", 16), f.SetColWidth(g.Name, "B", "B", width-16))
 	at := func(column string) string { return column + strconv.Itoa(row) }
 	put := func(column, text string, style int) {
 		err = errors.Join(err, f.SetCellStr(g.Name, at(column), text), f.SetCellStyle(g.Name, at(column), at(column), style))

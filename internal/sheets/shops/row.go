@@ -26,28 +26,31 @@ type columns struct {
 	byName   map[string]int // the memory of row.get
 	// Apps, plug-ins and owners add columns of their own for these.
 	dues, freeText []int
+	// slots are for the lines of an export that has all of an order in one row.
+	slots []slot
 }
 
 var (
 	dueDate  = regexp.MustCompile(`^(?:meta)?(?:(?:[a-z]*(?:delivery|pickup|collection|fulfill?ment|due|event)(?:date|day|datetime|dateandtime)|dateof(?:delivery|pickup|collection))|due)$`)
 	dueClock = regexp.MustCompile(`^(?:meta)?(?:[a-z]*(?:delivery|pickup|collection|fulfill?ment|due|event)(?:time|slot|timeslot|window)|timeslot)$`)
-	freeText = regexp.MustCompile(`allerg|intoleran|diet|instruction|request|comment|message|note`)
+	freeText = regexp.MustCompile(`allerg|intoleran|diet|instruction|request|comment|message|note|^tags$`)
 )
 
-// namedNotes are the columns that a shop's own reader deals with. WooCommerce's order_notes is its log of payments and e-mails.
+// namedNotes are the columns that a shop's own reader deals with.
 var namedNotes = []string{"notes", "noteattributes", "fulfillmentnotes", "customernote", "ordernotes"}
 
 func columnsOf(headings []string) *columns {
-	c := &columns{headings: headings, byKey: map[string]int{}, byName: map[string]int{}}
+	c := &columns{headings: headings, byKey: map[string]int{}, byName: map[string]int{}, slots: slotsIn(headings)}
 	for at, heading := range headings {
 		k := key(heading)
 		if _, twice := c.byKey[k]; !twice {
 			c.byKey[k] = at
 		}
 		switch {
+		case slotHeading.MatchString(heading):
 		case dueDate.MatchString(k), dueClock.MatchString(k):
 			c.dues = append(c.dues, at)
-		case freeText.MatchString(k) && !slices.Contains(namedNotes, k):
+		case freeText.MatchString(k) && !slices.Contains(namedNotes, k), strings.HasPrefix(heading, "meta:") && !strings.HasPrefix(heading, "meta:_"):
 			c.freeText = append(c.freeText, at)
 		}
 	}
@@ -83,6 +86,14 @@ func (r row) get(headings ...string) string {
 
 // A field is a value that a customer or an app has attached to an order.
 type field struct{ name, value string }
+
+func fieldIn(text string) field {
+	name, value, named := strings.Cut(text, ":")
+	if !named {
+		name, value = "", text
+	}
+	return field{strings.TrimSpace(name), strings.TrimSpace(value)}
+}
 
 func (f field) String() string { return strings.TrimPrefix(f.name+": "+f.value, ": ") }
 

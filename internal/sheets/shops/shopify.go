@@ -51,11 +51,7 @@ func readShopify(r row) entry {
 // attributesIn reads "name: value" lines. A value may run over several, and the later ones have no name.
 func attributesIn(text string) (found []field) {
 	for line := range strings.Lines(text) {
-		name, value, named := strings.Cut(line, ":")
-		if !named {
-			name, value = "", line
-		}
-		found = append(found, field{strings.TrimSpace(name), strings.TrimSpace(value)})
+		found = append(found, fieldIn(line))
 	}
 	return found
 }

@@ -3,7 +3,6 @@ package shops
 import (
 	"cmp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/promisepatch/promisepatch/engine"
@@ -36,7 +35,7 @@ func readWooCommerce(r row) entry {
 	e := entry{
 		id: r.get("order_number", "order_id"), customer: cmp.Or(person("billing"), r.get("billing_company"), person("shipping")),
 		email: r.get("billing_email", "customer_email"), phone: r.get("billing_phone", "shipping_phone"),
-		notes: []string{r.get("customer_note"), r.get("Notes")}, partlyRefunded: r.get("refund_items") != "",
+		notes: []string{r.get("customer_note"), r.get("Notes")},
 	}
 	switch strings.TrimPrefix(key(r.get("status")), "wc") {
 	case "completed":
@@ -45,55 +44,42 @@ func readWooCommerce(r row) entry {
 		e.state = engine.Cancelled
 	}
 	e.attach(r.fields())
+	e.notes = append(e.notes, staffNotes(r.get("order_notes"))...)
 
-	add := func(name, sku, quantity, packed string) {
-		if i := unpack(item{name: name, sku: sku, quantity: quantity}, packed); i.text()+i.sku+i.quantity != "" {
+	var lines [][]field
+	if r.find("item_name") >= 0 {
+		quantity := less(r.get("item_quantity"), r.get("item_refunded_qty"))
+		lines = [][]field{append(metaIn(r.get("item_meta")), field{"name", r.get("item_name")}, field{"sku", r.get("item_sku")}, field{"quantity", quantity})}
+	} else {
+		e.partlyRefunded = r.get("refund_items") != ""
+	}
+	for _, s := range r.slots {
+		lines = append(lines, s.fieldsIn(r))
+	}
+	for _, fields := range lines {
+		if i := itemOf(fields); i.text()+i.sku+i.quantity != "" {
 			e.items = append(e.items, i)
 		}
 	}
-	add(r.get("item_name"), r.get("item_sku"), r.get("item_quantity"), r.get("item_meta"))
-	for n := 1; ; n++ {
-		wide, packed := "Product Item "+strconv.Itoa(n), "line_item_"+strconv.Itoa(n)
-		if r.find(wide+" Name") < 0 && r.find(packed) < 0 {
-			return e
-		}
-		add(r.get(wide+" Name"), r.get(wide+" SKU"), r.get(wide+" Quantity"), r.get(packed)+"|"+r.get(wide+" Meta"))
-	}
+	return e
 }
 
-// bookkeeping is what a packed line holds that is no option.
-var bookkeeping = []string{
-	"productid", "variationid", "total", "subtotal", "tax", "totaltax", "subtotaltax", "taxdata", "refunded", "refundedqty", "type",
+// staffNotes leaves out the shop's own log of payments and e-mails.
+func staffNotes(log string) (notes []string) {
+	for note := range strings.SplitSeq(log, "||") {
+		if content, _, _ := strings.Cut(note, "|date:"); !strings.HasSuffix(note, "added_by:system") {
+			notes = append(notes, strings.TrimPrefix(content, "content:"))
+		}
+	}
+	return notes
 }
 
-// unpack completes an item from a cell such as "name:Tart - Large|sku:T1|quantity:2|meta:pa_size:large".
-func unpack(i item, packed string) item {
-	var meta []field
-	for part := range strings.SplitSeq(packed, "|") {
-		part, isMeta := strings.CutPrefix(strings.TrimSpace(part), "meta:")
-		for _, f := range attributesIn(part) {
-			switch k := key(f.name); {
-			case f.value == "" || strings.HasPrefix(f.name, "_"): // WordPress hides such names from customers
-			case isMeta:
-				meta = append(meta, f)
-			case k == "name":
-				i.name = cmp.Or(i.name, f.value)
-			case k == "sku":
-				i.sku = cmp.Or(i.sku, f.value)
-			case k == "quantity":
-				i.quantity = cmp.Or(i.quantity, f.value)
-			case !slices.Contains(bookkeeping, k):
-				meta = append(meta, f)
-			}
-		}
+// less leaves a quantity as it is unless a plain part of it is refunded.
+func less(quantity, refunded string) string {
+	ordered, err := engine.ParseQuantity(quantity)
+	back, backErr := engine.ParseQuantity(refunded)
+	if err != nil || backErr != nil || back.Sign() < 0 || back.Cmp(ordered) > 0 {
+		return quantity
 	}
-	i.name, i.variant, _ = strings.Cut(i.name, " - ")
-	for _, f := range meta {
-		// A variation's name lists its attributes: "Tart - Large, Lemon".
-		if !slices.ContainsFunc(strings.Split(i.variant, ","), func(named string) bool { return named != "" && key(named) == key(f.value) }) {
-			f.name = strings.TrimPrefix(f.name, "pa_")
-			i.options = append(i.options, f.String())
-		}
-	}
-	return i
+	return ordered.Sub(back).String()
 }
