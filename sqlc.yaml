@@ -69,6 +69,12 @@ sql:
           - { column: "plans.outline", go_type: { type: Outline } }
           - { column: "plans.changes", go_type: { type: PlanChange, slice: true } }
           - { column: "case_orders.resolution", go_type: { type: Resolution, pointer: true } }
+          - { column: "*.import_id", go_type: { import: github.com/promisepatch/promisepatch/internal/step, type: ImportID } }
+          - { column: "imports.state", go_type: { import: github.com/promisepatch/promisepatch/internal/step, type: ImportState } }
+          - { column: "imports.digest", go_type: { import: *engine, type: Digest } }
+          - { column: "baselines.table_name", go_type: { import: github.com/promisepatch/promisepatch/internal/sheets, type: TableName } }
+          - { column: "baselines.baseline", go_type: { import: &merge github.com/promisepatch/promisepatch/internal/merge, type: Baseline } }
+          - { column: "edits.change", go_type: { import: *merge, type: Change } }
           - { column: "users.role", go_type: { type: Role } }
           - { column: "last_taps.tap", go_type: { type: Tap } }
           - { column: "cases.suggestion", go_type: { import: *engine, type: Fact, slice: true } }

@@ -13,6 +13,7 @@ import (
 
 	"github.com/promisepatch/promisepatch/internal/cases"
 	"github.com/promisepatch/promisepatch/internal/channel"
+	"github.com/promisepatch/promisepatch/internal/imports"
 	"github.com/promisepatch/promisepatch/internal/link"
 	"github.com/promisepatch/promisepatch/internal/mirror"
 	"github.com/promisepatch/promisepatch/internal/model"
@@ -24,6 +25,7 @@ import (
 // Config is what the activities reach.
 type Config struct {
 	Desk    *cases.Desk
+	Dock    imports.Dock
 	Orders  orders.System
 	Mirror  *mirror.Mirror
 	Channel channel.Channel // nil if customers cannot be written to
@@ -45,6 +47,8 @@ func Register(w worker.ActivityRegistry, c Config) {
 	register(w, step.Revalidate, c.revalidate)
 	register(w, step.AmendOrder, c.amend)
 	register(w, step.NotifyCustomer, c.sender(step.Notice))
+
+	register(w, step.AdvanceImport, c.Dock.Advance)
 }
 
 func register[In, Out any](w worker.ActivityRegistry, name step.Activity[In, Out], fn func(context.Context, In) (Out, error)) {

@@ -76,7 +76,7 @@ func (b *Cookbook) variantFor(old *good, f Fix) *variant {
 		return nil
 	}
 	for _, v := range b.variantsOf(old) {
-		if v.recipe.name == f.Recipe && v.swap.InsteadOf == f.InsteadOf && v.swap.Use == f.Use {
+		if !v.swap.OneOff && v.recipe.name == f.Recipe && v.swap.InsteadOf == f.InsteadOf && v.swap.Use == f.Use {
 			return v
 		}
 	}

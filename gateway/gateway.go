@@ -45,7 +45,7 @@ func New(config Config) http.Handler {
 	// Only a proxy on this machine is believed about where a request came from.
 	e.IPExtractor = echo.ExtractIPFromXFFHeader(echo.TrustLinkLocal(false), echo.TrustPrivateNet(false))
 	e.Use(g.logRequests, middleware.RecoverWithConfig(middleware.RecoverConfig{DisablePrintStack: true, DisableErrorHandler: true}),
-		middleware.BodyLimit("1M"), g.guardResponses, readParams)
+		middleware.BodyLimitWithConfig(middleware.BodyLimitConfig{Limit: "1M", Skipper: office.IsUpload}), g.guardResponses, readParams)
 
 	e.GET("/healthz", func(c echo.Context) error { return c.JSON(http.StatusOK, health{"alive"}) })
 	e.GET("/readyz", g.ready)

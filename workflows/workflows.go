@@ -18,6 +18,7 @@ import (
 func Register(w worker.WorkflowRegistry) {
 	w.RegisterWorkflowWithOptions(runCase, workflow.RegisterOptions{Name: step.CaseWorkflow})
 	w.RegisterWorkflowWithOptions(runBatch, workflow.RegisterOptions{Name: step.BatchWorkflow})
+	w.RegisterWorkflowWithOptions(runImport, workflow.RegisterOptions{Name: step.ImportWorkflow})
 }
 
 // do runs an activity until it succeeds. The retries need no limit: each one looks at the order's

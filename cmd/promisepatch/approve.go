@@ -6,12 +6,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"net/url"
-	"os"
 	"strings"
-
-	xterm "golang.org/x/term"
 
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/internal/apiclient"
@@ -22,31 +18,19 @@ import (
 
 type approveCommand struct {
 	Case string `arg:"" help:"The case's id, or the address of its page."`
-	URL  string `default:"http://127.0.0.1:8080" help:"Where PromisePatch is served; ${default} by default." placeholder:"URL"`
-	User string `default:"owner" help:"Who is approving; ${default} by default." placeholder:"NAME"`
-	Go   bool   `help:"Confirm the plan too, which sets it going."`
+	signInFlags
+	Go bool `help:"Confirm the plan too, which sets it going."`
 }
 
 // Run asks for the password and for a yes every time. Neither has a flag, since an approval is a person's act.
-func (c *approveCommand) Run(ctx context.Context, term terminal) (err error) {
+func (c *approveCommand) Run(ctx context.Context, term terminal) error {
 	id := engine.CaseID(c.Case)
 	if page, err := url.Parse(c.Case); err == nil && page.Host != "" {
 		c.URL, id = page.Scheme+"://"+page.Host, engine.CaseID(strings.TrimPrefix(page.Path, "/cases/"))
 	}
-	if err := checkURL("--url", c.URL); err != nil {
-		return err
-	}
-	typed := bufio.NewReader(term.in)
-	password, err := askPassword(term, typed, fmt.Sprintf("Password of %s at %s: ", printable(c.User), c.URL))
-	if err != nil {
-		return err
-	}
-	client, err := apiclient.New(c.URL).SignIn(ctx, c.User, password)
-	if err != nil {
-		return err
-	}
-	defer func() { err = errors.Join(err, client.SignOut(context.WithoutCancel(ctx))) }()
-	return c.approve(ctx, term, typed, client, id)
+	return c.signedIn(ctx, term, func(typed *bufio.Reader, client apiclient.Client) error {
+		return c.approve(ctx, term, typed, client, id)
+	})
 }
 
 func (c *approveCommand) approve(ctx context.Context, term terminal, typed *bufio.Reader, client apiclient.Client, id engine.CaseID) error {
@@ -100,23 +84,4 @@ func wholeCase(ctx context.Context, client apiclient.Client, id engine.CaseID) (
 		view.Orders, view.Next = append(view.Orders, more.Orders...), more.Next
 	}
 	return view, err
-}
-
-func askPassword(term terminal, typed *bufio.Reader, prompt string) (string, error) {
-	fmt.Fprint(term.err, prompt)
-	defer fmt.Fprintln(term.err)
-	if keyboard, ok := term.in.(*os.File); ok && isTerminal(keyboard) {
-		password, err := xterm.ReadPassword(int(keyboard.Fd()))
-		return string(password), err
-	}
-	line, err := typed.ReadString('\n')
-	if line == "" && err != nil {
-		return "", errors.New("no password was given")
-	}
-	return strings.TrimRight(line, "\r\n"), nil
-}
-
-func isTerminal(w io.Writer) bool {
-	file, ok := w.(*os.File)
-	return ok && xterm.IsTerminal(int(file.Fd()))
 }

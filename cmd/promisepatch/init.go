@@ -20,16 +20,9 @@ type initCommand struct {
 }
 
 func (c *initCommand) Run(term terminal) error {
-	path := c.File
-	if info, err := os.Stat(path); err == nil && info.IsDir() {
-		path = filepath.Join(path, "kitchen.xlsx")
-	}
-	switch strings.ToLower(filepath.Ext(path)) {
-	case "":
-		path += ".xlsx"
-	case ".xlsx":
-	default:
-		return fmt.Errorf("%s is no name for a workbook; choose one that ends in .xlsx", path)
+	path, err := workbookPath(c.File)
+	if err != nil {
+		return err
 	}
 	var workbook bytes.Buffer
 	if err := sheets.WriteStarter(&workbook, time.Now().In(localZone())); err != nil {
@@ -42,9 +35,22 @@ func (c *initCommand) Run(term terminal) error {
 	if strings.ContainsAny(path, " '&()") {
 		typed = strconv.Quote(path)
 	}
-	_, err := fmt.Fprintf(term.out, "Wrote %s, with a small example bakery in it.\n\nTry it:  promisepatch plan %s --say %q\n"+
+	_, err = fmt.Fprintf(term.out, "Wrote %s, with a small example bakery in it.\n\nTry it:  promisepatch plan %s --say %q\n"+
 		"Next:    open it, and type over the examples. Its first sheet says how.\n", path, typed, sheets.StarterNews)
 	return err
+}
+
+func workbookPath(path string) (string, error) {
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		return filepath.Join(path, "kitchen.xlsx"), nil
+	}
+	switch strings.ToLower(filepath.Ext(path)) {
+	case "":
+		return path + ".xlsx", nil
+	case ".xlsx":
+		return path, nil
+	}
+	return "", fmt.Errorf("%s is no name for a workbook; choose one that ends in .xlsx", path)
 }
 
 func createNew(path string, data []byte) error {

@@ -18,6 +18,10 @@ type commands struct {
 	Up   upCommand   `cmd:"" help:"Run the whole product on your own kitchen, with all its state in one folder."`
 	Plan planCommand `cmd:"" help:"Show what some bad news would break and what could be done. Needs no server and changes nothing."`
 
+	Check  checkCommand  `cmd:"" help:"Say what is wrong with a kitchen's files and how ready the kitchen is. Changes nothing."`
+	Import importCommand `cmd:"" help:"Show what files would change in the running kitchen, and bring them in on a yes."`
+	Export exportCommand `cmd:"" help:"Write the running kitchen to a workbook."`
+
 	Serve         serveCommand         `cmd:"" help:"Run one role by itself."`
 	Approve       approveCommand       `cmd:"" help:"Show a case's plan, and approve it as a signed-in person."`
 	ResetPassword resetPasswordCommand `cmd:"" help:"Print a link at which a lost password can be chosen anew."`

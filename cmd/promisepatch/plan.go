@@ -29,7 +29,7 @@ func (c *planCommand) Run(term terminal) error {
 		return errors.New("say what happened, with --say TEXT or --facts FILE")
 	}
 	now := time.Now().UTC().Truncate(time.Second)
-	files, err := loadKitchen(c.Path, now, term)
+	files, err := loadKitchen(now, term, c.Path)
 	if err != nil {
 		return err
 	}

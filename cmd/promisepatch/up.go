@@ -67,7 +67,7 @@ func (c *upCommand) Run(ctx context.Context, term terminal) (err error) {
 		},
 	}
 	if c.Kitchen != "" {
-		s.config.Kitchen = func(now time.Time) (sheets.Loaded, error) { return loadKitchen(c.Kitchen, now, term) }
+		s.config.Kitchen = func(now time.Time) (sheets.Loaded, error) { return loadKitchen(now, term, c.Kitchen) }
 	}
 	switch {
 	case c.Practice:
@@ -84,7 +84,7 @@ func (c *upCommand) greet(term terminal, r running) {
 	say := func(format string, args ...any) { fmt.Fprintf(term.out, format+"\n", args...) }
 	r.printAddresses(term.out)
 	if c.Kitchen != "" && !r.Imported {
-		say("The data folder already has a kitchen, so %s was not read.", c.Kitchen)
+		say("The data folder already has a kitchen, so %s was not read. To bring in changes, use promisepatch import.", c.Kitchen)
 	}
 	public, _ := url.Parse(r.publicURL)
 	switch host := public.Hostname(); {
@@ -95,19 +95,18 @@ func (c *upCommand) greet(term terminal, r running) {
 	case isLocal(host):
 		say("Customers' links begin with %s, which their phones cannot open. Set --public-url.", r.publicURL)
 	}
-	switch {
-	case !r.HasKitchen:
-		say("\nNext: stop with Ctrl-C, and start again with --kitchen and a folder of your CSV files.")
-	case r.SetupPath != "":
-		say("\nNext: choose the owner's password at %s%s", r.url, r.SetupPath)
-	default:
-		say("\nNext: sign in at %s", r.url)
+	next := "sign in at " + r.url
+	if r.SetupPath != "" {
+		next = "choose the owner's password at " + r.url + r.SetupPath
+	}
+	if say("\nNext: %s", next); !r.HasKitchen {
+		say("The kitchen is empty, and the console will ask for your files.")
 	}
 	say("Ctrl-C stops it.")
 }
 
-func loadKitchen(path string, now time.Time, term terminal) (sheets.Loaded, error) {
-	found, err := sheets.Open(path)
+func loadKitchen(now time.Time, term terminal, paths ...string) (sheets.Loaded, error) {
+	found, err := sheets.Open(paths...)
 	if err != nil {
 		return sheets.Loaded{}, err
 	}

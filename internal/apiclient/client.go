@@ -7,6 +7,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"io"
 	"net/http"
 	"net/http/cookiejar"
 	"net/url"
@@ -54,8 +55,28 @@ func (c Client) SignIn(ctx context.Context, user, password string) (_ Client, er
 
 // SignOut ends the session.
 func (c Client) SignOut(ctx context.Context) error {
-	_, err := call[Nothing](ctx, c, http.MethodDelete, "/session", nil)
+	return c.Delete(ctx, "/session")
+}
+
+// Patient returns a Client that waits as long as a large file takes.
+func (c Client) Patient() Client {
+	c.http = new(*c.http)
+	c.http.Timeout = 15 * time.Minute
+	return c
+}
+
+// Delete removes something.
+func (c Client) Delete(ctx context.Context, path string) error {
+	_, err := call[Nothing](ctx, c, http.MethodDelete, path, nil)
 	return err
+}
+
+// Download copies an answer that is not JSON.
+func (c Client) Download(ctx context.Context, path string, to io.Writer) error {
+	return c.send(ctx, http.MethodGet, path, nil, func(body io.Reader) error {
+		_, err := io.Copy(to, body)
+		return err
+	})
 }
 
 // Nothing is a body that is empty, or of no interest.
@@ -88,25 +109,30 @@ func Post[Out, In any](ctx context.Context, c Client, path string, in In) (out O
 }
 
 func call[Out any](ctx context.Context, c Client, method, path string, body []byte) (out Out, err error) {
+	err = c.send(ctx, method, path, body, func(answer io.Reader) error { return json.NewDecoder(answer).Decode(&out) })
+	return out, err
+}
+
+func (c Client) send(ctx context.Context, method, path string, body []byte, read func(io.Reader) error) error {
 	request, err := http.NewRequestWithContext(ctx, method, c.base+path, bytes.NewReader(body))
 	if err != nil {
-		return out, err
+		return err
 	}
 	request.Header = c.header.Clone()
 	answer, err := c.http.Do(request)
 	if err != nil {
-		return out, fmt.Errorf("PromisePatch does not answer: %w", err)
+		return fmt.Errorf("PromisePatch does not answer: %w", err)
 	}
 	defer answer.Body.Close()
 	switch answer.StatusCode {
 	case http.StatusNoContent:
-		return out, nil
+		return nil
 	case http.StatusOK, http.StatusAccepted:
-		return out, json.NewDecoder(answer.Body).Decode(&out)
+		return read(answer.Body)
 	}
 	var refusal RefusalError
 	if json.NewDecoder(answer.Body).Decode(&refusal) != nil || refusal.Code == "" {
-		return out, fmt.Errorf("%s answered %s, which PromisePatch would not", c.base, answer.Status)
+		return fmt.Errorf("%s answered %s, which PromisePatch would not", c.base, answer.Status)
 	}
-	return out, &refusal
+	return &refusal
 }

@@ -22,9 +22,11 @@ import (
 	"github.com/promisepatch/promisepatch/internal/cases"
 	"github.com/promisepatch/promisepatch/internal/channel"
 	"github.com/promisepatch/promisepatch/internal/day"
+	"github.com/promisepatch/promisepatch/internal/imports"
 	"github.com/promisepatch/promisepatch/internal/link"
 	"github.com/promisepatch/promisepatch/internal/mirror"
 	"github.com/promisepatch/promisepatch/internal/model"
+	"github.com/promisepatch/promisepatch/internal/records"
 	"github.com/promisepatch/promisepatch/internal/sheets"
 	"github.com/promisepatch/promisepatch/internal/shop"
 	"github.com/promisepatch/promisepatch/internal/staff"
@@ -61,7 +63,7 @@ type Config struct {
 type App struct {
 	// KitchenName is what the kitchen calls itself.
 	KitchenName string
-	// HasKitchen and Imported say whether there is a kitchen, and whether it was loaded just now.
+	// HasKitchen and Imported say whether there was a kitchen at the start, and whether it was loaded then.
 	HasKitchen, Imported bool
 	// SetupPath is the one-time page at which the owner chooses a password, if she has none.
 	SetupPath string
@@ -75,6 +77,7 @@ type App struct {
 	orders    *orderSystem
 	mirror    *mirror.Mirror
 	desk      *cases.Desk
+	dock      imports.Dock
 	links     link.Signer
 	handler   http.Handler
 	stopping  chan struct{}
@@ -103,9 +106,6 @@ func (a *App) open(ctx context.Context) (err error) {
 	if err := a.openOrders(ctx); err != nil {
 		return err
 	}
-	if err := a.loadKitchen(ctx); err != nil {
-		return err
-	}
 
 	key, err := c.Secret("links")
 	if err != nil {
@@ -113,7 +113,12 @@ func (a *App) open(ctx context.Context) (err error) {
 	}
 	a.links, a.desk = link.NewSigner(key, c.PublicURL), cases.NewDesk(a.store)
 	a.mirror = mirror.New(a.orders.client, a.desk, a.store, c.Log)
-
+	if a.dock.Shop = (shop.Shop{Store: a.store, Desk: a.desk, Mirror: a.mirror}); a.orders.book != nil {
+		a.dock.Book = a.orders.client
+	}
+	if err := a.loadKitchen(ctx); err != nil {
+		return err
+	}
 	return a.openGateway(ctx)
 }
 
@@ -124,7 +129,7 @@ func (a *App) openGateway(ctx context.Context) error {
 		return err
 	}
 	office := gateway.Office{
-		Desk: a.desk, Board: day.NewBoard(a.store, a.desk), Shop: shop.Shop{Store: a.store, Desk: a.desk, Mirror: a.mirror},
+		Desk: a.desk, Board: day.NewBoard(a.store, a.desk), Shop: a.dock.Shop, Dock: a.dock, Cabinet: records.Cabinet(a.dock),
 		Roster: staff.NewRoster(a.store, tickets, c.Agent), Links: a.links, Patience: cmp.Or(c.Patience, 10*time.Second),
 		PublicURL: c.PublicURL, TemporalUI: c.TemporalUI, Story: c.Story, Log: c.Log,
 	}
@@ -135,9 +140,7 @@ func (a *App) openGateway(ctx context.Context) error {
 		return err
 	}
 	c.MCP.GatewayURL, c.MCP.Hosts = self.String(), append(slices.Clip(c.MCP.Hosts), self.Hostname(), public.Hostname())
-	if a.orders.book != nil {
-		office.Shop.Book, office.Practice = a.orders.client, c.Practice
-	}
+	office.Practice = c.Practice && a.orders.book != nil
 	if a.SetupPath, err = office.Roster.EnsureOwner(ctx, c.OwnerPassword); err != nil {
 		return fmt.Errorf("making the owner's account: %w", err)
 	}
@@ -172,7 +175,7 @@ func (a *App) Work(ctx context.Context) error {
 		StickyScheduleToStartTimeout: 2 * time.Second,
 	})
 	workflows.Register(w)
-	activities.Register(w, activities.Config{Desk: a.desk, Orders: a.orders.client, Mirror: a.mirror, Channel: a.config.Channel, Model: a.config.Model, Links: a.links})
+	activities.Register(w, activities.Config{Desk: a.desk, Dock: a.dock, Orders: a.orders.client, Mirror: a.mirror, Channel: a.config.Channel, Model: a.config.Model, Links: a.links})
 	if err := w.Start(); err != nil {
 		return fmt.Errorf("starting the worker: %w", err)
 	}

@@ -36,6 +36,10 @@ func (w *world) holdToContract(request *http.Request, body string, answer respon
 	_, router := contract()
 	route, parameters, err := router.FindRoute(request)
 	require.NoError(w, err, "%s %s is not in the document", request.Method, request.URL.Path)
+	if answer.header.Get("Content-Disposition") != "" { // a workbook has no schema
+		require.Contains(w, route.Operation.Responses.Status(answer.status).Value.Content, answer.header.Get("Content-Type"))
+		return
+	}
 	request.Body = io.NopCloser(strings.NewReader(body))
 	input := &openapi3filter.RequestValidationInput{Request: request, PathParams: parameters, Route: route, Options: &openapi3filter.Options{
 		IncludeResponseStatus: true, ExcludeRequestBody: route.Operation.RequestBody == nil,

@@ -35,7 +35,11 @@ var apiRoutes = map[string]string{
 	"POST /cases/{case}/clarify": workers, "POST /cases/{case}/correct": workers, "POST /cases/{case}/confirm": workers, "POST /cases/{case}/withdraw": workers,
 
 	"POST /cases/{case}/approve": people, "POST /orders/{order}/pin": people, "POST /cases/{case}/orders/{order}/hand-over": people,
-	"POST /cases/{case}/orders/{order}/answer": people, "GET /practice/messages": people, "PATCH /practice/orders/{order}": people,
+	"POST /cases/{case}/orders/{order}/answer": people, "GET /practice/messages": people,
+	"GET /records/{kind}": people, "POST /records/{kind}": people, "GET /records/{kind}/{key}": people, "PUT /records/{kind}/{key}": people,
+	"DELETE /records/{kind}/{key}": people, "POST /stock/counts": people, "GET /changes": people, "GET /readiness": people,
+
+	"POST /imports": owners, "GET /imports/{import}": owners, "POST /imports/{import}/switch-on": owners, "DELETE /imports/{import}": owners, "GET /export": owners,
 
 	"POST /cases/{case}/orders/{order}/try": owners, "POST /cases/{case}/orders/{order}/resolve": owners, "GET /people": owners,
 	"POST /users": owners, "PATCH /users/{user}": owners, "POST /tokens": owners, "DELETE /tokens/{token}": owners,
@@ -44,12 +48,17 @@ var apiRoutes = map[string]string{
 // A token opens no page, so a service is a stranger here.
 var consoleRoutes = map[string]string{
 	"GET /": "OWV", "GET /sheet": "OWV", "GET /cases": "OWV", "GET /cases/{case}": "OWV", "GET /cases/{case}/withdraw": "OWV", "GET /desk": "OWV",
-	"GET /cases/{case}/orders/{order}": "OWV", "GET /more": "OWV", "GET /practice/orders": "OWV", "GET /events": "OWV", "POST /password": "OWV", "POST /sign-out": "OWV",
+	"GET /cases/{case}/orders/{order}": "OWV", "GET /more": "OWV", "GET /events": "OWV", "POST /password": "OWV", "POST /sign-out": "OWV",
 
 	"GET /report": people, "GET /report/{kind}": people, "POST /cases": people, "POST /cases/{case}/clarify": people, "POST /cases/{case}/correct": people,
 	"POST /cases/{case}/approve": people, "POST /cases/{case}/withdraw": people, "POST /cases/{case}/orders/{order}/hand-over": people,
 	"POST /cases/{case}/orders/{order}/answer": people, "POST /deliveries/{delivery}/receive": people, "POST /orders/{order}/lines/{line}/task": people,
-	"POST /orders/{order}/pin": people, "POST /assistant": people, "GET /assistant/tools": people, "POST /assistant/tools/{tool}": people, "GET /practice/phone": people, "POST /practice/orders/{order}": people,
+	"POST /orders/{order}/pin": people, "POST /assistant": people, "GET /assistant/tools": people, "POST /assistant/tools/{tool}": people, "GET /practice/phone": people,
+	"GET /kitchen": people, "GET /records/{kind}": people, "GET /new/{kind}": people, "GET /records/{kind}/{key}": people, "POST /records/{kind}": people,
+	"POST /records/{kind}/{key}": people, "POST /records/{kind}/{key}/remove": people, "GET /stock": people, "POST /stock": people, "GET /changes": people,
+
+	"GET /imports": owners, "POST /imports": owners, "GET /imports/{import}": owners, "POST /imports/{import}/switch-on": owners,
+	"POST /imports/{import}/discard": owners, "GET /export": owners, "GET /starter": "OWV",
 
 	"GET /cases/{case}/orders/{order}/resolve": owners, "POST /cases/{case}/orders/{order}/resolve": owners, "GET /people": owners,
 	"POST /users": owners, "POST /users/{user}": owners, "POST /tokens": owners, "POST /tokens/{token}/revoke": owners,
@@ -176,7 +185,7 @@ func TestOnlyPeopleWhoWorkHereSeeContactsAndNobodySeesALinkOutsidePractice(t *te
 		assert.Contains(t, seen.String(), "[their link]")
 		assert.NotContains(t, seen.String(), link[len(link)-20:])
 	}
-	for _, path := range []string{"/practice/phone", "/practice/orders", "/api/v1/practice/messages", "/enter/" + strings.Repeat("0", 60)} {
+	for _, path := range []string{"/practice/phone", "/api/v1/practice/messages", "/enter/" + strings.Repeat("0", 60)} {
 		assert.Equal(t, http.StatusNotFound, w.request(w.owner, http.MethodGet, w.url+path, "").status, path)
 	}
 }

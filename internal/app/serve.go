@@ -11,6 +11,7 @@ import (
 	"go.uber.org/zap"
 	"golang.org/x/sync/errgroup"
 
+	"github.com/promisepatch/promisepatch/internal/kitchen"
 	"github.com/promisepatch/promisepatch/internal/problem"
 	"github.com/promisepatch/promisepatch/internal/relay"
 )
@@ -24,9 +25,7 @@ func (a *App) Serve(ctx context.Context) error {
 	run(func(ctx context.Context) { <-ctx.Done(); close(a.stopping) })
 	run(a.store.Listen)
 	run(relay.Relay{Store: a.store, Temporal: a.temporal, TaskQueue: a.taskQueue, Log: a.config.Log}.Run)
-	if a.HasKitchen {
-		run(a.mirror.Run)
-	}
+	run(a.mirror.Run)
 	if book := a.orders.book; book != nil {
 		group.Go(func() error { return book.Run(ctx) })
 	}
@@ -40,16 +39,15 @@ func (a *App) ready(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, 3*time.Second)
 	defer cancel()
 	notReady := func(why string) error { return problem.New(problem.Unavailable, "not_ready", "%s", why) }
-	if !a.HasKitchen {
+	if catalog, err := kitchen.Catalog(ctx, a.store.Queries); err != nil {
+		return notReady("The database does not answer.")
+	} else if kitchen.IsEmpty(catalog) {
 		return notReady("No kitchen is loaded.")
 	}
 	select {
 	case <-a.OrdersRead():
 	default:
 		return notReady("The orders have not been read yet.")
-	}
-	if _, err := a.store.Installation(ctx); err != nil {
-		return notReady("The database does not answer.")
 	}
 	if _, err := a.temporal.CheckHealth(ctx, &client.CheckHealthRequest{}); err != nil {
 		return notReady("Temporal does not answer.")

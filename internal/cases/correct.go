@@ -12,6 +12,7 @@ import (
 	"github.com/promisepatch/promisepatch/internal/kitchen"
 	"github.com/promisepatch/promisepatch/internal/problem"
 	"github.com/promisepatch/promisepatch/internal/staff"
+	"github.com/promisepatch/promisepatch/internal/store"
 	"github.com/promisepatch/promisepatch/internal/store/db"
 )
 
@@ -108,7 +109,9 @@ func (t *caseTx) correct(ctx context.Context, by staff.Actor, c Correction) erro
 		}
 	}
 	before, err := t.BooksBefore(ctx, id)
-	if err != nil {
+	if store.IsMissing(err) {
+		return kitchen.ErrRecordsChanged
+	} else if err != nil {
 		return err
 	}
 	if t.c.Impact, err = kitchen.Correct(ctx, t.Queries, k, kitchen.Correction{

@@ -89,6 +89,9 @@ func (t tx) checkStatement(ctx context.Context, s Statement) ([]engine.Fact, err
 	if err != nil {
 		return nil, err
 	}
+	if kitchen.IsEmpty(k.Catalog) {
+		return nil, problem.New(problem.Unavailable, "no_kitchen", "No kitchen is loaded yet. The owner can upload its files in the console.")
+	}
 	if s.hasFacts() == (s.Text != "") {
 		return nil, problem.New(problem.Invalid, "text_or_facts", `Say what happened with either "text" or "facts".`)
 	}

@@ -28,14 +28,14 @@ type Correction struct {
 func Correct(ctx context.Context, q *db.Queries, k engine.Kitchen, c Correction) (engine.Impact, error) {
 	before := engine.Kitchen{Catalog: k.Catalog, Stock: c.Before.Stock, Deliveries: c.Before.Deliveries, Outages: c.Before.Outages}
 	wrong, _, err := before.Apply(c.Wrong, c.At)
-	if err != nil {
-		return engine.Impact{}, err
+	if err != nil { // they could be applied then, so what they are about has left the records
+		return engine.Impact{}, ErrRecordsChanged
 	}
 	right, impact, err := before.Apply(c.Right, c.At)
 	if err != nil {
 		return impact, problem.New(problem.Invalid, "bad_facts", "%s", err).In("facts")
 	}
-	m := merge{q, k, wrong, right}
+	m := mending{q, k, wrong, right}
 	if err := m.deliveries(ctx); err != nil {
 		return impact, err
 	}
@@ -45,7 +45,10 @@ func Correct(ctx context.Context, q *db.Queries, k engine.Kitchen, c Correction)
 	return impact, m.stock(ctx, c)
 }
 
-type merge struct {
+// ErrRecordsChanged says that a fact can no longer be corrected.
+var ErrRecordsChanged = problem.New(problem.Conflict, "books_moved_on", "What that fact is about has since been changed in the kitchen's records. Report how things are now instead.")
+
+type mending struct {
 	q                 *db.Queries
 	now, wrong, right engine.Kitchen
 }
@@ -54,7 +57,7 @@ func movedOn(what string) error {
 	return problem.New(problem.Conflict, "books_moved_on", "There has been later news of %s. Report how things are now instead.", what)
 }
 
-func (m merge) deliveries(ctx context.Context) error {
+func (m mending) deliveries(ctx context.Context) error {
 	isSame := func(a, b engine.DeliveryLine) bool {
 		return a.Due.Equal(b.Due) && (a.Received == b.Received || a.Received != nil && b.Received != nil && a.Received.Equal(*b.Received))
 	}
@@ -76,7 +79,7 @@ func (m merge) deliveries(ctx context.Context) error {
 	return nil
 }
 
-func (m merge) outages(ctx context.Context) error {
+func (m mending) outages(ctx context.Context) error {
 	isSame := func(a, b engine.Outage) bool {
 		return a.From.Sub(b.From).Abs() < time.Microsecond && a.Until.Sub(b.Until).Abs() < time.Microsecond
 	}
@@ -95,7 +98,7 @@ func (m merge) outages(ctx context.Context) error {
 	return nil
 }
 
-func (m merge) stock(ctx context.Context, c Correction) error {
+func (m mending) stock(ctx context.Context, c Correction) error {
 	_, countedAt, err := shelves(ctx, m.q)
 	for name := range m.now.Stock {
 		isCounted := func(f engine.Fact) bool { return f.Ingredient == name && isCount(f) }

@@ -13,12 +13,10 @@ import (
 func SaveClaims(ctx context.Context, q *db.Queries, book *engine.Cookbook, orders ...engine.Order) error {
 	var rows claims
 	for _, order := range orders {
-		for _, line := range order.Lines {
-			if order.State == engine.Open && line.Task.State != engine.Done {
-				needs, _ := book.Needs(line)
-				rows.add(order.ID, needs, book.Schedule(order, line).Machine, false)
-			}
-		}
+		rows.addOwn(book, order)
+	}
+	if err := q.ShareRevision(ctx); err != nil {
+		return err
 	}
 	if err := q.DropClaims(ctx, each(orders, func(o engine.Order) string { return string(o.ID) }), false); err != nil {
 		return err
@@ -66,6 +64,21 @@ func (c *claims) add(order engine.OrderID, needs []engine.Need, machine engine.M
 	if machine != "" {
 		*c = append(*c, db.AddClaimsParams{OrderID: order, Kind: db.ClaimMachine, Name: string(machine), Reserved: reserved})
 	}
+}
+
+func (c *claims) addOwn(book *engine.Cookbook, order engine.Order) {
+	for _, line := range order.Lines {
+		if order.State == engine.Open && line.Task.State != engine.Done {
+			needs, _ := book.Needs(line)
+			c.add(order.ID, needs, book.Schedule(order, line).Machine, false)
+		}
+	}
+}
+
+func (c *claims) equal(other claims) bool {
+	return slices.EqualFunc(*c, other, func(a, b db.AddClaimsParams) bool {
+		return a.Kind == b.Kind && a.Name == b.Name && a.Quantity.Equal(b.Quantity.Quantity)
+	})
 }
 
 func (c *claims) names(kind db.ClaimKind) []string {

@@ -9,18 +9,17 @@ import (
 
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/internal/problem"
-	"github.com/promisepatch/promisepatch/internal/store"
 	"github.com/promisepatch/promisepatch/internal/store/db"
 )
 
 // Catalog returns what the kitchen has written down about itself.
 func Catalog(ctx context.Context, q *db.Queries) (engine.Catalog, error) {
 	row, err := q.Kitchen(ctx)
-	if store.IsMissing(err) {
-		return engine.Catalog{}, problem.New(problem.Unavailable, "no_kitchen", "No kitchen is loaded yet. Start PromisePatch with --kitchen.")
-	}
 	return row.Catalog, err
 }
+
+// IsEmpty reports whether a kitchen has yet to be written down.
+func IsEmpty(c engine.Catalog) bool { return len(c.Ingredients)+len(c.Recipes) == 0 }
 
 // Cookbook returns the catalog, indexed.
 func Cookbook(ctx context.Context, q *db.Queries) (*engine.Cookbook, error) {
@@ -61,40 +60,40 @@ func Supply(ctx context.Context, q *db.Queries) (engine.Kitchen, error) {
 
 // Whole returns the kitchen with all its customers and open orders.
 func Whole(ctx context.Context, q *db.Queries) (engine.Kitchen, error) {
-	k, err := Unnamed(ctx, q)
+	k, err := Named(ctx, q)
+	if err == nil {
+		k.Orders, err = OpenOrders(ctx, q)
+	}
+	return k, err
+}
+
+// Named is [Whole] without the orders.
+func Named(ctx context.Context, q *db.Queries) (engine.Kitchen, error) {
+	k, err := Supply(ctx, q)
 	if err != nil {
 		return k, err
 	}
 	rows, err := q.AllCustomers(ctx)
-	k.Customers = customersOf(rows)
+	k.Customers = each(rows, CustomerOf)
 	return k, err
 }
 
 // Unnamed is [Whole] without the customers, who have no bearing on what is short.
 func Unnamed(ctx context.Context, q *db.Queries) (engine.Kitchen, error) {
 	k, err := Supply(ctx, q)
-	if err != nil {
-		return k, err
-	}
-	ids, err := q.OpenOrderIDs(ctx)
 	if err == nil {
-		k.Orders, err = Orders(ctx, q, ids...)
+		k.Orders, err = OpenOrders(ctx, q)
 	}
 	return k, err
 }
 
-// Customers returns everyone whom an order's contact might mean.
-func Customers(ctx context.Context, q *db.Queries, contact engine.Contact) ([]engine.Customer, error) {
-	rows, err := q.CustomersByKeys(ctx, contact.Keys())
-	return customersOf(rows), err
-}
-
-func customersOf(rows []db.Customer) []engine.Customer {
-	customers := make([]engine.Customer, len(rows))
-	for i, row := range rows {
-		customers[i] = engine.Customer{Contact: row.Contact, Telegram: row.Telegram, Preferences: row.Preferences}
+// OpenOrders returns every order that is open.
+func OpenOrders(ctx context.Context, q *db.Queries) ([]engine.Order, error) {
+	ids, err := q.OpenOrderIDs(ctx)
+	if err != nil {
+		return nil, err
 	}
-	return customers
+	return Orders(ctx, q, ids...)
 }
 
 // Order returns one order, open or not, with the kitchen's own records of it.
@@ -127,7 +126,7 @@ func Orders(ctx context.Context, q *db.Queries, ids ...engine.OrderID) ([]engine
 	}
 	for _, t := range tasks {
 		if line := Line(byID[t.OrderID], t.LineID); line != nil {
-			line.Task = engine.Task{Start: timeOf(t.StartsAt), End: timeOf(t.EndsAt), Machine: t.Machine, State: t.State, Pinned: t.Pinned}
+			line.Task = taskOf(t)
 		}
 	}
 	if err := addWaivers(ctx, q, texts, byID); err != nil {

@@ -100,6 +100,21 @@ func Move(ctx context.Context, q *db.Queries, stock engine.Stock, m Movement) (e
 	return stock, q.AddMovement(ctx, row)
 }
 
+// A Recount is what somebody found on a shelf.
+type Recount struct {
+	Was, Now engine.Stock
+	By       string
+	At       time.Time
+}
+
+// Count stores an everyday count, which opens no case, and enters the difference in the ledger.
+func Count(ctx context.Context, q *db.Queries, name engine.Name, c Recount) error {
+	if err := saveStock(ctx, q, name, c.Now, &c.At); err != nil {
+		return err
+	}
+	return q.AddMovement(ctx, db.AddMovementParams{Good: name, Change: db.Quantity{Quantity: c.Now.OnHand.Sub(c.Was.OnHand)}, Cause: "count", Actor: c.By})
+}
+
 // shelves returns the stock, and when each thing that has been counted last was.
 func shelves(ctx context.Context, q *db.Queries) (map[engine.Name]engine.Stock, map[engine.Name]time.Time, error) {
 	rows, err := q.AllStock(ctx)

@@ -14,6 +14,10 @@ func SaveTask(ctx context.Context, q *db.Queries, order engine.OrderID, line eng
 	return q.SaveTask(ctx, taskRow(order, line, task))
 }
 
+func taskOf(t db.Task) engine.Task {
+	return engine.Task{Start: timeOf(t.StartsAt), End: timeOf(t.EndsAt), Machine: t.Machine, State: t.State, Pinned: t.Pinned}
+}
+
 func taskRow(order engine.OrderID, line engine.LineID, t engine.Task) db.SaveTaskParams {
 	return db.SaveTaskParams{
 		OrderID: order, LineID: line, StartsAt: nullable(t.Start), EndsAt: nullable(t.End),

@@ -24,11 +24,8 @@ const (
 // All orders are checked before any is sent. They then go in chunks, each all or nothing, so after
 // an error call Put again with the same orders.
 func (c *Client) Put(ctx context.Context, orders []engine.Order) error {
-	documents := make([]wire.Order, len(orders))
-	for i, order := range orders {
-		documents[i] = wire.From(order)
-	}
-	if err := wire.Normalise(documents); err != nil {
+	documents, err := documentsOf(orders...)
+	if err != nil {
 		return fmt.Errorf("put orders: %w: %w", ErrRefused, err)
 	}
 	for chunk := range chunks(documents) {
@@ -41,6 +38,36 @@ func (c *Client) Put(ctx context.Context, orders []engine.Order) error {
 		}
 	}
 	return nil
+}
+
+// Replace is [Client.Put] for one order that was read with this ETag. If it has changed since, the error is ErrMoved.
+func (c *Client) Replace(ctx context.Context, s Snapshot) error {
+	documents, err := documentsOf(s.Order)
+	if err != nil {
+		return fmt.Errorf("%w: %w", ErrRefused, err)
+	}
+	request, err := c.newRequest(ctx, http.MethodPut, c.orderURL(s.ID), documents[0])
+	if err != nil {
+		return err
+	}
+	if s.ETag != "" {
+		request.Header.Set("If-Match", s.ETag)
+	}
+	return c.write(request)
+}
+
+// Check says why the book would refuse these orders, if it would.
+func Check(orders []engine.Order) error {
+	_, err := documentsOf(orders...)
+	return err
+}
+
+func documentsOf(orders ...engine.Order) ([]wire.Order, error) {
+	documents := make([]wire.Order, len(orders))
+	for i, order := range orders {
+		documents[i] = wire.From(order)
+	}
+	return documents, wire.Normalise(documents)
 }
 
 func chunks(orders []wire.Order) iter.Seq[[]json.RawMessage] {

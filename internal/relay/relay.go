@@ -33,7 +33,7 @@ func (r Relay) Run(ctx context.Context) {
 	wake, stop := r.Store.Watch(store.Doorbells)
 	defer stop()
 	// If a live case's workflow is gone, because it was terminated or Temporal was replaced, this starts it again.
-	if err := r.Store.RingLiveCases(ctx); err != nil && ctx.Err() == nil {
+	if err := errors.Join(r.Store.RingLiveCases(ctx), r.Store.RingImports(ctx)); err != nil && ctx.Err() == nil {
 		r.Log.Warn("cannot wake the live cases", zap.Error(err))
 	}
 	for {
@@ -82,9 +82,12 @@ func (r Relay) ring(ctx context.Context, bell db.Doorbell) error {
 	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
 	defer cancel()
 	id, ring := step.Batch{Case: bell.CaseID, Number: bell.Batch}.WorkflowID(), step.Ring{Attempt: bell.AttemptID}
-	if ring.Attempt == "" {
-		_, err := r.Temporal.SignalWithStartWorkflow(ctx, id, step.Doorbell, ring,
-			client.StartWorkflowOptions{TaskQueue: r.TaskQueue}, step.CaseWorkflow, bell.CaseID)
+	switch start := (client.StartWorkflowOptions{TaskQueue: r.TaskQueue}); {
+	case bell.ImportID != "":
+		_, err := r.Temporal.SignalWithStartWorkflow(ctx, bell.ImportID.WorkflowID(), step.Doorbell, ring, start, step.ImportWorkflow, bell.ImportID)
+		return err
+	case ring.Attempt == "":
+		_, err := r.Temporal.SignalWithStartWorkflow(ctx, id, step.Doorbell, ring, start, step.CaseWorkflow, bell.CaseID)
 		return err
 	}
 	err := r.Temporal.SignalWorkflow(ctx, id, "", step.Doorbell, ring)

@@ -23,6 +23,7 @@ type Loaded struct {
 	Warnings []Problem
 	// Closed holds the orders that a shop's export lists as cancelled or fulfilled. They are not in Kitchen.
 	Closed map[engine.OrderID]engine.OrderState
+	Digest engine.Digest // of the files
 
 	given    []TableName
 	borrowed map[definition]bool
@@ -96,7 +97,7 @@ func Read(from Source) (Loaded, error) {
 		return Loaded{}, Problems(l.problems.sorted())
 	}
 	l.review()
-	return Loaded{Kitchen: l.kitchen, Tasks: l.tasks, Warnings: l.warnings.sorted(), Closed: l.closedStates(), given: given, borrowed: l.borrowed}, nil
+	return Loaded{Kitchen: l.kitchen, Tasks: l.tasks, Warnings: l.warnings.sorted(), Closed: l.closedStates(), Digest: Digest(from.Files), given: given, borrowed: l.borrowed}, nil
 }
 
 // A loader holds what has been read so far. A row with a problem is kept as far as it can be, so

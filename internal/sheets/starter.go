@@ -22,8 +22,15 @@ func WriteStarter(w io.Writer, now time.Time) error {
 	delivered := timeOf(time.Date(now.Year(), now.Month(), now.Day(), now.Hour()+4, 0, 0, 0, zone))
 	return writeWorkbook(w, Tables{
 		Settings: {
-			{"name", "Hollow Oak"}, {"timezone", zone.String()}, {"date_order"}, {"decimal_mark"}, {"due_time"},
-			{"no_preference", "owner"}, {"answer_window", "24h"}, {"answer_margin", "1h"}, {"confirm_window", "30m"},
+			{"name", "Hollow Oak"},
+			{"timezone", zone.String()},
+			{"date_order"},
+			{"decimal_mark"},
+			{"due_time"},
+			{"no_preference", "owner"},
+			{"answer_window", "24h"},
+			{"answer_margin", "1h"},
+			{"confirm_window", "30m"},
 		},
 		Ingredients: {
 			{"raspberries", "kg", "0", "none"},

@@ -3,18 +3,12 @@ package shop
 
 import (
 	"context"
-	"errors"
-	"strings"
 
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/internal/cases"
-	"github.com/promisepatch/promisepatch/internal/kitchen"
 	"github.com/promisepatch/promisepatch/internal/mirror"
 	"github.com/promisepatch/promisepatch/internal/orders"
-	"github.com/promisepatch/promisepatch/internal/pgtext"
 	"github.com/promisepatch/promisepatch/internal/problem"
-	"github.com/promisepatch/promisepatch/internal/sheets/cell"
-	"github.com/promisepatch/promisepatch/internal/staff"
 	"github.com/promisepatch/promisepatch/internal/store"
 	"github.com/promisepatch/promisepatch/internal/store/db"
 )
@@ -43,82 +37,5 @@ func (s Shop) Resolve(ctx context.Context, by cases.Caller, id engine.CaseID, or
 		}
 	}
 	_, _ = s.Mirror.Read(ctx, order) // only to be quick: a notice or the next poll reads it too
-	return nil
-}
-
-// A Listing is one window of the order book, the open orders first.
-type Listing struct {
-	Orders []engine.Order
-	More   bool
-}
-
-// Orders returns the orders as they were last read.
-func (s Shop) Orders(ctx context.Context, w cases.Window) (Listing, error) {
-	return store.Tx(ctx, s.Store, func(q *db.Queries) (l Listing, err error) {
-		ids, err := q.FindOrders(ctx, db.FindOrdersParams{Search: w.Search, Most: w.Size + 1, Skip: (w.Page - 1) * w.Size})
-		if l.More = len(ids) > int(w.Size); l.More {
-			ids = ids[:w.Size]
-		}
-		l.Orders = make([]engine.Order, len(ids))
-		for i := 0; err == nil && i < len(ids); i++ {
-			l.Orders[i], err = kitchen.Order(ctx, q, ids[i])
-		}
-		return l, err
-	})
-}
-
-// An Edit changes an order in the bundled book, as its customer might ask the shop to.
-type Edit struct {
-	Version    int64                    `json:"version"` // that was edited
-	Quantities map[engine.LineID]string `json:"quantities,omitempty"`
-	Notes      *string                  `json:"notes,omitempty"`
-	State      engine.OrderState        `json:"state,omitempty"`
-}
-
-// Edit changes an order in the bundled book, and reads it back.
-func (s Shop) Edit(ctx context.Context, by staff.Actor, id engine.OrderID, e Edit) error {
-	if err := by.May(staff.Vouch); err != nil {
-		return err
-	}
-	snapshot, err := s.Book.Get(ctx, id)
-	switch {
-	case errors.Is(err, orders.ErrNotFound):
-		return problem.New(problem.NotFound, "no_such_order", "There is no order %q.", id)
-	case err != nil:
-		return err
-	case snapshot.Version != e.Version:
-		return problem.New(problem.Conflict, "order_moved", "The order has changed since you opened it. Look at it, and save again.")
-	}
-	if err := e.apply(&snapshot.Order); err != nil {
-		return err
-	}
-	if err := s.Book.Put(ctx, []engine.Order{snapshot.Order}); errors.Is(err, orders.ErrRefused) {
-		return problem.New(problem.Invalid, "bad_order", "The order book refused that.")
-	} else if err != nil {
-		return err
-	}
-	_, err = s.Mirror.Read(ctx, id)
-	return err
-}
-
-func (e Edit) apply(order *engine.Order) error {
-	for id, text := range e.Quantities {
-		line := kitchen.Line(order, id)
-		quantity, err := cell.LikelyPoint.Number(strings.TrimSpace(text))
-		if line == nil {
-			return problem.New(problem.NotFound, "no_such_line", "Order %s has no line %q.", order.ID, id)
-		} else if err != nil || quantity.Sign() <= 0 {
-			return problem.New(problem.Invalid, "bad_order", "Give a number above 0.").In("quantities." + string(id))
-		}
-		line.Quantity = &quantity
-	}
-	if e.Notes != nil {
-		if order.Notes = *e.Notes; !pgtext.Valid(order.Notes) {
-			return problem.New(problem.Invalid, "unreadable_text", "The text has characters in it that cannot be stored.").In("notes")
-		}
-	}
-	if e.State != "" {
-		order.State = e.State
-	}
 	return nil
 }

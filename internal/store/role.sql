@@ -17,5 +17,7 @@ END $$;
 
 GRANT USAGE ON SCHEMA public TO promisepatch_app;
 GRANT SELECT, INSERT, UPDATE, DELETE ON ALL TABLES IN SCHEMA public TO promisepatch_app;
+GRANT USAGE ON SEQUENCE numbers TO promisepatch_app;
+REVOKE UPDATE ON edits FROM promisepatch_app;
 REVOKE UPDATE, DELETE ON facts, movements, checklists, audit FROM promisepatch_app;
 REVOKE ALL ON goose_db_version FROM promisepatch_app;

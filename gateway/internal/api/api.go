@@ -14,6 +14,7 @@ import (
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/gateway/internal/office"
 	"github.com/promisepatch/promisepatch/internal/cases"
+	"github.com/promisepatch/promisepatch/internal/imports"
 	"github.com/promisepatch/promisepatch/internal/pgtext"
 	"github.com/promisepatch/promisepatch/internal/problem"
 	"github.com/promisepatch/promisepatch/internal/problem/httpproblem"
@@ -67,7 +68,15 @@ func on[In, Out any](pattern string, right staff.Right, id, summary string, hand
 	method, address, _ := strings.Cut(pattern, " ")
 	path, query, _ := strings.Cut(address, "?")
 	return route{method, path, right, id, summary, strings.Fields(strings.ReplaceAll(query, "&", " ")), reflect.TypeFor[In](), reflect.TypeFor[Out](), func(c *call) error {
-		in, err := httpproblem.Decode[In](c.Context)
+		limit := int64(1 << 20)
+		if office.IsUpload(c) {
+			if err := c.by.May(right); err != nil {
+				return err
+			}
+			limit += imports.LargestUpload / 3 * 4 // as base64
+			office.AwaitUpload(c)
+		}
+		in, err := httpproblem.DecodeUpTo[In](c.Context, limit)
 		if err != nil {
 			return err
 		}
@@ -75,8 +84,11 @@ func on[In, Out any](pattern string, right staff.Right, id, summary string, hand
 		if err != nil {
 			return err
 		}
-		if reflect.TypeFor[Out]() == reflect.TypeFor[nothing]() {
+		switch out := any(out).(type) {
+		case nothing:
 			return c.NoContent(http.StatusNoContent)
+		case workbook:
+			return office.SendWorkbook(c, "kitchen", out)
 		}
 		return c.JSONPretty(c.status, out, "  ")
 	}}

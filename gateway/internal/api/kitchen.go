@@ -5,7 +5,6 @@ import (
 	"github.com/promisepatch/promisepatch/gateway/internal/office"
 	"github.com/promisepatch/promisepatch/internal/cases"
 	"github.com/promisepatch/promisepatch/internal/day"
-	"github.com/promisepatch/promisepatch/internal/shop"
 )
 
 func (c *call) today(nothing) (day.Today, error) {
@@ -70,8 +69,4 @@ type phone struct {
 func (c *call) phone(nothing) (phone, error) {
 	texts, err := c.Phone(c.ctx(), c.by.Actor)
 	return phone{texts}, err
-}
-
-func (c *call) editOrder(e shop.Edit) (cases.KitchenOrder, error) {
-	return c.orderAfter(c.EditOrder(c.ctx(), c.by.Actor, c.orderID(), e))
 }

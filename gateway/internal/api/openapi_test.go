@@ -18,8 +18,13 @@ import (
 	"github.com/swaggest/openapi-go/openapi31"
 
 	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/gateway/internal/office"
 	"github.com/promisepatch/promisepatch/internal/cases"
+	"github.com/promisepatch/promisepatch/internal/imports"
+	"github.com/promisepatch/promisepatch/internal/merge"
 	"github.com/promisepatch/promisepatch/internal/problem/httpproblem"
+	"github.com/promisepatch/promisepatch/internal/readiness"
+	"github.com/promisepatch/promisepatch/internal/records"
 	"github.com/promisepatch/promisepatch/internal/staff"
 	"github.com/promisepatch/promisepatch/internal/step"
 	"github.com/promisepatch/promisepatch/internal/store/db"
@@ -50,6 +55,8 @@ func TestTheDocumentIsCurrent(t *testing.T) {
 var enums = map[reflect.Type]string{
 	reflect.TypeFor[step.CaseState]():    "reading clarifying planned running settled withdrawn",
 	reflect.TypeFor[db.OrderState]():     "planned waiting applying recovered escalated resolved cleared superseded withdrawn",
+	reflect.TypeFor[step.ImportState]():  "reading refused previewed switching writing done discarded",
+	reflect.TypeFor[merge.Side]():        "file kitchen",
 	reflect.TypeFor[db.Action]():         "as_ordered swap retime cancel",
 	reflect.TypeFor[staff.Role]():        "owner worker observer",
 	reflect.TypeFor[engine.Verdict]():    "auto ask owner",
@@ -61,6 +68,8 @@ var enums = map[reflect.Type]string{
 var schemaNames = map[reflect.Type]string{
 	reflect.TypeFor[cases.View](): "Case", reflect.TypeFor[cases.Summary](): "CaseSummary", reflect.TypeFor[cases.List](): "Cases",
 	reflect.TypeFor[typed.Fact](): "TypedFact", reflect.TypeFor[cases.Swap](): "ChosenSwap", reflect.TypeFor[cases.TaskView](): "LineTask", reflect.TypeFor[cases.ApprovalView](): "GivenApproval",
+	reflect.TypeFor[records.Entry](): "RecordEntry", reflect.TypeFor[records.Edit](): "RecordEdit", reflect.TypeFor[records.History](): "RecordHistory",
+	reflect.TypeFor[readiness.Report](): "Readiness", reflect.TypeFor[merge.Change](): "RecordChange",
 	reflect.TypeFor[cases.OrderView](): "ThreatenedOrder", reflect.TypeFor[db.OrderState](): "StateInCase", reflect.TypeFor[httpproblem.Document](): "Problem",
 }
 
@@ -117,13 +126,16 @@ func describe(r *openapi31.Reflector, route route) error {
 	if route.in != reflect.TypeFor[nothing]() {
 		op.AddReqStructure(reflect.New(route.in).Interface())
 	}
-	if route.out == reflect.TypeFor[nothing]() {
+	switch route.out {
+	case reflect.TypeFor[nothing]():
 		op.AddRespStructure(nil, openapi.WithHTTPStatus(http.StatusNoContent))
-	} else {
+	case reflect.TypeFor[workbook]():
+		op.AddRespStructure(nil, openapi.WithContentType(office.WorkbookType))
+	default:
 		op.AddRespStructure(reflect.New(route.out).Interface())
 	}
-	if route.out == reflect.TypeFor[cases.View]() && route.method == http.MethodPost {
-		op.AddRespStructure(cases.View{}, func(c *openapi.ContentUnit) {
+	if (route.out == reflect.TypeFor[cases.View]() || route.out == reflect.TypeFor[imports.Import]()) && route.method == http.MethodPost {
+		op.AddRespStructure(reflect.New(route.out).Interface(), func(c *openapi.ContentUnit) {
 			c.HTTPStatus, c.Description = http.StatusAccepted, "Stored, and still waiting for a worker."
 		})
 	}

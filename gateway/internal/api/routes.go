@@ -36,6 +36,20 @@ var routes = []route{
 	on("POST /cases/{case}/orders/{order}/try", staff.Decide, "trySwap", "Work out a one-off swap. It changes nothing.", (*call).try),
 	on("POST /cases/{case}/orders/{order}/resolve", staff.Decide, "resolve", "Resolve an escalated order.", (*call).resolve),
 
+	on("GET /records/{kind}?page&q", staff.Vouch, "listRecords", "The orders, deliveries, customers, recipes, ingredients, swaps, items, equipment or settings.", (*call).listRecords),
+	on("POST /records/{kind}", staff.Vouch, "addRecord", "Add a record. Only the owner changes any but orders, deliveries and customers.", (*call).saveRecord),
+	on("GET /records/{kind}/{key}", staff.Vouch, "showRecord", "A record, with the cells that its files would have.", (*call).showRecord),
+	on("PUT /records/{kind}/{key}", staff.Vouch, "changeRecord", "Replace a record, unless it has changed since it was seen.", (*call).saveRecord),
+	on("DELETE /records/{kind}/{key}", staff.Vouch, "removeRecord", "Remove a record that no other refers to.", (*call).removeRecord),
+	on("POST /stock/counts", staff.Vouch, "countStock", "Record a stocktake. It opens no case.", (*call).countStock),
+	on("GET /changes?page&q", staff.Vouch, "listChanges", "Who changed what in the records, the newest first.", (*call).changes),
+	on("GET /readiness", staff.Vouch, "showReadiness", "What the records lack, and the items that match no recipe.", (*call).readiness),
+	on("POST /imports", staff.Decide, "stageImport", "Upload files, and preview what they would change. It changes nothing.", (*call).stageImport),
+	on("GET /imports/{import}", staff.Decide, "showImport", "An import, with its preview or its progress.", (*call).showImport),
+	on("POST /imports/{import}/switch-on", staff.Decide, "switchImportOn", "Apply an import, all or nothing, if it still does what its preview said.", (*call).switchOn),
+	on("DELETE /imports/{import}", staff.Decide, "discardImport", "Give up an import that has not been switched on.", (*call).discardImport),
+	on("GET /export", staff.Decide, "export", "The kitchen as a workbook that imports to the same kitchen.", (*call).export),
+
 	on("GET /people", staff.Decide, "listPeople", "The users and the service tokens.", (*call).people),
 	on("POST /users", staff.Decide, "addUser", "Add a user.", (*call).addUser),
 	on("PATCH /users/{user}", staff.Decide, "changeUser", "Change a user's role or password, disable them, or end their sessions.", (*call).changeUser),
@@ -43,5 +57,4 @@ var routes = []route{
 	on("DELETE /tokens/{token}", staff.Decide, "revokeToken", "Revoke a service token, by its name.", (*call).revokeToken),
 
 	on("GET /practice/messages", staff.Vouch, "listMessages", "In practice only: the latest messages to customers, with their links.", (*call).phone),
-	on("PATCH /practice/orders/{order}", staff.Vouch, "editOrder", "In practice only: change an order in the bundled book.", (*call).editOrder),
 }

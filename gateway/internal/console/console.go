@@ -17,6 +17,7 @@ import (
 	"github.com/promisepatch/promisepatch/internal/cases"
 	"github.com/promisepatch/promisepatch/internal/problem"
 	"github.com/promisepatch/promisepatch/internal/problem/httpproblem"
+	"github.com/promisepatch/promisepatch/internal/sheets"
 	"github.com/promisepatch/promisepatch/internal/staff"
 )
 
@@ -69,6 +70,25 @@ func Mount(e *echo.Echo, o *office.Office, stopping <-chan struct{}) {
 	add(http.MethodGet, "/assistant/tools", known((*visit).listTools))
 	add(http.MethodPost, "/assistant/tools/:tool", known((*visit).callTool))
 
+	page("/kitchen", (*visit).kitchenPage)
+	page("/records/:kind", (*visit).recordsPage)
+	page("/new/:kind", (*visit).recordPage)
+	page("/records/:kind/:key", (*visit).recordPage)
+	act("/records/:kind", (*visit).saveRecord)
+	act("/records/:kind/:key", (*visit).saveRecord)
+	act("/records/:kind/:key/remove", (*visit).removeRecord)
+	page("/stock", (*visit).stockPage)
+	act("/stock", (*visit).countStock)
+	page("/changes", (*visit).changesPage)
+
+	page("/imports", (*visit).uploadPage)
+	add(http.MethodPost, "/imports", withFiles(signedIn(submit((*visit).upload))))
+	page("/imports/:import", (*visit).importPage)
+	act("/imports/:import/switch-on", (*visit).switchOn)
+	act("/imports/:import/discard", (*visit).discardImport)
+	add(http.MethodGet, "/export", signedIn((*visit).export))
+	add(http.MethodGet, "/starter", signedIn((*visit).starter))
+
 	page("/people", (*visit).peoplePage)
 	act("/users", (*visit).addUser)
 	act("/users/:user", (*visit).changeUser)
@@ -76,8 +96,6 @@ func Mount(e *echo.Echo, o *office.Office, stopping <-chan struct{}) {
 	act("/tokens/:token/revoke", (*visit).revokeToken)
 
 	page("/practice/phone", (*visit).phonePage)
-	page("/practice/orders", (*visit).bookPage)
-	act("/practice/orders/:order", (*visit).editOrder)
 }
 
 // A visit is one request to the console.
@@ -87,6 +105,8 @@ type visit struct {
 	by   cases.Caller // nobody, on the pages that come before signing in
 	csrf string       // empty without a session
 	sent sent         // the form that this page is the answer to, if it is one
+	// files reads the rest of an upload, whose fields have been read.
+	files func() ([]sheets.File, error)
 }
 
 type handler func(*visit) error

@@ -122,6 +122,7 @@ func (f form) IsRefusedAt(name string) bool { return f.IsRefused() && f.sent.ref
 type field struct {
 	ID, Name, Label, Hint, Type, Autocomplete string
 	Value, Error                              string
+	Suggestions                               string // the id of a datalist
 	Options                                   []option
 	Optional                                  bool
 

@@ -2,11 +2,7 @@ package console
 
 import (
 	"net/url"
-	"strconv"
 
-	"github.com/promisepatch/promisepatch/engine"
-	"github.com/promisepatch/promisepatch/gateway/internal/office"
-	"github.com/promisepatch/promisepatch/internal/shop"
 	"github.com/promisepatch/promisepatch/internal/staff"
 	"github.com/promisepatch/promisepatch/internal/step"
 	"github.com/promisepatch/promisepatch/internal/store/db"
@@ -18,31 +14,6 @@ func (v *visit) phonePage() error {
 		return err
 	}
 	return v.render("phone", texts)
-}
-
-func (v *visit) bookPage() error {
-	if err := v.InPractice(v.by.Actor, staff.Look); err != nil {
-		return err
-	}
-	w, err := office.Window(v, rowsAPage)
-	if err != nil {
-		return err
-	}
-	listing, err := v.Shop.Orders(v.ctx(), w)
-	if err != nil {
-		return err
-	}
-	return v.render("book", listing)
-}
-
-func (v *visit) editOrder() (string, error) {
-	edit := shop.Edit{Quantities: typedUnder[engine.LineID](v, "quantities."), Notes: new(v.typed("notes")), State: engine.OrderState(v.typed("state"))}
-	edit.Version, _ = strconv.ParseInt(v.typed("version"), 10, 64) // there is no version 0
-	err := v.EditOrder(v.ctx(), v.by.Actor, v.orderID(), edit)
-	if err == nil {
-		v.tell("Order %s is changed in the order book.", v.orderID())
-	}
-	return "", err
 }
 
 // A guide is the demo's next step. It follows the newest case, so it is right whatever was done in between.
@@ -74,7 +45,7 @@ func (v *visit) guide() (*guide, error) {
 	case c.State == step.Planned:
 		return &guide{4, story.Stale, []option{toCase}}, nil
 	case c.State == step.Running:
-		return &guide{4, story.Waiting, []option{{"/practice/phone", "His phone"}, {"/practice/orders", "The order book"}, toCase}}, nil
+		return &guide{4, story.Waiting, []option{{"/practice/phone", "His phone"}, {"/records/orders", "The order book"}, toCase}}, nil
 	case c.Counts[db.OrderEscalated] > 0:
 		return &guide{5, story.Desk, []option{{"/desk", "The owner's desk"}}}, nil
 	}

@@ -9,9 +9,11 @@ import (
 	"net/http"
 	"net/url"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/kitchen"
 	"github.com/promisepatch/promisepatch/internal/problem/httpproblem"
 	"github.com/promisepatch/promisepatch/internal/sheets/names"
 	"github.com/promisepatch/promisepatch/internal/staff"
@@ -26,7 +28,7 @@ var (
 		"asset": assetAddress, "id": idOf, "capital": capital, "count": count, "path": pathOf, "head": headOf,
 		"hint": withHint, "type": withType, "optional": optional, "options": withOptions, "preset": preset, "secret": secret, "remembered": remembered,
 		"title": titleOf, "headline": headlineOf, "status": statusOf, "outcome": outcomeOf, "change": changeOf,
-		"event": eventOf, "allergens": words.Allergens, "json": jsonOf, "items": itemsOf, "saysItself": words.SaysItself, "shortestPassword": func() int { return staff.ShortestPassword },
+		"event": eventOf, "gapLink": gapLink, "nameLink": nameLink, "join": strings.Join, "allergens": words.Allergens, "json": jsonOf, "items": itemsOf, "saysItself": words.SaysItself, "shortestPassword": func() int { return staff.ShortestPassword },
 		"listNames":     func(all []engine.Name) string { return names.Join(all, "and") },
 		"listAllergens": func(all []engine.Allergen) string { return names.Join(all, "and") },
 	}).Funcs((&frame{}).funcs()).ParseFS(pageFiles, "pages/*.html"))
@@ -43,6 +45,7 @@ type frame struct {
 	Search      string
 	Now         time.Time
 	Escalations int64
+	IsEmpty     bool // the kitchen has no recipes or ingredients yet
 	Practice    bool
 	Notice      string
 	Guide       *guide
@@ -69,6 +72,9 @@ func (f *frame) funcs() template.FuncMap {
 func (f *frame) MayWork() bool   { return f.v.by.Has(staff.Work) }
 func (f *frame) MayVouch() bool  { return f.v.by.Has(staff.Vouch) }
 func (f *frame) MayDecide() bool { return f.v.by.Has(staff.Decide) }
+
+// TakesOrders reports whether the visitor can type an order in.
+func (f *frame) TakesOrders() bool { return f.MayVouch() && f.v.Shop.Book != nil }
 
 // Reply returns what the assistant has just said, if anything.
 func (f *frame) Reply() string { return f.v.take(replyCookie) }
@@ -136,7 +142,7 @@ func (v *visit) frame() *frame {
 	catalog, _ := v.Board.Catalog(v.ctx())
 	f := &frame{
 		Kitchen: catalog.Settings.Name, User: v.by.Name(), Role: v.by.Role(), CSRF: v.csrf, Key: rand.Text(), Here: v.Request().URL.RequestURI(),
-		Search: v.QueryParam("q"), Now: time.Now(), Practice: v.Practice, Notice: v.take(noticeCookie), v: v, say: words.Of(catalog),
+		Search: v.QueryParam("q"), Now: time.Now(), IsEmpty: kitchen.IsEmpty(catalog), Practice: v.Practice, Notice: v.take(noticeCookie), v: v, say: words.Of(catalog),
 	}
 	if f.say.Now = f.Now; f.User != "" {
 		f.Escalations, _ = v.Desk.CountEscalations(v.ctx())

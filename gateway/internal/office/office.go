@@ -14,9 +14,11 @@ import (
 	"github.com/promisepatch/promisepatch/internal/assistant"
 	"github.com/promisepatch/promisepatch/internal/cases"
 	"github.com/promisepatch/promisepatch/internal/day"
+	"github.com/promisepatch/promisepatch/internal/imports"
 	"github.com/promisepatch/promisepatch/internal/link"
 	"github.com/promisepatch/promisepatch/internal/pgtext"
 	"github.com/promisepatch/promisepatch/internal/problem"
+	"github.com/promisepatch/promisepatch/internal/records"
 	"github.com/promisepatch/promisepatch/internal/shop"
 	"github.com/promisepatch/promisepatch/internal/staff"
 	"github.com/promisepatch/promisepatch/internal/step"
@@ -27,6 +29,8 @@ type Office struct {
 	Desk      *cases.Desk
 	Board     *day.Board
 	Shop      shop.Shop
+	Dock      imports.Dock
+	Cabinet   records.Cabinet
 	Roster    *staff.Roster
 	Links     link.Signer
 	Assistant assistant.Assistant

@@ -5,20 +5,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/internal/link"
 	"github.com/promisepatch/promisepatch/internal/problem"
-	"github.com/promisepatch/promisepatch/internal/shop"
 	"github.com/promisepatch/promisepatch/internal/staff"
 )
-
-// InPractice returns an error unless this is practice, and the actor has a right.
-func (o *Office) InPractice(by staff.Actor, right staff.Right) error {
-	if err := by.May(right); err != nil || o.Practice {
-		return err
-	}
-	return problem.New(problem.NotFound, "not_practice", "This is only there in practice.")
-}
 
 // A Text is a message as it would stand on a customer's phone.
 type Text struct {
@@ -30,8 +20,11 @@ type Text struct {
 
 // Phone returns the latest messages with their links. It is the only place where staff are shown one.
 func (o *Office) Phone(ctx context.Context, by staff.Actor) ([]Text, error) {
-	if err := o.InPractice(by, staff.Vouch); err != nil {
+	if err := by.May(staff.Vouch); err != nil {
 		return nil, err
+	}
+	if !o.Practice {
+		return nil, problem.New(problem.NotFound, "not_practice", "This is only there in practice.")
 	}
 	messages, err := o.Desk.LatestMessages(ctx)
 	texts := make([]Text, len(messages))
@@ -43,12 +36,4 @@ func (o *Office) Phone(ctx context.Context, by staff.Actor) ([]Text, error) {
 		}
 	}
 	return texts, err
-}
-
-// EditOrder changes an order in the bundled book.
-func (o *Office) EditOrder(ctx context.Context, by staff.Actor, id engine.OrderID, e shop.Edit) error {
-	if err := o.InPractice(by, staff.Vouch); err != nil {
-		return err
-	}
-	return o.Shop.Edit(ctx, by, id, e)
 }

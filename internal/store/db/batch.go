@@ -69,6 +69,117 @@ func (b *ProposeAgainBatchResults) Close() error {
 	return b.br.Close()
 }
 
+const saveCustomers = `-- name: SaveCustomers :batchexec
+UPDATE customers SET contact = $2, telegram = $3, preferences = $4, keys = $5 WHERE customer_no = $1
+`
+
+type SaveCustomersBatchResults struct {
+	br     pgx.BatchResults
+	tot    int
+	closed bool
+}
+
+type SaveCustomersParams struct {
+	CustomerNo  int64
+	Contact     engine.Contact
+	Telegram    string
+	Preferences []engine.Preference
+	Keys        []string
+}
+
+func (q *Queries) SaveCustomers(ctx context.Context, arg []SaveCustomersParams) *SaveCustomersBatchResults {
+	batch := &pgx.Batch{}
+	for _, a := range arg {
+		vals := []interface{}{
+			a.CustomerNo,
+			a.Contact,
+			a.Telegram,
+			a.Preferences,
+			a.Keys,
+		}
+		batch.Queue(saveCustomers, vals...)
+	}
+	br := q.db.SendBatch(ctx, batch)
+	return &SaveCustomersBatchResults{br, len(arg), false}
+}
+
+func (b *SaveCustomersBatchResults) Exec(f func(int, error)) {
+	defer b.br.Close()
+	for t := 0; t < b.tot; t++ {
+		if b.closed {
+			if f != nil {
+				f(t, ErrBatchAlreadyClosed)
+			}
+			continue
+		}
+		_, err := b.br.Exec()
+		if f != nil {
+			f(t, err)
+		}
+	}
+}
+
+func (b *SaveCustomersBatchResults) Close() error {
+	b.closed = true
+	return b.br.Close()
+}
+
+const saveDeliveryLines = `-- name: SaveDeliveryLines :batchexec
+INSERT INTO deliveries (delivery_id, good, supplier, due, quantity) VALUES ($1, $2, $3, $4, $5)
+ON CONFLICT (delivery_id, good) DO UPDATE SET supplier = $3, due = $4, quantity = $5, received = NULL
+`
+
+type SaveDeliveryLinesBatchResults struct {
+	br     pgx.BatchResults
+	tot    int
+	closed bool
+}
+
+type SaveDeliveryLinesParams struct {
+	DeliveryID engine.DeliveryID
+	Good       engine.Name
+	Supplier   string
+	Due        time.Time
+	Quantity   Quantity
+}
+
+func (q *Queries) SaveDeliveryLines(ctx context.Context, arg []SaveDeliveryLinesParams) *SaveDeliveryLinesBatchResults {
+	batch := &pgx.Batch{}
+	for _, a := range arg {
+		vals := []interface{}{
+			a.DeliveryID,
+			a.Good,
+			a.Supplier,
+			a.Due,
+			a.Quantity,
+		}
+		batch.Queue(saveDeliveryLines, vals...)
+	}
+	br := q.db.SendBatch(ctx, batch)
+	return &SaveDeliveryLinesBatchResults{br, len(arg), false}
+}
+
+func (b *SaveDeliveryLinesBatchResults) Exec(f func(int, error)) {
+	defer b.br.Close()
+	for t := 0; t < b.tot; t++ {
+		if b.closed {
+			if f != nil {
+				f(t, ErrBatchAlreadyClosed)
+			}
+			continue
+		}
+		_, err := b.br.Exec()
+		if f != nil {
+			f(t, err)
+		}
+	}
+}
+
+func (b *SaveDeliveryLinesBatchResults) Close() error {
+	b.closed = true
+	return b.br.Close()
+}
+
 const saveOrders = `-- name: SaveOrders :batchexec
 INSERT INTO orders (order_id, version, state, contact, due, notes, lines, saved_at) VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
 ON CONFLICT (order_id) DO UPDATE SET version = $2, state = $3, contact = $4, due = $5, notes = $6, lines = $7, saved_at = $8

@@ -45,6 +45,41 @@ func (q *Queries) AddClaims(ctx context.Context, arg []AddClaimsParams) (int64, 
 	return q.db.CopyFrom(ctx, []string{"claims"}, []string{"order_id", "kind", "name", "quantity", "reserved"}, &iteratorForAddClaims{rows: arg})
 }
 
+// iteratorForAddEdits implements pgx.CopyFromSource.
+type iteratorForAddEdits struct {
+	rows                 []AddEditsParams
+	skippedFirstNextCall bool
+}
+
+func (r *iteratorForAddEdits) Next() bool {
+	if len(r.rows) == 0 {
+		return false
+	}
+	if !r.skippedFirstNextCall {
+		r.skippedFirstNextCall = true
+		return true
+	}
+	r.rows = r.rows[1:]
+	return len(r.rows) > 0
+}
+
+func (r iteratorForAddEdits) Values() ([]interface{}, error) {
+	return []interface{}{
+		r.rows[0].At,
+		r.rows[0].Actor,
+		r.rows[0].ImportID,
+		r.rows[0].Change,
+	}, nil
+}
+
+func (r iteratorForAddEdits) Err() error {
+	return nil
+}
+
+func (q *Queries) AddEdits(ctx context.Context, arg []AddEditsParams) (int64, error) {
+	return q.db.CopyFrom(ctx, []string{"edits"}, []string{"at", "actor", "import_id", "change"}, &iteratorForAddEdits{rows: arg})
+}
+
 // iteratorForAddProposals implements pgx.CopyFromSource.
 type iteratorForAddProposals struct {
 	rows                 []AddProposalsParams
@@ -114,42 +149,6 @@ func (r iteratorForCreateCustomers) Err() error {
 
 func (q *Queries) CreateCustomers(ctx context.Context, arg []CreateCustomersParams) (int64, error) {
 	return q.db.CopyFrom(ctx, []string{"customers"}, []string{"contact", "telegram", "preferences", "keys"}, &iteratorForCreateCustomers{rows: arg})
-}
-
-// iteratorForCreateDeliveries implements pgx.CopyFromSource.
-type iteratorForCreateDeliveries struct {
-	rows                 []CreateDeliveriesParams
-	skippedFirstNextCall bool
-}
-
-func (r *iteratorForCreateDeliveries) Next() bool {
-	if len(r.rows) == 0 {
-		return false
-	}
-	if !r.skippedFirstNextCall {
-		r.skippedFirstNextCall = true
-		return true
-	}
-	r.rows = r.rows[1:]
-	return len(r.rows) > 0
-}
-
-func (r iteratorForCreateDeliveries) Values() ([]interface{}, error) {
-	return []interface{}{
-		r.rows[0].DeliveryID,
-		r.rows[0].Good,
-		r.rows[0].Supplier,
-		r.rows[0].Due,
-		r.rows[0].Quantity,
-	}, nil
-}
-
-func (r iteratorForCreateDeliveries) Err() error {
-	return nil
-}
-
-func (q *Queries) CreateDeliveries(ctx context.Context, arg []CreateDeliveriesParams) (int64, error) {
-	return q.db.CopyFrom(ctx, []string{"deliveries"}, []string{"delivery_id", "good", "supplier", "due", "quantity"}, &iteratorForCreateDeliveries{rows: arg})
 }
 
 // iteratorForCreateStock implements pgx.CopyFromSource.

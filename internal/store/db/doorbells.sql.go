@@ -12,7 +12,7 @@ import (
 )
 
 const doorbells = `-- name: Doorbells :many
-SELECT doorbell_no, case_id, attempt_id, batch FROM doorbells ORDER BY doorbell_no LIMIT $1
+SELECT doorbell_no, case_id, attempt_id, batch, import_id FROM doorbells ORDER BY doorbell_no LIMIT $1
 `
 
 func (q *Queries) Doorbells(ctx context.Context, limit int32) ([]Doorbell, error) {
@@ -29,6 +29,7 @@ func (q *Queries) Doorbells(ctx context.Context, limit int32) ([]Doorbell, error
 			&i.CaseID,
 			&i.AttemptID,
 			&i.Batch,
+			&i.ImportID,
 		); err != nil {
 			return nil, err
 		}

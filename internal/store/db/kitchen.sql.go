@@ -38,7 +38,7 @@ func (q *Queries) AddMovement(ctx context.Context, arg AddMovementParams) error 
 }
 
 const allCustomers = `-- name: AllCustomers :many
-SELECT customer_no, contact, telegram, preferences, keys FROM customers
+SELECT customer_no, contact, telegram, preferences, keys FROM customers ORDER BY customer_no
 `
 
 func (q *Queries) AllCustomers(ctx context.Context) ([]Customer, error) {
@@ -141,31 +141,8 @@ type CreateCustomersParams struct {
 	Keys        []string
 }
 
-type CreateDeliveriesParams struct {
-	DeliveryID engine.DeliveryID
-	Good       engine.Name
-	Supplier   string
-	Due        time.Time
-	Quantity   Quantity
-}
-
-const createKitchen = `-- name: CreateKitchen :exec
-INSERT INTO kitchen (catalog, loaded_at, outside_orders) VALUES ($1, $2, $3)
-`
-
-type CreateKitchenParams struct {
-	Catalog       engine.Catalog
-	LoadedAt      time.Time
-	OutsideOrders bool
-}
-
-func (q *Queries) CreateKitchen(ctx context.Context, arg CreateKitchenParams) error {
-	_, err := q.db.Exec(ctx, createKitchen, arg.Catalog, arg.LoadedAt, arg.OutsideOrders)
-	return err
-}
-
 const createMachines = `-- name: CreateMachines :exec
-INSERT INTO machines (machine) SELECT unnest($1::text[])
+INSERT INTO machines (machine) SELECT unnest($1::text[]) ON CONFLICT DO NOTHING
 `
 
 func (q *Queries) CreateMachines(ctx context.Context, machines []string) error {

@@ -9,6 +9,9 @@ import (
 
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/internal/intake"
+	"github.com/promisepatch/promisepatch/internal/merge"
+	"github.com/promisepatch/promisepatch/internal/sheets"
+	"github.com/promisepatch/promisepatch/internal/step"
 )
 
 type Approval struct {
@@ -49,6 +52,12 @@ type Audit struct {
 	Event   Event
 	Actor   string
 	Detail  string
+}
+
+type Baseline struct {
+	TableName sheets.TableName
+	Exported  bool
+	Baseline  merge.Baseline
 }
 
 type BooksBefore struct {
@@ -133,6 +142,15 @@ type Doorbell struct {
 	CaseID     engine.CaseID
 	AttemptID  AttemptID
 	Batch      int
+	ImportID   step.ImportID
+}
+
+type Edit struct {
+	EditNo   int64
+	At       time.Time
+	Actor    string
+	ImportID step.ImportID
+	Change   merge.Change
 }
 
 type Fact struct {
@@ -149,6 +167,31 @@ type IdempotencyKey struct {
 	Key     string
 	Request []byte
 	Result  string
+}
+
+type Import struct {
+	ImportID  step.ImportID
+	State     step.ImportState
+	StagedBy  string
+	StagedAt  time.Time
+	FileNames []string
+	Digest    engine.Digest
+	ReadAsOf  time.Time
+	Preview   []byte
+	Consent   []byte
+	Orders    []byte
+}
+
+type ImportFile struct {
+	ImportID step.ImportID
+	Position int
+	Name     string
+	Data     []byte
+}
+
+type ImportProgress struct {
+	ImportID step.ImportID
+	Step     string
 }
 
 type Installation struct {
@@ -231,6 +274,11 @@ type Reply struct {
 	Link      engine.Digest
 	HeardBy   string
 	Decides   bool
+}
+
+type Revision struct {
+	TheOnly bool
+	Number  int64
 }
 
 type Session struct {

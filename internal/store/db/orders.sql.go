@@ -131,7 +131,7 @@ func (q *Queries) DropClaims(ctx context.Context, orders []string, reserved bool
 }
 
 const findOrders = `-- name: FindOrders :many
-SELECT order_id FROM orders WHERE strpos(lower(order_id || ' ' || (contact ->> 'name')), lower($1::text)) > 0
+SELECT order_id, version, state, contact, due, notes, lines, saved_at FROM orders WHERE strpos(lower(order_id || ' ' || (contact ->> 'name') || ' ' || coalesce(jsonb_path_query_array(lines, '$[*].item')::text, '')), lower($1::text)) > 0
 ORDER BY state <> 'open', due, order_id LIMIT $3 OFFSET $2
 `
 
@@ -141,19 +141,28 @@ type FindOrdersParams struct {
 	Most   int32
 }
 
-func (q *Queries) FindOrders(ctx context.Context, arg FindOrdersParams) ([]engine.OrderID, error) {
+func (q *Queries) FindOrders(ctx context.Context, arg FindOrdersParams) ([]Order, error) {
 	rows, err := q.db.Query(ctx, findOrders, arg.Search, arg.Skip, arg.Most)
 	if err != nil {
 		return nil, err
 	}
 	defer rows.Close()
-	var items []engine.OrderID
+	var items []Order
 	for rows.Next() {
-		var order_id engine.OrderID
-		if err := rows.Scan(&order_id); err != nil {
+		var i Order
+		if err := rows.Scan(
+			&i.OrderID,
+			&i.Version,
+			&i.State,
+			&i.Contact,
+			&i.Due,
+			&i.Notes,
+			&i.Lines,
+			&i.SavedAt,
+		); err != nil {
 			return nil, err
 		}
-		items = append(items, order_id)
+		items = append(items, i)
 	}
 	if err := rows.Err(); err != nil {
 		return nil, err

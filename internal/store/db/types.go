@@ -151,6 +151,13 @@ const (
 	EventTokenRevoked Event = "token_revoked"
 )
 
+// The events of the kitchen's records. The edits table has the words.
+const (
+	EventEdited   Event = "records_edited" // the detail is the kind of record
+	EventImported Event = "imported"       // the detail is the import
+	EventExported Event = "exported"
+)
+
 // A Role says what somebody may do.
 type Role string
 

@@ -4,9 +4,6 @@ SELECT installation_id FROM installation;
 -- name: Kitchen :one
 SELECT catalog, loaded_at, outside_orders, orders_read_at FROM kitchen;
 
--- name: CreateKitchen :exec
-INSERT INTO kitchen (catalog, loaded_at, outside_orders) VALUES ($1, $2, $3);
-
 -- name: MarkOrdersRead :exec
 UPDATE kitchen SET orders_read_at = $1;
 
@@ -35,9 +32,6 @@ RETURNING change;
 -- name: AllDeliveries :many
 SELECT * FROM deliveries ORDER BY due, delivery_id, good;
 
--- name: CreateDeliveries :copyfrom
-INSERT INTO deliveries (delivery_id, good, supplier, due, quantity) VALUES ($1, $2, $3, $4, $5);
-
 -- name: SetDelivery :exec
 UPDATE deliveries SET due = $3, received = $4 WHERE delivery_id = $1 AND good = $2;
 
@@ -45,7 +39,7 @@ UPDATE deliveries SET due = $3, received = $4 WHERE delivery_id = $1 AND good = 
 SELECT machine, out_from, out_until FROM machines WHERE out_from IS NOT NULL;
 
 -- name: CreateMachines :exec
-INSERT INTO machines (machine) SELECT unnest(@machines::text[]);
+INSERT INTO machines (machine) SELECT unnest(@machines::text[]) ON CONFLICT DO NOTHING;
 
 -- name: SetOutage :exec
 UPDATE machines SET out_from = $2, out_until = $3 WHERE machine = $1;
@@ -54,7 +48,7 @@ UPDATE machines SET out_from = $2, out_until = $3 WHERE machine = $1;
 UPDATE machines SET turn = turn + 1 WHERE machine = ANY (@machines::text[]);
 
 -- name: AllCustomers :many
-SELECT * FROM customers;
+SELECT * FROM customers ORDER BY customer_no;
 
 -- name: CustomersByKeys :many
 SELECT * FROM customers WHERE keys && @keys::text[];

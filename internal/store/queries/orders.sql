@@ -49,7 +49,7 @@ INSERT INTO waivers (order_id, line_id, made_as, waiver) VALUES ($1, $2, $3, $4)
 ON CONFLICT (order_id, line_id) DO UPDATE SET made_as = $3, waiver = $4;
 
 -- name: FindOrders :many
-SELECT order_id FROM orders WHERE strpos(lower(order_id || ' ' || (contact ->> 'name')), lower(@search::text)) > 0
+SELECT * FROM orders WHERE strpos(lower(order_id || ' ' || (contact ->> 'name') || ' ' || coalesce(jsonb_path_query_array(lines, '$[*].item')::text, '')), lower(@search::text)) > 0
 ORDER BY state <> 'open', due, order_id LIMIT @most OFFSET @skip;
 
 -- name: SaveTap :exec

@@ -1,0 +1,65 @@
+package main
+
+import (
+	"bufio"
+	"context"
+	"fmt"
+	"io"
+	"strings"
+	"time"
+
+	"github.com/promisepatch/promisepatch/internal/apiclient"
+	"github.com/promisepatch/promisepatch/internal/merge"
+	"github.com/promisepatch/promisepatch/internal/readiness"
+	"github.com/promisepatch/promisepatch/internal/sheets"
+)
+
+type checkCommand struct {
+	Paths []string `arg:"" name:"path" help:"A workbook, a folder of CSV files, a shop's export, or several."`
+	URL   string   `help:"Also show what they would change in the kitchen that is running here." placeholder:"URL"`
+	User  string   `default:"owner" help:"With --url, who you are; ${default} by default." placeholder:"NAME"`
+}
+
+func (c *checkCommand) Run(ctx context.Context, term terminal) error {
+	if c.URL != "" {
+		return withPreview(ctx, term, signInFlags{c.URL, c.User}, c.Paths, func(*bufio.Reader, apiclient.Client, previewed) error { return nil })
+	}
+	files, err := loadKitchen(time.Now(), term, c.Paths...)
+	if err != nil {
+		return err
+	}
+	given := files.Given()
+	var held []string
+	for _, table := range sheets.TableNames() {
+		if rows := given[table]; len(rows) > 0 {
+			held = append(held, fmt.Sprint(merge.Topic(table).Title(), " ", len(rows)))
+		}
+	}
+	fmt.Fprintf(term.out, "The files can be loaded. Rows: %s.\n", strings.Join(held, ", "))
+	report, err := readiness.Of(files.Kitchen)
+	if err == nil {
+		printReadiness(term.out, report)
+	}
+	return err
+}
+
+func printReadiness(out io.Writer, r readiness.Report) {
+	fmt.Fprintf(out, "\n%d of %d open orders can be planned for.\n", r.Known, r.Orders)
+	for _, gap := range r.Gaps {
+		names := strings.Join(gap.Names, ", ")
+		if more := gap.Count - len(gap.Names); more > 0 {
+			names += fmt.Sprintf(", and %d more", more)
+		}
+		fmt.Fprintf(out, "\n%s. %s\n", gap.Title, gap.Cost)
+		if gap.Kind != readiness.NoRecipe {
+			fmt.Fprintln(out, " ", printable(names))
+			continue
+		}
+		for _, item := range r.Items {
+			if fmt.Fprint(out, "  ", printable(item.Item)); len(item.Suggestions) > 0 {
+				fmt.Fprintf(out, " (is it %s?)", printable(string(item.Suggestions[0])))
+			}
+			fmt.Fprintln(out)
+		}
+	}
+}

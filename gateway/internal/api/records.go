@@ -1,0 +1,89 @@
+package api
+
+import (
+	"net/http"
+
+	"github.com/promisepatch/promisepatch/gateway/internal/office"
+	"github.com/promisepatch/promisepatch/internal/cases"
+	"github.com/promisepatch/promisepatch/internal/imports"
+	"github.com/promisepatch/promisepatch/internal/readiness"
+	"github.com/promisepatch/promisepatch/internal/records"
+	"github.com/promisepatch/promisepatch/internal/sheets"
+	"github.com/promisepatch/promisepatch/internal/step"
+)
+
+func (c *call) kind() records.Kind      { return records.Kind(c.Param("kind")) }
+func (c *call) importID() step.ImportID { return step.ImportID(c.Param("import")) }
+
+func (c *call) listRecords(nothing) (records.Index, error) {
+	w, err := office.Window(c, cases.FirstPage.Size)
+	if err != nil {
+		return records.Index{}, err
+	}
+	return c.Cabinet.List(c.ctx(), c.by.Actor, c.kind(), w)
+}
+
+func (c *call) showRecord(nothing) (records.Card, error) {
+	return c.Cabinet.Open(c.ctx(), c.by.Actor, c.kind(), c.Param("key"))
+}
+
+func (c *call) saveRecord(e records.Edit) (records.Card, error) {
+	return c.Cabinet.Save(c.ctx(), c.by, c.kind(), c.Param("key"), e)
+}
+
+func (c *call) removeRecord(nothing) (nothing, error) {
+	return nothing{}, c.Cabinet.Remove(c.ctx(), c.by, c.kind(), c.Param("key"))
+}
+
+func (c *call) countStock(s records.Stocktake) (nothing, error) {
+	return nothing{}, c.Cabinet.Count(c.ctx(), c.by, s)
+}
+
+func (c *call) changes(nothing) (records.History, error) {
+	w, err := office.Window(c, cases.FirstPage.Size)
+	if err != nil {
+		return records.History{}, err
+	}
+	return c.Cabinet.History(c.ctx(), c.by.Actor, w)
+}
+
+func (c *call) readiness(nothing) (readiness.Report, error) {
+	return c.Cabinet.Readiness(c.ctx(), c.by.Actor)
+}
+
+// importAfter answers with an import once its worker has finished, or with 202 and its progress.
+func (c *call) importAfter(id step.ImportID, err error) (imports.Import, error) {
+	if err != nil {
+		return imports.Import{}, err
+	}
+	i, err := c.Dock.Await(c.ctx(), c.by.Actor, id, c.Patience)
+	if i.State.IsBusy() {
+		c.status = http.StatusAccepted
+	}
+	return i, err
+}
+
+func (c *call) stageImport(u imports.Upload) (imports.Import, error) {
+	files := make([]sheets.File, len(u.Files))
+	for i, f := range u.Files {
+		files[i] = sheets.File(f)
+	}
+	return c.importAfter(c.Dock.Stage(c.ctx(), c.by, files))
+}
+
+func (c *call) showImport(nothing) (imports.Import, error) {
+	return c.Dock.Import(c.ctx(), c.by.Actor, c.importID())
+}
+
+func (c *call) switchOn(consent imports.Consent) (imports.Import, error) {
+	return c.importAfter(c.importID(), c.Dock.SwitchOn(c.ctx(), c.by.Actor, c.importID(), consent))
+}
+
+func (c *call) discardImport(nothing) (nothing, error) {
+	return nothing{}, c.Dock.Discard(c.ctx(), c.by.Actor, c.importID())
+}
+
+// A workbook is the one answer that is not JSON.
+type workbook []byte
+
+func (c *call) export(nothing) (workbook, error) { return c.Dock.Export(c.ctx(), c.by.Actor) }

@@ -1,0 +1,135 @@
+package console
+
+import (
+	"bytes"
+	"io"
+	"mime"
+	"mime/multipart"
+	"net/url"
+	"time"
+
+	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/gateway/internal/office"
+	"github.com/promisepatch/promisepatch/internal/imports"
+	"github.com/promisepatch/promisepatch/internal/merge"
+	"github.com/promisepatch/promisepatch/internal/problem"
+	"github.com/promisepatch/promisepatch/internal/sheets"
+	"github.com/promisepatch/promisepatch/internal/staff"
+	"github.com/promisepatch/promisepatch/internal/step"
+)
+
+func (v *visit) importID() step.ImportID { return step.ImportID(v.Param("import")) }
+
+// withFiles reads an upload as far as its first file. The fields before that say who sent it, so a
+// stranger's files are never read.
+func withFiles(next handler) handler {
+	const fieldsWithin = 64 << 10
+	return func(v *visit) error {
+		r := v.Request()
+		body := &io.LimitedReader{R: r.Body, N: fieldsWithin}
+		r.Body, v.files = io.NopCloser(body), func() ([]sheets.File, error) { return nil, nil }
+		_, params, _ := mime.ParseMediaType(r.Header.Get("Content-Type"))
+		if params["boundary"] == "" {
+			return next(v)
+		}
+		parts := multipart.NewReader(body, params["boundary"])
+		r.PostForm, r.Form = url.Values{}, url.Values{}
+		part, err := parts.NextPart()
+		for ; err == nil && part.FormName() != "files"; part, err = parts.NextPart() {
+			text, _ := io.ReadAll(part) // what is cut short fails at the next part
+			r.PostForm.Add(part.FormName(), string(text))
+		}
+		if err == nil {
+			v.files = func() ([]sheets.File, error) {
+				office.AwaitUpload(v)
+				body.N = imports.LargestUpload + 1<<20
+				files, err := readFiles(parts, part)
+				if err != nil && body.N == 0 {
+					err = imports.ErrTooLarge
+				}
+				return files, err
+			}
+		}
+		return next(v)
+	}
+}
+
+func readFiles(parts *multipart.Reader, part *multipart.Part) (files []sheets.File, err error) {
+	for err == nil && len(files) <= imports.MostFiles {
+		var data []byte
+		if data, err = io.ReadAll(part); err != nil {
+			break
+		}
+		if part.FileName() != "" {
+			files = append(files, sheets.File{Name: part.FileName(), Data: data})
+		}
+		if part, err = parts.NextPart(); err == io.EOF { // only the bare one is the form's proper end
+			return files, nil
+		}
+	}
+	if err != nil {
+		return nil, problem.New(problem.Malformed, "bad_form", "The files did not arrive whole. Send them again.").In("files")
+	}
+	return files, nil
+}
+
+type uploadPage struct {
+	Latest             []imports.Import
+	LargestFile, InAll int
+}
+
+func (v *visit) uploadPage() error {
+	latest, err := v.Dock.Latest(v.ctx(), v.by.Actor)
+	if err != nil {
+		return err
+	}
+	return v.render("upload", uploadPage{latest, sheets.LargestFile, imports.LargestUpload})
+}
+
+func (v *visit) upload() (string, error) {
+	if err := v.by.May(staff.Decide); err != nil {
+		return "", err
+	}
+	files, err := v.files()
+	if err != nil {
+		return "", err
+	}
+	id, err := v.Dock.Stage(v.ctx(), v.by, files)
+	return path("/imports", id), err
+}
+
+func (v *visit) importPage() error {
+	i, err := v.Dock.Import(v.ctx(), v.by.Actor, v.importID())
+	if err != nil {
+		return err
+	}
+	return v.render("import", i)
+}
+
+func (v *visit) switchOn() (string, error) {
+	consent := imports.Consent{Seen: engine.Digest(v.typed("seen")), Clashes: map[merge.Topic]merge.Side{}}
+	for topic, side := range typedUnder[merge.Topic](v, "clashes.") {
+		consent.Clashes[topic] = merge.Side(side)
+	}
+	return "", v.Dock.SwitchOn(v.ctx(), v.by.Actor, v.importID(), consent)
+}
+
+func (v *visit) discardImport() (string, error) {
+	return "/imports", v.Dock.Discard(v.ctx(), v.by.Actor, v.importID())
+}
+
+func (v *visit) export() error {
+	workbook, err := v.Dock.Export(v.ctx(), v.by.Actor)
+	if err != nil {
+		return err
+	}
+	return office.SendWorkbook(v, "kitchen-"+time.Now().Format(time.DateOnly), workbook)
+}
+
+func (v *visit) starter() error {
+	var workbook bytes.Buffer
+	if err := sheets.WriteStarter(&workbook, time.Now()); err != nil {
+		return err
+	}
+	return office.SendWorkbook(v, "kitchen", workbook.Bytes())
+}

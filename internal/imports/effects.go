@@ -1,0 +1,105 @@
+package imports
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/kitchen"
+	"github.com/promisepatch/promisepatch/internal/store/db"
+)
+
+// An Effect is what an import does to a question, a hold or an agreed swap.
+type Effect struct {
+	Order engine.OrderID `json:"order"`
+	Text  string         `json:"text"`
+}
+
+// after returns the kitchen with its orders, as it would be once the book has them.
+func (d *draft) after() engine.Kitchen {
+	k, position := d.Now.Kitchen, make(map[engine.OrderID]int, len(d.Was.Kitchen.Orders))
+	k.Orders = slices.Clone(d.Was.Kitchen.Orders)
+	for i, o := range k.Orders {
+		position[o.ID] = i
+	}
+	for _, o := range d.orders {
+		o.State, o.Lines = cmp.Or(o.State, engine.Open), slices.Clone(o.Lines)
+		at, isKnown := position[o.ID]
+		if !isKnown {
+			position[o.ID], k.Orders = len(k.Orders), append(k.Orders, o)
+			continue
+		}
+		for i, line := range o.Lines {
+			if was := kitchen.Line(&k.Orders[at], line.ID); was != nil && engine.Fold(was.Item) == engine.Fold(line.Item) {
+				o.Lines[i].Recipe = was.Recipe
+			}
+		}
+		k.Orders[at] = o
+	}
+	for _, t := range d.Now.Tasks {
+		if at, ok := position[t.Order]; ok {
+			k.Orders[at].Lines = slices.Clone(k.Orders[at].Lines)
+			if line := kitchen.Line(&k.Orders[at], t.Line); line != nil {
+				line.Task = t.Task
+			}
+		}
+	}
+	k.Orders = slices.DeleteFunc(k.Orders, func(o engine.Order) bool { return o.State != engine.Open })
+	return k
+}
+
+func (d *draft) effects(ctx context.Context, q *db.Queries) (effects []Effect, err error) {
+	add := func(order engine.OrderID, format string) {
+		if e := (Effect{order, fmt.Sprintf(format, order)}); len(effects) == 0 || effects[len(effects)-1] != e {
+			effects = append(effects, e)
+		}
+	}
+	var closed []string
+	for _, o := range d.orders {
+		if o.State != "" {
+			closed = append(closed, string(o.ID))
+		}
+	}
+	charges, err := q.Charges(ctx, closed)
+	if err != nil {
+		return nil, err
+	}
+	for _, charge := range charges {
+		add(charge.OrderID, "Order %s is closed, which ends its hold or its question.")
+	}
+
+	k := d.after()
+	undertakings, err := q.Undertakings(ctx)
+	if err != nil {
+		return nil, err
+	}
+	directory, byID := engine.NewDirectory(k.Customers), make(map[engine.OrderID]engine.Order, len(k.Orders))
+	for _, o := range k.Orders {
+		byID[o.ID] = o
+	}
+	for _, u := range undertakings {
+		order, isOpen := byID[u.OrderID]
+		customer, isClear := directory.Find(order.Customer)
+		alone := engine.Kitchen{Catalog: k.Catalog, Customers: []engine.Customer{customer}, Orders: []engine.Order{order}}
+		switch {
+		case !isOpen:
+		case u.State == db.AttemptOpen:
+			list, err := alone.Check(engine.Attempt{Proposal: u.Proposal})
+			if err != nil {
+				return nil, err
+			}
+			// Checks 2 to 4 are about what the customer was asked.
+			if !isClear || slices.ContainsFunc(list.Checks[1:4], func(c engine.Check) bool { return !c.Passed }) {
+				add(order.ID, "Order %s has an open question. A yes to it will no longer count, and the order will be planned again.")
+			}
+		case !isClear || alone.Terms(order, u.Proposal.Fixes) != u.Terms:
+			add(order.ID, "Order %s is no longer what its swap was agreed for. Unless it is made already, it will be held for the owner.")
+		}
+	}
+	for _, order := range kitchen.Orphans(k.Orders, d.Was.Kitchen.Customers, k.Customers) {
+		add(order.ID, "Order %s will no longer find its customer, so their preferences and exclusions will not hold for it.")
+	}
+	return effects, nil
+}

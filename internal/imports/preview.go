@@ -1,0 +1,163 @@
+package imports
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/merge"
+	"github.com/promisepatch/promisepatch/internal/problem"
+	"github.com/promisepatch/promisepatch/internal/readiness"
+	"github.com/promisepatch/promisepatch/internal/sheets"
+	"github.com/promisepatch/promisepatch/internal/store/db"
+)
+
+// A Preview is what an import would do. Until the owner has settled the clashes, its effects and
+// its readiness are those with each settled for the files, if that can be done.
+type Preview struct {
+	Problems []string `json:"problems,omitempty"` // why it cannot be switched on, or not with every choice
+	Warnings []string `json:"warnings,omitempty"`
+	// Outdated is set if it was to be switched on and was not, because the kitchen had moved since the last preview.
+	Outdated  bool              `json:"outdated,omitempty"`
+	Topics    []TopicPreview    `json:"topics"` // those in which the files and the kitchen differ
+	Effects   []Effect          `json:"effects,omitempty"`
+	Readiness *readiness.Report `json:"readiness,omitempty"`
+	Seen      engine.Digest     `json:"seen,omitempty"`
+}
+
+// A TopicPreview is how the files and the kitchen differ in one table, or in the stock.
+type TopicPreview struct {
+	Topic   merge.Topic `json:"topic"`
+	Added   Differences `json:"added"`
+	Changed Differences `json:"changed"`
+	Removed Differences `json:"removed"`
+	Clashes Differences `json:"clashes"` // changed on both sides
+	Kept    Differences `json:"kept"`    // changed only here, and left so
+}
+
+// Differences are some changes, and the first of them.
+type Differences struct {
+	Count int            `json:"count"`
+	First []merge.Change `json:"first,omitempty"`
+}
+
+const mostListed = 200
+
+func (d *Differences) add(c merge.Change) {
+	if d.Count++; d.Count <= mostListed {
+		d.First = append(d.First, c)
+	}
+}
+
+// IsEmpty reports whether switching the import on would change nothing, whatever is chosen.
+func (p *Preview) IsEmpty() bool {
+	return !slices.ContainsFunc(p.Topics, func(t TopicPreview) bool { return t.Added.Count+t.Changed.Count+t.Removed.Count+t.Clashes.Count > 0 })
+}
+
+func (p *Preview) check(c Consent) error {
+	if c.Seen != p.Seen {
+		return problem.New(problem.Conflict, "preview_unseen", "The preview is not the one that you read. Look at it again.").In("seen")
+	}
+	for _, t := range p.Topics {
+		if side := c.Clashes[t.Topic]; t.Clashes.Count > 0 && side != merge.File && side != merge.Kitchen {
+			return problem.New(problem.Invalid, "clash_unsettled", "Both the file and the kitchen have changed in %s. Say which is right.", t.Topic.Title()).In("clashes." + string(t.Topic))
+		}
+	}
+	return nil
+}
+
+// previewOf goes by the owner's own choices, if she has made any and they can be carried out.
+func (r run) previewOf(ctx context.Context, q *db.Queries, files sheets.Loaded) (p Preview, err error) {
+	var d *draft
+	for _, otherwise := range []merge.Side{merge.File, merge.Kitchen} {
+		d, err = r.draft(ctx, q, files, func(t merge.Topic) merge.Side { return cmp.Or(r.consent.Clashes[t], otherwise) })
+		if !isRefusal(err) || len(d.Clashes) == 0 {
+			break
+		}
+	}
+	if isRefusal(err) && len(r.consent.Clashes) > 0 {
+		r.consent.Clashes = nil
+		refusal := problemsOf(err)
+		p, err = r.previewOf(ctx, q, files)
+		p.Problems = refusal
+		return p, err
+	}
+	if err != nil {
+		return p, err
+	}
+	p.Seen, p.Topics, p.Warnings = d.digest(), topicsOf(d.Result), r.warnings(files)
+	if p.Effects, err = d.effects(ctx, q); err != nil {
+		return p, err
+	}
+	report, err := readiness.Of(d.after())
+	p.Readiness = &report
+	return p, err
+}
+
+func (d Dock) warnings(files sheets.Loaded) []string {
+	warnings := firstOf(slices.DeleteFunc(files.Warnings, func(w sheets.Problem) bool { return w.Own != "" }))
+	if d.Book == nil && len(files.Kitchen.Orders)+len(files.Closed) > 0 {
+		return append([]string{"The orders are in your own order system, so those in these files are not read."}, warnings...)
+	}
+	return warnings
+}
+
+func topicsOf(r merge.Result) []TopicPreview {
+	found := map[merge.Topic]*TopicPreview{}
+	of := func(c merge.Change) *TopicPreview {
+		if found[c.Topic] == nil {
+			found[c.Topic] = &TopicPreview{Topic: c.Topic}
+		}
+		return found[c.Topic]
+	}
+	for _, c := range r.Changes {
+		switch c.Kind {
+		case merge.Added:
+			of(c).Added.add(c)
+		case merge.Removed:
+			of(c).Removed.add(c)
+		default:
+			of(c).Changed.add(c)
+		}
+	}
+	for _, c := range r.Clashes {
+		of(c).Clashes.add(c)
+	}
+	for _, c := range r.Kept {
+		of(c).Kept.add(c)
+	}
+	topics := []TopicPreview{}
+	for _, topic := range merge.Topics() {
+		if found[topic] != nil {
+			topics = append(topics, *found[topic])
+		}
+	}
+	return topics
+}
+
+// isRefusal tells what is wrong with an import, which trying again will not mend, from a failure.
+func isRefusal(err error) bool { return problemsOf(err) != nil }
+
+func problemsOf(err error) []string {
+	if problems, ok := errors.AsType[sheets.Problems](err); ok {
+		return firstOf(problems)
+	}
+	if p, ok := errors.AsType[*problem.Error](err); ok {
+		return []string{p.Detail}
+	}
+	return nil
+}
+
+func firstOf(problems []sheets.Problem) (texts []string) {
+	for _, p := range problems[:min(len(problems), mostListed)] {
+		texts = append(texts, strings.ReplaceAll(p.String(), "\x00", ""))
+	}
+	if more := len(problems) - len(texts); more > 0 {
+		texts = append(texts, fmt.Sprintf("And %d more.", more))
+	}
+	return texts
+}

@@ -1,0 +1,97 @@
+package kitchen
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/store"
+	"github.com/promisepatch/promisepatch/internal/store/db"
+)
+
+// Customers returns everyone whom an order's contact might mean.
+func Customers(ctx context.Context, q *db.Queries, contact engine.Contact) ([]engine.Customer, error) {
+	rows, err := q.CustomersByKeys(ctx, contact.Keys())
+	return each(rows, CustomerOf), err
+}
+
+// CustomerOf returns the customer that a row holds.
+func CustomerOf(row db.Customer) engine.Customer {
+	return engine.Customer{Contact: row.Contact, Telegram: row.Telegram, Preferences: row.Preferences}
+}
+
+// SaveCustomers stores changed customers under their numbers, and adds new ones.
+func SaveCustomers(ctx context.Context, q *db.Queries, changed map[int64]engine.Customer, added ...engine.Customer) error {
+	keysOf := func(c engine.Customer) []string { return append([]string{}, c.Keys()...) }
+	var rows []db.SaveCustomersParams
+	for number, c := range changed {
+		rows = append(rows, db.SaveCustomersParams{CustomerNo: number, Contact: c.Contact, Telegram: c.Telegram, Preferences: c.Preferences, Keys: keysOf(c)})
+	}
+	if err := store.Run(q.SaveCustomers(ctx, rows)); err != nil {
+		return err
+	}
+	_, err := q.CreateCustomers(ctx, each(added, func(c engine.Customer) db.CreateCustomersParams {
+		return db.CreateCustomersParams{Contact: c.Contact, Telegram: c.Telegram, Preferences: c.Preferences, Keys: keysOf(c)}
+	}))
+	return err
+}
+
+func sameCustomer(a, b engine.Customer) bool {
+	return a.Contact == b.Contact && a.Telegram == b.Telegram && slices.Equal(a.Preferences, b.Preferences)
+}
+
+// saveCustomers lets each customer keep their number for as long as they keep their id or, without one, their name.
+func (r *Revision) saveCustomers(ctx context.Context, q *db.Queries) error {
+	if slices.EqualFunc(r.Was.Kitchen.Customers, r.Now.Kitchen.Customers, sameCustomer) {
+		return nil
+	}
+	rows, err := q.AllCustomers(ctx)
+	if err != nil {
+		return err
+	}
+	keyOf := func(c engine.Contact) string { return engine.Fold(cmp.Or(string(c.ID), c.Name)) }
+	had := make(map[string][]db.Customer, len(rows))
+	for _, row := range rows {
+		had[keyOf(row.Contact)] = append(had[keyOf(row.Contact)], row)
+	}
+	changed, added := map[int64]engine.Customer{}, []engine.Customer(nil)
+	for _, c := range r.Now.Kitchen.Customers {
+		namesakes := had[keyOf(c.Contact)]
+		if len(namesakes) == 0 {
+			added = append(added, c)
+			continue
+		}
+		at := max(slices.IndexFunc(namesakes, func(row db.Customer) bool { return row.Contact == c.Contact }), 0)
+		if !sameCustomer(CustomerOf(namesakes[at]), c) {
+			changed[namesakes[at].CustomerNo] = c
+		}
+		had[keyOf(c.Contact)] = slices.Delete(namesakes, at, at+1)
+	}
+	var gone []int64
+	for _, namesakes := range had {
+		gone = append(gone, each(namesakes, func(row db.Customer) int64 { return row.CustomerNo })...)
+	}
+	if err := q.DropCustomers(ctx, gone); err != nil {
+		return err
+	}
+	return SaveCustomers(ctx, q, changed, added...)
+}
+
+// Orphans returns the orders whose customer has preferences now, and would become a stranger with none.
+func Orphans(orders []engine.Order, was, now []engine.Customer) (orphans []engine.Order) {
+	before, after := engine.NewDirectory(was), engine.NewDirectory(now)
+	known := make(map[engine.Contact]bool, len(now))
+	for _, c := range now {
+		known[c.Contact] = true
+	}
+	for _, order := range orders {
+		if customer, _ := before.Find(order.Customer); len(customer.Preferences) == 0 {
+			continue
+		}
+		if customer, isClear := after.Find(order.Customer); isClear && !known[customer.Contact] {
+			orphans = append(orphans, order)
+		}
+	}
+	return orphans
+}

@@ -1,0 +1,37 @@
+package kitchen
+
+import (
+	"context"
+	"time"
+
+	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/merge"
+	"github.com/promisepatch/promisepatch/internal/step"
+	"github.com/promisepatch/promisepatch/internal/store/db"
+)
+
+// An Edit is what one person changed in the records at one time.
+type Edit struct {
+	By      string
+	At      time.Time
+	Import  step.ImportID  // if it was not by hand
+	Order   engine.OrderID // if it is about one
+	Changes []merge.Change
+}
+
+// Log enters an edit in the audit, and its words in the history of the records.
+func Log(ctx context.Context, q *db.Queries, e Edit) error {
+	if len(e.Changes) == 0 {
+		return nil
+	}
+	if _, err := q.AddEdits(ctx, each(e.Changes, func(c merge.Change) db.AddEditsParams {
+		return db.AddEditsParams{At: e.At, Actor: e.By, ImportID: e.Import, Change: c}
+	})); err != nil {
+		return err
+	}
+	entry := db.AuditParams{Orders: db.Texts(e.Order), Event: db.EventEdited, Actor: e.By, Detail: string(e.Changes[0].Topic)}
+	if e.Import != "" {
+		entry.Event, entry.Detail = db.EventImported, string(e.Import)
+	}
+	return q.Audit(ctx, entry)
+}

@@ -1,0 +1,106 @@
+package kitchen
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+
+	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/problem"
+	"github.com/promisepatch/promisepatch/internal/store/db"
+)
+
+// Check refuses a revision that would pull the ground from under a case or an agreed swap. It also
+// carries over the swaps that are no longer offered but that an order's name for its recipe rests on.
+func (r *Revision) Check(ctx context.Context, q *db.Queries) error {
+	was, now := unitsOf(r.Was.Kitchen.Catalog), unitsOf(r.Now.Kitchen.Catalog)
+	r.recast = nil
+	for name, unit := range was {
+		if now[name] != unit {
+			r.recast = append(r.recast, name)
+		}
+	}
+	if len(r.recast) > 0 {
+		slices.Sort(r.recast)
+		open, err := q.OpenCases(ctx, math.MaxInt32)
+		if err != nil {
+			return err
+		}
+		inUse, err := q.GoodsInUse(ctx, db.Texts(r.recast...), each(open, func(c db.Case) string { return string(c.CaseID) }))
+		if err != nil {
+			return err
+		}
+		if len(inUse) > 0 {
+			return problem.New(problem.Conflict, "in_a_case", "An open case is about %s, so until it is over that cannot be removed, renamed or counted in another unit.", inUse[0])
+		}
+	}
+	return r.carrySwaps()
+}
+
+func unitsOf(c engine.Catalog) map[engine.Name]engine.Unit {
+	units := map[engine.Name]engine.Unit{}
+	for _, i := range c.Ingredients {
+		units[i.Name] = i.Unit.Canonical()
+	}
+	for _, r := range c.Recipes {
+		units[r.Name] = cmp.Or(r.YieldUnit, engine.Each).Canonical()
+	}
+	return units
+}
+
+func (r *Revision) carrySwaps() error {
+	next := &r.Now.Kitchen.Catalog
+	var former []engine.Swap
+	for _, s := range r.Was.Kitchen.Swaps {
+		isSame := func(o engine.Swap) bool {
+			return o.Recipe == s.Recipe && o.InsteadOf == s.InsteadOf && o.Use == s.Use && o.Becomes == s.Becomes && o.OneOff == s.OneOff
+		}
+		isGone := func(name engine.Name) bool { return slices.Contains(r.recast, name) }
+		if slices.ContainsFunc(next.Swaps, isSame) || slices.ContainsFunc([]engine.Name{s.Recipe, s.InsteadOf, s.Use, s.Becomes}, isGone) {
+			continue
+		}
+		if s.OneOff {
+			next.Swaps = append(next.Swaps, s)
+		} else {
+			s.OneOff = true
+			former = append(former, s)
+		}
+	}
+	order, recipe, err := r.firstLost()
+	if err == nil && order != "" {
+		next.Swaps = append(next.Swaps, former...)
+		order, recipe, err = r.firstLost()
+	}
+	if err == nil && order != "" {
+		return problem.New(problem.Conflict, "swap_agreed", "Order %s is to be made as %s, which would no longer be written down. Keep that until the order is done.", order, recipe)
+	}
+	return err
+}
+
+// firstLost returns an order that is made as, or being changed to, a recipe which only the old catalog knows.
+func (r *Revision) firstLost() (engine.OrderID, engine.Name, error) {
+	before, err := engine.NewCookbook(r.Was.Kitchen.Catalog)
+	if err != nil {
+		return "", "", err
+	}
+	after, err := engine.NewCookbook(r.Now.Kitchen.Catalog)
+	if err != nil {
+		return "", "", err
+	}
+	for _, order := range r.Was.Kitchen.Orders {
+		for _, line := range order.Lines {
+			if order.Standing == engine.Amending && line.Reserved != nil {
+				line.Recipe = cmp.Or(line.Reserved.Recipe, line.Recipe)
+			}
+			if line.Recipe == "" || line.Task.State == engine.Done {
+				continue
+			}
+			_, wasKnown := before.MadeAs(line)
+			if _, isKnown := after.MadeAs(line); wasKnown && !isKnown {
+				return order.ID, line.Recipe, nil
+			}
+		}
+	}
+	return "", "", nil
+}

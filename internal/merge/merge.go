@@ -1,0 +1,173 @@
+// Package merge works out what a kitchen's files change in the kitchen that is running.
+//
+// A file is a picture of the past: since it was last imported or exported, stock has moved and staff
+// have made edits. So each thing is compared three ways, with how it stood then. What only the file has
+// changed is taken, what only the kitchen has changed is kept, and where both have, the owner chooses.
+// It is pure, and works on tables as [sheets.Loaded.Tables] writes them.
+package merge
+
+import (
+	"slices"
+	"time"
+
+	"github.com/promisepatch/promisepatch/internal/sheets"
+)
+
+// A Side is one of the two that are merged.
+type Side string
+
+// The sides.
+const (
+	File    Side = "file"
+	Kitchen Side = "kitchen"
+)
+
+// A Request is what is to be merged.
+type Request struct {
+	Here, Files sheets.Tables
+	// Baselines holds, for each table, how it stood when it was last imported and then when it was last exported.
+	Baselines map[sheets.TableName][]Baseline
+	Choose    func(Topic) Side // settles a clash
+	Zone      *time.Location   // in which changes say their times
+}
+
+// A Result is the merged kitchen, and how each difference was dealt with. Each leads from the kitchen to the file.
+type Result struct {
+	Tables  sheets.Tables
+	Changes []Change // made only in the file, and taken
+	Clashes []Change // made on both sides, and settled by choice
+	Kept    []Change // made only in the kitchen, so the file's is not taken
+	// Next holds the baselines to go by once this is imported.
+	Next map[sheets.TableName]Baseline
+}
+
+// Merge merges each table that the files hold. The others stay as they are.
+func Merge(r Request) Result {
+	result := Result{Tables: sheets.Tables{}, Next: map[sheets.TableName]Baseline{}}
+	for _, table := range sheets.TableNames() {
+		rows, isGiven := r.Files[table]
+		if result.Tables[table] = r.Here[table]; isGiven {
+			m := merging{Request: r, Result: &result, table: table, here: entriesOf(table, r.Here[table]), file: entriesOf(table, rows)}
+			result.Tables[table] = m.run()
+		}
+	}
+	return result
+}
+
+// Diff returns every difference between two kitchens.
+func Diff(was, now sheets.Tables, zone *time.Location) (changes []Change) {
+	for _, table := range sheets.TableNames() {
+		r := Request{
+			Here: sheets.Tables{table: was[table]}, Files: sheets.Tables{table: now[table]}, Zone: zone,
+			Baselines: map[sheets.TableName][]Baseline{table: {entriesOf(table, was[table]).baseline()}},
+		}
+		changes = append(changes, Merge(r).Changes...)
+	}
+	return changes
+}
+
+type merging struct {
+	Request
+	*Result
+	table      sheets.TableName
+	here, file entries
+	base       Baseline
+}
+
+func (m *merging) run() (rows []sheets.Row) {
+	next := m.file.baseline()
+	m.base, m.Next[m.table] = m.nearestBaseline(next), next
+	if all := m.Baselines[m.table]; len(all) > 0 && isPartial(m.table) {
+		for _, key := range m.here.keys {
+			if key = digest(key); next[key] == nil && all[0][key] != nil {
+				next[key] = all[0][key]
+			}
+		}
+	}
+	first, second := m.here, m.file
+	if m.table == sheets.Swaps && !slices.Equal(m.base[orderKey], m.file.order()) { // the order of swaps is one of preference
+		first, second = second, first
+		if !slices.Equal(m.here.among(m.file), m.file.among(m.here)) {
+			m.Changes = append(m.Changes, Change{Topic: Topic(m.table), Kind: Reordered, Name: "Which swap is preferred"})
+		}
+	}
+	for _, key := range first.keys {
+		rows = append(rows, m.entry(key)...)
+	}
+	for _, key := range second.keys {
+		if first.byKey[key] == nil {
+			rows = append(rows, m.entry(key)...)
+		}
+	}
+	return rows
+}
+
+// nearestBaseline guesses whether the file is the one that was imported before, or began as an export.
+// A tie goes to the import, against which more of the kitchen counts as its own.
+func (m *merging) nearestBaseline(file Baseline) (nearest Baseline) {
+	least := -1
+	for _, base := range m.Baselines[m.table] {
+		if d := base.distance(file); least < 0 || d < least {
+			nearest, least = base, d
+		}
+	}
+	return nearest
+}
+
+// isPartial holds for the tables of which a file has only some rows: an export of orders covers some
+// days, and a setting that is left out is not unset.
+func isPartial(table sheets.TableName) bool {
+	return table == sheets.Orders || table == sheets.Settings
+}
+
+func (m *merging) entry(key string) []sheets.Row {
+	here, file := m.here.byKey[key], m.file.byKey[key]
+	if file == nil && isPartial(m.table) {
+		return here
+	}
+	ours, theirs := partsOf(m.table, here), partsOf(m.table, file)
+	if slices.Equal(ours, theirs) {
+		return here
+	}
+	base := m.base[digest(key)]
+	if byCell[m.table] && len(here) == 1 && len(file) == 1 && len(base) != 1 {
+		return []sheets.Row{m.cells(here[0], file[0], ours, theirs, base)}
+	}
+	isUnread := here == nil && m.table == sheets.Orders // no order is ever removed here
+	if m.settle(changeOf(m.table, here, file, m.Zone), !base.is(ours) && !isUnread, !base.is(theirs)) == File {
+		return file
+	}
+	return here
+}
+
+func (m *merging) cells(here, file sheets.Row, ours, theirs []string, base parts) sheets.Row {
+	row, from := m.table.Row(nil), make([]sheets.Row, len(ours))
+	for i, column := range m.table.Columns() {
+		if from[i] = here; ours[i] != theirs[i] {
+			c := Change{Topic: topicOf(m.table, column), Kind: Changed, Name: Name(m.table, here), Column: column, Was: ours[i], Now: theirs[i]}
+			if m.settle(c, !base.has(i, ours[i]), !base.has(i, theirs[i])) == File {
+				from[i] = file
+			}
+		}
+		row[i] = m.table.Cell(from[i], column)
+	}
+	for i, column := range m.table.Columns() { // an amount keeps the unit of the side that it came from
+		if unitOf(m.table, from[i]) != unitOf(m.table, row) {
+			row[i] = WithUnit(m.table, from[i], column)
+		}
+	}
+	return row
+}
+
+func (m *merging) settle(c Change, changedHere, changedInFile bool) Side {
+	switch {
+	case !changedHere:
+		m.Changes = append(m.Changes, c)
+		return File
+	case !changedInFile:
+		m.Kept = append(m.Kept, c)
+		return Kitchen
+	}
+	m.Clashes = append(m.Clashes, c)
+	return m.Choose(c.Topic)
+}

@@ -1,0 +1,140 @@
+package merge_test
+
+import (
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"pgregory.net/rapid"
+
+	"github.com/promisepatch/promisepatch/internal/merge"
+	"github.com/promisepatch/promisepatch/internal/sheets"
+)
+
+// rows reads "a,b; c,d".
+func rows(table sheets.TableName, text string) sheets.Tables {
+	all := []sheets.Row{}
+	for line := range strings.SplitSeq(text, ";") {
+		if row := table.Row(nil); line != "" {
+			copy(row, strings.Split(strings.TrimSpace(line), ","))
+			all = append(all, row)
+		}
+	}
+	return sheets.Tables{table: all}
+}
+
+func run(table sheets.TableName, here, file sheets.Tables, side merge.Side, bases ...sheets.Tables) merge.Result {
+	r := merge.Request{Here: here, Files: file, Zone: time.UTC, Choose: func(merge.Topic) merge.Side { return side }, Baselines: map[sheets.TableName][]merge.Baseline{}}
+	for _, base := range bases {
+		r.Baselines[table] = append(r.Baselines[table], merge.Remember(base)[table])
+	}
+	return merge.Merge(r)
+}
+
+func said(changes []merge.Change) string {
+	var lines []string
+	for _, c := range changes {
+		lines = append(lines, c.String())
+	}
+	return strings.Join(lines, " / ")
+}
+
+func TestEachSideKeepsWhatOnlyItHasChanged(t *testing.T) {
+	const due = "2027-03-04T18:30:00Z"
+	for name, c := range map[string]struct {
+		table                  sheets.TableName
+		base, here, file, want string
+		changes, clashes, kept string
+	}{
+		"stock that has moved outlives the old file": {
+			table: sheets.Ingredients, base: "figs,kg,10", here: "figs,kg,7", file: "figs,kg,10,none", want: "figs,kg,7,none",
+			changes: "figs, allergens: blank → none", kept: "figs: 7 kg → 10 kg",
+		},
+		"a new figure for stock that has not moved is a count": {
+			table: sheets.Ingredients, base: "figs,kg,10", here: "figs,kg,10", file: "figs,kg,12", want: "figs,kg,12", changes: "figs: 10 kg → 12 kg",
+		},
+		"a new figure for stock that has moved is the owner's to settle": {
+			table: sheets.Ingredients, base: "figs,kg,10", here: "figs,kg,7", file: "figs,kg,12", want: "figs,kg,7", clashes: "figs: 7 kg → 12 kg",
+		},
+		"stock that is kept keeps its unit": {
+			table: sheets.Ingredients, base: "figs,kg,10", here: "figs,kg,7", file: "figs,g,10000", want: "figs,g,7 kg",
+			changes: "figs, unit: kg → g", clashes: "figs: 7 kg → 10000 g",
+		},
+		"an exclusion that was typed in outlives a file without it": {
+			table: sheets.Preferences, base: "Ada,ask", here: "Ada,ask; Ada,exclude,,nuts", file: "Bo,never", want: "Ada,exclude,,nuts; Bo,never",
+			changes: "Ada (ask): removed / Bo (never): added", kept: "Ada (exclude nuts): removed",
+		},
+		"a delivery that has come is not expected again": {
+			table: sheets.Deliveries, base: "D1,Farm," + due + ",figs,2,kg", file: "D1,Farm," + due + ",figs,2,kg",
+			kept: "figs in delivery D1: added (supplier Farm; due Thu 4 Mar 18:30; 2 kg)",
+		},
+		"an order that an export leaves out stays": {
+			table: sheets.Orders, base: "A,Ada,Tart,1,,1", here: "A,Ada,Tart,1,,1", file: "B,Bo,Tart,2,,1", want: "A,Ada,Tart,1,,1; B,Bo,Tart,2,,1",
+			changes: "Order B: added (Bo; 2 × Tart)",
+		},
+		"an agreed swap does not keep a new note out": {
+			table: sheets.Orders, base: "A,Ada,Tart,1,,1", here: "A,Ada,Tart,1,,1,,,,,,Fig Tart", file: "A,Ada,Tart,1,,1,,no nuts", want: "A,Ada,Tart,1,,1,,no nuts",
+			changes: "Order A: blank → notes no nuts",
+		},
+		"the lines of an order are never mixed": {
+			table: sheets.Orders, base: "A,Ada,Tart,1,,1", here: "A,Ada,Tart,3,,1", file: "A,Ada,Cake,1,,1", want: "A,Ada,Tart,3,,1", clashes: "Order A: 3 × Tart → 1 × Cake",
+		},
+		"the file's new order of swaps is taken": {
+			table: sheets.Swaps, base: "*,a,b,no; *,a,c,no", here: "*,a,b,no; *,a,c,no", file: "*,a,c,no; *,a,b,no", want: "*,a,c,no; *,a,b,no",
+			changes: "Which swap is preferred: reordered",
+		},
+		"and its old one is not": {
+			table: sheets.Swaps, base: "*,a,b,no; *,a,c,no", here: "*,a,c,no; *,a,b,no", file: "*,a,b,no; *,a,c,no", want: "*,a,c,no; *,a,b,no",
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			r := run(c.table, rows(c.table, c.here), rows(c.table, c.file), merge.Kitchen, rows(c.table, c.base))
+			assert.Equal(t, rows(c.table, c.want)[c.table], append([]sheets.Row{}, r.Tables[c.table]...))
+			assert.Equal(t, []string{c.changes, c.clashes, c.kept}, []string{said(r.Changes), said(r.Clashes), said(r.Kept)})
+		})
+	}
+}
+
+func TestAFileThatBeganAsAnExportIsComparedWithThat(t *testing.T) {
+	const table = sheets.Ingredients
+	imported, exported := rows(table, "figs,kg,10"), rows(table, "figs,kg,7; pears,kg,1; plums,kg,1")
+	here := rows(table, "figs,kg,5; pears,kg,1; plums,kg,1")
+
+	edited := run(table, here, rows(table, "figs,kg,7; plums,kg,1"), merge.File, imported, exported)
+	assert.Equal(t, rows(table, "figs,kg,5; plums,kg,1")[table], edited.Tables[table])
+	assert.Empty(t, edited.Clashes)
+	assert.Equal(t, here[table], run(table, here, imported, merge.File, imported, exported).Tables[table], "the first file takes nothing away")
+}
+
+func TestOrdersFromTwoShopsAreEachRemembered(t *testing.T) {
+	const table = sheets.Orders
+	first := rows(table, "A,Ada,Tart,1,,1")
+	second := run(table, first, rows(table, "B,Bo,Tart,1,,1"), merge.Kitchen, first)
+	third := merge.Merge(merge.Request{
+		Here: second.Tables, Files: rows(table, "A,Ada,Tart,2,,1"), Baselines: map[sheets.TableName][]merge.Baseline{table: {second.Next[table]}},
+	})
+	assert.Equal(t, "Order A: 1 × Tart → 2 × Tart", said(third.Changes))
+}
+
+func TestARepeatedImportChangesNothingWhateverHappenedSince(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		table := rapid.SampledFrom(sheets.TableNames()).Draw(t, "table")
+		word := rapid.SampledFrom([]string{"", "a", "b"})
+		tables := rapid.Map(rapid.SliceOfN(rapid.SliceOfN(word, len(table.Columns()), len(table.Columns())), 0, 4), func(cells [][]string) sheets.Tables {
+			all := []sheets.Row{}
+			for _, row := range cells {
+				all = append(all, append(sheets.Row{"x" + row[0]}, row[1:]...))
+			}
+			return sheets.Tables{table: all}
+		})
+		file, later := tables.Draw(t, "file"), tables.Draw(t, "later")
+		if table == sheets.Orders { // none is ever removed
+			later[table] = append(later[table], file[table]...)
+		}
+		again := run(table, later, file, merge.File, file)
+		require.Empty(t, said(again.Changes)+said(again.Clashes))
+		require.ElementsMatch(t, later[table], again.Tables[table])
+	})
+}

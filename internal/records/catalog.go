@@ -1,0 +1,251 @@
+package records
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/cases"
+	"github.com/promisepatch/promisepatch/internal/kitchen"
+	"github.com/promisepatch/promisepatch/internal/merge"
+	"github.com/promisepatch/promisepatch/internal/sheets"
+	"github.com/promisepatch/promisepatch/internal/sheets/names"
+	"github.com/promisepatch/promisepatch/internal/store/db"
+	"github.com/promisepatch/promisepatch/internal/words"
+)
+
+// A catalog is the drawer of any kind of record that is few enough to be read whole.
+type catalog struct {
+	Cabinet
+	layout
+}
+
+// SettingsKey is the key of the one card that holds the settings.
+const SettingsKey = "kitchen"
+
+// tablesOf leaves out the one-off swaps, which nobody edits and a revision carries over.
+func tablesOf(l sheets.Loaded) sheets.Tables {
+	l.Kitchen.Swaps, l.Kitchen.Orders = slices.DeleteFunc(slices.Clone(l.Kitchen.Swaps), func(s engine.Swap) bool { return s.OneOff }), nil
+	return l.Tables()
+}
+
+func (c catalog) keyOf(head sheets.Row) string {
+	switch c.kind {
+	case sheets.Settings:
+		return SettingsKey
+	case sheets.Swaps:
+		sum := sha256.Sum256([]byte(merge.Key(c.kind, head)))
+		return fmt.Sprintf("%x", sum[:8])
+	default:
+		return strings.Join(strings.Fields(head[0]), " ")
+	}
+}
+
+func (c catalog) headOf(tables sheets.Tables, key string) sheets.Row {
+	if i := slices.IndexFunc(tables[c.kind], func(r sheets.Row) bool { return engine.Fold(c.keyOf(r)) == engine.Fold(key) }); i >= 0 {
+		return tables[c.kind][i]
+	}
+	return nil
+}
+
+func (c catalog) find(tables sheets.Tables, key string) (Card, sheets.Row, error) {
+	head := c.headOf(tables, key)
+	switch {
+	case head == nil:
+		return Card{}, nil, errNoRecord(c.kind, key)
+	case c.kind != sheets.Settings:
+		return c.card(tables, head, c.keyOf(head)), head, nil
+	}
+	card := Card{Key: SettingsKey, Title: "Settings", Edit: Edit{Fields: Fields{}}}
+	for _, r := range tables[c.kind] {
+		card.Fields[r[0]] = r[1]
+	}
+	card.Seen = digestOf(card)
+	return card, head, nil
+}
+
+func (c catalog) open(ctx context.Context, q *db.Queries, key string) (Card, error) {
+	k, err := kitchen.Supply(ctx, q)
+	if err != nil {
+		return Card{}, err
+	}
+	card, _, err := c.find(tablesOf(sheets.Loaded{Kitchen: k}), key)
+	return card, err
+}
+
+func (c catalog) list(ctx context.Context, q *db.Queries, w cases.Window) (entries []Entry, err error) {
+	k, err := kitchen.Supply(ctx, q)
+	tables, say := tablesOf(sheets.Loaded{Kitchen: k}), words.Of(k.Catalog)
+	say.Now = time.Now()
+	parts, listed := map[string][]string{}, map[string]bool{}
+	for _, r := range tables[c.child] {
+		parts[r[0]] = append(parts[r[0]], c.child.Cell(r, "ingredient"))
+	}
+	for _, head := range tables[c.kind] {
+		e := c.entry(head, parts[head[0]], say)
+		if !listed[e.Key] && strings.Contains(engine.Fold(e.Title+" "+e.Detail), engine.Fold(w.Search)) {
+			entries, listed[e.Key] = append(entries, e), true
+		}
+	}
+	if c.kind != sheets.Swaps && c.kind != sheets.Deliveries { // those are in order of preference, and of time
+		slices.SortFunc(entries, func(a, b Entry) int { return cmp.Compare(engine.Fold(a.Title), engine.Fold(b.Title)) })
+	}
+	return entries[min(len(entries), int(w.Page-1)*int(w.Size)):], err
+}
+
+func (c catalog) entry(head sheets.Row, parts []string, say words.Voice) Entry {
+	cell := func(column string) string { return c.kind.Cell(head, column) }
+	e := Entry{Key: c.keyOf(head), Title: merge.Name(c.kind, head)}
+	switch c.kind {
+	case sheets.Deliveries:
+		due, _ := time.Parse(time.RFC3339, cell("due"))
+		e.Title, e.Detail = cell("supplier")+", "+say.When(due), head[0]+": "+strings.Join(parts, ", ")
+	case sheets.Recipes:
+		if e.Detail = cmp.Or(strings.Join(parts, ", "), "No ingredients yet"); cell("produced") == "no" {
+			e.Detail = "Needs nothing"
+		}
+	case sheets.Ingredients:
+		e.Detail = fmt.Sprintf("In %s · allergens: %s", cell("unit"), cmp.Or(strings.ReplaceAll(cell("allergens"), " |", ","), "not recorded"))
+	case sheets.Swaps:
+		if e.Detail = "It does not show"; cell("visible") == "yes" {
+			e.Detail = strings.TrimSuffix("It shows, and makes "+cell("becomes"), ", and makes ")
+		}
+	case sheets.Items:
+		e.Detail = "Made as " + cell("recipe")
+	case sheets.Equipment:
+		e.Detail = "Stands in for it: " + cmp.Or(strings.ReplaceAll(cell("alternatives"), " |", ","), "nothing")
+	default:
+		e.Title = "Settings"
+	}
+	return e
+}
+
+func (c catalog) save(ctx context.Context, by cases.Caller, key string, typed *Edit) (saved Card, err error) {
+	saved.Key, err = cases.Revise(ctx, c.Desk, by, request{c.kind, key, typed}, func(q *db.Queries, now time.Time) (string, error) {
+		was, err := c.records(ctx, q)
+		if err != nil {
+			return "", err
+		}
+		before, e := tablesOf(was), typed.clone()
+		s, err := c.edited(ctx, q, was.Kitchen, before, key, e)
+		if err != nil {
+			return "", err
+		}
+		revision := kitchen.Revision{Was: was, By: by.Name(), At: now}
+		if revision.Now, saved.Warnings, err = c.read(s, now); err != nil {
+			return "", err
+		}
+		if err := revision.Check(ctx, q); err != nil {
+			return "", err
+		}
+		if err := revision.Save(ctx, q); err != nil {
+			return "", err
+		}
+		after := tablesOf(revision.Now)
+		return c.savedKey(s, after), kitchen.Log(ctx, q, kitchen.Edit{By: by.Name(), At: now, Changes: merge.Diff(before, after, words.Of(was.Kitchen.Catalog).Zone)})
+	})
+	return saved, err
+}
+
+// records reads all that may refer to a record of this kind. Nothing refers to a delivery.
+func (c catalog) records(ctx context.Context, q *db.Queries) (sheets.Loaded, error) {
+	if c.kind != sheets.Deliveries {
+		return kitchen.Records(ctx, q)
+	}
+	k, err := kitchen.Supply(ctx, q)
+	return sheets.Loaded{Kitchen: k}, err
+}
+
+// savedKey goes by the row as it was read for a swap, whose names may have been typed as aliases.
+func (c catalog) savedKey(s sheaf, after sheets.Tables) string {
+	for at := range s.paths {
+		switch {
+		case at.table != c.kind:
+		case c.kind == sheets.Swaps:
+			return c.keyOf(after[c.kind][at.row-1])
+		default:
+			return c.keyOf(s.Tables[c.kind][at.row-1])
+		}
+	}
+	return ""
+}
+
+func (c catalog) edited(ctx context.Context, q *db.Queries, k engine.Kitchen, tables sheets.Tables, key string, e *Edit) (s sheaf, err error) {
+	var was Card
+	var old sheets.Row
+	if key != "" {
+		if was, old, err = c.find(tables, key); err != nil {
+			return s, err
+		}
+	}
+	if err := checkSeen(was, e); err != nil {
+		return s, err
+	}
+	switch name := c.kind.Columns()[0]; {
+	case c.kind == sheets.Settings:
+		return c.withSettings(tables, old, e)
+	case e == nil, c.kind == sheets.Swaps:
+		return c.put(tables, old, e), nil
+	case old == nil && c.headOf(tables, e.Fields[name]) != nil:
+		return s, invalid("fields."+name, "%s is there already. Open it to change it.", e.Fields[name])
+	case old != nil && cmp.Or(e.Fields[name], old[0]) != old[0]:
+		return s, invalid("fields."+name, "Its name cannot be changed, since other records go by it. Add an alias, or add it anew.")
+	case old != nil:
+		e.Fields[name], e.Fields["on_hand"] = old[0], c.kind.Cell(old, "on_hand")
+		if e.Fields["unit"] != was.Fields["unit"] || e.Fields["yield_unit"] != was.Fields["yield_unit"] {
+			e.Fields["on_hand"] = merge.WithUnit(c.kind, old, "on_hand")
+		}
+		keepTimes(was, e, words.Of(k.Catalog).Zone)
+	}
+	if c.kind == sheets.Deliveries {
+		err = checkDelivery(ctx, q, k, e)
+	}
+	if e.Fields["needs_nothing"] != "" { // the item is its own recipe
+		tables, e.Fields["recipe"] = maps.Clone(tables), e.Fields["item"]
+		tables[sheets.Recipes] = append(slices.Clip(tables[sheets.Recipes]), sheets.Recipes.Row(Fields{"recipe": e.Fields["item"], "produced": "no"}))
+	}
+	return c.put(tables, old, e), err
+}
+
+func (c catalog) withSettings(tables sheets.Tables, old sheets.Row, e *Edit) (sheaf, error) {
+	s := sheaf{maps.Clone(tables), map[place]string{}}
+	if old == nil || e == nil {
+		return s, invalid("", "The settings can only be changed, under the key %q.", SettingsKey)
+	}
+	s.Tables[c.kind] = nil
+	for i, setting := range c.fields {
+		s.Tables[c.kind], s.paths[place{c.kind, i + 1}] = append(s.Tables[c.kind], sheets.Row{setting, e.Fields[setting]}), "fields"
+	}
+	return s, nil
+}
+
+// checkDelivery also gives a new delivery an id, if it has none.
+func checkDelivery(ctx context.Context, q *db.Queries, k engine.Kitchen, e *Edit) error {
+	if !e.hasRows() {
+		return invalid("rows.0.ingredient", "Say what it brings.")
+	}
+	isIn := func(d engine.DeliveryLine) bool {
+		return engine.Fold(string(d.Delivery)) == engine.Fold(e.Fields["delivery"])
+	}
+	for isNew := e.Fields["delivery"] == ""; isNew; isNew = slices.ContainsFunc(k.Deliveries, isIn) {
+		number, err := q.NextNumber(ctx)
+		if err != nil {
+			return err
+		}
+		e.Fields["delivery"] = fmt.Sprint("D-", number)
+	}
+	goods := names.Goods(k.Catalog)
+	for i, row := range e.Rows {
+		name, _ := goods.Lookup(row["ingredient"])
+		if slices.ContainsFunc(k.Deliveries, func(d engine.DeliveryLine) bool { return isIn(d) && d.Ingredient == name && d.Received != nil }) {
+			return invalid(fmt.Sprintf("rows.%d.ingredient", i), "What came of that in delivery %s is recorded already. Put more of it in a new delivery.", e.Fields["delivery"])
+		}
+	}
+	return nil
+}
