@@ -140,7 +140,7 @@ func TestAPhoneOrderIsTakenOnceAndCanBeChangedAndClosed(t *testing.T) {
 	assert.Equal(t, []string{
 		"owner: Order P-101: open → cancelled",
 		"owner: Order P-101: 12 × blueberry danish → 1 × Lemon Curd Layer",
-		"Wil: Order P-101: added (lena; 12 × blueberry danish; due Fri 2 Jan 10:00)",
+		"Wil: Order P-101: added (lena; due Fri 2 Jan 10:00; 12 × blueberry danish)",
 	}, w.changes())
 }
 

@@ -91,7 +91,9 @@ func side(details string, kind, absent Kind, ifAbsent string) string {
 // String says the change in one line.
 func (c Change) String() string {
 	switch details := cmp.Or(c.Now, c.Was); {
-	case c.Kind == Changed:
+	case c.Kind == Changed && c.Column == "" && c.Topic != Topic(sheets.Settings) && (c.Was == "") != (c.Now == ""):
+		return fmt.Sprintf("%s: %s %s", c.Name, map[bool]string{true: "now with", false: "now without"}[c.Was == ""], details)
+	case c.Kind == Changed && details != "":
 		return fmt.Sprintf("%s: %s → %s", c.Subject(), cmp.Or(c.Was, "blank"), cmp.Or(c.Now, "blank"))
 	case details == "":
 		return fmt.Sprintf("%s: %s", c.Subject(), c.Kind)
@@ -160,6 +162,7 @@ func Explain(err error, tables sheets.Tables) error {
 
 // detailsOf says all that an entry holds, apart from its name.
 func detailsOf(table sheets.TableName, rows []sheets.Row, zone *time.Location) (details []string) {
+	var items []string
 	for n, r := range rows {
 		for _, column := range table.Columns()[1:] {
 			text := WithUnit(table, r, column)
@@ -168,7 +171,7 @@ func detailsOf(table sheets.TableName, rows []sheets.Row, zone *time.Location) (
 			}
 			switch isOrder := table == sheets.Orders; {
 			case isOrder && column == "item":
-				details = append(details, cmp.Or(table.Cell(r, "quantity"), "?")+" × "+cmp.Or(text, table.Cell(r, "sku")))
+				items = append(items, cmp.Or(table.Cell(r, "quantity"), "?")+" × "+cmp.Or(text, table.Cell(r, "sku")))
 			case text == "", slices.Contains(keyColumns[table], column) && column != "becomes", column == "unit" && table != sheets.Ingredients:
 			case isOrder && (n > 0 || slices.Contains([]string{"quantity", "line", "sku", "made_as"}, column)):
 			case column == "quantity":
@@ -180,7 +183,7 @@ func detailsOf(table sheets.TableName, rows []sheets.Row, zone *time.Location) (
 			}
 		}
 	}
-	return details
+	return append(details, items...)
 }
 
 func spaced(word string) string { return strings.ReplaceAll(word, "_", " ") }

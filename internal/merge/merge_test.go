@@ -76,7 +76,7 @@ func TestEachSideKeepsWhatOnlyItHasChanged(t *testing.T) {
 		},
 		"an agreed swap does not keep a new note out": {
 			table: sheets.Orders, base: "A,Ada,Tart,1,,1", here: "A,Ada,Tart,1,,1,,,,,,Fig Tart", file: "A,Ada,Tart,1,,1,,no nuts", want: "A,Ada,Tart,1,,1,,no nuts",
-			changes: "Order A: blank → notes no nuts",
+			changes: "Order A: now with notes no nuts",
 		},
 		"the lines of an order are never mixed": {
 			table: sheets.Orders, base: "A,Ada,Tart,1,,1", here: "A,Ada,Tart,3,,1", file: "A,Ada,Cake,1,,1", want: "A,Ada,Tart,3,,1", clashes: "Order A: 3 × Tart → 1 × Cake",

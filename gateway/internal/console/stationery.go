@@ -37,7 +37,7 @@ const (
 
 var fixedLists = map[list][]option{
 	rules: {
-		{"allow", "Allows one swap, without being asked"},
+		{"allow", "Allows a swap unasked"},
 		{"ask_if_visible", "Ask only if it shows"},
 		{"ask", "Always ask"},
 		{"never", "Wants no swaps"},

@@ -1,0 +1,60 @@
+package main
+
+import (
+	"io"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+func TestCheckSaysHowReadyAKitchenIs(t *testing.T) {
+	out, _, err := command(t, "check", "../../fixtures/larkspur", "../../fixtures/exports/shopify.csv")
+	require.NoError(t, err)
+	assert.Contains(t, out, "42 of 44 open orders can be planned for.")
+	assert.Contains(t, out, "Salmon Crostini - Rye bread (is it Salmon Crostini?)")
+
+	out, _, err = command(t, "check", hollowOakWith(t, "swaps.csv", "recipe,instead_of,use,visible\n*,rasberries,lemons,no"))
+	require.ErrorContains(t, err, "did you mean raspberries?")
+	assert.Empty(t, out)
+}
+
+func TestAnEmptyKitchenIsFilledCheckedAndExportedFromATerminal(t *testing.T) {
+	t.Parallel()
+	up := start(t, "up", "--listen", "127.0.0.1:0", "--data", filepath.Join(t.TempDir(), "data"))
+	api, console := up.signIn(), up.await(`Console +(\S+)`)
+	up.await("The kitchen is empty")
+	signedIn := func(typed string, args ...string) (string, error) {
+		var out strings.Builder
+		err := run(t.Context(), append(args, "--url", console), terminal{strings.NewReader(password + "\n" + typed), &out, io.Discard})
+		return out.String(), err
+	}
+
+	_, err := signedIn("not yet\n", "import", hollowOak)
+	require.ErrorContains(t, err, "nothing is imported")
+	assert.NotContains(t, api("/kitchen", ""), "raspberries")
+	out, err := signedIn("yes\n", "import", hollowOak)
+	require.NoError(t, err)
+	assert.Contains(t, out, "ingredients\n  16 added")
+	assert.Contains(t, api("/orders/B", ""), `"raspberries": "2.2"`)
+	out, err = signedIn("", "import", hollowOak)
+	require.NoError(t, err)
+	assert.Contains(t, out, "Nothing would change.")
+
+	api("/stock", `{"ingredient": "lemons", "change": "-1"}`)
+	workbook := filepath.Join(t.TempDir(), "out.xlsx")
+	_, err = signedIn("", "export", workbook)
+	require.NoError(t, err)
+	_, err = signedIn("", "export", workbook)
+	require.ErrorContains(t, err, "was left alone")
+	out, err = signedIn("", "check", workbook)
+	require.NoError(t, err)
+	assert.Contains(t, out, "Nothing would change.")
+
+	out, err = signedIn("", "check", file(t, t.TempDir(), "preferences.csv", "customer,rule\nTomas,never"))
+	require.NoError(t, err)
+	assert.Contains(t, out, "1 added\n    Tomas (never)\n  4 removed")
+	assert.NotContains(t, api("/changes", ""), "Tomas (never)")
+}
