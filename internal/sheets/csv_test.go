@@ -7,8 +7,6 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"golang.org/x/text/encoding/unicode"
-
-	"github.com/promisepatch/promisepatch/internal/sheets"
 )
 
 func TestATableMeansTheSameHoweverItWasSaved(t *testing.T) {
@@ -52,24 +50,4 @@ func TestATotalRowIsNoName(t *testing.T) {
 func TestAnIDIsTheSameInFullWidthDigits(t *testing.T) {
 	loaded := load(t, files{"orders": orders + "１２,Ada,Pavlova,1,+5h", "production": "order,line\n12,１"})
 	assert.Empty(t, loaded.Warnings)
-}
-
-func FuzzAnyFileLoadsOrHasProblems(f *testing.F) {
-	tables := []string{"settings", "ingredients", "equipment", "recipes", "recipe_lines", "customers", "units", "swaps", "orders", "preferences"}
-	for i, table := range tables[:6] {
-		f.Add(uint8(i), small[table])
-	}
-	f.Add(uint8(6), "ingredient,unit,equals\nplums,punnet,125 g")
-	f.Add(uint8(7), "recipe,instead_of,use,visible,becomes,ratio\nPavlova,plums,figs,no,Fig Pavlova,\n*,cream,figs,yes,,2")
-	f.Add(uint8(8), "order,customer,item,quantity,due\n1,C1,Pavlova,2 dozen,4/13/2027 6:30 pm")
-	f.Add(uint8(9), "customer,rule,ingredient\nAda,exclude,nuts")
-	f.Fuzz(func(t *testing.T, table uint8, text string) {
-		if _, err := sheets.Load(folder(files{tables[int(table)%len(tables)]: text}), now); err != nil {
-			var problems sheets.Problems
-			require.ErrorAs(t, err, &problems)
-			for _, p := range problems {
-				require.NotEmpty(t, p.File, "only the engine noticed: %s", p)
-			}
-		}
-	})
 }

@@ -31,6 +31,9 @@ func (l *loader) readExport(s *sheet) {
 func (t *table) fillFrom(export shops.Export) {
 	l := t.loader
 	t.headed = export.Headings
+	if len(export.Orders) == 0 {
+		l.warnings.add(t.problem(0, "", "the export has no orders; if it failed, export it again"))
+	}
 	for _, fault := range export.Faults {
 		t.refuse(fault.Row, fault.Column, "%s", fault.Message)
 	}

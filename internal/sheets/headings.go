@@ -50,7 +50,11 @@ func (t *table) readHeadings(head grid.Record) (mends []mend, ok bool) {
 		return nil, false
 	}
 	if byColumn["due"] == nil {
-		byColumn["due"], byColumn[clockColumn] = byColumn[clockColumn], nil
+		for _, h := range byColumn[clockColumn] { // with no date beside it, it holds both
+			h.column = "due"
+			byColumn["due"] = append(byColumn["due"], h)
+		}
+		delete(byColumn, clockColumn)
 	}
 	for _, column := range slices.Concat(t.schema.columns, []string{clockColumn, orderUnitColumn}) {
 		if found := byColumn[column]; found != nil {

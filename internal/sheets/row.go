@@ -3,11 +3,11 @@ package sheets
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/sheets/cell"
 	"github.com/promisepatch/promisepatch/internal/sheets/grid"
 	"github.com/promisepatch/promisepatch/internal/sheets/names"
 )
@@ -130,9 +130,6 @@ func (r row) name(column string) string {
 
 func plainName(text string) string { return strings.Join(strings.Fields(text), " ") }
 
-// rounded matches what a spreadsheet makes of a long number, such as 4.47701E+11.
-var rounded = regexp.MustCompile(`^\d(?:[.,]\d+)?[eE]\+\d+$`)
-
 const roundedID = "a spreadsheet has rounded this to %s; format the column as text, and enter it again"
 
 // id reads a cell that a program may have taken for a number, though every digit of it matters.
@@ -153,7 +150,7 @@ func plainID(text string) (id string, isWhole bool) {
 	if whole, ok := strings.CutSuffix(id, ".0"); ok && whole != "" && strings.Trim(whole, "-0123456789") == "" {
 		return whole, true
 	}
-	return id, !strings.Contains(id, "+") || !rounded.MatchString(id)
+	return cell.Unrolled(id)
 }
 
 // plainDigit undoes the full-width digits of East Asian keyboards.

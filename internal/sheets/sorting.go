@@ -110,11 +110,18 @@ func (l *loader) sheetsIn(f File) (found []*sheet) {
 }
 
 func mostHeadings(cells []string) int {
+	known := slices.DeleteFunc(slices.Clone(cells), func(text string) bool { return !mayBeHeading(text) })
 	most := shops.Headings(cells)
 	for _, s := range schemas {
-		most = max(most, s.headings(cells))
+		most = max(most, s.headings(known))
 	}
 	return most
+}
+
+// mayBeHeading saves asking every table about every cell.
+func mayBeHeading(text string) bool {
+	key := singular(text)
+	return strings.ContainsAny(text, "([") || slices.ContainsFunc(schemas, func(s *schema) bool { return s.meanings[key].column != "" })
 }
 
 // refuseFile is for a file that may hold any table, so that no name can be called missing.
@@ -190,15 +197,17 @@ func (l *loader) noteUnread(strays []*sheet, files []File) {
 	for _, s := range strays {
 		near, isNear := missing.Nearest(strings.NewReplacer("_", " ", "-", " ").Replace(s.title()))
 		fitted := slices.IndexFunc(schemas, func(table *schema) bool { return len(table.required) > 3 && s.fits(table) })
-		switch {
+		switch lacking := shops.Lacks(s.top); {
+		case lacking != "":
+			l.problems.add(s.problem(0, "", fmt.Sprintf("this looks like a shop's export, but has no column '%s'; export the orders again with all their columns", lacking)))
+		case s.topErr != nil && len(s.top.Records) == 0 && extension(s.file) != ".txt": // it may be an export
+			l.problems.add(s.problem(0, "", s.topErr.Error()))
 		case isNear:
 			l.lookalikes[near.schema()] = s.place.String()
 			notes.add(s.problem(0, "", fmt.Sprintf("this %s is not read; did you mean %s?", s.kind(), s.naming(near))))
 		case fitted >= 0 && !s.hidden:
 			notes.add(s.problem(0, "", fmt.Sprintf("this %s is not read, though it has the columns of %s; if it is that table, call it %s",
 				s.kind(), schemas[fitted].name, s.naming(schemas[fitted].name))))
-		case s.topErr != nil && s.alone:
-			notes.add(s.problem(0, "", s.topErr.Error()))
 		}
 	}
 	if len(l.tables) == 0 && len(l.problems.list) == 0 {

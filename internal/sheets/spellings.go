@@ -147,6 +147,9 @@ func (s *schema) meaning(heading string) (meaning, bool) {
 	if m, ok := s.meanings[singular(heading)]; ok {
 		return m, true
 	}
+	if !strings.ContainsAny(heading, "([") {
+		return meaning{}, false
+	}
 	parts := bracketed.FindStringSubmatch(strings.TrimSpace(heading))
 	if parts == nil {
 		return meaning{}, false

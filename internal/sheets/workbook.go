@@ -120,7 +120,7 @@ func (e exporter) cell(s *schema, r Row, column, text string) string {
 		return e.time(text)
 	case isOrderSystems(s, column) && !e.isPlain(s.name, r, column, text):
 		return grid.Quote(text)
-	case isNumber(column) && !grid.IsExact(text):
+	case isNumber(column): // a true number would lose its point's meaning too, once it was saved as CSV
 		return grid.Guard(cell.Plainly(text))
 	}
 	return grid.Guard(text)

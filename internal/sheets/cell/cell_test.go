@@ -111,3 +111,13 @@ func TestATimeThatIsNotOneInstantNamesTheCause(t *testing.T) {
 		assert.ErrorContains(t, err, c[2], c[1])
 	}
 }
+
+func TestASlotCountsFromItsStart(t *testing.T) {
+	for slot, want := range map[string]string{
+		"10:00 - 12:00": "10:00", "2-4 pm": "14:00", "11-1pm": "11:00", "12 to 2 p.m.": "12:00", "10:30–12 PM": "10:30", "9am - 5pm": "09:00", "0.75": "18:00",
+	} {
+		got, err := london(t, "").Time(cell.At("2027-01-04", slot))
+		require.NoError(t, err, slot)
+		assert.Equal(t, want, got.UTC().Format("15:04"), slot)
+	}
+}

@@ -11,6 +11,8 @@ import (
 	"strings"
 	"unicode"
 
+	"golang.org/x/text/width"
+
 	"github.com/promisepatch/promisepatch/engine"
 )
 
@@ -64,6 +66,7 @@ var (
 	twoWays    = regexp.MustCompile(`^[1-9]\d{0,2}[.,]\d{3}$`)
 	fraction   = regexp.MustCompile(`^(?:(\d+) )?(\d{1,2})/([1-9]\d?)$`)
 	tiny       = regexp.MustCompile(`^(\d(?:\.\d+)?)[eE]-0?([1-9])$`)
+	scientific = regexp.MustCompile(`^(\d)(?:[.,](\d+))?[eE]\+(\d+)$`)
 	pointGroup = regexp.MustCompile(`^[1-9]\d{0,2}(?:[, ']\d{3})+(?:\.\d+)?$`)
 	commaGroup = regexp.MustCompile(`^[1-9]\d{0,2}(?:[. ']\d{3})+(?:,\d+)?$`)
 
@@ -89,7 +92,10 @@ func (n Notation) Number(text string) (engine.Quantity, error) {
 	if text != "" && len(text) < 10 && strings.Trim(text, "0123456789") == "" { // most cells
 		return engine.Whole(digits(text)), nil
 	}
-	s := strings.TrimPrefix(strings.Join(strings.Fields(plainDigits.Replace(text)), " "), "+")
+	s := strings.TrimPrefix(strings.Join(strings.Fields(plainDigits.Replace(width.Fold.String(text))), " "), "+")
+	if plain, isWhole := Unrolled(s); isWhole && plain != s {
+		s, n = plain, DecimalPoint
+	}
 	if rest, negative := strings.CutPrefix(s, "-"); negative && decimal.MatchString(rest) && rest != "" {
 		return engine.Quantity{}, fmt.Errorf("'%s' is negative; write 0 or more", text)
 	}
@@ -110,6 +116,23 @@ func (n Notation) Number(text string) (engine.Quantity, error) {
 		return engine.Quantity{}, fmt.Errorf("'%s' %w", text, err)
 	}
 	return q, nil
+}
+
+// Unrolled writes out a number such as 1.5E+01, and returns any other text as it is. It reports
+// false for one that has lost digits, as 4.47701E+11 has.
+func Unrolled(text string) (plain string, isWhole bool) {
+	if !strings.Contains(text, "+") {
+		return text, true
+	}
+	m := scientific.FindStringSubmatch(text)
+	if m == nil {
+		return text, true
+	}
+	if len(m[3]) > 2 || digits(m[3]) > len(m[2]) {
+		return text, false
+	}
+	point := digits(m[3])
+	return strings.TrimSuffix(m[1]+m[2][:point]+"."+strings.TrimRight(m[2][point:], "0"), "."), true
 }
 
 // Ratio is Number, or a percentage such as "80%".

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"path"
+	"slices"
 	"strings"
 )
 
@@ -142,6 +143,8 @@ func (w *Workbook) readIndex() error {
 	for _, s := range index.Sheets {
 		switch l, linked := byID[s.Link]; {
 		case !linked:
+			return errDamaged
+		case slices.ContainsFunc(w.Sheets, func(other Sheet) bool { return other.part == l.Target }):
 			return errDamaged
 		case l.Type == "worksheet": // not a chart
 			w.Sheets = append(w.Sheets, Sheet{s.Name, s.State != "" && s.State != "visible", l.Target})

@@ -33,10 +33,12 @@ type Column struct {
 	Choices       []string // for a drop-down
 }
 
-// IsExact reports whether a plain decimal is the same after a spreadsheet has held it as a number.
-func IsExact(decimal string) bool {
+// isExact reports whether a plain decimal is the same after a spreadsheet has held it as a number, and
+// saved what it shows as CSV.
+func isExact(decimal string) bool {
+	const longestShown = 10
 	n, err := strconv.ParseFloat(decimal, 64)
-	return err == nil && n >= 0 && decimalOf(n) == decimal
+	return err == nil && len(decimal) <= longestShown && (n == 0 || n >= 0.001) && decimalOf(n) == decimal
 }
 
 type styles struct{ title, step, link, required, optional, text, number int }
@@ -167,7 +169,7 @@ func (w *writer) addPage(p Page) error {
 		}
 		clear(values)
 		for i, text := range cells {
-			if p.Columns[i].Numbers && IsExact(text) {
+			if p.Columns[i].Numbers && isExact(text) {
 				values[i], _ = strconv.ParseFloat(text, 64)
 			} else if text != "" {
 				values[i] = text

@@ -124,6 +124,7 @@ func (x *Index[N]) search(text string) N {
 		return ""
 	}
 	var misspelt, partial N
+	var longestWithin int
 	tooFar := min(1+len(text)/5, 3) + 1
 	for _, s := range x.spellings {
 		if gap := len(s.folded) - len(text); gap < tooFar && -gap < tooFar {
@@ -131,7 +132,10 @@ func (x *Index[N]) search(text string) N {
 				misspelt, tooFar = s.name, d
 			}
 		}
-		if partial == "" && (hasWords(s.folded, text) || hasWords(text, s.folded)) {
+		switch {
+		case len(s.folded) > longestWithin && hasWords(text, s.folded): // "pesto pasta, large" is no pesto
+			partial, longestWithin = s.name, len(s.folded)
+		case partial == "" && hasWords(s.folded, text):
 			partial = s.name
 		}
 	}

@@ -88,6 +88,10 @@ func (b *book) close() Export {
 			o.Due, _ = agreed(g.entries[0].dues)
 		} else {
 			b.describe(&o, g)
+			if line := o.Lines[0]; len(o.Lines) == 1 && line.Item+line.SKU+o.Customer+o.Email+o.Phone == "" {
+				b.Faults = append(b.Faults, Remark{o.Row, "", "this row names no item and no customer; delete it if it is no order"})
+				continue
+			}
 		}
 		b.Orders = append(b.Orders, o)
 	}

@@ -30,9 +30,12 @@ type columns struct {
 	slots []slot
 }
 
+// handover allows a plug-in's prefix, but not before "due", where it would be an invoice's.
+const handover = `(?:[a-z]*(?:delivery|pickup|collection)|fulfill?ment|due|event)`
+
 var (
-	dueDate  = regexp.MustCompile(`^(?:meta)?(?:(?:[a-z]*(?:delivery|pickup|collection|fulfill?ment|due|event)(?:date|day|datetime|dateandtime)|dateof(?:delivery|pickup|collection))|due)$`)
-	dueClock = regexp.MustCompile(`^(?:meta)?(?:[a-z]*(?:delivery|pickup|collection|fulfill?ment|due|event)(?:time|slot|timeslot|window)|timeslot)$`)
+	dueDate  = regexp.MustCompile(`^(?:meta)?(?:` + handover + `date(?:time|andtime)?|dateof(?:delivery|pickup|collection)|due)$`)
+	dueClock = regexp.MustCompile(`^(?:meta)?(?:` + handover + `(?:time|slot|timeslot|window)|timeslot)$`)
 	freeText = regexp.MustCompile(`allerg|intoleran|diet|instruction|request|comment|message|note|^tags$`)
 )
 

@@ -4,6 +4,8 @@ package shops
 
 import (
 	"slices"
+	"strings"
+	"unicode"
 
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/internal/sheets/grid"
@@ -52,11 +54,16 @@ var all = []shop{shopify, square, wooCommerceWide, wooCommercePacked, wooCommerc
 
 func (s shop) signsIn(cells []string) (n int) {
 	for _, sign := range s.signs {
-		if slices.ContainsFunc(cells, func(text string) bool { return len(text) < 2*len(sign) && key(text) == key(sign) }) {
+		if hasHeading(cells, sign) {
 			n++
 		}
 	}
 	return n
+}
+
+func hasHeading(cells []string, heading string) bool {
+	wanted := key(heading)
+	return slices.ContainsFunc(cells, func(text string) bool { return len(text) < 3*len(heading) && key(text) == wanted })
 }
 
 // Headings counts the cells of a row that are the signs of one shop.
@@ -84,6 +91,33 @@ func IsExport(g grid.Grid) bool {
 	return ok
 }
 
+// Lacks returns the one heading that keeps a grid from being a shop's export, if that is all that does.
+func Lacks(g grid.Grid) (heading string) {
+	for _, r := range g.Records {
+		for _, s := range all {
+			if n := s.signsIn(r.Cells); n > 1 && n == len(s.signs)-1 {
+				return s.signs[slices.IndexFunc(s.signs, func(sign string) bool { return !hasHeading(r.Cells, sign) })]
+			}
+		}
+	}
+	return ""
+}
+
+// isSum reports whether a row is only figures, with or without a label. An order always has a status, an item or a name.
+func isSum(cells []string) bool {
+	isFirst := true
+	for _, text := range cells {
+		if text == "" {
+			continue
+		}
+		if strings.ContainsFunc(text, unicode.IsLetter) && (!isFirst || !strings.Contains(key(text), "total")) || strings.HasPrefix(text, "#") {
+			return false
+		}
+		isFirst = false
+	}
+	return true
+}
+
 // Read reads a grid for which [IsExport] is true.
 func Read(g grid.Grid) Export {
 	s, at, ok := recognise(g)
@@ -97,6 +131,8 @@ func Read(g grid.Grid) Export {
 		case slices.Equal(r.Cells, head.Cells), r.Banner, r.Filled() == 0:
 		case (grid.Record{Cells: r.Cells[min(len(r.Cells), len(head.Cells)):]}).Filled() > 0:
 			b.Faults = append(b.Faults, Remark{r.Number, "", "this row has more cells than there are headings; export the orders again"})
+		case isSum(r.Cells):
+			b.Doubts = append(b.Doubts, Remark{r.Number, "", "this row looks like a total, so it is not read"})
 		default:
 			b.add(r.Number, s.read(row{r, columns}))
 		}

@@ -2,6 +2,7 @@ package shops
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -33,7 +34,7 @@ func readWooCommerce(r row) entry {
 		return strings.TrimSpace(r.get(of+"_first_name") + " " + r.get(of+"_last_name"))
 	}
 	e := entry{
-		id: r.get("order_number", "order_id"), customer: cmp.Or(person("billing"), r.get("billing_company"), person("shipping")),
+		id: ungrouped(r.get("order_number", "order_id")), customer: cmp.Or(person("billing"), r.get("billing_company"), person("shipping")),
 		email: r.get("billing_email", "customer_email"), phone: r.get("billing_phone", "shipping_phone"),
 		notes: []string{r.get("customer_note"), r.get("Notes")},
 	}
@@ -62,6 +63,16 @@ func readWooCommerce(r row) entry {
 		}
 	}
 	return e
+}
+
+var grouped = regexp.MustCompile(`^[1-9]\d{0,2}(?:[ ,.\x{a0}\x{202f}]\d{3})+$`)
+
+// ungrouped undoes what a spreadsheet does to an order's number when it shows thousands.
+func ungrouped(id string) string {
+	if grouped.MatchString(id) {
+		return key(id)
+	}
+	return id
 }
 
 // staffNotes leaves out the shop's own log of payments and e-mails.
