@@ -54,6 +54,18 @@ var shapes = []struct {
 }{
 	{"plain", func(*kitchen, int) {}},
 	{"scarce", func(k *kitchen, size int) { k.stock("figs", size/50) }},
+	{"rearranged", func(k *kitchen, size int) { // the later half of the customers cannot have the pears
+		k.stock("figs", size/50)
+		k.stock("pears", size/100)
+		k.swap("*", "plums", "pears")
+		for i, o := range k.Orders {
+			second := allow("plums", "pears")
+			if o.Due.After(at(90)) {
+				second = exclude("pears")
+			}
+			k.Customers[i].Preferences = append(k.Customers[i].Preferences, second)
+		}
+	}},
 	{"outage", func(k *kitchen, _ int) { k.report(out("oven")) }},
 	{"deliveries", func(k *kitchen, size int) {
 		k.stock("figs", 0)

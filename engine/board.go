@@ -14,6 +14,7 @@ type board struct {
 	book      *Cookbook
 	now       time.Time
 	jobs      []*job // by start, order and line
+	turns     []turn // as they were served
 	pantry    *pantry
 	diary     diary
 	customers func() Directory
@@ -37,6 +38,13 @@ type job struct {
 
 // A holding is what a job got when the pantry was shared out.
 type holding struct{ own, reservation claims }
+
+// A turn is some of a job's claims, at their place in the priority order.
+type turn struct {
+	job   *job
+	parts []part
+	of    *claims // the job's own, or its reservation's
+}
 
 // Tiers come before start times in the priority order.
 type tier uint8
@@ -72,6 +80,10 @@ func newBoard(k Kitchen, now time.Time) (*board, error) {
 	if err != nil {
 		return nil, err
 	}
+	return layOut(k, book, now), nil
+}
+
+func layOut(k Kitchen, book *Cookbook, now time.Time) *board {
 	b := &board{
 		Kitchen: k, book: book, now: now, jobs: make([]*job, 0, len(k.Orders)),
 		preferences: map[*Customer]preferencesByOrder{}, digests: map[*good]Digest{},
@@ -88,8 +100,8 @@ func newBoard(k Kitchen, now time.Time) (*board, error) {
 		}
 	}
 	slices.SortFunc(b.jobs, byStart)
-	b.share(b.pantry, func(j *job) *holding { return &j.holding })
-	return b, nil
+	b.turns = b.share(b.pantry, func(j *job) *holding { return &j.holding })
+	return b
 }
 
 func (b *board) newJob(order *Order, line *Line) *job {
@@ -142,29 +154,32 @@ func (b *board) reservedSlots(j *job) []slot {
 	return b.slotsFor(j, *j.reserved)
 }
 
-// share serves every claim from a pantry, in priority order.
-func (b *board) share(p *pantry, into func(*job) *holding) {
-	var afterwards []func()
+// share serves every claim from a pantry, in priority order, and returns that order.
+func (b *board) share(p *pantry, into func(*job) *holding) []turn {
+	turns, afterwards := make([]turn, 0, len(b.jobs)), []turn(nil)
 	for t := tierStarted; t <= tierUntimed; t++ {
 		for _, j := range b.jobs {
 			if j.reserved != nil && j.reservedTier() == t {
-				into(j).reservation = p.serve(b.partsOf(j.reserved.Reserves), b.claimTime(j, *j.reserved))
+				held := &into(j).reservation
+				*held = p.serve(b.partsOf(j.reserved.Reserves), b.claimTime(j, *j.reserved))
+				turns = append(turns, turn{j, held.parts, held})
 			}
 			if j.tier == t && j.measured {
-				at := later(cmp.Or(j.task.Start, j.order.Due), b.now)
+				at, held := later(cmp.Or(j.task.Start, j.order.Due), b.now), &into(j).own
 				first, last := j.byUrgency(p.needs(batch{j.recipe, j.quantity}, at))
-				if into(j).own = p.serve(first, at); t > tierSwapped {
-					p.lend(into(j).own)
+				if *held = p.serve(first, at); t > tierSwapped {
+					p.lend(*held)
 				}
-				if len(last) > 0 {
-					afterwards = append(afterwards, func() { into(j).own.join(p.serve(last, at)) })
+				if turns = append(turns, turn{j, first, held}); len(last) > 0 {
+					afterwards = append(afterwards, turn{j, last, held})
 				}
 			}
 		}
 	}
-	for _, serve := range afterwards {
-		serve()
+	for _, t := range afterwards {
+		t.of.join(p.serve(t.parts, t.of.at))
 	}
+	return append(turns, afterwards...)
 }
 
 // byUrgency sets apart the needs that a job claims after everyone else.
@@ -194,17 +209,35 @@ func (b *board) partsOf(needs []Need) []part {
 	return parts
 }
 
-// take sets aside what a fix needs, and returns a function that gives it back.
-func (b *board) take(j *job, f Fix) (undo func()) {
-	displaced, slots := b.displacementBy(j, f), b.slotsFor(j, f)
-	taken := b.pantry.serve(b.partsOf(f.Reserves), b.claimTime(j, f))
-	b.pantry.bring(displaced, 1)
-	b.diary.book(slots, 1)
-	return func() {
-		b.pantry.bring(displaced, -1)
-		b.pantry.release(taken)
-		b.diary.book(slots, -1)
+// A portion is the stock and the machine time that one fix takes.
+type portion struct {
+	parts     []part
+	at        time.Time
+	displaced displacement
+	slots     []slot
+}
+
+func (b *board) portionFor(j *job, f Fix) portion {
+	return portion{b.partsOf(f.Reserves), b.claimTime(j, f), b.displacementBy(j, f), b.slotsFor(j, f)}
+}
+
+// setAside takes a portion that can be had, or with -1 gives it back.
+func (b *board) setAside(p portion, times int) {
+	for _, need := range p.parts {
+		if times < 0 {
+			need.quantity = need.quantity.Neg()
+		}
+		b.pantry.shelf(need.good).take(need.quantity, p.at)
 	}
+	b.pantry.bring(p.displaced, times)
+	b.diary.book(p.slots, times)
+}
+
+// take sets aside what a fix needs.
+func (b *board) take(j *job, f Fix) portion {
+	p := b.portionFor(j, f)
+	b.setAside(p, 1)
+	return p
 }
 
 // dropReservation frees what an earlier plan set aside for a job.

@@ -57,9 +57,12 @@ func (k Kitchen) Options(orders []OrderID, now time.Time) (map[OrderID]Options, 
 }
 
 func (b *board) jobsOf(orders ...OrderID) map[OrderID][]*job {
-	jobs := map[OrderID][]*job{}
+	jobs, wanted := map[OrderID][]*job{}, make(map[OrderID]bool, len(orders))
+	for _, id := range orders {
+		wanted[id] = true
+	}
 	for _, j := range b.jobs {
-		if slices.Contains(orders, j.order.ID) {
+		if wanted[j.order.ID] {
 			jobs[j.order.ID] = append(jobs[j.order.ID], j)
 		}
 	}

@@ -3,34 +3,43 @@ package engine
 import (
 	"cmp"
 	"fmt"
+	"iter"
 	"slices"
 	"time"
 )
 
 // judge rules on one threatened job and, unless it goes to the owner, finds its fix. It takes nothing.
 func (p *planner) judge(j *job, w wishes) (ruling, Fix) {
-	switch stalled := p.stalledComponents(j); {
-	case slices.Contains(p.forOwner, j.order.ID):
-		return rule(ReasonHandedOver, "Staff asked for the owner to decide this one."), Fix{}
-	case !j.known():
-		return rule(ReasonUnknown, "%s", whatIsUnknown(j)), Fix{}
-	case len(stalled) > 0:
-		return rule(ReasonUnknown, "Its %s is made on the %s, which is out.", stalled[0].name, stalled[0].recipe.Machine), Fix{}
-	case j.order.Standing == Amending:
-		return rule(ReasonUnknown, "Another case is changing this order, and it is not yet known whether that went through."), Fix{}
-	case len(j.own.short) > 0 && !w.isClear:
-		return rule(ReasonUnknown, "It is not clear which customer this is."), Fix{}
-	case j.task.State == Started:
-		return rule(ReasonStarted, "Work on it has started."), Fix{}
-	case j.order.Standing == Disputed:
-		return rule(ReasonConflict, "The owner has yet to settle with the customer what they want."), Fix{}
-	case len(j.own.short) == 0:
-		return p.move(j)
-	}
-	if r, forbidden := w.forbidAll(p.Settings); forbidden {
+	if r, barred := p.bar(j, w); barred {
 		return r, Fix{}
 	}
+	if len(j.own.short) == 0 {
+		return p.move(j)
+	}
 	return p.swap(j, w)
+}
+
+// bar returns the ruling, if there is one, that sends a job to the owner whatever is to spare.
+func (p *planner) bar(j *job, w wishes) (ruling, bool) {
+	switch stalled := p.stalledComponents(j); {
+	case slices.Contains(p.forOwner, j.order.ID):
+		return rule(ReasonHandedOver, "Staff asked for the owner to decide this one."), true
+	case !j.known():
+		return rule(ReasonUnknown, "%s", whatIsUnknown(j)), true
+	case len(stalled) > 0:
+		return rule(ReasonUnknown, "Its %s is made on the %s, which is out.", stalled[0].name, stalled[0].recipe.Machine), true
+	case j.order.Standing == Amending:
+		return rule(ReasonUnknown, "Another case is changing this order, and it is not yet known whether that went through."), true
+	case len(j.own.short) > 0 && !w.isClear:
+		return rule(ReasonUnknown, "It is not clear which customer this is."), true
+	case j.task.State == Started:
+		return rule(ReasonStarted, "Work on it has started."), true
+	case j.order.Standing == Disputed:
+		return rule(ReasonConflict, "The owner has yet to settle with the customer what they want."), true
+	case len(j.own.short) == 0:
+		return ruling{}, false
+	}
+	return w.forbidAll(p.Settings)
 }
 
 func whatIsUnknown(j *job) string {
@@ -50,20 +59,31 @@ func (p *planner) move(j *job) (ruling, Fix) {
 	if !ok {
 		return noEquipment(j), Fix{}
 	}
-	return rule(ReasonMoved, "The %s is out, and the %s is free.", j.task.Machine, fix.Machine), fix
+	return moved(j, fix), fix
+}
+
+func moved(j *job, fix Fix) ruling {
+	return rule(ReasonMoved, "The %s is out, and the %s is free.", j.task.Machine, fix.Machine)
 }
 
 func noEquipment(j *job) ruling {
 	return rule(ReasonNoEquipment, "The %s is out, and no alternative is free for the whole time.", j.task.Machine)
 }
 
-func (b *board) onAlternative(j *job, fix Fix) (Fix, bool) {
-	if machine := b.book.machines[j.task.Machine]; machine != nil {
-		for _, fix.Machine = range machine.Alternatives {
-			if fix.Machine != j.task.Machine && b.diary.areFree(b.slotsFor(j, fix)) {
-				return fix, true
+// onAlternatives yields a fix on each alternative to its job's machine that is free for it.
+func (b *board) onAlternatives(j *job, fix Fix) iter.Seq[Fix] {
+	return func(yield func(Fix) bool) {
+		for _, fix.Machine = range cmp.Or(b.book.machines[j.task.Machine], &Machine{}).Alternatives {
+			if fix.Machine != j.task.Machine && b.diary.areFree(b.slotsFor(j, fix)) && !yield(fix) {
+				return
 			}
 		}
+	}
+}
+
+func (b *board) onAlternative(j *job, fix Fix) (Fix, bool) {
+	for first := range b.onAlternatives(j, fix) {
+		return first, true
 	}
 	return Fix{}, false
 }
@@ -122,11 +142,11 @@ func (p *planner) fit(j *job, v *variant, w wishes) (Fix, *ruling) {
 		return cannot(why)
 	}
 	if fix.Machine == "" && p.isOut(j) {
-		moved, ok := p.onAlternative(j, fix)
+		elsewhere, ok := p.onAlternative(j, fix)
 		if !ok {
 			return Fix{}, new(noEquipment(j))
 		}
-		return moved, nil
+		return elsewhere, nil
 	}
 	if !p.diary.areFree(p.slotsFor(j, fix)) {
 		return cannot(fmt.Sprintf("the %s is not free for it", j.task.With(fix).Machine))
@@ -154,9 +174,7 @@ func (b *board) stock(j *job, v *variant, fix *Fix) string {
 // is time enough. A quicker recipe keeps the slot that the line has.
 func (b *board) retime(j *job, made *Recipe, fix *Fix) bool {
 	old, due := j.recipe.recipe, j.order.Due
-	if made.Machine != old.Machine && made.Machine != j.task.Machine {
-		fix.Machine = made.Machine
-	}
+	fix.Machine = ownMachine(j, made)
 	lead, duration := compareDurations(made.LeadTime, old.LeadTime), compareDurations(made.Duration, old.Duration)
 	if lead == 0 && duration == 0 {
 		return true
@@ -175,6 +193,14 @@ func (b *board) retime(j *job, made *Recipe, fix *Fix) bool {
 	}
 	fix.Start, fix.End = start, start.Add(length)
 	return length == j.task.length() || !later(start, b.now).Add(length).After(due)
+}
+
+// ownMachine returns the machine that a new recipe brings a job to, if it does.
+func ownMachine(j *job, made *Recipe) MachineName {
+	if made.Machine == j.recipe.recipe.Machine || made.Machine == j.task.Machine {
+		return ""
+	}
+	return made.Machine
 }
 
 // compareDurations puts one that is not given before any that is.

@@ -62,6 +62,7 @@ type Plan struct {
 	Orders    []Proposal
 	Untouched int // the open orders that are not in Orders
 	Doubts    []Doubt
+	Advice    Advice // no part of the ID
 }
 
 // A Proposal is the plan for one order.

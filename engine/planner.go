@@ -16,10 +16,20 @@ func (k Kitchen) Plan(r Request) (Plan, error) {
 	blame := b.blame(r.Impact)
 	threatened := blame.threatened(r.Only)
 
-	p := planner{b, maps.Clone(blame.touched), r.ForOwner}
-	plan := Plan{Orders: make([]Proposal, 0, len(threatened)), Untouched: -len(threatened)}
-	for _, jobs := range threatened {
-		plan.Orders = append(plan.Orders, p.propose(jobs))
+	plan := Plan{Orders: make([]Proposal, len(threatened)), Untouched: -len(threatened), Advice: blame.advise(threatened)}
+	p, drafts := planner{b, maps.Clone(blame.touched), r.ForOwner}, make([]*draft, len(threatened))
+	for i, jobs := range threatened {
+		for _, j := range jobs {
+			if j.order.Standing != Amending { // a write that may still land keeps its reservation
+				p.dropReservation(j)
+			}
+		}
+		drafts[i] = &draft{rank: i, jobs: jobs, wishes: p.wishesOf(jobs[0].order)}
+		p.serve(drafts[i])
+	}
+	p.rearrange(drafts)
+	for i, d := range drafts {
+		plan.Orders[i] = p.propose(d)
 	}
 	for i := range k.Orders {
 		if k.Orders[i].State == Open {
@@ -37,40 +47,79 @@ type planner struct {
 	forOwner []OrderID
 }
 
-// propose plans one order's threatened jobs, and keeps what their fixes take unless it goes to the owner.
-func (p *planner) propose(jobs []*job) Proposal {
-	order := jobs[0].order
-	w := p.wishesOf(order)
-	for _, j := range jobs {
-		if order.Standing != Amending { // a write that may still land keeps its reservation
-			p.dropReservation(j)
-		}
-	}
+// A draft is what is planned so far for one order's threatened jobs.
+type draft struct {
+	rank   int // in the priority order
+	jobs   []*job
+	wishes wishes
+	picks  []pick // one a job
+	ruling ruling // on the whole order. Unless it is for the owner, the picks' portions are set aside.
+	aside  string // why it does not have its first choice, if rearranging is the cause
+}
 
-	proposal := Proposal{Order: order.ID, Customer: cmp.Or(order.Customer.Name, w.customer.Name), Due: order.Due, Fixes: []Fix{}}
-	var strictest ruling
-	var undo []func()
-	for i, j := range jobs {
-		r, fix := p.judge(j, w)
-		if r.verdict() != Owner {
-			proposal.Fixes, undo = append(proposal.Fixes, fix), append(undo, p.take(j, fix))
-		}
-		if i == 0 || r.stricterThan(strictest) {
-			strictest = r
-		}
-		proposal.Evidence, proposal.Starts = append(proposal.Evidence, p.evidence(j, r)), earlier(proposal.Starts, j.task.Start)
-	}
-	if strictest.verdict() != Owner {
-		strictest = p.inTime(strictest, jobs, &proposal)
-	}
-	if strictest.verdict() == Owner {
-		proposal.Fixes, proposal.Deadline, proposal.NeededBy = []Fix{}, time.Time{}, time.Time{}
-		for _, giveBack := range undo {
-			giveBack()
+// A pick is the ruling on one job and, unless that is for the owner, its fix.
+type pick struct {
+	ruling
+	fix     Fix
+	portion portion
+}
+
+func (d *draft) isSaved() bool { return d.ruling.verdict() != Owner }
+
+// serve gives each of an order's jobs the best fix that is left, and keeps them unless it goes to the owner.
+func (p *planner) serve(d *draft) {
+	d.picks = make([]pick, len(d.jobs))
+	for i, j := range d.jobs {
+		pick := &d.picks[i]
+		if pick.ruling, pick.fix = p.judge(j, d.wishes); pick.verdict() != Owner {
+			pick.portion = p.take(j, pick.fix)
 		}
 	}
-	proposal.Verdict, proposal.Reason, proposal.Why = strictest.verdict(), strictest.reason, strictest.why
-	proposal.Basis = p.basis(order, w, proposal.Fixes)
+	if p.ruleOn(d); !d.isSaved() {
+		p.setAllAside(d, -1)
+	}
+}
+
+func (p *planner) setAllAside(d *draft, times int) {
+	for _, pick := range d.picks {
+		p.setAside(pick.portion, times)
+	}
+}
+
+// ruleOn gives an order the strictest ruling among its jobs, unless time has run out.
+func (p *planner) ruleOn(d *draft) {
+	for i, pick := range d.picks {
+		if i == 0 || pick.stricterThan(d.ruling) {
+			d.ruling = pick.ruling
+		}
+	}
+	if d.isSaved() {
+		d.ruling = p.inTime(d.ruling, d.jobs, &Proposal{Fixes: d.fixes()})
+	}
+}
+
+func (d *draft) fixes() []Fix {
+	fixes := make([]Fix, len(d.picks))
+	for i, pick := range d.picks {
+		fixes[i] = pick.fix
+	}
+	return fixes
+}
+
+func (p *planner) propose(d *draft) Proposal {
+	order := d.jobs[0].order
+	proposal := Proposal{
+		Order: order.ID, Customer: cmp.Or(order.Customer.Name, d.wishes.customer.Name), Due: order.Due,
+		Verdict: d.ruling.verdict(), Reason: d.ruling.reason, Why: d.ruling.why + d.aside, Fixes: []Fix{},
+	}
+	for i, j := range d.jobs {
+		proposal.Evidence, proposal.Starts = append(proposal.Evidence, p.evidence(j, d.picks[i].ruling)), earlier(proposal.Starts, j.task.Start)
+	}
+	if d.isSaved() {
+		proposal.Fixes = d.fixes()
+		p.inTime(d.ruling, d.jobs, &proposal)
+	}
+	proposal.Basis = p.basis(order, d.wishes, proposal.Fixes)
 	return proposal
 }
 

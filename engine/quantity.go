@@ -97,6 +97,13 @@ func least(a, b Quantity) Quantity {
 	return a
 }
 
+func greatest(a, b Quantity) Quantity { return least(a.Neg(), b.Neg()).Neg() }
+
+// roundedUp returns q, or the next multiple of a grain above it.
+func (q Quantity) roundedUp(grain Quantity) Quantity {
+	return Quantity{q.d.MustDiv(grain.d).Ceil()}.Mul(grain)
+}
+
 func atLeastZero(q Quantity) Quantity {
 	if q.Sign() < 0 {
 		return Quantity{}

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"cmp"
+	"slices"
 	"time"
 )
 
@@ -115,19 +116,18 @@ func (d *diary) isOut(s slot) bool {
 }
 
 func (d *diary) areFree(slots []slot) bool {
-	for _, s := range slots {
-		if s.machine == "" {
-			continue
-		}
-		machine := d.machines[s.machine]
-		if machine == nil || d.isOut(s) {
-			return false
-		}
-		if from, to := d.seconds(s); from < to && d.page(s.machine).lowest(from, to).Add(Whole(max(machine.Capacity, 1))).Sign() <= 0 {
-			return false
-		}
+	return !slices.ContainsFunc(slots, func(s slot) bool {
+		return s.machine != "" && (d.machines[s.machine] == nil || d.isOut(s) || d.places(s).Sign() <= 0)
+	})
+}
+
+// places returns how many more tasks a machine could take throughout a slot.
+func (d *diary) places(s slot) Quantity {
+	capacity := Whole(max(d.machines[s.machine].Capacity, 1))
+	if from, to := d.seconds(s); from < to {
+		return capacity.Add(d.page(s.machine).lowest(from, to))
 	}
-	return true
+	return capacity
 }
 
 // book takes one of the machine's places in each slot, or with -1 gives it back.

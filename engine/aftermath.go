@@ -1,0 +1,119 @@
+package engine
+
+import (
+	"maps"
+	"slices"
+	"time"
+)
+
+// What becomes of a case once it has been planned: its goods turn up, or more orders run into its shortage.
+
+// Makeable returns, sorted, the orders that some case has and that can now be made as they are, on
+// time and all at once, without taking from any other order. It leaves out those that are disputed or being written.
+func (k Kitchen) Makeable(now time.Time) ([]OrderID, error) {
+	b, err := newBoard(k, now)
+	if err != nil {
+		return nil, err
+	}
+	missed, lacked := map[Name]bool{}, map[*Order]bool{} // what some order is short of that no case knows about
+	for _, j := range b.jobs {
+		lacked[j.order] = lacked[j.order] || len(j.line.Lacks) > 0
+		for _, s := range j.own.short {
+			missed[s.good.name] = missed[s.good.name] || !slices.Contains(j.line.Lacks, s.good.name)
+		}
+	}
+	can := map[OrderID]bool{}
+	for _, j := range b.jobs {
+		if j.order.Standing != InCase {
+			continue
+		}
+		// An ordinary line claims what it lacked after everyone else. Any other may have pushed ahead.
+		pushedAhead := j.tier != tierOrdinary && slices.ContainsFunc(j.line.Lacks, func(name Name) bool { return missed[name] })
+		wasWaiting := j.task.State != Started && (len(j.line.Lacks) > 0 || !lacked[j.order])
+		soFar, seen := can[j.order.ID]
+		can[j.order.ID] = (soFar || !seen) && !b.inTrouble(j) && !pushedAhead && (!wasWaiting || j.task.latestStart(j.order.Due).After(now))
+	}
+	maps.DeleteFunc(can, func(_ OrderID, can bool) bool { return !can })
+	return slices.Sorted(maps.Keys(can)), nil
+}
+
+// Lasting is as much of a case's trouble as has not ended. What has ended never comes back: if it
+// is short again, that is another shortage.
+type Lasting struct {
+	Goods    map[Name]Lack `json:"goods,omitempty"`
+	Machines []MachineName `json:"machines,omitempty"`
+}
+
+// A Lack is how a good stood when it was last looked at.
+type Lack struct {
+	OnHand Quantity `json:"on_hand"`
+	Eased  bool     `json:"eased,omitempty"` // there was enough for the case's orders, and to sell
+}
+
+// Began returns the trouble that an impact begins, in the kitchen that it has left.
+func (k Kitchen) Began(impact Impact) Lasting {
+	l := Lasting{Goods: map[Name]Lack{}, Machines: impact.Machines}
+	for _, name := range impact.Touched {
+		l.Goods[name] = Lack{OnHand: k.Stock[name].OnHand}
+	}
+	return l
+}
+
+// Of returns what an impact is still to blame for. Where a shortage has eased, that is only the
+// orders which would have been served but for it.
+func (l Lasting) Of(impact Impact) Impact {
+	hasEnded := func(name Name) bool { _, lasts := l.Goods[name]; return !lasts }
+	return Impact{
+		Touched:    slices.DeleteFunc(slices.Sorted(maps.Keys(l.Goods)), func(name Name) bool { return l.Goods[name].Eased }),
+		Machines:   l.Machines,
+		Shifts:     slices.DeleteFunc(slices.Clone(impact.Shifts), func(s Shift) bool { return hasEnded(s.Name) }),
+		WerePlenty: slices.DeleteFunc(slices.Clone(impact.WerePlenty), hasEnded),
+	}
+}
+
+// Follow returns what still lasts of the trouble of a case that has some orders, and the orders that it
+// threatens and that no case has, in priority order.
+func (k Kitchen) Follow(was Lasting, impact Impact, orders []OrderID, now time.Time) (Lasting, []OrderID, error) {
+	b, err := newBoard(k, now)
+	if err != nil {
+		return was, nil, err
+	}
+	lasting := b.stillLasting(was, orders)
+	if len(lasting.Goods)+len(lasting.Machines) == 0 {
+		return lasting, nil, nil
+	}
+	var newcomers []OrderID
+	for _, jobs := range b.blame(lasting.Of(impact)).threatened(nil) {
+		isUnwaived := func(j *job) bool { _, isTrouble := b.trouble(j); return isTrouble || !j.known() }
+		if order := jobs[0].order; order.Standing == Free && slices.ContainsFunc(jobs, isUnwaived) {
+			newcomers = append(newcomers, order.ID)
+		}
+	}
+	return lasting, newcomers, nil
+}
+
+// stillLasting ends a shortage that none of the case's orders feels any more: when more has come in or,
+// if it had eased, when the stock next moves at all.
+func (b *board) stillLasting(was Lasting, orders []OrderID) Lasting {
+	felt := map[*good]bool{}
+	for _, jobs := range b.jobsOf(orders...) {
+		for _, j := range jobs {
+			for _, s := range j.own.short {
+				felt[s.good] = true
+			}
+		}
+	}
+	l := Lasting{Goods: map[Name]Lack{}, Machines: slices.DeleteFunc(slices.Clone(was.Machines), func(m MachineName) bool { return !b.isOutNow(m) })}
+	for name, lack := range was.Goods {
+		g, onHand := b.book.goods[name], b.Stock[name].OnHand
+		if g == nil || g.stock(b.Stock).Level != Counted {
+			continue
+		}
+		isFelt := felt[g] || slices.ContainsFunc(g.inside, func(part *good) bool { return felt[part] })
+		eased := !isFelt && (lack.Eased || len(b.stops(map[*good]bool{g: true}, nil)) == 0)
+		if change := onHand.Cmp(lack.OnHand); isFelt || change == 0 || change < 0 && !eased {
+			l.Goods[name] = Lack{onHand, eased}
+		}
+	}
+	return l
+}
