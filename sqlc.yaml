@@ -53,6 +53,8 @@ sql:
           - { column: "tasks.state", go_type: { import: *engine, type: TaskState } }
           - { column: "kitchen.catalog", go_type: { import: *engine, type: Catalog } }
           - { column: "cases.impact", go_type: { import: *engine, type: Impact } }
+          - { column: "cases.advice", go_type: { import: *engine, type: Advice } }
+          - { column: "cases.lasting", go_type: { import: *engine, type: Lasting } }
           - { column: "facts.fact", go_type: { import: *engine, type: Fact, pointer: true } }
           - { column: "checklists.checklist", go_type: { import: *engine, type: Checklist } }
           - { column: "attempts.terms", go_type: { import: *engine, type: Digest } }

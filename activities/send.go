@@ -57,7 +57,7 @@ func (c Config) send(ctx context.Context, e cases.Envelope) (string, error) {
 	case step.Prompt:
 		text = e.Prompt(url)
 	default:
-		text = e.Notice(e.Result == string(db.EndCorrected))
+		text = e.Notice(db.Ending(e.Result).IsGoodNews())
 	}
 	if err := c.Channel.Send(ctx, channel.Message{To: e.To, Text: text}); err != nil {
 		return "", err

@@ -171,7 +171,7 @@ func TestEveryPurchaseIsTrueAndNoneIsTooLarge(t *testing.T) {
 	t.Log(met)
 	assert.Greater(t, met["purchases of 1"], 200)
 	assert.Greater(t, met["purchases of 2"], 50)
-	assert.Greater(t, met["lots that can come no later"], met["lots"]*9/10)
+	assert.Greater(t, met["lots that can come no later"], met["lots"]*3/4, "the rest are for some other order that would get them first")
 }
 
 func TestNoSmallerPurchaseOfOneIngredientKeepsAsManyOrders(t *testing.T) {

@@ -205,7 +205,9 @@ func (p puzzle) simplePass() arrangement {
 	return a
 }
 
-func anyAsks(options []option) bool { return slices.ContainsFunc(options, func(o option) bool { return o.asks }) }
+func anyAsks(options []option) bool {
+	return slices.ContainsFunc(options, func(o option) bool { return o.asks })
+}
 
 func isSame(a, b []option) bool {
 	return slices.EqualFunc(a, b, func(a, b option) bool { return a.name == b.name })

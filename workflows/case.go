@@ -9,7 +9,8 @@ import (
 	"github.com/promisepatch/promisepatch/internal/step"
 )
 
-// runCase lives from the report until nobody, the owner included, has anything left to decide.
+// runCase lives from the report until nobody, the owner included, has anything left to decide. While the
+// case's trouble lasts, a change in the kitchen starts it again.
 func runCase(ctx workflow.Context, id step.CaseID) (step.Standing, error) {
 	c := caseRun{id: id, crew: newCrew(ctx), batches: map[int]bool{}}
 	err := c.take(ctx, step.ReadReport, "Read the report")
@@ -17,10 +18,11 @@ func runCase(ctx workflow.Context, id step.CaseID) (step.Standing, error) {
 		if err = c.advance(ctx); err != nil {
 			break
 		}
-		if c.idle() && c.Closed {
+		if c.idle() && c.Closed && c.LookAt.IsZero() {
 			return c.Standing, nil
 		}
-		if c.idle() && workflow.GetInfo(ctx).GetContinueAsNewSuggested() {
+		// A question may stay open through any number of changes. The next run takes up the waiting.
+		if (c.idle() || c.AtRest && c.crew.hasHeardAll()) && workflow.GetInfo(ctx).GetContinueAsNewSuggested() {
 			return c.Standing, workflow.NewContinueAsNewError(ctx, step.CaseWorkflow, id)
 		}
 		err = c.awaitNews(ctx)
@@ -54,20 +56,27 @@ func (c *caseRun) advance(ctx workflow.Context) error {
 	return nil
 }
 
-// awaitNews waits for the doorbell or, while a plan is on offer, for its time to run out.
-func (c *caseRun) awaitNews(ctx workflow.Context) error {
-	news := func() bool { return c.crew.news }
-	if c.ConfirmBy.IsZero() {
-		if err := workflow.Await(ctx, news); err != nil {
-			return err
-		}
-	} else if rung, err := awaitUntil(ctx, c.ConfirmBy, "Wait for staff to confirm the plan", news); err != nil {
-		return err
-	} else if !rung || workflow.Now(ctx).After(c.ConfirmBy) {
-		c.crew.news = false
-		return c.take(ctx, step.LapsePlan, "Hand the unconfirmed plan to the owner")
+// awaitNews waits for the doorbell, for the time to look at the kitchen again, or for that of a plan to run out.
+func (c *caseRun) awaitNews(ctx workflow.Context) (err error) {
+	news, rung := func() bool { return c.crew.news }, true
+	looksFirst := !c.LookAt.IsZero() && (c.ConfirmBy.IsZero() || c.LookAt.Before(c.ConfirmBy))
+	switch {
+	case looksFirst:
+		rung, err = awaitUntil(ctx, c.LookAt, "Let changes in the kitchen gather", news)
+	case !c.ConfirmBy.IsZero():
+		rung, err = awaitUntil(ctx, c.ConfirmBy, "Wait for staff to confirm the plan", news)
+	default:
+		err = workflow.Await(ctx, news)
 	}
-	c.crew.news = false
+	switch c.crew.news = false; {
+	case err != nil:
+		return err
+	case !c.ConfirmBy.IsZero() && (!rung && !looksFirst || workflow.Now(ctx).After(c.ConfirmBy)):
+		return c.take(ctx, step.LapsePlan, "Hand the unconfirmed plan to the owner")
+	case !rung:
+		c.ToPlan = true
+		return nil
+	}
 	return c.take(ctx, step.ReviewCase, "See where the case stands")
 }
 

@@ -31,7 +31,9 @@ func newCrew(ctx workflow.Context) *crew {
 }
 
 // idle reports whether the workflow could end without dropping any work or any signal.
-func (c *crew) idle() bool { return len(c.rung) == 0 && !c.news && c.doorbell.Len() == 0 }
+func (c *crew) idle() bool { return len(c.rung) == 0 && c.hasHeardAll() }
+
+func (c *crew) hasHeardAll() bool { return !c.news && c.doorbell.Len() == 0 }
 
 func (c *crew) start(ctx workflow.Context, attempts []step.Progress) {
 	for _, attempt := range attempts {

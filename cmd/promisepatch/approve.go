@@ -66,7 +66,7 @@ func (c *approveCommand) approve(ctx context.Context, term terminal, typed *bufi
 	if err != nil {
 		return err
 	}
-	if err := printFindings(term.out, catalog, findings{Facts: view.Facts, Untouched: view.Untouched, Doubts: view.Doubts, Orders: view.Planned()}); err != nil {
+	if err := printFindings(term.out, catalog, findings{Facts: view.Facts, Untouched: view.Untouched, Doubts: view.Doubts, Advice: view.Advice, Orders: view.Planned()}); err != nil {
 		return err
 	}
 	fmt.Fprint(term.err, "\nApprove this plan? Type yes: ")

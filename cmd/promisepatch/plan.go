@@ -86,11 +86,12 @@ func (r *repeatable) UnmarshalJSON(value []byte) error {
 
 // findings are what comes of a report, under the names that a case gives them.
 type findings struct {
-	Question  *string           `json:"question"`
-	Facts     []engine.Fact     `json:"facts"`
-	Untouched int               `json:"untouched"`
-	Doubts    []engine.Doubt    `json:"doubts,omitempty"`
-	Orders    []cases.OrderView `json:"orders"`
+	Question  *string        `json:"question"`
+	Facts     []engine.Fact  `json:"facts"`
+	Untouched int            `json:"untouched"`
+	Doubts    []engine.Doubt `json:"doubts,omitempty"`
+	engine.Advice
+	Orders []cases.OrderView `json:"orders"`
 }
 
 func preview(k engine.Kitchen, report intake.Report, now time.Time) (findings, error) {
@@ -105,7 +106,7 @@ func preview(k engine.Kitchen, report intake.Report, now time.Time) (findings, e
 		return f, err
 	}
 	plan, err := after.Plan(engine.Request{Impact: impact, Now: now})
-	f.Facts, f.Untouched, f.Doubts = reading.Facts, plan.Untouched, plan.Doubts
+	f.Facts, f.Untouched, f.Doubts, f.Advice = reading.Facts, plan.Untouched, plan.Doubts, plan.Advice
 	for _, proposal := range plan.Orders {
 		f.Orders = append(f.Orders, cases.Proposed(proposal))
 	}

@@ -51,6 +51,9 @@ func TestPlanPrintsEachThreatenedOrderAsJSON(t *testing.T) {
 	assert.Equal(t, 2, found.Untouched)
 	assert.Len(t, found.Facts, 1)
 	assert.Nil(t, found.Question)
+	require.Len(t, found.Purchases, 4)
+	assert.Equal(t, "8.8", found.Purchases[3].Buy[0].Quantity.String())
+	assert.Contains(t, out, `"stop_selling"`)
 }
 
 func TestPlanAsksBeforeItAssumes(t *testing.T) {
@@ -64,6 +67,8 @@ func TestPlanAsksBeforeItAssumes(t *testing.T) {
 	require.NoError(t, err)
 	assert.Regexp(t, `A +Priya .* auto \(allowed\) +Raspberry Almond Cake needs 2.4 kg of raspberries by .*, and can have 0.3 kg`, out)
 	assert.Contains(t, out, "1 automatic · 1 to ask · 2 for the owner · 2 untouched")
+	assert.Regexp(t, `Buy: 1.2 kg of raspberries by .* keeps order D as ordered\.`, out)
+	assert.Regexp(t, `Stop selling: Raspberry Almond Cake, .*, for anything due before`, out)
 }
 
 func TestPlanWarnsOfAnUnknownItemAndGivesItToTheOwner(t *testing.T) {

@@ -42,6 +42,15 @@ func printFindings(out io.Writer, catalog engine.Catalog, f findings) error {
 	for _, doubt := range f.Doubts {
 		t.row("Check: " + doubt.Why)
 	}
+	if len(f.Purchases)+len(f.StopSelling) > 0 {
+		t.row()
+	}
+	for _, purchase := range f.Purchases {
+		t.row("Buy: " + t.say.Purchase(purchase))
+	}
+	for _, stop := range f.StopSelling {
+		t.row(fmt.Sprintf("Stop selling: %s, %s.", t.say.Products(stop), t.say.Until(stop)))
+	}
 	return t.Flush()
 }
 
@@ -54,6 +63,9 @@ func (t table) row(cells ...string) {
 
 func (t table) order(o cases.OrderView) {
 	lines := slices.Concat(t.say.Threats(o.Evidence), t.say.Fixes(o.Fixes), []string{o.Why})
+	if o.Joined {
+		lines = slices.Insert(lines, 0, "New to this case.")
+	}
 	t.row(string(o.Order), o.Customer, t.say.When(o.Due), fmt.Sprintf("%s (%s)", o.Verdict, o.Reason), lines[0])
 	for _, line := range lines[1:] {
 		t.row("", "", "", "", line)

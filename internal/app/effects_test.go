@@ -97,11 +97,11 @@ func (w *world) messages() (lines []string) {
 // isQuiet reports whether every doorbell has been rung and every workflow is waiting or over. With no
 // worker, or with the order system at fault, work stays pending and that is no news.
 func (w *world) isQuiet() bool {
-	var bells int
-	require.NoError(w, w.db.QueryRow(w.Context(), "SELECT count(*) FROM doorbells").Scan(&bells))
+	var bells, looks int
+	require.NoError(w, w.db.QueryRow(w.Context(), "SELECT (SELECT count(*) FROM doorbells), (SELECT count(*) FROM looks_due)").Scan(&bells, &looks))
 	stuck := w.stopWorker == nil
 	w.shop.locked(func() { stuck = stuck || len(w.shop.faults) > 0 })
-	return bells == 0 && !slices.ContainsFunc(w.cases, func(c *openCase) bool {
+	return bells == 0 && (looks == 0 || stuck) && !slices.ContainsFunc(w.cases, func(c *openCase) bool {
 		run, err := temporal.DescribeWorkflowExecution(w.Context(), "case-"+c.id, "")
 		require.NoError(w, err)
 		if id := run.GetWorkflowExecutionInfo().GetExecution().GetRunId(); id != c.watched {

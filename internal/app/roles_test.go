@@ -38,6 +38,8 @@ var apiRoutes = map[string]string{
 	"POST /cases/{case}/orders/{order}/answer": people, "GET /practice/messages": people, "PATCH /practice/orders/{order}": people,
 
 	"POST /cases/{case}/orders/{order}/try": owners, "POST /cases/{case}/orders/{order}/resolve": owners, "GET /people": owners,
+	"POST /escalations/release": owners,
+
 	"POST /users": owners, "PATCH /users/{user}": owners, "POST /tokens": owners, "DELETE /tokens/{token}": owners,
 }
 
@@ -52,6 +54,8 @@ var consoleRoutes = map[string]string{
 	"POST /orders/{order}/pin": people, "POST /assistant": people, "GET /assistant/tools": people, "POST /assistant/tools/{tool}": people, "GET /practice/phone": people, "POST /practice/orders/{order}": people,
 
 	"GET /cases/{case}/orders/{order}/resolve": owners, "POST /cases/{case}/orders/{order}/resolve": owners, "GET /people": owners,
+	"POST /desk/release": owners,
+
 	"POST /users": owners, "POST /users/{user}": owners, "POST /tokens": owners, "POST /tokens/{token}/revoke": owners,
 }
 

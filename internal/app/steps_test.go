@@ -116,6 +116,11 @@ var steps = []struct {
 		require.Contains(w, advice.Text, arg[2])
 	}},
 
+	{`release (.+?)` + refused, (*world).release},
+	{`ready to release: ?(.*)`, (*world).seeReady},
+	{`to buy: ?(.*)`, (*world).seePurchases},
+	{`not to sell: ?(.*)`, (*world).seeStops},
+
 	// Customers.
 	{`(\S+) answers "(.*)"`, func(w *world, arg []string) { require.Equal(w, http.StatusOK, w.answer(arg[0], arg[1]).status) }},
 	{`(\S+) answers "(.*)" on the first link`, func(w *world, arg []string) {
@@ -134,6 +139,7 @@ var steps = []struct {
 	{`Telegram answers (\d+) once for (\S+)`, func(w *world, arg []string) { w.telegram.FailNext(w.chatOf(arg[1]), w.number(arg[0]), time.Second) }},
 
 	// The order system.
+	{`order (\S+) arrives: (.+), (\S+) (.+), due in (\S+)`, (*world).arrive},
 	{`notices are lost`, func(w *world, _ []string) { w.shop.locked(func() { w.shop.muted = true }) }},
 	{`(\S+) changes its (quantity|item|recipe|notes|state) to "(.*)"`, func(w *world, arg []string) { w.edit(arg[0], arg[1], arg[2]) }},
 	{`for (\S+) the order system (.+)`, func(w *world, arg []string) {
@@ -158,6 +164,8 @@ var steps = []struct {
 
 	// Time, workers and mischief.
 	{`(\S+)'s (deadline|needed_by) comes`, func(w *world, arg []string) { w.bringForward(arg[0], arg[1]) }},
+	{`the plan's time runs out`, (*world).lapse},
+	{`the case comes to show (.+)`, (*world).awaitInCase},
 	{`the worker stops`, func(w *world, _ []string) { w.stopWorker(); w.stopWorker = nil }},
 	{`the worker starts`, func(w *world, _ []string) { w.stopWorker = background(w.T, w.app.Work) }},
 	{`somebody forges signals`, func(w *world, _ []string) { w.forge() }},

@@ -52,6 +52,7 @@ type world struct {
 	cases      []*openCase
 	current    *openCase
 	offer      cases.Offer // that the owner last looked at
+	ready      cases.Ready // likewise
 }
 
 type openCase struct {
@@ -157,7 +158,7 @@ func (w *world) watchDatabase() {
 	}
 	w.db = connect()
 	w.sql(`CREATE FUNCTION tell_test() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN NOTIFY test; RETURN NULL; END $$`)
-	for _, table := range []string{"cases", "case_orders", "attempts", "orders", "doorbells"} {
+	for _, table := range []string{"cases", "case_orders", "attempts", "orders", "doorbells", "looks_due"} {
 		w.sql("CREATE TRIGGER tell_test AFTER INSERT OR UPDATE OR DELETE ON " + table + " EXECUTE FUNCTION tell_test()")
 	}
 	listener := connect()

@@ -29,7 +29,7 @@ func (e Escalation) advise() Advice {
 		return advice(db.ActCancel, "Cancel it in the order system. The hold ends once that shows here.")
 	case ending == db.EndUncertain:
 		return advice(db.ActAsOrdered, "Look at it in the order system, to see whether the change is there.")
-	case ending == db.EndConcern || e.Reason == engine.ReasonNote:
+	case ending == db.EndConcern || e.Reason == engine.ReasonNote && !e.IsReady:
 		return advice(db.ActSwap, "Talk to %s about what they wrote before anything is made.", who)
 	case e.Undoes:
 		return advice(db.ActSwap, "Ask %s whether the swap is to stay. If not, go back to what was ordered.", who)

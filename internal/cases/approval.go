@@ -2,6 +2,7 @@ package cases
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"github.com/google/uuid"
@@ -119,6 +120,9 @@ func (t *caseTx) carryOut(ctx context.Context, by staff.Actor, o offer) error {
 		return err
 	}
 	forOwner, fixable := split(o.Orders)
+	if slices.ContainsFunc(fixable, func(p engine.Proposal) bool { return p.Verdict == engine.Auto }) {
+		t.c.Advice.Purchases = nil // until the next look, since these orders can no longer be kept as they were
+	}
 	if err := t.escalate(ctx, id, "", ordersOf(forOwner)...); err != nil {
 		return err
 	}

@@ -110,12 +110,12 @@ func (t tx) closeOut(ctx context.Context, id engine.CaseID, order engine.OrderID
 	return t.CloseOut(ctx, id, order)
 }
 
-// markResolved lets go of an order once the owner's decision has taken effect.
-func (t tx) markResolved(ctx context.Context, id engine.CaseID, order engine.OrderID) error {
-	if err := t.release(ctx, id, db.OrderResolved, order); err != nil {
+// markResolved lets go of orders once the owner's decision has taken effect.
+func (t tx) markResolved(ctx context.Context, id engine.CaseID, orders ...engine.OrderID) error {
+	if err := t.release(ctx, id, db.OrderResolved, orders...); err != nil {
 		return err
 	}
-	return t.auditOrders(ctx, id, entry{db.EventResolved, byRules, ""}, order)
+	return t.auditOrders(ctx, id, entry{db.EventResolved, byRules, ""}, orders...)
 }
 
 // clear lets go of orders that are closed or no longer threatened.

@@ -133,11 +133,19 @@ func (t *caseTx) followCorrection(ctx context.Context) error {
 	if t.c.Phase != db.PhaseRecorded || !t.c.Planned {
 		return nil
 	}
+	k, err := kitchen.Supply(ctx, t.Queries)
+	if err != nil {
+		return err
+	}
+	t.c.Lasting, t.c.Watching = k.Began(t.c.Impact), true
+	if err := t.AddLookDue(ctx, t.c.CaseID); err != nil {
+		return err
+	}
 	if t.c.Round > 0 {
 		if err := t.reconsider(ctx); err != nil {
 			return err
 		}
 	}
-	_, err := t.replan(ctx)
+	_, err = t.replan(ctx)
 	return err
 }

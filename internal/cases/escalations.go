@@ -3,6 +3,7 @@ package cases
 import (
 	"cmp"
 	"context"
+	"slices"
 	"time"
 
 	"github.com/promisepatch/promisepatch/engine"
@@ -14,6 +15,7 @@ import (
 // Escalations is one page of the owner's desk, the most urgent first.
 type Escalations struct {
 	Total  int64        `json:"total"`
+	Ready  Ready        `json:"ready"`
 	Orders []Escalation `json:"orders"`
 	Next   *int         `json:"next"`
 }
@@ -30,6 +32,7 @@ type Escalation struct {
 	Retiming []engine.Fix `json:"retiming"`
 	Late     bool         `json:"late"`   // by that retiming
 	Undoes   bool         `json:"undoes"` // as_ordered would undo a swap
+	IsReady  bool         `json:"ready"`  // it can be released as it is
 	Advice   Advice       `json:"advice"`
 }
 
@@ -51,7 +54,7 @@ func (d *Desk) CountEscalations(ctx context.Context) (int64, error) {
 func (d *Desk) Escalations(ctx context.Context, by staff.Actor, page int32) (Escalations, error) {
 	return transact(ctx, d, func(t tx) (Escalations, error) {
 		total, err := t.CountEscalations(ctx)
-		desk := Escalations{Total: total, Orders: []Escalation{}}
+		desk := Escalations{Total: total, Ready: readyOf(nil), Orders: []Escalation{}}
 		if err != nil || total == 0 {
 			return desk, err
 		}
@@ -60,7 +63,7 @@ func (d *Desk) Escalations(ctx context.Context, by staff.Actor, page int32) (Esc
 		}
 		rows, err := t.Escalations(ctx, escalationsAPage, (page-1)*escalationsAPage)
 		if err == nil {
-			desk.Orders, err = t.escalations(ctx, by, rows)
+			desk.Orders, desk.Ready, err = t.escalations(ctx, by, rows)
 		}
 		return desk, err
 	})
@@ -73,7 +76,7 @@ func (d *Desk) Escalation(ctx context.Context, by staff.Actor, id engine.CaseID,
 		if err != nil {
 			return Escalation{}, err
 		}
-		all, err := t.escalations(ctx, by, []db.CaseOrder{row})
+		all, _, err := t.escalations(ctx, by, []db.CaseOrder{row})
 		if err != nil {
 			return Escalation{}, err
 		}
@@ -81,11 +84,24 @@ func (d *Desk) Escalation(ctx context.Context, by staff.Actor, id engine.CaseID,
 	})
 }
 
-func (t tx) escalations(ctx context.Context, by staff.Actor, rows []db.CaseOrder) ([]Escalation, error) {
+func (t tx) escalations(ctx context.Context, by staff.Actor, rows []db.CaseOrder) ([]Escalation, Ready, error) {
 	k, err := kitchen.Whole(ctx, t.Queries)
 	if err != nil {
-		return nil, err
+		return nil, Ready{}, err
 	}
+	ready, err := kitchen.Releasable(ctx, t.Queries, k, t.now)
+	if err != nil {
+		return nil, Ready{}, err
+	}
+	all, err := t.weighEach(ctx, by, k, rows)
+	for i, e := range all {
+		all[i].IsReady = slices.ContainsFunc(ready, func(r kitchen.Held) bool { return r.OrderID == e.Order })
+		all[i].Advice = all[i].advise()
+	}
+	return all, readyOf(ready), err
+}
+
+func (t tx) weighEach(ctx context.Context, by staff.Actor, k engine.Kitchen, rows []db.CaseOrder) ([]Escalation, error) {
 	book, err := engine.NewCookbook(k.Catalog)
 	if err != nil {
 		return nil, err
@@ -120,7 +136,6 @@ func (t tx) escalations(ctx context.Context, by staff.Actor, rows []db.CaseOrder
 		if v.Offers, err = e.offers(book, o.Swaps, t.now); err != nil {
 			return nil, err
 		}
-		v.Advice = v.advise()
 		all[i] = v
 	}
 	return all, nil

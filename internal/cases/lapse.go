@@ -29,7 +29,10 @@ func (d *Desk) Lapse(ctx context.Context, id engine.CaseID) (step.Standing, erro
 		if err := t.release(ctx, id, db.OrderSuperseded, covered...); err != nil {
 			return err
 		}
-		return t.escalate(ctx, id, db.EndUnconfirmed, uncovered...)
+		if err := t.escalate(ctx, id, db.EndUnconfirmed, uncovered...); err != nil {
+			return err
+		}
+		return t.RingPlanningCases(ctx)
 	})
 }
 

@@ -61,6 +61,9 @@ func (d *Desk) Sent(ctx context.Context, id step.AttemptID, message step.Need, w
 			if !delivered && !t.a.Asked && t.isUnanswered() {
 				return t.end(ctx, db.EndUnreachable)
 			}
+			if delivered && !t.a.Asked && t.a.Ending.IsGoodNews() { // it was closed while it was on its way
+				t.a.NoticeBy = new(t.now.Add(noticeWindow))
+			}
 			event, t.a.Asked = db.EventAsked, t.a.Asked || delivered
 		case step.Prompt:
 			event, t.a.PromptDue = db.EventPrompted, false

@@ -24,8 +24,9 @@ const (
 	StatusDeclined  Status = "declined"
 	StatusExpired   Status = "expired"
 	StatusWithOwner Status = "with_owner"
-	StatusStale     Status = "stale"  // it can no longer be done as it was asked
-	StatusClosed    Status = "closed" // the question, or the order itself, is gone
+	StatusUnneeded  Status = "unneeded" // the order will be made as it was ordered
+	StatusStale     Status = "stale"    // it can no longer be done as it was asked
+	StatusClosed    Status = "closed"   // the question, or the order itself, is gone
 )
 
 // A Page is what a customer's link shows.
@@ -53,6 +54,11 @@ func (d *Desk) Page(ctx context.Context, bearer link.Bearer) (Page, error) {
 		charges, err := t.Charges(ctx, db.Texts(t.a.OrderID))
 		isDisputed := len(charges) > 0 && charges[0].Disputed
 		page := Page{Question: letter.Question{Settings: catalog.Settings, Proposal: t.a.Proposal}, Status: t.status(c, isDisputed)}
+		if page.Status == StatusUnneeded {
+			if page.Status, err = t.goodNews(ctx, c, len(charges) > 0); err != nil {
+				return page, err
+			}
+		}
 		for _, reply := range t.replies {
 			page.Replies = append(page.Replies, reply.Words)
 		}
@@ -93,6 +99,8 @@ func (t *attemptTx) statusOfEnding(c charge, isDisputed bool) Status {
 		return StatusDeclined
 	case isDisputed:
 		return StatusWithOwner
+	case ending.IsGoodNews():
+		return StatusUnneeded
 	case c.withdrawn || c.State == db.OrderCleared || c.State == db.OrderResolved || c.State == db.OrderSuperseded || t.a.State == db.AttemptRecovered:
 		return StatusClosed
 	case ending == db.EndExpired:
@@ -101,4 +109,18 @@ func (t *attemptTx) statusOfEnding(c charge, isDisputed bool) Status {
 		return StatusStale
 	}
 	return StatusWithOwner
+}
+
+// goodNews holds only while nothing has come of any later trouble with the order.
+func (t *attemptTx) goodNews(ctx context.Context, c charge, isInACase bool) (Status, error) {
+	attempts, err := t.AttemptsOn(ctx, t.a.OrderID)
+	if err != nil {
+		return "", err
+	}
+	isLetOff := c.State == db.OrderCleared && !isInACase
+	isOnlyHeld := c.Escalation == db.EndUnneeded && (c.InCharge || !isInACase) && (c.Resolution == nil || c.Resolution.Action == db.ActAsOrdered)
+	if attempts[len(attempts)-1].AttemptID == t.a.AttemptID && (isLetOff || isOnlyHeld) {
+		return StatusUnneeded, nil
+	}
+	return StatusClosed, nil
 }

@@ -7,18 +7,9 @@ import (
 
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/internal/kitchen"
-	"github.com/promisepatch/promisepatch/internal/step"
 	"github.com/promisepatch/promisepatch/internal/store"
 	"github.com/promisepatch/promisepatch/internal/store/db"
 )
-
-// Plan offers a plan for whatever of the case is unplanned, or brings the one on offer up to date.
-func (d *Desk) Plan(ctx context.Context, id engine.CaseID) (step.Standing, error) {
-	return d.thenReview(ctx, id, func(t *caseTx) error {
-		_, err := t.refresh(ctx)
-		return err
-	})
-}
 
 // An offer is a plan, and the kitchen that it was made on.
 type offer struct {
@@ -40,7 +31,8 @@ func (t *caseTx) refresh(ctx context.Context) (offer, error) {
 }
 
 // replan plans on the kitchen as it is now, and makes that the plan on offer. The first round is
-// about every order; a later one only about those that a stale yes or a correction has reopened.
+// about every order; a later one only about those that have joined since, or that a stale yes or a
+// correction has reopened.
 func (t *caseTx) replan(ctx context.Context) (offer, error) {
 	k, err := kitchen.Whole(ctx, t.Queries)
 	if err != nil {
@@ -49,8 +41,8 @@ func (t *caseTx) replan(ctx context.Context) (offer, error) {
 	var plan engine.Plan
 	if t.c.Round == 0 {
 		plan, err = t.planAll(ctx, k)
-	} else {
-		plan, err = t.planAgain(ctx, k)
+	} else if plan, err = t.planAgain(ctx, k); err == nil {
+		t.c.Untouched, err = t.CountUntouched(ctx, t.c.CaseID)
 	}
 	if err != nil {
 		return offer{}, err
@@ -59,12 +51,12 @@ func (t *caseTx) replan(ctx context.Context) (offer, error) {
 	return offer{plan, k}, t.putOnOffer(ctx, plan, k.Settings)
 }
 
-func (t *caseTx) request(only []engine.OrderID) engine.Request {
-	return engine.Request{Case: t.c.CaseID, Impact: t.c.Impact, Now: t.now, Round: t.c.Round, Only: only, ForOwner: t.c.HandedOver}
+func (t tx) request(c db.Case, only []engine.OrderID) engine.Request {
+	return engine.Request{Case: c.CaseID, Impact: c.Impact, Now: t.now, Round: c.Round, Only: only, ForOwner: c.HandedOver}
 }
 
 func (t *caseTx) planAll(ctx context.Context, k engine.Kitchen) (engine.Plan, error) {
-	plan, err := k.Plan(t.request(t.c.OnlyOrders))
+	plan, err := k.Plan(t.request(t.c, t.c.OnlyOrders))
 	if err != nil {
 		return plan, err
 	}
@@ -73,7 +65,10 @@ func (t *caseTx) planAll(ctx context.Context, k engine.Kitchen) (engine.Plan, er
 			return plan, err
 		}
 	}
-	t.c.Untouched = plan.Untouched
+	t.c.Untouched, t.c.Advice = plan.Untouched, plan.Advice
+	if err := t.watchFirstPlan(k, plan); err != nil {
+		return plan, err
+	}
 	if plan.ID == t.c.PlanID {
 		return plan, nil
 	}
@@ -111,7 +106,7 @@ func (t *caseTx) planAgain(ctx context.Context, k engine.Kitchen) (engine.Plan, 
 	for i, row := range rows {
 		orders[i] = row.OrderID
 	}
-	plan, err := k.Plan(t.request(orders))
+	plan, err := k.Plan(t.request(t.c, orders))
 	if err != nil {
 		return plan, err
 	}
@@ -134,6 +129,9 @@ func (t *caseTx) planAgain(ctx context.Context, k engine.Kitchen) (engine.Plan, 
 		}
 	}
 	if err := t.clear(ctx, id, cleared...); err != nil {
+		return plan, err
+	}
+	if err := t.ForgetUntouched(ctx, id, db.Texts(dropped...)); err != nil {
 		return plan, err
 	}
 	if err := t.release(ctx, id, db.OrderCleared, dropped...); err != nil || len(forOwner) == 0 {

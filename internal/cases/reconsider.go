@@ -21,7 +21,7 @@ func (t *caseTx) reconsider(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	plan, err := k.Plan(t.request(nil))
+	plan, err := k.Plan(t.request(t.c, nil))
 	if err != nil {
 		return err
 	}
@@ -31,25 +31,16 @@ func (t *caseTx) reconsider(ctx context.Context) error {
 	}
 	s := sortOut(rows, plan.Orders, troubles)
 
-	if err := t.OweNotices(ctx, new(t.now.Add(noticeWindow)), db.Texts(slices.Concat(s.fine, s.again)...)); err != nil {
-		return err
-	}
-	if err := t.closeAttempts(ctx, db.EndStale, s.again); err != nil {
+	if err := t.voidQuestions(ctx, db.EndStale, s.again); err != nil {
 		return err
 	}
 	if err := t.Advance(ctx, db.AdvanceParams{State: db.OrderStale, CaseID: id, Orders: db.Texts(s.again...)}); err != nil {
 		return err
 	}
-	if err := t.letOff(ctx, s.fine); err != nil {
+	if err := t.letOff(ctx, db.EndCorrected, s.fine); err != nil {
 		return err
 	}
-	added := make([]db.AddProposalsParams, len(s.added))
-	for i, p := range s.added {
-		added[i] = db.AddProposalsParams{CaseID: id, OrderID: p.Order, Position: len(rows) + i, State: db.OrderStale, Proposal: p}
-	}
-	t.c.Untouched = max(t.c.Untouched-len(added), 0)
-	_, err = t.AddProposals(ctx, added)
-	return err
+	return t.Join(ctx, id, db.Texts(ordersOf(s.added)...))
 }
 
 // A sorting is what becomes of a case's orders after a correction. The rest stay as they are.
@@ -85,16 +76,24 @@ func sortOut(rows []db.CaseOrder, proposals []engine.Proposal, troubles []engine
 	return s
 }
 
-// letOff clears orders that a mistake had threatened. One that an earlier case could not tell about goes back there.
-func (t *caseTx) letOff(ctx context.Context, orders []engine.OrderID) error {
+// voidQuestions closes the orders' attempts, and has the customers who were asked told so.
+func (t tx) voidQuestions(ctx context.Context, why db.Ending, orders []engine.OrderID) error {
+	if err := t.OweNotices(ctx, new(t.now.Add(noticeWindow)), db.Texts(orders...)); err != nil {
+		return err
+	}
+	return t.closeAttempts(ctx, why, orders)
+}
+
+// letOff clears orders that can be made as they are. One that an earlier case could not tell about goes back there.
+func (t *caseTx) letOff(ctx context.Context, why db.Ending, orders []engine.OrderID) error {
 	id := t.c.CaseID
-	if err := t.closeAttempts(ctx, db.EndCorrected, orders); err != nil {
+	if err := t.voidQuestions(ctx, why, orders); err != nil {
 		return err
 	}
 	if err := t.release(ctx, id, db.OrderCleared, orders...); err != nil {
 		return err
 	}
-	if err := t.auditOrders(ctx, id, entry{db.EventCleared, byRules, string(db.EndCorrected)}, orders...); err != nil {
+	if err := t.auditOrders(ctx, id, entry{db.EventCleared, byRules, string(why)}, orders...); err != nil {
 		return err
 	}
 	inherited, err := t.InheritedUnknowns(ctx, db.Texts(orders...), id)

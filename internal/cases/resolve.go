@@ -134,7 +134,7 @@ func (r *resolving) resolve(ctx context.Context, order engine.OrderID) (err erro
 	if err := act(ctx); err != nil {
 		return err
 	}
-	if err := r.SaveResolution(ctx, db.SaveResolutionParams{CaseID: id, OrderID: order, Resolution: &r.result}); err != nil {
+	if err := r.SaveResolution(ctx, db.SaveResolutionParams{CaseID: id, Orders: db.Texts(order), Resolution: &r.result}); err != nil {
 		return err
 	}
 	if err := r.RingPlanningCases(ctx); err != nil {

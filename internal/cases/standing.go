@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/internal/step"
@@ -45,7 +46,7 @@ func (t tx) standing(ctx context.Context, c db.Case) (step.Standing, error) {
 	}
 	s := step.Standing{
 		State: stateOf(c, counts), Summary: counts.summary(c), Unread: c.Phase == db.PhaseReading,
-		ToPlan: c.Phase == db.PhaseRecorded && (!c.Planned || c.ConfirmBy != nil || counts[db.OrderStale] > 0),
+		ToPlan: c.Phase == db.PhaseRecorded && (!c.Planned || counts[db.OrderStale] > 0),
 	}
 	if c.ConfirmBy != nil {
 		s.ConfirmBy = c.ConfirmBy.UTC()
@@ -53,9 +54,30 @@ func (t tx) standing(ctx context.Context, c db.Case) (step.Standing, error) {
 	if s.Attempts, err = t.unfinished(ctx, step.Batch{Case: c.CaseID}); err != nil {
 		return s, err
 	}
-	s.Batches, err = t.UnfinishedBatches(ctx, c.CaseID)
+	if s.Batches, err = t.UnfinishedBatches(ctx, c.CaseID); err != nil {
+		return s, err
+	}
 	s.Closed = (s.State == step.Settled || s.State == step.Withdrawn) && counts[db.OrderEscalated]+len(s.Attempts)+len(s.Batches) == 0
+	isBusy, err := t.IsAnyAttemptBusy(ctx, c.CaseID)
+	if err != nil {
+		return s, err
+	}
+	isDue, err := t.IsLookDue(ctx, c.CaseID)
+	if s.AtRest = !isBusy; isDue {
+		s.LookAt = c.LookedAt.UTC().Add(restBetweenLooks(c.Untouched+counts.total(), isBusy && len(s.Batches) > 0))
+		s.ToPlan = s.ToPlan || !s.LookAt.After(t.now)
+	}
 	return s, err
+}
+
+// restBetweenLooks grows with the kitchen, as a look's cost does, so that looking takes the same small
+// share of the time however fast changes come. Most come from a large plan that is being carried out.
+func restBetweenLooks(orders int, isCarryingOut bool) time.Duration {
+	rest := time.Duration(orders/500) * 500 * time.Millisecond
+	if isCarryingOut {
+		return max(rest, time.Minute)
+	}
+	return rest
 }
 
 // unfinished gives each attempt the need that its row alone shows. Its first activity finds out the rest.
@@ -78,6 +100,13 @@ func (t tx) tally(ctx context.Context, id engine.CaseID) (tally, error) {
 		counts[row.State] = int(row.Count)
 	}
 	return counts, err
+}
+
+func (counts tally) total() (n int) {
+	for _, count := range counts {
+		n += count
+	}
+	return n
 }
 
 func (counts tally) summary(c db.Case) string {

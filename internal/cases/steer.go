@@ -33,7 +33,12 @@ func (d *Desk) Pin(ctx context.Context, by staff.Actor, id engine.OrderID, pinne
 		return t.CasesOnOffer(ctx)
 	})
 	for i := 0; err == nil && i < len(offers); i++ {
-		_, err = d.Plan(ctx, offers[i])
+		err = d.onCase(ctx, offers[i], func(t *caseTx) error {
+			if _, err := t.refresh(ctx); err != nil {
+				return err
+			}
+			return t.ringCase(ctx, t.c.CaseID)
+		})
 	}
 	return err
 }

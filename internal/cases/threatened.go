@@ -21,9 +21,11 @@ type OrderView struct {
 	Why        string          `json:"why"`
 	Fixes      []engine.Fix    `json:"fixes"`
 	Evidence   []engine.Threat `json:"evidence"`
-	Deadline   time.Time       `json:"deadline,omitzero"` // while the customer is being waited for
-	Request    db.AttemptID    `json:"request,omitempty"` // likewise: the question that is open
-	Notes      string          `json:"notes,omitempty"`   // the order's: on the desk, and where they are its reason
+	Deadline   time.Time       `json:"deadline,omitzero"`  // while the customer is being waited for
+	Request    db.AttemptID    `json:"request,omitempty"`  // likewise: the question that is open
+	Notes      string          `json:"notes,omitempty"`    // the order's: on the desk, and where they are its reason
+	Joined     bool            `json:"joined,omitempty"`   // it came into the case after the first plan
+	Unneeded   bool            `json:"unneeded,omitempty"` // it was cleared, and its question closed, because the goods turned up
 	Pinned     bool            `json:"pinned,omitempty"`
 	Resolution *db.Resolution  `json:"resolution,omitempty"`
 	// Happened lists what has been done in the outside world, which no withdrawal takes back.
@@ -64,6 +66,7 @@ var escalations = map[db.Ending]string{
 	db.EndLandedLate:    "The change reached the order system after it had been given up on.",
 	db.EndReopened:      "The order was closed while this case had it, and is open again.",
 	db.EndChanged:       "The order has changed since its swap was agreed.",
+	db.EndUnneeded:      "Its question was closed because no swap was needed after all. It was held before that, and still is.",
 	db.EndHandedOver:    "Staff asked for the owner to decide this one.",
 }
 
@@ -72,7 +75,7 @@ func Explain(escalation db.Ending) string { return escalations[escalation] }
 
 func viewOf(row db.CaseOrder) OrderView {
 	v := Proposed(row.Proposal)
-	if v.State = shown(row.State); row.State == db.OrderWaiting {
+	if v.State, v.Joined = shown(row.State), row.Joined; row.State == db.OrderWaiting {
 		v.Deadline = row.Proposal.Deadline
 	}
 	if row.State == db.OrderEscalated || row.State == db.OrderResolved || row.State == db.OrderApplying {
@@ -113,6 +116,14 @@ func (t tx) orderViews(ctx context.Context, id engine.CaseID, rows []db.CaseOrde
 		}
 	}
 
+	clearings, err := t.CaseEvents(ctx, db.CaseEventsParams{CaseID: id, Events: db.Texts(db.EventCleared), Orders: ids})
+	if err != nil {
+		return nil, err
+	}
+	for _, e := range clearings { // the last has the say
+		byID[e.OrderID].Unneeded = byID[e.OrderID].State == db.OrderCleared && e.Detail == string(db.EndUnneeded)
+	}
+
 	outward := db.Texts(db.EventAsked, db.EventPrompted, db.EventNotified, db.EventWriteSent, db.EventAmended, db.EventMoved, db.EventLandedLate)
 	events, err := t.CaseEvents(ctx, db.CaseEventsParams{CaseID: id, Events: outward, Orders: ids})
 	if err != nil {
@@ -126,7 +137,7 @@ func (t tx) orderViews(ctx context.Context, id engine.CaseID, rows []db.CaseOrde
 		return nil, err
 	}
 	for _, r := range replies {
-		isVoid := r.CaseID != id || slices.Contains([]db.Ending{db.EndStale, db.EndSuperseded, db.EndWithdrawn, db.EndCorrected}, r.Ending)
+		isVoid := r.CaseID != id || slices.Contains([]db.Ending{db.EndStale, db.EndSuperseded, db.EndWithdrawn}, r.Ending) || r.Ending.IsGoodNews()
 		byID[r.OrderID].Replies = append(byID[r.OrderID].Replies, ReplyView{r.At.UTC(), link.Hide(r.Words), r.HeardBy, isVoid})
 	}
 	checklists, err := t.LatestChecklists(ctx, id, ids)

@@ -26,7 +26,8 @@ type Summary struct {
 	Reported   []engine.Fact          `json:"first_reported,omitempty"` // set once any of them has been corrected
 	ConfirmBy  time.Time              `json:"confirm_by,omitzero"`
 	Counts     map[db.OrderState]int  `json:"counts"`
-	Verdicts   map[engine.Verdict]int `json:"verdicts"` // of the orders that are planned
+	Verdicts   map[engine.Verdict]int `json:"verdicts"`          // of the orders that are planned
+	Joining    int                    `json:"joining,omitempty"` // how many of those came after the first plan
 	Untouched  int                    `json:"untouched"`
 }
 
@@ -42,8 +43,9 @@ type View struct {
 	Changes []db.PlanChange `json:"changes,omitempty"`
 	Pins    []Pin           `json:"pins,omitempty"` // while a plan is on offer, the first few pinned orders that it leaves untouched
 	Doubts  []engine.Doubt  `json:"doubts,omitempty"`
-	Orders  []OrderView     `json:"orders"`
-	Next    *int            `json:"next"` // the next page of orders
+	engine.Advice
+	Orders []OrderView `json:"orders"`
+	Next   *int        `json:"next"` // the next page of orders
 }
 
 // A Pin is an order that is served ahead of its turn.
@@ -88,6 +90,7 @@ func (d *Desk) View(ctx context.Context, id engine.CaseID, w Window) (View, erro
 			return v, err
 		}
 		v.Plan, v.ApprovedBy, v.Choices, v.Doubts = orNull(c.PlanID), approval.ApprovedBy, c.Choices, c.Doubts
+		v.Purchases, v.StopSelling = c.Advice.Purchases, slices.DeleteFunc(c.Advice.StopSelling, func(s engine.Stop) bool { return !s.Until.IsZero() && s.Until.Before(t.now) })
 		v.OfferForm = c.OfferForm && c.Phase == db.PhaseClarifying
 		if c.ConfirmBy != nil {
 			if err := t.describeOffer(ctx, c, &v); err != nil {
@@ -196,6 +199,9 @@ func (t tx) summary(ctx context.Context, c db.Case) (Summary, error) {
 	}
 	if c.ConfirmBy != nil {
 		s.ConfirmBy = c.ConfirmBy.UTC()
+		if s.Joining, err = t.CountJoining(ctx, c.CaseID); err != nil {
+			return s, err
+		}
 	}
 	verdicts, err := t.CountPlannedVerdicts(ctx, c.CaseID)
 	if err != nil {

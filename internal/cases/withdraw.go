@@ -23,7 +23,7 @@ func (d *Desk) Withdraw(ctx context.Context, by staff.Actor, id engine.CaseID) e
 		} else if standing.Closed {
 			return problem.New(problem.Conflict, "case_closed", "This case is over: there is nothing left to withdraw.")
 		}
-		t.c.Phase, t.c.Question, t.c.Choices = db.PhaseWithdrawn, "", nil
+		t.c.Phase, t.c.Question, t.c.Choices, t.c.Advice = db.PhaseWithdrawn, "", nil, engine.Advice{}
 		if err := t.endOffer(ctx, db.PlanSuperseded); err != nil {
 			return err
 		}

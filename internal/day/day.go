@@ -27,6 +27,7 @@ func NewBoard(s *store.Store, desk *cases.Desk) *Board { return &Board{s, desk} 
 type Today struct {
 	Cases      []cases.Summary `json:"cases"` // the open ones
 	Uncovered  Uncovered       `json:"uncovered"`
+	Releasable int             `json:"releasable"` // how many held orders can now be made as ordered
 	Deliveries []Delivery      `json:"deliveries"`
 	Production Production      `json:"production"`
 }
@@ -55,13 +56,17 @@ func (b *Board) Today(ctx context.Context, w cases.Window) (Today, error) {
 		if err != nil {
 			return Today{}, err
 		}
+		ready, err := kitchen.Releasable(ctx, q, k, now)
+		if err != nil {
+			return Today{}, err
+		}
 		ticks, err := q.TickOffs(ctx, now.Add(-cases.TickOffsStand))
 		if err != nil {
 			return Today{}, err
 		}
 		tasks, err := tasksOf(ctx, q, k, troubles, now)
 		return Today{
-			Cases: open, Uncovered: Uncovered{len(troubles), troubles[:min(len(troubles), mostUncovered)]},
+			Cases: open, Releasable: len(ready), Uncovered: Uncovered{len(troubles), troubles[:min(len(troubles), mostUncovered)]},
 			Deliveries: deliveriesOf(k, ticks, now.Add(24*time.Hour)), Production: productionOf(tasks, w),
 		}, err
 	})

@@ -86,9 +86,9 @@ func (q Question) Prompt(link string) string {
 		q.Kitchen(), q.Proposal.Order, q.Deadline(), link)
 }
 
-// Notice says that the question no longer applies: because we were mistaken, or because the order has changed.
-func (q Question) Notice(wasMistake bool) string {
-	if wasMistake {
+// Notice says that the question no longer applies: because no swap is needed, or because the order has changed.
+func (q Question) Notice(isGoodNews bool) string {
+	if isGoodNews {
 		return fmt.Sprintf("%s here. Good news: we can make order %s as it is after all, so our question no longer applies. "+
 			"Sorry to have troubled you.", q.Kitchen(), q.Proposal.Order)
 	}

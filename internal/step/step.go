@@ -94,10 +94,12 @@ type Standing struct {
 	State     CaseState  `json:"state"`
 	Summary   string     `json:"summary,omitempty"`   // counts of its orders, for operators
 	Unread    bool       `json:"unread,omitempty"`    // there is a report, or an answer, to read
-	ToPlan    bool       `json:"to_plan,omitempty"`   // there are orders to plan, or an offer to keep current
+	ToPlan    bool       `json:"to_plan,omitempty"`   // there are orders to plan, or a changed kitchen to look at
 	ConfirmBy time.Time  `json:"confirm_by,omitzero"` // set while a plan is on offer
+	LookAt    time.Time  `json:"look_at,omitzero"`    // when to look, if the kitchen has changed
 	Attempts  []Progress `json:"attempts,omitempty"`  // the unfinished ones of batch 0
 	Batches   []int      `json:"batches,omitempty"`   // the other batches that have any
+	AtRest    bool       `json:"at_rest,omitempty"`   // every unfinished attempt is waiting for its customer
 	Closed    bool       `json:"closed,omitempty"`    // nobody has anything left to do or decide
 }
 

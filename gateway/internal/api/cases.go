@@ -110,3 +110,7 @@ func (c *call) try(swap cases.Swap) (cases.Offer, error) {
 func (c *call) resolve(d cases.Decision) (cases.View, error) {
 	return c.caseAfter(c.caseID(), c.Shop.Resolve(c.ctx(), c.by, c.caseID(), c.orderID(), d))
 }
+
+func (c *call) release(r cases.Release) (cases.Released, error) {
+	return c.Desk.Release(c.ctx(), c.by, r)
+}

@@ -33,6 +33,7 @@ var routes = []route{
 	on("POST /cases/{case}/orders/{order}/hand-over", staff.Vouch, "handOver", "Have the owner decide a planned or waiting order.", (*call).handOver),
 	on("POST /cases/{case}/orders/{order}/answer", staff.Vouch, "recordAnswer", "Record an answer that a waiting customer gave by phone or in person.", (*call).overhear),
 	on("GET /escalations?page", staff.Look, "listEscalations", "The owner's desk, the most urgent first, with what could be done.", (*call).escalations),
+	on("POST /escalations/release", staff.Decide, "release", "Release held orders that can now be made as ordered: some, or all that were shown.", (*call).release),
 	on("POST /cases/{case}/orders/{order}/try", staff.Decide, "trySwap", "Work out a one-off swap. It changes nothing.", (*call).try),
 	on("POST /cases/{case}/orders/{order}/resolve", staff.Decide, "resolve", "Resolve an escalated order.", (*call).resolve),
 

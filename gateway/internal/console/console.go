@@ -62,6 +62,7 @@ func Mount(e *echo.Echo, o *office.Office, stopping <-chan struct{}) {
 	act("/cases/:case/orders/:order/answer", (*visit).overhear)
 
 	page("/desk", (*visit).deskPage)
+	act("/desk/release", (*visit).release)
 	page("/cases/:case/orders/:order/resolve", (*visit).resolvePage)
 	act("/cases/:case/orders/:order/resolve", (*visit).resolve)
 

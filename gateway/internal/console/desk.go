@@ -27,6 +27,18 @@ func (v *visit) deskPage() error {
 	return v.render("desk", desk)
 }
 
+func (v *visit) release() (string, error) {
+	r := cases.Release{Seen: engine.Digest(v.typed("seen"))}
+	if order := v.typed("order"); order != "" {
+		r.Orders = []engine.OrderID{engine.OrderID(order)}
+	}
+	released, err := v.Desk.Release(v.ctx(), v.by, r)
+	if err == nil {
+		v.tell("%s released, to be made as ordered.", count(released.Count, "order is", "orders are"))
+	}
+	return "", err
+}
+
 type resolvePage struct {
 	cases.Escalation
 	Open  db.Action // the way that is unfolded

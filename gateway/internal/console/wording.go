@@ -163,6 +163,15 @@ func itemsOf(threats []engine.Threat) string {
 	return strings.Join(slices.Compact(items), ", ")
 }
 
+// whose names the first few of some orders by their customers.
+func whose(first []engine.Kept, total int) string {
+	all := make([]string, len(first))
+	for i, o := range first {
+		all[i] = strings.TrimSpace(fmt.Sprintf("%s (order %s)", o.Customer, o.Order))
+	}
+	return words.Some(all, total)
+}
+
 // outcomeOf says what the owner decided.
 func outcomeOf(o cases.OrderView) string {
 	r := o.Resolution

@@ -278,6 +278,21 @@ func (q *Queries) EndAgreementsOn(ctx context.Context, orderID engine.OrderID) e
 	return err
 }
 
+const isAnyAttemptBusy = `-- name: IsAnyAttemptBusy :one
+SELECT EXISTS (
+    SELECT FROM attempts a WHERE a.case_id = $1 AND (a.state = 'writing' OR a.notice_by IS NOT NULL OR a.state = 'open' AND (
+        NOT a.asked OR a.prompt_due OR EXISTS (SELECT FROM replies r WHERE r.attempt_id = a.attempt_id AND r.decides)))
+)
+`
+
+// With anything but waiting for its customer.
+func (q *Queries) IsAnyAttemptBusy(ctx context.Context, caseID engine.CaseID) (bool, error) {
+	row := q.db.QueryRow(ctx, isAnyAttemptBusy, caseID)
+	var exists bool
+	err := row.Scan(&exists)
+	return exists, err
+}
+
 const isYesSince = `-- name: IsYesSince :one
 SELECT EXISTS (
     SELECT FROM replies r JOIN attempts a USING (attempt_id)
@@ -619,6 +634,38 @@ func (q *Queries) TakeTurnOnAttempt(ctx context.Context, attemptID AttemptID) (A
 		&i.Turn,
 	)
 	return i, err
+}
+
+const unansweredAmong = `-- name: UnansweredAmong :many
+SELECT a.order_id, a.proposal, o.held FROM attempts a JOIN case_orders o USING (case_id, order_id)
+WHERE a.case_id = $1 AND a.order_id = ANY ($2::text[]) AND a.state = 'open' AND o.state = 'waiting'
+    AND NOT EXISTS (SELECT FROM replies r WHERE r.attempt_id = a.attempt_id AND r.decides)
+`
+
+type UnansweredAmongRow struct {
+	OrderID  engine.OrderID
+	Proposal engine.Proposal
+	Held     bool
+}
+
+func (q *Queries) UnansweredAmong(ctx context.Context, caseID engine.CaseID, orders []string) ([]UnansweredAmongRow, error) {
+	rows, err := q.db.Query(ctx, unansweredAmong, caseID, orders)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []UnansweredAmongRow
+	for rows.Next() {
+		var i UnansweredAmongRow
+		if err := rows.Scan(&i.OrderID, &i.Proposal, &i.Held); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
 }
 
 const unfinishedAttempts = `-- name: UnfinishedAttempts :many

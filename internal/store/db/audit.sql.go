@@ -112,7 +112,7 @@ func (q *Queries) IdempotencyKey(ctx context.Context, actor string, key string) 
 
 const lastSeenUnstarted = `-- name: LastSeenUnstarted :many
 SELECT at FROM audit WHERE order_id = $1
-    AND (event IN ('amended', 'swap_kept', 'moved', 'escalated', 'resolved', 'withdrawn') OR event = 'cleared' AND detail = 'corrected')
+    AND (event IN ('amended', 'swap_kept', 'moved', 'escalated', 'resolved', 'withdrawn') OR event = 'cleared' AND detail IN ('corrected', 'unneeded'))
 ORDER BY entry_no DESC LIMIT 1
 `
 

@@ -35,7 +35,7 @@ func (q *Queries) Advance(ctx context.Context, arg AdvanceParams) error {
 }
 
 const caseOrder = `-- name: CaseOrder :one
-SELECT case_id, order_id, position, state, proposal, escalation, in_charge, held, disputed, closed_out, resolution FROM case_orders WHERE case_id = $1 AND order_id = $2
+SELECT case_id, order_id, position, state, proposal, escalation, in_charge, held, disputed, closed_out, joined, resolution FROM case_orders WHERE case_id = $1 AND order_id = $2
 `
 
 func (q *Queries) CaseOrder(ctx context.Context, caseID engine.CaseID, orderID engine.OrderID) (CaseOrder, error) {
@@ -52,16 +52,17 @@ func (q *Queries) CaseOrder(ctx context.Context, caseID engine.CaseID, orderID e
 		&i.Held,
 		&i.Disputed,
 		&i.ClosedOut,
+		&i.Joined,
 		&i.Resolution,
 	)
 	return i, err
 }
 
 const caseOrders = `-- name: CaseOrders :many
-SELECT case_id, order_id, position, state, proposal, escalation, in_charge, held, disputed, closed_out, resolution FROM case_orders WHERE case_id = $1 AND NOT EXISTS (
+SELECT case_id, order_id, position, state, proposal, escalation, in_charge, held, disputed, closed_out, joined, resolution FROM case_orders WHERE case_id = $1 AND NOT EXISTS (
     SELECT FROM unnest($2::text[]) AS word WHERE strpos(lower(
         order_id || ' ' || (proposal ->> 'customer') || ' ' || jsonb_path_query_array(proposal, '$.evidence[*].item')::text), lower(word)) = 0)
-ORDER BY position LIMIT $4 OFFSET $3
+ORDER BY state <> 'planned', position LIMIT $4 OFFSET $3
 `
 
 type CaseOrdersParams struct {
@@ -96,6 +97,7 @@ func (q *Queries) CaseOrders(ctx context.Context, arg CaseOrdersParams) ([]CaseO
 			&i.Held,
 			&i.Disputed,
 			&i.ClosedOut,
+			&i.Joined,
 			&i.Resolution,
 		); err != nil {
 			return nil, err
@@ -187,6 +189,17 @@ func (q *Queries) CountEscalations(ctx context.Context) (int64, error) {
 	return count, err
 }
 
+const countJoining = `-- name: CountJoining :one
+SELECT count(*)::integer FROM case_orders WHERE case_id = $1 AND state = 'planned' AND joined
+`
+
+func (q *Queries) CountJoining(ctx context.Context, caseID engine.CaseID) (int, error) {
+	row := q.db.QueryRow(ctx, countJoining, caseID)
+	var column_1 int
+	err := row.Scan(&column_1)
+	return column_1, err
+}
+
 const countPlannedVerdicts = `-- name: CountPlannedVerdicts :many
 SELECT (proposal ->> 'verdict')::text AS verdict, count(*) FROM case_orders WHERE case_id = $1 AND state = 'planned' GROUP BY 1
 `
@@ -214,6 +227,17 @@ func (q *Queries) CountPlannedVerdicts(ctx context.Context, caseID engine.CaseID
 		return nil, err
 	}
 	return items, nil
+}
+
+const countUntouched = `-- name: CountUntouched :one
+SELECT count(*)::integer FROM orders o WHERE o.state = 'open' AND NOT EXISTS (SELECT FROM case_orders c WHERE c.case_id = $1 AND c.order_id = o.order_id)
+`
+
+func (q *Queries) CountUntouched(ctx context.Context, caseID engine.CaseID) (int, error) {
+	row := q.db.QueryRow(ctx, countUntouched, caseID)
+	var column_1 int
+	err := row.Scan(&column_1)
+	return column_1, err
 }
 
 const dispute = `-- name: Dispute :exec
@@ -275,7 +299,7 @@ func (q *Queries) Escalate(ctx context.Context, arg EscalateParams) error {
 }
 
 const escalations = `-- name: Escalations :many
-SELECT case_id, order_id, position, state, proposal, escalation, in_charge, held, disputed, closed_out, resolution FROM case_orders WHERE in_charge AND state = 'escalated'
+SELECT case_id, order_id, position, state, proposal, escalation, in_charge, held, disputed, closed_out, joined, resolution FROM case_orders WHERE in_charge AND state = 'escalated'
 ORDER BY coalesce(proposal ->> 'starts', proposal ->> 'due')::timestamptz NULLS FIRST, order_id LIMIT $1 OFFSET $2
 `
 
@@ -300,6 +324,7 @@ func (q *Queries) Escalations(ctx context.Context, limit int32, offset int32) ([
 			&i.Held,
 			&i.Disputed,
 			&i.ClosedOut,
+			&i.Joined,
 			&i.Resolution,
 		); err != nil {
 			return nil, err
@@ -334,6 +359,44 @@ func (q *Queries) EscalationsOf(ctx context.Context, orders []string) ([]Escalat
 			return nil, err
 		}
 		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const forgetUntouched = `-- name: ForgetUntouched :exec
+DELETE FROM case_orders c WHERE c.case_id = $1 AND c.order_id = ANY ($2::text[]) AND NOT c.in_charge
+    AND NOT EXISTS (SELECT FROM audit a WHERE a.case_id = c.case_id AND a.order_id = c.order_id)
+`
+
+func (q *Queries) ForgetUntouched(ctx context.Context, caseID engine.CaseID, orders []string) error {
+	_, err := q.db.Exec(ctx, forgetUntouched, caseID, orders)
+	return err
+}
+
+const freeToJoin = `-- name: FreeToJoin :many
+SELECT o.order_id FROM orders o WHERE o.order_id = ANY ($1::text[]) AND NOT EXISTS (
+    SELECT FROM case_orders c WHERE c.order_id = o.order_id AND (
+        c.in_charge OR c.state IN ('planned', 'stale') OR c.case_id = $2 AND c.state <> 'cleared'
+        OR c.state = 'withdrawn' AND (c.proposal -> 'basis' ->> 'version')::bigint = o.version))
+`
+
+// Not those that a case has or is planning for, that this one has dealt with, or that were withdrawn as they are now.
+func (q *Queries) FreeToJoin(ctx context.Context, orders []string, caseID engine.CaseID) ([]engine.OrderID, error) {
+	rows, err := q.db.Query(ctx, freeToJoin, orders, caseID)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []engine.OrderID
+	for rows.Next() {
+		var order_id engine.OrderID
+		if err := rows.Scan(&order_id); err != nil {
+			return nil, err
+		}
+		items = append(items, order_id)
 	}
 	if err := rows.Err(); err != nil {
 		return nil, err
@@ -400,6 +463,48 @@ func (q *Queries) InheritedUnknowns(ctx context.Context, orders []string, caseID
 	for rows.Next() {
 		var i InheritedUnknownsRow
 		if err := rows.Scan(&i.CaseID, &i.OrderID); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const join = `-- name: Join :exec
+INSERT INTO case_orders (case_id, order_id, position, state, proposal, joined)
+SELECT $1, id, n + (SELECT coalesce(max(c.position), 0) FROM case_orders c WHERE c.case_id = $1), 'stale', '{}', true
+FROM unnest($2::text[]) WITH ORDINALITY AS joining (id, n)
+ON CONFLICT (case_id, order_id) DO UPDATE SET state = 'stale', joined = true
+`
+
+// They are to be planned in the same transaction.
+func (q *Queries) Join(ctx context.Context, caseID engine.CaseID, orders []string) error {
+	_, err := q.db.Exec(ctx, join, caseID, orders)
+	return err
+}
+
+const liveOrders = `-- name: LiveOrders :many
+SELECT order_id, state FROM case_orders WHERE case_id = $1 AND (in_charge OR state IN ('planned', 'stale'))
+`
+
+type LiveOrdersRow struct {
+	OrderID engine.OrderID
+	State   OrderState
+}
+
+func (q *Queries) LiveOrders(ctx context.Context, caseID engine.CaseID) ([]LiveOrdersRow, error) {
+	rows, err := q.db.Query(ctx, liveOrders, caseID)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []LiveOrdersRow
+	for rows.Next() {
+		var i LiveOrdersRow
+		if err := rows.Scan(&i.OrderID, &i.State); err != nil {
 			return nil, err
 		}
 		items = append(items, i)
@@ -558,17 +663,17 @@ func (q *Queries) Release(ctx context.Context, arg ReleaseParams) error {
 }
 
 const saveResolution = `-- name: SaveResolution :exec
-UPDATE case_orders SET resolution = $3 WHERE case_id = $1 AND order_id = $2
+UPDATE case_orders SET resolution = $1 WHERE case_id = $2 AND order_id = ANY ($3::text[])
 `
 
 type SaveResolutionParams struct {
-	CaseID     engine.CaseID
-	OrderID    engine.OrderID
 	Resolution *Resolution
+	CaseID     engine.CaseID
+	Orders     []string
 }
 
 func (q *Queries) SaveResolution(ctx context.Context, arg SaveResolutionParams) error {
-	_, err := q.db.Exec(ctx, saveResolution, arg.CaseID, arg.OrderID, arg.Resolution)
+	_, err := q.db.Exec(ctx, saveResolution, arg.Resolution, arg.CaseID, arg.Orders)
 	return err
 }
 
@@ -635,6 +740,38 @@ func (q *Queries) TakeCharge(ctx context.Context, arg TakeChargeParams) error {
 		arg.Orders,
 	)
 	return err
+}
+
+const undecidedAmong = `-- name: UndecidedAmong :many
+SELECT case_id, order_id, coalesce(proposal ->> 'customer', '')::text AS customer FROM case_orders
+WHERE order_id = ANY ($1::text[]) AND in_charge AND state = 'escalated' AND resolution IS NULL
+ORDER BY coalesce(proposal ->> 'starts', proposal ->> 'due')::timestamptz NULLS FIRST, order_id
+`
+
+type UndecidedAmongRow struct {
+	CaseID   engine.CaseID
+	OrderID  engine.OrderID
+	Customer string
+}
+
+func (q *Queries) UndecidedAmong(ctx context.Context, orders []string) ([]UndecidedAmongRow, error) {
+	rows, err := q.db.Query(ctx, undecidedAmong, orders)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []UndecidedAmongRow
+	for rows.Next() {
+		var i UndecidedAmongRow
+		if err := rows.Scan(&i.CaseID, &i.OrderID, &i.Customer); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
 }
 
 const unholdWrites = `-- name: UnholdWrites :exec

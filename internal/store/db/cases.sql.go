@@ -135,7 +135,7 @@ func (q *Queries) BooksSince(ctx context.Context, saidAt time.Time) ([]BooksBefo
 }
 
 const caseByID = `-- name: CaseByID :one
-SELECT case_id, phase, opened_at, reported_by, reported_via, report_text, report_facts, answers, said_at, question, choices, suggestion, offer_form, only_orders, handed_over, impact, round, planned, plan_id, confirm_by, untouched, doubts, turn FROM cases WHERE case_id = $1
+SELECT case_id, phase, opened_at, reported_by, reported_via, report_text, report_facts, answers, said_at, question, choices, suggestion, offer_form, only_orders, handed_over, impact, round, planned, plan_id, confirm_by, untouched, doubts, advice, lasting, watching, looked_at, turn FROM cases WHERE case_id = $1
 `
 
 func (q *Queries) CaseByID(ctx context.Context, caseID engine.CaseID) (Case, error) {
@@ -164,6 +164,10 @@ func (q *Queries) CaseByID(ctx context.Context, caseID engine.CaseID) (Case, err
 		&i.ConfirmBy,
 		&i.Untouched,
 		&i.Doubts,
+		&i.Advice,
+		&i.Lasting,
+		&i.Watching,
+		&i.LookedAt,
 		&i.Turn,
 	)
 	return i, err
@@ -186,6 +190,59 @@ func (q *Queries) CasesOnOffer(ctx context.Context) ([]engine.CaseID, error) {
 			return nil, err
 		}
 		items = append(items, case_id)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const casesWithFirstCall = `-- name: CasesWithFirstCall :many
+SELECT case_id, phase, opened_at, reported_by, reported_via, report_text, report_facts, answers, said_at, question, choices, suggestion, offer_form, only_orders, handed_over, impact, round, planned, plan_id, confirm_by, untouched, doubts, advice, lasting, watching, looked_at, turn FROM cases WHERE phase = 'recorded' AND watching AND case_id <> $1 AND (round = 0 AND confirm_by IS NOT NULL OR opened_at > $2)
+`
+
+// On an order that is newly threatened: those whose first plan is still about every order, and the later ones.
+func (q *Queries) CasesWithFirstCall(ctx context.Context, caseID engine.CaseID, openedAt time.Time) ([]Case, error) {
+	rows, err := q.db.Query(ctx, casesWithFirstCall, caseID, openedAt)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []Case
+	for rows.Next() {
+		var i Case
+		if err := rows.Scan(
+			&i.CaseID,
+			&i.Phase,
+			&i.OpenedAt,
+			&i.ReportedBy,
+			&i.ReportedVia,
+			&i.ReportText,
+			&i.ReportFacts,
+			&i.Answers,
+			&i.SaidAt,
+			&i.Question,
+			&i.Choices,
+			&i.Suggestion,
+			&i.OfferForm,
+			&i.OnlyOrders,
+			&i.HandedOver,
+			&i.Impact,
+			&i.Round,
+			&i.Planned,
+			&i.PlanID,
+			&i.ConfirmBy,
+			&i.Untouched,
+			&i.Doubts,
+			&i.Advice,
+			&i.Lasting,
+			&i.Watching,
+			&i.LookedAt,
+			&i.Turn,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
 	}
 	if err := rows.Err(); err != nil {
 		return nil, err
@@ -253,7 +310,7 @@ func (q *Queries) IsAnyCaseUnplanned(ctx context.Context) (bool, error) {
 }
 
 const latestCases = `-- name: LatestCases :many
-SELECT case_id, phase, opened_at, reported_by, reported_via, report_text, report_facts, answers, said_at, question, choices, suggestion, offer_form, only_orders, handed_over, impact, round, planned, plan_id, confirm_by, untouched, doubts, turn FROM cases ORDER BY opened_at DESC LIMIT $1 OFFSET $2
+SELECT case_id, phase, opened_at, reported_by, reported_via, report_text, report_facts, answers, said_at, question, choices, suggestion, offer_form, only_orders, handed_over, impact, round, planned, plan_id, confirm_by, untouched, doubts, advice, lasting, watching, looked_at, turn FROM cases ORDER BY opened_at DESC LIMIT $1 OFFSET $2
 `
 
 func (q *Queries) LatestCases(ctx context.Context, limit int32, offset int32) ([]Case, error) {
@@ -288,6 +345,10 @@ func (q *Queries) LatestCases(ctx context.Context, limit int32, offset int32) ([
 			&i.ConfirmBy,
 			&i.Untouched,
 			&i.Doubts,
+			&i.Advice,
+			&i.Lasting,
+			&i.Watching,
+			&i.LookedAt,
 			&i.Turn,
 		); err != nil {
 			return nil, err
@@ -356,7 +417,7 @@ func (q *Queries) OfferPlan(ctx context.Context, arg OfferPlanParams) error {
 }
 
 const openCases = `-- name: OpenCases :many
-SELECT case_id, phase, opened_at, reported_by, reported_via, report_text, report_facts, answers, said_at, question, choices, suggestion, offer_form, only_orders, handed_over, impact, round, planned, plan_id, confirm_by, untouched, doubts, turn FROM cases WHERE phase IN ('reading', 'clarifying') OR phase = 'recorded' AND (confirm_by IS NOT NULL OR NOT planned)
+SELECT case_id, phase, opened_at, reported_by, reported_via, report_text, report_facts, answers, said_at, question, choices, suggestion, offer_form, only_orders, handed_over, impact, round, planned, plan_id, confirm_by, untouched, doubts, advice, lasting, watching, looked_at, turn FROM cases WHERE phase IN ('reading', 'clarifying') OR phase = 'recorded' AND (confirm_by IS NOT NULL OR NOT planned)
     OR case_id IN (SELECT o.case_id FROM case_orders o WHERE o.in_charge)
 ORDER BY opened_at DESC LIMIT $1
 `
@@ -393,6 +454,10 @@ func (q *Queries) OpenCases(ctx context.Context, limit int32) ([]Case, error) {
 			&i.ConfirmBy,
 			&i.Untouched,
 			&i.Doubts,
+			&i.Advice,
+			&i.Lasting,
+			&i.Watching,
+			&i.LookedAt,
 			&i.Turn,
 		); err != nil {
 			return nil, err
@@ -467,7 +532,8 @@ func (q *Queries) SaveBooksBefore(ctx context.Context, caseID engine.CaseID, boo
 
 const saveCase = `-- name: SaveCase :exec
 UPDATE cases SET phase = $2, answers = $3, said_at = $4, question = $5, impact = $6, round = $7, planned = $8, plan_id = $9,
-    confirm_by = $10, untouched = $11, doubts = $12, choices = $13, handed_over = $14, report_facts = $15, suggestion = $16, offer_form = $17
+    confirm_by = $10, untouched = $11, doubts = $12, choices = $13, handed_over = $14, report_facts = $15, suggestion = $16, offer_form = $17,
+    advice = $18, lasting = $19, watching = $20, looked_at = $21
 WHERE case_id = $1
 `
 
@@ -489,6 +555,10 @@ type SaveCaseParams struct {
 	ReportFacts []engine.Fact
 	Suggestion  []engine.Fact
 	OfferForm   bool
+	Advice      engine.Advice
+	Lasting     engine.Lasting
+	Watching    bool
+	LookedAt    time.Time
 }
 
 func (q *Queries) SaveCase(ctx context.Context, arg SaveCaseParams) error {
@@ -510,6 +580,10 @@ func (q *Queries) SaveCase(ctx context.Context, arg SaveCaseParams) error {
 		arg.ReportFacts,
 		arg.Suggestion,
 		arg.OfferForm,
+		arg.Advice,
+		arg.Lasting,
+		arg.Watching,
+		arg.LookedAt,
 	)
 	return err
 }
@@ -524,7 +598,7 @@ func (q *Queries) SpendApproval(ctx context.Context, planID engine.PlanID) error
 }
 
 const takeTurnOnCase = `-- name: TakeTurnOnCase :one
-UPDATE cases SET turn = turn + 1 WHERE case_id = $1 RETURNING case_id, phase, opened_at, reported_by, reported_via, report_text, report_facts, answers, said_at, question, choices, suggestion, offer_form, only_orders, handed_over, impact, round, planned, plan_id, confirm_by, untouched, doubts, turn
+UPDATE cases SET turn = turn + 1 WHERE case_id = $1 RETURNING case_id, phase, opened_at, reported_by, reported_via, report_text, report_facts, answers, said_at, question, choices, suggestion, offer_form, only_orders, handed_over, impact, round, planned, plan_id, confirm_by, untouched, doubts, advice, lasting, watching, looked_at, turn
 `
 
 func (q *Queries) TakeTurnOnCase(ctx context.Context, caseID engine.CaseID) (Case, error) {
@@ -553,6 +627,10 @@ func (q *Queries) TakeTurnOnCase(ctx context.Context, caseID engine.CaseID) (Cas
 		&i.ConfirmBy,
 		&i.Untouched,
 		&i.Doubts,
+		&i.Advice,
+		&i.Lasting,
+		&i.Watching,
+		&i.LookedAt,
 		&i.Turn,
 	)
 	return i, err

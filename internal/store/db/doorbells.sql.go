@@ -11,6 +11,15 @@ import (
 	"github.com/promisepatch/promisepatch/engine"
 )
 
+const addLookDue = `-- name: AddLookDue :exec
+INSERT INTO looks_due (case_id) VALUES ($1)
+`
+
+func (q *Queries) AddLookDue(ctx context.Context, caseID engine.CaseID) error {
+	_, err := q.db.Exec(ctx, addLookDue, caseID)
+	return err
+}
+
 const doorbells = `-- name: Doorbells :many
 SELECT doorbell_no, case_id, attempt_id, batch FROM doorbells ORDER BY doorbell_no LIMIT $1
 `
@@ -49,6 +58,17 @@ func (q *Queries) DropDoorbells(ctx context.Context, numbers []int64) error {
 	return err
 }
 
+const isLookDue = `-- name: IsLookDue :one
+SELECT EXISTS (SELECT FROM looks_due WHERE case_id = $1)
+`
+
+func (q *Queries) IsLookDue(ctx context.Context, caseID engine.CaseID) (bool, error) {
+	row := q.db.QueryRow(ctx, isLookDue, caseID)
+	var exists bool
+	err := row.Scan(&exists)
+	return exists, err
+}
+
 type RingParams struct {
 	CaseID    engine.CaseID
 	AttemptID AttemptID
@@ -56,8 +76,11 @@ type RingParams struct {
 }
 
 const ringLiveCases = `-- name: RingLiveCases :exec
+WITH due AS (INSERT INTO looks_due (case_id) SELECT case_id FROM cases WHERE phase = 'recorded' AND watching RETURNING case_id)
 INSERT INTO doorbells (case_id)
-SELECT case_id FROM cases WHERE phase = 'reading' OR phase = 'recorded' AND (confirm_by IS NOT NULL OR NOT planned)
+SELECT case_id FROM due
+UNION
+SELECT case_id FROM cases WHERE phase = 'reading'
 UNION
 SELECT case_id FROM case_orders WHERE in_charge AND state <> 'escalated'
 `
@@ -77,11 +100,39 @@ func (q *Queries) RingOpenAttempts(ctx context.Context, orders []string) error {
 	return err
 }
 
-const ringPlanningCases = `-- name: RingPlanningCases :exec
-INSERT INTO doorbells (case_id) SELECT case_id FROM cases WHERE phase = 'recorded' AND (confirm_by IS NOT NULL OR NOT planned)
+const ringOtherCases = `-- name: RingOtherCases :exec
+WITH due AS (
+    INSERT INTO looks_due (case_id) SELECT c.case_id FROM cases c WHERE c.phase = 'recorded' AND c.watching AND c.case_id <> $1 RETURNING case_id
+)
+INSERT INTO doorbells (case_id) SELECT case_id FROM due
 `
 
+func (q *Queries) RingOtherCases(ctx context.Context, caseID engine.CaseID) error {
+	_, err := q.db.Exec(ctx, ringOtherCases, caseID)
+	return err
+}
+
+const ringPlanningCases = `-- name: RingPlanningCases :exec
+WITH due AS (
+    INSERT INTO looks_due (case_id) SELECT c.case_id FROM cases c WHERE c.phase = 'recorded' AND c.watching
+        AND NOT EXISTS (SELECT FROM looks_due l WHERE l.case_id = c.case_id AND l.at > now() - interval '5 minutes' FOR KEY SHARE SKIP LOCKED)
+    RETURNING case_id
+)
+INSERT INTO doorbells (case_id) SELECT case_id FROM due
+`
+
+// A look that is due already will see this change too, since the lock keeps it due until we have committed.
+// One that has been due for long may have lost its workflow, which a new ring starts again.
 func (q *Queries) RingPlanningCases(ctx context.Context) error {
 	_, err := q.db.Exec(ctx, ringPlanningCases)
+	return err
+}
+
+const takeLooksDue = `-- name: TakeLooksDue :exec
+DELETE FROM looks_due WHERE look_no IN (SELECT l.look_no FROM looks_due l WHERE l.case_id = $1 FOR UPDATE SKIP LOCKED)
+`
+
+func (q *Queries) TakeLooksDue(ctx context.Context, caseID engine.CaseID) error {
+	_, err := q.db.Exec(ctx, takeLooksDue, caseID)
 	return err
 }

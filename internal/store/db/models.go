@@ -79,6 +79,10 @@ type Case struct {
 	ConfirmBy   *time.Time
 	Untouched   int
 	Doubts      []engine.Doubt
+	Advice      engine.Advice
+	Lasting     engine.Lasting
+	Watching    bool
+	LookedAt    time.Time
 	Turn        int64
 }
 
@@ -93,6 +97,7 @@ type CaseOrder struct {
 	Held       bool
 	Disputed   bool
 	ClosedOut  bool
+	Joined     bool
 	Resolution *Resolution
 }
 
@@ -167,6 +172,12 @@ type LastTap struct {
 	OrderID engine.OrderID
 	LineID  engine.LineID
 	Tap     Tap
+}
+
+type LooksDue struct {
+	LookNo int64
+	At     time.Time
+	CaseID engine.CaseID
 }
 
 type Machine struct {

@@ -99,9 +99,13 @@ const (
 	EndReopened      Ending = "reopened"       // it was closed while a case had it, and is open again
 	EndHandedOver    Ending = "handed_over"    // staff want the owner to decide
 	EndCorrected     Ending = "corrected"      // the facts were put right, and it is no longer threatened
+	EndUnneeded      Ending = "unneeded"       // it can be made as ordered after all
 	EndSuperseded    Ending = "superseded"
 	EndWithdrawn     Ending = "withdrawn"
 )
+
+// IsGoodNews reports whether an attempt ended because its order can be made as it is.
+func (e Ending) IsGoodNews() bool { return e == EndCorrected || e == EndUnneeded }
 
 // An Event is a kind of entry in the audit.
 type Event string

@@ -180,10 +180,22 @@ CREATE TABLE cases (
     confirm_by   timestamptz,              -- set while that plan is on offer
     untouched    integer NOT NULL DEFAULT 0,
     doubts       jsonb,
+    advice       jsonb NOT NULL DEFAULT '{}', -- what to buy and what not to sell, as of the last look
+    lasting      jsonb NOT NULL DEFAULT '{}', -- as much of its trouble as new orders can still run into
+    watching     boolean NOT NULL DEFAULT true, -- it has orders left, or trouble that lasts
+    looked_at    timestamptz NOT NULL DEFAULT now(),
     turn         bigint NOT NULL DEFAULT 0
 );
 CREATE INDEX ON cases (opened_at);
 CREATE INDEX ON cases (case_id) WHERE phase = 'recorded' AND (confirm_by IS NOT NULL OR NOT planned);
+CREATE INDEX ON cases (case_id) WHERE phase = 'recorded' AND watching;
+
+-- The kitchen has changed since these cases last looked at it. While a row is here, further changes ring no doorbell.
+CREATE TABLE looks_due (
+    look_no bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    at      timestamptz NOT NULL DEFAULT now(),
+    case_id text NOT NULL
+);
 
 CREATE TABLE facts (
     fact_no     bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
@@ -234,6 +246,7 @@ CREATE TABLE case_orders (
     held       boolean NOT NULL DEFAULT false,
     disputed   boolean NOT NULL DEFAULT false, -- what the customer wants is in doubt
     closed_out boolean NOT NULL DEFAULT false, -- cleared only because the order was closed, which can be undone
+    joined     boolean NOT NULL DEFAULT false, -- after the case's first plan
     resolution jsonb,                          -- what the owner decided
     PRIMARY KEY (case_id, order_id),
     CHECK (in_charge OR NOT held)

@@ -85,3 +85,15 @@ SELECT EXISTS (
     SELECT FROM replies r JOIN attempts a USING (attempt_id)
     WHERE a.order_id = $1 AND a.attempt_id <> $2 AND r.reply_no > $3 AND r.decides AND r.words ILIKE '%yes%'
 );
+
+-- name: UnansweredAmong :many
+SELECT a.order_id, a.proposal, o.held FROM attempts a JOIN case_orders o USING (case_id, order_id)
+WHERE a.case_id = @case_id AND a.order_id = ANY (@orders::text[]) AND a.state = 'open' AND o.state = 'waiting'
+    AND NOT EXISTS (SELECT FROM replies r WHERE r.attempt_id = a.attempt_id AND r.decides);
+
+-- name: IsAnyAttemptBusy :one
+-- With anything but waiting for its customer.
+SELECT EXISTS (
+    SELECT FROM attempts a WHERE a.case_id = $1 AND (a.state = 'writing' OR a.notice_by IS NOT NULL OR a.state = 'open' AND (
+        NOT a.asked OR a.prompt_due OR EXISTS (SELECT FROM replies r WHERE r.attempt_id = a.attempt_id AND r.decides)))
+);

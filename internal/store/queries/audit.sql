@@ -17,7 +17,7 @@ INSERT INTO idempotency_keys (actor, key, request, result) VALUES ($1, $2, $3, $
 -- name: LastSeenUnstarted :many
 -- These events happen only to work that has not begun, or that is then held.
 SELECT at FROM audit WHERE order_id = $1
-    AND (event IN ('amended', 'swap_kept', 'moved', 'escalated', 'resolved', 'withdrawn') OR event = 'cleared' AND detail = 'corrected')
+    AND (event IN ('amended', 'swap_kept', 'moved', 'escalated', 'resolved', 'withdrawn') OR event = 'cleared' AND detail IN ('corrected', 'unneeded'))
 ORDER BY entry_no DESC LIMIT 1;
 
 -- name: RescheduledOrders :many

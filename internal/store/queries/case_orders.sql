@@ -5,7 +5,7 @@ SELECT * FROM case_orders WHERE case_id = $1 AND order_id = $2;
 SELECT * FROM case_orders WHERE case_id = @case_id AND NOT EXISTS (
     SELECT FROM unnest(@wanted::text[]) AS word WHERE strpos(lower(
         order_id || ' ' || (proposal ->> 'customer') || ' ' || jsonb_path_query_array(proposal, '$.evidence[*].item')::text), lower(word)) = 0)
-ORDER BY position LIMIT @most OFFSET @skip;
+ORDER BY state <> 'planned', position LIMIT @most OFFSET @skip;
 
 -- name: CountPlannedVerdicts :many
 SELECT (proposal ->> 'verdict')::text AS verdict, count(*) FROM case_orders WHERE case_id = $1 AND state = 'planned' GROUP BY 1;
@@ -85,7 +85,7 @@ SELECT o.case_id, o.order_id FROM case_orders o JOIN cases USING (case_id)
 WHERE o.order_id = ANY (@orders::text[]) AND o.closed_out AND cases.phase <> 'withdrawn';
 
 -- name: SaveResolution :exec
-UPDATE case_orders SET resolution = $3 WHERE case_id = $1 AND order_id = $2;
+UPDATE case_orders SET resolution = @resolution WHERE case_id = @case_id AND order_id = ANY (@orders::text[]);
 
 -- name: Escalations :many
 -- The soonest to be needed come first: by when their work was to start, or else by when it is due.
@@ -111,3 +111,35 @@ SELECT DISTINCT ON (o.order_id) o.case_id, o.order_id FROM case_orders o JOIN ca
 WHERE o.order_id = ANY (@orders::text[]) AND o.case_id <> @case_id AND o.state = 'superseded' AND cases.phase <> 'withdrawn'
     AND jsonb_path_exists(o.proposal, '$.evidence[*] ? (@.reason == "unknown")')
 ORDER BY o.order_id, cases.opened_at DESC;
+
+-- name: LiveOrders :many
+SELECT order_id, state FROM case_orders WHERE case_id = $1 AND (in_charge OR state IN ('planned', 'stale'));
+
+-- name: CountUntouched :one
+SELECT count(*)::integer FROM orders o WHERE o.state = 'open' AND NOT EXISTS (SELECT FROM case_orders c WHERE c.case_id = $1 AND c.order_id = o.order_id);
+
+-- name: CountJoining :one
+SELECT count(*)::integer FROM case_orders WHERE case_id = $1 AND state = 'planned' AND joined;
+
+-- name: FreeToJoin :many
+-- Not those that a case has or is planning for, that this one has dealt with, or that were withdrawn as they are now.
+SELECT o.order_id FROM orders o WHERE o.order_id = ANY (@orders::text[]) AND NOT EXISTS (
+    SELECT FROM case_orders c WHERE c.order_id = o.order_id AND (
+        c.in_charge OR c.state IN ('planned', 'stale') OR c.case_id = @case_id AND c.state <> 'cleared'
+        OR c.state = 'withdrawn' AND (c.proposal -> 'basis' ->> 'version')::bigint = o.version));
+
+-- name: Join :exec
+-- They are to be planned in the same transaction.
+INSERT INTO case_orders (case_id, order_id, position, state, proposal, joined)
+SELECT @case_id, id, n + (SELECT coalesce(max(c.position), 0) FROM case_orders c WHERE c.case_id = @case_id), 'stale', '{}', true
+FROM unnest(@orders::text[]) WITH ORDINALITY AS joining (id, n)
+ON CONFLICT (case_id, order_id) DO UPDATE SET state = 'stale', joined = true;
+
+-- name: ForgetUntouched :exec
+DELETE FROM case_orders c WHERE c.case_id = @case_id AND c.order_id = ANY (@orders::text[]) AND NOT c.in_charge
+    AND NOT EXISTS (SELECT FROM audit a WHERE a.case_id = c.case_id AND a.order_id = c.order_id);
+
+-- name: UndecidedAmong :many
+SELECT case_id, order_id, coalesce(proposal ->> 'customer', '')::text AS customer FROM case_orders
+WHERE order_id = ANY (@orders::text[]) AND in_charge AND state = 'escalated' AND resolution IS NULL
+ORDER BY coalesce(proposal ->> 'starts', proposal ->> 'due')::timestamptz NULLS FIRST, order_id;

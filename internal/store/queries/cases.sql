@@ -10,7 +10,8 @@ UPDATE cases SET turn = turn + 1 WHERE case_id = $1 RETURNING *;
 
 -- name: SaveCase :exec
 UPDATE cases SET phase = $2, answers = $3, said_at = $4, question = $5, impact = $6, round = $7, planned = $8, plan_id = $9,
-    confirm_by = $10, untouched = $11, doubts = $12, choices = $13, handed_over = $14, report_facts = $15, suggestion = $16, offer_form = $17
+    confirm_by = $10, untouched = $11, doubts = $12, choices = $13, handed_over = $14, report_facts = $15, suggestion = $16, offer_form = $17,
+    advice = $18, lasting = $19, watching = $20, looked_at = $21
 WHERE case_id = $1;
 
 -- name: LatestCases :many
@@ -23,6 +24,10 @@ ORDER BY opened_at DESC LIMIT $1;
 
 -- name: CasesOnOffer :many
 SELECT case_id FROM cases WHERE phase = 'recorded' AND confirm_by IS NOT NULL;
+
+-- name: CasesWithFirstCall :many
+-- On an order that is newly threatened: those whose first plan is still about every order, and the later ones.
+SELECT * FROM cases WHERE phase = 'recorded' AND watching AND case_id <> $1 AND (round = 0 AND confirm_by IS NOT NULL OR opened_at > $2);
 
 -- name: IsAnyCaseUnplanned :one
 SELECT EXISTS (SELECT FROM cases WHERE phase = 'recorded' AND NOT planned);
