@@ -17,9 +17,12 @@ func newCrew(ctx workflow.Context) *crew {
 	c := &crew{doorbell: workflow.GetSignalChannel(ctx, step.Doorbell), rung: map[step.AttemptID]bool{}}
 	c.doorbell.ReceiveAsync(nil) // the ring that started the workflow, which begins by looking anyway
 	workflow.Go(ctx, func(ctx workflow.Context) {
-		for {
+		// Not Receive, which takes a ring out of the channel before this runs: the workflow could end in between.
+		for workflow.Await(ctx, func() bool { return c.doorbell.Len() > 0 }) == nil {
 			var ring step.Ring
-			c.doorbell.Receive(ctx, &ring)
+			if !c.doorbell.ReceiveAsync(&ring) {
+				continue
+			}
 			// A ring for an attempt that has not started can go unheard: it starts by looking.
 			if _, underWay := c.rung[ring.Attempt]; underWay {
 				c.rung[ring.Attempt] = true

@@ -172,6 +172,15 @@ func whose(first []engine.Kept, total int) string {
 	return words.Some(all, total)
 }
 
+// stoppedIn names the first products that are not to be sold.
+func stoppedIn(stops []engine.Stop) string {
+	var all []engine.Name
+	for _, stop := range stops {
+		all = append(all, stop.Products...)
+	}
+	return words.Some(all[:min(len(all), 2)], len(all))
+}
+
 // outcomeOf says what the owner decided.
 func outcomeOf(o cases.OrderView) string {
 	r := o.Resolution
