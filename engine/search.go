@@ -13,11 +13,11 @@ type search struct {
 	rivals []*rival
 	ways   [][][]*way // by rival and job, the one that it has first
 	light  []Quantity // the least weight of each rival
+	least  []part     // the least that any way takes of each contested good
 	effort int
 
 	picks [][]*pick        // a rival's are nil while it has no fix
 	kinds []int            // of the ways that are taken
-	room  Quantity         // what is left of all the contested goods together
 	seen  map[string]score // the best that has reached each state of the board
 
 	best      score
@@ -47,7 +47,6 @@ func (s score) with(saved bool) score {
 // it tried all that it had to. None of the rivals' portions is set aside, before or after.
 func (b *board) search(rivals []*rival, effort int) (best [][]pick, finished bool) {
 	s := search{board: b, rivals: rivals, effort: effort, picks: make([][]*pick, len(rivals)), seen: map[string]score{}}
-	var goods []*good
 	for _, r := range rivals {
 		var light Quantity
 		ways := make([][]*way, len(r.ways))
@@ -61,15 +60,34 @@ func (b *board) search(rivals []*rival, effort int) (best [][]pick, finished boo
 			light = light.Add(slices.MinFunc(ways[i], func(a, b *way) int { return a.weight.Cmp(b.weight) }).weight)
 		}
 		s.ways, s.light = append(s.ways, ways), append(s.light, light)
-		for c := range r.contests() {
-			if c.good != nil && !slices.Contains(goods, c.good) {
-				spare := &b.pantry.shelf(c.good).spare
-				goods, s.room = append(goods, c.good), s.room.Add(atLeastZero(spare.lowest(spare.size-1, spare.size)))
-			}
+		for _, w := range slices.Concat(ways...) {
+			s.noteLeast(w)
 		}
 	}
 	s.fromRival(0, score{})
 	return s.bestPicks, s.effort > 0
+}
+
+func (s *search) noteLeast(w *way) {
+	for _, c := range w.wants {
+		takes := quantityOf(w.portion.parts, c.good)
+		if i := slices.IndexFunc(s.least, func(p part) bool { return p.good == c.good }); i >= 0 {
+			s.least[i].quantity = least(s.least[i].quantity, takes)
+		} else if c.good != nil {
+			s.least = append(s.least, part{c.good, takes})
+		}
+	}
+}
+
+// room returns what is left of all the contested goods together, without the scraps that nobody could use.
+func (s *search) room() (room Quantity) {
+	for _, p := range s.least {
+		spare := &s.pantry.shelf(p.good).spare
+		if left := spare.lowest(spare.size-1, spare.size); left.Cmp(p.quantity) >= 0 {
+			room = room.Add(left)
+		}
+	}
+	return room
 }
 
 func (s *search) fromRival(at int, sofar score) {
@@ -111,9 +129,9 @@ func (s *search) fromJob(at, job int, sofar score, t terms) {
 			continue
 		}
 		s.setAside(pick.portion, 1)
-		s.picks[at][job], s.kinds, s.room = pick, append(s.kinds, w.kind), s.room.Sub(w.weight)
+		s.picks[at][job], s.kinds = pick, append(s.kinds, w.kind)
 		s.fromJob(at, job+1, sofar, next)
-		s.kinds, s.room = s.kinds[:len(s.kinds)-1], s.room.Add(w.weight)
+		s.kinds = s.kinds[:len(s.kinds)-1]
 		s.setAside(pick.portion, -1)
 	}
 }
@@ -128,7 +146,7 @@ func (s *search) try(w *way) (*pick, bool) {
 
 // couldWin is optimistic: it takes the remaining rivals each alone, and their goods as all one heap.
 func (s *search) couldWin(at int, sofar score) bool {
-	room, hopefuls, unsaved := s.room, make([]Quantity, 0, dozen), 0
+	room, hopefuls, unsaved := s.room(), make([]Quantity, 0, dozen), 0
 	for i := at; i < len(s.rivals); i++ {
 		s.effort--
 		r := s.rivals[i]

@@ -26,7 +26,7 @@ func TestBuyingNewOrdersAndReleasingInABrowser(t *testing.T) {
 		b.look("advice-under-way")
 
 		w.arrive([]string{"G", "Priya", "1", "Raspberry Almond Cake", "14h"})
-		b.see("1 more order has run into this")
+		b.see("1 more order has joined this case")
 		b.see("New", "#order-G")
 		b.look("newcomer")
 		b.open("/")

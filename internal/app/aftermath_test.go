@@ -1,6 +1,7 @@
 package app_test
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
 	"net/http"
@@ -14,7 +15,9 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/app"
 	"github.com/promisepatch/promisepatch/internal/cases"
+	"github.com/promisepatch/promisepatch/internal/channel"
 	"github.com/promisepatch/promisepatch/internal/step"
 )
 
@@ -128,6 +131,35 @@ func TestOfAYesAndTheGoodsAtTheSameMomentExactlyOneWins(t *testing.T) {
 			w.play(line{text: fmt.Sprintf("B's page says %q", page)})
 		})
 	}
+}
+
+// A slowChannel delivers at once, and says so only when it is let go.
+type slowChannel struct {
+	channel.Channel
+	letGo chan struct{}
+}
+
+func (c slowChannel) Send(ctx context.Context, m channel.Message) error {
+	err := c.Channel.Send(ctx, m)
+	select {
+	case <-c.letGo:
+	case <-ctx.Done():
+	}
+	return err
+}
+
+func TestAQuestionThatIsClosedOnItsWayIsFollowedByItsNotice(t *testing.T) {
+	letGo := make(chan struct{})
+	w := newWorld(t, hollowOak, func(c *app.Config) { c.Channel = slowChannel{c.Channel, letGo} })
+	w.report(noRaspberries)
+	w.confirm()
+	sent := func() string { return fmt.Sprint(w.messages()) }
+	w.until("[sent B: question]", sent)
+	w.post(w.owner, "/stock", `{"ingredient": "raspberries", "change": "9"}`)
+	w.awaitInCase([]string{`"unneeded": true`})
+	close(letGo)
+	w.until("[sent B: question, notice]", sent)
+	assert.Contains(t, w.telegram.Messages()[1].Text, "we can make order B as it is after all")
 }
 
 func TestChangesRingACaseOnceUntilItHasLooked(t *testing.T) {

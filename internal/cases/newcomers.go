@@ -24,7 +24,9 @@ func (t *caseTx) watchFirstPlan(k engine.Kitchen, plan engine.Plan) (err error) 
 		t.c.Lasting = k.Began(trouble)
 	}
 	t.c.Lasting, _, err = k.Follow(t.c.Lasting, t.c.Impact, ordersOf(plan.Orders), t.now)
-	t.c.Watching = len(plan.Orders) > 0 || lasts(t.c.Lasting)
+	if t.c.Watching = len(plan.Orders) > 0 || lasts(t.c.Lasting); !t.c.Watching {
+		t.c.Advice = engine.Advice{} // nothing would keep it current
+	}
 	return err
 }
 

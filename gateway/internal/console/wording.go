@@ -167,7 +167,7 @@ func itemsOf(threats []engine.Threat) string {
 func whose(first []engine.Kept, total int) string {
 	all := make([]string, len(first))
 	for i, o := range first {
-		all[i] = strings.TrimSpace(fmt.Sprintf("%s (order %s)", o.Customer, o.Order))
+		all[i] = strings.TrimSpace(fmt.Sprintf("%s (order\u00a0%s)", o.Customer, o.Order))
 	}
 	return words.Some(all, total)
 }
