@@ -17,9 +17,12 @@ func newCrew(ctx workflow.Context) *crew {
 	c := &crew{doorbell: workflow.GetSignalChannel(ctx, step.Doorbell), rung: map[step.AttemptID]bool{}}
 	c.doorbell.ReceiveAsync(nil) // the ring that started the workflow, which begins by looking anyway
 	workflow.Go(ctx, func(ctx workflow.Context) {
-		for {
+		// Not Receive, which takes a ring out of the channel before this runs: the workflow could end in between.
+		for workflow.Await(ctx, func() bool { return c.doorbell.Len() > 0 }) == nil {
 			var ring step.Ring
-			c.doorbell.Receive(ctx, &ring)
+			if !c.doorbell.ReceiveAsync(&ring) {
+				continue
+			}
 			// A ring for an attempt that has not started can go unheard: it starts by looking.
 			if _, underWay := c.rung[ring.Attempt]; underWay {
 				c.rung[ring.Attempt] = true
@@ -31,7 +34,9 @@ func newCrew(ctx workflow.Context) *crew {
 }
 
 // idle reports whether the workflow could end without dropping any work or any signal.
-func (c *crew) idle() bool { return len(c.rung) == 0 && !c.news && c.doorbell.Len() == 0 }
+func (c *crew) idle() bool { return len(c.rung) == 0 && c.hasHeardAll() }
+
+func (c *crew) hasHeardAll() bool { return !c.news && c.doorbell.Len() == 0 }
 
 func (c *crew) start(ctx workflow.Context, attempts []step.Progress) {
 	for _, attempt := range attempts {

@@ -42,6 +42,8 @@ var apiRoutes = map[string]string{
 	"POST /imports": owners, "GET /imports/{import}": owners, "POST /imports/{import}/switch-on": owners, "DELETE /imports/{import}": owners, "GET /export": owners,
 
 	"POST /cases/{case}/orders/{order}/try": owners, "POST /cases/{case}/orders/{order}/resolve": owners, "GET /people": owners,
+	"POST /escalations/release": owners,
+
 	"POST /users": owners, "PATCH /users/{user}": owners, "POST /tokens": owners, "DELETE /tokens/{token}": owners,
 }
 
@@ -61,6 +63,8 @@ var consoleRoutes = map[string]string{
 	"POST /imports/{import}/discard": owners, "GET /export": owners, "GET /starter": "OWV",
 
 	"GET /cases/{case}/orders/{order}/resolve": owners, "POST /cases/{case}/orders/{order}/resolve": owners, "GET /people": owners,
+	"POST /desk/release": owners,
+
 	"POST /users": owners, "POST /users/{user}": owners, "POST /tokens": owners, "POST /tokens/{token}/revoke": owners,
 }
 

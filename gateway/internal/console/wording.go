@@ -163,6 +163,24 @@ func itemsOf(threats []engine.Threat) string {
 	return strings.Join(slices.Compact(items), ", ")
 }
 
+// whose names the first few of some orders by their customers.
+func whose(first []engine.Kept, total int) string {
+	all := make([]string, len(first))
+	for i, o := range first {
+		all[i] = strings.TrimSpace(fmt.Sprintf("%s (order\u00a0%s)", o.Customer, o.Order))
+	}
+	return words.Some(all, total)
+}
+
+// stoppedIn names the first products that are not to be sold.
+func stoppedIn(stops []engine.Stop) string {
+	var all []engine.Name
+	for _, stop := range stops {
+		all = append(all, stop.Products...)
+	}
+	return words.Some(all[:min(len(all), 2)], len(all))
+}
+
 // outcomeOf says what the owner decided.
 func outcomeOf(o cases.OrderView) string {
 	r := o.Resolution
