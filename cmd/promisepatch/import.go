@@ -65,11 +65,11 @@ type previewed imports.Import
 func (i previewed) path() string { return "/imports/" + string(i.ID) }
 
 func (i previewed) refusal() error {
-	text := "nothing was changed:"
+	lines := []string{"nothing was changed:"}
 	for _, problem := range i.Preview.Problems {
-		text += "\n  " + printable(problem)
+		lines = append(lines, printable(problem))
 	}
-	return errors.New(text)
+	return errors.New(strings.Join(lines, "\n  "))
 }
 
 // withPreview uploads files, prints what they would change, and calls fn. Unless fn switches them on, they are given up.

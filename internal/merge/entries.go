@@ -27,13 +27,13 @@ var byCell = map[sheets.TableName]bool{sheets.Ingredients: true, sheets.Equipmen
 
 // Key returns what tells a row's subject from the others of its table.
 func Key(table sheets.TableName, r sheets.Row) string {
-	key := cmp.Or(table.Cell(r, "id"), r[0])
+	key := []string{cmp.Or(table.Cell(r, "id"), r[0])}
 	if columns := keyColumns[table]; columns != nil {
 		for _, column := range columns[1:] {
-			key += "\x1f" + table.Cell(r, column)
+			key = append(key, table.Cell(r, column))
 		}
 	}
-	return engine.Fold(key)
+	return engine.Fold(strings.Join(key, "\x1f"))
 }
 
 // entries are a table's rows, by what they are about.

@@ -85,10 +85,10 @@ func (r row) time(column string) time.Time {
 	switch {
 	case errors.Is(err, cell.ErrDateOrder):
 		if !l.badDates {
-			r.faults().addCausedBy("date_order in "+r.place.String(), r.problem(column, "%v", err))
+			r.faults().addCausedBy("date_order in "+r.String(), r.problem(column, "%v", err))
 		}
 	case errors.Is(err, cell.ErrNoClock) && r.schema == ordersTable:
-		r.faults().addCausedBy("due_time in "+r.place.String(), r.problem(column, "%v, or set due_time in settings to the hour at which such orders are due", err))
+		r.faults().addCausedBy("due_time in "+r.String(), r.problem(column, "%v, or set due_time in settings to the hour at which such orders are due", err))
 	case r.ok(column, err) && local && !l.zoneSet:
 		l.zoneSet = true // to say it once
 		r.warn(column, "times such as '%s' are read as UTC; set timezone in settings", text)

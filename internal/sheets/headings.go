@@ -83,7 +83,7 @@ func (t *table) choose(row int, found []heading) (mends []mend) {
 		t.headed[best.column] = best.text
 	}
 	if best.certainty == guessed {
-		t.loader.warnings.add(t.place.problem(row, best.text, fmt.Sprintf("this column is read as %s; call it that if it is, and something else if not", best.column)))
+		t.loader.warnings.add(t.problem(row, best.text, fmt.Sprintf("this column is read as %s; call it that if it is, and something else if not", best.column)))
 	}
 	if best.unit != "" {
 		mends = append(mends, addUnit(best.at, best.unit))
@@ -135,7 +135,7 @@ func (t *table) noteAbsent(row int, strays []string) {
 			absent.Add(column, strings.ReplaceAll(column, "_", " "))
 		}
 	}
-	warn := func(column, message string) { t.loader.warnings.add(t.place.problem(row, column, message)) }
+	warn := func(column, message string) { t.loader.warnings.add(t.problem(row, column, message)) }
 	meant := map[string]string{}
 	for _, heading := range strays {
 		if column, ok := absent.Nearest(strings.ReplaceAll(heading, "_", " ")); ok && meant[column] == "" {

@@ -160,11 +160,11 @@ func (t *table) gridOf(s *sheet) (g grid.Grid, ok bool) {
 	}
 	// What is hidden is read, because a filter that was left on must not lose an order or an allergy.
 	if s.hidden {
-		l.warnings.add(t.place.problem(0, "", "this sheet is hidden, and is read all the same; rename or delete it if it should not be"))
+		l.warnings.add(t.problem(0, "", "this sheet is hidden, and is read all the same; rename or delete it if it should not be"))
 	}
 	for _, r := range g.Records {
 		if r.Hidden {
-			l.warnings.add(t.place.problem(r.Number, "", "this row is hidden, and is read all the same; delete it if it should not be"))
+			l.warnings.add(t.problem(r.Number, "", "this row is hidden, and is read all the same; delete it if it should not be"))
 		}
 	}
 	t.continental, l.read = g.Continental, append(l.read, t)
@@ -203,7 +203,7 @@ func (l *loader) noteUnread(strays []*sheet, files []File) {
 		case s.topErr != nil && len(s.top.Records) == 0 && extension(s.file) != ".txt": // it may be an export
 			l.problems.add(s.problem(0, "", s.topErr.Error()))
 		case isNear:
-			l.lookalikes[near.schema()] = s.place.String()
+			l.lookalikes[near.schema()] = s.String()
 			notes.add(s.problem(0, "", fmt.Sprintf("this %s is not read; did you mean %s?", s.kind(), s.naming(near))))
 		case fitted >= 0 && !s.hidden:
 			notes.add(s.problem(0, "", fmt.Sprintf("this %s is not read, though it has the columns of %s; if it is that table, call it %s",

@@ -3,6 +3,7 @@ package sheets_test
 import (
 	"bytes"
 	"encoding/csv"
+	"maps"
 	"os"
 	"strings"
 	"testing"
@@ -88,9 +89,7 @@ func TestWhatOnlyAnOrderBookMayHoldIsExportedAndImported(t *testing.T) {
 		{"order": "Total", "customer": "#N/A", "sku": "4.5E+11", "item": ""},
 	} {
 		row := map[string]string{"line": "1", "item": "Pavlova", "quantity": "1"}
-		for column, text := range cells {
-			row[column] = text
-		}
+		maps.Copy(row, cells)
 		tables[sheets.Orders] = append(tables[sheets.Orders], sheets.Orders.Row(row))
 	}
 	assert.Equal(t, tables, read(t, exported(t, tables)).Tables())

@@ -63,7 +63,7 @@ func readFiles(parts *multipart.Reader, part *multipart.Part) (files []sheets.Fi
 		if part.FileName() != "" {
 			files = append(files, sheets.File{Name: part.FileName(), Data: data})
 		}
-		if part, err = parts.NextPart(); err == io.EOF { // only the bare one is the form's proper end
+		if part, err = parts.NextPart(); err == io.EOF { //nolint:errorlint // a wrapped EOF is a form that was cut short
 			return files, nil
 		}
 	}

@@ -3,6 +3,7 @@ package grid
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -89,9 +90,9 @@ func (f *format) show(stored string, from1904 bool) (string, Kind) {
 	case f.date && n >= 0 && n <= lastDay:
 		days, part := math.Modf(n)
 		day, _ := excelize.ExcelDateToTime(days, from1904) // only a negative number fails
-		return f.showTime(day.Add(secondsIn(part) * time.Second)), Date
+		return f.showTime(day.Add(time.Duration(secondsIn(part)) * time.Second)), Date
 	case f.clock && n >= 0 && n <= lastDay:
-		seconds := int64(secondsIn(n))
+		seconds := secondsIn(n)
 		return fmt.Sprintf("%d:%02d:%02d", seconds/3600, seconds/60%60, seconds%60), Text
 	case f.percent:
 		return decimalOf(n*100) + "%", Number
@@ -103,7 +104,7 @@ func (f *format) show(stored string, from1904 bool) (string, Kind) {
 	return strings.TrimSpace(text + " " + f.unit), Number
 }
 
-func secondsIn(days float64) time.Duration { return time.Duration(math.Round(days * 24 * 60 * 60)) }
+func secondsIn(days float64) int64 { return int64(math.Round(days * 24 * 60 * 60)) }
 
 // showTime does not take a date for its midnight, unless the cell shows that.
 func (f *format) showTime(t time.Time) string {
@@ -144,8 +145,7 @@ func (f *format) masked(digits string) string {
 		first++
 	}
 	var text string
-	for i := len(f.mask) - 1; i >= 0; i-- {
-		token := f.mask[i]
+	for i, token := range slices.Backward(f.mask) {
 		if token.TType == nfp.TokenTypeLiteral {
 			text = token.TValue + text
 			continue
