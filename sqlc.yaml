@@ -76,6 +76,7 @@ sql:
           - { column: "imports.digest", go_type: { import: *engine, type: Digest } }
           - { column: "baselines.table_name", go_type: { import: github.com/promisepatch/promisepatch/internal/sheets, type: TableName } }
           - { column: "baselines.baseline", go_type: { import: &merge github.com/promisepatch/promisepatch/internal/merge, type: Baseline } }
+          - { column: "baselines.lineage", go_type: { import: *merge, type: Lineage } }
           - { column: "edits.change", go_type: { import: *merge, type: Change } }
           - { column: "users.role", go_type: { type: Role } }
           - { column: "last_taps.tap", go_type: { type: Tap } }

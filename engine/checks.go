@@ -257,3 +257,22 @@ func (c checker) stillAutomatic(v *variant) bool {
 	_, forbidden := c.wishes.forbidAll(c.Settings)
 	return v != nil && c.wishes.isClear && !forbidden && c.wishes.exclude(v.incoming) == "" && c.wishes.permit(v).verdict() == Auto
 }
+
+// Outdated returns the orders, of those proposals, for which checks 2 to 4 would now fail: what their
+// customers were asked about has changed. The kitchen need hold only these orders and their customers.
+func (k Kitchen) Outdated(proposals []Proposal) (outdated []OrderID, err error) {
+	b, err := newBoard(k, time.Time{})
+	if err != nil {
+		return nil, err
+	}
+	orders := make(map[OrderID]*Order, len(k.Orders))
+	for i := range k.Orders {
+		orders[k.Orders[i].ID] = &k.Orders[i]
+	}
+	for _, p := range proposals {
+		if o := orders[p.Order]; o != nil && b.basis(o, b.wishesOf(o), p.Fixes) != p.Basis {
+			outdated = append(outdated, p.Order)
+		}
+	}
+	return outdated, nil
+}

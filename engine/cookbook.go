@@ -214,7 +214,7 @@ func (b *Cookbook) Find(name string) (Name, bool) {
 }
 
 // MadeAs returns the recipe that a line is made as, if it matches one: its recipe if it has one,
-// otherwise its item by SKU, name, alias or [Recipe.SoldAs].
+// otherwise its item by [Recipe.SoldAs], SKU, name or alias.
 func (b *Cookbook) MadeAs(line Line) (Name, bool) {
 	if g := b.madeAs(line); g != nil {
 		return g.name, true
@@ -226,15 +226,17 @@ func (b *Cookbook) madeAs(line Line) *good {
 	if line.Recipe != "" {
 		return b.recipeNamed(string(line.Recipe))
 	}
+	if len(b.soldAs) > 0 {
+		if g := b.soldAs[Fold(cmp.Or(line.Item, line.SKU))]; g != nil {
+			return g
+		}
+	}
 	if line.SKU != "" {
 		if g := b.bySKU[Fold(line.SKU)]; g != nil {
 			return g
 		}
 	}
-	if g := b.recipeNamed(line.Item); g != nil {
-		return g
-	}
-	return b.soldAs[Fold(cmp.Or(line.Item, line.SKU))]
+	return b.recipeNamed(line.Item)
 }
 
 // recipeNamed also reads back the name that a swap gives, such as "Pavlova (figs for plums)".

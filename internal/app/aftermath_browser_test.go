@@ -37,6 +37,8 @@ func TestBuyingNewOrdersAndReleasingInABrowser(t *testing.T) {
 
 		w.post(w.owner, "/stock", `{"ingredient": "raspberries", "change": "9"}`)
 		b.see("no swap was needed after all", "#order-B")
+		b.see("It can now be made as ordered", "#order-C")
+		b.look("case-ready")
 		b.open("/")
 		b.see("2 can now be made as ordered.")
 		b.look("today-ready")

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"net/http"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -103,6 +104,7 @@ func (w *world) states(wanted string) {
 		for _, order := range get[cases.View](w, "/cases/"+w.current.id).Orders {
 			all = append(all, describe(order))
 		}
+		slices.Sort(all)
 		if len(w.telegram.Messages()) == 0 {
 			return "nobody has been asked"
 		}
@@ -264,4 +266,24 @@ func TestOrdersInFilesAreNotReadForAnOutsideSystem(t *testing.T) {
 	w.bringIn(i)
 	assert.EqualValues(t, 1, w.sql("SELECT FROM claims WHERE order_id = 'F' AND name = 'blueberries' AND quantity = 2.4"), "claims follow the recipe")
 	assert.Equal(t, "outside_orders", w.put(w.owner, sheets.Orders, "F", w.card(sheets.Orders, "F").Edit).refusal())
+}
+
+func TestAShopsExportNeverUndoesWhatCameAnotherWay(t *testing.T) {
+	w := newWorld(t, hollowOak, withOwnBook)
+	export := func(quantity string) []string {
+		return []string{"orders_export.csv", "Name,Billing Name,Lineitem name,Lineitem quantity,Note Attributes\n" +
+			"#1,Gus,Charlotte - Large," + quantity + ",Pickup-Date: 2099-01-02 10:00\n"}
+	}
+	w.bringIn(w.upload(export("1")...))
+	w.put(w.owner, sheets.Items, "", records.Edit{Fields: records.Fields{"item": "Charlotte - Large", "recipe": "Raspberry Charlotte"}})
+	w.change(sheets.Orders, w.card(sheets.Orders, "#1"), func(c *records.Card) { c.Fields["notes"] = "nut allergy" })
+	w.bringIn(w.upload("kitchen.xlsx", w.export()))
+
+	i := w.upload(export("9")...)
+	assert.ElementsMatch(t, []string{"changed Order #1", "kept Order #1"}, differences(i.Preview))
+	assert.Empty(t, i.Preview.Warnings, "the item was settled once")
+	assert.Equal(t, []imports.Effect{{Order: "#1", Text: "Order #1 will be short of something that it needs."}}, i.Preview.Effects)
+	w.bringIn(i)
+	card := w.card(sheets.Orders, "#1")
+	assert.Equal(t, []string{"nut allergy", "9"}, []string{card.Fields["notes"], card.Rows[0]["quantity"]})
 }

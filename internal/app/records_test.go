@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"regexp"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -110,6 +112,8 @@ func TestAChangeUnderAnOpenQuestionMakesItsYesStale(t *testing.T) {
 			c.change(w)
 			assert.Len(t, w.changes(), 1)
 			assert.EqualValues(t, 1, w.sql("SELECT FROM audit WHERE event = 'records_edited' AND actor = 'owner'"))
+			isOutdated := regexp.MustCompile(`check [234]`).MatchString(c.then)
+			assert.Equal(t, isOutdated, get[cases.View](w, "/cases/"+w.current.id).Orders[1].Outdated, "staff are told before the yes comes")
 			w.answer("B", "YES")
 			w.states("A recovered: auto allowed / " + c.then + cAndD)
 		})
@@ -233,4 +237,18 @@ func TestAnItemIsSettledOnceAndOutlivesTheNextImport(t *testing.T) {
 		assert.True(t, w.order(id).Lines[1].NeedsKnown)
 	}
 	assert.Empty(t, read[readiness.Report](w, "/readiness").Items)
+}
+
+func TestAPhoneOrderThatLooksWrongIsQueried(t *testing.T) {
+	w := newWorld(t, hollowOak, withOwnBook)
+	take := func(due, item, quantity string) records.Edit {
+		return records.Edit{Fields: records.Fields{"customer": "Lena", "due": due}, Rows: []records.Fields{{"item": item, "quantity": quantity}}}
+	}
+	warnings := func(e records.Edit) string {
+		return strings.Join(decode[records.Card](w, w.put(w.owner, sheets.Orders, "", e)).Warnings, "; ")
+	}
+	assert.Empty(t, warnings(take("+30h", "Blueberry Danish", "1")))
+	assert.Contains(t, warnings(take("-5d", "Blueberry Danish", "1")), "its due time has already passed")
+	assert.Contains(t, warnings(take("+90h", "Raspberry Charlotte", "9")), "it cannot be made as things are: Raspberry Charlotte needs 27 kg of raspberries")
+	assert.Equal(t, "bad_record", w.put(w.owner, sheets.Orders, "", take("+30h", "Blueberry Danish", "0")).refusal())
 }

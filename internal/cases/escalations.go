@@ -32,7 +32,6 @@ type Escalation struct {
 	Retiming []engine.Fix `json:"retiming"`
 	Late     bool         `json:"late"`   // by that retiming
 	Undoes   bool         `json:"undoes"` // as_ordered would undo a swap
-	IsReady  bool         `json:"ready"`  // it can be released as it is
 	Advice   Advice       `json:"advice"`
 }
 

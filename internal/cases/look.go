@@ -47,7 +47,14 @@ func (t *caseTx) follow(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if err := t.closeUnneeded(ctx, k); err != nil {
+	makeable, err := k.Makeable(t.now)
+	if err != nil {
+		return err
+	}
+	if err := t.closeUnneeded(ctx, k, makeable); err != nil {
+		return err
+	}
+	if err := t.MarkMakeable(ctx, t.c.CaseID, db.Texts(makeable...)); err != nil {
 		return err
 	}
 	if err := t.admit(ctx, k); err != nil {
@@ -79,11 +86,10 @@ func idsOf(rows []db.LiveOrdersRow) []engine.OrderID {
 
 // closeUnneeded closes the unanswered questions about orders that can be made as ordered after all. An
 // answer competes with it on the attempt's row, so a YES is either seen here, and stands, or comes too late.
-func (t *caseTx) closeUnneeded(ctx context.Context, k engine.Kitchen) error {
+func (t *caseTx) closeUnneeded(ctx context.Context, k engine.Kitchen, makeable []engine.OrderID) error {
 	id := t.c.CaseID
-	makeable, err := k.Makeable(t.now)
-	if err != nil || len(makeable) == 0 {
-		return err
+	if len(makeable) == 0 {
+		return nil
 	}
 	questions, err := t.UnansweredAmong(ctx, id, db.Texts(makeable...))
 	if err != nil {

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/kitchen"
 	"github.com/promisepatch/promisepatch/internal/link"
 	"github.com/promisepatch/promisepatch/internal/store/db"
 )
@@ -23,6 +24,8 @@ type OrderView struct {
 	Evidence   []engine.Threat `json:"evidence"`
 	Deadline   time.Time       `json:"deadline,omitzero"`  // while the customer is being waited for
 	Request    db.AttemptID    `json:"request,omitempty"`  // likewise: the question that is open
+	Outdated   bool            `json:"outdated,omitempty"` // what that question is about has changed, so a yes will be stale
+	IsReady    bool            `json:"ready,omitempty"`    // it is held, and can be released as it is
 	Notes      string          `json:"notes,omitempty"`    // the order's: on the desk, and where they are its reason
 	Joined     bool            `json:"joined,omitempty"`   // it came into the case after the first plan
 	Unneeded   bool            `json:"unneeded,omitempty"` // it was cleared, and its question closed, because the goods turned up
@@ -81,6 +84,7 @@ func viewOf(row db.CaseOrder) OrderView {
 	if row.State == db.OrderEscalated || row.State == db.OrderResolved || row.State == db.OrderApplying {
 		v.Resolution = row.Resolution
 	}
+	v.IsReady = row.Makeable && row.State == db.OrderEscalated && row.Resolution == nil && !row.Disputed
 	if row.Escalation != "" && (row.State == db.OrderEscalated || v.Resolution != nil) {
 		v.Verdict, v.Reason, v.Why = engine.Owner, engine.Reason(row.Escalation), Explain(row.Escalation)
 	}
@@ -110,10 +114,18 @@ func (t tx) orderViews(ctx context.Context, id engine.CaseID, rows []db.CaseOrde
 	if err != nil {
 		return nil, err
 	}
+	var asked []engine.Proposal
 	for _, r := range requests {
 		if v := byID[r.OrderID]; v.State == db.OrderWaiting {
-			v.Request = r.AttemptID
+			v.Request, asked = r.AttemptID, append(asked, r.Proposal)
 		}
+	}
+	outdated, err := t.outdated(ctx, asked)
+	if err != nil {
+		return nil, err
+	}
+	for _, order := range outdated {
+		byID[order].Outdated = true
 	}
 
 	clearings, err := t.CaseEvents(ctx, db.CaseEventsParams{CaseID: id, Events: db.Texts(db.EventCleared), Orders: ids})
@@ -145,4 +157,25 @@ func (t tx) orderViews(ctx context.Context, id engine.CaseID, rows []db.CaseOrde
 		byID[c.OrderID].Checks = &c.Checklist
 	}
 	return views, err
+}
+
+func (t tx) outdated(ctx context.Context, asked []engine.Proposal) ([]engine.OrderID, error) {
+	if len(asked) == 0 {
+		return nil, nil
+	}
+	k, err := kitchen.Supply(ctx, t.Queries)
+	if err != nil {
+		return nil, err
+	}
+	if k.Orders, err = kitchen.Orders(ctx, t.Queries, ordersOf(asked)...); err != nil {
+		return nil, err
+	}
+	contacts := make([]engine.Contact, len(k.Orders))
+	for i, o := range k.Orders {
+		contacts[i] = o.Customer
+	}
+	if k.Customers, err = kitchen.Customers(ctx, t.Queries, contacts...); err != nil {
+		return nil, err
+	}
+	return k.Outdated(asked)
 }

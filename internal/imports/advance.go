@@ -65,7 +65,7 @@ func (r run) read(ctx context.Context) (sheets.Loaded, error) {
 	}
 	// What only rests on the files' tables is checked once they are merged.
 	from.Base = offered(sheets.Loaded{Kitchen: base}.Tables())
-	for _, table := range []sheets.TableName{sheets.Items, sheets.Swaps, sheets.Preferences, sheets.Deliveries} {
+	for _, table := range []sheets.TableName{sheets.Swaps, sheets.Preferences, sheets.Deliveries} {
 		delete(from.Base, table)
 	}
 	return sheets.Read(from)

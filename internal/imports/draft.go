@@ -40,7 +40,7 @@ func (d Dock) draft(ctx context.Context, q *db.Queries, files sheets.Loaded, cho
 		delete(given, sheets.Orders)
 	}
 	dr := &draft{Revision: kitchen.Revision{Was: was}, given: offered(given), choose: choose}
-	request := merge.Request{Here: offered(here), Choose: choose, Zone: words.Of(files.Kitchen.Catalog).Zone}
+	request := merge.Request{Here: offered(here), FromShop: files.IsFromShop, Choose: choose, Zone: words.Of(files.Kitchen.Catalog).Zone}
 	if request.Baselines, err = baselines(ctx, q, given); err != nil {
 		return nil, err
 	}
@@ -75,20 +75,15 @@ func offered(tables sheets.Tables) sheets.Tables {
 	return tables
 }
 
-func baselines(ctx context.Context, q *db.Queries, of sheets.Tables) (map[sheets.TableName][]merge.Baseline, error) {
+func baselines(ctx context.Context, q *db.Queries, of sheets.Tables) (merge.Baselines, error) {
 	rows, err := q.Baselines(ctx, db.Texts(slices.Collect(maps.Keys(of))...))
 	// Until it was first imported, a table was as it is in a new kitchen.
-	all := map[sheets.TableName][]merge.Baseline{}
-	fresh := merge.Remember(sheets.Loaded{Kitchen: engine.Kitchen{Catalog: engine.Catalog{Settings: engine.DefaultSettings()}}}.Tables())
-	for table := range of {
-		all[table] = []merge.Baseline{{}}
-		maps.Copy(all[table][0], fresh[table])
-	}
+	all := merge.Remember(merge.Own, sheets.Loaded{Kitchen: engine.Kitchen{Catalog: engine.Catalog{Settings: engine.DefaultSettings()}}}.Tables())
 	for _, row := range rows {
-		if row.Exported {
-			all[row.TableName] = append(all[row.TableName], row.Baseline)
+		if slot := (merge.Slot{Table: row.TableName, Lineage: row.Lineage}); all[slot] == nil {
+			all[slot] = row.Baseline
 		} else {
-			maps.Copy(all[row.TableName][0], row.Baseline)
+			maps.Copy(all[slot], row.Baseline)
 		}
 	}
 	return all, err
@@ -143,32 +138,52 @@ func (d *draft) taken() []merge.Change {
 
 func (d *draft) pickOrders(files sheets.Loaded) {
 	const topic = merge.Topic(sheets.Orders)
-	taken, open := map[string]bool{}, make(map[string]engine.OrderID, len(d.Was.Kitchen.Orders))
+	taken, open := map[string][]merge.Part{}, make(map[string]engine.Order, len(d.Was.Kitchen.Orders))
 	for _, c := range d.taken() {
-		taken[c.Key] = taken[c.Key] || c.Topic == topic
+		if c.Topic == topic {
+			taken[c.Key] = append(taken[c.Key], c.Part)
+		}
 	}
 	for _, o := range d.Was.Kitchen.Orders {
-		open[engine.Fold(string(o.ID))] = o.ID
+		open[engine.Fold(string(o.ID))] = o
 	}
 	for _, o := range files.Kitchen.Orders {
 		key := engine.Fold(string(o.ID))
-		if o.State = ""; !taken[key] { // if it is closed meanwhile, it stays so
+		if taken[key] == nil {
 			continue
 		}
-		if id, ok := open[key]; ok { // the book keeps what it is made as, which only a case may change
-			o.ID, o.Lines = id, slices.Clone(o.Lines)
-			for i := range o.Lines {
-				o.Lines[i].Recipe = ""
-			}
+		if was, ok := open[key]; ok {
+			o = withParts(was, o, taken[key])
 		}
+		o.State = "" // if it is closed meanwhile, it stays so
 		d.orders = append(d.orders, o)
 	}
 	for _, listed := range slices.Sorted(maps.Keys(files.Closed)) {
-		if id, ok := open[engine.Fold(string(listed))]; ok {
-			d.orders = append(d.orders, engine.Order{ID: id, State: files.Closed[listed]})
-			d.Changes = append(d.Changes, merge.Change{Topic: topic, Kind: merge.Changed, Name: "Order " + string(id), Was: "open", Now: string(files.Closed[listed])})
+		if o, ok := open[engine.Fold(string(listed))]; ok {
+			d.orders = append(d.orders, engine.Order{ID: o.ID, State: files.Closed[listed]})
+			d.Changes = append(d.Changes, merge.Change{Topic: topic, Kind: merge.Changed, Name: "Order " + string(o.ID), Was: "open", Now: string(files.Closed[listed])})
 		}
 	}
+}
+
+func withParts(o, from engine.Order, parts []merge.Part) engine.Order {
+	for _, part := range parts {
+		switch part {
+		case merge.Who:
+			o.Customer = from.Customer
+		case merge.When:
+			o.Due = from.Due
+		case merge.Notes:
+			o.Notes = from.Notes
+		case merge.Lines:
+			o.Lines = from.Lines
+		}
+	}
+	o.Lines = slices.Clone(o.Lines)
+	for i := range o.Lines { // the book keeps what it is made as, which only a case may change
+		o.Lines[i].Recipe = ""
+	}
+	return o
 }
 
 // digest tells whether two drafts put the same to the owner.
@@ -180,32 +195,35 @@ func (d *draft) digest() engine.Digest {
 	return engine.Digest(fmt.Sprintf("%x", sum.Sum(nil)[:16]))
 }
 
-// save stores all but the orders. What is only added is counted in the history, not listed.
+// save stores all but the orders. Where much is added, the history only counts it.
 func (d *draft) save(ctx context.Context, q *db.Queries, id step.ImportID) error {
 	if err := d.Save(ctx, q); err != nil {
 		return err
 	}
-	if err := saveBaselines(ctx, q, d.Next, false); err != nil {
+	if err := saveBaselines(ctx, q, d.Next); err != nil {
 		return err
 	}
 	var changes []merge.Change
-	added := map[merge.Topic]int{}
+	added := map[merge.Topic][]merge.Change{}
 	for _, c := range d.taken() {
 		if c.Kind == merge.Added {
-			added[c.Topic]++
+			added[c.Topic] = append(added[c.Topic], c)
 		} else {
 			changes = append(changes, c)
 		}
 	}
 	for _, topic := range slices.Sorted(maps.Keys(added)) {
-		changes = append(changes, merge.Change{Topic: topic, Kind: merge.Added, Name: fmt.Sprintf("%d in %s", added[topic], topic.Title())})
+		if n := len(added[topic]); n > 10 {
+			added[topic] = []merge.Change{{Topic: topic, Kind: merge.Added, Name: fmt.Sprintf("%d in %s", n, topic.Title())}}
+		}
+		changes = append(changes, added[topic]...)
 	}
 	return kitchen.Log(ctx, q, kitchen.Edit{By: d.By, At: d.At, Import: id, Changes: changes})
 }
 
-func saveBaselines(ctx context.Context, q *db.Queries, all map[sheets.TableName]merge.Baseline, exported bool) error {
-	for table, baseline := range all {
-		if err := q.SaveBaseline(ctx, db.SaveBaselineParams{TableName: table, Exported: exported, Baseline: baseline}); err != nil {
+func saveBaselines(ctx context.Context, q *db.Queries, all merge.Baselines) error {
+	for slot, baseline := range all {
+		if err := q.SaveBaseline(ctx, db.SaveBaselineParams{TableName: slot.Table, Lineage: slot.Lineage, Baseline: baseline}); err != nil {
 			return err
 		}
 	}

@@ -5,13 +5,14 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/internal/kitchen"
 	"github.com/promisepatch/promisepatch/internal/store/db"
 )
 
-// An Effect is what an import does to a question, a hold or an agreed swap.
+// An Effect is what an import does to a question, a hold, an agreed swap, or an order that had all it needed.
 type Effect struct {
 	Order engine.OrderID `json:"order"`
 	Text  string         `json:"text"`
@@ -33,7 +34,8 @@ func (d *draft) after() engine.Kitchen {
 		}
 		for i, line := range o.Lines {
 			if was := kitchen.Line(&k.Orders[at], line.ID); was != nil && engine.Fold(was.Item) == engine.Fold(line.Item) {
-				o.Lines[i].Recipe = was.Recipe
+				o.Lines[i] = *was
+				o.Lines[i].SKU, o.Lines[i].Quantity = line.SKU, line.Quantity
 			}
 		}
 		k.Orders[at] = o
@@ -79,27 +81,55 @@ func (d *draft) effects(ctx context.Context, q *db.Queries) (effects []Effect, e
 	for _, o := range k.Orders {
 		byID[o.ID] = o
 	}
+	var asked []engine.Proposal
 	for _, u := range undertakings {
 		order, isOpen := byID[u.OrderID]
 		customer, isClear := directory.Find(order.Customer)
-		alone := engine.Kitchen{Catalog: k.Catalog, Customers: []engine.Customer{customer}, Orders: []engine.Order{order}}
 		switch {
 		case !isOpen:
 		case u.State == db.AttemptOpen:
-			list, err := alone.Check(engine.Attempt{Proposal: u.Proposal})
-			if err != nil {
-				return nil, err
-			}
-			// Checks 2 to 4 are about what the customer was asked.
-			if !isClear || slices.ContainsFunc(list.Checks[1:4], func(c engine.Check) bool { return !c.Passed }) {
-				add(order.ID, "Order %s has an open question. A yes to it will no longer count, and the order will be planned again.")
-			}
-		case !isClear || alone.Terms(order, u.Proposal.Fixes) != u.Terms:
+			asked = append(asked, u.Proposal)
+		case !isClear || (engine.Kitchen{Customers: []engine.Customer{customer}}).Terms(order, u.Proposal.Fixes) != u.Terms:
 			add(order.ID, "Order %s is no longer what its swap was agreed for. Unless it is made already, it will be held for the owner.")
 		}
+	}
+	outdated, err := d.newly(k, func(k engine.Kitchen) ([]engine.OrderID, error) { return k.Outdated(asked) })
+	if err != nil {
+		return nil, err
+	}
+	for _, order := range outdated {
+		add(order, "Order %s has an open question. A yes to it will no longer count, and the order will be planned again.")
+	}
+	short, err := d.newly(k, shortOf)
+	if err != nil {
+		return nil, err
+	}
+	for _, order := range short[:min(len(short), mostListed)] {
+		add(order, "Order %s will be short of something that it needs.")
 	}
 	for _, order := range kitchen.Orphans(k.Orders, d.Was.Kitchen.Customers, k.Customers) {
 		add(order.ID, "Order %s will no longer find its customer, so their preferences and exclusions will not hold for it.")
 	}
 	return effects, nil
+}
+
+// newly returns the orders that find gives for the kitchen after the import, and not for the one before.
+func (d *draft) newly(after engine.Kitchen, find func(engine.Kitchen) ([]engine.OrderID, error)) ([]engine.OrderID, error) {
+	found, err := find(after)
+	if err != nil || len(found) == 0 {
+		return nil, err
+	}
+	before, err := find(d.Was.Kitchen)
+	slices.Sort(before)
+	return slices.DeleteFunc(found, func(id engine.OrderID) bool { _, was := slices.BinarySearch(before, id); return was }), err
+}
+
+func shortOf(k engine.Kitchen) (orders []engine.OrderID, err error) {
+	troubles, err := k.Troubles(time.Now())
+	for _, t := range troubles {
+		if slices.ContainsFunc(t.Evidence, func(t engine.Threat) bool { return len(t.Short) > 0 }) {
+			orders = append(orders, t.Order)
+		}
+	}
+	return orders, err
 }

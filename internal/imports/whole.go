@@ -38,7 +38,7 @@ func (d Dock) Fill(ctx context.Context, files sheets.Loaded, asOf time.Time) err
 		if err := revision.Save(ctx, q); err != nil {
 			return "", err
 		}
-		if err := saveBaselines(ctx, q, merge.Remember(offered(given)), false); err != nil {
+		if err := saveBaselines(ctx, q, merge.Merge(merge.Request{Files: offered(given), FromShop: files.IsFromShop, Zone: time.UTC}).Next); err != nil {
 			return "", err
 		}
 		return "", q.StageImport(ctx, db.StageImportParams{
@@ -68,7 +68,7 @@ func (d Dock) Export(ctx context.Context, by staff.Actor) ([]byte, error) {
 		tables[table] = append([]sheets.Row{}, tables[table]...)
 	}
 	return workbook.Bytes(), d.Store.Do(ctx, func(q *db.Queries) error {
-		if err := saveBaselines(ctx, q, merge.Remember(tables), true); err != nil {
+		if err := saveBaselines(ctx, q, merge.Remember(merge.Exported, tables)); err != nil {
 			return err
 		}
 		return q.Audit(ctx, db.AuditParams{Orders: []string{""}, Event: db.EventExported, Actor: by.Name()})

@@ -11,8 +11,8 @@ import (
 )
 
 // Customers returns everyone whom an order's contact might mean.
-func Customers(ctx context.Context, q *db.Queries, contact engine.Contact) ([]engine.Customer, error) {
-	rows, err := q.CustomersByKeys(ctx, contact.Keys())
+func Customers(ctx context.Context, q *db.Queries, contacts ...engine.Contact) ([]engine.Customer, error) {
+	rows, err := q.CustomersByKeys(ctx, slices.Concat(each(contacts, engine.Contact.Keys)...))
 	return each(rows, CustomerOf), err
 }
 

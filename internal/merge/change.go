@@ -56,6 +56,7 @@ type Change struct {
 	Was    string `json:"was,omitempty"`
 	Now    string `json:"now,omitempty"`
 	Key    string `json:"-"` // of its rows
+	Part   Part   `json:"-"` // of an order that is changed
 }
 
 // Subject says what the change is about.

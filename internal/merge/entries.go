@@ -2,8 +2,6 @@ package merge
 
 import (
 	"cmp"
-	"crypto/sha256"
-	"encoding/base64"
 	"slices"
 	"strings"
 
@@ -21,8 +19,8 @@ var keyColumns = map[sheets.TableName][]string{
 	sheets.Production:  {"order", "line"},
 }
 
-// byCell lists the tables whose cells are independent of each other. A row of any other, and an order
-// with all its rows, is taken or kept whole.
+// byCell lists the tables whose cells are independent of each other. A row of any other but orders
+// is taken or kept whole.
 var byCell = map[sheets.TableName]bool{sheets.Ingredients: true, sheets.Equipment: true, sheets.Recipes: true, sheets.Customers: true}
 
 // Key returns what tells a row's subject from the others of its table.
@@ -61,6 +59,9 @@ func (e entries) among(others entries) []string {
 
 // partsOf returns the parts of an entry that are compared, each by itself.
 func partsOf(table sheets.TableName, rows []sheets.Row) (texts []string) {
+	if len(rows) > 0 && table == sheets.Orders {
+		return partsOfOrder(rows)
+	}
 	if len(rows) == 1 && byCell[table] {
 		for _, column := range table.Columns() {
 			texts = append(texts, WithUnit(table, rows[0], column))
@@ -68,9 +69,6 @@ func partsOf(table sheets.TableName, rows []sheets.Row) (texts []string) {
 		return texts
 	}
 	for _, r := range rows {
-		if table == sheets.Orders {
-			r = table.With(r, "made_as", "") // only a case changes that
-		}
 		texts = append(texts, strings.TrimRight(strings.Join(r, "\x1f"), "\x1f")) // so that a new column changes nothing
 	}
 	if slices.Sort(texts); len(texts) > 1 {
@@ -90,73 +88,4 @@ func WithUnit(table sheets.TableName, r sheets.Row, column string) string {
 		return text
 	}
 	return text + " " + unitOf(table, r)
-}
-
-// A Baseline is how one table stood. It is stored, and holds only digests, so it keeps nobody's details.
-type Baseline map[string]parts
-
-// parts are the digests of an entry's parts, and none for an entry that was not there.
-type parts []string
-
-const orderKey = "order"
-
-// Remember returns the baseline of each table.
-func Remember(tables sheets.Tables) map[sheets.TableName]Baseline {
-	all := map[sheets.TableName]Baseline{}
-	for table, rows := range tables {
-		all[table] = entriesOf(table, rows).baseline()
-	}
-	return all
-}
-
-func (e entries) baseline() Baseline {
-	b := make(Baseline, len(e.keys))
-	for key, rows := range e.byKey {
-		texts := partsOf(e.table, rows)
-		for i := range texts {
-			texts[i] = digest(texts[i])
-		}
-		b[digest(key)] = texts
-	}
-	if e.table == sheets.Swaps {
-		b[orderKey] = e.order()
-	}
-	return b
-}
-
-func (e entries) order() parts { return parts{digest(strings.Join(e.keys, "\x1e"))} }
-
-func (b Baseline) distance(other Baseline) (differing int) {
-	for key, p := range b {
-		if !slices.Equal(p, other[key]) {
-			differing++
-		}
-	}
-	for key := range other {
-		if b[key] == nil {
-			differing++
-		}
-	}
-	return differing
-}
-
-func (p parts) has(i int, text string) bool {
-	return i < len(p) && p[i] == digest(text) || i >= len(p) && p != nil && text == ""
-}
-
-func (p parts) is(texts []string) bool {
-	for i, text := range texts {
-		if !p.has(i, text) {
-			return false
-		}
-	}
-	return len(p) <= len(texts)
-}
-
-func digest(text string) string {
-	if text == "" {
-		return ""
-	}
-	sum := sha256.Sum256([]byte(text))
-	return base64.RawStdEncoding.EncodeToString(sum[:9])
 }

@@ -7,6 +7,7 @@
 package merge
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -25,31 +26,40 @@ const (
 // A Request is what is to be merged.
 type Request struct {
 	Here, Files sheets.Tables
-	// Baselines holds, for each table, how it stood when it was last imported and then when it was last exported.
-	Baselines map[sheets.TableName][]Baseline
-	Choose    func(Topic) Side // settles a clash
-	Zone      *time.Location   // in which changes say their times
+	FromShop    func(key string) bool // whether an order is in a shop's export; nil if none is
+	Baselines   Baselines
+	Choose      func(Topic) Side // settles a clash
+	Zone        *time.Location   // in which changes say their times
 }
 
 // A Result is the merged kitchen, and how each difference was dealt with. Each leads from the kitchen to the file.
 type Result struct {
 	Tables  sheets.Tables
-	Changes []Change // made only in the file, and taken
-	Clashes []Change // made on both sides, and settled by choice
-	Kept    []Change // made only in the kitchen, so the file's is not taken
-	// Next holds the baselines to go by once this is imported.
-	Next map[sheets.TableName]Baseline
+	Changes []Change  // made only in the file, and taken
+	Clashes []Change  // made on both sides, and settled by choice
+	Kept    []Change  // made only in the kitchen, so the file's is not taken
+	Next    Baselines // those that are to be replaced once this is imported
 }
 
 // Merge merges each table that the files hold. The others stay as they are.
 func Merge(r Request) Result {
-	result := Result{Tables: sheets.Tables{}, Next: map[sheets.TableName]Baseline{}}
+	result := Result{Tables: sheets.Tables{}, Next: Baselines{}}
+	var all []merging
+	leaning := 0
 	for _, table := range sheets.TableNames() {
 		rows, isGiven := r.Files[table]
 		if result.Tables[table] = r.Here[table]; isGiven {
 			m := merging{Request: r, Result: &result, table: table, here: entriesOf(table, r.Here[table]), file: entriesOf(table, rows)}
-			result.Tables[table] = m.run()
+			m.survey()
+			all, leaning = append(all, m), leaning+m.leaning
 		}
+	}
+	for _, m := range all {
+		// A tie goes to the owner's own files, against which more of the kitchen counts as its own.
+		if m.lineage = Own; cmp.Or(m.leaning, leaning) > 0 {
+			m.lineage = Exported
+		}
+		result.Tables[m.table] = m.run()
 	}
 	return result
 }
@@ -59,7 +69,7 @@ func Diff(was, now sheets.Tables, zone *time.Location) (changes []Change) {
 	for _, table := range sheets.TableNames() {
 		r := Request{
 			Here: sheets.Tables{table: was[table]}, Files: sheets.Tables{table: now[table]}, Zone: zone,
-			Baselines: map[sheets.TableName][]Baseline{table: {entriesOf(table, was[table]).baseline()}},
+			Baselines: Remember(Own, sheets.Tables{table: was[table]}),
 		}
 		changes = append(changes, Merge(r).Changes...)
 	}
@@ -71,21 +81,64 @@ type merging struct {
 	*Result
 	table      sheets.TableName
 	here, file entries
-	base       Baseline
+	sold, rest Baseline // the files' entries that are from a shop, and the others
+	leaning    int      // how much nearer the rest is to the last export than to the owner's own files
+	lineage    Lineage  // of the rest
 }
 
-func (m *merging) run() (rows []sheets.Row) {
-	next := m.file.baseline()
-	m.base, m.Next[m.table] = m.nearestBaseline(next), next
-	if all := m.Baselines[m.table]; len(all) > 0 && isPartial(m.table) {
+func (m *merging) isFromShop(key string) bool {
+	return m.table == sheets.Orders && m.FromShop != nil && m.FromShop(key)
+}
+
+func (m *merging) survey() {
+	m.sold, m.rest = Baseline{}, m.file.baseline()
+	for _, key := range m.file.keys {
+		if m.isFromShop(key) {
+			key = digest(key)
+			m.sold[key] = m.rest[key]
+			delete(m.rest, key)
+		}
+	}
+	if exported, ok := m.Baselines[Slot{m.table, Exported}]; ok {
+		m.leaning = m.Baselines[Slot{m.table, Own}].distance(m.rest) - exported.distance(m.rest)
+	}
+}
+
+// remember keeps what is known of the entries that a partial table leaves out.
+func (m *merging) remember(lineage Lineage, next Baseline) {
+	slot := Slot{m.table, lineage}
+	if isPartial(m.table) {
 		for _, key := range m.here.keys {
-			if key = digest(key); next[key] == nil && all[0][key] != nil {
-				next[key] = all[0][key]
+			if key = digest(key); next[key] == nil && m.Baselines[slot][key] != nil {
+				next[key] = m.Baselines[slot][key]
 			}
 		}
 	}
+	m.Next[slot] = next
+}
+
+// base returns how an entry stood in the file's forerunner. One that it lacked may have come by another way.
+func (m *merging) base(key string) parts {
+	lineages := []Lineage{m.lineage}
+	if m.isFromShop(key) {
+		lineages = []Lineage{Shop, Own}
+	} else if m.table == sheets.Orders {
+		lineages = append(lineages, Shop)
+	}
+	for _, lineage := range lineages {
+		if p := m.Baselines[Slot{m.table, lineage}][digest(key)]; p != nil {
+			return p
+		}
+	}
+	return nil
+}
+
+func (m *merging) run() (rows []sheets.Row) {
+	if m.remember(m.lineage, m.rest); len(m.sold) > 0 {
+		m.remember(Shop, m.sold)
+	}
 	first, second := m.here, m.file
-	if m.table == sheets.Swaps && !slices.Equal(m.base[orderKey], m.file.order()) { // the order of swaps is one of preference
+	if m.table == sheets.Swaps && !slices.Equal(m.Baselines[Slot{m.table, m.lineage}][orderKey], m.file.order()) { // the order of swaps is one of preference
 		first, second = second, first
 		if !slices.Equal(m.here.among(m.file), m.file.among(m.here)) {
 			m.Changes = append(m.Changes, Change{Topic: Topic(m.table), Kind: Reordered, Name: "Which swap is preferred"})
@@ -100,18 +153,6 @@ func (m *merging) run() (rows []sheets.Row) {
 		}
 	}
 	return rows
-}
-
-// nearestBaseline guesses whether the file is the one that was imported before, or began as an export.
-// A tie goes to the import, against which more of the kitchen counts as its own.
-func (m *merging) nearestBaseline(file Baseline) (nearest Baseline) {
-	least := -1
-	for _, base := range m.Baselines[m.table] {
-		if d := base.distance(file); least < 0 || d < least {
-			nearest, least = base, d
-		}
-	}
-	return nearest
 }
 
 // isPartial holds for the tables of which a file has only some rows: an export of orders covers some
@@ -129,7 +170,10 @@ func (m *merging) entry(key string) []sheets.Row {
 	if slices.Equal(ours, theirs) {
 		return here
 	}
-	base := m.base[digest(key)]
+	base := m.base(key)
+	if m.table == sheets.Orders && here != nil {
+		return m.order(here, file, ours, theirs, base)
+	}
 	if byCell[m.table] && len(here) == 1 && len(file) == 1 && len(base) != 1 {
 		return []sheets.Row{m.cells(here[0], file[0], ours, theirs, base)}
 	}

@@ -1,6 +1,7 @@
 package merge_test
 
 import (
+	"maps"
 	"strings"
 	"testing"
 	"time"
@@ -25,10 +26,10 @@ func rows(table sheets.TableName, text string) sheets.Tables {
 	return sheets.Tables{table: all}
 }
 
-func run(table sheets.TableName, here, file sheets.Tables, side merge.Side, bases ...sheets.Tables) merge.Result {
-	r := merge.Request{Here: here, Files: file, Zone: time.UTC, Choose: func(merge.Topic) merge.Side { return side }, Baselines: map[sheets.TableName][]merge.Baseline{}}
-	for _, base := range bases {
-		r.Baselines[table] = append(r.Baselines[table], merge.Remember(base)[table])
+func run(here, file sheets.Tables, side merge.Side, bases ...sheets.Tables) merge.Result {
+	r := merge.Request{Here: here, Files: file, Zone: time.UTC, Choose: func(merge.Topic) merge.Side { return side }, Baselines: merge.Baselines{}}
+	for i, base := range bases {
+		maps.Copy(r.Baselines, merge.Remember([]merge.Lineage{merge.Own, merge.Exported}[i], base))
 	}
 	return merge.Merge(r)
 }
@@ -75,11 +76,16 @@ func TestEachSideKeepsWhatOnlyItHasChanged(t *testing.T) {
 			changes: "Order B: added (Bo; 2 × Tart)",
 		},
 		"an agreed swap does not keep a new note out": {
-			table: sheets.Orders, base: "A,Ada,Tart,1,,1", here: "A,Ada,Tart,1,,1,,,,,,Fig Tart", file: "A,Ada,Tart,1,,1,,no nuts", want: "A,Ada,Tart,1,,1,,no nuts",
+			table: sheets.Orders, base: "A,Ada,Tart,1,,1", here: "A,Ada,Tart,1,,1,,,,,,Fig Tart", file: "A,Ada,Tart,1,,1,,no nuts", want: "A,Ada,Tart,1,,1,,no nuts,,,,Fig Tart",
 			changes: "Order A: now with notes no nuts",
 		},
 		"the lines of an order are never mixed": {
 			table: sheets.Orders, base: "A,Ada,Tart,1,,1", here: "A,Ada,Tart,3,,1", file: "A,Ada,Cake,1,,1", want: "A,Ada,Tart,3,,1", clashes: "Order A: 3 × Tart → 1 × Cake",
+		},
+		"a note that was typed in outlives a new quantity": {
+			table: sheets.Orders, base: "A,Ada,Tart,1,,1", here: "A,Ada,Tart,1,,1,,no nuts", file: "A,Ada,Tart,2,,1; A,Ada,Bun,1,,2",
+			want:    "A,Ada,Tart,2,,1,,no nuts; A,Ada,Bun,1,,2,,no nuts",
+			changes: "Order A: 1 × Tart → 2 × Tart; 1 × Bun", kept: "Order A: now without notes no nuts",
 		},
 		"the file's new order of swaps is taken": {
 			table: sheets.Swaps, base: "*,a,b,no; *,a,c,no", here: "*,a,b,no; *,a,c,no", file: "*,a,c,no; *,a,b,no", want: "*,a,c,no; *,a,b,no",
@@ -90,7 +96,7 @@ func TestEachSideKeepsWhatOnlyItHasChanged(t *testing.T) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			r := run(c.table, rows(c.table, c.here), rows(c.table, c.file), merge.Kitchen, rows(c.table, c.base))
+			r := run(rows(c.table, c.here), rows(c.table, c.file), merge.Kitchen, rows(c.table, c.base))
 			assert.Equal(t, rows(c.table, c.want)[c.table], append([]sheets.Row{}, r.Tables[c.table]...))
 			assert.Equal(t, []string{c.changes, c.clashes, c.kept}, []string{said(r.Changes), said(r.Clashes), said(r.Kept)})
 		})
@@ -102,18 +108,40 @@ func TestAFileThatBeganAsAnExportIsComparedWithThat(t *testing.T) {
 	imported, exported := rows(table, "figs,kg,10"), rows(table, "figs,kg,7; pears,kg,1; plums,kg,1")
 	here := rows(table, "figs,kg,5; pears,kg,1; plums,kg,1")
 
-	edited := run(table, here, rows(table, "figs,kg,7; plums,kg,1"), merge.File, imported, exported)
+	edited := run(here, rows(table, "figs,kg,7; plums,kg,1"), merge.File, imported, exported)
 	assert.Equal(t, rows(table, "figs,kg,5; plums,kg,1")[table], edited.Tables[table])
 	assert.Empty(t, edited.Clashes)
-	assert.Equal(t, here[table], run(table, here, imported, merge.File, imported, exported).Tables[table], "the first file takes nothing away")
+	assert.Equal(t, here[table], run(here, imported, merge.File, imported, exported).Tables[table], "the first file takes nothing away")
+}
+
+func TestAFileOfOneLineageDoesNotUndoAnother(t *testing.T) {
+	own, sold := rows(sheets.Ingredients, "figs,kg,10"), rows(sheets.Orders, "A,Ada,Tart,1,,1")
+	here, baselines := sheets.Tables{}, merge.Baselines{}
+	bring := func(files sheets.Tables, isShop bool) string {
+		r := merge.Merge(merge.Request{Here: here, Files: files, Baselines: baselines, FromShop: func(string) bool { return isShop }})
+		here = r.Tables
+		maps.Copy(baselines, r.Next)
+		return said(r.Changes) + said(r.Clashes)
+	}
+	bring(own, false)
+	bring(sold, true)
+	maps.Copy(here, rows(sheets.Orders, "A,Ada,Tart,1,,1,,no nuts"))
+
+	workbook := sheets.Tables{sheets.Orders: here[sheets.Orders], sheets.Ingredients: here[sheets.Ingredients]}
+	maps.Copy(baselines, merge.Remember(merge.Exported, workbook))
+	maps.Copy(workbook, rows(sheets.Ingredients, "figs,kg,10; pears,kg,1"))
+	assert.Equal(t, "pears: added (unit kg; on hand 1 kg)", bring(workbook, false))
+	assert.Empty(t, bring(sold, true), "the shop never had the note")
+	assert.Empty(t, bring(own, false), "the first file never had the pears")
+	assert.Equal(t, workbook[sheets.Orders], here[sheets.Orders])
 }
 
 func TestOrdersFromTwoShopsAreEachRemembered(t *testing.T) {
 	const table = sheets.Orders
 	first := rows(table, "A,Ada,Tart,1,,1")
-	second := run(table, first, rows(table, "B,Bo,Tart,1,,1"), merge.Kitchen, first)
+	second := run(first, rows(table, "B,Bo,Tart,1,,1"), merge.Kitchen, first)
 	third := merge.Merge(merge.Request{
-		Here: second.Tables, Files: rows(table, "A,Ada,Tart,2,,1"), Baselines: map[sheets.TableName][]merge.Baseline{table: {second.Next[table]}},
+		Here: second.Tables, Files: rows(table, "A,Ada,Tart,2,,1"), Baselines: second.Next,
 	})
 	assert.Equal(t, "Order A: 1 × Tart → 2 × Tart", said(third.Changes))
 }
@@ -133,7 +161,7 @@ func TestARepeatedImportChangesNothingWhateverHappenedSince(t *testing.T) {
 		if table == sheets.Orders { // none is ever removed
 			later[table] = append(later[table], file[table]...)
 		}
-		again := run(table, later, file, merge.File, file)
+		again := run(later, file, merge.File, file)
 		require.Empty(t, said(again.Changes)+said(again.Clashes))
 		require.ElementsMatch(t, later[table], again.Tables[table])
 	})

@@ -19,6 +19,7 @@ import (
 	"github.com/promisepatch/promisepatch/internal/problem"
 	"github.com/promisepatch/promisepatch/internal/sheets"
 	"github.com/promisepatch/promisepatch/internal/sheets/names"
+	"github.com/promisepatch/promisepatch/internal/store"
 	"github.com/promisepatch/promisepatch/internal/store/db"
 	"github.com/promisepatch/promisepatch/internal/words"
 )
@@ -109,8 +110,27 @@ func (b orderBook) save(ctx context.Context, by cases.Caller, key string, e *Edi
 			return saved, err
 		}
 	}
-	_, err = b.Mirror.Read(ctx, was.ID)
+	if _, err = b.Mirror.Read(ctx, was.ID); err != nil {
+		return saved, err
+	}
+	short, err := b.shortages(ctx, was.ID)
+	saved.Warnings = append(short, saved.Warnings...)
 	return saved, err
+}
+
+// shortages says what stands in an order's way, while its customer is still on the phone.
+func (b orderBook) shortages(ctx context.Context, id engine.OrderID) ([]string, error) {
+	k, err := store.Tx(ctx, b.Store, func(q *db.Queries) (engine.Kitchen, error) { return kitchen.Unnamed(ctx, q) })
+	if err != nil {
+		return nil, err
+	}
+	troubles, err := k.Troubles(time.Now())
+	for _, t := range troubles {
+		if t.Order == id {
+			return []string{"it cannot be made as things are: " + strings.TrimSuffix(strings.Join(words.Of(k.Catalog).Threats(t.Evidence), " "), ".")}, nil
+		}
+	}
+	return nil, err
 }
 
 // claim returns the id of the order that is edited, or finds a new order a free one.
@@ -187,6 +207,12 @@ func (b orderBook) orderOf(ctx context.Context, was engine.Order, e *Edit) (engi
 	}
 	order := read.Kitchen.Orders[0]
 	order.ID, order.State = was.ID, state
+	if i := slices.IndexFunc(order.Lines, func(l engine.Line) bool { return l.Quantity != nil && l.Quantity.IsZero() }); i >= 0 && state == engine.Open {
+		return was, nil, invalid(fmt.Sprintf("rows.%d.quantity", i), "Say how many, or clear the item to take it off the order.")
+	}
+	if !order.Due.Equal(was.Due) && order.Due.Before(time.Now()) {
+		warnings = append(warnings, "its due time has already passed")
+	}
 	if engine.Fold(order.Customer.Name) != engine.Fold(was.Customer.Name) && order.Customer.ID == was.Customer.ID {
 		order.Customer.ID = "" // or it would stay the other customer's
 	}

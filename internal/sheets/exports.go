@@ -77,3 +77,16 @@ func (l *loader) closedStates() map[engine.OrderID]engine.OrderState {
 	}
 	return states
 }
+
+func (l *loader) sold() map[string]bool {
+	sold := map[string]bool{}
+	for key, o := range l.orders {
+		if o.rows[0].isExport {
+			sold[key] = true
+		}
+	}
+	return sold
+}
+
+// IsFromShop reports whether an order is one of a shop's export.
+func (l Loaded) IsFromShop(order string) bool { return l.sold[engine.Fold(order)] }

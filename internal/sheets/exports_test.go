@@ -70,16 +70,16 @@ func TestEachShopsExportLoadsAloneIntoARunningKitchen(t *testing.T) {
 		"shopify": {[]string{
 			"#2001 C06 Mar 4 11:30: 20 Pesto Pasta Salad", "#2001 C06 Mar 4 11:30: 24 Lemon Bars", "#2002 C12 Mar 5 14:00: 24 Blackberry Tartlets",
 			"#2005 C16 undated: 10 Garden Salad", "#2006 C13 Mar 18 17:30: 48 ? Salmon Crostini - Rye bread", "#2006 C13 Mar 18 17:30: 48 Caprese Skewers",
-		}, map[engine.OrderID]engine.OrderState{"#2003": engine.Fulfilled, "#2004": engine.Cancelled}, "Allergies: one guest has a nut allergy", 2},
+		}, map[engine.OrderID]engine.OrderState{"#2003": engine.Fulfilled, "#2004": engine.Cancelled}, "Allergies: one guest has a nut allergy", 3},
 		"square": {[]string{
 			"Square Online 3001 C05 Mar 4 12:30: 30 Miso Salmon", "Square Online 3001 C05 Mar 4 12:30: 30 Garden Salad",
 			"Square Online 3002 C10 Mar 16 11:00: 20 ? Pesto Pasta Salad + 1 x No pine nuts", "Square Online 3005 C02 undated: 15 Lemon Chicken",
 			"Square Online 3006 C03 Mar 5 16:00: 24 Mushroom Tartlets", "Square Online 3006 C03 Mar 5 16:00: 10 ? Roast Potatoes - Extra crispy",
-		}, map[engine.OrderID]engine.OrderState{"Square Online 3003": engine.Fulfilled, "Square Online 3004": engine.Cancelled}, "1 x No pine nuts", 3},
+		}, map[engine.OrderID]engine.OrderState{"Square Online 3003": engine.Fulfilled, "Square Online 3004": engine.Cancelled}, "1 x No pine nuts", 4},
 		"woocommerce": {[]string{
 			"4001 C15 Mar 4 17:00: 12 Lemon Chicken", "4001 C15 Mar 4 17:00: 12 Roast Potatoes", "4002 C11 Mar 17 12:00: 20 Smoked Chicken",
 			"4002 C11 Mar 17 12:00: 40 ? Shrimp Summer Rolls + Sauce: Peanut", "4005  undated: 12 Miso Tofu", "4006 C12 Mar 5 09:00: 1 ? Seasonal Grazing Board",
-		}, map[engine.OrderID]engine.OrderState{"4003": engine.Fulfilled, "4004": engine.Cancelled}, "They rang: one guest is allergic to sesame\nSauce: Peanut", 3},
+		}, map[engine.OrderID]engine.OrderState{"4003": engine.Fulfilled, "4004": engine.Cancelled}, "They rang: one guest is allergic to sesame\nSauce: Peanut", 4},
 	} {
 		export := exportOf(t, shop)
 		records, err := csv.NewReader(bytes.NewReader(export.Data)).ReadAll()
@@ -164,6 +164,8 @@ func TestAnExportIsNotRefusedForWhatCanBeLeftUnknown(t *testing.T) {
 		{shopify + "#1,Cy,,,2,Lemon Bars,,partial," + due, "#1  Mar 4 10:00: 2 Lemon Bars", "count in full"},
 		{shopify + "#1,Cy,,,2,Lemon Bars,,," + due + "\nTotal,,,,2", "#1  Mar 4 10:00: 2 Lemon Bars", "looks like a total"},
 		{shopify + "#1,Cy,,,1,Bars - Big,DES-02,," + due + "\n#1,,,,1,Bars - Small,DES-02,fulfilled", "#1  Mar 4 10:00: 1 ? Bars - Big", "no recipe 'Bars - Big'"},
+		{shopify + "#1,Cy,,,1,Lemon Bars - Almond,DES-02,," + due, "#1  Mar 4 10:00: 1 Lemon Bars", "'Lemon Bars - Almond' is read as plain Lemon Bars"},
+		{shopify + "#1,Cy,,,1,Lemon Bars,,,Pickup-Date: 2027-03-04 2:30", "#1  Mar 4 02:30: 1 Lemon Bars", "add pm if it is not"},
 		{square + "1,Cy,04/03/2027 10:00,New,1,Lemon Bars,9.00,1.00\n2,Di,13/03/2027 10:00,Completed,1,Lemon Bars", "1  Mar 4 10:00: 1 Lemon Bars", "count in full"},
 		{square + "1,Cy,04/03/2027 10:00,New,1,Lemon Bars\n2,Di,13/03/2027 10:00,Completed,1,Tart\n3,Di,03/13/2027 10:00,New,1,Tart,9.00,9.00", "1  undated: 1 Lemon Bars", "set date_order"},
 		{square + "1,Cy,2027-03-04 10:00,New,1,Lemon Bars\n1,Cy,2027-03-05 10:00,New,0,Lemon Bars", "1  undated: 1 Lemon Bars", "more than one due time"},
@@ -184,4 +186,10 @@ func TestAnExportThatWouldLoseAnOrderIsRefused(t *testing.T) {
 		_, err := onSmall(t, text("e.csv", shopify+rows))
 		require.ErrorContains(t, err, want)
 	}
+}
+
+func TestTheItemsTableOutranksAnInheritedSKU(t *testing.T) {
+	loaded := atLarkspur(t, text("e.csv", shopify+"#1,Cy,,,1,Lemon Bars - Berry,DES-02,,"+due), text("items.csv", "item,recipe\nLemon Bars - Berry,Blackberry Tartlets"))
+	assert.Equal(t, []string{"#1  Mar 4 10:00: 1 Blackberry Tartlets"}, lines(t, loaded.Kitchen))
+	assert.Empty(t, loaded.Warnings)
 }

@@ -82,6 +82,9 @@ func (r row) time(column string) time.Time {
 		}
 	}
 	t, local, err := r.timeIn(text)
+	if err == nil && r.schema == ordersTable && cell.MayMeanAfternoon(text) {
+		r.warn(column, "'%s' is read as at night; add pm if it is not, and am if it is", text)
+	}
 	switch {
 	case errors.Is(err, cell.ErrDateOrder):
 		if !l.badDates {

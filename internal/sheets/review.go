@@ -3,6 +3,7 @@ package sheets
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/promisepatch/promisepatch/engine"
 )
@@ -39,19 +40,23 @@ func (l *loader) review() {
 }
 
 // reviewOrders warns of items that match no recipe, and returns the recipes of lines without a start.
-func (l *loader) reviewOrders() (unstarted map[*good]bool) {
+func (l *loader) reviewOrders() map[*good]bool {
 	type stray struct {
 		item string
 		rows []row
 	}
 	var strays []*stray
 	byItem := map[string]*stray{}
-	unstarted = map[*good]bool{}
+	unstarted, variants := map[*good]bool{}, map[string]bool{}
 	for _, o := range l.ordersInOrder {
 		for i, line := range o.Lines {
 			if name, ok := l.book.MadeAs(line); ok {
 				if line.Task.Start.IsZero() && line.Task.State != engine.Done {
 					unstarted[l.goods[name]] = true
+				}
+				if o.rows[i].isExport && !variants[line.Item] {
+					variants[line.Item] = true
+					l.reviewVariant(o.rows[i], line, name)
 				}
 				continue
 			}
@@ -75,4 +80,12 @@ func (l *loader) reviewOrders() (unstarted map[*good]bool) {
 		s.rows[0].warn("item", "no recipe '%s', so the needs of %s are unknown; %s", s.item, count(len(s.rows), "order line"), fix)
 	}
 	return unstarted
+}
+
+// reviewVariant warns of a variant that only its SKU makes the plain product: shops let variants inherit one.
+func (l *loader) reviewVariant(r row, line engine.Line, recipe engine.Name) {
+	_, isNamed := l.book.MadeAs(engine.Line{Item: line.Item})
+	if !isNamed && strings.HasPrefix(engine.Fold(line.Item), engine.Fold(string(recipe))+" - ") {
+		r.warn("item", "'%s' is read as plain %s, whose SKU it has; say in the items table which recipe it is, or that this is right", line.Item, recipe)
+	}
 }

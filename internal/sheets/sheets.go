@@ -25,6 +25,7 @@ type Loaded struct {
 	Closed map[engine.OrderID]engine.OrderState
 	Digest engine.Digest // of the files
 
+	sold     map[string]bool // the folded ids of the orders that are from a shop's export
 	given    []TableName
 	borrowed map[definition]bool
 }
@@ -97,7 +98,7 @@ func Read(from Source) (Loaded, error) {
 		return Loaded{}, Problems(l.problems.sorted())
 	}
 	l.review()
-	return Loaded{Kitchen: l.kitchen, Tasks: l.tasks, Warnings: l.warnings.sorted(), Closed: l.closedStates(), Digest: Digest(from.Files), given: given, borrowed: l.borrowed}, nil
+	return Loaded{Kitchen: l.kitchen, Tasks: l.tasks, Warnings: l.warnings.sorted(), Closed: l.closedStates(), Digest: Digest(from.Files), sold: l.sold(), given: given, borrowed: l.borrowed}, nil
 }
 
 // A loader holds what has been read so far. A row with a problem is kept as far as it can be, so

@@ -154,7 +154,7 @@ func (v *visit) saveRecord() (string, error) {
 		return "/kitchen", nil
 	}
 	if len(card.Warnings) > 0 {
-		notice += " But " + card.Warnings[0] + "."
+		notice += " But " + strings.Join(card.Warnings[:min(len(card.Warnings), 3)], "; and ") + "."
 	}
 	v.tell("%s", notice)
 	return path("/records", v.kind()), nil

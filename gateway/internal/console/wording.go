@@ -133,8 +133,12 @@ func headlineOf(c cases.Summary) (headline []label) {
 	add(c.Verdicts[engine.Auto], "to fix", "", good)
 	add(c.Verdicts[engine.Ask], "to ask", "", ask)
 	add(c.Counts[db.OrderWaiting], "waiting for an answer", "", ask)
-	add(c.Verdicts[engine.Owner], "for the owner", "", owner)
 	add(c.Counts[db.OrderEscalated], "needs the owner", "need the owner", owner)
+	if c.Counts[db.OrderEscalated] > 0 {
+		add(c.Verdicts[engine.Owner], "more to come to the owner", "", owner)
+	} else {
+		add(c.Verdicts[engine.Owner], "for the owner", "", owner)
+	}
 	add(c.Counts[db.OrderCleared], "cleared", "", quiet)
 	add(c.Counts[db.OrderSuperseded], "in another case", "", quiet)
 	add(c.Counts[db.OrderWithdrawn], "withdrawn", "", quiet)

@@ -34,6 +34,11 @@ func Clock(text string) (string, error) {
 	return fmt.Sprintf("%02d:%02d", hour, minute), nil
 }
 
+var smallHour = regexp.MustCompile(` [1-5][:.]\d\d$`)
+
+// MayMeanAfternoon reports whether a date ends in a time such as 2:30, which people write for half past two pm.
+func MayMeanAfternoon(text string) bool { return smallHour.MatchString(text) }
+
 func clockOf(hours, minutes, seconds, half string) (hour, minute, second int, err error) {
 	hour, minute, second = digits(hours), digits(minutes), digits(seconds)
 	if hour > 23 || minute > 59 || second > 59 || half != "" && (hour < 1 || hour > 12) {

@@ -430,12 +430,13 @@ type OpenAttemptsParams struct {
 }
 
 const openRequests = `-- name: OpenRequests :many
-SELECT order_id, attempt_id FROM attempts WHERE case_id = $1 AND order_id = ANY ($2::text[]) AND state = 'open'
+SELECT order_id, attempt_id, proposal FROM attempts WHERE case_id = $1 AND order_id = ANY ($2::text[]) AND state = 'open'
 `
 
 type OpenRequestsRow struct {
 	OrderID   engine.OrderID
 	AttemptID AttemptID
+	Proposal  engine.Proposal
 }
 
 func (q *Queries) OpenRequests(ctx context.Context, caseID engine.CaseID, orders []string) ([]OpenRequestsRow, error) {
@@ -447,7 +448,7 @@ func (q *Queries) OpenRequests(ctx context.Context, caseID engine.CaseID, orders
 	var items []OpenRequestsRow
 	for rows.Next() {
 		var i OpenRequestsRow
-		if err := rows.Scan(&i.OrderID, &i.AttemptID); err != nil {
+		if err := rows.Scan(&i.OrderID, &i.AttemptID, &i.Proposal); err != nil {
 			return nil, err
 		}
 		items = append(items, i)

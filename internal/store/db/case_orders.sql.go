@@ -35,7 +35,7 @@ func (q *Queries) Advance(ctx context.Context, arg AdvanceParams) error {
 }
 
 const caseOrder = `-- name: CaseOrder :one
-SELECT case_id, order_id, position, state, proposal, escalation, in_charge, held, disputed, closed_out, joined, resolution FROM case_orders WHERE case_id = $1 AND order_id = $2
+SELECT case_id, order_id, position, state, proposal, escalation, in_charge, held, disputed, closed_out, joined, makeable, resolution FROM case_orders WHERE case_id = $1 AND order_id = $2
 `
 
 func (q *Queries) CaseOrder(ctx context.Context, caseID engine.CaseID, orderID engine.OrderID) (CaseOrder, error) {
@@ -53,13 +53,14 @@ func (q *Queries) CaseOrder(ctx context.Context, caseID engine.CaseID, orderID e
 		&i.Disputed,
 		&i.ClosedOut,
 		&i.Joined,
+		&i.Makeable,
 		&i.Resolution,
 	)
 	return i, err
 }
 
 const caseOrders = `-- name: CaseOrders :many
-SELECT case_id, order_id, position, state, proposal, escalation, in_charge, held, disputed, closed_out, joined, resolution FROM case_orders WHERE case_id = $1 AND NOT EXISTS (
+SELECT case_id, order_id, position, state, proposal, escalation, in_charge, held, disputed, closed_out, joined, makeable, resolution FROM case_orders WHERE case_id = $1 AND NOT EXISTS (
     SELECT FROM unnest($2::text[]) AS word WHERE strpos(lower(
         order_id || ' ' || (proposal ->> 'customer') || ' ' || jsonb_path_query_array(proposal, '$.evidence[*].item')::text), lower(word)) = 0)
 ORDER BY state <> 'planned', position LIMIT $4 OFFSET $3
@@ -98,6 +99,7 @@ func (q *Queries) CaseOrders(ctx context.Context, arg CaseOrdersParams) ([]CaseO
 			&i.Disputed,
 			&i.ClosedOut,
 			&i.Joined,
+			&i.Makeable,
 			&i.Resolution,
 		); err != nil {
 			return nil, err
@@ -299,7 +301,7 @@ func (q *Queries) Escalate(ctx context.Context, arg EscalateParams) error {
 }
 
 const escalations = `-- name: Escalations :many
-SELECT case_id, order_id, position, state, proposal, escalation, in_charge, held, disputed, closed_out, joined, resolution FROM case_orders WHERE in_charge AND state = 'escalated'
+SELECT case_id, order_id, position, state, proposal, escalation, in_charge, held, disputed, closed_out, joined, makeable, resolution FROM case_orders WHERE in_charge AND state = 'escalated'
 ORDER BY coalesce(proposal ->> 'starts', proposal ->> 'due')::timestamptz NULLS FIRST, order_id LIMIT $1 OFFSET $2
 `
 
@@ -325,6 +327,7 @@ func (q *Queries) Escalations(ctx context.Context, limit int32, offset int32) ([
 			&i.Disputed,
 			&i.ClosedOut,
 			&i.Joined,
+			&i.Makeable,
 			&i.Resolution,
 		); err != nil {
 			return nil, err
@@ -513,6 +516,16 @@ func (q *Queries) LiveOrders(ctx context.Context, caseID engine.CaseID) ([]LiveO
 		return nil, err
 	}
 	return items, nil
+}
+
+const markMakeable = `-- name: MarkMakeable :exec
+UPDATE case_orders SET makeable = NOT makeable
+WHERE case_id = $1 AND makeable <> (state = 'escalated' AND order_id IN (SELECT unnest($2::text[])))
+`
+
+func (q *Queries) MarkMakeable(ctx context.Context, caseID engine.CaseID, orders []string) error {
+	_, err := q.db.Exec(ctx, markMakeable, caseID, orders)
+	return err
 }
 
 const ordersInCases = `-- name: OrdersInCases :many

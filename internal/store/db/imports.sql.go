@@ -37,7 +37,7 @@ func (q *Queries) AddImportFile(ctx context.Context, arg AddImportFileParams) er
 }
 
 const baselines = `-- name: Baselines :many
-SELECT table_name, exported, baseline FROM baselines WHERE table_name = ANY ($1::text[])
+SELECT table_name, lineage, baseline FROM baselines WHERE table_name = ANY ($1::text[])
 `
 
 func (q *Queries) Baselines(ctx context.Context, tables []string) ([]Baseline, error) {
@@ -49,7 +49,7 @@ func (q *Queries) Baselines(ctx context.Context, tables []string) ([]Baseline, e
 	var items []Baseline
 	for rows.Next() {
 		var i Baseline
-		if err := rows.Scan(&i.TableName, &i.Exported, &i.Baseline); err != nil {
+		if err := rows.Scan(&i.TableName, &i.Lineage, &i.Baseline); err != nil {
 			return nil, err
 		}
 		items = append(items, i)
@@ -212,17 +212,17 @@ func (q *Queries) RingImports(ctx context.Context) error {
 }
 
 const saveBaseline = `-- name: SaveBaseline :exec
-INSERT INTO baselines (table_name, exported, baseline) VALUES ($1, $2, $3) ON CONFLICT (table_name, exported) DO UPDATE SET baseline = $3
+INSERT INTO baselines (table_name, lineage, baseline) VALUES ($1, $2, $3) ON CONFLICT (table_name, lineage) DO UPDATE SET baseline = $3
 `
 
 type SaveBaselineParams struct {
 	TableName sheets.TableName
-	Exported  bool
+	Lineage   merge.Lineage
 	Baseline  merge.Baseline
 }
 
 func (q *Queries) SaveBaseline(ctx context.Context, arg SaveBaselineParams) error {
-	_, err := q.db.Exec(ctx, saveBaseline, arg.TableName, arg.Exported, arg.Baseline)
+	_, err := q.db.Exec(ctx, saveBaseline, arg.TableName, arg.Lineage, arg.Baseline)
 	return err
 }
 

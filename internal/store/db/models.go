@@ -56,7 +56,7 @@ type Audit struct {
 
 type Baseline struct {
 	TableName sheets.TableName
-	Exported  bool
+	Lineage   merge.Lineage
 	Baseline  merge.Baseline
 }
 
@@ -107,6 +107,7 @@ type CaseOrder struct {
 	Disputed   bool
 	ClosedOut  bool
 	Joined     bool
+	Makeable   bool
 	Resolution *Resolution
 }
 

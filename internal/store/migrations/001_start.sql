@@ -247,6 +247,7 @@ CREATE TABLE case_orders (
     disputed   boolean NOT NULL DEFAULT false, -- what the customer wants is in doubt
     closed_out boolean NOT NULL DEFAULT false, -- cleared only because the order was closed, which can be undone
     joined     boolean NOT NULL DEFAULT false, -- after the case's first plan
+    makeable   boolean NOT NULL DEFAULT false, -- as ordered, when the case last looked
     resolution jsonb,                          -- what the owner decided
     PRIMARY KEY (case_id, order_id),
     CHECK (in_charge OR NOT held)

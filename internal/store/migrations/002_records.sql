@@ -36,12 +36,12 @@ CREATE TABLE import_files (
     PRIMARY KEY (import_id, position)
 );
 
--- How each table stood when it was last imported, and last exported.
+-- How each table stood when a file of each lineage was last read or written.
 CREATE TABLE baselines (
     table_name text NOT NULL,
-    exported   boolean NOT NULL,
+    lineage    text NOT NULL CHECK (lineage IN ('own', 'exported', 'shop')),
     baseline   jsonb NOT NULL,
-    PRIMARY KEY (table_name, exported)
+    PRIMARY KEY (table_name, lineage)
 );
 
 -- Each change to the records. The audit has an entry too; the words are kept here so that they can be erased.

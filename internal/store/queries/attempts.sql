@@ -57,7 +57,7 @@ SELECT DISTINCT ON (a.order_id) a.order_id, c.checklist FROM checklists c JOIN a
 WHERE a.case_id = @case_id AND a.order_id = ANY (@orders::text[]) ORDER BY a.order_id, c.checklist_no DESC;
 
 -- name: OpenRequests :many
-SELECT order_id, attempt_id FROM attempts WHERE case_id = @case_id AND order_id = ANY (@orders::text[]) AND state = 'open';
+SELECT order_id, attempt_id, proposal FROM attempts WHERE case_id = @case_id AND order_id = ANY (@orders::text[]) AND state = 'open';
 
 -- name: AttemptsOn :many
 SELECT * FROM attempts WHERE order_id = $1 ORDER BY opened_at, attempt_id;

@@ -143,3 +143,7 @@ DELETE FROM case_orders c WHERE c.case_id = @case_id AND c.order_id = ANY (@orde
 SELECT case_id, order_id, coalesce(proposal ->> 'customer', '')::text AS customer FROM case_orders
 WHERE order_id = ANY (@orders::text[]) AND in_charge AND state = 'escalated' AND resolution IS NULL
 ORDER BY coalesce(proposal ->> 'starts', proposal ->> 'due')::timestamptz NULLS FIRST, order_id;
+
+-- name: MarkMakeable :exec
+UPDATE case_orders SET makeable = NOT makeable
+WHERE case_id = @case_id AND makeable <> (state = 'escalated' AND order_id IN (SELECT unnest(@orders::text[])));

@@ -39,4 +39,4 @@ INSERT INTO doorbells (case_id, import_id) SELECT '', import_id FROM imports WHE
 SELECT * FROM baselines WHERE table_name = ANY (@tables::text[]);
 
 -- name: SaveBaseline :exec
-INSERT INTO baselines (table_name, exported, baseline) VALUES ($1, $2, $3) ON CONFLICT (table_name, exported) DO UPDATE SET baseline = $3;
+INSERT INTO baselines (table_name, lineage, baseline) VALUES ($1, $2, $3) ON CONFLICT (table_name, lineage) DO UPDATE SET baseline = $3;
