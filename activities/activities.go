@@ -24,13 +24,13 @@ import (
 
 // Config is what the activities reach.
 type Config struct {
-	Desk    *cases.Desk
-	Dock    imports.Dock
-	Orders  orders.System
-	Mirror  *mirror.Mirror
-	Channel channel.Channel // nil if customers cannot be written to
-	Model   model.Model     // nil unless one is configured
-	Links   link.Signer
+	Desk   *cases.Desk
+	Dock   imports.Dock
+	Orders orders.System
+	Mirror *mirror.Mirror
+	Post   channel.Post
+	Model  model.Model // nil unless one is configured
+	Links  link.Signer
 }
 
 // Register adds the case's activities to a worker.
@@ -40,10 +40,12 @@ func Register(w worker.ActivityRegistry, c Config) {
 	register(w, step.MakePlan, c.Desk.Plan)
 	register(w, step.LapsePlan, c.Desk.Lapse)
 	register(w, step.ReviewBatch, c.Desk.ReviewBatch)
+	register(w, step.AlertOwners, c.alertOwners)
 
 	register(w, step.AskCustomer, c.sender(step.Question))
 	register(w, step.HearAnswer, c.Desk.Hear)
 	register(w, step.PromptCustomer, c.sender(step.Prompt))
+	register(w, step.RemindCustomer, c.sender(step.Reminder))
 	register(w, step.Revalidate, c.revalidate)
 	register(w, step.AmendOrder, c.amend)
 	register(w, step.NotifyCustomer, c.sender(step.Notice))

@@ -1,12 +1,9 @@
 package activities
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"time"
-
-	"go.temporal.io/sdk/activity"
-	"go.temporal.io/sdk/temporal"
 
 	"github.com/promisepatch/promisepatch/internal/cases"
 	"github.com/promisepatch/promisepatch/internal/channel"
@@ -15,52 +12,56 @@ import (
 	"github.com/promisepatch/promisepatch/internal/store/db"
 )
 
-// sender returns the activity that sends one kind of message, if it is still owed. Telegram has no
+// errUndelivered has Temporal try again. The reasons are stored, and shown to staff.
+var errUndelivered = errors.New("no channel has taken the message yet")
+
+// sender returns the activity that sends one kind of message, if it is still owed. No channel has an
 // idempotency key, so a crash between sending and recording means that it is sent twice.
-func (c Config) sender(message step.Need) func(context.Context, step.AttemptID) (step.Progress, error) {
+func (c Config) sender(need step.Need) func(context.Context, step.AttemptID) (step.Progress, error) {
 	return func(ctx context.Context, id step.AttemptID) (step.Progress, error) {
-		envelope, err := c.Desk.Envelope(ctx, id)
-		if err != nil || envelope.Needs != message {
-			return envelope.Progress, err
+		e, err := c.Desk.Envelope(ctx, id)
+		if err != nil || e.Needs != need || !e.QuietUntil.IsZero() {
+			return e.Progress, err
 		}
-		words, err := c.send(ctx, envelope)
-		if busy, ok := errors.AsType[*channel.BusyError](err); ok {
-			delay := busy.RetryAfter
-			if message != step.Notice { // a try after the deadline sends nothing, and hands the order over
-				delay = min(delay, time.Until(envelope.Proposal.Deadline)+time.Second)
-			}
-			return step.Progress{}, temporal.NewApplicationErrorWithOptions(busy.Error(), "busy", temporal.ApplicationErrorOptions{NextRetryDelay: delay})
-		}
-		if errors.Is(err, channel.ErrUnreachable) {
-			activity.GetLogger(ctx).Warn("a customer cannot be reached", "attempt", id, "error", err)
-		} else if err != nil {
+		message, err := c.compose(e)
+		if err != nil {
 			return step.Progress{}, err
 		}
+		message.ID = string(need) + "." + string(id)
+		delivery := c.Post.Deliver(ctx, channel.Letter{Message: message, To: e.To, By: e.By}, e.Before)
 		// What was sent must be recorded even if the worker is stopping.
-		return c.Desk.Sent(context.WithoutCancel(ctx), id, message, words)
+		at, err := c.Desk.Posted(context.WithoutCancel(ctx), e, message.Text, delivery)
+		if err == nil && at.Needs == need && delivery.State() == channel.Retrying {
+			return at, errUndelivered
+		}
+		return at, err
 	}
 }
 
-// send returns the words that were delivered.
-func (c Config) send(ctx context.Context, e cases.Envelope) (string, error) {
-	if c.Channel == nil || e.To == "" {
-		return "", channel.ErrUnreachable
-	}
+func (c Config) compose(e cases.Envelope) (channel.Message, error) {
 	url, err := c.Links.URL(link.Bearer{Request: e.Attempt, Customer: e.Proposal.Basis.Customer})
-	if err != nil {
-		return "", err
+	switch {
+	case e.Needs == step.Question:
+		return e.Ask(url), err
+	case e.Needs == step.Prompt:
+		return e.Prompt(url), err
+	case e.Needs == step.Reminder:
+		return e.Reminder(url), err
+	case e.Result == string(db.OrderRecovered):
+		return e.Announcement(), nil
 	}
-	var text string
-	switch e.Needs {
-	case step.Question:
-		text = e.Ask(url)
-	case step.Prompt:
-		text = e.Prompt(url)
-	default:
-		text = e.Notice(db.Ending(e.Result).IsGoodNews())
+	return e.Notice(e.IsGoodNews), nil
+}
+
+func (c Config) alertOwners(ctx context.Context, id step.CaseID) (told int, failure error) {
+	alerts, err := c.Desk.Alerts(ctx, id, c.Post.PublicURL)
+	for i := 0; err == nil && i < len(alerts); i++ {
+		delivery := c.Post.Deliver(ctx, alerts[i].Letter, alerts[i].Delivery)
+		if err = c.Desk.Alerted(context.WithoutCancel(ctx), alerts[i], delivery); delivery.State() == channel.Sent {
+			told++
+		} else if delivery.State() == channel.Retrying {
+			failure = errUndelivered
+		}
 	}
-	if err := c.Channel.Send(ctx, channel.Message{To: e.To, Text: text}); err != nil {
-		return "", err
-	}
-	return text, nil
+	return told, cmp.Or(err, failure)
 }

@@ -29,6 +29,11 @@ type Settings struct {
 	AnswerWindow         time.Duration `json:"answer_window"`  // the longest that a customer is given
 	AnswerMargin         time.Duration `json:"answer_margin"`  // how long before work starts the answer is needed
 	ConfirmWindow        time.Duration `json:"confirm_window"` // how long a plan waits for staff
+
+	// The engine reads none of these, which are about writing to customers.
+	Reminder    time.Duration `json:"reminder,omitempty"`    // how long before the deadline; 0 for none
+	QuietHours  string        `json:"quiet_hours,omitempty"` // such as "21:00-08:00"
+	SwapNotices bool          `json:"swap_notice,omitempty"` // after an automatic swap
 }
 
 // DefaultSettings returns the settings of a kitchen that has chosen none.

@@ -182,8 +182,8 @@ func neighbours(r *rival, holders map[*contest][]*rival) []*rival {
 	near, contests := []*rival{r}, slices.Collect(r.contests())
 	for i := 0; i < len(contests) && len(near) < dozen; i++ {
 		c := contests[i]
-		for at := len(holders[c]) - 1; at >= 0; at-- {
-			if other := holders[c][at]; other.failures >= failuresForARival || !other.holds(c) {
+		for at, other := range slices.Backward(holders[c]) {
+			if other.failures >= failuresForARival || !other.holds(c) {
 				holders[c] = slices.Delete(holders[c], at, at+1)
 			} else if !slices.Contains(near, other) {
 				near, contests = append(near, other), slices.AppendSeq(contests, other.contests())

@@ -80,7 +80,11 @@ func (g gateway) customerReply(c echo.Context) error {
 	if seen, err := strconv.Atoi(c.Request().PostFormValue("seen")); err == nil && seen >= 0 {
 		reply.Seen = &seen
 	}
-	err = g.Desk.Reply(c.Request().Context(), reply)
+	if wish := c.Request().PostFormValue("next_time"); wish != "" && reply.Words == "" {
+		err = g.Desk.Wish(c.Request().Context(), bearer, wish == "same")
+	} else {
+		err = g.Desk.Reply(c.Request().Context(), reply)
+	}
 	if p, refused := errors.AsType[*problem.Error](err); refused && p.Kind != problem.NotFound {
 		return g.showCustomer(c, httpproblem.Describe(p).Status, customerPage{Typed: reply.Words, Problem: p.Detail})
 	} else if err != nil {

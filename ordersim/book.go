@@ -74,6 +74,7 @@ func (b *book) put(ctx context.Context, puts []wire.Order, ifMatch condition) (n
 		if err != nil {
 			return nil, err
 		}
+		var anonymous []string
 		for _, put := range puts {
 			old := before[put.ID]
 			next, err := edited(old, put)
@@ -84,9 +85,14 @@ func (b *book) put(ctx context.Context, puts []wire.Order, ifMatch condition) (n
 			if next.Version != old.Version {
 				changed = append(changed, next)
 			}
+			if old.Version != 0 && next.State != engine.Open && next.Customer == "" {
+				anonymous = append(anonymous, string(next.ID))
+			}
 		}
-		changes = len(changed)
-		return changed, nil
+		if changes = len(changed); len(anonymous) == 0 {
+			return changed, nil
+		}
+		return changed, q.ForgetAmendmentsOf(ctx, anonymous) // whose answers would still name the customer
 	})
 	return now, changes, err
 }

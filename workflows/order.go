@@ -57,26 +57,31 @@ func (c *crew) start(ctx workflow.Context, attempts []step.Progress) {
 // carryOut sees one order's fix through: ask and wait if consent is needed, check afresh, and only then write.
 func (c *crew) carryOut(ctx workflow.Context, at step.Progress) (err error) {
 	id, order := at.Attempt, "Order "+string(at.Order)+": "
+	isRung := func() bool { return c.rung[id] }
 	take := func(activity step.Activity[step.AttemptID, step.Progress], summary string) {
 		c.rung[id] = false // the activity reads whatever has rung so far
-		at, err = do(ctx, activity, id, order+summary)
+		if at, err = do(ctx, activity, id, order+summary); err == nil && !at.QuietUntil.IsZero() {
+			_, err = awaitUntil(ctx, at.QuietUntil, order+"wait for the quiet hours to end", isRung)
+		}
 	}
 	for err == nil {
 		switch at.Needs {
 		case step.Question:
 			take(step.AskCustomer, "ask the customer")
 		case step.Answer:
-			if _, err = awaitUntil(ctx, at.Deadline, order+"wait for the answer", func() bool { return c.rung[id] }); err == nil {
+			if _, err = awaitUntil(ctx, at.Deadline, order+"wait for the answer", isRung); err == nil {
 				take(step.HearAnswer, "see whether there is an answer")
 			}
 		case step.Prompt:
 			take(step.PromptCustomer, "ask for a plain YES or NO")
+		case step.Reminder:
+			take(step.RemindCustomer, "remind the customer")
 		case step.Checks:
 			take(step.Revalidate, "run the ten checks")
 		case step.Write:
 			take(step.AmendOrder, "write the change and read it back")
 		case step.Notice:
-			take(step.NotifyCustomer, "say that the question no longer applies")
+			take(step.NotifyCustomer, "tell the customer how it ended")
 		case step.Nothing:
 			return nil
 		}

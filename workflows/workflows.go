@@ -18,6 +18,7 @@ import (
 func Register(w worker.WorkflowRegistry) {
 	w.RegisterWorkflowWithOptions(runCase, workflow.RegisterOptions{Name: step.CaseWorkflow})
 	w.RegisterWorkflowWithOptions(runBatch, workflow.RegisterOptions{Name: step.BatchWorkflow})
+	w.RegisterWorkflowWithOptions(runAlerts, workflow.RegisterOptions{Name: step.AlertWorkflow})
 	w.RegisterWorkflowWithOptions(runImport, workflow.RegisterOptions{Name: step.ImportWorkflow})
 }
 

@@ -38,7 +38,7 @@ func (c *demoCommand) Run(ctx context.Context, term terminal) (err error) {
 	return server{serverFlags: c.serverFlags, term: term, data: folder, claim: c.claim, config: app.Config{
 		Kitchen:       func(now time.Time) (sheets.Loaded, error) { return sheets.Load(fixtures.Demo(), now) },
 		OwnerPassword: cmp.Or(c.OwnerPassword, rand.Text()), Agent: c.agent(),
-		Channel: channel.NewConsole(term.out), Practice: true, Story: new(fixtures.DemoStory()),
+		Channels: channel.Consoles(term.out), Practice: true, Story: new(fixtures.DemoStory()),
 	}}.run(ctx, func(r running) error {
 		r.printAddresses(term.out)
 		fmt.Fprintf(term.out, "Next: play the story, as the owner, at\n\n  %s%s\n\nAnybody else at %s can look around, and change nothing.\n", r.url, r.EnterPath, r.url)

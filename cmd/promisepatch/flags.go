@@ -16,10 +16,14 @@ import (
 
 // The flags that several commands share.
 
+type addressFlags struct {
+	Listen    string `default:"127.0.0.1:8080" help:"The address to serve on; ${default} by default." placeholder:"HOST:PORT"`
+	PublicURL string `help:"The start of customers' links; http:// and the listen address by default." placeholder:"URL"`
+}
+
 type serverFlags struct {
-	Listen    string        `default:"127.0.0.1:8080" help:"The address to serve on; ${default} by default." placeholder:"HOST:PORT"`
-	PublicURL string        `help:"The start of customers' links; http:// and the listen address by default." placeholder:"URL"`
-	LogLevel  zapcore.Level `default:"warn" help:"debug, info, warn or error; ${default} by default." placeholder:"LEVEL"`
+	addressFlags
+	LogLevel zapcore.Level `default:"warn" help:"debug, info, warn or error; ${default} by default." placeholder:"LEVEL"`
 	mcpFlags
 	modelFlags
 }

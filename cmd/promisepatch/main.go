@@ -22,6 +22,7 @@ type commands struct {
 	Import importCommand `cmd:"" help:"Show what files would change in the running kitchen, and bring them in on a yes."`
 	Export exportCommand `cmd:"" help:"Write the running kitchen to a workbook."`
 
+	Doctor        doctorCommand        `cmd:"" help:"Say what is wrong with the bot, the mail server, the public address or the order system."`
 	Serve         serveCommand         `cmd:"" help:"Run one role by itself."`
 	Approve       approveCommand       `cmd:"" help:"Show a case's plan, and approve it as a signed-in person."`
 	ResetPassword resetPasswordCommand `cmd:"" help:"Print a link at which a lost password can be chosen anew."`

@@ -41,6 +41,6 @@ func (c *serveMCPCommand) Run(ctx context.Context, term terminal) error {
 	config.GatewayURL, config.Hosts = c.GatewayURL, append(config.Hosts, host)
 	mux.Handle(mcpserver.Path, mcpserver.New(config))
 	mux.HandleFunc("GET /healthz", func(http.ResponseWriter, *http.Request) {})
-	fmt.Fprintf(term.out, "MCP is served at %s%s, for %s. Ctrl-C stops it.\n", urlOf(c.Listen, listener), mcpserver.Path, c.GatewayURL)
+	fmt.Fprintf(term.out, "MCP is served at %s%s, for %s. Ctrl-C stops it.\n", urlOf(c.Listen, listener.Addr().String()), mcpserver.Path, c.GatewayURL)
 	return app.ServeHTTP(ctx, listener, mux, zap.NewNop())
 }

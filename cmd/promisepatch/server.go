@@ -75,7 +75,7 @@ func (s server) run(ctx context.Context, greet func(running) error) (err error) 
 	}
 	defer func() { err = errors.Join(err, servers.Stop()) }()
 
-	r := running{stack: servers, url: urlOf(s.Listen, listener)}
+	r := running{stack: servers, url: urlOf(s.Listen, listener.Addr().String())}
 	r.publicURL = cmp.Or(s.PublicURL, r.url)
 	if err := dir.RecordAddress(r.publicURL); err != nil {
 		return err
@@ -124,13 +124,13 @@ func (r running) printAddresses(out io.Writer) {
 	fmt.Fprintf(out, "  Data         %s\n\n", r.stack.Dir.Path())
 }
 
-// urlOf keeps the host as it was given, and takes the port from the listener in case that was 0.
-func urlOf(listen string, listener net.Listener) string {
+// urlOf keeps the host as it was given, and takes the port from the address that was bound in case that was 0.
+func urlOf(listen, bound string) string {
 	host, _, _ := net.SplitHostPort(listen)
 	if address, err := netip.ParseAddr(host); host == "" || err == nil && address.IsUnspecified() {
 		host = "127.0.0.1"
 	}
-	_, port, _ := net.SplitHostPort(listener.Addr().String())
+	_, port, _ := net.SplitHostPort(bound)
 	return "http://" + net.JoinHostPort(host, port)
 }
 
@@ -140,9 +140,4 @@ func checkURL(flag, text string) error {
 		return fmt.Errorf("%s must look like https://orders.example.com", flag)
 	}
 	return nil
-}
-
-func isLocal(host string) bool {
-	address, err := netip.ParseAddr(host)
-	return host == "localhost" || err == nil && (address.IsLoopback() || address.IsPrivate())
 }

@@ -4,12 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/url"
+	"slices"
 	"time"
 
 	"github.com/promisepatch/promisepatch/internal/app"
 	"github.com/promisepatch/promisepatch/internal/channel"
-	"github.com/promisepatch/promisepatch/internal/channel/telegram"
 	"github.com/promisepatch/promisepatch/internal/sheets"
 	"github.com/promisepatch/promisepatch/internal/stack"
 	"github.com/promisepatch/promisepatch/internal/stack/datadir"
@@ -30,8 +29,7 @@ type upCommand struct {
 	OrdersToken         string `help:"The order system's bearer token. With the bundled book, it opens the book under /book." placeholder:"TOKEN"`
 	OrdersWebhookSecret string `help:"The secret that the outside order system signs its notices with." placeholder:"whsec_…"`
 
-	TelegramToken string `help:"The bot's token. Without it, an order that needs asking goes to the owner." placeholder:"TOKEN"`
-	TelegramURL   string `help:"The Bot API's address, if not Telegram's own." placeholder:"URL"`
+	messageFlags
 
 	DatabaseURL     string `help:"Use this PostgreSQL instead of the embedded one." placeholder:"URL"`
 	TemporalAddress string `help:"Use this Temporal instead of the embedded one." placeholder:"HOST:PORT"`
@@ -69,31 +67,29 @@ func (c *upCommand) Run(ctx context.Context, term terminal) (err error) {
 	if c.Kitchen != "" {
 		s.config.Kitchen = func(now time.Time) (sheets.Loaded, error) { return loadKitchen(now, term, c.Kitchen) }
 	}
-	switch {
-	case c.Practice:
-		s.config.Channel = channel.NewConsole(term.out)
-	case c.TelegramToken != "":
-		if s.config.Channel, err = telegram.New(c.TelegramURL, c.TelegramToken); err != nil {
-			return err
-		}
+	if s.config.Channels, err = c.channels(); err != nil {
+		return err
 	}
-	return s.run(ctx, func(r running) error { c.greet(term, r); return nil })
+	if c.Practice {
+		s.config.Channels = channel.Consoles(term.out)
+	}
+	return s.run(ctx, func(r running) error { c.greet(term, r, s.config.Channels); return nil })
 }
 
-func (c *upCommand) greet(term terminal, r running) {
+func (c *upCommand) greet(term terminal, r running, channels []channel.Channel) {
 	say := func(format string, args ...any) { fmt.Fprintf(term.out, format+"\n", args...) }
 	r.printAddresses(term.out)
 	if c.Kitchen != "" && !r.Imported {
 		say("The data folder already has a kitchen, so %s was not read. To bring in changes, use promisepatch import.", c.Kitchen)
 	}
-	public, _ := url.Parse(r.publicURL)
-	switch host := public.Hostname(); {
+	post := channel.Post{PublicURL: r.publicURL}
+	switch {
 	case c.Practice:
 		say("This is practice: customers' messages are shown here and in the console, not sent.")
-	case c.TelegramToken == "":
-		say("No Telegram token is set, so an order that needs asking goes to the owner. To try things out, add --practice.")
-	case isLocal(host):
-		say("Customers' links begin with %s, which their phones cannot open. Set --public-url.", r.publicURL)
+	case len(channels) == 0:
+		say("Neither Telegram nor e-mail is set up, so an order that needs asking becomes a call to make. To try things out, add --practice.")
+	case slices.ContainsFunc(channels, func(c channel.Channel) bool { return post.CheckLinks(c) != nil }):
+		say("Customers could not open a link to %s, so none is sent and their orders become calls to make. Set --public-url.", r.publicURL)
 	}
 	next := "sign in at " + r.url
 	if r.SetupPath != "" {

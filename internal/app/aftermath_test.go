@@ -150,7 +150,7 @@ func (c slowChannel) Send(ctx context.Context, m channel.Message) error {
 
 func TestAQuestionThatIsClosedOnItsWayIsFollowedByItsNotice(t *testing.T) {
 	letGo := make(chan struct{})
-	w := newWorld(t, hollowOak, func(c *app.Config) { c.Channel = slowChannel{c.Channel, letGo} })
+	w := newWorld(t, hollowOak, func(c *app.Config) { c.Channels[0] = slowChannel{c.Channels[0], letGo} })
 	w.report(noRaspberries)
 	w.confirm()
 	sent := func() string { return fmt.Sprint(w.messages()) }

@@ -22,10 +22,13 @@ import (
 	"github.com/promisepatch/promisepatch/internal/cases"
 	"github.com/promisepatch/promisepatch/internal/channel"
 	"github.com/promisepatch/promisepatch/internal/day"
+	"github.com/promisepatch/promisepatch/internal/doctor"
 	"github.com/promisepatch/promisepatch/internal/imports"
 	"github.com/promisepatch/promisepatch/internal/link"
 	"github.com/promisepatch/promisepatch/internal/mirror"
 	"github.com/promisepatch/promisepatch/internal/model"
+	"github.com/promisepatch/promisepatch/internal/privacy"
+	"github.com/promisepatch/promisepatch/internal/reach"
 	"github.com/promisepatch/promisepatch/internal/records"
 	"github.com/promisepatch/promisepatch/internal/sheets"
 	"github.com/promisepatch/promisepatch/internal/shop"
@@ -51,11 +54,11 @@ type Config struct {
 	MCP           mcpserver.Config // the gateway and its own names are filled in
 	Model         model.Model      // nil unless one is configured
 	Orders        OrderSystem
-	Channel       channel.Channel // nil if customers cannot be written to
-	Patience      time.Duration   // see [gateway.Office]; 10 s if zero
-	TemporalUI    string          // its address, if it is known
-	Practice      bool            // staff may play the customer; only with the bundled order book
-	Story         *fixtures.Story // makes it a demo
+	Channels      []channel.Channel // in the order in which they are tried
+	Patience      time.Duration     // see [gateway.Office]; 10 s if zero
+	TemporalUI    string            // its address, if it is known
+	Practice      bool              // staff may play the customer; only with the bundled order book
+	Story         *fixtures.Story   // makes it a demo
 	Log           *zap.Logger
 }
 
@@ -70,18 +73,19 @@ type App struct {
 	// EnterPath opens a demo as its owner.
 	EnterPath string
 
-	config    Config
-	store     *store.Store
-	temporal  client.Client
-	taskQueue string
-	orders    *orderSystem
-	mirror    *mirror.Mirror
-	desk      *cases.Desk
-	dock      imports.Dock
-	links     link.Signer
-	handler   http.Handler
-	stopping  chan struct{}
-	closers   []func()
+	config      Config
+	store       *store.Store
+	temporal    client.Client
+	taskQueue   string
+	orders      *orderSystem
+	mirror      *mirror.Mirror
+	desk        *cases.Desk
+	dock        imports.Dock
+	links       link.Signer
+	switchboard reach.Switchboard
+	handler     http.Handler
+	stopping    chan struct{}
+	closers     []func()
 }
 
 // Open connects to everything, and loads the kitchen if there is none yet.
@@ -112,6 +116,7 @@ func (a *App) open(ctx context.Context) (err error) {
 		return err
 	}
 	a.links, a.desk = link.NewSigner(key, c.PublicURL), cases.NewDesk(a.store)
+	a.switchboard = reach.Switchboard{Store: a.store, Desk: a.desk, Post: channel.Post{Channels: c.Channels, PublicURL: c.PublicURL}, Links: a.links, Log: c.Log}
 	a.mirror = mirror.New(a.orders.client, a.desk, a.store, c.Log)
 	if a.dock.Shop = (shop.Shop{Store: a.store, Desk: a.desk, Mirror: a.mirror}); a.orders.book != nil {
 		a.dock.Book = a.orders.client
@@ -132,6 +137,7 @@ func (a *App) openGateway(ctx context.Context) error {
 		Desk: a.desk, Board: day.NewBoard(a.store, a.desk), Shop: a.dock.Shop, Dock: a.dock, Cabinet: records.Cabinet(a.dock),
 		Roster: staff.NewRoster(a.store, tickets, c.Agent), Links: a.links, Patience: cmp.Or(c.Patience, 10*time.Second),
 		PublicURL: c.PublicURL, TemporalUI: c.TemporalUI, Story: c.Story, Log: c.Log,
+		Switchboard: a.switchboard, Registry: privacy.Registry(a.dock.Shop), Doctor: doctor.Doctor{Post: a.switchboard.Post},
 	}
 	self := ownURL(c.Listener)
 	office.Assistant = assistant.Assistant{Endpoint: self.String() + mcpserver.Path, Model: c.Model, Log: c.Log}
@@ -175,7 +181,7 @@ func (a *App) Work(ctx context.Context) error {
 		StickyScheduleToStartTimeout: 2 * time.Second,
 	})
 	workflows.Register(w)
-	activities.Register(w, activities.Config{Desk: a.desk, Dock: a.dock, Orders: a.orders.client, Mirror: a.mirror, Channel: a.config.Channel, Model: a.config.Model, Links: a.links})
+	activities.Register(w, activities.Config{Desk: a.desk, Dock: a.dock, Orders: a.orders.client, Mirror: a.mirror, Post: a.switchboard.Post, Model: a.config.Model, Links: a.links})
 	if err := w.Start(); err != nil {
 		return fmt.Errorf("starting the worker: %w", err)
 	}

@@ -113,7 +113,7 @@ func TestInABrowserHollowOakGoesFromTheReportToTheOwnersLastDecision(t *testing.
 }
 
 func asDemo(c *app.Config) {
-	c.Orders, c.Channel, c.Practice, c.Story = app.OrderSystem{}, channel.NewConsole(io.Discard), true, new(examples.DemoStory())
+	c.Orders, c.Channels, c.Practice, c.Story = app.OrderSystem{}, channel.Consoles(io.Discard), true, new(examples.DemoStory())
 }
 
 func TestInABrowserTheDemosYesGoesStale(t *testing.T) {

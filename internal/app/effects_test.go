@@ -16,6 +16,7 @@ import (
 
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/internal/cases"
+	"github.com/promisepatch/promisepatch/internal/channel/email/emailtest"
 	"github.com/promisepatch/promisepatch/workflows"
 )
 
@@ -149,7 +150,7 @@ func (w *world) audit() {
 		records.Write(raw)
 	}
 
-	secrets := []string{ownerPassword, agentToken, shopToken, w.telegram.Token, w.owner["X-CSRF-Token"]}
+	secrets := []string{ownerPassword, agentToken, shopToken, w.telegram.Token, emailtest.Password, w.owner["X-CSRF-Token"]}
 	for _, customer := range w.kitchen.Customers {
 		secrets = append(secrets, customer.Name, cmp.Or(customer.Email, customer.Name))
 	}

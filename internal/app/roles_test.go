@@ -44,6 +44,9 @@ var apiRoutes = map[string]string{
 	"POST /cases/{case}/orders/{order}/try": owners, "POST /cases/{case}/orders/{order}/resolve": owners, "GET /people": owners,
 	"POST /escalations/release": owners,
 
+	"POST /invitations": people, "GET /connections/own": owners, "PATCH /connections/own": owners, "POST /connections/check": owners,
+	"GET /personal-data": owners, "POST /personal-data/erase": owners,
+
 	"POST /users": owners, "PATCH /users/{user}": owners, "POST /tokens": owners, "DELETE /tokens/{token}": owners,
 }
 
@@ -64,6 +67,9 @@ var consoleRoutes = map[string]string{
 
 	"GET /cases/{case}/orders/{order}/resolve": owners, "POST /cases/{case}/orders/{order}/resolve": owners, "GET /people": owners,
 	"POST /desk/release": owners,
+
+	"POST /invitations": people, "GET /connections": owners, "POST /connections/own": owners, "POST /connections/check": owners,
+	"GET /personal-data": owners, "POST /personal-data/erase": owners,
 
 	"POST /users": owners, "POST /users/{user}": owners, "POST /tokens": owners, "POST /tokens/{token}/revoke": owners,
 }

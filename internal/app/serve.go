@@ -26,6 +26,7 @@ func (a *App) Serve(ctx context.Context) error {
 	run(a.store.Listen)
 	run(relay.Relay{Store: a.store, Temporal: a.temporal, TaskQueue: a.taskQueue, Log: a.config.Log}.Run)
 	run(a.mirror.Run)
+	run(a.switchboard.Listen)
 	if book := a.orders.book; book != nil {
 		group.Go(func() error { return book.Run(ctx) })
 	}

@@ -21,6 +21,9 @@ import (
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/internal/app"
 	"github.com/promisepatch/promisepatch/internal/cases"
+	"github.com/promisepatch/promisepatch/internal/channel"
+	"github.com/promisepatch/promisepatch/internal/channel/email"
+	"github.com/promisepatch/promisepatch/internal/channel/email/emailtest"
 	"github.com/promisepatch/promisepatch/internal/channel/telegram"
 	"github.com/promisepatch/promisepatch/internal/channel/telegram/telegramtest"
 	"github.com/promisepatch/promisepatch/internal/sheets"
@@ -43,6 +46,7 @@ type world struct {
 	kitchen  engine.Kitchen
 	shop     *shop
 	telegram *telegramtest.Server
+	mail     *emailtest.Server
 	db       *pgx.Conn
 	logs     *observer.ObservedLogs
 	events   chan struct{}
@@ -81,12 +85,15 @@ func newWorld(t *testing.T, files fs.FS, adjust ...func(*app.Config)) *world {
 	require.NoError(t, w.shop.client.Put(t.Context(), w.kitchen.Orders))
 	bot, err := telegram.New(w.telegram.URL, w.telegram.Token)
 	require.NoError(t, err)
+	w.mail = emailtest.New(t, w.wake)
+	mailer, err := email.New(w.mail.URL, "orders@kitchen.example")
+	require.NoError(t, err)
 	core, logs := observer.New(zap.DebugLevel)
 	w.logs, w.config = logs, app.Config{
 		DatabaseURL: newDatabase(t), TemporalAddress: servers.TemporalAddress, Listener: listener, PublicURL: w.url,
 		Secret:        func(name string) ([]byte, error) { return new(sha256.Sum256([]byte(t.Name() + name)))[:], nil },
 		Kitchen:       func(time.Time) (sheets.Loaded, error) { return loaded, nil },
-		OwnerPassword: ownerPassword, Agent: staff.Agent{Token: agentToken}, Channel: bot, Patience: patience, Log: zap.New(core, zap.Hooks(func(entry zapcore.Entry) error {
+		OwnerPassword: ownerPassword, Agent: staff.Agent{Token: agentToken}, Channels: []channel.Channel{bot, mailer}, Patience: patience, Log: zap.New(core, zap.Hooks(func(entry zapcore.Entry) error {
 			if entry.Level >= zap.WarnLevel {
 				w.wake()
 			}
@@ -158,7 +165,7 @@ func (w *world) watchDatabase() {
 	}
 	w.db = connect()
 	w.sql(`CREATE FUNCTION tell_test() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN NOTIFY test; RETURN NULL; END $$`)
-	for _, table := range []string{"cases", "case_orders", "attempts", "orders", "doorbells", "looks_due", "imports"} {
+	for _, table := range []string{"cases", "case_orders", "attempts", "orders", "doorbells", "looks_due", "imports", "alerts", "customers"} {
 		w.sql("CREATE TRIGGER tell_test AFTER INSERT OR UPDATE OR DELETE ON " + table + " EXECUTE FUNCTION tell_test()")
 	}
 	listener := connect()

@@ -58,6 +58,8 @@ func (e Escalation) advise() Advice {
 		}
 	}
 	switch {
+	case len(wanted) == 0 && db.Ending(e.Reason) == db.EndUnreachable:
+		return advice(db.ActSwap, "Call %s, and offer %s.", who, names.Join(offers, "and"))
 	case len(wanted) == 0 && e.Reason == engine.ReasonForbidden:
 		return advice(db.ActSwap, "Ask %s whether, just this once, %s would do.", who, names.Join(offers, "and"))
 	case len(wanted) == 0:

@@ -132,7 +132,7 @@ func (t *caseTx) carryOut(ctx context.Context, by staff.Actor, o offer) error {
 	if err := kitchen.Reserve(ctx, t.Queries, o.kitchen, fixable); err != nil {
 		return err
 	}
-	if err := t.openAttempts(ctx, o, fixable); err != nil {
+	if err := t.openAttempts(ctx, o.ID, fixable); err != nil {
 		return err
 	}
 	if err := t.auditOrders(ctx, id, entry{db.EventReserved, by.Name(), string(o.ID)}, ordersOf(fixable)...); err != nil {
@@ -141,25 +141,20 @@ func (t *caseTx) carryOut(ctx context.Context, by staff.Actor, o offer) error {
 	return t.RingPlanningCases(ctx)
 }
 
-func (t *caseTx) openAttempts(ctx context.Context, o offer, proposals []engine.Proposal) error {
+func (t *caseTx) openAttempts(ctx context.Context, plan engine.PlanID, proposals []engine.Proposal) error {
 	lastBatch, err := t.LastBatch(ctx, t.c.CaseID)
 	if err != nil {
 		return err
 	}
-	directory, contacts := engine.NewDirectory(o.kitchen.Customers), map[engine.OrderID]engine.Contact{}
-	for _, order := range o.kitchen.Orders {
-		contacts[order.ID] = order.Customer
-	}
 	rows, states := make([]db.OpenAttemptsParams, len(proposals)), map[db.OrderState][]string{}
 	for i, p := range proposals {
-		rows[i] = db.OpenAttemptsParams{AttemptID: step.AttemptID(uuid.NewString()), CaseID: t.c.CaseID, OrderID: p.Order, PlanID: o.ID, Proposal: p}
+		rows[i] = db.OpenAttemptsParams{AttemptID: step.AttemptID(uuid.NewString()), CaseID: t.c.CaseID, OrderID: p.Order, PlanID: plan, Proposal: p}
 		if len(proposals) > step.BatchSize {
 			rows[i].Batch = lastBatch + 1 + i/step.BatchSize
 		}
 		state := db.OrderApplying
 		if p.Verdict == engine.Ask {
-			customer, _ := directory.Find(contacts[p.Order])
-			state, rows[i].Recipient = db.OrderWaiting, customer.Telegram
+			state = db.OrderWaiting
 		}
 		states[state] = append(states[state], string(p.Order))
 	}

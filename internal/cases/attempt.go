@@ -56,6 +56,7 @@ func (t *attemptTx) save(ctx context.Context) error {
 	return t.SaveAttempt(ctx, db.SaveAttemptParams{
 		AttemptID: a.AttemptID, State: a.State, Ending: a.Ending, Asked: a.Asked, PromptDue: a.PromptDue, NoticeBy: a.NoticeBy,
 		SecondWord: a.SecondWord, ETag: a.ETag, CheckedAt: a.CheckedAt, Writes: a.Writes, Abandoned: a.Abandoned, Terms: a.Terms,
+		Recipient: a.Recipient, Mailing: a.Mailing, RemindAt: a.RemindAt, Wish: a.Wish,
 	})
 }
 
@@ -92,8 +93,10 @@ func (t *attemptTx) progress() step.Progress {
 		p.Needs = step.Checks
 	case t.a.Asked && t.a.PromptDue:
 		p.Needs = step.Prompt
+	case t.a.RemindAt != nil && !t.now.Before(*t.a.RemindAt):
+		p.Needs = step.Reminder
 	case t.a.Asked:
-		p.Needs, p.Deadline = step.Answer, t.a.Proposal.Deadline
+		p.Needs, p.Deadline = step.Answer, cmp.Or(t.a.RemindAt, &t.a.Proposal.Deadline).UTC()
 	}
 	return p
 }
@@ -107,10 +110,11 @@ func progressOf(a db.Attempt) step.Progress {
 		p.Needs = step.Checks
 	case a.State == db.AttemptWriting:
 		p.Needs = step.Write
-	case a.State == db.AttemptRecovered:
-		p.Result = string(db.OrderRecovered)
 	case a.NoticeBy != nil:
 		p.Needs = step.Notice
+	}
+	if a.State == db.AttemptRecovered {
+		p.Result = string(db.OrderRecovered)
 	}
 	return p
 }

@@ -82,6 +82,9 @@ func (t tx) escalate(ctx context.Context, id engine.CaseID, why db.Ending, order
 	if err := t.Escalate(ctx, db.EscalateParams{CaseID: id, Orders: db.Texts(orders...), Escalation: why, Disputed: slices.Contains(disputes, why)}); err != nil {
 		return err
 	}
+	if err := t.OweAlert(ctx, db.OweAlertParams{CaseID: id, Kind: db.AlertOrders}); err != nil {
+		return err
+	}
 	return t.auditOrders(ctx, id, entry{db.EventEscalated, byRules, string(why)}, orders...)
 }
 

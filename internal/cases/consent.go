@@ -116,6 +116,11 @@ func (t *attemptTx) isRepeat(ctx context.Context, words string, seen *int) (bool
 func (t *attemptTx) heed(ctx context.Context, reply db.AddReplyParams, decided bool) error {
 	said, isConcern := engine.Decide(reply.Words), engine.MentionsDiet(reply.Words)
 	open := t.a.State == db.AttemptOpen
+	if said == engine.No || isConcern {
+		if err := t.dropWish(ctx); err != nil {
+			return err
+		}
+	}
 	switch {
 	case open && isConcern:
 		return t.end(ctx, db.EndConcern)

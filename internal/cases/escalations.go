@@ -144,8 +144,13 @@ func contactOf(by staff.Actor, directory engine.Directory, order engine.Order) *
 	if !by.Has(staff.Vouch) {
 		return nil
 	}
+	return new(reach(directory, order))
+}
+
+// reach prefers the details that came with the order.
+func reach(directory engine.Directory, order engine.Order) Contact {
 	customer, _ := directory.Find(order.Customer)
-	return &Contact{cmp.Or(order.Customer.Phone, customer.Phone), cmp.Or(order.Customer.Email, customer.Email), customer.Telegram}
+	return Contact{cmp.Or(order.Customer.Phone, customer.Phone), cmp.Or(order.Customer.Email, customer.Email), customer.Telegram}
 }
 
 // offers are the authored swaps and, where a swap is in dispute, keeping it or going back to what was sold.

@@ -140,7 +140,7 @@ func (t tx) attemptView(ctx context.Context, a db.Attempt) (AttemptView, error) 
 		return v, err
 	}
 	for _, m := range messages {
-		v.Messages = append(v.Messages, Message{m.At.UTC(), m.Words})
+		v.Messages = append(v.Messages, Message{m.At.UTC(), m.Channel, m.Words})
 	}
 	replies, err := t.Replies(ctx, a.AttemptID)
 	if err != nil {

@@ -19,6 +19,9 @@ func (d *Desk) Plan(ctx context.Context, id engine.CaseID) (step.Standing, error
 	}
 	return d.thenReview(ctx, id, func(t *caseTx) error {
 		t.c.LookedAt = t.now
+		if err := t.keepWishes(ctx); err != nil {
+			return err
+		}
 		switch {
 		case t.c.Phase != db.PhaseRecorded:
 			return nil

@@ -1,9 +1,13 @@
 package cases
 
 import (
+	"cmp"
 	"context"
+	"slices"
 	"time"
 
+	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/channel"
 	"github.com/promisepatch/promisepatch/internal/kitchen"
 	"github.com/promisepatch/promisepatch/internal/letter"
 	"github.com/promisepatch/promisepatch/internal/link"
@@ -34,56 +38,128 @@ func (t *attemptTx) expire(ctx context.Context) error {
 type Envelope struct {
 	step.Progress
 	letter.Question
-	To string // empty if there is no way to reach them
+	To     channel.Addresses
+	By     time.Time        // when the message is too late
+	Before channel.Delivery // how earlier tries at it fared
+	// IsGoodNews says that the order can be made as it is, which may have changed since its notice was owed.
+	IsGoodNews bool
 }
 
 // Envelope says what, if anything, the customer is owed at this moment.
 func (d *Desk) Envelope(ctx context.Context, id step.AttemptID) (e Envelope, err error) {
-	e.Progress, err = d.onAttempt(ctx, id, func(t *attemptTx) error {
+	progress, err := d.onAttempt(ctx, id, func(t *attemptTx) error {
 		catalog, err := kitchen.Catalog(ctx, t.Queries)
 		if err != nil {
 			return err
 		}
-		e.Question, e.To = letter.Question{Settings: catalog.Settings, Proposal: t.a.Proposal}, t.a.Recipient
-		return t.expire(ctx)
+		if t.a.State == db.AttemptRecovered && (!t.isShown() || t.order.State != engine.Open) {
+			t.a.NoticeBy = nil // there is no longer a swap to tell of
+		}
+		if err := cmp.Or(t.expire(ctx), t.address(ctx)); err != nil {
+			return err
+		}
+		need := t.progress().Needs
+		if _, isMessage := sentEvents[need]; isMessage && need != t.a.Mailing.Message {
+			t.a.Mailing = db.Mailing{Message: need}
+		}
+		e = Envelope{Question: letter.Question{Settings: catalog.Settings, Proposal: t.a.Proposal}, To: t.a.Recipient, Before: t.a.Mailing.Tries}
+		e.By = *cmp.Or(t.a.NoticeBy, &t.a.Proposal.Deadline)
+		// Whoever has just written to us is awake.
+		if t.a.Mailing.HeldUntil = (time.Time{}); need == t.a.Mailing.Message && need != step.Prompt && e.To != (channel.Addresses{}) {
+			t.a.Mailing.HeldUntil = letter.QuietUntil(catalog.Settings, t.now, e.By)
+		}
+		e.QuietUntil = t.a.Mailing.HeldUntil
+		if need == step.Notice && t.a.Ending.IsGoodNews() {
+			e.IsGoodNews, err = t.isStillGoodNews(ctx)
+		}
+		return err
 	})
+	progress.QuietUntil = e.QuietUntil
+	e.Progress = progress
 	return e, err
 }
 
-// Sent records the words that were delivered or, with none, that the message never can be. Only the
-// question itself is worth handing the order to the owner for.
-func (d *Desk) Sent(ctx context.Context, id step.AttemptID, message step.Need, words string) (step.Progress, error) {
-	delivered := words != ""
-	return d.onAttempt(ctx, id, func(t *attemptTx) error {
-		var event db.Event
-		switch message { //nolint:exhaustive // only these three needs are messages
-		case step.Question:
-			if !delivered && !t.a.Asked && t.isUnanswered() {
-				return t.end(ctx, db.EndUnreachable)
-			}
-			if delivered && !t.a.Asked && t.a.Ending.IsGoodNews() { // it was closed while it was on its way
-				t.a.NoticeBy = new(t.now.Add(noticeWindow))
-			}
-			event, t.a.Asked = db.EventAsked, t.a.Asked || delivered
-		case step.Prompt:
-			event, t.a.PromptDue = db.EventPrompted, false
-		case step.Notice:
-			event, t.a.NoticeBy = db.EventNotified, nil
-		}
-		if !delivered {
+// address follows the records until a question has gone. What comes after goes to whoever was asked.
+func (t *attemptTx) address(ctx context.Context) error {
+	if t.a.Asked {
+		return nil
+	}
+	customers, err := kitchen.Customers(ctx, t.Queries, t.order.Customer)
+	contact := reach(engine.NewDirectory(customers), t.order)
+	t.a.Recipient = channel.Addresses{Telegram: contact.Telegram, Email: contact.Email}
+	return err
+}
+
+var sentEvents = map[step.Need]db.Event{
+	step.Question: db.EventAsked, step.Prompt: db.EventPrompted, step.Reminder: db.EventReminded, step.Notice: db.EventNotified,
+}
+
+// Posted records a try at a message. Only the question itself is worth handing the order to the owner for.
+func (d *Desk) Posted(ctx context.Context, e Envelope, words string, delivery channel.Delivery) (step.Progress, error) {
+	return d.onAttempt(ctx, e.Attempt, func(t *attemptTx) error {
+		t.a.Mailing = db.Mailing{Message: e.Needs, Tries: delivery}
+		if delivery.State() == channel.Retrying {
 			return nil
 		}
-		if err := t.AddMessage(ctx, db.AddMessageParams{AttemptID: id, At: t.now, Words: link.Hide(words)}); err != nil {
+		isSent, event := delivery.State() == channel.Sent, sentEvents[e.Needs]
+		switch e.Needs { //nolint:exhaustive // only these needs are messages
+		case step.Question:
+			if !isSent && !t.a.Asked && t.isUnanswered() {
+				return t.end(ctx, db.EndUnreachable)
+			}
+			if isSent && !t.a.Asked {
+				t.noteAsked(e.Settings)
+			}
+		case step.Prompt:
+			t.a.PromptDue = false
+		case step.Reminder:
+			t.a.RemindAt = nil
+		case step.Notice:
+			if t.a.NoticeBy = nil; t.a.State == db.AttemptRecovered {
+				event = db.EventAnnounced
+			}
+		}
+		if !isSent {
+			return nil
+		}
+		by := delivery[len(delivery)-1].Channel
+		if err := t.AddMessage(ctx, db.AddMessageParams{AttemptID: e.Attempt, At: t.now, Channel: by, Words: link.Hide(words)}); err != nil {
 			return err
 		}
-		return t.audit(ctx, entry{event, byRules, ""})
+		return t.audit(ctx, entry{event, byRules, string(by)})
 	})
+}
+
+func (t *attemptTx) noteAsked(s engine.Settings) {
+	if t.a.Asked = true; t.a.Ending.IsGoodNews() { // it was closed while it was on its way
+		t.a.NoticeBy = new(t.now.Add(noticeWindow))
+	}
+	if at := t.a.Proposal.Deadline.Add(-s.Reminder); s.Reminder > 0 && at.After(t.now) {
+		t.a.RemindAt = &at
+	}
+}
+
+// oweAnnouncement has the customer told of an automatic swap, if the kitchen does that.
+func (t *attemptTx) oweAnnouncement(ctx context.Context) error {
+	if t.a.Proposal.Verdict != engine.Auto || t.isOwners() || !hasSwap(t.a.Proposal) {
+		return nil
+	}
+	catalog, err := kitchen.Catalog(ctx, t.Queries)
+	// Quiet hours may hold it, but not past the start of work that the customer might still want to stop.
+	if by := t.now.Add(24 * time.Hour); catalog.Settings.SwapNotices {
+		if needed := t.a.Proposal.NeededBy; needed.Before(by) {
+			by = slices.MaxFunc([]time.Time{needed, t.now.Add(15 * time.Minute)}, time.Time.Compare)
+		}
+		t.a.NoticeBy = &by
+	}
+	return err
 }
 
 // A Message is what a customer was sent, with a stand-in for their link.
 type Message struct {
-	At    time.Time `json:"at"`
-	Words string    `json:"words"`
+	At      time.Time    `json:"at"`
+	Channel channel.Kind `json:"channel"`
+	Words   string       `json:"words"`
 }
 
 // An Addressed is a message with whom it was for.
@@ -98,7 +174,7 @@ func (d *Desk) LatestMessages(ctx context.Context) ([]Addressed, error) {
 	rows, err := d.store.LatestMessages(ctx, 20)
 	messages := make([]Addressed, len(rows))
 	for i, row := range rows {
-		messages[i] = Addressed{Message{row.At.UTC(), row.Words}, row.Proposal.Customer, link.Bearer{Request: row.AttemptID, Customer: row.Proposal.Basis.Customer}}
+		messages[i] = Addressed{Message{row.At.UTC(), row.Channel, row.Words}, row.Proposal.Customer, link.Bearer{Request: row.AttemptID, Customer: row.Proposal.Basis.Customer}}
 	}
 	return messages, err
 }

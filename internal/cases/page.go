@@ -1,6 +1,7 @@
 package cases
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/promisepatch/promisepatch/engine"
@@ -34,6 +35,9 @@ type Page struct {
 	letter.Question
 	Status  Status
 	Replies []string
+	// Allowances are the swaps that they may ask to have next time too or, with IsWished, have asked to.
+	Allowances []engine.Preference
+	IsWished   bool
 }
 
 // Page returns a customer's page. It changes nothing, since scanners and previews open links too.
@@ -55,14 +59,20 @@ func (d *Desk) Page(ctx context.Context, bearer link.Bearer) (Page, error) {
 		isDisputed := len(charges) > 0 && charges[0].Disputed
 		page := Page{Question: letter.Question{Settings: catalog.Settings, Proposal: t.a.Proposal}, Status: t.status(c, isDisputed)}
 		if page.Status == StatusUnneeded {
-			if page.Status, err = t.goodNews(ctx, c, len(charges) > 0); err != nil {
+			if isSo, err := t.isStillGoodNews(ctx); err != nil {
 				return page, err
+			} else if !isSo {
+				page.Status = StatusClosed
 			}
 		}
 		for _, reply := range t.replies {
 			page.Replies = append(page.Replies, reply.Words)
 		}
-		return page, err
+		mayWish, failure := t.mayWish(ctx)
+		if page.IsWished = t.a.Wish != "" && t.a.State != db.AttemptClosed; page.IsWished || mayWish {
+			page.Allowances = allowances(t.a.Proposal)
+		}
+		return page, cmp.Or(err, failure)
 	})
 }
 
@@ -111,16 +121,18 @@ func (t *attemptTx) statusOfEnding(c charge, isDisputed bool) Status {
 	return StatusWithOwner
 }
 
-// goodNews holds only while nothing has come of any later trouble with the order.
-func (t *attemptTx) goodNews(ctx context.Context, c charge, isInACase bool) (Status, error) {
+// isStillGoodNews holds only while nothing has come of any later trouble with the order.
+func (t *attemptTx) isStillGoodNews(ctx context.Context) (bool, error) {
 	attempts, err := t.AttemptsOn(ctx, t.a.OrderID)
 	if err != nil {
-		return "", err
+		return false, err
 	}
-	isLetOff := c.State == db.OrderCleared && !isInACase
-	isOnlyHeld := c.Escalation == db.EndUnneeded && (c.InCharge || !isInACase) && (c.Resolution == nil || c.Resolution.Action == db.ActAsOrdered)
-	if attempts[len(attempts)-1].AttemptID == t.a.AttemptID && (isLetOff || isOnlyHeld) {
-		return StatusUnneeded, nil
+	c, err := t.charge(ctx)
+	if err != nil {
+		return false, err
 	}
-	return StatusClosed, nil
+	charges, err := t.Charges(ctx, db.Texts(t.a.OrderID))
+	isLetOff := c.State == db.OrderCleared && len(charges) == 0
+	isOnlyHeld := c.Escalation == db.EndUnneeded && (c.InCharge || len(charges) == 0) && (c.Resolution == nil || c.Resolution.Action == db.ActAsOrdered)
+	return attempts[len(attempts)-1].AttemptID == t.a.AttemptID && (isLetOff || isOnlyHeld), err
 }

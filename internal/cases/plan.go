@@ -169,6 +169,9 @@ func (t *caseTx) putOnOffer(ctx context.Context, plan engine.Plan, settings engi
 	}
 	if t.c.PlanID = plan.ID; t.c.ConfirmBy == nil {
 		t.c.ConfirmBy = new(t.now.Add(settings.ConfirmWindow))
+		if err := t.OweAlert(ctx, db.OweAlertParams{CaseID: t.c.CaseID, Kind: db.AlertPlan, Round: t.c.Round}); err != nil {
+			return err
+		}
 	}
 	seen, err := t.OutlineLastSeen(ctx, t.c.CaseID)
 	if err != nil {

@@ -1,6 +1,7 @@
 package cases
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -25,7 +26,7 @@ func Revise[Request any](ctx context.Context, d *Desk, by Caller, request Reques
 			if err := t.reviewAgreements(ctx); err != nil {
 				return "", err
 			}
-			return result, t.RingPlanningCases(ctx)
+			return result, cmp.Or(t.RingHeldMessages(ctx), t.RingPlanningCases(ctx)) // the quiet hours may have changed
 		})
 	})
 }

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/channel"
 	"github.com/promisepatch/promisepatch/internal/kitchen"
 	"github.com/promisepatch/promisepatch/internal/link"
 	"github.com/promisepatch/promisepatch/internal/store/db"
@@ -33,6 +34,8 @@ type OrderView struct {
 	Resolution *db.Resolution  `json:"resolution,omitempty"`
 	// Happened lists what has been done in the outside world, which no withdrawal takes back.
 	Happened []db.Event        `json:"happened,omitempty"`
+	Mailing  *db.Mailing       `json:"delivery,omitempty"`      // of the latest message
+	Asides   []ReplyView       `json:"typed_in_chat,omitempty"` // which decide nothing
 	Replies  []ReplyView       `json:"replies,omitempty"`
 	Checks   *engine.Checklist `json:"checks,omitempty"` // the latest
 }
@@ -136,7 +139,7 @@ func (t tx) orderViews(ctx context.Context, id engine.CaseID, rows []db.CaseOrde
 		byID[e.OrderID].Unneeded = byID[e.OrderID].State == db.OrderCleared && e.Detail == string(db.EndUnneeded)
 	}
 
-	outward := db.Texts(db.EventAsked, db.EventPrompted, db.EventNotified, db.EventWriteSent, db.EventAmended, db.EventMoved, db.EventLandedLate)
+	outward := db.Texts(db.EventAsked, db.EventPrompted, db.EventReminded, db.EventNotified, db.EventAnnounced, db.EventWriteSent, db.EventAmended, db.EventMoved, db.EventLandedLate)
 	events, err := t.CaseEvents(ctx, db.CaseEventsParams{CaseID: id, Events: outward, Orders: ids})
 	if err != nil {
 		return nil, err
@@ -144,19 +147,45 @@ func (t tx) orderViews(ctx context.Context, id engine.CaseID, rows []db.CaseOrde
 	for _, e := range events {
 		byID[e.OrderID].Happened = slices.Compact(append(byID[e.OrderID].Happened, e.Event))
 	}
-	replies, err := t.OrderReplies(ctx, ids) // from every case: an allergy must not be left behind in an earlier one
-	if err != nil {
+	if err := t.addCorrespondence(ctx, id, ids, byID); err != nil {
 		return nil, err
-	}
-	for _, r := range replies {
-		isVoid := r.CaseID != id || slices.Contains([]db.Ending{db.EndStale, db.EndSuperseded, db.EndWithdrawn}, r.Ending) || r.Ending.IsGoodNews()
-		byID[r.OrderID].Replies = append(byID[r.OrderID].Replies, ReplyView{r.At.UTC(), link.Hide(r.Words), r.HeardBy, isVoid})
 	}
 	checklists, err := t.LatestChecklists(ctx, id, ids)
 	for _, c := range checklists {
 		byID[c.OrderID].Checks = &c.Checklist
 	}
 	return views, err
+}
+
+func (t tx) addCorrespondence(ctx context.Context, id engine.CaseID, ids []string, byID map[engine.OrderID]*OrderView) error {
+	replies, err := t.OrderReplies(ctx, ids) // from every case: an allergy must not be left behind in an earlier one
+	if err != nil {
+		return err
+	}
+	for _, r := range replies {
+		isVoid := r.CaseID != id || slices.Contains([]db.Ending{db.EndStale, db.EndSuperseded, db.EndWithdrawn}, r.Ending) || r.Ending.IsGoodNews()
+		byID[r.OrderID].Replies = append(byID[r.OrderID].Replies, ReplyView{r.At.UTC(), link.Hide(r.Words), r.HeardBy, isVoid})
+	}
+	asides, err := t.Asides(ctx, ids)
+	if err != nil {
+		return err
+	}
+	for _, a := range asides {
+		byID[a.OrderID].Asides = append(byID[a.OrderID].Asides, ReplyView{At: a.At.UTC(), Words: a.Words})
+	}
+	mailings, err := t.LatestMailings(ctx, id, ids)
+	for _, row := range mailings {
+		m := row.Mailing
+		for i := range m.Tries { // it was given up, or another channel took it
+			if m.Tries[i].State == channel.Retrying && (!row.IsLive || m.Tries.State() == channel.Sent) {
+				m.Tries[i].State = channel.Refused
+			}
+		}
+		if len(m.Tries) > 0 || row.IsLive && !m.HeldUntil.IsZero() {
+			byID[row.OrderID].Mailing = &m
+		}
+	}
+	return err
 }
 
 func (t tx) outdated(ctx context.Context, asked []engine.Proposal) ([]engine.OrderID, error) {

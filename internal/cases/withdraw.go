@@ -1,6 +1,7 @@
 package cases
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/promisepatch/promisepatch/engine"
@@ -30,7 +31,7 @@ func (d *Desk) Withdraw(ctx context.Context, by staff.Actor, id engine.CaseID) e
 		if err := t.withdrawOrders(ctx, by); err != nil {
 			return err
 		}
-		if err := t.CancelNotices(ctx, id); err != nil {
+		if err := cmp.Or(t.CancelNotices(ctx, id), t.keepWishes(ctx)); err != nil {
 			return err
 		}
 		if err := t.auditCase(ctx, id, entry{db.EventWithdrawn, by.Name(), ""}); err != nil {

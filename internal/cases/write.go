@@ -162,7 +162,7 @@ func (t *attemptTx) recover(ctx context.Context) error {
 	case c.State == db.OrderApplying && t.isOwners():
 		return t.markResolved(ctx, t.a.CaseID, t.a.OrderID)
 	case c.State == db.OrderWaiting || c.State == db.OrderApplying:
-		return t.release(ctx, t.a.CaseID, db.OrderRecovered, t.a.OrderID)
+		return cmp.Or(t.oweAnnouncement(ctx), t.release(ctx, t.a.CaseID, db.OrderRecovered, t.a.OrderID))
 	}
 	return nil
 }

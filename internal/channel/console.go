@@ -9,12 +9,23 @@ import (
 	"unicode"
 )
 
-// NewConsole returns a Channel that shows messages on w instead of sending them.
-func NewConsole(w io.Writer) Channel { return &console{w: w} }
+// Consoles returns a Channel of each kind, which show messages on w instead of sending them.
+func Consoles(w io.Writer) []Channel {
+	mu := new(sync.Mutex)
+	return []Channel{&console{Telegram, mu, w}, &console{Email, mu, w}}
+}
 
 type console struct {
-	mu sync.Mutex
-	w  io.Writer
+	kind Kind
+	mu   *sync.Mutex
+	w    io.Writer
+}
+
+func (c *console) Kind() Kind   { return c.kind }
+func (*console) IsRemote() bool { return false }
+
+func (*console) Probe(context.Context) (string, error) {
+	return "this is practice, so messages are shown and not sent", nil
 }
 
 // Send leaves the frame open on the right and wraps nothing, so that a link can be clicked or copied.
@@ -23,7 +34,7 @@ func (c *console) Send(ctx context.Context, m Message) error {
 		return err
 	}
 	if strings.TrimSpace(m.To) == "" || strings.TrimSpace(m.Text) == "" {
-		return fmt.Errorf("%w: a message needs an address and a text", ErrUnreachable)
+		return Refusal("a message needs an address and a text")
 	}
 	var block strings.Builder
 	fmt.Fprintf(&block, "\n┌─ Message to %s\n", printable(m.To))

@@ -17,7 +17,7 @@ func TestConsoleConforms(t *testing.T) {
 	frame := regexp.MustCompile(`(?s)┌─ Message to (\d+)\n│ (.*?)\n└─\n`)
 	channeltest.Run(t, func(*testing.T) channeltest.Line {
 		var screen strings.Builder
-		return channeltest.Line{Channel: channel.NewConsole(&screen), To: strconv.Itoa, Received: func() (shown []channel.Message) {
+		return channeltest.Line{Channel: channel.Consoles(&screen)[0], To: strconv.Itoa, Received: func() (shown []channel.Message) {
 			for _, block := range frame.FindAllStringSubmatch(screen.String(), -1) {
 				shown = append(shown, channel.Message{To: block[1], Text: strings.ReplaceAll(block[2], "\n│ ", "\n")})
 			}
@@ -29,6 +29,6 @@ func TestConsoleConforms(t *testing.T) {
 func TestNothingInAMessageControlsTheTerminal(t *testing.T) {
 	var screen strings.Builder
 	m := channel.Message{To: "7\n8", Text: "Hello\x1b[2J\a\r\n\u009b\u202eZoë\tB\x9b"}
-	require.NoError(t, channel.NewConsole(&screen).Send(t.Context(), m))
+	require.NoError(t, channel.Consoles(&screen)[0].Send(t.Context(), m))
 	assert.Equal(t, "\n┌─ Message to 78\n│ Hello[2J\n│ Zoë B\uFFFD\n└─\n", screen.String())
 }

@@ -4,8 +4,11 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"time"
 
 	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/merge"
+	"github.com/promisepatch/promisepatch/internal/sheets"
 	"github.com/promisepatch/promisepatch/internal/store"
 	"github.com/promisepatch/promisepatch/internal/store/db"
 )
@@ -19,6 +22,48 @@ func Customers(ctx context.Context, q *db.Queries, contacts ...engine.Contact) (
 // CustomerOf returns the customer that a row holds.
 func CustomerOf(row db.Customer) engine.Customer {
 	return engine.Customer{Contact: row.Contact, Telegram: row.Telegram, Preferences: row.Preferences}
+}
+
+// CustomerFor returns the row of an order's customer. For someone who has none, its number is 0.
+func CustomerFor(ctx context.Context, q *db.Queries, contact engine.Contact) (db.Customer, error) {
+	rows, err := q.CustomersByKeys(ctx, contact.Keys())
+	found, isClear := engine.NewDirectory(each(rows, CustomerOf)).Find(contact)
+	if i := slices.IndexFunc(rows, func(row db.Customer) bool { return row.Contact == found.Contact }); i >= 0 && isClear {
+		return rows[i], err
+	}
+	return db.Customer{Contact: contact}, err
+}
+
+// EditCustomer stores and logs a change to a customer's chat or preferences. It leaves out a
+// preference about something that the kitchen no longer has.
+func EditCustomer(ctx context.Context, q *db.Queries, by string, was db.Customer, now engine.Customer) error {
+	catalog, err := Catalog(ctx, q)
+	if err != nil {
+		return err
+	}
+	isGood := func(name engine.Name) bool {
+		return slices.ContainsFunc(catalog.Ingredients, func(i engine.Ingredient) bool { return i.Name == name }) ||
+			slices.ContainsFunc(catalog.Recipes, func(r engine.Recipe) bool { return r.Name == name })
+	}
+	now.Preferences = slices.DeleteFunc(now.Preferences, func(p engine.Preference) bool {
+		return !slices.Contains(was.Preferences, p) && (!isGood(p.Ingredient) || !isGood(p.Substitute))
+	})
+	if sameCustomer(CustomerOf(was), now) {
+		return nil
+	}
+	var before []engine.Customer
+	if was.CustomerNo == 0 {
+		err = SaveCustomers(ctx, q, nil, now)
+	} else {
+		before, err = []engine.Customer{CustomerOf(was)}, SaveCustomers(ctx, q, map[int64]engine.Customer{was.CustomerNo: now})
+	}
+	if err != nil {
+		return err
+	}
+	tablesOf := func(customers ...engine.Customer) sheets.Tables {
+		return sheets.Loaded{Kitchen: engine.Kitchen{Customers: customers}}.Tables()
+	}
+	return Log(ctx, q, Edit{By: by, At: time.Now(), Changes: merge.Diff(tablesOf(before...), tablesOf(now), time.UTC)})
 }
 
 // SaveCustomers stores changed customers under their numbers, and adds new ones.

@@ -24,7 +24,13 @@ func SaveOrders(ctx context.Context, q *db.Queries, read []engine.Order, readAt 
 	for _, row := range rows {
 		known[row.OrderID] = row
 	}
-	news := slices.DeleteFunc(slices.Clone(read), func(o engine.Order) bool {
+	read = slices.Clone(read)
+	for i, o := range read {
+		if was := known[o.ID]; was.Erased && o.State != engine.Open {
+			read[i].Customer, read[i].Notes = was.Contact, ""
+		}
+	}
+	news := slices.DeleteFunc(read, func(o engine.Order) bool {
 		was, ok := known[o.ID]
 		// Reads overtake each other. A lower version is believed only from a read that began after
 		// ours was stored, as happens when the order system is restored from a backup.

@@ -1,4 +1,4 @@
-// Package letter is what a customer reads: the messages, and the wording that their page shares with them.
+// Package letter is what customers and owners are sent, and the wording that a customer's page shares with it.
 package letter
 
 import (
@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/channel"
 	"github.com/promisepatch/promisepatch/internal/words"
 )
 
@@ -62,10 +63,8 @@ func (q Question) Changes() []Change {
 	return changes
 }
 
-// Ask is the one message that asks. The link comes last, with nothing after it to be mistaken for part of it.
-func (q Question) Ask(link string) string {
+func (q Question) listChanges() string {
 	var b strings.Builder
-	fmt.Fprintf(&b, "%s here, about your %s.\n\nSorry, we can't make it quite as ordered. May we make this change?\n", q.Kitchen(), q.Order())
 	for _, c := range q.Changes() {
 		fmt.Fprintf(&b, "\n• %s: %s", c.Item, c.Swap)
 		if c.Becomes != "" {
@@ -75,23 +74,65 @@ func (q Question) Ask(link string) string {
 			fmt.Fprintf(&b, "\n  ALLERGENS: %s", c.Allergen)
 		}
 	}
-	fmt.Fprintf(&b, "\n\nThe price stays the same, and nothing changes unless you say yes. "+
-		"Please answer YES or NO by %s, on this page rather than in the chat:\n%s", q.Deadline(), link)
 	return b.String()
 }
 
+func (q Question) message(subject, format string, args ...any) channel.Message {
+	return channel.Message{Sender: q.Kitchen(), Subject: fmt.Sprintf(subject, q.Proposal.Order), Text: q.Kitchen() + fmt.Sprintf(format, args...)}
+}
+
+// linked puts the link last, with nothing after it to be mistaken for part of it.
+func linked(m channel.Message, button, link string) channel.Message {
+	m.Text, m.Button = m.Text+":\n"+link, button
+	return m
+}
+
+const toAnswer = "Give your answer"
+
+// Ask is the one message that asks.
+func (q Question) Ask(link string) channel.Message {
+	return linked(q.message("May we make a change to order %s?",
+		" here, about your %s.\n\nSorry, we can't make it quite as ordered. May we make this change?\n%s\n\n"+
+			"The price stays the same, and nothing changes unless you say yes. Please answer YES or NO by %s, on this page rather than by replying",
+		q.Order(), q.listChanges(), q.Deadline()), toAnswer, link)
+}
+
 // Prompt follows a reply that was neither YES nor NO.
-func (q Question) Prompt(link string) string {
-	return fmt.Sprintf("%s here. Thank you for your note about order %s. To be sure that we get it right, we need a plain YES or NO, by %s:\n%s",
-		q.Kitchen(), q.Proposal.Order, q.Deadline(), link)
+func (q Question) Prompt(link string) channel.Message {
+	return linked(q.message("We need a yes or a no about order %s",
+		" here. Thank you for your note about order %s. To be sure that we get it right, we need a plain YES or NO, by %s",
+		q.Proposal.Order, q.Deadline()), toAnswer, link)
+}
+
+// Reminder is for a question that is still unanswered.
+func (q Question) Reminder(link string) channel.Message {
+	return linked(q.message("A reminder about order %s",
+		" here, with a reminder about your %s. May we make this change?\n%s\n\nPlease answer by %s, on this page",
+		q.Order(), q.listChanges(), q.Deadline()), toAnswer, link)
+}
+
+// Pointer answers whatever is typed in the chat about a question.
+func (q Question) Pointer(link string, isOpen bool) channel.Message {
+	if !isOpen {
+		return linked(q.message("About order %s", " here. This chat cannot change anything. To see how order %s stands, or to tell us something about it, use this page",
+			q.Proposal.Order), "Open the page", link)
+	}
+	return linked(q.message("About order %s", " here. An answer typed in this chat does not count, so order %s is still waiting for yours. Please give it by %s, on this page",
+		q.Proposal.Order, q.Deadline()), toAnswer, link)
 }
 
 // Notice says that the question no longer applies: because no swap is needed, or because the order has changed.
-func (q Question) Notice(isGoodNews bool) string {
+func (q Question) Notice(isGoodNews bool) channel.Message {
 	if isGoodNews {
-		return fmt.Sprintf("%s here. Good news: we can make order %s as it is after all, so our question no longer applies. "+
-			"Sorry to have troubled you.", q.Kitchen(), q.Proposal.Order)
+		return q.message("Good news about order %s", " here. Good news: we can make order %s as it is after all, so our question no longer applies. "+
+			"Sorry to have troubled you.", q.Proposal.Order)
 	}
-	return fmt.Sprintf("%s here. The details of order %s have changed since we asked about it, so that question no longer applies "+
-		"and we have not made the swap. We will be in touch if anything else is needed.", q.Kitchen(), q.Proposal.Order)
+	return q.message("Our question about order %s no longer applies", " here. The details of order %s have changed since we asked about it, so that question no longer applies "+
+		"and we have not made the swap. We will be in touch if anything else is needed.", q.Proposal.Order)
+}
+
+// Announcement tells of a swap that the customer's own preferences allowed.
+func (q Question) Announcement() channel.Message {
+	return q.message("A small change to order %s", " here, about your %s. We have made a change of the kind that you told us is fine:\n%s\n\n"+
+		"The price stays the same, and there is nothing that you need to do. If you would rather we didn't, please get in touch.", q.Order(), q.listChanges())
 }

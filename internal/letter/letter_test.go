@@ -20,7 +20,7 @@ func TestTheQuestionSaysWhoWhichWhatAndByWhenInTheKitchensTime(t *testing.T) {
 			{Item: "Plum Cake", Recipe: "Nut Cake", InsteadOf: "plums", Use: "praline", Adds: []engine.Allergen{"hazelnuts", "milk"}},
 			{Item: "Loaf", Machine: "small oven"},
 		}},
-	}.Ask("https://shop.example/c/x")
+	}.Ask("https://shop.example/c/x").Text
 
 	for _, wanted := range []string{
 		"Corner Shop", "order 17, due Fri 2 Jul at 14:00", "by Thu 1 Jul at 14:00",

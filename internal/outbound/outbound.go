@@ -24,7 +24,7 @@ func NewClient(timeout time.Duration, atOnce int) *http.Client {
 // IsPrivate reports whether what is sent to u is safe from eavesdroppers.
 func IsPrivate(u *url.URL) bool {
 	host := u.Hostname()
-	return u.Scheme == "https" && host != "" || u.Scheme == "http" && (host == "localhost" || net.ParseIP(host).IsLoopback())
+	return u.Scheme == "https" && host != "" || u.Scheme == "http" && IsLoopback(host)
 }
 
 // SafeCause returns the part of a request's error that may be logged, or nil if there is none.
@@ -43,3 +43,6 @@ func SafeCause(err error) error {
 	}
 	return nil
 }
+
+// IsLoopback reports whether a host is this computer.
+func IsLoopback(host string) bool { return host == "localhost" || net.ParseIP(host).IsLoopback() }

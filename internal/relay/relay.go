@@ -33,7 +33,7 @@ func (r Relay) Run(ctx context.Context) {
 	wake, stop := r.Store.Watch(store.Doorbells)
 	defer stop()
 	// If a live case's workflow is gone, because it was terminated or Temporal was replaced, this starts it again.
-	if err := errors.Join(r.Store.RingLiveCases(ctx), r.Store.RingImports(ctx)); err != nil && ctx.Err() == nil {
+	if err := errors.Join(r.Store.RingLiveCases(ctx), r.Store.RingImports(ctx), r.Store.RingAlerts(ctx)); err != nil && ctx.Err() == nil {
 		r.Log.Warn("cannot wake the live cases", zap.Error(err))
 	}
 	for {
@@ -85,6 +85,9 @@ func (r Relay) ring(ctx context.Context, bell db.Doorbell) error {
 	switch start := (client.StartWorkflowOptions{TaskQueue: r.TaskQueue}); {
 	case bell.ImportID != "":
 		_, err := r.Temporal.SignalWithStartWorkflow(ctx, bell.ImportID.WorkflowID(), step.Doorbell, ring, start, step.ImportWorkflow, bell.ImportID)
+		return err
+	case bell.IsAlert:
+		_, err := r.Temporal.SignalWithStartWorkflow(ctx, step.AlertWorkflowID(bell.CaseID), step.Doorbell, ring, start, step.AlertWorkflow, bell.CaseID)
 		return err
 	case ring.Attempt == "":
 		_, err := r.Temporal.SignalWithStartWorkflow(ctx, id, step.Doorbell, ring, start, step.CaseWorkflow, bell.CaseID)

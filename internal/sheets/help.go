@@ -55,7 +55,8 @@ var tableHelp = map[TableName]help{
 	Settings: {"Your name, your time zone, and how long people are given to answer.", map[string]string{
 		"setting": "Leave these names as they are. A blank value means the usual.",
 		"value": "timezone: such as Europe/London\ndate_order: dmy or mdy, for 03/04/2027\nno_preference: owner or ask\nwindows and margin: such as 30m or 24h\n" +
-			"decimal_mark: point or comma, for 1,250\ndue_time: such as 09:00, for orders with only a date",
+			"decimal_mark: point or comma, for 1,250\ndue_time: such as 09:00, for orders with only a date\n" +
+			"reminder: such as 1h before the deadline\nquiet_hours: such as 21:00-08:00\nswap_notice: yes, to tell of automatic swaps",
 	}},
 	Ingredients: {"What you buy in, how much you have, and its allergens.", map[string]string{
 		"ingredient": "Its name. No recipe may have the same one.",

@@ -1,6 +1,8 @@
 package sheets
 
 import (
+	"cmp"
+	"slices"
 	"strings"
 	"time"
 
@@ -8,7 +10,10 @@ import (
 	"github.com/promisepatch/promisepatch/internal/sheets/cell"
 )
 
-var settingNames = []string{"name", "timezone", "date_order", "no_preference", "answer_window", "answer_margin", "confirm_window", "decimal_mark", "due_time"}
+var settingNames = []string{
+	"name", "timezone", "date_order", "no_preference", "answer_window", "answer_margin", "confirm_window", "decimal_mark", "due_time",
+	"reminder", "quiet_hours", "swap_notice",
+}
 
 func (l *loader) readSettings(now time.Time) {
 	s, seen := engine.DefaultSettings(), register{}
@@ -34,6 +39,18 @@ func (l *loader) readSettings(now time.Time) {
 			var err error
 			s.DueTime, err = cell.Clock(r.text("value"))
 			r.ok("value", err)
+		case "reminder":
+			if !isOff(r.text("value")) {
+				s.Reminder = *cmp.Or(r.duration("value"), new(time.Duration))
+			}
+		case "quiet_hours":
+			if !isOff(r.text("value")) {
+				var err error
+				s.QuietHours, err = cell.Hours(r.text("value"))
+				r.ok("value", err)
+			}
+		case "swap_notice":
+			s.SwapNotices = choice(r, "value", "choice", "yes", "no", "on", "off", "true", "false") != "" && !isOff(r.text("value"))
 		case "no_preference":
 			s.AskWithoutPreference = choice(r, "value", "choice", "owner", "ask") == "ask"
 		case "answer_window":
@@ -51,6 +68,10 @@ func (l *loader) readSettings(now time.Time) {
 	}
 	l.kitchen.Settings = s
 	l.calendar, _ = cell.NewCalendar(s, now) // zoneIn has reported a bad zone
+}
+
+func isOff(value string) bool {
+	return slices.Contains([]string{"no", "off", "none", "false"}, engine.Fold(value))
 }
 
 // zoneIn also tries the usual capitals, because "europe/london" is found on some systems and not on others.

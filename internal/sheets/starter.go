@@ -31,6 +31,9 @@ func WriteStarter(w io.Writer, now time.Time) error {
 			{"answer_window", "24h"},
 			{"answer_margin", "1h"},
 			{"confirm_window", "30m"},
+			{"reminder"},
+			{"quiet_hours"},
+			{"swap_notice", "no"},
 		},
 		Ingredients: {
 			{"raspberries", "kg", "0", "none"},

@@ -64,6 +64,9 @@ func (w writer) settings(s engine.Settings) {
 		{"confirm_window", durationOf(&s.ConfirmWindow)},
 		{"decimal_mark", s.DecimalMark},
 		{"due_time", s.DueTime},
+		{"reminder", unless(durationOf(new(time.Duration)), durationOf(&s.Reminder))},
+		{"quiet_hours", s.QuietHours},
+		{"swap_notice", yesNo(s.SwapNotices)},
 	}
 }
 

@@ -22,6 +22,7 @@ type (
 const (
 	CaseWorkflow  = "Case"
 	BatchWorkflow = "CaseBatch"
+	AlertWorkflow = "CaseAlerts"
 	Doorbell      = "doorbell"
 )
 
@@ -56,6 +57,9 @@ func (b Batch) WorkflowID() string {
 	return "case-" + string(b.Case) + "-batch-" + strconv.Itoa(b.Number)
 }
 
+// AlertWorkflowID returns the id of the workflow that tells the owners of a case.
+func AlertWorkflowID(id CaseID) string { return Batch{Case: id}.WorkflowID() + "-alerts" }
+
 // An Activity is the name of an activity, typed with what it takes and what it returns.
 type Activity[In, Out any] string
 
@@ -67,10 +71,12 @@ const (
 	MakePlan    Activity[CaseID, Standing]  = "MakePlan"
 	LapsePlan   Activity[CaseID, Standing]  = "LapsePlan"
 	ReviewBatch Activity[Batch, []Progress] = "ReviewBatch"
+	AlertOwners Activity[CaseID, int]       = "AlertOwners" // and say how many were
 
 	AskCustomer    Activity[AttemptID, Progress] = "AskCustomer"
 	HearAnswer     Activity[AttemptID, Progress] = "HearAnswer"
 	PromptCustomer Activity[AttemptID, Progress] = "PromptCustomer"
+	RemindCustomer Activity[AttemptID, Progress] = "RemindCustomer"
 	Revalidate     Activity[AttemptID, Progress] = "Revalidate"
 	AmendOrder     Activity[AttemptID, Progress] = "AmendOrder"
 	NotifyCustomer Activity[AttemptID, Progress] = "NotifyCustomer"
@@ -111,17 +117,19 @@ const (
 	Question Need = "question"
 	Answer   Need = "answer"
 	Prompt   Need = "prompt" // for a literal YES or NO
+	Reminder Need = "reminder"
 	Checks   Need = "checks"
 	Write    Need = "write"
-	Notice   Need = "notice" // that the question no longer applies
+	Notice   Need = "notice" // that the question no longer applies, or of an automatic swap
 	Nothing  Need = "nothing"
 )
 
 // Progress is where an attempt stands.
 type Progress struct {
-	Attempt  AttemptID      `json:"attempt"`
-	Order    engine.OrderID `json:"order"`
-	Needs    Need           `json:"needs"`
-	Deadline time.Time      `json:"deadline,omitzero"` // for the answer
-	Result   string         `json:"result,omitempty"`  // "recovered", or why not
+	Attempt    AttemptID      `json:"attempt"`
+	Order      engine.OrderID `json:"order"`
+	Needs      Need           `json:"needs"`
+	Deadline   time.Time      `json:"deadline,omitzero"`    // for the answer, or for the reminder of it
+	QuietUntil time.Time      `json:"quiet_until,omitzero"` // the message that it needs is not to go before this
+	Result     string         `json:"result,omitempty"`     // "recovered", or why not
 }

@@ -2,6 +2,7 @@ package words
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/internal/sheets/names"
@@ -10,7 +11,7 @@ import (
 // Some lists the first few of a number of things, and counts the rest.
 func Some[Name ~string](first []Name, total int) string {
 	if more := total - len(first); more > 0 {
-		first = append(first[:len(first):len(first)], Name(fmt.Sprint(more, " more")))
+		first = append(slices.Clip(first), Name(fmt.Sprint(more, " more")))
 	}
 	return names.Join(first, "and")
 }

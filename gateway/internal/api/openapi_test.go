@@ -165,9 +165,12 @@ func parameters(route route) any {
 		add(text, fmt.Sprintf("path:%q", found[1]))
 	}
 	for _, name := range route.query {
-		if name == "q" {
+		switch name {
+		case "q":
 			add(text, `query:"q" description:"Part of a customer, an order or an item."`)
-		} else {
+		case "customer", "order":
+			add(text, fmt.Sprintf("query:%q", name))
+		default:
 			add(number, fmt.Sprintf(`query:%q minimum:"1"`, name))
 		}
 	}

@@ -57,5 +57,12 @@ var routes = []route{
 	on("POST /tokens", staff.Decide, "makeToken", "Make a service token. It is shown only here.", (*call).makeToken),
 	on("DELETE /tokens/{token}", staff.Decide, "revokeToken", "Revoke a service token, by its name.", (*call).revokeToken),
 
+	on("GET /connections/own", staff.Decide, "showOwnAddresses", "Where you are told that a case needs you, and how that last went.", (*call).ownAddresses),
+	on("PATCH /connections/own", staff.Decide, "changeOwnAddresses", "Change your e-mail address, or leave Telegram.", (*call).changeOwnAddresses),
+	on("POST /connections/check", staff.Decide, "checkConnections", "Say what is wrong with Telegram, e-mail, the public address and the order system.", (*call).examine),
+	on("POST /invitations", staff.Vouch, "invite", "Make a link that binds a customer's Telegram chat, or an owner's own, once. It is shown only here.", (*call).invite),
+	on("GET /personal-data?customer&order", staff.Decide, "exportPersonalData", "All that is kept about one customer.", (*call).personalData),
+	on("POST /personal-data/erase", staff.Decide, "erasePersonalData", "Erase a customer who has no open order. The audit stays.", (*call).erase),
+
 	on("GET /practice/messages", staff.Vouch, "listMessages", "In practice only: the latest messages to customers, with their links.", (*call).phone),
 }

@@ -52,6 +52,9 @@ type card struct {
 	cases.OrderView
 }
 
+// Asks reports whether the plan on offer has a question for anybody.
+func (p casePage) Asks() bool { return p.Verdicts[engine.Ask] > 0 }
+
 // Cards returns the orders of the page.
 func (p casePage) Cards() []card {
 	cards := make([]card, len(p.Orders))

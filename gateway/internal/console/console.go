@@ -96,6 +96,13 @@ func Mount(e *echo.Echo, o *office.Office, stopping <-chan struct{}) {
 	act("/tokens", (*visit).makeToken)
 	act("/tokens/:token/revoke", (*visit).revokeToken)
 
+	page("/connections", (*visit).connectionsPage)
+	act("/connections/own", (*visit).changeOwnAddresses)
+	act("/connections/check", (*visit).examine)
+	act("/invitations", (*visit).invite)
+	add(http.MethodGet, "/personal-data", signedIn((*visit).personalData))
+	act("/personal-data/erase", (*visit).erase)
+
 	page("/practice/phone", (*visit).phonePage)
 }
 

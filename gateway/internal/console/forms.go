@@ -12,7 +12,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/promisepatch/promisepatch/internal/doctor"
 	"github.com/promisepatch/promisepatch/internal/problem"
+	"github.com/promisepatch/promisepatch/internal/reach"
 )
 
 // An action does what a form asks. It returns the page to go to, or nothing to stay on the form's own.
@@ -22,8 +24,15 @@ type action func(*visit) (next string, err error)
 type sent struct {
 	values  url.Values
 	refusal *problem.Error
-	shown   bool   // the refusal stands beside its field
-	token   string // one that has just been made
+	shown   bool // the refusal stands beside its field
+	made
+}
+
+// made is what a form has produced that is shown once and stored nowhere.
+type made struct {
+	token      string
+	invitation *reach.Invitation
+	report     *doctor.Report
 }
 
 type sentKey struct{}
@@ -41,7 +50,7 @@ func submit(do action) handler {
 		next, err := do(v)
 		refusal, isRefused := errors.AsType[*problem.Error](err)
 		switch v.sent.refusal = refusal; {
-		case isRefused || v.sent.token != "":
+		case isRefused || v.sent.made != made{}:
 			return v.showAgain()
 		case err != nil:
 			return err

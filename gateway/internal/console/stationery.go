@@ -32,7 +32,7 @@ const (
 	excludable, units           list = "excludable", "units"
 	rules, shows, produced      list = "rules", "shows", "produced"
 	dateOrders, unrecorded      list = "date-orders", "unrecorded"
-	decimalMarks                list = "decimal-marks"
+	decimalMarks, swapNotices   list = "decimal-marks", "swap-notices"
 )
 
 var fixedLists = map[list][]option{
@@ -47,6 +47,7 @@ var fixedLists = map[list][]option{
 	produced:     {{"yes", "Yes"}, {"no", "No, it needs nothing"}},
 	dateOrders:   {{"dmy", "Day first: 03/04 is 3 April"}, {"mdy", "Month first: 03/04 is 4 March"}},
 	decimalMarks: {{"point", "A point: 1.25"}, {"comma", "A comma: 1,25"}},
+	swapNotices:  {{"no", "Say nothing"}, {"yes", "Tell the customer"}},
 	unrecorded:   {{"owner", "Leave them to the owner"}, {"ask", "Ask them"}},
 	units:        optionsOf("kg", "g", "l", "ml", "each", "lb", "oz"),
 }
@@ -155,6 +156,9 @@ var stationeries = map[records.Kind]stationery{
 			{column: "answer_window", label: "The longest that a customer is given to answer"},
 			{column: "answer_margin", label: "The answer is needed this long before work starts"},
 			{column: "confirm_window", label: "A plan waits this long for approval"},
+			{column: "reminder", label: "Remind a customer once, this long before their deadline", hint: "Such as 1h. Empty for no reminder.", optional: true},
+			{column: "quiet_hours", label: "Do not write to customers between", hint: "Such as 21:00-08:00. What cannot wait is still sent.", optional: true},
+			{column: "swap_notice", label: "After a swap that needed no question", choices: swapNotices},
 			{column: "date_order", label: "Dates in your files", choices: dateOrders, optional: true},
 			{column: "due_time", label: "An order with a date and no time is due at", hint: "Such as 09:00.", optional: true},
 			{column: "decimal_mark", label: "Decimals in your files", choices: decimalMarks, optional: true},

@@ -16,6 +16,8 @@ import (
 
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/internal/cases"
+	"github.com/promisepatch/promisepatch/internal/channel"
+	"github.com/promisepatch/promisepatch/internal/doctor"
 	"github.com/promisepatch/promisepatch/internal/sheets/names"
 	"github.com/promisepatch/promisepatch/internal/step"
 	"github.com/promisepatch/promisepatch/internal/store/db"
@@ -44,6 +46,17 @@ func capital(text string) string {
 		return ""
 	}
 	return string(unicode.ToUpper(first)) + text[size:]
+}
+
+// sentenceOf makes one of a clause. An address keeps its case.
+func sentenceOf(clause string) string {
+	if first, _, _ := strings.Cut(clause, " "); !strings.ContainsAny(first, ":.") {
+		clause = capital(clause)
+	}
+	if strings.HasSuffix(clause, "?") {
+		return clause
+	}
+	return clause + "."
 }
 
 var english = message.NewPrinter(language.English)
@@ -227,6 +240,8 @@ func changeOf(c db.PlanChange) string {
 
 var events = map[db.Event]string{
 	db.EventReserved: "Set aside what its fix needs", db.EventAsked: "Sent the question", db.EventPrompted: "Asked for a plain yes or no",
+	db.EventReminded: "Sent a reminder", db.EventAnnounced: "Told the customer of the swap", db.EventErased: "Erased the customer's personal data",
+	db.EventWished: "The customer asked for the same next time", db.EventUnwished: "The customer took back their wish for next time",
 	db.EventNotified: "Told the customer that the question no longer applies", db.EventReplied: "Took down the customer's reply",
 	db.EventChecked: "Ran the ten checks", db.EventWriteSent: "Sent the change to the order system", db.EventAmended: "Read the change back",
 	db.EventMoved: "Moved it to another machine", db.EventLandedLate: "Found that the change had landed late", db.EventEscalated: "Held it for the owner",
@@ -256,4 +271,36 @@ func plainly(finding string, say words.Voice) string {
 		}
 		return say.When(at) + at.Format(":05")
 	})
+}
+
+var messageNames = map[step.Need]string{step.Question: "question", step.Prompt: "request for a yes or no", step.Reminder: "reminder", step.Notice: "notice"}
+
+// mailingOf says how the latest message to a customer has fared.
+func mailingOf(m *db.Mailing, say words.Voice) []label {
+	if !m.HeldUntil.IsZero() {
+		return []label{{fmt.Sprintf("The %s waits for the quiet hours to end, %s.", messageNames[m.Message], say.When(m.HeldUntil)), quiet}}
+	}
+	return triesOf(messageNames[m.Message], m.Tries, say)
+}
+
+func triesOf(message string, tries channel.Delivery, say words.Voice) []label {
+	lines := make([]label, len(tries))
+	for i, try := range tries {
+		by := strings.TrimSuffix(" by "+try.Channel.Title(), " by ")
+		switch {
+		case try.State == channel.Sent:
+			lines[i] = label{fmt.Sprintf("The %s was sent%s, %s.", message, by, say.When(try.Since)), quiet}
+		case tries.State() == channel.Sent:
+			lines[i] = label{fmt.Sprintf("Not%s: %s.", by, try.Why), quiet}
+		case try.State == channel.Retrying:
+			lines[i] = label{fmt.Sprintf("The %s has not gone%s yet, and is being tried again: %s.", message, by, try.Why), ask}
+		default:
+			lines[i] = label{fmt.Sprintf("The %s could not be sent%s: %s.", message, by, try.Why), owner}
+		}
+	}
+	return lines
+}
+
+func findingOf(state doctor.State) label {
+	return map[doctor.State]label{doctor.OK: {"Working", good}, doctor.Off: {"Not in use", quiet}, doctor.Wrong: {"Needs fixing", owner}}[state]
 }

@@ -14,10 +14,13 @@ import (
 	"github.com/promisepatch/promisepatch/internal/assistant"
 	"github.com/promisepatch/promisepatch/internal/cases"
 	"github.com/promisepatch/promisepatch/internal/day"
+	"github.com/promisepatch/promisepatch/internal/doctor"
 	"github.com/promisepatch/promisepatch/internal/imports"
 	"github.com/promisepatch/promisepatch/internal/link"
 	"github.com/promisepatch/promisepatch/internal/pgtext"
+	"github.com/promisepatch/promisepatch/internal/privacy"
 	"github.com/promisepatch/promisepatch/internal/problem"
+	"github.com/promisepatch/promisepatch/internal/reach"
 	"github.com/promisepatch/promisepatch/internal/records"
 	"github.com/promisepatch/promisepatch/internal/shop"
 	"github.com/promisepatch/promisepatch/internal/staff"
@@ -34,6 +37,10 @@ type Office struct {
 	Roster    *staff.Roster
 	Links     link.Signer
 	Assistant assistant.Assistant
+
+	Switchboard reach.Switchboard
+	Registry    privacy.Registry
+	Doctor      doctor.Doctor
 
 	Patience   time.Duration // how long a report waits for its plan before it is answered as it stands
 	PublicURL  string

@@ -1,4 +1,4 @@
-// Package telegram sends messages through Telegram's Bot API.
+// Package telegram sends and receives messages through Telegram's Bot API.
 package telegram
 
 import (
@@ -6,11 +6,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"net/http"
 	"net/url"
 	"regexp"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 
 	tgbotapi "github.com/go-telegram-bot-api/telegram-bot-api/v5"
@@ -23,18 +25,22 @@ import (
 const (
 	officialURL = "https://api.telegram.org"
 	timeout     = 10 * time.Second
-	perSecond   = 30 // Telegram's limit for one bot, over all chats
+	perSecond   = 30          // Telegram's limit for one bot, over all chats
+	chatGap     = time.Second // and for one chat
 )
 
 var tokenForm = regexp.MustCompile(`^\d+:[\w-]+$`)
 
-// A Bot is a [channel.Channel]. It keeps to the overall rate by itself. The limit for a single chat
-// comes back as a [channel.BusyError], so that only that chat waits.
+// A Bot is a [channel.Channel]. It keeps to Telegram's rates by itself.
 type Bot struct {
 	endpoint string // a format, of the token and the method
 	token    string
+	isRemote bool
 	http     *http.Client
 	pace     *rate.Limiter
+
+	mu    sync.Mutex
+	turns map[int64]time.Time // when each chat may next be written to
 }
 
 var _ channel.Channel = (*Bot)(nil)
@@ -43,7 +49,8 @@ var _ channel.Channel = (*Bot)(nil)
 // no request, so the kitchen can start while Telegram is down.
 func New(baseURL, token string) (*Bot, error) {
 	baseURL = strings.TrimRight(cmp.Or(baseURL, officialURL), "/")
-	if u, err := url.Parse(baseURL); err != nil || !outbound.IsPrivate(u) || strings.ContainsAny(baseURL, "?#") {
+	u, err := url.Parse(baseURL)
+	if err != nil || !outbound.IsPrivate(u) || strings.ContainsAny(baseURL, "?#") {
 		return nil, errors.New("the Telegram URL must look like " + officialURL + "; http:// is only for this computer")
 	}
 	if !tokenForm.MatchString(token) {
@@ -53,9 +60,17 @@ func New(baseURL, token string) (*Bot, error) {
 		endpoint: strings.ReplaceAll(baseURL, "%", "%%") + "/bot%s/%s",
 		token:    token,
 		pace:     rate.NewLimiter(perSecond, 1),
-		http:     outbound.NewClient(timeout, perSecond),
+		isRemote: !outbound.IsLoopback(u.Hostname()),
+		http:     outbound.NewClient(0, perSecond), // each call has its own timeout
+		turns:    map[int64]time.Time{},
 	}, nil
 }
+
+// Kind implements [channel.Channel].
+func (*Bot) Kind() channel.Kind { return channel.Telegram }
+
+// IsRemote implements [channel.Channel].
+func (b *Bot) IsRemote() bool { return b.isRemote }
 
 // Send implements [channel.Channel]. A long text goes as several messages, and a second try sends
 // them all again.
@@ -63,11 +78,11 @@ func (b *Bot) Send(ctx context.Context, m channel.Message) error {
 	// Only a number will do: a bot takes an @name for a public channel, where anyone could use the link.
 	chat, err := strconv.ParseInt(strings.TrimSpace(m.To), 10, 64)
 	if err != nil || chat == 0 {
-		return fmt.Errorf("%w: the Telegram address is not a numeric chat id", channel.ErrUnreachable)
+		return channel.Refusal("the Telegram address is not a numeric chat id")
 	}
 	parts := split(m.Text)
 	if len(parts) == 0 {
-		return fmt.Errorf("%w: Telegram takes no empty message", channel.ErrUnreachable)
+		return channel.Refusal("Telegram takes no empty message")
 	}
 	for _, part := range parts {
 		if err := b.send(ctx, chat, part); err != nil {
@@ -78,18 +93,27 @@ func (b *Bot) Send(ctx context.Context, m channel.Message) error {
 }
 
 func (b *Bot) send(ctx context.Context, chat int64, text string) error {
+	select {
+	case <-time.After(b.takeTurn(chat)):
+	case <-ctx.Done():
+	}
 	if err := b.pace.Wait(ctx); err != nil {
-		return fmt.Errorf("wait for a turn at Telegram: %w", err)
+		return fmt.Errorf("waiting for a turn at Telegram: %w", err)
 	}
-	message := tgbotapi.NewMessage(chat, text)
-	message.DisableWebPagePreview = true // a preview would have Telegram open the customer's link
+	// A preview would have Telegram open the customer's link. The library knows only an older way to say so.
+	_, err := request[tgbotapi.Message](ctx, b, timeout, "sendMessage", tgbotapi.Params{
+		"chat_id": strconv.FormatInt(chat, 10), "text": text, "link_preview_options": `{"is_disabled":true}`,
+	})
+	return err
+}
 
-	// The library's constructors call getMe and its methods take no context, so each call gets its own.
-	call := &call{ctx: ctx, http: b.http}
-	api := &tgbotapi.BotAPI{Token: b.token, Client: call}
-	api.SetAPIEndpoint(b.endpoint)
-	if _, err := api.Request(message); err != nil {
-		return call.explain(err)
-	}
-	return nil
+// takeTurn returns how long a message to a chat has to wait.
+func (b *Bot) takeTurn(chat int64) time.Duration {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	now := time.Now()
+	maps.DeleteFunc(b.turns, func(_ int64, next time.Time) bool { return next.Before(now) })
+	turn := cmp.Or(b.turns[chat], now)
+	b.turns[chat] = turn.Add(chatGap)
+	return turn.Sub(now)
 }

@@ -87,9 +87,8 @@ func TestBotConforms(t *testing.T) {
 func TestTheOnlyRequestIsPlainTextWithoutAPreview(t *testing.T) {
 	bot := botOf(t, func(w http.ResponseWriter, r *http.Request) {
 		assert.NoError(t, r.ParseForm())
-		r.PostForm.Del("entities") // the library always sends null
 		assert.Equal(t, "/bot"+testToken+"/sendMessage", r.URL.Path)
-		assert.Equal(t, url.Values{"chat_id": {hello.To}, "text": {hello.Text}, "disable_web_page_preview": {"true"}}, r.PostForm)
+		assert.Equal(t, url.Values{"chat_id": {hello.To}, "text": {hello.Text}, "link_preview_options": {`{"is_disabled":true}`}}, r.PostForm)
 		accepting(w, r)
 	})
 	require.NoError(t, bot.Send(t.Context(), hello))
@@ -186,4 +185,38 @@ func TestALongTextBreaksWhereItDoesLeastHarm(t *testing.T) {
 	} {
 		assert.Equal(t, want, split(text))
 	}
+}
+
+func TestOneChatGetsAMessageASecondAndHoldsUpNoOther(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		bot, began := botInMemory(t, inMemory(accepting)), time.Now()
+		var senders sync.WaitGroup
+		for range 3 {
+			senders.Go(func() { assert.NoError(t, bot.Send(t.Context(), hello)) })
+		}
+		synctest.Wait()
+		require.NoError(t, bot.Send(t.Context(), channel.Message{To: "2", Text: "another"}))
+		assert.Less(t, time.Since(began), chatGap/10)
+		senders.Wait()
+		assert.Equal(t, 2*chatGap, time.Since(began))
+	})
+}
+
+func TestOnlyPrivateChatsAreHeardAndEachOnce(t *testing.T) {
+	bot, server := standIn(t)
+	server.Type(-5, "in a group")
+	server.Type(7, "/stop")
+	updates, err := bot.Updates(t.Context(), 0)
+	require.NoError(t, err)
+	assert.Equal(t, []Update{{ID: 1}, {2, "7", "/stop"}}, updates)
+	server.Type(7, "yes")
+	updates, err = bot.Updates(t.Context(), 3)
+	require.NoError(t, err)
+	assert.Equal(t, []Update{{3, "7", "yes"}}, updates)
+}
+
+func TestAProbeFindsAWebhookThatWouldKeepPeopleFromJoining(t *testing.T) {
+	_, err := botOf(t, answering(http.StatusOK, `{"ok": true, "result": {"username": "oak_bot", "url": "https://private.example"}}`)).Probe(t.Context())
+	require.ErrorContains(t, err, "@oak_bot has a webhook")
+	assertDiscreet(t, err)
 }

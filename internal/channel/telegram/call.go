@@ -3,6 +3,7 @@ package telegram
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"net/http"
@@ -15,7 +16,25 @@ import (
 	"github.com/promisepatch/promisepatch/internal/outbound"
 )
 
-const maxAnswerBytes = 1 << 20
+const maxAnswerBytes = 8 << 20
+
+// request calls one method. The library's constructors call getMe and its methods take no context,
+// so each request gets a client of its own.
+func request[Result any](ctx context.Context, b *Bot, limit time.Duration, method string, params tgbotapi.Params) (result Result, err error) {
+	ctx, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+	call := &call{ctx: ctx, http: b.http}
+	api := &tgbotapi.BotAPI{Token: b.token, Client: call}
+	api.SetAPIEndpoint(b.endpoint)
+	response, err := api.MakeRequest(method, params)
+	if err == nil {
+		err = json.Unmarshal(response.Result, &result)
+	}
+	if err != nil {
+		return result, call.explain(err)
+	}
+	return result, nil
+}
 
 // A call is the library's HTTP client for one request. It adds the context, and notes what the
 // library throws away.
@@ -41,7 +60,7 @@ func (c *call) Do(request *http.Request) (*http.Response, error) {
 // on a proxy's error page says nothing about the customer.
 var permanent = map[int]string{
 	http.StatusBadRequest:   "Telegram knows no such chat, or will not take the message",
-	http.StatusUnauthorized: "Telegram refuses the bot's token",
+	http.StatusUnauthorized: "Telegram refuses the bot's token; @BotFather shows the current one",
 	http.StatusForbidden:    "they have blocked the bot, or have not pressed Start",
 	http.StatusNotFound:     "Telegram knows no such bot",
 }
@@ -54,11 +73,14 @@ func (c *call) explain(err error) error {
 		refusal = &tgbotapi.Error{}
 	}
 	if reason := permanent[refusal.Code]; reason != "" {
-		return fmt.Errorf("%w: %s", channel.ErrUnreachable, reason)
+		return channel.Refusal("%s", reason)
 	}
 	status := cmp.Or(refusal.Code, c.status)
 	if status == http.StatusTooManyRequests {
 		return &channel.BusyError{RetryAfter: time.Duration(max(refusal.RetryAfter, c.retryAfter, 1)) * time.Second}
+	}
+	if status == http.StatusConflict {
+		return errors.New("another program is reading this bot's messages; give PromisePatch a bot of its own")
 	}
 	if cause := outbound.SafeCause(err); cause != nil {
 		return fmt.Errorf("no answer from Telegram: %w", cause)

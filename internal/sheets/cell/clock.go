@@ -34,6 +34,20 @@ func Clock(text string) (string, error) {
 	return fmt.Sprintf("%02d:%02d", hour, minute), nil
 }
 
+var span = regexp.MustCompile(`^(.+?) ?(?:-|–|to) ?(.+)$`)
+
+// Hours reads a part of every day, which may go past midnight, and returns it as "21:00-08:00".
+func Hours(text string) (string, error) {
+	if m := span.FindStringSubmatch(engine.Fold(text)); m != nil {
+		from, badFrom := Clock(m[1])
+		to, badTo := Clock(m[2])
+		if badFrom == nil && badTo == nil && from != to {
+			return from + "-" + to, nil
+		}
+	}
+	return "", fmt.Errorf("'%s' is not two times of day; write them as 21:00-08:00, or 9 pm to 8 am", text)
+}
+
 var smallHour = regexp.MustCompile(` [1-5][:.]\d\d$`)
 
 // MayMeanAfternoon reports whether a date ends in a time such as 2:30, which people write for half past two pm.

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/channel"
 )
 
 const addChecklist = `-- name: AddChecklist :exec
@@ -18,21 +19,6 @@ INSERT INTO checklists (attempt_id, checklist) VALUES ($1, $2)
 
 func (q *Queries) AddChecklist(ctx context.Context, attemptID AttemptID, checklist engine.Checklist) error {
 	_, err := q.db.Exec(ctx, addChecklist, attemptID, checklist)
-	return err
-}
-
-const addMessage = `-- name: AddMessage :exec
-INSERT INTO messages (attempt_id, at, words) VALUES ($1, $2, $3)
-`
-
-type AddMessageParams struct {
-	AttemptID AttemptID
-	At        time.Time
-	Words     string
-}
-
-func (q *Queries) AddMessage(ctx context.Context, arg AddMessageParams) error {
-	_, err := q.db.Exec(ctx, addMessage, arg.AttemptID, arg.At, arg.Words)
 	return err
 }
 
@@ -64,7 +50,7 @@ func (q *Queries) AddReply(ctx context.Context, arg AddReplyParams) error {
 }
 
 const agreements = `-- name: Agreements :many
-SELECT attempt_id, case_id, order_id, plan_id, batch, proposal, recipient, state, ending, asked, prompt_due, notice_by, second_word, etag, checked_at, writes, abandoned, terms, opened_at, turn FROM attempts WHERE order_id = ANY ($1::text[]) AND terms <> '' AND state = 'recovered' ORDER BY opened_at
+SELECT attempt_id, case_id, order_id, plan_id, batch, proposal, recipient, mailing, state, ending, asked, prompt_due, remind_at, notice_by, wish, second_word, etag, checked_at, writes, abandoned, terms, opened_at, turn FROM attempts WHERE order_id = ANY ($1::text[]) AND terms <> '' AND state = 'recovered' ORDER BY opened_at
 `
 
 func (q *Queries) Agreements(ctx context.Context, orders []string) ([]Attempt, error) {
@@ -84,11 +70,14 @@ func (q *Queries) Agreements(ctx context.Context, orders []string) ([]Attempt, e
 			&i.Batch,
 			&i.Proposal,
 			&i.Recipient,
+			&i.Mailing,
 			&i.State,
 			&i.Ending,
 			&i.Asked,
 			&i.PromptDue,
+			&i.RemindAt,
 			&i.NoticeBy,
+			&i.Wish,
 			&i.SecondWord,
 			&i.ETag,
 			&i.CheckedAt,
@@ -109,7 +98,7 @@ func (q *Queries) Agreements(ctx context.Context, orders []string) ([]Attempt, e
 }
 
 const attempt = `-- name: Attempt :one
-SELECT attempt_id, case_id, order_id, plan_id, batch, proposal, recipient, state, ending, asked, prompt_due, notice_by, second_word, etag, checked_at, writes, abandoned, terms, opened_at, turn FROM attempts WHERE attempt_id = $1
+SELECT attempt_id, case_id, order_id, plan_id, batch, proposal, recipient, mailing, state, ending, asked, prompt_due, remind_at, notice_by, wish, second_word, etag, checked_at, writes, abandoned, terms, opened_at, turn FROM attempts WHERE attempt_id = $1
 `
 
 func (q *Queries) Attempt(ctx context.Context, attemptID AttemptID) (Attempt, error) {
@@ -123,11 +112,14 @@ func (q *Queries) Attempt(ctx context.Context, attemptID AttemptID) (Attempt, er
 		&i.Batch,
 		&i.Proposal,
 		&i.Recipient,
+		&i.Mailing,
 		&i.State,
 		&i.Ending,
 		&i.Asked,
 		&i.PromptDue,
+		&i.RemindAt,
 		&i.NoticeBy,
+		&i.Wish,
 		&i.SecondWord,
 		&i.ETag,
 		&i.CheckedAt,
@@ -141,7 +133,7 @@ func (q *Queries) Attempt(ctx context.Context, attemptID AttemptID) (Attempt, er
 }
 
 const attemptsOn = `-- name: AttemptsOn :many
-SELECT attempt_id, case_id, order_id, plan_id, batch, proposal, recipient, state, ending, asked, prompt_due, notice_by, second_word, etag, checked_at, writes, abandoned, terms, opened_at, turn FROM attempts WHERE order_id = $1 ORDER BY opened_at, attempt_id
+SELECT attempt_id, case_id, order_id, plan_id, batch, proposal, recipient, mailing, state, ending, asked, prompt_due, remind_at, notice_by, wish, second_word, etag, checked_at, writes, abandoned, terms, opened_at, turn FROM attempts WHERE order_id = $1 ORDER BY opened_at, attempt_id
 `
 
 func (q *Queries) AttemptsOn(ctx context.Context, orderID engine.OrderID) ([]Attempt, error) {
@@ -161,11 +153,14 @@ func (q *Queries) AttemptsOn(ctx context.Context, orderID engine.OrderID) ([]Att
 			&i.Batch,
 			&i.Proposal,
 			&i.Recipient,
+			&i.Mailing,
 			&i.State,
 			&i.Ending,
 			&i.Asked,
 			&i.PromptDue,
+			&i.RemindAt,
 			&i.NoticeBy,
+			&i.Wish,
 			&i.SecondWord,
 			&i.ETag,
 			&i.CheckedAt,
@@ -281,7 +276,7 @@ func (q *Queries) EndAgreementsOn(ctx context.Context, orderID engine.OrderID) e
 const isAnyAttemptBusy = `-- name: IsAnyAttemptBusy :one
 SELECT EXISTS (
     SELECT FROM attempts a WHERE a.case_id = $1 AND (a.state = 'writing' OR a.notice_by IS NOT NULL OR a.state = 'open' AND (
-        NOT a.asked OR a.prompt_due OR EXISTS (SELECT FROM replies r WHERE r.attempt_id = a.attempt_id AND r.decides)))
+        NOT a.asked OR a.prompt_due OR a.remind_at <= now() OR EXISTS (SELECT FROM replies r WHERE r.attempt_id = a.attempt_id AND r.decides)))
 )
 `
 
@@ -354,71 +349,6 @@ func (q *Queries) LatestChecklists(ctx context.Context, caseID engine.CaseID, or
 	return items, nil
 }
 
-const latestMessages = `-- name: LatestMessages :many
-SELECT m.at, m.words, a.attempt_id, a.proposal FROM messages m JOIN attempts a USING (attempt_id) ORDER BY m.message_no DESC LIMIT $1
-`
-
-type LatestMessagesRow struct {
-	At        time.Time
-	Words     string
-	AttemptID AttemptID
-	Proposal  engine.Proposal
-}
-
-func (q *Queries) LatestMessages(ctx context.Context, limit int32) ([]LatestMessagesRow, error) {
-	rows, err := q.db.Query(ctx, latestMessages, limit)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	var items []LatestMessagesRow
-	for rows.Next() {
-		var i LatestMessagesRow
-		if err := rows.Scan(
-			&i.At,
-			&i.Words,
-			&i.AttemptID,
-			&i.Proposal,
-		); err != nil {
-			return nil, err
-		}
-		items = append(items, i)
-	}
-	if err := rows.Err(); err != nil {
-		return nil, err
-	}
-	return items, nil
-}
-
-const messages = `-- name: Messages :many
-SELECT at, words FROM messages WHERE attempt_id = $1 ORDER BY message_no
-`
-
-type MessagesRow struct {
-	At    time.Time
-	Words string
-}
-
-func (q *Queries) Messages(ctx context.Context, attemptID AttemptID) ([]MessagesRow, error) {
-	rows, err := q.db.Query(ctx, messages, attemptID)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	var items []MessagesRow
-	for rows.Next() {
-		var i MessagesRow
-		if err := rows.Scan(&i.At, &i.Words); err != nil {
-			return nil, err
-		}
-		items = append(items, i)
-	}
-	if err := rows.Err(); err != nil {
-		return nil, err
-	}
-	return items, nil
-}
-
 type OpenAttemptsParams struct {
 	AttemptID AttemptID
 	CaseID    engine.CaseID
@@ -426,7 +356,6 @@ type OpenAttemptsParams struct {
 	PlanID    engine.PlanID
 	Batch     int
 	Proposal  engine.Proposal
-	Recipient string
 }
 
 const openRequests = `-- name: OpenRequests :many
@@ -568,7 +497,7 @@ func (q *Queries) Replies(ctx context.Context, attemptID AttemptID) ([]Reply, er
 
 const saveAttempt = `-- name: SaveAttempt :exec
 UPDATE attempts SET state = $2, ending = $3, asked = $4, prompt_due = $5, notice_by = $6, second_word = $7, etag = $8,
-    checked_at = $9, writes = $10, abandoned = $11, terms = $12
+    checked_at = $9, writes = $10, abandoned = $11, terms = $12, recipient = $13, mailing = $14, remind_at = $15, wish = $16
 WHERE attempt_id = $1
 `
 
@@ -585,6 +514,10 @@ type SaveAttemptParams struct {
 	Writes     int
 	Abandoned  bool
 	Terms      engine.Digest
+	Recipient  channel.Addresses
+	Mailing    Mailing
+	RemindAt   *time.Time
+	Wish       Wish
 }
 
 func (q *Queries) SaveAttempt(ctx context.Context, arg SaveAttemptParams) error {
@@ -601,12 +534,16 @@ func (q *Queries) SaveAttempt(ctx context.Context, arg SaveAttemptParams) error 
 		arg.Writes,
 		arg.Abandoned,
 		arg.Terms,
+		arg.Recipient,
+		arg.Mailing,
+		arg.RemindAt,
+		arg.Wish,
 	)
 	return err
 }
 
 const takeTurnOnAttempt = `-- name: TakeTurnOnAttempt :one
-UPDATE attempts SET turn = turn + 1 WHERE attempt_id = $1 RETURNING attempt_id, case_id, order_id, plan_id, batch, proposal, recipient, state, ending, asked, prompt_due, notice_by, second_word, etag, checked_at, writes, abandoned, terms, opened_at, turn
+UPDATE attempts SET turn = turn + 1 WHERE attempt_id = $1 RETURNING attempt_id, case_id, order_id, plan_id, batch, proposal, recipient, mailing, state, ending, asked, prompt_due, remind_at, notice_by, wish, second_word, etag, checked_at, writes, abandoned, terms, opened_at, turn
 `
 
 func (q *Queries) TakeTurnOnAttempt(ctx context.Context, attemptID AttemptID) (Attempt, error) {
@@ -620,11 +557,14 @@ func (q *Queries) TakeTurnOnAttempt(ctx context.Context, attemptID AttemptID) (A
 		&i.Batch,
 		&i.Proposal,
 		&i.Recipient,
+		&i.Mailing,
 		&i.State,
 		&i.Ending,
 		&i.Asked,
 		&i.PromptDue,
+		&i.RemindAt,
 		&i.NoticeBy,
+		&i.Wish,
 		&i.SecondWord,
 		&i.ETag,
 		&i.CheckedAt,
@@ -670,7 +610,7 @@ func (q *Queries) UnansweredAmong(ctx context.Context, caseID engine.CaseID, ord
 }
 
 const unfinishedAttempts = `-- name: UnfinishedAttempts :many
-SELECT attempt_id, case_id, order_id, plan_id, batch, proposal, recipient, state, ending, asked, prompt_due, notice_by, second_word, etag, checked_at, writes, abandoned, terms, opened_at, turn FROM attempts WHERE case_id = $1 AND batch = $2 AND (state IN ('open', 'writing') OR notice_by IS NOT NULL)
+SELECT attempt_id, case_id, order_id, plan_id, batch, proposal, recipient, mailing, state, ending, asked, prompt_due, remind_at, notice_by, wish, second_word, etag, checked_at, writes, abandoned, terms, opened_at, turn FROM attempts WHERE case_id = $1 AND batch = $2 AND (state IN ('open', 'writing') OR notice_by IS NOT NULL)
 ORDER BY order_id, attempt_id
 `
 
@@ -691,11 +631,14 @@ func (q *Queries) UnfinishedAttempts(ctx context.Context, caseID engine.CaseID, 
 			&i.Batch,
 			&i.Proposal,
 			&i.Recipient,
+			&i.Mailing,
 			&i.State,
 			&i.Ending,
 			&i.Asked,
 			&i.PromptDue,
+			&i.RemindAt,
 			&i.NoticeBy,
+			&i.Wish,
 			&i.SecondWord,
 			&i.ETag,
 			&i.CheckedAt,
@@ -733,6 +676,32 @@ func (q *Queries) UnfinishedBatches(ctx context.Context, caseID engine.CaseID) (
 			return nil, err
 		}
 		items = append(items, batch)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const wishesToKeep = `-- name: WishesToKeep :many
+SELECT attempt_id FROM attempts w WHERE wish = 'pending' AND state = 'recovered' AND NOT EXISTS (
+    SELECT FROM attempts a WHERE a.state IN ('open', 'writing') AND a.proposal -> 'basis' -> 'customer' = w.proposal -> 'basis' -> 'customer')
+`
+
+// Not while the customer has another fix under way, which a new preference would make stale.
+func (q *Queries) WishesToKeep(ctx context.Context) ([]AttemptID, error) {
+	rows, err := q.db.Query(ctx, wishesToKeep)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []AttemptID
+	for rows.Next() {
+		var attempt_id AttemptID
+		if err := rows.Scan(&attempt_id); err != nil {
+			return nil, err
+		}
+		items = append(items, attempt_id)
 	}
 	if err := rows.Err(); err != nil {
 		return nil, err

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5"
+
 	"github.com/promisepatch/promisepatch/engine"
 )
 
@@ -182,7 +183,7 @@ func (b *SaveDeliveryLinesBatchResults) Close() error {
 
 const saveOrders = `-- name: SaveOrders :batchexec
 INSERT INTO orders (order_id, version, state, contact, due, notes, lines, saved_at) VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
-ON CONFLICT (order_id) DO UPDATE SET version = $2, state = $3, contact = $4, due = $5, notes = $6, lines = $7, saved_at = $8
+ON CONFLICT (order_id) DO UPDATE SET version = $2, state = $3, contact = $4, due = $5, notes = $6, lines = $7, saved_at = $8, erased = orders.erased AND $3 <> 'open'
 `
 
 type SaveOrdersBatchResults struct {

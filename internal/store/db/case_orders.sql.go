@@ -302,10 +302,10 @@ func (q *Queries) Escalate(ctx context.Context, arg EscalateParams) error {
 
 const escalations = `-- name: Escalations :many
 SELECT case_id, order_id, position, state, proposal, escalation, in_charge, held, disputed, closed_out, joined, makeable, resolution FROM case_orders WHERE in_charge AND state = 'escalated'
-ORDER BY coalesce(proposal ->> 'starts', proposal ->> 'due')::timestamptz NULLS FIRST, order_id LIMIT $1 OFFSET $2
+ORDER BY escalation <> 'unreachable', coalesce(proposal ->> 'starts', proposal ->> 'due')::timestamptz NULLS FIRST, order_id LIMIT $1 OFFSET $2
 `
 
-// The soonest to be needed come first: by when their work was to start, or else by when it is due.
+// Calls to make come first, and then the soonest to be needed: by when their work was to start, or else by when it is due.
 func (q *Queries) Escalations(ctx context.Context, limit int32, offset int32) ([]CaseOrder, error) {
 	rows, err := q.db.Query(ctx, escalations, limit, offset)
 	if err != nil {

@@ -4,6 +4,8 @@ import (
 	"time"
 
 	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/channel"
+	"github.com/promisepatch/promisepatch/internal/step"
 )
 
 // The documents that jsonb columns hold, where the engine has no type for them.
@@ -64,4 +66,11 @@ type Tap struct {
 	Start time.Time        `json:"start,omitzero"`
 	End   time.Time        `json:"end,omitzero"`
 	Used  []engine.Need    `json:"used,omitempty"`
+}
+
+// A Mailing is how one message to a customer stands.
+type Mailing struct {
+	Message   step.Need        `json:"message,omitempty"`
+	HeldUntil time.Time        `json:"held_until,omitzero"` // by quiet hours
+	Tries     channel.Delivery `json:"tries,omitempty"`
 }

@@ -21,7 +21,7 @@ func (q *Queries) AddLookDue(ctx context.Context, caseID engine.CaseID) error {
 }
 
 const doorbells = `-- name: Doorbells :many
-SELECT doorbell_no, case_id, attempt_id, batch, import_id FROM doorbells ORDER BY doorbell_no LIMIT $1
+SELECT doorbell_no, case_id, attempt_id, batch, import_id, is_alert FROM doorbells ORDER BY doorbell_no LIMIT $1
 `
 
 func (q *Queries) Doorbells(ctx context.Context, limit int32) ([]Doorbell, error) {
@@ -39,6 +39,7 @@ func (q *Queries) Doorbells(ctx context.Context, limit int32) ([]Doorbell, error
 			&i.AttemptID,
 			&i.Batch,
 			&i.ImportID,
+			&i.IsAlert,
 		); err != nil {
 			return nil, err
 		}

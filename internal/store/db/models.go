@@ -8,17 +8,35 @@ import (
 	"time"
 
 	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/channel"
 	"github.com/promisepatch/promisepatch/internal/intake"
 	"github.com/promisepatch/promisepatch/internal/merge"
 	"github.com/promisepatch/promisepatch/internal/sheets"
 	"github.com/promisepatch/promisepatch/internal/step"
 )
 
+type Alert struct {
+	CaseID   engine.CaseID
+	Kind     AlertKind
+	Round    int
+	UserName string
+	OwedAt   time.Time
+	Delivery channel.Delivery
+	Settled  bool
+}
+
 type Approval struct {
 	PlanID     engine.PlanID
 	ApprovedBy string
 	ApprovedAt time.Time
 	SpentAt    *time.Time
+}
+
+type Aside struct {
+	AttemptID AttemptID
+	UpdateID  int64
+	At        time.Time
+	Words     string
 }
 
 type Attempt struct {
@@ -28,12 +46,15 @@ type Attempt struct {
 	PlanID     engine.PlanID
 	Batch      int
 	Proposal   engine.Proposal
-	Recipient  string
+	Recipient  channel.Addresses
+	Mailing    Mailing
 	State      AttemptState
 	Ending     Ending
 	Asked      bool
 	PromptDue  bool
+	RemindAt   *time.Time
 	NoticeBy   *time.Time
+	Wish       Wish
 	SecondWord Ending
 	ETag       string
 	CheckedAt  *time.Time
@@ -149,6 +170,7 @@ type Doorbell struct {
 	AttemptID  AttemptID
 	Batch      int
 	ImportID   step.ImportID
+	IsAlert    bool
 }
 
 type Edit struct {
@@ -204,6 +226,13 @@ type Installation struct {
 	InstallationID string
 }
 
+type Invitation struct {
+	CodeDigest []byte
+	CustomerNo *int64
+	UserName   *string
+	ExpiresAt  time.Time
+}
+
 type Kitchen struct {
 	TheOnly       bool
 	Catalog       engine.Catalog
@@ -235,6 +264,7 @@ type Message struct {
 	MessageNo int64
 	AttemptID AttemptID
 	At        time.Time
+	Channel   channel.Kind
 	Words     string
 }
 
@@ -258,6 +288,7 @@ type Order struct {
 	Notes   string
 	Lines   []engine.Line
 	SavedAt time.Time
+	Erased  bool
 }
 
 type PasswordTry struct {
@@ -333,6 +364,8 @@ type User struct {
 	PasswordHash  string
 	PasswordSetAt time.Time
 	Disabled      bool
+	Telegram      string
+	Email         string
 }
 
 type Waiver struct {

@@ -276,7 +276,7 @@ func (q *Queries) Tokens(ctx context.Context) ([]TokensRow, error) {
 }
 
 const user = `-- name: User :one
-SELECT name, folded, role, password_hash, password_set_at, disabled FROM users WHERE folded = $1
+SELECT name, folded, role, password_hash, password_set_at, disabled, telegram, email FROM users WHERE folded = $1
 `
 
 func (q *Queries) User(ctx context.Context, folded string) (User, error) {
@@ -289,6 +289,8 @@ func (q *Queries) User(ctx context.Context, folded string) (User, error) {
 		&i.PasswordHash,
 		&i.PasswordSetAt,
 		&i.Disabled,
+		&i.Telegram,
+		&i.Email,
 	)
 	return i, err
 }

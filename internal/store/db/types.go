@@ -107,6 +107,24 @@ const (
 // IsGoodNews reports whether an attempt ended because its order can be made as it is.
 func (e Ending) IsGoodNews() bool { return e == EndCorrected || e == EndUnneeded }
 
+// A Wish is how a customer's "do the same next time" stands. It is empty if they have made none.
+type Wish string
+
+// The states of a wish.
+const (
+	WishPending Wish = "pending"
+	WishKept    Wish = "kept" // as a preference
+)
+
+// An AlertKind is what an owner is told of.
+type AlertKind string
+
+// The kinds of alert.
+const (
+	AlertPlan   AlertKind = "plan"   // is waiting for approval
+	AlertOrders AlertKind = "orders" // need her
+)
+
 // An Event is a kind of entry in the audit.
 type Event string
 
@@ -126,7 +144,11 @@ const (
 	EventReserved   Event = "reserved"
 	EventAsked      Event = "asked"
 	EventPrompted   Event = "prompted"
-	EventNotified   Event = "notified"
+	EventReminded   Event = "reminded"
+	EventNotified   Event = "notified"  // that the question no longer applies
+	EventAnnounced  Event = "announced" // an automatic swap
+	EventWished     Event = "wished"    // for the same next time
+	EventUnwished   Event = "unwished"
 	EventReplied    Event = "replied"
 	EventChecked    Event = "checked"
 	EventWriteSent  Event = "write_sent"
@@ -160,6 +182,9 @@ const (
 	EventEdited   Event = "records_edited" // the detail is the kind of record
 	EventImported Event = "imported"       // the detail is the import
 	EventExported Event = "exported"
+
+	EventDisclosed Event = "personal_data_exported"
+	EventErased    Event = "personal_data_erased"
 )
 
 // A Role says what somebody may do.

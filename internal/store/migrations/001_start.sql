@@ -62,7 +62,8 @@ CREATE TABLE orders (
     due      timestamptz,
     notes    text NOT NULL,
     lines    jsonb,
-    saved_at timestamptz NOT NULL
+    saved_at timestamptz NOT NULL,
+    erased   boolean NOT NULL DEFAULT false -- while it stays closed, its customer and notes are not read again
 );
 CREATE INDEX ON orders (order_id) WHERE state = 'open';
 
@@ -129,7 +130,9 @@ CREATE TABLE users (
     role            text NOT NULL CHECK (role IN ('owner', 'worker', 'observer')),
     password_hash   text NOT NULL,
     password_set_at timestamptz NOT NULL,
-    disabled        boolean NOT NULL DEFAULT false
+    disabled        boolean NOT NULL DEFAULT false,
+    telegram        text NOT NULL DEFAULT '', -- where an owner is told that a case needs her
+    email           text NOT NULL DEFAULT ''
 );
 
 CREATE TABLE sessions (
@@ -266,12 +269,15 @@ CREATE TABLE attempts (
     plan_id     text NOT NULL REFERENCES approvals,
     batch       integer NOT NULL, -- which child workflow runs it; 0 for the case's own
     proposal    jsonb NOT NULL,
-    recipient   text NOT NULL,
+    recipient   jsonb NOT NULL DEFAULT '{}',    -- where its customer is written to
+    mailing     jsonb NOT NULL DEFAULT '{}',    -- how its latest message has fared
     state       text NOT NULL DEFAULT 'open' CHECK (state IN ('open', 'writing', 'recovered', 'closed')),
     ending      text NOT NULL DEFAULT '',
     asked       boolean NOT NULL DEFAULT false,
     prompt_due  boolean NOT NULL DEFAULT false,
-    notice_by   timestamptz,                    -- set while the customer is owed word that the question is void
+    remind_at   timestamptz,                    -- set while a reminder is still to be sent
+    notice_by   timestamptz,                    -- set while the customer is owed word of a void question, or of an automatic swap
+    wish        text NOT NULL DEFAULT '' CHECK (wish IN ('', 'pending', 'kept')), -- to have the same swap next time
     second_word text NOT NULL DEFAULT '',       -- why something said after the yes holds the order
     etag        text NOT NULL DEFAULT '',
     checked_at  timestamptz,                    -- set by passing the ten checks, cleared by the one write that it allows
@@ -286,6 +292,8 @@ CREATE TABLE attempts (
 CREATE UNIQUE INDEX one_attempt_an_order ON attempts (order_id) WHERE state IN ('open', 'writing');
 CREATE INDEX ON attempts (case_id, batch);
 CREATE INDEX ON attempts (order_id);
+CREATE INDEX ON attempts ((recipient ->> 'telegram'));
+CREATE INDEX ON attempts (attempt_id) WHERE wish = 'pending';
 
 -- A customer's own words. They are kept apart from the audit so that they can be erased.
 CREATE TABLE replies (
@@ -306,6 +314,7 @@ CREATE TABLE messages (
     message_no bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
     attempt_id text NOT NULL REFERENCES attempts,
     at         timestamptz NOT NULL,
+    channel    text NOT NULL,
     words      text NOT NULL
 );
 CREATE INDEX ON messages (attempt_id);

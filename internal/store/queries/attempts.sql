@@ -1,5 +1,5 @@
 -- name: OpenAttempts :copyfrom
-INSERT INTO attempts (attempt_id, case_id, order_id, plan_id, batch, proposal, recipient) VALUES ($1, $2, $3, $4, $5, $6, $7);
+INSERT INTO attempts (attempt_id, case_id, order_id, plan_id, batch, proposal) VALUES ($1, $2, $3, $4, $5, $6);
 
 -- name: LastBatch :one
 SELECT coalesce(max(batch), 0)::integer FROM attempts WHERE case_id = $1;
@@ -12,7 +12,7 @@ UPDATE attempts SET turn = turn + 1 WHERE attempt_id = $1 RETURNING *;
 
 -- name: SaveAttempt :exec
 UPDATE attempts SET state = $2, ending = $3, asked = $4, prompt_due = $5, notice_by = $6, second_word = $7, etag = $8,
-    checked_at = $9, writes = $10, abandoned = $11, terms = $12
+    checked_at = $9, writes = $10, abandoned = $11, terms = $12, recipient = $13, mailing = $14, remind_at = $15, wish = $16
 WHERE attempt_id = $1;
 
 -- name: UnfinishedAttempts :many
@@ -71,15 +71,6 @@ UPDATE attempts SET terms = '' WHERE order_id = $1 AND state = 'recovered';
 -- name: Checklists :many
 SELECT at, checklist FROM checklists WHERE attempt_id = $1 ORDER BY checklist_no;
 
--- name: AddMessage :exec
-INSERT INTO messages (attempt_id, at, words) VALUES ($1, $2, $3);
-
--- name: Messages :many
-SELECT at, words FROM messages WHERE attempt_id = $1 ORDER BY message_no;
-
--- name: LatestMessages :many
-SELECT m.at, m.words, a.attempt_id, a.proposal FROM messages m JOIN attempts a USING (attempt_id) ORDER BY m.message_no DESC LIMIT $1;
-
 -- name: IsYesSince :one
 SELECT EXISTS (
     SELECT FROM replies r JOIN attempts a USING (attempt_id)
@@ -95,5 +86,10 @@ WHERE a.case_id = @case_id AND a.order_id = ANY (@orders::text[]) AND a.state = 
 -- With anything but waiting for its customer.
 SELECT EXISTS (
     SELECT FROM attempts a WHERE a.case_id = $1 AND (a.state = 'writing' OR a.notice_by IS NOT NULL OR a.state = 'open' AND (
-        NOT a.asked OR a.prompt_due OR EXISTS (SELECT FROM replies r WHERE r.attempt_id = a.attempt_id AND r.decides)))
+        NOT a.asked OR a.prompt_due OR a.remind_at <= now() OR EXISTS (SELECT FROM replies r WHERE r.attempt_id = a.attempt_id AND r.decides)))
 );
+
+-- name: WishesToKeep :many
+-- Not while the customer has another fix under way, which a new preference would make stale.
+SELECT attempt_id FROM attempts w WHERE wish = 'pending' AND state = 'recovered' AND NOT EXISTS (
+    SELECT FROM attempts a WHERE a.state IN ('open', 'writing') AND a.proposal -> 'basis' -> 'customer' = w.proposal -> 'basis' -> 'customer');

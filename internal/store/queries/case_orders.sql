@@ -88,9 +88,9 @@ WHERE o.order_id = ANY (@orders::text[]) AND o.closed_out AND cases.phase <> 'wi
 UPDATE case_orders SET resolution = @resolution WHERE case_id = @case_id AND order_id = ANY (@orders::text[]);
 
 -- name: Escalations :many
--- The soonest to be needed come first: by when their work was to start, or else by when it is due.
+-- Calls to make come first, and then the soonest to be needed: by when their work was to start, or else by when it is due.
 SELECT * FROM case_orders WHERE in_charge AND state = 'escalated'
-ORDER BY coalesce(proposal ->> 'starts', proposal ->> 'due')::timestamptz NULLS FIRST, order_id LIMIT $1 OFFSET $2;
+ORDER BY escalation <> 'unreachable', coalesce(proposal ->> 'starts', proposal ->> 'due')::timestamptz NULLS FIRST, order_id LIMIT $1 OFFSET $2;
 
 -- name: CountEscalations :one
 SELECT count(*) FROM case_orders WHERE in_charge AND state = 'escalated';

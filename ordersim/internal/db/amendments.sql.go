@@ -25,6 +25,15 @@ func (q *Queries) Amendment(ctx context.Context, key string) (AmendmentRow, erro
 	return i, err
 }
 
+const forgetAmendmentsOf = `-- name: ForgetAmendmentsOf :exec
+DELETE FROM amendments WHERE answer ->> 'order' = ANY ($1::text[])
+`
+
+func (q *Queries) ForgetAmendmentsOf(ctx context.Context, ids []string) error {
+	_, err := q.db.Exec(ctx, forgetAmendmentsOf, ids)
+	return err
+}
+
 const forgetOldAmendments = `-- name: ForgetOldAmendments :exec
 DELETE FROM amendments WHERE made_at < now() - interval '30 days'
 `

@@ -17,7 +17,7 @@ import (
 	"github.com/promisepatch/promisepatch/internal/channel"
 )
 
-// A Server answers sendMessage as Telegram does, and keeps what it accepts.
+// A Server answers as Telegram does, and keeps what it accepts.
 type Server struct {
 	URL   string
 	Token string
@@ -27,6 +27,9 @@ type Server struct {
 	changed  chan struct{}
 	blocked  map[string]bool
 	failures map[string][]failure
+	updates  []object // that have not been confirmed
+	lastID   int
+	typed    chan struct{}
 }
 
 type failure struct {
@@ -41,11 +44,12 @@ func New(t testing.TB) *Server {
 	s := &Server{
 		Token:    "1234:stand-in",
 		changed:  make(chan struct{}),
+		typed:    make(chan struct{}),
 		blocked:  map[string]bool{},
 		failures: map[string][]failure{},
 	}
 	server := httptest.NewServer(http.HandlerFunc(s.serve))
-	t.Cleanup(server.Close)
+	t.Cleanup(func() { server.CloseClientConnections(); server.Close() })
 	s.URL = server.URL
 	return s
 }
@@ -80,11 +84,49 @@ func (s *Server) FailNext(chat string, status int, retryAfter time.Duration) {
 	s.failures[chat] = append(s.failures[chat], failure{status, "failed on purpose", retryAfter})
 }
 
+// Type has somebody send the bot a text. A negative chat is a group.
+func (s *Server) Type(chat int64, text string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.lastID++
+	kind := map[bool]string{true: "private", false: "group"}[chat > 0]
+	s.updates = append(s.updates, object{"update_id": s.lastID, "message": object{
+		"message_id": s.lastID, "date": time.Now().Unix(), "text": text, "chat": object{"id": chat, "type": kind},
+	}})
+	close(s.typed)
+	s.typed = make(chan struct{})
+}
+
+func (s *Server) getUpdates(w http.ResponseWriter, r *http.Request) {
+	offset, _ := strconv.Atoi(r.FormValue("offset"))
+	for {
+		s.mu.Lock()
+		s.updates = slices.DeleteFunc(s.updates, func(u object) bool { return u["update_id"].(int) < offset })
+		updates, typed := slices.Clone(s.updates), s.typed
+		s.mu.Unlock()
+		if len(updates) > 0 {
+			reply(w, http.StatusOK, object{"ok": true, "result": updates})
+			return
+		}
+		select {
+		case <-typed:
+		case <-r.Context().Done():
+			return
+		}
+	}
+}
+
 func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
 	r.Body = http.MaxBytesReader(w, r.Body, 1<<20)
 	switch method, ok := strings.CutPrefix(r.URL.Path, "/bot"+s.Token+"/"); {
 	case !ok:
 		failure{status: http.StatusUnauthorized, description: "wrong token"}.write(w)
+	case method == "getMe":
+		reply(w, http.StatusOK, object{"ok": true, "result": object{"id": 1234, "is_bot": true, "first_name": "Kitchen", "username": "kitchen_bot"}})
+	case method == "getWebhookInfo":
+		reply(w, http.StatusOK, object{"ok": true, "result": object{"url": "", "has_custom_certificate": false, "pending_update_count": 0}})
+	case method == "getUpdates":
+		s.getUpdates(w, r)
 	case method != "sendMessage":
 		failure{status: http.StatusNotFound, description: "no such method"}.write(w)
 	default:

@@ -6,3 +6,6 @@ INSERT INTO amendments (key, fingerprint, answer) VALUES ($1, $2, $3);
 
 -- name: ForgetOldAmendments :exec
 DELETE FROM amendments WHERE made_at < now() - interval '30 days';
+
+-- name: ForgetAmendmentsOf :exec
+DELETE FROM amendments WHERE answer ->> 'order' = ANY (@ids::text[]);

@@ -1,0 +1,37 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"text/tabwriter"
+
+	"github.com/promisepatch/promisepatch/internal/channel"
+	"github.com/promisepatch/promisepatch/internal/doctor"
+)
+
+// doctorCommand takes the flags and variables of up, so that it examines what that would use.
+type doctorCommand struct {
+	addressFlags
+	messageFlags
+	TestChat  string `help:"Send a test message to this Telegram chat." placeholder:"ID"`
+	TestEmail string `help:"Send a test message to this address." placeholder:"ADDRESS"`
+}
+
+func (c *doctorCommand) Run(ctx context.Context, term terminal) error {
+	channels, err := c.channels()
+	if err := cmp.Or(err, checkURL("--public-url", c.PublicURL)); err != nil {
+		return err
+	}
+	d := doctor.Doctor{Post: channel.Post{Channels: channels, PublicURL: cmp.Or(c.PublicURL, urlOf(c.Listen, c.Listen))}}
+	report := d.Examine(ctx, channel.Addresses{Telegram: c.TestChat, Email: c.TestEmail})
+	table := tabwriter.NewWriter(term.out, 0, 0, 2, ' ', 0)
+	for _, f := range report.Findings {
+		fmt.Fprintf(table, "%s\t%s\t%s\n", f.Subject, f.State, printable(f.Text))
+	}
+	if err := table.Flush(); err != nil || report.IsSound() {
+		return err
+	}
+	return errors.New("something needs fixing")
+}

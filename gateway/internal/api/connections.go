@@ -1,0 +1,35 @@
+package api
+
+import (
+	"github.com/promisepatch/promisepatch/gateway/internal/office"
+	"github.com/promisepatch/promisepatch/internal/doctor"
+	"github.com/promisepatch/promisepatch/internal/privacy"
+	"github.com/promisepatch/promisepatch/internal/reach"
+)
+
+func (c *call) ownAddresses(nothing) (reach.Own, error) {
+	return c.Switchboard.Own(c.ctx(), c.by.Actor)
+}
+
+func (c *call) changeOwnAddresses(change reach.Change) (reach.Own, error) {
+	if err := c.Switchboard.ChangeOwn(c.ctx(), c.by.Actor, change); err != nil {
+		return reach.Own{}, err
+	}
+	return c.ownAddresses(nothing{})
+}
+
+func (c *call) examine(e office.Examination) (doctor.Report, error) {
+	return c.Examine(c.ctx(), c.by.Actor, e)
+}
+
+func (c *call) invite(g reach.Guest) (reach.Invitation, error) {
+	return c.Switchboard.Invite(c.ctx(), c.by.Actor, g)
+}
+
+func (c *call) personalData(nothing) (privacy.Dossier, error) {
+	return c.Registry.Export(c.ctx(), c.by.Actor, office.Subject(c))
+}
+
+func (c *call) erase(s privacy.Subject) (nothing, error) {
+	return nothing{}, c.Registry.Erase(c.ctx(), c.by, s)
+}

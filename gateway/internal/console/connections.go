@@ -1,0 +1,112 @@
+package console
+
+import (
+	"fmt"
+	"image/color"
+	"net/http"
+	"strings"
+
+	"github.com/boombuler/barcode/qr"
+	"github.com/labstack/echo/v4"
+
+	"github.com/promisepatch/promisepatch/gateway/internal/office"
+	"github.com/promisepatch/promisepatch/internal/doctor"
+	"github.com/promisepatch/promisepatch/internal/reach"
+)
+
+type connectionsPage struct {
+	reach.Own
+	Report *doctor.Report
+}
+
+func (v *visit) connectionsPage() error {
+	own, err := v.Switchboard.Own(v.ctx(), v.by.Actor)
+	if err != nil {
+		return err
+	}
+	return v.render("connections", connectionsPage{own, v.sent.report})
+}
+
+func (v *visit) changeOwnAddresses() (string, error) {
+	change := reach.Change{LeaveTelegram: v.typed("leave") != ""}
+	if !change.LeaveTelegram {
+		change.Email = new(v.typed("email"))
+	}
+	err := v.Switchboard.ChangeOwn(v.ctx(), v.by.Actor, change)
+	if err == nil {
+		v.tell("That is saved.")
+	}
+	return "", err
+}
+
+func (v *visit) examine() (string, error) {
+	report, err := v.Examine(v.ctx(), v.by.Actor, office.Examination{Send: v.typed("send") != ""})
+	if err == nil {
+		v.sent.report = &report
+	}
+	return "", err
+}
+
+func (v *visit) invite() (string, error) {
+	invitation, err := v.Switchboard.Invite(v.ctx(), v.by.Actor, reach.Guest{Customer: v.typed("customer")})
+	if err == nil {
+		v.sent.invitation = &invitation
+	}
+	return "", err
+}
+
+// HasBot reports whether people can be invited to Telegram.
+func (f *frame) HasBot() bool { return f.v.Switchboard.HasBot() }
+
+// Invitation returns the one that has just been made, if any.
+func (f *frame) Invitation() *reach.Invitation { return f.v.sent.invitation }
+
+// LinkTrouble says why no question can be sent, if that is so.
+func (f *frame) LinkTrouble() string {
+	post := f.v.Switchboard.Post
+	for _, c := range post.Channels {
+		if err := post.CheckLinks(c); err != nil {
+			return err.Error()
+		}
+	}
+	return ""
+}
+
+// A qrCode is a path of unit squares, in a square that includes the margin which a camera needs.
+type qrCode struct {
+	Size int
+	Path string
+}
+
+func qrCodeOf(text string) (qrCode, error) {
+	const margin = 4
+	code, err := qr.Encode(text, qr.M, qr.Auto)
+	if err != nil {
+		return qrCode{}, err
+	}
+	var path strings.Builder
+	size := code.Bounds().Dx()
+	for i := range size * size {
+		if x, y := i%size, i/size; color.GrayModel.Convert(code.At(x, y)) == (color.Gray{}) {
+			fmt.Fprintf(&path, "M%d %dh1v1h-1z", x+margin, y+margin)
+		}
+	}
+	return qrCode{size + 2*margin, path.String()}, nil
+}
+
+func (v *visit) personalData() error {
+	dossier, err := v.Registry.Export(v.ctx(), v.by.Actor, office.Subject(v))
+	if err != nil {
+		return err
+	}
+	v.Response().Header().Set(echo.HeaderContentDisposition, `attachment; filename="personal-data.json"`)
+	return v.JSONPretty(http.StatusOK, dossier, "  ")
+}
+
+func (v *visit) erase() (string, error) {
+	err := v.Registry.Erase(v.ctx(), v.by, office.Subject(v))
+	if err == nil {
+		v.tell("Their personal data is erased.")
+	}
+	return "/records/customers", err
+}

@@ -1,0 +1,38 @@
+package office
+
+import (
+	"context"
+
+	"github.com/labstack/echo/v4"
+
+	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/channel"
+	"github.com/promisepatch/promisepatch/internal/doctor"
+	"github.com/promisepatch/promisepatch/internal/privacy"
+	"github.com/promisepatch/promisepatch/internal/problem"
+	"github.com/promisepatch/promisepatch/internal/staff"
+)
+
+// An Examination is a check of the connections.
+type Examination struct {
+	Send bool `json:"send,omitempty"` // a test message too, to the addresses of the owner who asks
+}
+
+// Examine says what is wrong with the kitchen's connections.
+func (o *Office) Examine(ctx context.Context, by staff.Actor, e Examination) (doctor.Report, error) {
+	own, err := o.Switchboard.Own(ctx, by)
+	switch {
+	case err != nil:
+		return doctor.Report{}, err
+	case !e.Send:
+		own.Addresses = channel.Addresses{}
+	case own.Addresses == channel.Addresses{}:
+		return doctor.Report{}, problem.New(problem.Conflict, "no_address", "A test message needs somewhere to go. Join Telegram, or give your e-mail address.")
+	}
+	return o.Doctor.Examine(ctx, own.Addresses), nil
+}
+
+// Subject reads whose personal data a request is about.
+func Subject(c echo.Context) privacy.Subject {
+	return privacy.Subject{Customer: c.FormValue("customer"), Order: engine.OrderID(c.FormValue("order"))}
+}

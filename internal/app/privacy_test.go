@@ -1,0 +1,96 @@
+package app_test
+
+import (
+	"net/http"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/promisepatch/promisepatch/internal/app"
+	"github.com/promisepatch/promisepatch/internal/cases"
+	"github.com/promisepatch/promisepatch/internal/privacy"
+	"github.com/promisepatch/promisepatch/internal/records"
+	"github.com/promisepatch/promisepatch/internal/sheets"
+	"github.com/promisepatch/promisepatch/internal/stack/postgres"
+)
+
+// dump returns every row of every table of a database, as text.
+func (w *world) dump(url string) map[string]string {
+	conn, err := pgx.Connect(w.Context(), url)
+	require.NoError(w, err)
+	defer conn.Close(w.Context())
+	rows, _ := conn.Query(w.Context(), "SELECT tablename FROM pg_tables WHERE schemaname = 'public'")
+	tables, err := pgx.CollectRows(rows, pgx.RowTo[string])
+	require.NoError(w, err)
+	all := map[string]string{}
+	for _, table := range tables {
+		var text string
+		require.NoError(w, conn.QueryRow(w.Context(), "SELECT coalesce(string_agg(t::text, E'\\n' ORDER BY t), '') FROM (SELECT x::text AS t FROM "+table+" x) y").Scan(&text))
+		all[table] = text
+	}
+	return all
+}
+
+func TestACustomerIsExportedAndErasedAndTheAuditStays(t *testing.T) {
+	files := hollowOakWith(t, "customers.csv", customersWith("424242424"))
+	w := newWorld(t, files, func(c *app.Config) {
+		c.Orders, c.Kitchen = app.OrderSystem{}, func(now time.Time) (sheets.Loaded, error) { return sheets.Load(files, now) }
+	})
+	w.change(sheets.Orders, w.card(sheets.Orders, "B"), func(c *records.Card) { c.Fields["notes"] = "ring twice" })
+	w.bringIn(w.upload(w.edited("preferences.csv", "Tomas,,ask_if_visible", "Tomas,,exclude,lupin,\nTomas,,ask_if_visible")...))
+	w.report(noRaspberries)
+	w.steer(w.inCase("B")+"/hand-over", "{}", "") // so that a plan differs from another
+	w.steer(w.inCase("B")+"/hand-over", `{"undo": true}`, "")
+	w.confirm()
+	w.delivery("B", "question; telegram sent")
+	w.say(424242424, "my number has changed")
+	w.answer("B", "it is for my granny")
+	w.answer("B", "YES")
+	w.states("A recovered: auto allowed / B recovered: ask needs_consent" + cAndD)
+	secrets := []string{"Tomas", tomasMail, "960102", "424242424", "ring twice", "lupin", "granny", "my number"}
+
+	key := w.search(sheets.Customers, "tomas").Key
+	dossier := w.request(w.owner, http.MethodGet, w.url+"/api/v1/personal-data?customer="+key, "").body
+	for _, secret := range secrets {
+		assert.Contains(t, dossier, secret)
+	}
+	assert.NotRegexp(t, "Priya|Lena|/c/", dossier)
+	assert.Equal(t, "Tomas", read[privacy.Dossier](w, "/personal-data?order=B").Name)
+
+	erase := func() string { return w.post(w.owner, "/personal-data/erase", `{"order": "B"}`).refusal() }
+	assert.Equal(t, "order_open", erase())
+	w.change(sheets.Orders, w.card(sheets.Orders, "B"), func(c *records.Card) { c.Fields["state"] = "fulfilled" })
+	before := w.dump(w.config.DatabaseURL)
+	require.Empty(t, erase())
+
+	book, err := postgres.Sibling(t.Context(), w.config.DatabaseURL, "orders")
+	require.NoError(t, err)
+	after := w.dump(w.config.DatabaseURL)
+	for _, tables := range []map[string]string{after, w.dump(book)} {
+		for table, text := range tables {
+			for _, secret := range secrets {
+				assert.NotContains(t, strings.ToLower(text), strings.ToLower(secret), table)
+			}
+		}
+		assert.Contains(t, tables["orders"], "Priya")
+	}
+	for _, ledger := range []string{"audit", "checklists", "approvals"} {
+		assert.Subset(t, strings.Split(after[ledger], "\n"), strings.Split(before[ledger], "\n"))
+	}
+	evidence := get[cases.Evidence](w, w.inCase("B"))
+	assert.Equal(t, []string{"[erased]", "[erased]", "YES"}, []string{evidence.Customer, evidence.Replies[0].Words, evidence.Replies[1].Words})
+}
+
+func TestWhatWasErasedIsNotReadAgainFromAnOutsideSystem(t *testing.T) {
+	w := newWorld(t, hollowOak)
+	w.edit("B", "state", "fulfilled")
+	require.Empty(t, w.post(w.owner, "/personal-data/erase", `{"order": "B"}`).refusal())
+	w.edit("B", "notes", "it was lovely")
+	assert.NotRegexp(t, "Tomas|lovely", w.dump(w.config.DatabaseURL)["orders"])
+	w.edit("B", "state", "open")
+	assert.Contains(t, w.dump(w.config.DatabaseURL)["orders"], "Tomas", "an open order needs its customer")
+}

@@ -1,0 +1,114 @@
+package cases
+
+import (
+	"context"
+	"slices"
+
+	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/kitchen"
+	"github.com/promisepatch/promisepatch/internal/link"
+	"github.com/promisepatch/promisepatch/internal/problem"
+	"github.com/promisepatch/promisepatch/internal/store/db"
+)
+
+// A wish is a customer's "do the same next time". It becomes a preference only once their swap is made and
+// they have no other under way, because any change to their preferences fails check 4.
+
+// Wish records that a customer who has said yes wants the same swaps in future without being asked, or no longer does.
+func (d *Desk) Wish(ctx context.Context, from link.Bearer, isWanted bool) error {
+	_, err := d.onAttempt(ctx, from.Request, func(t *attemptTx) error {
+		if !isWanted {
+			return t.dropWish(ctx)
+		}
+		switch may, err := t.mayWish(ctx); {
+		case err != nil || t.a.Wish != "":
+			return err
+		case !may:
+			return problem.New(problem.Conflict, "cannot_remember", "We can't note that for this change, so we will ask you next time.")
+		}
+		t.a.Wish = db.WishPending
+		return t.audit(ctx, entry{db.EventWished, byCustomer, ""})
+	})
+	if err != nil {
+		return err
+	}
+	return d.do(ctx, func(t tx) error { return t.keepWishes(ctx) })
+}
+
+// allowances are the preferences that would permit a proposal's swaps, but for any that touches an allergen.
+func allowances(p engine.Proposal) (all []engine.Preference) {
+	for _, fix := range p.Fixes {
+		allow := engine.Preference{Rule: engine.RuleAllow, Ingredient: fix.InsteadOf, Substitute: fix.Use}
+		if fix.Recipe != "" && !slices.Contains(all, allow) && !slices.ContainsFunc(p.Fixes, func(f engine.Fix) bool {
+			return f.Use == fix.Use && len(f.Adds)+len(f.Unrecorded) > 0
+		}) {
+			all = append(all, allow)
+		}
+	}
+	return all
+}
+
+// mayWish holds while a yes stands, and the order is still that of the customer who gave it.
+func (t *attemptTx) mayWish(ctx context.Context) (bool, error) {
+	decision, _ := t.decision()
+	if engine.Decide(decision.Words) != engine.Yes || t.a.State == db.AttemptClosed || t.a.SecondWord != "" || len(allowances(t.a.Proposal)) == 0 ||
+		t.a.State == db.AttemptRecovered && t.a.Terms == "" || t.order.Customer.Name == "" {
+		return false, nil
+	}
+	if slices.ContainsFunc(t.replies, func(r db.Reply) bool { return engine.Decide(r.Words) == engine.No || engine.MentionsDiet(r.Words) }) {
+		return false, nil
+	}
+	customers, err := kitchen.Customers(ctx, t.Queries, t.order.Customer)
+	_, isClear := engine.NewDirectory(customers).Find(t.order.Customer)
+	return isClear && (t.a.Terms == "" || engine.Kitchen{Customers: customers}.Terms(t.order, t.a.Proposal.Fixes) == t.a.Terms), err
+}
+
+func (t tx) keepWishes(ctx context.Context) error {
+	ids, err := t.WishesToKeep(ctx)
+	for i := 0; err == nil && i < len(ids); i++ {
+		var turn *attemptTx
+		if turn, err = t.loadAttempt(ctx, ids[i], t.TakeTurnOnAttempt); err == nil {
+			err = turn.keepWish(ctx)
+		}
+	}
+	return err
+}
+
+func (t *attemptTx) keepWish(ctx context.Context) error {
+	may, err := t.mayWish(ctx)
+	if t.a.Wish = ""; may {
+		t.a.Wish, err = db.WishKept, t.prefer(ctx, func(had []engine.Preference) []engine.Preference {
+			return append(had, slices.DeleteFunc(allowances(t.a.Proposal), func(p engine.Preference) bool { return slices.Contains(had, p) })...)
+		})
+	}
+	if err != nil {
+		return err
+	}
+	return t.save(ctx)
+}
+
+func (t *attemptTx) dropWish(ctx context.Context) error {
+	was := t.a.Wish
+	if t.a.Wish = ""; was == "" {
+		return nil
+	}
+	if err := t.audit(ctx, entry{db.EventUnwished, byCustomer, ""}); err != nil || was != db.WishKept {
+		return err
+	}
+	return t.prefer(ctx, func(had []engine.Preference) []engine.Preference {
+		return slices.DeleteFunc(had, func(p engine.Preference) bool { return slices.Contains(allowances(t.a.Proposal), p) })
+	})
+}
+
+func (t *attemptTx) prefer(ctx context.Context, change func([]engine.Preference) []engine.Preference) error {
+	row, err := kitchen.CustomerFor(ctx, t.Queries, t.order.Customer)
+	if err != nil {
+		return err
+	}
+	customer := kitchen.CustomerOf(row)
+	customer.Preferences = change(slices.Clone(customer.Preferences))
+	if err := kitchen.EditCustomer(ctx, t.Queries, byCustomer, row, customer); err != nil {
+		return err
+	}
+	return t.RingPlanningCases(ctx)
+}

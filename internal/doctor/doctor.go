@@ -1,0 +1,106 @@
+// Package doctor says what is wrong with the way that a kitchen is connected to the world.
+package doctor
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/promisepatch/promisepatch/internal/channel"
+)
+
+// A Prober is something outside that can say whether it is set up rightly.
+type Prober interface {
+	Probe(ctx context.Context) (found string, err error)
+}
+
+// A Doctor examines one kitchen's connections.
+type Doctor struct {
+	Post   channel.Post
+	Orders Prober // nil for the bundled book
+}
+
+// A State is how one connection stands.
+type State string
+
+// The states.
+const (
+	OK    State = "ok"
+	Off   State = "off" // it is not set up, which may be intended
+	Wrong State = "wrong"
+)
+
+// A Finding is about one connection.
+type Finding struct {
+	Subject string `json:"subject"`
+	State   State  `json:"state"`
+	Text    string `json:"text"`
+}
+
+// A Report has a finding for each connection.
+type Report struct {
+	Findings []Finding `json:"findings"`
+}
+
+// IsSound reports whether nothing is wrong.
+func (r Report) IsSound() bool {
+	return !slices.ContainsFunc(r.Findings, func(f Finding) bool { return f.State == Wrong })
+}
+
+const patience = 12 * time.Second
+
+// Examine probes every connection at once, and sends a test message to each address that is given.
+func (d Doctor) Examine(ctx context.Context, test channel.Addresses) Report {
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	findings := []Finding{{Subject: "Telegram"}, {Subject: "E-mail"}, {Subject: "Public address"}, {Subject: "Order system"}}
+	var examining sync.WaitGroup
+	for i, examine := range []func() (State, string){
+		func() (State, string) {
+			return d.channel(ctx, channel.Telegram, test, "no bot is set up (--telegram-token)")
+		},
+		func() (State, string) {
+			return d.channel(ctx, channel.Email, test, "no mail server is set up (--smtp-url and --mail-from)")
+		},
+		func() (State, string) { return d.address(ctx) },
+		func() (State, string) {
+			if d.Orders == nil {
+				return OK, "the orders are in the bundled book"
+			}
+			return judge(d.Orders.Probe(ctx))
+		},
+	} {
+		examining.Go(func() { findings[i].State, findings[i].Text = examine() })
+	}
+	examining.Wait()
+	return Report{findings}
+}
+
+func judge(found string, err error) (State, string) {
+	if err != nil {
+		return Wrong, err.Error()
+	}
+	return OK, found
+}
+
+func (d Doctor) channel(ctx context.Context, kind channel.Kind, test channel.Addresses, ifOff string) (State, string) {
+	i := slices.IndexFunc(d.Post.Channels, func(c channel.Channel) bool { return c.Kind() == kind })
+	if i < 0 {
+		return Off, ifOff
+	}
+	c := d.Post.Channels[i]
+	found, err := c.Probe(ctx)
+	if err != nil || test.On(kind) == "" {
+		return judge(found, err)
+	}
+	const text = "This is a test message from PromisePatch."
+	if err := d.Post.Send(ctx, c, channel.Letter{To: test, Unlinked: text, Message: channel.Message{
+		Subject: "A test message", Button: "Open the link",
+		Text: text + " To see what a customer would, open this link on a phone that is not on the kitchen's Wi-Fi:\n" + d.healthURL(),
+	}}); err != nil {
+		return Wrong, fmt.Sprintf("%s, but the test message was not sent: %v", found, err)
+	}
+	return OK, found + "; a test message was sent to " + test.On(kind)
+}

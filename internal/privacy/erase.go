@@ -1,0 +1,108 @@
+package privacy
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"time"
+
+	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/cases"
+	"github.com/promisepatch/promisepatch/internal/problem"
+	"github.com/promisepatch/promisepatch/internal/staff"
+	"github.com/promisepatch/promisepatch/internal/store/db"
+)
+
+// erased stands where words were.
+const erased = "[erased]"
+
+// Erase removes a customer's personal data. Their orders stay, as ids, items and times.
+func (r Registry) Erase(ctx context.Context, by cases.Caller, s Subject) error {
+	if err := by.May(staff.Decide); err != nil {
+		return err
+	}
+	_, err := cases.Revise(ctx, r.Desk, by, s, func(q *db.Queries, _ time.Time) (string, error) {
+		p, err := find(ctx, q, s)
+		if err != nil {
+			return "", err
+		}
+		if err := p.checkAtRest(ctx, q); err != nil {
+			return "", err
+		}
+		if err := p.erase(ctx, q); err != nil {
+			return "", err
+		}
+		if err := q.Audit(ctx, db.AuditParams{Orders: append(p.ids, ""), Event: db.EventErased, Actor: by.Name()}); err != nil {
+			return "", err
+		}
+		// Last, and before our commit: if the book fails, they can still be found, and erased again.
+		return "", r.eraseInBook(ctx, p.orders)
+	})
+	return err
+}
+
+func (p person) checkAtRest(ctx context.Context, q *db.Queries) error {
+	charges, err := q.Charges(ctx, p.ids)
+	if err != nil {
+		return err
+	}
+	for _, o := range p.orders {
+		if o.State == engine.Open || slices.ContainsFunc(charges, func(c db.ChargesRow) bool { return c.OrderID == o.ID }) {
+			return problem.New(problem.Conflict, "order_open", "Order %s is still open, and needs their allergies and their contact details. Erase them once it has gone out or is cancelled.", o.ID)
+		}
+	}
+	isImporting, err := q.IsAnyImportUnfinished(ctx)
+	if isImporting {
+		return problem.New(problem.Conflict, "import_unfinished", "An import is unfinished, and its files may name them. Finish it or give it up first.")
+	}
+	return err
+}
+
+func (p person) erase(ctx context.Context, q *db.Queries) error {
+	rows, err := q.CaseOrdersOf(ctx, p.ids)
+	for i := 0; err == nil && i < len(rows); i++ {
+		err = q.EraseProposal(ctx, db.EraseProposalParams{CaseID: rows[i].CaseID, OrderID: rows[i].OrderID, Proposal: anonymous(rows[i].Proposal)})
+	}
+	edits := make([]int64, len(p.edits))
+	for i, e := range p.edits {
+		edits[i] = e.EditNo
+	}
+	// After a failure, the rest fail too, and the first error is the one that counts.
+	return cmp.Or(err,
+		q.EraseOrders(ctx, engine.Contact{}, p.ids),
+		q.EraseAttempts(ctx, db.EraseAttemptsParams{Orders: p.ids, Name: erased, Words: erased}),
+		q.EraseFromPlans(ctx, p.ids),
+		q.EraseFromAdvice(ctx, p.ids),
+		q.DropEdits(ctx, edits),
+		q.ForgetPreviews(ctx),
+		q.DropCustomers(ctx, []int64{p.CustomerNo}),
+	)
+}
+
+// anonymous also drops the reasons that spell out an allergy.
+func anonymous(p engine.Proposal) engine.Proposal {
+	hide := func(reason engine.Reason, why *string) {
+		if reason == engine.ReasonExcluded || reason == engine.ReasonConflict || reason == engine.ReasonNote {
+			*why = erased
+		}
+	}
+	p.Customer = erased
+	hide(p.Reason, &p.Why)
+	for i := range p.Evidence {
+		hide(p.Evidence[i].Reason, &p.Evidence[i].Why)
+	}
+	return p
+}
+
+func (r Registry) eraseInBook(ctx context.Context, orders []engine.Order) error {
+	if r.Book == nil {
+		return nil
+	}
+	for i := range orders {
+		orders[i].Customer, orders[i].Notes, orders[i].State = engine.Contact{}, "", ""
+	}
+	if err := r.Book.Put(ctx, orders); err != nil {
+		return problem.New(problem.Unavailable, "book_unreachable", "The order book did not answer, so they are not erased yet. Try again.")
+	}
+	return nil
+}

@@ -1,0 +1,96 @@
+package privacy
+
+import (
+	"context"
+	"time"
+
+	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/channel"
+	"github.com/promisepatch/promisepatch/internal/link"
+	"github.com/promisepatch/promisepatch/internal/staff"
+	"github.com/promisepatch/promisepatch/internal/store"
+	"github.com/promisepatch/promisepatch/internal/store/db"
+)
+
+// A Dossier is all that is kept about one customer.
+type Dossier struct {
+	engine.Contact
+	Telegram    string              `json:"telegram,omitempty"`
+	Preferences []engine.Preference `json:"preferences,omitempty"`
+	Orders      []Order             `json:"orders"`
+	Changes     []Words             `json:"changes,omitempty"` // to their records
+}
+
+// An Order is one of theirs, with what was decided and said about it.
+type Order struct {
+	ID        engine.OrderID    `json:"order"`
+	State     engine.OrderState `json:"state"`
+	Customer  engine.Contact    `json:"customer"`
+	Due       time.Time         `json:"due,omitzero"`
+	Notes     string            `json:"notes,omitempty"`
+	Lines     []engine.Line     `json:"lines"`
+	Decisions []string          `json:"decisions,omitempty"`
+	Sent      []Words           `json:"sent,omitempty"`
+	Said      []Words           `json:"said,omitempty"`
+}
+
+// Words are something that was written at a time.
+type Words struct {
+	At      time.Time    `json:"at"`
+	Channel channel.Kind `json:"channel,omitempty"`
+	Words   string       `json:"words"`
+}
+
+// Export returns a customer's personal data.
+func (r Registry) Export(ctx context.Context, by staff.Actor, s Subject) (Dossier, error) {
+	if err := by.May(staff.Decide); err != nil {
+		return Dossier{}, err
+	}
+	return store.Tx(ctx, r.Store, func(q *db.Queries) (Dossier, error) {
+		p, err := find(ctx, q, s)
+		if err != nil {
+			return Dossier{}, err
+		}
+		d := Dossier{Contact: p.Contact, Telegram: p.Telegram, Preferences: p.Preferences}
+		for _, e := range p.edits {
+			d.Changes = append(d.Changes, Words{At: e.At.UTC(), Words: e.Change.String()})
+		}
+		if d.Orders, err = p.describeOrders(ctx, q); err != nil {
+			return d, err
+		}
+		return d, q.Audit(ctx, db.AuditParams{Orders: []string{""}, Event: db.EventDisclosed, Actor: by.Name()})
+	})
+}
+
+func (p person) describeOrders(ctx context.Context, q *db.Queries) ([]Order, error) {
+	all, byID := make([]Order, len(p.orders)), map[engine.OrderID]*Order{}
+	for i, o := range p.orders {
+		all[i], byID[o.ID] = Order{ID: o.ID, State: o.State, Customer: o.Customer, Due: o.Due, Notes: o.Notes, Lines: o.Lines}, &all[i]
+	}
+	decisions, err := q.CaseOrdersOf(ctx, p.ids)
+	if err != nil {
+		return nil, err
+	}
+	for _, d := range decisions {
+		byID[d.OrderID].Decisions = append(byID[d.OrderID].Decisions, string(d.State)+": "+d.Proposal.Why)
+	}
+	sent, err := q.MessagesAbout(ctx, p.ids)
+	if err != nil {
+		return nil, err
+	}
+	for _, m := range sent {
+		byID[m.OrderID].Sent = append(byID[m.OrderID].Sent, Words{m.At.UTC(), m.Channel, m.Words})
+	}
+	replies, err := q.OrderReplies(ctx, p.ids)
+	if err != nil {
+		return nil, err
+	}
+	for _, r := range replies {
+		byID[r.OrderID].Said = append(byID[r.OrderID].Said, Words{At: r.At.UTC(), Words: link.Hide(r.Words)})
+	}
+	asides, err := q.Asides(ctx, p.ids)
+	for _, a := range asides {
+		byID[a.OrderID].Said = append(byID[a.OrderID].Said, Words{a.At.UTC(), channel.Telegram, a.Words})
+	}
+	return all, err
+}

@@ -1,0 +1,79 @@
+-- name: AddMessage :exec
+INSERT INTO messages (attempt_id, at, channel, words) VALUES ($1, $2, $3, $4);
+
+-- name: Messages :many
+SELECT at, channel, words FROM messages WHERE attempt_id = $1 ORDER BY message_no;
+
+-- name: LatestMessages :many
+SELECT m.at, m.channel, m.words, a.attempt_id, a.proposal FROM messages m JOIN attempts a USING (attempt_id) ORDER BY m.message_no DESC LIMIT $1;
+
+-- name: LatestMailings :many
+SELECT DISTINCT ON (order_id) order_id, mailing, (state = 'open' OR notice_by IS NOT NULL)::boolean AS is_live FROM attempts
+WHERE case_id = @case_id AND order_id = ANY (@orders::text[]) ORDER BY order_id, opened_at DESC;
+
+-- name: AttemptsInChat :many
+-- Those about open orders, and open questions before the rest.
+SELECT a.* FROM attempts a JOIN orders o USING (order_id) WHERE a.recipient ->> 'telegram' = @chat::text AND o.state = 'open'
+ORDER BY a.state <> 'open', a.opened_at DESC, a.order_id LIMIT 5;
+
+-- name: AddAside :exec
+INSERT INTO asides (attempt_id, update_id, at, words) SELECT $1, $2, $3, $4
+WHERE (SELECT count(*) FROM asides WHERE attempt_id = $1) < 50 ON CONFLICT DO NOTHING;
+
+-- name: Asides :many
+SELECT a.order_id, s.at, s.words FROM asides s JOIN attempts a USING (attempt_id) WHERE a.order_id = ANY (@orders::text[]) ORDER BY s.at;
+
+-- name: OweAlert :exec
+WITH owed AS (
+    INSERT INTO alerts (case_id, kind, round, user_name)
+    SELECT $1, $2, $3, name FROM users WHERE role = 'owner' AND NOT disabled AND telegram || email <> ''
+    ON CONFLICT DO NOTHING RETURNING case_id
+)
+INSERT INTO doorbells (case_id, is_alert) SELECT DISTINCT case_id, true FROM owed;
+
+-- name: AlertsOwed :many
+SELECT sqlc.embed(a), u.telegram, u.email, (u.role = 'owner' AND NOT u.disabled)::boolean AS is_owner
+FROM alerts a JOIN users u ON u.name = a.user_name WHERE a.case_id = $1 AND NOT a.settled ORDER BY a.owed_at;
+
+-- name: SaveAlert :exec
+UPDATE alerts SET delivery = $5, settled = $6 WHERE case_id = $1 AND kind = $2 AND round = $3 AND user_name = $4;
+
+-- name: DropAlert :exec
+DELETE FROM alerts WHERE case_id = $1 AND kind = $2 AND round = $3 AND user_name = $4;
+
+-- name: LatestAlert :many
+SELECT delivery FROM alerts WHERE user_name = $1 AND delivery IS NOT NULL ORDER BY owed_at DESC LIMIT 1;
+
+-- name: RingAlerts :exec
+INSERT INTO doorbells (case_id, is_alert) SELECT DISTINCT case_id, true FROM alerts WHERE NOT settled;
+
+-- name: AddressesOfUser :one
+SELECT telegram, email FROM users WHERE name = $1;
+
+-- name: SetUserEmail :exec
+UPDATE users SET email = $2 WHERE name = $1;
+
+-- name: SetUserChat :exec
+UPDATE users SET telegram = $2 WHERE name = $1;
+
+-- name: DropInvitations :exec
+DELETE FROM invitations WHERE customer_no = $1 OR user_name = $2 OR expires_at < now();
+
+-- name: AddInvitation :exec
+INSERT INTO invitations (code_digest, customer_no, user_name, expires_at) VALUES ($1, $2, $3, $4);
+
+-- name: SpendInvitation :one
+DELETE FROM invitations WHERE code_digest = $1 AND expires_at > now() RETURNING *;
+
+-- name: CustomersInChat :many
+SELECT * FROM customers WHERE telegram = $1;
+
+-- name: UsersInChat :many
+SELECT name FROM users WHERE telegram = $1;
+
+-- name: ForgetChat :exec
+UPDATE attempts SET recipient = recipient - 'telegram' WHERE recipient ->> 'telegram' = @chat::text;
+
+-- name: RingHeldMessages :exec
+INSERT INTO doorbells (case_id, attempt_id, batch)
+SELECT case_id, attempt_id, batch FROM attempts WHERE (state = 'open' OR notice_by IS NOT NULL) AND mailing ? 'held_until';
