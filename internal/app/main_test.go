@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"log/slog"
 	"os"
+	"runtime/debug"
 	"testing"
 
 	"go.temporal.io/sdk/client"
@@ -23,6 +24,7 @@ var (
 )
 
 func TestMain(m *testing.M) {
+	debug.SetGCPercent(300) // at the default, a fifth of the time goes on collecting
 	code, err := runTests(m)
 	if err != nil {
 		fmt.Fprintln(os.Stderr, err)

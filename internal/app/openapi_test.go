@@ -2,6 +2,8 @@ package app_test
 
 import (
 	"context"
+	"crypto/sha256"
+	"fmt"
 	"io"
 	"net/http"
 	"strings"
@@ -26,11 +28,25 @@ var contract = sync.OnceValues(func() (*openapi3.T, routers.Router) {
 	return document, router
 })
 
+// An exchange is all that the document has a say in.
+type exchange struct {
+	method, url, key, body string
+	status                 int
+	kind, answer           string
+}
+
+// held spares a test that polls from checking the same exchange again: the library compiles the schema each time.
+var held sync.Map
+
 // holdToContract checks an answer of the API, and any request that it took, against the OpenAPI
 // document. Every request of every test comes through here.
 func (w *world) holdToContract(request *http.Request, body string, answer response) {
 	w.Helper()
 	if !strings.HasPrefix(request.URL.Path, "/api/v1/") || strings.HasSuffix(request.URL.Path, "/openapi.json") {
+		return
+	}
+	e := exchange{request.Method, request.URL.RequestURI(), request.Header.Get("Idempotency-Key"), body, answer.status, answer.header.Get("Content-Type"), answer.body}
+	if _, isRepeat := held.LoadOrStore(sha256.Sum256(fmt.Appendf(nil, "%#v", e)), true); isRepeat {
 		return
 	}
 	_, router := contract()
