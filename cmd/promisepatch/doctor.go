@@ -24,6 +24,9 @@ func (c *doctorCommand) Run(ctx context.Context, term terminal) error {
 	if err := cmp.Or(err, checkURL("--public-url", c.PublicURL)); err != nil {
 		return err
 	}
+	if c.TestChat != "" && c.TelegramToken == "" || c.TestEmail != "" && c.SMTPURL == "" {
+		return errors.New("--test-chat needs --telegram-token, and --test-email needs --smtp-url")
+	}
 	d := doctor.Doctor{Post: channel.Post{Channels: channels, PublicURL: cmp.Or(c.PublicURL, urlOf(c.Listen, c.Listen))}}
 	report := d.Examine(ctx, channel.Addresses{Telegram: c.TestChat, Email: c.TestEmail})
 	table := tabwriter.NewWriter(term.out, 0, 0, 2, ' ', 0)

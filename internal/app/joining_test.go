@@ -11,6 +11,7 @@ import (
 
 	"github.com/promisepatch/promisepatch/internal/cases"
 	"github.com/promisepatch/promisepatch/internal/reach"
+	"github.com/promisepatch/promisepatch/internal/records"
 	"github.com/promisepatch/promisepatch/internal/sheets"
 )
 
@@ -70,7 +71,13 @@ func TestJoiningTypingAndLeaving(t *testing.T) {
 	assert.Equal(t, []string{"waiting", "YES"}, []string{string(b.State), b.Asides[0].Words})
 	assert.Empty(t, b.Replies)
 
-	assert.Contains(t, w.say(tomas, "/stop"), "will not write to this chat again")
+	// A chat that staff have taken off the record is a stranger's, and one that joins later is the customer's.
+	w.change(sheets.Customers, w.search(sheets.Customers, "tomas"), func(c *records.Card) { c.Fields["telegram"] = "" })
+	assert.NotContains(t, w.say(tomas, "wrong person"), "http")
+	w.say(stranger, w.invite(guest))
+	assert.True(t, strings.HasSuffix(w.say(stranger, "yes"), link))
+
+	assert.Contains(t, w.say(stranger, "/stop"), "will not write to this chat again")
 	assert.Empty(t, w.search(sheets.Customers, "tomas").Fields["telegram"])
 	w.submit(link, url.Values{"answer": {"maybe"}})
 	w.delivery("B", "prompt; email sent")

@@ -198,8 +198,8 @@ func TestTheSameNextTimeBecomesAPreferenceWithoutSpoilingAnotherYes(t *testing.T
 	assert.Equal(t, asBefore, rules())
 	wish("same")
 	assert.NotEqual(t, asBefore, rules())
-	assert.NotContains(t, w.answer("B", "NO").body, "next time")
-	assert.Equal(t, asBefore, rules(), "a no takes it back")
+	assert.NotContains(t, w.answer("G", "NO").body, "next time")
+	assert.Equal(t, asBefore, rules(), "a no to the same swap takes it back")
 }
 
 func TestTheSameNextTimeNeverCoversAnAllergen(t *testing.T) {

@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/internal/app"
 	"github.com/promisepatch/promisepatch/internal/cases"
 	"github.com/promisepatch/promisepatch/internal/privacy"
@@ -93,4 +94,24 @@ func TestWhatWasErasedIsNotReadAgainFromAnOutsideSystem(t *testing.T) {
 	assert.NotRegexp(t, "Tomas|lovely", w.dump(w.config.DatabaseURL)["orders"])
 	w.edit("B", "state", "open")
 	assert.Contains(t, w.dump(w.config.DatabaseURL)["orders"], "Tomas", "an open order needs its customer")
+}
+
+func TestNobodyElseIsExportedOrErased(t *testing.T) {
+	w := newWorld(t, hollowOak, withOwnBook)
+	w.save(sheets.Customers, "", records.Fields{"customer": "Mary", "phone": "555 0100"}, records.Fields{"rule": "exclude", "ingredient": "lupin"})
+	peter := w.save(sheets.Orders, "", records.Fields{"customer": "Peter", "phone": "555 0100", "due": "+30h", "state": "cancelled"}, records.Fields{"item": "Blueberry Danish", "quantity": "1"})
+	first := w.save(sheets.Customers, "", records.Fields{"customer": "Sam", "id": "S1", "email": "one@example.com"})
+	w.save(sheets.Customers, "", records.Fields{"customer": "Sam", "id": "S2", "email": "two@example.com"})
+	renamed := w.save(sheets.Customers, "", records.Fields{"customer": "Old Name", "email": "three@example.com"})
+	w.change(sheets.Customers, renamed, func(c *records.Card) { c.Fields["customer"] = "New Name" })
+
+	export := func(query string) string { return w.json(read[privacy.Dossier](w, "/personal-data?"+query)) }
+	assert.NotRegexp(t, "Mary|lupin", export("order="+peter.Key))
+	assert.NotContains(t, export("customer="+w.search(sheets.Customers, "mary").Key), "Peter")
+	assert.NotContains(t, export("customer="+first.Key), "two@")
+	for _, subject := range []privacy.Subject{{Order: engine.OrderID(peter.Key)}, {Customer: first.Key}, {Customer: renamed.Key}} {
+		require.Empty(t, w.post(w.owner, "/personal-data/erase", w.json(subject)).refusal())
+	}
+	assert.Equal(t, []string{"owner: Sam: added (id S2; email two@example.com)", "owner: Mary (exclude lupin): added", "owner: Mary: added (phone 555 0100)"}, w.changes())
+	assert.Len(t, w.search(sheets.Customers, "mary").Rows, 1)
 }

@@ -117,7 +117,7 @@ func (t *attemptTx) heed(ctx context.Context, reply db.AddReplyParams, decided b
 	said, isConcern := engine.Decide(reply.Words), engine.MentionsDiet(reply.Words)
 	open := t.a.State == db.AttemptOpen
 	if said == engine.No || isConcern {
-		if err := t.dropWish(ctx); err != nil {
+		if err := t.dropWishes(ctx, isConcern); err != nil {
 			return err
 		}
 	}

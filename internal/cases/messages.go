@@ -79,9 +79,9 @@ func (d *Desk) Envelope(ctx context.Context, id step.AttemptID) (e Envelope, err
 	return e, err
 }
 
-// address follows the records until a question has gone. What comes after goes to whoever was asked.
+// address follows the records. Only if the order has passed to somebody else does it stay with whoever was asked.
 func (t *attemptTx) address(ctx context.Context) error {
-	if t.a.Asked {
+	if t.a.Asked && !isFor(t.a.Proposal.Customer, t.order.Customer) {
 		return nil
 	}
 	customers, err := kitchen.Customers(ctx, t.Queries, t.order.Customer)
@@ -89,6 +89,8 @@ func (t *attemptTx) address(ctx context.Context) error {
 	t.a.Recipient = channel.Addresses{Telegram: contact.Telegram, Email: contact.Email}
 	return err
 }
+
+func isFor(name string, c engine.Contact) bool { return engine.Fold(name) == engine.Fold(c.Name) }
 
 var sentEvents = map[step.Need]db.Event{
 	step.Question: db.EventAsked, step.Prompt: db.EventPrompted, step.Reminder: db.EventReminded, step.Notice: db.EventNotified,

@@ -1,6 +1,7 @@
 package cases
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -59,8 +60,8 @@ func (t *attemptTx) mayWish(ctx context.Context) (bool, error) {
 		return false, nil
 	}
 	customers, err := kitchen.Customers(ctx, t.Queries, t.order.Customer)
-	_, isClear := engine.NewDirectory(customers).Find(t.order.Customer)
-	return isClear && (t.a.Terms == "" || engine.Kitchen{Customers: customers}.Terms(t.order, t.a.Proposal.Fixes) == t.a.Terms), err
+	found, isClear := engine.NewDirectory(customers).Find(t.order.Customer)
+	return isClear && kitchen.IsSamePerson(found.Contact, t.order.Customer) && (t.a.Terms == "" || engine.Kitchen{Customers: customers}.Terms(t.order, t.a.Proposal.Fixes) == t.a.Terms), err
 }
 
 func (t tx) keepWishes(ctx context.Context) error {
@@ -85,6 +86,29 @@ func (t *attemptTx) keepWish(ctx context.Context) error {
 		return err
 	}
 	return t.save(ctx)
+}
+
+// dropWishes follows a NO, which ends the customer's wishes for that swap on any order, or a concern, which ends them all.
+func (t *attemptTx) dropWishes(ctx context.Context, isConcern bool) error {
+	others, err := t.OtherWishes(ctx, t.a.AttemptID, string(t.a.Proposal.Basis.Customer))
+	if err != nil {
+		return err
+	}
+	for _, other := range others {
+		if !isConcern && !slices.ContainsFunc(other.Proposal.Fixes, func(wished engine.Fix) bool {
+			return slices.ContainsFunc(t.a.Proposal.Fixes, func(f engine.Fix) bool { return f.Use == wished.Use })
+		}) {
+			continue
+		}
+		turn, err := t.loadAttempt(ctx, other.AttemptID, t.TakeTurnOnAttempt)
+		if err != nil {
+			return err
+		}
+		if err := cmp.Or(turn.dropWish(ctx), turn.save(ctx)); err != nil {
+			return err
+		}
+	}
+	return t.dropWish(ctx)
 }
 
 func (t *attemptTx) dropWish(ctx context.Context) error {

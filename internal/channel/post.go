@@ -41,7 +41,7 @@ type Try struct {
 	State     State     `json:"state"`
 	Why       string    `json:"why,omitempty"`
 	Since     time.Time `json:"since"`
-	NotBefore time.Time `json:"not_before,omitzero"` // if it has asked for a pause
+	NotBefore time.Time `json:"not_before,omitzero"` // after it has asked for a pause, or given no answer
 }
 
 // A Delivery is how one message has fared. It is stored between tries, so that a refusal is not
@@ -95,6 +95,8 @@ func (t *Try) note(err error) {
 		t.State = Refused
 	} else if busy, ok := errors.AsType[*BusyError](err); ok {
 		t.NotBefore = time.Now().Add(busy.RetryAfter)
+	} else if errors.Is(err, context.DeadlineExceeded) { // it may have arrived, and each further try may too
+		t.NotBefore = time.Now().Add(min(max(time.Since(t.Since), 30*time.Second), 15*time.Minute))
 	}
 }
 

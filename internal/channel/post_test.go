@@ -39,15 +39,16 @@ func TestChannelsAreTriedInOrderAndInTime(t *testing.T) {
 		after           time.Duration
 		toBot, toServer int
 	}{
-		"the first will do":                 {within: time.Hour, state: channel.Sent, toBot: 1},
-		"a refusal moves on at once":        {bot: channel.ErrUnreachable, within: time.Hour, state: channel.Sent, toBot: 1, toServer: 1},
-		"a failure is tried for a while":    {bot: down, within: time.Hour, state: channel.Sent, after: 2 * time.Minute, toBot: 13, toServer: 1},
-		"and less when time is short":       {bot: down, within: 80 * time.Second, state: channel.Sent, after: 20 * time.Second, toBot: 3, toServer: 1},
-		"a pause is kept":                   {bot: &channel.BusyError{RetryAfter: 45 * time.Second}, within: time.Hour, state: channel.Sent, after: 100 * time.Second, toBot: 3, toServer: 1},
-		"a long pause is not waited for":    {bot: &channel.BusyError{RetryAfter: time.Hour}, within: time.Hour, state: channel.Sent, toBot: 1, toServer: 1},
-		"a refusal is not asked for twice":  {bot: channel.ErrUnreachable, mail: down, within: time.Minute, state: channel.Retrying, after: time.Minute, toBot: 1, toServer: 7},
-		"the first outlasts a refused next": {bot: down, mail: channel.ErrUnreachable, within: time.Minute, state: channel.Retrying, after: time.Minute, toBot: 7, toServer: 1},
-		"both refuse":                       {bot: channel.ErrUnreachable, mail: channel.ErrUnreachable, within: time.Hour, state: channel.Refused, toBot: 1, toServer: 1},
+		"the first will do":                    {within: time.Hour, state: channel.Sent, toBot: 1},
+		"a refusal moves on at once":           {bot: channel.ErrUnreachable, within: time.Hour, state: channel.Sent, toBot: 1, toServer: 1},
+		"a failure is tried for a while":       {bot: down, within: time.Hour, state: channel.Sent, after: 2 * time.Minute, toBot: 13, toServer: 1},
+		"and less when time is short":          {bot: down, within: 80 * time.Second, state: channel.Sent, after: 20 * time.Second, toBot: 3, toServer: 1},
+		"a pause is kept":                      {bot: &channel.BusyError{RetryAfter: 45 * time.Second}, within: time.Hour, state: channel.Sent, after: 100 * time.Second, toBot: 3, toServer: 1},
+		"a long pause is not waited for":       {bot: &channel.BusyError{RetryAfter: time.Hour}, within: time.Hour, state: channel.Sent, toBot: 1, toServer: 1},
+		"a refusal is not asked for twice":     {bot: channel.ErrUnreachable, mail: down, within: time.Minute, state: channel.Retrying, after: time.Minute, toBot: 1, toServer: 7},
+		"the first outlasts a refused next":    {bot: down, mail: channel.ErrUnreachable, within: time.Minute, state: channel.Retrying, after: time.Minute, toBot: 7, toServer: 1},
+		"what may have arrived is not hurried": {bot: context.DeadlineExceeded, mail: channel.ErrUnreachable, within: time.Hour, state: channel.Retrying, after: time.Hour, toBot: 9, toServer: 1},
+		"both refuse":                          {bot: channel.ErrUnreachable, mail: channel.ErrUnreachable, within: time.Hour, state: channel.Refused, toBot: 1, toServer: 1},
 	} {
 		t.Run(name, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {

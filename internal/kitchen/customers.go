@@ -24,11 +24,17 @@ func CustomerOf(row db.Customer) engine.Customer {
 	return engine.Customer{Contact: row.Contact, Telegram: row.Telegram, Preferences: row.Preferences}
 }
 
+// IsSamePerson asks for more than a plan does, to which a phone number is enough: a household shares one.
+func IsSamePerson(a, b engine.Contact) bool {
+	same := func(x, y string) bool { return x != "" && engine.Fold(x) == engine.Fold(y) }
+	return a == b || same(string(a.ID), string(b.ID)) || same(a.Email, b.Email) || same(a.Name, b.Name)
+}
+
 // CustomerFor returns the row of an order's customer. For someone who has none, its number is 0.
 func CustomerFor(ctx context.Context, q *db.Queries, contact engine.Contact) (db.Customer, error) {
 	rows, err := q.CustomersByKeys(ctx, contact.Keys())
 	found, isClear := engine.NewDirectory(each(rows, CustomerOf)).Find(contact)
-	if i := slices.IndexFunc(rows, func(row db.Customer) bool { return row.Contact == found.Contact }); i >= 0 && isClear {
+	if i := slices.IndexFunc(rows, func(row db.Customer) bool { return row.Contact == found.Contact }); i >= 0 && isClear && IsSamePerson(found.Contact, contact) {
 		return rows[i], err
 	}
 	return db.Customer{Contact: contact}, err

@@ -59,6 +59,12 @@ type Change struct {
 	Part   Part   `json:"-"` // of an order that is changed
 }
 
+// Owner returns the first part of the key, which for a customer's record or preference says whose it is.
+func (c Change) Owner() string {
+	first, _, _ := strings.Cut(c.Key, "\x1f")
+	return strings.TrimSpace(first)
+}
+
 // Subject says what the change is about.
 func (c Change) Subject() string {
 	if c.Column == "" || c.Topic == Stock {

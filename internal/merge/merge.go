@@ -188,7 +188,7 @@ func (m *merging) cells(here, file sheets.Row, ours, theirs []string, base parts
 	row, from := m.table.Row(nil), make([]sheets.Row, len(ours))
 	for i, column := range m.table.Columns() {
 		if from[i] = here; ours[i] != theirs[i] {
-			c := Change{Topic: topicOf(m.table, column), Kind: Changed, Name: Name(m.table, here), Column: column, Was: ours[i], Now: theirs[i]}
+			c := Change{Topic: topicOf(m.table, column), Kind: Changed, Name: Name(m.table, here), Key: Key(m.table, here), Column: column, Was: ours[i], Now: theirs[i]}
 			if m.settle(c, !base.has(i, ours[i]), !base.has(i, theirs[i])) == File {
 				from[i] = file
 			}

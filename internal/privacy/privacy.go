@@ -40,7 +40,11 @@ func find(ctx context.Context, q *db.Queries, s Subject) (p person, err error) {
 	if p.Customer, err = recordOf(ctx, q, s); err != nil {
 		return p, err
 	}
-	ids, err := ordersOf(ctx, q, p.Customer, s.Order)
+	rows, err := q.AllCustomers(ctx)
+	if err != nil {
+		return p, err
+	}
+	ids, err := p.ordersAmong(ctx, q, rows, s.Order)
 	if err != nil {
 		return p, err
 	}
@@ -50,7 +54,7 @@ func find(ctx context.Context, q *db.Queries, s Subject) (p person, err error) {
 	slices.SortFunc(p.orders, func(a, b engine.Order) int { return a.Due.Compare(b.Due) })
 	edits, err := q.EditsAboutPeople(ctx)
 	p.ids = db.Texts(ids...)
-	p.edits = p.among(edits)
+	p.edits = p.editsAmong(edits, rows)
 	return p, err
 }
 
@@ -73,60 +77,52 @@ func recordOf(ctx context.Context, q *db.Queries, s Subject) (db.Customer, error
 	return row, err
 }
 
-// ordersOf matches orders to a customer as a plan would, so that a namesake's are left alone. For someone
-// with no record, a name alone is not enough: it takes the same id, e-mail or phone, or the very same details.
-func ordersOf(ctx context.Context, q *db.Queries, who db.Customer, named engine.OrderID) (ids []engine.OrderID, err error) {
-	rows, err := q.AllCustomers(ctx)
-	if err != nil {
-		return nil, err
-	}
-	if who.CustomerNo == 0 {
-		rows = append(rows, db.Customer{Contact: who.Contact})
-	}
-	customers := make([]engine.Customer, len(rows))
-	for i, row := range rows {
+// ordersAmong leaves alone the orders of a namesake, and of anybody who only shares a phone.
+func (p person) ordersAmong(ctx context.Context, q *db.Queries, everybody []db.Customer, named engine.OrderID) (ids []engine.OrderID, err error) {
+	customers := make([]engine.Customer, len(everybody))
+	for i, row := range everybody {
 		customers[i] = kitchen.CustomerOf(row)
 	}
-	directory := engine.NewDirectory(customers)
+	directory, keys := engine.NewDirectory(customers), p.Contact.Keys()
+	details := slices.DeleteFunc(slices.Clone(keys), func(key string) bool { return strings.HasPrefix(key, "name:") })
 	orders, err := q.OrderContacts(ctx)
 	for _, o := range orders {
 		found, isClear := directory.Find(o.Contact)
-		isTheirs := isClear && found.Contact == who.Contact && len(o.Contact.Keys()) > 0
-		if isTheirs && who.CustomerNo == 0 {
-			isTheirs = o.Contact == who.Contact || slices.ContainsFunc(o.Contact.Keys(), func(key string) bool {
-				return !strings.HasPrefix(key, "name:") && slices.Contains(who.Contact.Keys(), key)
-			})
+		isLike := isClear && found.Contact == p.Contact
+		if p.CustomerNo == 0 {
+			isLike = o.Contact == p.Contact || slices.ContainsFunc(o.Contact.Keys(), func(key string) bool { return slices.Contains(details, key) })
 		}
-		if isTheirs || o.OrderID == named {
+		if isLike && len(keys) > 0 && kitchen.IsSamePerson(o.Contact, p.Contact) || o.OrderID == named {
 			ids = append(ids, o.OrderID)
 		}
 	}
 	return ids, err
 }
 
-// among returns the changes to their record, their preferences and their orders, under any name that they have had.
-func (p person) among(edits []db.Edit) (theirs []db.Edit) {
-	subjects := map[string]bool{}
+// editsAmong returns the changes to their orders, and to their record and preferences under any name
+// or id that these have had and that is nobody else's.
+func (p person) editsAmong(edits []db.Edit, everybody []db.Customer) []db.Edit {
+	taken := map[string]bool{"": true}
+	for _, other := range everybody {
+		if other.CustomerNo != p.CustomerNo {
+			taken[engine.Fold(other.Contact.Name)], taken[engine.Fold(string(other.Contact.ID))] = true, true
+		}
+	}
+	theirs := map[string]bool{}
 	if p.CustomerNo != 0 {
-		subjects[p.Contact.Name], subjects[string(p.Contact.ID)] = true, p.Contact.ID != ""
+		theirs[engine.Fold(p.Contact.Name)], theirs[engine.Fold(string(p.Contact.ID))] = true, true
 	}
-	orders := map[string]bool{}
-	for _, id := range p.ids {
-		orders["Order "+id] = true
-	}
-	for _, e := range slices.Backward(edits) {
-		c := e.Change
-		if c.Topic == merge.Topic(sheets.Customers) && c.Column == "customer" && subjects[c.Now] {
-			subjects[c.Was] = true
-		}
-		whose := c.Name
-		if at := strings.LastIndex(whose, " ("); c.Topic == merge.Topic(sheets.Preferences) && at >= 0 {
-			whose = whose[:at]
-		}
-		if isOrder := c.Topic == merge.Topic(sheets.Orders); isOrder && orders[whose] || !isOrder && subjects[whose] {
-			theirs = append(theirs, e)
+	for _, e := range edits { // a customer with no id who is renamed is one removed and one added
+		for _, detail := range []string{"email " + p.Contact.Email, "phone " + p.Contact.Phone, "telegram " + p.Telegram} {
+			if c := e.Change; p.CustomerNo != 0 && c.Topic == merge.Topic(sheets.Customers) && c.Kind == merge.Removed && slices.Contains(strings.Split(c.Was, "; "), detail) {
+				theirs[e.Subject] = true
+			}
 		}
 	}
-	slices.Reverse(theirs)
-	return theirs
+	return slices.DeleteFunc(edits, func(e db.Edit) bool {
+		if id, ok := strings.CutPrefix(e.Change.Name, "Order "); e.Change.Topic == merge.Topic(sheets.Orders) {
+			return !ok || !slices.Contains(p.ids, id)
+		}
+		return !theirs[e.Subject] || taken[e.Subject]
+	})
 }

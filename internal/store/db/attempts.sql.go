@@ -453,6 +453,35 @@ func (q *Queries) OrdersBeingTried(ctx context.Context, caseID engine.CaseID) ([
 	return items, nil
 }
 
+const otherWishes = `-- name: OtherWishes :many
+SELECT attempt_id, proposal FROM attempts WHERE wish <> '' AND attempt_id <> $1 AND proposal -> 'basis' ->> 'customer' = $2::text
+`
+
+type OtherWishesRow struct {
+	AttemptID AttemptID
+	Proposal  engine.Proposal
+}
+
+func (q *Queries) OtherWishes(ctx context.Context, attemptID AttemptID, customer string) ([]OtherWishesRow, error) {
+	rows, err := q.db.Query(ctx, otherWishes, attemptID, customer)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []OtherWishesRow
+	for rows.Next() {
+		var i OtherWishesRow
+		if err := rows.Scan(&i.AttemptID, &i.Proposal); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const oweNotices = `-- name: OweNotices :exec
 UPDATE attempts SET notice_by = $1 WHERE order_id = ANY ($2::text[]) AND state = 'open' AND asked
 `

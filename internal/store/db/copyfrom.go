@@ -69,6 +69,7 @@ func (r iteratorForAddEdits) Values() ([]interface{}, error) {
 		r.rows[0].Actor,
 		r.rows[0].ImportID,
 		r.rows[0].Change,
+		r.rows[0].Subject,
 	}, nil
 }
 
@@ -77,7 +78,7 @@ func (r iteratorForAddEdits) Err() error {
 }
 
 func (q *Queries) AddEdits(ctx context.Context, arg []AddEditsParams) (int64, error) {
-	return q.db.CopyFrom(ctx, []string{"edits"}, []string{"at", "actor", "import_id", "change"}, &iteratorForAddEdits{rows: arg})
+	return q.db.CopyFrom(ctx, []string{"edits"}, []string{"at", "actor", "import_id", "change", "subject"}, &iteratorForAddEdits{rows: arg})
 }
 
 // iteratorForAddProposals implements pgx.CopyFromSource.

@@ -166,46 +166,28 @@ func (q *Queries) Asides(ctx context.Context, orders []string) ([]AsidesRow, err
 	return items, nil
 }
 
-const attemptsInChat = `-- name: AttemptsInChat :many
-SELECT a.attempt_id, a.case_id, a.order_id, a.plan_id, a.batch, a.proposal, a.recipient, a.mailing, a.state, a.ending, a.asked, a.prompt_due, a.remind_at, a.notice_by, a.wish, a.second_word, a.etag, a.checked_at, a.writes, a.abandoned, a.terms, a.opened_at, a.turn FROM attempts a JOIN orders o USING (order_id) WHERE a.recipient ->> 'telegram' = $1::text AND o.state = 'open'
-ORDER BY a.state <> 'open', a.opened_at DESC, a.order_id LIMIT 5
+const attemptsOnOpenOrders = `-- name: AttemptsOnOpenOrders :many
+SELECT a.attempt_id, (a.proposal ->> 'customer')::text AS customer, o.contact FROM attempts a JOIN orders o USING (order_id) WHERE o.state = 'open'
+ORDER BY a.state <> 'open' OR a.proposal ->> 'verdict' <> 'ask' OR EXISTS (SELECT FROM replies r WHERE r.attempt_id = a.attempt_id AND r.decides), a.opened_at DESC, a.order_id
 `
 
-// Those about open orders, and open questions before the rest.
-func (q *Queries) AttemptsInChat(ctx context.Context, chat string) ([]Attempt, error) {
-	rows, err := q.db.Query(ctx, attemptsInChat, chat)
+type AttemptsOnOpenOrdersRow struct {
+	AttemptID AttemptID
+	Customer  string
+	Contact   engine.Contact
+}
+
+// Open questions come first, and then the latest.
+func (q *Queries) AttemptsOnOpenOrders(ctx context.Context) ([]AttemptsOnOpenOrdersRow, error) {
+	rows, err := q.db.Query(ctx, attemptsOnOpenOrders)
 	if err != nil {
 		return nil, err
 	}
 	defer rows.Close()
-	var items []Attempt
+	var items []AttemptsOnOpenOrdersRow
 	for rows.Next() {
-		var i Attempt
-		if err := rows.Scan(
-			&i.AttemptID,
-			&i.CaseID,
-			&i.OrderID,
-			&i.PlanID,
-			&i.Batch,
-			&i.Proposal,
-			&i.Recipient,
-			&i.Mailing,
-			&i.State,
-			&i.Ending,
-			&i.Asked,
-			&i.PromptDue,
-			&i.RemindAt,
-			&i.NoticeBy,
-			&i.Wish,
-			&i.SecondWord,
-			&i.ETag,
-			&i.CheckedAt,
-			&i.Writes,
-			&i.Abandoned,
-			&i.Terms,
-			&i.OpenedAt,
-			&i.Turn,
-		); err != nil {
+		var i AttemptsOnOpenOrdersRow
+		if err := rows.Scan(&i.AttemptID, &i.Customer, &i.Contact); err != nil {
 			return nil, err
 		}
 		items = append(items, i)

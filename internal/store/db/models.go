@@ -178,6 +178,7 @@ type Edit struct {
 	At       time.Time
 	Actor    string
 	ImportID step.ImportID
+	Subject  string
 	Change   merge.Change
 }
 

@@ -61,7 +61,7 @@ func (q *Queries) DropEdits(ctx context.Context, numbers []int64) error {
 }
 
 const editsAboutPeople = `-- name: EditsAboutPeople :many
-SELECT edit_no, at, actor, import_id, change FROM edits WHERE change ->> 'topic' IN ('customers', 'preferences', 'orders') ORDER BY edit_no
+SELECT edit_no, at, actor, import_id, subject, change FROM edits WHERE change ->> 'topic' IN ('customers', 'preferences', 'orders') ORDER BY edit_no
 `
 
 func (q *Queries) EditsAboutPeople(ctx context.Context) ([]Edit, error) {
@@ -78,6 +78,7 @@ func (q *Queries) EditsAboutPeople(ctx context.Context) ([]Edit, error) {
 			&i.At,
 			&i.Actor,
 			&i.ImportID,
+			&i.Subject,
 			&i.Change,
 		); err != nil {
 			return nil, err

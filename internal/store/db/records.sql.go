@@ -19,6 +19,7 @@ type AddEditsParams struct {
 	Actor    string
 	ImportID step.ImportID
 	Change   merge.Change
+	Subject  string
 }
 
 const agreedOrders = `-- name: AgreedOrders :many
@@ -144,7 +145,7 @@ func (q *Queries) DropTask(ctx context.Context, orderID engine.OrderID, lineID e
 }
 
 const edits = `-- name: Edits :many
-SELECT edit_no, at, actor, import_id, change FROM edits WHERE strpos(lower(actor || ' ' || (change ->> 'name')), lower($1::text)) > 0
+SELECT edit_no, at, actor, import_id, subject, change FROM edits WHERE strpos(lower(actor || ' ' || (change ->> 'name')), lower($1::text)) > 0
 ORDER BY edit_no DESC LIMIT $3 OFFSET $2
 `
 
@@ -168,6 +169,7 @@ func (q *Queries) Edits(ctx context.Context, arg EditsParams) ([]Edit, error) {
 			&i.At,
 			&i.Actor,
 			&i.ImportID,
+			&i.Subject,
 			&i.Change,
 		); err != nil {
 			return nil, err

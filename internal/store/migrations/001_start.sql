@@ -292,8 +292,7 @@ CREATE TABLE attempts (
 CREATE UNIQUE INDEX one_attempt_an_order ON attempts (order_id) WHERE state IN ('open', 'writing');
 CREATE INDEX ON attempts (case_id, batch);
 CREATE INDEX ON attempts (order_id);
-CREATE INDEX ON attempts ((recipient ->> 'telegram'));
-CREATE INDEX ON attempts (attempt_id) WHERE wish = 'pending';
+CREATE INDEX ON attempts (wish) WHERE wish <> '';
 
 -- A customer's own words. They are kept apart from the audit so that they can be erased.
 CREATE TABLE replies (

@@ -50,6 +50,7 @@ CREATE TABLE edits (
     at        timestamptz NOT NULL,
     actor     text NOT NULL,
     import_id text NOT NULL, -- empty for an edit by hand
+    subject   text NOT NULL, -- whose or what's it is, folded: a customer's id, or else a name
     change    jsonb NOT NULL
 );
 

@@ -93,3 +93,6 @@ SELECT EXISTS (
 -- Not while the customer has another fix under way, which a new preference would make stale.
 SELECT attempt_id FROM attempts w WHERE wish = 'pending' AND state = 'recovered' AND NOT EXISTS (
     SELECT FROM attempts a WHERE a.state IN ('open', 'writing') AND a.proposal -> 'basis' -> 'customer' = w.proposal -> 'basis' -> 'customer');
+
+-- name: OtherWishes :many
+SELECT attempt_id, proposal FROM attempts WHERE wish <> '' AND attempt_id <> @attempt_id AND proposal -> 'basis' ->> 'customer' = @customer::text;

@@ -11,10 +11,10 @@ SELECT m.at, m.channel, m.words, a.attempt_id, a.proposal FROM messages m JOIN a
 SELECT DISTINCT ON (order_id) order_id, mailing, (state = 'open' OR notice_by IS NOT NULL)::boolean AS is_live FROM attempts
 WHERE case_id = @case_id AND order_id = ANY (@orders::text[]) ORDER BY order_id, opened_at DESC;
 
--- name: AttemptsInChat :many
--- Those about open orders, and open questions before the rest.
-SELECT a.* FROM attempts a JOIN orders o USING (order_id) WHERE a.recipient ->> 'telegram' = @chat::text AND o.state = 'open'
-ORDER BY a.state <> 'open', a.opened_at DESC, a.order_id LIMIT 5;
+-- name: AttemptsOnOpenOrders :many
+-- Open questions come first, and then the latest.
+SELECT a.attempt_id, (a.proposal ->> 'customer')::text AS customer, o.contact FROM attempts a JOIN orders o USING (order_id) WHERE o.state = 'open'
+ORDER BY a.state <> 'open' OR a.proposal ->> 'verdict' <> 'ask' OR EXISTS (SELECT FROM replies r WHERE r.attempt_id = a.attempt_id AND r.decides), a.opened_at DESC, a.order_id;
 
 -- name: AddAside :exec
 INSERT INTO asides (attempt_id, update_id, at, words) SELECT $1, $2, $3, $4

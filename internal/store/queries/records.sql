@@ -75,7 +75,7 @@ WHERE o.state = 'open' AND (a.state = 'open' OR a.state = 'recovered' AND a.term
 SELECT nextval('numbers')::bigint;
 
 -- name: AddEdits :copyfrom
-INSERT INTO edits (at, actor, import_id, change) VALUES ($1, $2, $3, $4);
+INSERT INTO edits (at, actor, import_id, change, subject) VALUES ($1, $2, $3, $4, $5);
 
 -- name: Edits :many
 SELECT * FROM edits WHERE strpos(lower(actor || ' ' || (change ->> 'name')), lower(@search::text)) > 0
