@@ -28,8 +28,8 @@ type Office = office.Office
 // Config is what the gateway reaches.
 type Config struct {
 	Office
-	Notices *orders.Notices // nil if the order system sends none
-	MCP     http.Handler    // served at /mcp
+	Notices orders.Notices // nil if the order system sends none
+	MCP     http.Handler   // served at /mcp
 	// Ready returns why a case could not run now, or nil.
 	Ready func(context.Context) error
 	// Stopping is closed when the server is about to stop, and ends the consoles' streams.

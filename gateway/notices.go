@@ -25,6 +25,9 @@ func (g gateway) orderChanged(c echo.Context) error {
 	if err != nil {
 		return err
 	}
+	if order == "" {
+		return c.NoContent(http.StatusNoContent)
+	}
 	if _, err := g.Shop.Mirror.Read(c.Request().Context(), order); err != nil && !errors.Is(err, orders.ErrNotFound) {
 		g.Log.Warn("cannot read an order after its notice", zap.Error(err))
 		return problem.New(problem.Unavailable, "order_unread", "The order could not be read just now. Send the notice again.")

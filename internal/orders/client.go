@@ -14,7 +14,6 @@ import (
 	"time"
 
 	"github.com/promisepatch/promisepatch/engine"
-	"github.com/promisepatch/promisepatch/internal/outbound"
 )
 
 // maxPages ends a list whose every page offers a new cursor.
@@ -24,6 +23,8 @@ var (
 	strongETag = regexp.MustCompile(`^"[^"\x00-\x20\x7f]*"$`)
 	headerText = regexp.MustCompile(`^[!-~]([ -~]*[!-~])?$`)
 )
+
+var errNoETag = errors.New("the answer has no strong ETag, so no write could be made conditional on it")
 
 // A Client is a [System] that speaks the order-system protocol. It is safe for concurrent use.
 type Client struct {
@@ -36,13 +37,13 @@ var _ System = (*Client)(nil)
 
 // NewClient returns a client of the order system at baseURL. It makes no request.
 func NewClient(baseURL, token string) (*Client, error) {
-	if err := checkBaseURL(baseURL); err != nil {
+	if err := CheckBaseURL(baseURL); err != nil {
 		return nil, fmt.Errorf("the order system's URL %w", err)
 	}
 	if !headerText.MatchString(token) {
 		return nil, errors.New("the order system's token must be set, in printable ASCII with no space or line break around it")
 	}
-	return &Client{ordersURL: strings.TrimRight(baseURL, "/") + "/orders", token: token, http: outbound.NewClient(timeout, atOnce)}, nil
+	return &Client{ordersURL: strings.TrimRight(baseURL, "/") + "/orders", token: token, http: NewHTTPClient()}, nil
 }
 
 // List implements [System].
@@ -81,14 +82,14 @@ func (c *Client) page(ctx context.Context, query url.Values) (page []engine.Orde
 		return nil, "", err
 	}
 	request.URL.RawQuery = query.Encode()
-	got, err := c.send(request, maxPageBytes)
+	got, err := Send(c.http, request, MaxPageBytes)
 	if err != nil {
 		return nil, "", err
 	}
-	if got.status != http.StatusOK {
-		return nil, "", got.status
+	if got.Status != http.StatusOK {
+		return nil, "", got.Status
 	}
-	return readPage(got.body)
+	return readPage(got.Body)
 }
 
 // Get implements [System].
@@ -109,18 +110,18 @@ func (c *Client) get(ctx context.Context, id engine.OrderID) (Snapshot, error) {
 		return Snapshot{}, err
 	}
 	request.Header.Set("Accept-Encoding", "identity") // a proxy that compresses also weakens the ETag
-	got, err := c.send(request, maxOrderBytes)
+	got, err := Send(c.http, request, maxOrderBytes)
 	switch {
 	case err != nil:
 		return Snapshot{}, err
-	case got.status.isGone():
+	case got.Status.isGone():
 		return Snapshot{}, ErrNotFound
-	case got.status != http.StatusOK:
-		return Snapshot{}, got.status
-	case !strongETag.MatchString(got.etag):
-		return Snapshot{}, errors.New("the answer has no strong ETag, so no write could be made conditional on it")
+	case got.Status != http.StatusOK:
+		return Snapshot{}, got.Status
+	case !strongETag.MatchString(got.Header.Get("ETag")):
+		return Snapshot{}, errNoETag
 	}
-	fields, err := readObject(got.body)
+	fields, err := readObject(got.Body)
 	if err != nil {
 		return Snapshot{}, err
 	}
@@ -128,7 +129,7 @@ func (c *Client) get(ctx context.Context, id engine.OrderID) (Snapshot, error) {
 	if order.ID != id {
 		return Snapshot{}, errors.New("the answer is not that order")
 	}
-	return Snapshot{Order: order, ETag: got.etag}, nil
+	return Snapshot{Order: order, ETag: got.Header.Get("ETag")}, nil
 }
 
 // Amend implements [System].
@@ -156,11 +157,11 @@ func (c *Client) amend(ctx context.Context, a Amendment) error {
 }
 
 func (c *Client) write(request *http.Request) error {
-	got, err := c.send(request, maxOrderBytes)
+	got, err := Send(c.http, request, maxOrderBytes)
 	if err != nil {
 		return err
 	}
-	return got.status.ofWrite()
+	return got.Status.OfWrite()
 }
 
 func (c *Client) orderURL(id engine.OrderID) string {

@@ -208,3 +208,21 @@ func TestALoadWithABadOrderSendsNothing(t *testing.T) {
 	require.ErrorIs(t, err, orders.ErrRefused)
 	require.ErrorContains(t, err, `Order "B": line "1" is there twice.`)
 }
+
+func TestAProbeSaysWhatIsWrong(t *testing.T) {
+	orderstest.Diagnoses(t, func(url string) orders.System {
+		client, err := orders.NewClient(url, token)
+		require.NoError(t, err)
+		return client
+	})
+	for etag, want := range map[string]string{`W/"1"`: "without a strong ETag", `"1"`: `no open order has a "due"`} {
+		_, err := clientOf(t, func(w http.ResponseWriter, r *http.Request) {
+			if r.URL.Path == "/api/orders" {
+				answering(http.StatusOK, "", `{"orders": [`+orderA+`]}`)(w, r)
+			} else {
+				answering(http.StatusOK, etag, orderA)(w, r)
+			}
+		}).Probe(t.Context())
+		require.ErrorContains(t, err, want)
+	}
+}

@@ -24,6 +24,25 @@ type System interface {
 	// Amend changes what lines are made as, and tries once. After ErrNotFound, ErrMoved or ErrRefused
 	// this call has written nothing. After any other error it is uncertain: read the order back.
 	Amend(ctx context.Context, a Amendment) error
+
+	// Probe reads a little and changes nothing. It says what it found, or in an owner's words what is wrong.
+	Probe(ctx context.Context) (found string, err error)
+}
+
+// A Kind is a kind of order system.
+type Kind string
+
+// The kinds of order system.
+const (
+	Book        Kind = "book"     // the bundled one
+	Protocol    Kind = "protocol" // a shop's own, which serves our protocol
+	Shopify     Kind = "shopify"
+	WooCommerce Kind = "woocommerce"
+)
+
+// String names the kind as it would stand in a sentence.
+func (k Kind) String() string {
+	return map[Kind]string{Book: "the bundled order book", Protocol: "an outside order system", Shopify: "Shopify", WooCommerce: "WooCommerce"}[k]
 }
 
 // A Snapshot is an order, and the tag that makes a write conditional on its still being so.
@@ -45,6 +64,9 @@ type Change struct {
 	Line   engine.LineID `json:"line"`
 	Recipe engine.Name   `json:"recipe"`
 }
+
+// ErrForeign marks an answer that is not in the format of the system that was expected.
+var ErrForeign = errors.New("the answer is not in the order system's format")
 
 // The definite answers of an order system.
 var (

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"crypto/sha256"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"strconv"
 	"strings"
@@ -23,7 +22,7 @@ func readObject(body []byte) (object, error) {
 	decoder.UseNumber()
 	var fields object
 	if decoder.Decode(&fields) != nil || fields == nil { // the decoder's error would quote the body
-		return nil, errors.New("the answer is not a JSON object")
+		return nil, ErrForeign
 	}
 	return fields, nil
 }
@@ -62,7 +61,7 @@ func readPage(body []byte) (page []engine.Order, next string, err error) {
 	listed, present := fields["orders"]
 	entries, isList := listed.([]any)
 	if !present || listed != nil && !isList || !fields.legible("next") {
-		return nil, "", errors.New(`the answer is not {"orders": […], "next": …}`)
+		return nil, "", fmt.Errorf(`%w: a list is {"orders": […], "next": …}`, ErrForeign)
 	}
 	position := make(map[engine.OrderID]int, len(entries))
 	for _, entry := range entries {

@@ -17,11 +17,14 @@ const (
 	timeout       = 10 * time.Second
 	atOnce        = 32 // the orders of a case go side by side
 	maxOrderBytes = 8 << 20
-	maxPageBytes  = 64 << 20
 )
 
-// checkBaseURL does not quote the URL, which may hold a password.
-func checkBaseURL(baseURL string) error {
+// MaxPageBytes is the most that is read of one page of a list.
+const MaxPageBytes = 64 << 20
+
+// CheckBaseURL says what is wrong with an address, in words that follow its name. It does not quote
+// the URL, which may hold a password.
+func CheckBaseURL(baseURL string) error {
 	u, err := url.Parse(baseURL)
 	switch {
 	case err != nil || u.Hostname() == "" || u.Scheme != "https" && u.Scheme != "http":
@@ -34,32 +37,39 @@ func checkBaseURL(baseURL string) error {
 	return nil
 }
 
-type answer struct {
-	status status
-	etag   string
-	body   []byte
+// NewHTTPClient returns a client for one order system.
+func NewHTTPClient() *http.Client { return outbound.NewClient(timeout, atOnce) }
+
+// An Answer is a response, read to its end.
+type Answer struct {
+	Status Status
+	Header http.Header
+	Body   []byte
 }
 
-func (c *Client) send(request *http.Request, limit int) (answer, error) {
-	response, err := c.http.Do(request)
+// Send makes one request, and reads at most limit bytes of its answer. Its errors are fit for a [System].
+func Send(client *http.Client, request *http.Request, limit int) (Answer, error) {
+	response, err := client.Do(request) //nolint:gosec // the address is the operator's own setting
 	if err != nil {
-		return answer{}, inOurWords(err)
+		return Answer{}, inOurWords(err)
 	}
 	defer response.Body.Close()
 	body, err := io.ReadAll(io.LimitReader(response.Body, int64(limit)+1))
 	if err != nil {
-		return answer{}, inOurWords(err)
+		return Answer{}, inOurWords(err)
 	}
 	if len(body) > limit {
-		return answer{}, fmt.Errorf("the answer is larger than %d MiB", limit>>20)
+		return Answer{}, fmt.Errorf("the answer is larger than %d MiB", limit>>20)
 	}
-	return answer{status: status(response.StatusCode), etag: response.Header.Get("ETag"), body: body}, nil
+	return Answer{Status(response.StatusCode), response.Header, body}, nil
 }
+
+var errBrokeOff = errors.New("the order system's answer broke off or was not HTTP")
 
 func inOurWords(err error) error {
 	cause := outbound.SafeCause(err)
 	if cause == nil {
-		return errors.New("the order system's answer broke off or was not HTTP")
+		return errBrokeOff
 	}
 	if _, ok := errors.AsType[*tls.CertificateVerificationError](cause); ok {
 		return fmt.Errorf("the order system is not trusted: %w", cause)
@@ -67,10 +77,10 @@ func inOurWords(err error) error {
 	return fmt.Errorf("no answer from the order system: %w", cause)
 }
 
-// A status is an HTTP status, and the error for one that was not hoped for.
-type status int
+// A Status is an HTTP status, and the error for one that was not hoped for.
+type Status int
 
-func (s status) Error() string {
+func (s Status) Error() string {
 	text := fmt.Sprintf("the order system answered %d %s", int(s), http.StatusText(int(s)))
 	if s == http.StatusUnauthorized {
 		text += "; check its token"
@@ -78,11 +88,11 @@ func (s status) Error() string {
 	return text
 }
 
-func (s status) isGone() bool { return s == http.StatusNotFound || s == http.StatusGone }
+func (s Status) isGone() bool { return s == http.StatusNotFound || s == http.StatusGone }
 
-// ofWrite says what became of a write. Wrongly calling one refused would free stock that is spoken
+// OfWrite says what became of a write. Wrongly calling one refused would free stock that is spoken
 // for, so whatever leaves room for doubt is uncertain.
-func (s status) ofWrite() error {
+func (s Status) OfWrite() error {
 	switch {
 	case s == http.StatusOK, s == http.StatusNoContent:
 		return nil

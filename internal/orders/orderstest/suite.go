@@ -20,6 +20,10 @@ type Shop struct {
 	orders.System
 	// Put creates or replaces orders, as the shop's own staff would.
 	Put func(context.Context, []engine.Order) error
+	// IsStorefront is set for Shopify and WooCommerce, which lack four things. They have no field for
+	// the kitchen's id of a customer, no quantity that is unknown, no version that rises, and no memory
+	// of a write's key. Nothing else is asked less of them.
+	IsStorefront bool
 }
 
 // Run runs the suite. Each call of open must return a shop with no orders.
@@ -39,6 +43,9 @@ func Run(t *testing.T, open func(*testing.T) Shop) {
 		"a closed order is not amended":               Shop.refusesClosed,
 		"one unknown line refuses the amendment":      Shop.refusesUnknownLine,
 		"an amendment without a condition is refused": Shop.refusesBlindWrite,
+		"a recipe stays with its line and its item":   Shop.keepsOtherRecipes,
+		"a long order has all its lines":              Shop.readsLongOrder,
+		"a probe says what it found":                  Shop.probes,
 	} {
 		t.Run(name, func(t *testing.T) { test(open(t), t) })
 	}
@@ -93,6 +100,14 @@ func (s Shop) take(t *testing.T, order engine.Order) orders.Snapshot {
 	return Get(t, s, order.ID)
 }
 
+// held returns an order as the system should give it back.
+func (s Shop) held(order engine.Order, version int64) engine.Order {
+	if order.Version = version; s.IsStorefront {
+		order.Customer.ID = ""
+	}
+	return order
+}
+
 func closed(id engine.OrderID, state engine.OrderState) engine.Order {
 	order := Order(id)
 	order.State = state
@@ -100,16 +115,17 @@ func closed(id engine.OrderID, state engine.OrderState) engine.Order {
 }
 
 func (s Shop) readsBack(t *testing.T) {
-	want := Order("A")
-	got := s.take(t, want)
-	want.Version = got.Version
+	got := s.take(t, Order("A"))
+	want := s.held(Order("A"), got.Version)
 	assert.Equal(t, want, got.Order)
 	assert.Equal(t, []engine.Order{want}, List(t, s, time.Time{}))
 }
 
 func (s Shop) keepsUnknowns(t *testing.T) {
 	order := Order("A")
-	order.Due, order.Lines[0].Quantity = time.Time{}, nil
+	if order.Due = (time.Time{}); !s.IsStorefront {
+		order.Lines[0].Quantity = nil
+	}
 	got := s.take(t, order)
 	assert.Zero(t, got.Due)
 	assert.Equal(t, order.Lines, got.Lines)
@@ -166,10 +182,13 @@ func (s Shop) amendsRecipe(t *testing.T) {
 	before := s.take(t, Order("A"))
 	require.NoError(t, s.Amend(t.Context(), Amendment(before, "Fig Tart")))
 
-	after, want := Get(t, s, "A"), Order("A")
-	want.Version, want.Lines[0].Recipe = after.Version, "Fig Tart"
+	after := Get(t, s, "A")
+	want := s.held(Order("A"), after.Version)
+	want.Lines[0].Recipe = "Fig Tart"
 	assert.Equal(t, want, after.Order)
-	assert.Greater(t, after.Version, before.Version)
+	if assert.NotEqual(t, before.Version, after.Version); !s.IsStorefront {
+		assert.Greater(t, after.Version, before.Version)
+	}
 	assert.NotEqual(t, before.ETag, after.ETag)
 }
 
@@ -211,8 +230,49 @@ func (s Shop) amendsOnce(t *testing.T) {
 	require.NoError(t, s.Amend(t.Context(), first))
 	require.NoError(t, s.Amend(t.Context(), Amendment(Get(t, s, "A"), "Pear Tart")))
 
+	if s.IsStorefront {
+		s.refuses(t, first, orders.ErrMoved)
+		return
+	}
 	before := Get(t, s, "A")
 	require.NoError(t, s.Amend(t.Context(), first))
+	assert.Equal(t, before, Get(t, s, "A"))
+}
+
+func (s Shop) keepsOtherRecipes(t *testing.T) {
+	require.NoError(t, s.Amend(t.Context(), Amendment(s.take(t, Order("A")), "Fig Tart")))
+	second := Amendment(Get(t, s, "A"), "Spelt Loaf (spelt for rye)")
+	second.Lines[0].Line = "2"
+	require.NoError(t, s.Amend(t.Context(), second))
+
+	edit := Order("A")
+	edit.Lines[0].Quantity = new(engine.Whole(3))
+	lines := s.take(t, edit).Lines
+	assert.Equal(t, []engine.Name{"Fig Tart", "Spelt Loaf (spelt for rye)"}, []engine.Name{lines[0].Recipe, lines[1].Recipe})
+
+	edit.Lines[0].Item, edit.Lines[0].SKU = "Lemon Tart", "LT-1"
+	assert.Empty(t, s.take(t, edit).Lines[0].Recipe, "another item is not made as the old one was")
+}
+
+func (s Shop) readsLongOrder(t *testing.T) {
+	long := Order("A")
+	for i := 3; i <= 300; i++ {
+		long.Lines = append(long.Lines, engine.Line{ID: engine.LineID(fmt.Sprint(i)), Item: fmt.Sprint("Bun ", i), Quantity: new(engine.Whole(1))})
+	}
+	got := s.take(t, long)
+	assert.Equal(t, long.Lines, got.Lines)
+	assert.Equal(t, []engine.Order{got.Order}, List(t, s, time.Time{}))
+}
+
+func (s Shop) probes(t *testing.T) {
+	found, err := s.Probe(t.Context())
+	require.NoError(t, err)
+	assert.Contains(t, found, "no open order")
+
+	before := s.take(t, Order("A"))
+	found, err = s.Probe(t.Context())
+	require.NoError(t, err)
+	assert.Contains(t, found, "1 open order, 1 with a due time")
 	assert.Equal(t, before, Get(t, s, "A"))
 }
 

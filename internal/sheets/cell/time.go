@@ -78,6 +78,20 @@ func (c Calendar) TimeIn(text string) (t time.Time, local bool, err error) {
 	return t, local, nil
 }
 
+// Due reads the due time that a shop holds for an order, giving a date alone the usual time of day, if
+// there is one. The text is read again and again with nobody to warn, so it may neither count from
+// now nor be a time such as 2:30, which could be either half of the day.
+func (c Calendar) Due(text, usual string) (due time.Time, ok bool) {
+	due, _, err := c.absolute(engine.Fold(text))
+	if errors.Is(err, ErrNoClock) && usual != "" {
+		due, _, err = c.absolute(engine.Fold(At(text, usual)))
+	}
+	if err != nil || MayMeanAfternoon(text) {
+		return time.Time{}, false
+	}
+	return due.UTC(), true
+}
+
 func (c Calendar) absolute(s string) (t time.Time, local bool, err error) {
 	m := dateAndClock.FindStringSubmatch(withClock(s))
 	if m == nil || m[3] == "" && m[6] == "" {

@@ -81,6 +81,11 @@ func (b *book) add(row int, e entry) {
 
 func (i item) product() [2]string { return [2]string{engine.Fold(i.name), engine.Fold(i.sku)} }
 
+// skuHides reports whether going by an item's SKU would overlook an option or a variant.
+func (b *book) skuHides(i item) bool {
+	return len(i.options) > 0 || i.variant != "" && b.variants[i.product()] == nil
+}
+
 func (b *book) close() Export {
 	for _, g := range b.inOrder {
 		o := Order{Row: g.rows[0], ID: g.entries[0].id}
@@ -113,7 +118,7 @@ func (b *book) linesOf(g *gathered) (state engine.OrderState, open []Line) {
 				repeats[name]++
 			}
 			taken[line.ID] = true
-			if len(i.options) > 0 || i.variant != "" && b.variants[i.product()] == nil {
+			if b.skuHides(i) {
 				line.SKU = ""
 			}
 			if i.state == "" && i.quantity != "0" {

@@ -87,39 +87,39 @@ func (r row) get(headings ...string) string {
 	return ""
 }
 
-// A field is a value that a customer or an app has attached to an order.
-type field struct{ name, value string }
+// A Field is a value that a customer or an app has attached to an order.
+type Field struct{ Name, Value string }
 
-func fieldIn(text string) field {
+func fieldIn(text string) Field {
 	name, value, named := strings.Cut(text, ":")
 	if !named {
 		name, value = "", text
 	}
-	return field{strings.TrimSpace(name), strings.TrimSpace(value)}
+	return Field{strings.TrimSpace(name), strings.TrimSpace(value)}
 }
 
-func (f field) String() string { return strings.TrimPrefix(f.name+": "+f.value, ": ") }
+func (f Field) String() string { return strings.TrimPrefix(f.Name+": "+f.Value, ": ") }
 
-func (r row) fields() (found []field) {
+func (r row) fields() (found []Field) {
 	for _, at := range slices.Concat(r.dues, r.freeText) {
 		if text := r.Cell(at); text != "" {
-			found = append(found, field{strings.TrimPrefix(r.headings[at], "meta:"), text})
+			found = append(found, Field{strings.TrimPrefix(r.headings[at], "meta:"), text})
 		}
 	}
 	return found
 }
 
 // attach takes the due time from fields, and keeps the others as notes.
-func (e *entry) attach(fields []field) {
+func (e *entry) attach(fields []Field, due DueFields) {
 	var dates, clocks []string
 	for _, f := range fields {
-		switch k := key(f.name); {
-		case f.value == "":
-		case dueDate.MatchString(k):
-			dates = append(dates, f.value)
-		case dueClock.MatchString(k):
-			clocks = append(clocks, f.value)
-		case f.name != "" && slices.Contains([]string{"none", "no", "na"}, key(f.value)) && freeText.MatchString(k):
+		switch k := key(f.Name); {
+		case f.Value == "":
+		case due.isDate(k):
+			dates = append(dates, f.Value)
+		case due.isClock(k):
+			clocks = append(clocks, f.Value)
+		case f.Name != "" && slices.Contains([]string{"none", "no", "na"}, key(f.Value)) && freeText.MatchString(k):
 			// "Allergies: none" would read as a mention of one.
 		default:
 			e.notes = append(e.notes, f.String())

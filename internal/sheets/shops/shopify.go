@@ -22,15 +22,10 @@ func readShopify(r row) entry {
 		phone: r.get("Phone", "Billing Phone", "Shipping Phone"), notes: []string{r.get("Notes")},
 		partlyRefunded: key(r.get("Financial Status")) == "partiallyrefunded",
 	}
-	switch paid, sent := key(r.get("Financial Status")), key(r.get("Fulfillment Status")); {
-	case r.get("Cancelled at") != "":
-		e.state = engine.Cancelled
-	case sent == "fulfilled":
-		e.state = engine.Fulfilled
-	case sent == "restocked", paid == "refunded":
-		e.state = engine.Cancelled
+	if state := ShopifyState(r.get("Cancelled at"), r.get("Financial Status"), r.get("Fulfillment Status")); state != engine.Open {
+		e.state = state
 	}
-	e.attach(append(r.fields(), attributesIn(r.get("Note Attributes"))...))
+	e.attach(append(r.fields(), attributesIn(r.get("Note Attributes"))...), DueFields{})
 
 	i := item{sku: r.get("Lineitem sku"), quantity: r.get("Lineitem quantity")}
 	i.name, i.variant, _ = strings.Cut(r.get("Lineitem name"), " - ")
@@ -48,8 +43,21 @@ func readShopify(r row) entry {
 	return e
 }
 
+// ShopifyState says where an order with these statuses stands.
+func ShopifyState(cancelledAt, financial, fulfillment string) engine.OrderState {
+	switch paid, sent := key(financial), key(fulfillment); {
+	case cancelledAt != "":
+		return engine.Cancelled
+	case sent == "fulfilled":
+		return engine.Fulfilled
+	case sent == "restocked", paid == "refunded":
+		return engine.Cancelled
+	}
+	return engine.Open
+}
+
 // attributesIn reads "name: value" lines. A value may run over several, and the later ones have no name.
-func attributesIn(text string) (found []field) {
+func attributesIn(text string) (found []Field) {
 	for line := range strings.Lines(text) {
 		found = append(found, fieldIn(line))
 	}

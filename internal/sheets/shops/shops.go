@@ -1,5 +1,6 @@
 // Package shops reads the order exports of Shopify, Square and WooCommerce as they are. It leaves
 // dates, quantities and contact details as text, for the reader of the orders table to judge.
+// An order that comes through a shop's API is worded by the same rules, as a [Sale].
 package shops
 
 import (

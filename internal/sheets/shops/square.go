@@ -35,6 +35,6 @@ func readSquare(r row) entry {
 	}
 	e.customer, e.email, e.phone = r.get("Recipient Name"), r.get("Recipient Email"), r.get("Recipient Phone")
 	e.notes, e.items = []string{r.get("Fulfillment Notes"), r.get("Notes")}, []item{i}
-	e.attach(r.fields())
+	e.attach(r.fields(), DueFields{})
 	return e
 }

@@ -38,19 +38,16 @@ func readWooCommerce(r row) entry {
 		email: r.get("billing_email", "customer_email"), phone: r.get("billing_phone", "shipping_phone"),
 		notes: []string{r.get("customer_note"), r.get("Notes")},
 	}
-	switch strings.TrimPrefix(key(r.get("status")), "wc") {
-	case "completed":
-		e.state = engine.Fulfilled
-	case "cancelled", "canceled", "refunded", "failed", "trash", "checkoutdraft":
-		e.state = engine.Cancelled
+	if state := WooCommerceState(r.get("status")); state != engine.Open {
+		e.state = state
 	}
-	e.attach(r.fields())
+	e.attach(r.fields(), DueFields{})
 	e.notes = append(e.notes, staffNotes(r.get("order_notes"))...)
 
-	var lines [][]field
+	var lines [][]Field
 	if r.find("item_name") >= 0 {
 		quantity := less(r.get("item_quantity"), r.get("item_refunded_qty"))
-		lines = [][]field{append(metaIn(r.get("item_meta")), field{"name", r.get("item_name")}, field{"sku", r.get("item_sku")}, field{"quantity", quantity})}
+		lines = [][]Field{append(metaIn(r.get("item_meta")), Field{"name", r.get("item_name")}, Field{"sku", r.get("item_sku")}, Field{"quantity", quantity})}
 	} else {
 		e.partlyRefunded = r.get("refund_items") != ""
 	}
@@ -63,6 +60,17 @@ func readWooCommerce(r row) entry {
 		}
 	}
 	return e
+}
+
+// WooCommerceState takes a status that it does not know for open, since plug-ins add their own.
+func WooCommerceState(status string) engine.OrderState {
+	switch strings.TrimPrefix(key(status), "wc") {
+	case "completed":
+		return engine.Fulfilled
+	case "cancelled", "canceled", "refunded", "failed", "trash", "checkoutdraft", "autodraft":
+		return engine.Cancelled
+	}
+	return engine.Open
 }
 
 var grouped = regexp.MustCompile(`^[1-9]\d{0,2}(?:[ ,.\x{a0}\x{202f}]\d{3})+$`)

@@ -36,13 +36,13 @@ func slotsIn(headings []string) (slots []slot) {
 }
 
 // fieldsIn puts the packed ones last, because the separate columns are those that an owner corrects.
-func (s slot) fieldsIn(r row) (fields []field) {
-	var packed []field
+func (s slot) fieldsIn(r row) (fields []Field) {
+	var packed []Field
 	for _, column := range s {
 		if text := r.Cell(column.at); column.name == "" {
 			packed = append(packed, unpack(text)...)
 		} else if text != "" {
-			fields = append(fields, field{column.name, text})
+			fields = append(fields, Field{column.name, text})
 		}
 	}
 	return append(fields, packed...)
@@ -52,12 +52,12 @@ func (s slot) fieldsIn(r row) (fields []field) {
 const metaMark = "meta:"
 
 // unpack reads a cell such as "name:Tart - Large|sku:T1|quantity:2|meta:pa_size:large".
-func unpack(packed string) (fields []field) {
+func unpack(packed string) (fields []Field) {
 	for part := range strings.SplitSeq(packed, "|") {
 		part, isMeta := strings.CutPrefix(strings.TrimSpace(part), metaMark)
 		f := fieldIn(part)
 		if isMeta {
-			f.name = metaMark + f.name
+			f.Name = metaMark + f.Name
 		}
 		fields = append(fields, f)
 	}
@@ -65,18 +65,18 @@ func unpack(packed string) (fields []field) {
 }
 
 // metaIn reads the JSON of the column item_meta. Anything else is one option, as it is written.
-func metaIn(text string) (fields []field) {
+func metaIn(text string) (fields []Field) {
 	var all []struct {
 		Key   string
 		Value json.RawMessage
 	}
 	if json.Unmarshal([]byte(text), &all) != nil {
-		return []field{{metaMark, text}}
+		return []Field{{metaMark, text}}
 	}
 	for _, meta := range all {
 		value := string(meta.Value)
 		_ = json.Unmarshal(meta.Value, &value) // what is no string stays as it is
-		fields = append(fields, field{metaMark + meta.Key, strings.ReplaceAll(value, "\x00", "")})
+		fields = append(fields, Field{metaMark + meta.Key, strings.ReplaceAll(value, "\x00", "")})
 	}
 	return fields
 }
@@ -84,27 +84,27 @@ func metaIn(text string) (fields []field) {
 // bookkeeping is what a line holds that is no option.
 var bookkeeping = []string{"id", "productid", "variationid", "total", "subtotal", "tax", "totaltax", "subtotaltax", "taxdata", "refunded"}
 
-func itemOf(fields []field) (i item) {
-	var meta []field
+func itemOf(fields []Field) (i item) {
+	var meta []Field
 	for _, f := range fields {
-		name := strings.TrimPrefix(f.name, metaMark)
-		switch k := key(f.name); {
-		case f.value == "" || strings.HasPrefix(name, "_"): // WordPress hides such names from customers
+		name := strings.TrimPrefix(f.Name, metaMark)
+		switch k := key(f.Name); {
+		case f.Value == "" || strings.HasPrefix(name, "_"): // WordPress hides such names from customers
 		case k == "name":
-			i.name = cmp.Or(i.name, f.value)
+			i.name = cmp.Or(i.name, f.Value)
 		case k == "sku":
-			i.sku = cmp.Or(i.sku, f.value)
+			i.sku = cmp.Or(i.sku, f.Value)
 		case k == "quantity":
-			i.quantity = cmp.Or(i.quantity, f.value)
+			i.quantity = cmp.Or(i.quantity, f.Value)
 		case !slices.Contains(bookkeeping, k):
-			meta = append(meta, field{strings.TrimPrefix(name, "pa_"), f.value})
+			meta = append(meta, Field{strings.TrimPrefix(name, "pa_"), f.Value})
 		}
 	}
 	i.name, i.variant, _ = strings.Cut(i.name, " - ")
 	// A variation's name lists its attributes: "Tart - Large, Lemon".
 	named := strings.Split(i.variant, ",")
 	for _, f := range meta {
-		isNamed := i.variant != "" && slices.ContainsFunc(named, func(value string) bool { return key(value) == key(f.value) })
+		isNamed := i.variant != "" && slices.ContainsFunc(named, func(value string) bool { return key(value) == key(f.Value) })
 		if !isNamed && !slices.Contains(i.options, f.String()) {
 			i.options = append(i.options, f.String())
 		}

@@ -1,0 +1,128 @@
+package shopify
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/promisepatch/promisepatch/internal/orders"
+	"github.com/promisepatch/promisepatch/internal/orders/storefront"
+)
+
+const (
+	listOrders operation[struct{ Orders connection[order] }] = "Orders"
+	findOrder  operation[struct{ Orders connection[order] }] = "Find"
+	readOrder  operation[struct{ Order *order }]             = "Order"
+
+	openOrders = "status:open"
+)
+
+type connection[Node any] struct {
+	Nodes    []Node
+	PageInfo *struct {
+		HasNextPage bool
+		EndCursor   string
+	}
+}
+
+// walk visits each page of a connection. It is strict, because a page that is wrongly taken for the
+// last makes orders vanish.
+func walk[Node any](fetch func(after string) (connection[Node], error), visit func([]Node) error) error {
+	for after, seen := "", map[string]bool{"": true}; ; seen[after] = true {
+		page, err := fetch(after)
+		switch {
+		case err != nil:
+			return err
+		case page.PageInfo == nil:
+			return orders.ErrForeign
+		}
+		if err := visit(page.Nodes); err != nil || !page.PageInfo.HasNextPage {
+			return err
+		}
+		if after = page.PageInfo.EndCursor; seen[after] {
+			return errors.New("the store's cursors never reach an end")
+		}
+	}
+}
+
+func (a *api) List(ctx context.Context, changedSince time.Time, each func([]storefront.Order) error) error {
+	search := openOrders
+	if !changedSince.IsZero() {
+		search = fmt.Sprintf("updated_at:>='%s'", changedSince.UTC().Format(time.RFC3339))
+	}
+	return walk(func(after string) (connection[order], error) {
+		data, err := listOrders.run(ctx, a, variables{Search: search, After: after})
+		return data.Orders, err
+	}, func(nodes []order) error {
+		page, err := a.whole(ctx, nodes)
+		if err != nil {
+			return err
+		}
+		return each(page)
+	})
+}
+
+// whole reads by itself each order that has more lines than a list gives.
+func (a *api) whole(ctx context.Context, nodes []order) (page []storefront.Order, err error) {
+	for _, node := range nodes {
+		o := node.read()
+		if more := node.LineItems.PageInfo; more == nil || more.HasNextPage {
+			if o, err = a.Read(ctx, o.Ref); errors.Is(err, orders.ErrNotFound) {
+				continue
+			} else if err != nil {
+				return nil, err
+			}
+		}
+		page = append(page, o)
+	}
+	return page, nil
+}
+
+var quoted = strings.NewReplacer(`\`, `\\`, `"`, `\"`)
+
+// Find looks through the matches, since Shopify's search also finds names that are merely alike.
+func (a *api) Find(ctx context.Context, number string) (ref storefront.Ref, err error) {
+	err = walk(func(after string) (connection[order], error) {
+		data, err := findOrder.run(ctx, a, variables{Search: `name:"` + quoted.Replace(number) + `"`, After: after})
+		return data.Orders, err
+	}, func(nodes []order) error {
+		if i := slices.IndexFunc(nodes, func(o order) bool { return o.Name == number }); i >= 0 && ref == "" {
+			ref = nodes[i].ID.ref()
+		}
+		return nil
+	})
+	if err == nil && ref == "" {
+		return "", orders.ErrNotFound
+	}
+	return ref, err
+}
+
+func (a *api) Read(ctx context.Context, ref storefront.Ref) (storefront.Order, error) {
+	var first *order
+	var items []lineItem
+	err := walk(func(after string) (connection[lineItem], error) {
+		switch data, err := readOrder.run(ctx, a, variables{ID: orderGID(ref), After: after}); {
+		case err != nil:
+			return connection[lineItem]{}, err
+		case data.Order == nil:
+			return connection[lineItem]{}, a.whyMissing(ctx)
+		case first != nil && data.Order.UpdatedAt != first.UpdatedAt:
+			return connection[lineItem]{}, errors.New("the order changed while its lines were being read")
+		default:
+			first = cmp.Or(first, data.Order)
+			return data.Order.LineItems, nil
+		}
+	}, func(nodes []lineItem) error {
+		items = append(items, nodes...)
+		return nil
+	})
+	if err != nil {
+		return storefront.Order{}, err
+	}
+	first.LineItems.Nodes = items
+	return first.read(), nil
+}

@@ -1,0 +1,197 @@
+// Package shopifytest is a stand-in for a Shopify store. It answers in the format of the Admin
+// GraphQL API, and goes by an operation's name instead of parsing it.
+package shopifytest
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/orders/shopify"
+	"github.com/promisepatch/promisepatch/internal/orders/storefront/storefronttest"
+)
+
+// The app's credentials.
+const (
+	ClientID     = "the-apps-id"
+	ClientSecret = storefronttest.WebhookSecret
+)
+
+type object = storefronttest.Object
+
+// A Store is a running stand-in. Use its fields within Locked.
+type Store struct {
+	*storefronttest.Shop
+	Token    string // the one that is valid, and that a grant gives
+	Scopes   []string
+	Grants   int
+	IsPinned bool // our metafield shows on an order's page
+}
+
+// New serves a store with no orders until the test ends.
+func New(t *testing.T) *Store {
+	t.Helper()
+	s := &Store{Token: "private-token", Scopes: []string{"read_orders", "read_all_orders", "write_orders"}}
+	s.Shop = storefronttest.Open(t, s)
+	return s
+}
+
+// Config returns the way into a store at this address.
+func Config(url string) shopify.Config {
+	return shopify.Config{Shop: url, Token: "private-token", WebhookSecret: storefronttest.WebhookSecret}
+}
+
+// IsWrite implements [storefronttest.Format].
+func (*Store) IsWrite(_ *http.Request, body []byte) bool {
+	return bytes.Contains(body, []byte(`"operationName":"Record"`))
+}
+
+// Notice implements [storefronttest.Format].
+func (*Store) Notice(o *storefronttest.Order) (header http.Header, signature string, payload object) {
+	return http.Header{"X-Shopify-Topic": {"orders/updated"}, "X-Shopify-Api-Version": {shopify.APIVersion}}, "X-Shopify-Hmac-Sha256",
+		object{"id": o.Key, "admin_graphql_api_id": gidOf(o), "name": o.ID}
+}
+
+type variables struct {
+	ID, Search, After string
+	Newest            bool
+	Record            struct {
+		OwnerID, Namespace, Key, Value string
+		CompareDigest                  json.RawMessage
+	}
+}
+
+func (s *Store) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	var request struct {
+		OperationName string
+		Variables     variables
+		Grant         string `json:"grant_type"`
+		ID            string `json:"client_id"`
+		Secret        string `json:"client_secret"`
+	}
+	isGrant := r.URL.Path == "/admin/oauth/access_token"
+	switch {
+	case r.Method != http.MethodPost || !isGrant && r.URL.Path != "/admin/api/"+shopify.APIVersion+"/graphql.json":
+		storefronttest.Answer(w, http.StatusNotFound, object{"errors": "Not Found"})
+	case json.NewDecoder(r.Body).Decode(&request) != nil,
+		isGrant && (request.Grant != "client_credentials" || request.ID != ClientID || request.Secret != ClientSecret):
+		storefronttest.Answer(w, http.StatusBadRequest, object{"error": "invalid_request"})
+	case isGrant:
+		s.Grants++
+		storefronttest.Answer(w, http.StatusOK, object{"access_token": s.Token, "scope": strings.Join(s.Scopes, ","), "expires_in": 86399})
+	case r.Header.Get("X-Shopify-Access-Token") != s.Token:
+		storefronttest.Answer(w, http.StatusUnauthorized, object{"errors": "Invalid API key or access token"})
+	default:
+		storefronttest.Answer(w, http.StatusOK, s.execute(request.OperationName, request.Variables))
+	}
+}
+
+func failure(code string) []object {
+	return []object{{"message": "private words", "extensions": object{"code": code}}}
+}
+
+func (s *Store) execute(operation string, v variables) object {
+	cost := func(available int) object {
+		return object{"cost": object{"requestedQueryCost": 120, "throttleStatus": object{"maximumAvailable": 2000, "currentlyAvailable": available, "restoreRate": 100}}}
+	}
+	if s.Commits(storefronttest.RunsOutOfCost) {
+		return object{"errors": failure("THROTTLED"), "extensions": cost(100)}
+	}
+	var data object
+	switch mayWrite := slices.Contains(s.Scopes, "write_orders"); {
+	case operation == "Scopes":
+		scopes := []object{}
+		for _, handle := range s.Scopes {
+			scopes = append(scopes, object{"handle": handle})
+		}
+		data = object{"currentAppInstallation": object{"accessScopes": scopes}}
+	case !mayWrite && (operation == "Record" || operation == "Define" || !slices.Contains(s.Scopes, "read_orders")):
+		return object{"data": nil, "errors": failure("ACCESS_DENIED"), "extensions": cost(1880)}
+	case operation == "Orders":
+		data = object{"orders": s.list(v, 20, func(o *storefronttest.Order) object { return render(o, "", 10) })}
+	case operation == "Find":
+		data = object{"orders": s.list(v, 50, func(o *storefronttest.Order) object { return object{"id": gidOf(o), "name": o.ID} })}
+	case operation == "Order":
+		if data = (object{"order": nil}); s.Order(path.Base(v.ID)) != nil {
+			data["order"] = render(s.Order(path.Base(v.ID)), v.After, 50)
+		}
+	case operation == "Define":
+		if data = (object{"metafieldDefinitionCreate": outcome()}); s.IsPinned {
+			data["metafieldDefinitionCreate"] = outcome("TAKEN")
+		}
+		s.IsPinned = true
+	case operation == "Record":
+		data = s.record(v)
+	default:
+		return object{"errors": failure("undefinedField")}
+	}
+	return object{"data": data, "extensions": cost(1880)}
+}
+
+func (s *Store) list(v variables, size int, node func(*storefronttest.Order) object) object {
+	found := s.Orders(func(o *storefronttest.Order) bool {
+		switch filter, value, _ := strings.Cut(v.Search, ":"); filter {
+		case "status":
+			return value == "open" && o.State != engine.Cancelled // a fulfilled order stays open until it is archived
+		case "updated_at":
+			since, err := time.Parse(`>='`+time.RFC3339+`'`, value)
+			return err == nil && !o.Updated.Before(since)
+		default:
+			name, err := strconv.Unquote(value)
+			return filter == "name" && err == nil && strings.Contains(string(o.ID), name)
+		}
+	})
+	if v.Newest {
+		slices.Reverse(found)
+	}
+	if v.After != "" && s.Commits(storefronttest.EmptyPage) {
+		return object{"nodes": []object{}, "pageInfo": object{"hasNextPage": true, "endCursor": "0" + v.After}}
+	}
+	return connection(found, v.After, size, node)
+}
+
+func outcome(codes ...string) object {
+	errors := []object{}
+	for _, code := range codes {
+		errors = append(errors, object{"code": code})
+	}
+	return object{"userErrors": errors}
+}
+
+// record runs both mutations, as GraphQL does even when the first has user errors.
+func (s *Store) record(v variables) object {
+	o, set := s.Order(path.Base(v.ID)), outcome()
+	if o == nil {
+		return object{"metafieldsSet": outcome("INVALID"), "tagsAdd": object{"userErrors": []object{{"field": []string{"id"}}}}}
+	}
+	stands := "null"
+	if o.Record != "" {
+		stands = strconv.Quote(digestOf(o))
+	}
+	switch in := v.Record; {
+	case in.OwnerID != gidOf(o) || in.Namespace+"."+in.Key != "promisepatch.made_as" || in.Value == "":
+		set = outcome("INVALID")
+	case in.CompareDigest != nil && string(in.CompareDigest) != stands:
+		set = outcome("STALE_OBJECT")
+	default:
+		o.Record = in.Value
+		o.Writes++
+	}
+	if o.Updated = time.Now(); !slices.Contains(o.Tags, "PromisePatch") {
+		o.Tags = append(o.Tags, "PromisePatch")
+	}
+	return object{"metafieldsSet": set, "tagsAdd": outcome()}
+}
+
+func digestOf(o *storefronttest.Order) string {
+	return fmt.Sprintf("%x", sha256.Sum256([]byte(o.Record)))
+}

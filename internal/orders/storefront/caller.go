@@ -1,0 +1,142 @@
+package storefront
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"net/http"
+	"strconv"
+	"sync"
+	"time"
+
+	"github.com/promisepatch/promisepatch/internal/orders"
+)
+
+const (
+	// Patience is how long one read waits for a shop that throttles it.
+	Patience = 20 * time.Second
+
+	usualPause   = 2 * time.Second // where a 429 does not say
+	longestPause = 5 * time.Minute
+)
+
+// ErrThrottled is the error of a request that a shop's rate limit has kept out.
+const ErrThrottled = orders.Status(http.StatusTooManyRequests)
+
+// A Caller makes one shop's requests, and keeps all of them back for as long as the shop has asked.
+type Caller struct {
+	http *http.Client
+
+	mu        sync.Mutex
+	notBefore time.Time
+}
+
+// NewCaller returns a Caller with connections of its own.
+func NewCaller() *Caller { return &Caller{http: orders.NewHTTPClient()} }
+
+// A Request has a JSON body, or none.
+type Request struct {
+	Method, URL string
+	Header      http.Header
+	Body        any
+}
+
+// Read makes a request that changes nothing, and again after each pause that the shop asks for.
+func (c *Caller) Read(ctx context.Context, r Request) (orders.Answer, error) {
+	for giveUp := time.Now().Add(Patience); ; {
+		if err := Wait(ctx, c.pause(), giveUp); err != nil {
+			return orders.Answer{}, err
+		}
+		if answer, err := c.send(ctx, r); err != nil || answer.Status != ErrThrottled {
+			return answer, err
+		}
+	}
+}
+
+// Write makes a request at once or not at all, because what it rests on would not outlast a pause.
+func (c *Caller) Write(ctx context.Context, r Request) (orders.Answer, error) {
+	if c.pause() > 0 {
+		return orders.Answer{}, ErrThrottled
+	}
+	return c.send(ctx, r)
+}
+
+// Wait waits out a throttle, unless that would take it past a time.
+func Wait(ctx context.Context, pause time.Duration, giveUp time.Time) error {
+	switch {
+	case pause <= 0:
+		return nil
+	case time.Until(giveUp) < pause:
+		return ErrThrottled
+	}
+	select {
+	case <-time.After(pause):
+		return nil
+	case <-ctx.Done():
+		return fmt.Errorf("%w: %w", ErrThrottled, ctx.Err())
+	}
+}
+
+func (c *Caller) pause() time.Duration {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return time.Until(c.notBefore)
+}
+
+func (c *Caller) send(ctx context.Context, r Request) (orders.Answer, error) {
+	var body bytes.Buffer
+	if r.Body != nil {
+		if err := json.NewEncoder(&body).Encode(r.Body); err != nil {
+			return orders.Answer{}, fmt.Errorf("encode the request: %w", err)
+		}
+	}
+	request, err := http.NewRequestWithContext(ctx, r.Method, r.URL, &body)
+	if err != nil {
+		return orders.Answer{}, fmt.Errorf("make the request: %w", err)
+	}
+	request.Header = http.Header{"Accept": {"application/json"}, "Cache-Control": {"no-cache"}, "User-Agent": {"PromisePatch"}}
+	maps.Copy(request.Header, r.Header)
+	if r.Body != nil {
+		request.Header.Set("Content-Type", "application/json")
+	}
+	answer, err := orders.Send(c.http, request, orders.MaxPageBytes)
+	if retryAfter := answer.Header.Get("Retry-After"); answer.Status == ErrThrottled || answer.Status == http.StatusServiceUnavailable && retryAfter != "" {
+		c.keepBack(pauseIn(retryAfter))
+	}
+	return answer, err
+}
+
+func (c *Caller) keepBack(pause time.Duration) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if until := time.Now().Add(pause); until.After(c.notBefore) {
+		c.notBefore = until
+	}
+}
+
+// pauseIn reads Retry-After, which is a date or a number of seconds; Shopify's has a fraction.
+func pauseIn(retryAfter string) time.Duration {
+	if seconds, err := strconv.ParseFloat(retryAfter, 64); err == nil && seconds > 0 {
+		return time.Duration(max(min(seconds, longestPause.Seconds()), 0.1) * float64(time.Second))
+	}
+	if at, err := http.ParseTime(retryAfter); err == nil && time.Until(at) > 0 {
+		return min(time.Until(at), longestPause)
+	}
+	return usualPause
+}
+
+// Decode reads the JSON of an answer that has to be a success.
+func Decode[T any](answer orders.Answer, err error) (value T, _ error) {
+	switch {
+	case err != nil:
+		return value, err
+	case answer.Status/100 != 2:
+		return value, answer.Status
+	// A stray byte order mark in some PHP file is common. The decoder's error would quote the body.
+	case json.Unmarshal(bytes.TrimPrefix(answer.Body, []byte("\ufeff")), &value) != nil:
+		return value, orders.ErrForeign
+	}
+	return value, nil
+}

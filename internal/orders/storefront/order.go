@@ -1,0 +1,86 @@
+package storefront
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/orders"
+	"github.com/promisepatch/promisepatch/internal/sheets/cell"
+	"github.com/promisepatch/promisepatch/internal/sheets/shops"
+)
+
+// An Order is an order in a shop's own words.
+type Order struct {
+	Ref      Ref
+	Number   string
+	State    engine.OrderState
+	Customer engine.Contact
+	Note     string
+	Fields   []shops.Field
+	Lines    []Line
+	Record   Record
+	// RecordTag lets a shop that can do so refuse a write if the record has changed.
+	RecordTag string
+}
+
+// A Line is one item of an [Order].
+type Line struct {
+	ID engine.LineID
+	shops.Sold
+	Quantity string
+}
+
+// A reader reads orders as one kitchen does at one moment.
+type reader struct {
+	engine.Catalog
+	due      shops.DueFields
+	calendar cell.Calendar
+}
+
+func (k Kitchen) reader(ctx context.Context) (reader, error) {
+	catalog, err := k.Catalog(ctx)
+	if err != nil {
+		return reader{}, fmt.Errorf("read the kitchen's settings: %w", err)
+	}
+	calendar, err := cell.NewCalendar(catalog.Settings, time.Now())
+	return reader{catalog, k.Due, calendar}, err
+}
+
+func (r reader) word(o Order) shops.Wording {
+	sale := shops.Sale{Note: strings.TrimSpace(o.Note)}
+	for _, f := range o.Fields {
+		sale.Fields = append(sale.Fields, shops.Field{Name: strings.TrimSpace(f.Name), Value: strings.TrimSpace(f.Value)})
+	}
+	for _, line := range o.Lines {
+		sale.Items = append(sale.Items, line.Sold)
+	}
+	return sale.Word(r.due, r.Recipes)
+}
+
+func (r reader) read(id engine.OrderID, o Order) orders.Snapshot {
+	words := r.word(o)
+	order := engine.Order{
+		ID: id, State: o.State, Notes: storable(words.Notes),
+		Customer: engine.Contact{Name: oneLine(o.Customer.Name), Email: oneLine(o.Customer.Email), Phone: oneLine(o.Customer.Phone)},
+	}
+	if due, ok := r.calendar.Due(words.Due, r.Settings.DueTime); ok {
+		order.Due = due.Truncate(time.Second)
+	}
+	for i, sold := range o.Lines {
+		line := engine.Line{ID: sold.ID, Item: oneLine(words.Lines[i].Item), SKU: oneLine(words.Lines[i].SKU)}
+		if quantity, err := engine.ParseQuantity(sold.Quantity); err == nil && quantity.Sign() >= 0 {
+			line.Quantity = &quantity
+		}
+		line.Recipe = o.Record.recipeOf(line)
+		order.Lines = append(order.Lines, line)
+	}
+	return orders.Digested(order)
+}
+
+// storable drops the NULs that PostgreSQL cannot store.
+func storable(text string) string { return strings.ReplaceAll(text, "\x00", "") }
+
+func oneLine(text string) string { return strings.Join(strings.Fields(storable(text)), " ") }

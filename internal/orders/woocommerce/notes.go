@@ -1,0 +1,89 @@
+package woocommerce
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"maps"
+	"net/url"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/orders"
+	"github.com/promisepatch/promisepatch/internal/orders/storefront"
+)
+
+// notesLast is how long a list goes by the notes that were last read. What staff note on an order may
+// be an allergy, but it takes a request for each order, and does not count as a change to it.
+const notesLast = 10 * time.Minute
+
+// A notebook holds the staff's notes on the orders that were lately read.
+type notebook struct {
+	mu      sync.Mutex
+	entries map[int64]noted
+	sweptAt time.Time
+}
+
+type noted struct {
+	notes    []string
+	modified text
+	at       time.Time
+}
+
+func (n *notebook) keep(o order, notes []string) {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	if n.entries == nil {
+		n.entries = map[int64]noted{}
+	}
+	if time.Since(n.sweptAt) > notesLast {
+		maps.DeleteFunc(n.entries, func(_ int64, e noted) bool { return time.Since(e.at) > notesLast })
+		n.sweptAt = time.Now()
+	}
+	n.entries[o.ID] = noted{notes, o.Modified, time.Now()}
+}
+
+func (n *notebook) recall(o order) (notes []string, ok bool) {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	e := n.entries[o.ID]
+	return e.notes, e.modified == o.Modified && time.Since(e.at) <= notesLast
+}
+
+// recentNotes is for a list, which asks for those of open orders only.
+func (a *api) recentNotes(ctx context.Context, o order) ([]string, error) {
+	if notes, ok := a.notes.recall(o); ok || o.state() != engine.Open {
+		return notes, nil
+	}
+	notes, err := a.freshNotes(ctx, o.ref())
+	if err != nil && !errors.Is(err, orders.ErrNotFound) {
+		return nil, err
+	}
+	a.notes.keep(o, notes)
+	return notes, nil
+}
+
+type note struct {
+	ID     int64 `json:"id"`
+	Author text  `json:"author"`
+	Text   text  `json:"note"`
+}
+
+// freshNotes leaves out the shop's own log of payments and e-mails, and with it our notes.
+func (a *api) freshNotes(ctx context.Context, ref storefront.Ref) (notes []string, err error) {
+	answer, err := a.get(ctx, "/"+string(ref)+"/notes", url.Values{})
+	if isNoOrder(answer) {
+		return nil, orders.ErrNotFound
+	}
+	all, err := storefront.Decode[[]note](answer, err)
+	slices.SortFunc(all, func(a, b note) int { return cmp.Compare(a.ID, b.ID) })
+	for _, n := range all {
+		if author := strings.ToLower(string(n.Author)); author != "system" && author != "woocommerce" {
+			notes = append(notes, string(n.Text))
+		}
+	}
+	return notes, err
+}

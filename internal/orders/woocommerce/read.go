@@ -1,0 +1,177 @@
+package woocommerce
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/orders"
+	"github.com/promisepatch/promisepatch/internal/orders/storefront"
+	"github.com/promisepatch/promisepatch/internal/sheets/shops"
+)
+
+const (
+	pageSize = 100 // the most that WordPress gives
+	maxPages = 10_000
+	atOnce   = 4 // a small host has few PHP workers, and customers need some
+)
+
+func (a *api) List(ctx context.Context, changedSince time.Time, each func([]storefront.Order) error) error {
+	// The filter is exclusive, and knows no fractions.
+	query := url.Values{"modified_after": {changedSince.UTC().Add(-time.Second).Format("2006-01-02T15:04:05")}, "dates_are_gmt": {"true"}}
+	if changedSince.IsZero() {
+		var err error
+		if query, err = a.openOnes(ctx); err != nil {
+			return err
+		}
+	}
+	return a.walk(ctx, query, func(listed []order) error {
+		page := make([]storefront.Order, len(listed))
+		group, ctx := errgroup.WithContext(ctx)
+		group.SetLimit(atOnce)
+		for i, o := range listed {
+			group.Go(func() error {
+				notes, err := a.recentNotes(ctx, o)
+				page[i] = o.read(notes)
+				return err
+			})
+		}
+		if err := group.Wait(); err != nil {
+			return err
+		}
+		return each(page)
+	})
+}
+
+// openOnes returns the filter for open orders. It asks the shop for its statuses, because an order in
+// one that a plug-in has added, such as "baking", is as much a promise as any other.
+func (a *api) openOnes(ctx context.Context) (url.Values, error) {
+	type schema struct {
+		Schema struct {
+			Properties struct{ Status struct{ Enum []string } }
+		}
+	}
+	described, err := storefront.Decode[schema](a.caller.Read(ctx, a.request(http.MethodOptions, "")))
+	if status, _ := errors.AsType[orders.Status](err); err != nil && !errors.Is(err, orders.ErrForeign) && !isRefusal(status) {
+		return nil, err
+	}
+	open := slices.DeleteFunc(described.Schema.Properties.Status.Enum, func(s string) bool { return shops.WooCommerceState(s) != engine.Open })
+	if len(open) == 0 { // some hosts keep OPTIONS to themselves; all orders are then listed, which is only slow
+		return url.Values{}, nil
+	}
+	return url.Values{"status": {strings.Join(open, ",")}}, nil
+}
+
+func isRefusal(s orders.Status) bool {
+	return s/100 == 4 && s != storefront.ErrThrottled || s == http.StatusNotImplemented
+}
+
+// walk goes by the shop's count of pages, since one whose orders a plug-in has hidden is empty without being the last.
+func (a *api) walk(ctx context.Context, query url.Values, visit func([]order) error) error {
+	query.Set("orderby", "id")
+	query.Set("order", "asc")
+	for number, total, asked := 1, 0, 0; asked < maxPages; asked++ {
+		p, err := a.page(ctx, query, number, pageSize)
+		if err != nil {
+			return fmt.Errorf("list orders: %w", err)
+		}
+		if err := visit(p.orders); err != nil {
+			return err
+		}
+		switch gone := total - p.total; {
+		case gone > 0 && number > 1: // orders have left the list, and others have moved up into pages that are past
+			number = max(1, number-1-(gone-1)/pageSize)
+		case number >= p.pages:
+			return nil
+		default:
+			number++
+		}
+		total = p.total
+	}
+	return errors.New("list orders: the shop's pages never reach an end")
+}
+
+// A page is part of a list, with the size of the whole.
+type page struct {
+	orders       []order
+	total, pages int
+}
+
+func (a *api) page(ctx context.Context, query url.Values, number, size int) (p page, err error) {
+	query.Set("page", strconv.Itoa(number))
+	query.Set("per_page", strconv.Itoa(size))
+	query.Set("_fields", orderFields)
+	answer, err := a.get(ctx, "", query)
+	if p.orders, err = storefront.Decode[[]order](answer, err); err != nil {
+		return p, err
+	}
+	_, err = fmt.Sscan(answer.Header.Get("X-WP-Total")+" "+answer.Header.Get("X-WP-TotalPages"), &p.total, &p.pages)
+	if err != nil || p.orders == nil || slices.ContainsFunc(p.orders, func(o order) bool { return o.ID == 0 }) {
+		return p, orders.ErrForeign
+	}
+	return p, nil
+}
+
+// Find tries the number as an id, which it is unless a plug-in numbers the orders. Those teach the search their numbers.
+func (a *api) Find(ctx context.Context, number string) (ref storefront.Ref, err error) {
+	if _, err := strconv.ParseUint(number, 10, 63); err == nil {
+		if o, err := a.order(ctx, storefront.Ref(number)); err == nil && string(o.Number) == number {
+			return o.ref(), nil
+		} else if err != nil && !errors.Is(err, orders.ErrNotFound) {
+			return "", err
+		}
+	}
+	err = a.walk(ctx, url.Values{"search": {number}}, func(listed []order) error {
+		if i := slices.IndexFunc(listed, func(o order) bool { return string(o.Number) == number }); i >= 0 && ref == "" {
+			ref = listed[i].ref()
+		}
+		return nil
+	})
+	if err == nil && ref == "" {
+		return "", orders.ErrNotFound
+	}
+	return ref, err
+}
+
+// Read reads the notes first, so that the order itself is as fresh as can be for a write that follows.
+func (a *api) Read(ctx context.Context, ref storefront.Ref) (storefront.Order, error) {
+	notes, err := a.freshNotes(ctx, ref)
+	if err != nil {
+		return storefront.Order{}, err
+	}
+	o, err := a.order(ctx, ref)
+	if err != nil {
+		return storefront.Order{}, err
+	}
+	a.notes.keep(o, notes)
+	return o.read(notes), nil
+}
+
+func (a *api) order(ctx context.Context, ref storefront.Ref) (order, error) {
+	answer, err := a.get(ctx, "/"+string(ref), url.Values{"_fields": {orderFields}})
+	if isNoOrder(answer) {
+		return order{}, orders.ErrNotFound
+	}
+	o, err := storefront.Decode[order](answer, err)
+	if err == nil && o.ref() != ref {
+		return order{}, orders.ErrForeign
+	}
+	return o, err
+}
+
+// isNoOrder tells WooCommerce's word that an order is gone from the 404 of a site whose shop is switched off.
+func isNoOrder(answer orders.Answer) bool {
+	var refusal struct{ Code string }
+	return answer.Status/100 == 4 && json.Unmarshal(answer.Body, &refusal) == nil &&
+		strings.HasPrefix(refusal.Code, "woocommerce_rest_") && strings.HasSuffix(refusal.Code, "order_invalid_id")
+}

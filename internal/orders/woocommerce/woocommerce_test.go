@@ -1,0 +1,106 @@
+package woocommerce_test
+
+import (
+	"fmt"
+	"net/http"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/orders"
+	"github.com/promisepatch/promisepatch/internal/orders/orderstest"
+	"github.com/promisepatch/promisepatch/internal/orders/storefront"
+	"github.com/promisepatch/promisepatch/internal/orders/storefront/storefronttest"
+	"github.com/promisepatch/promisepatch/internal/orders/woocommerce"
+	"github.com/promisepatch/promisepatch/internal/orders/woocommerce/woocommercetest"
+	"github.com/promisepatch/promisepatch/internal/sheets/shops"
+)
+
+func connect(url string, k storefront.Kitchen) (*storefront.System, error) {
+	return woocommerce.New(woocommercetest.Config(url), k)
+}
+
+func TestWooCommerceConforms(t *testing.T) {
+	storefronttest.Run(t, storefronttest.Kind{Open: func(t *testing.T) *storefronttest.Shop { return woocommercetest.New(t).Shop }, Connect: connect})
+}
+
+// open returns a shop whose orders are numbered by their ids, from 7001.
+func open(t *testing.T, count int) (*woocommercetest.Shop, *storefront.System) {
+	t.Helper()
+	shop := woocommercetest.New(t)
+	for i := range count {
+		order := orderstest.Order(engine.OrderID(fmt.Sprint(7001 + i)))
+		order.Notes = ""
+		require.NoError(t, shop.Put(t.Context(), []engine.Order{order}))
+	}
+	system, err := connect(shop.URL, storefronttest.Kitchen(shops.DueFields{}))
+	require.NoError(t, err)
+	return shop, system
+}
+
+func TestStaffGetOnePrivateNoteOfASwapEvenIfTheAnswerIsLost(t *testing.T) {
+	shop, system := open(t, 1)
+	shop.Will(storefronttest.LosesAnswer)
+	require.NoError(t, system.Amend(t.Context(), orderstest.Amendment(orderstest.Get(t, system, "7001"), "Fig <b>Tart")))
+
+	assert.Equal(t, 1, shop.Look("7001").Writes)
+	assert.Equal(t, []storefronttest.Note{{Author: "system", Text: "PromisePatch:\nPlum Tart (line 1): make as Fig &lt;b&gt;Tart"}}, shop.Look("7001").Log)
+	assert.Empty(t, orderstest.Get(t, system, "7001").Notes)
+}
+
+func TestWhatStaffNoteStopsAWriteAndIsNotAskedForAtEveryPoll(t *testing.T) {
+	shop, system := open(t, 3)
+	checked := orderstest.Get(t, system, "7001")
+	orderstest.List(t, system, time.Time{})
+	orderstest.List(t, system, time.Time{})
+	shop.Locked(func() {
+		assert.Equal(t, 3, shop.NotesRead)
+		shop.Order("7001").Log = []storefronttest.Note{{Author: "Ada", Text: "Rang: fig allergy"}, {Author: "Ada", Text: "Serious"}}
+	})
+
+	require.ErrorIs(t, system.Amend(t.Context(), orderstest.Amendment(checked, "Fig Tart")), orders.ErrMoved)
+	assert.Equal(t, "Rang: fig allergy\nSerious", orderstest.List(t, system, time.Time{})[0].Notes)
+}
+
+func TestNoOrderSlipsBetweenPagesWhenAnotherCloses(t *testing.T) {
+	shop, system := open(t, 150)
+	shop.Locked(func() { shop.AfterPage = func() { shop.Order("7001").State = engine.Fulfilled } })
+	listed := map[engine.OrderID]bool{}
+	for _, order := range orderstest.List(t, system, time.Time{}) {
+		listed[order.ID] = true
+	}
+	assert.Len(t, listed, 150)
+}
+
+func TestAHostThatHidesTheStatusesStillGivesOnlyOpenOrders(t *testing.T) {
+	shop, system := open(t, 3)
+	shop.Locked(func() { shop.HidesOptions, shop.Order("7001").State = true, engine.Cancelled })
+	assert.Len(t, orderstest.List(t, system, time.Time{}), 2)
+}
+
+func TestASiteWithoutItsShopHasNotLostAnOrder(t *testing.T) {
+	shop, _ := open(t, 1)
+	system, err := connect(shop.URL+"/blog", storefronttest.Kitchen(shops.DueFields{}))
+	require.NoError(t, err)
+	_, err = system.Get(t.Context(), "7001")
+	require.Error(t, err)
+	require.NotErrorIs(t, err, orders.ErrNotFound)
+}
+
+func TestAReadOnlyKeyIsNamed(t *testing.T) {
+	shop, system := open(t, 1)
+	shop.Locked(func() { shop.IsReadOnly = true })
+	_, err := system.Probe(t.Context())
+	require.ErrorContains(t, err, "give it the permission Read/Write")
+	require.ErrorIs(t, system.Amend(t.Context(), orderstest.Amendment(orderstest.Get(t, system, "7001"), "Fig Tart")), orders.ErrRefused)
+}
+
+func TestThePingOfANewWebhookIsLetInAndNamesNoOrder(t *testing.T) {
+	_, system := open(t, 0)
+	id, err := system.Verify(http.Header{}, []byte("webhook_id=3"))
+	require.NoError(t, err)
+	assert.Empty(t, id)
+}

@@ -1,0 +1,53 @@
+package woocommerce
+
+import (
+	"context"
+	"errors"
+	"html"
+	"net/http"
+
+	"github.com/promisepatch/promisepatch/internal/orders"
+	"github.com/promisepatch/promisepatch/internal/orders/storefront"
+)
+
+// recordKey has no underscore before it, so it shows among the order's custom fields.
+const recordKey = "Made as (PromisePatch)"
+
+// Prepare has nothing to do: a custom field needs no definition.
+func (a *api) Prepare(context.Context) error { return nil }
+
+// Write sets one custom field of the order. It sends no line, not even for its meta data, because
+// WooCommerce then works out the taxes and totals anew.
+func (a *api) Write(ctx context.Context, o storefront.Order, record storefront.Record) error {
+	request := a.request(http.MethodPut, "/"+string(o.Ref)+"?_fields=id")
+	request.Body = map[string][]meta{"meta_data": {{recordKey, text(record)}}}
+	answer, err := a.caller.Write(ctx, request)
+	if isNoOrder(answer) {
+		return orders.ErrNotFound
+	}
+	if err == nil {
+		err = answer.Status.OfWrite()
+	}
+	isUncertain := err != nil && !errors.Is(err, orders.ErrRefused) && !errors.Is(err, orders.ErrNotFound)
+	if err == nil || isUncertain && a.shows(ctx, o.Ref, record) {
+		a.tellStaff(ctx, o.Ref, record)
+		return nil
+	}
+	return err
+}
+
+func (a *api) shows(ctx context.Context, ref storefront.Ref, record storefront.Record) bool {
+	o, err := a.order(ctx, ref)
+	return err == nil && o.read(nil).Record == record
+}
+
+// tellStaff repeats the record as a private note, which is where staff look first. The swap does not
+// rest on it, so it is tried once: a second try could note it twice.
+func (a *api) tellStaff(ctx context.Context, ref storefront.Ref, record storefront.Record) {
+	request := a.request(http.MethodPost, "/"+string(ref)+"/notes")
+	request.Body = struct {
+		Note       string `json:"note"` // HTML
+		ToCustomer bool   `json:"customer_note"`
+	}{Note: "PromisePatch:\n" + html.EscapeString(string(record))}
+	_, _ = a.caller.Write(ctx, request)
+}
