@@ -51,6 +51,8 @@ sql:
           - { column: "stock.level", go_type: { import: *engine, type: Level } }
           - { column: "orders.state", go_type: { import: *engine, type: OrderState } }
           - { column: "tasks.state", go_type: { import: *engine, type: TaskState } }
+          - { column: "till_lines.recipe", go_type: { import: *engine, type: Name } }
+          - { column: "kitchen.order_system", go_type: { import: github.com/promisepatch/promisepatch/internal/orders, type: Kind } }
           - { column: "kitchen.catalog", go_type: { import: *engine, type: Catalog } }
           - { column: "cases.impact", go_type: { import: *engine, type: Impact } }
           - { column: "cases.advice", go_type: { import: *engine, type: Advice } }

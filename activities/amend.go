@@ -19,12 +19,11 @@ func (c Config) revalidate(ctx context.Context, id step.AttemptID) (step.Progres
 	}
 	var etag string
 	if isWritten {
-		if etag, err = c.Mirror.Read(ctx, order); err != nil {
-			at, noted := c.Desk.Unreadable(ctx, id)
-			if noted == nil && at.Needs != step.Checks && at.Needs != step.Write {
-				return at, nil
-			}
-			return at, fmt.Errorf("reading the order: %w", err)
+		if err := c.watched(ctx, id, func() (err error) {
+			etag, err = c.Mirror.Read(ctx, order)
+			return err
+		}); err != nil {
+			return c.stalled(ctx, id, fmt.Errorf("reading the order: %w", err))
 		}
 	}
 	return c.Desk.Revalidate(ctx, id, etag)
@@ -44,9 +43,13 @@ func (c Config) amend(ctx context.Context, id step.AttemptID) (step.Progress, er
 		return step.Progress{}, cmp.Or(err, errUncertain)
 	}
 
-	answer := c.Orders.Amend(ctx, *amendment)
-	if _, err := c.Mirror.Read(ctx, amendment.Order); err != nil {
-		return step.Progress{}, fmt.Errorf("reading the order back: %w", err)
+	var answer error
+	if err := c.watched(ctx, id, func() error {
+		answer = c.Orders.Amend(ctx, *amendment)
+		_, err := c.Mirror.Read(ctx, amendment.Order)
+		return err
+	}); err != nil {
+		return c.stalled(ctx, id, fmt.Errorf("reading the order back: %w", err))
 	}
 	at, err := c.Desk.EndWrite(ctx, id, answer)
 	if err == nil && at.Needs == step.Write {

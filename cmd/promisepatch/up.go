@@ -10,6 +10,7 @@ import (
 	"github.com/promisepatch/promisepatch/internal/app"
 	"github.com/promisepatch/promisepatch/internal/channel"
 	"github.com/promisepatch/promisepatch/internal/channel/telegram"
+	"github.com/promisepatch/promisepatch/internal/orders"
 	"github.com/promisepatch/promisepatch/internal/sheets"
 	"github.com/promisepatch/promisepatch/internal/stack"
 	"github.com/promisepatch/promisepatch/internal/stack/datadir"
@@ -26,9 +27,7 @@ type upCommand struct {
 	Kitchen  string `help:"A workbook, or a folder of files. It is loaded only if the data folder has no kitchen yet." placeholder:"PATH"`
 	Practice bool   `help:"Show customers' messages in the console instead of sending them."`
 
-	OrdersURL           string `help:"An outside order system. Without it, the bundled order book is used." placeholder:"URL"`
-	OrdersToken         string `help:"The order system's bearer token. With the bundled book, it opens the book under /book." placeholder:"TOKEN"`
-	OrdersWebhookSecret string `help:"The secret that the outside order system signs its notices with." placeholder:"whsec_…"`
+	orderFlags
 
 	TelegramToken string `help:"The bot's token. Without it, an order that needs asking goes to the owner." placeholder:"TOKEN"`
 	TelegramURL   string `help:"The Bot API's address, if not Telegram's own." placeholder:"URL"`
@@ -39,12 +38,9 @@ type upCommand struct {
 }
 
 func (c *upCommand) Validate() error {
-	switch {
-	case c.OrdersURL == "" && c.OrdersToken != "" && len(c.OrdersToken) < shortestToken:
-		return fmt.Errorf("--orders-token needs at least %d characters to guard the bundled order book", shortestToken)
-	case c.OrdersURL != "" && c.OrdersToken == "":
-		return errors.New("--orders-url needs --orders-token")
-	case c.Practice && c.OrdersURL != "":
+	if system, err := c.orderSystem(); err != nil {
+		return err
+	} else if c.Practice && system.Kind() != orders.Book {
 		return errors.New("--practice lets staff answer for customers, so it cannot be used with an outside order system")
 	}
 	return errors.Join(c.accessFlags.Validate(), checkURL("--temporal-ui-url", c.TemporalUIURL))
@@ -63,8 +59,10 @@ func (c *upCommand) Run(ctx context.Context, term terminal) (err error) {
 		outside: stack.Servers{DatabaseURL: c.DatabaseURL, TemporalAddress: c.TemporalAddress},
 		config: app.Config{
 			OwnerPassword: c.OwnerPassword, Agent: c.agent(), Practice: c.Practice, TemporalUI: c.TemporalUIURL,
-			Orders: app.OrderSystem{URL: c.OrdersURL, Token: c.OrdersToken, WebhookSecret: c.OrdersWebhookSecret},
 		},
+	}
+	if s.config.Orders, err = c.orderSystem(); err != nil {
+		return err
 	}
 	if c.Kitchen != "" {
 		s.config.Kitchen = func(now time.Time) (sheets.Loaded, error) { return loadKitchen(now, term, c.Kitchen) }

@@ -112,10 +112,8 @@ func (a *App) open(ctx context.Context) (err error) {
 		return err
 	}
 	a.links, a.desk = link.NewSigner(key, c.PublicURL), cases.NewDesk(a.store)
-	a.mirror = mirror.New(a.orders.client, a.desk, a.store, c.Log)
-	if a.dock.Shop = (shop.Shop{Store: a.store, Desk: a.desk, Mirror: a.mirror}); a.orders.book != nil {
-		a.dock.Book = a.orders.client
-	}
+	a.mirror = mirror.New(a.orders.system, c.Orders.Kind(), a.desk, a.store, c.Log)
+	a.dock.Shop = shop.Shop{Store: a.store, Desk: a.desk, Mirror: a.mirror, Book: a.dock.Book}
 	if err := a.loadKitchen(ctx); err != nil {
 		return err
 	}
@@ -175,7 +173,7 @@ func (a *App) Work(ctx context.Context) error {
 		StickyScheduleToStartTimeout: 2 * time.Second,
 	})
 	workflows.Register(w)
-	activities.Register(w, activities.Config{Desk: a.desk, Dock: a.dock, Orders: a.orders.client, Mirror: a.mirror, Channel: a.config.Channel, Model: a.config.Model, Links: a.links})
+	activities.Register(w, activities.Config{Desk: a.desk, Dock: a.dock, Orders: a.orders.system, Mirror: a.mirror, Channel: a.config.Channel, Model: a.config.Model, Links: a.links})
 	if err := w.Start(); err != nil {
 		return fmt.Errorf("starting the worker: %w", err)
 	}

@@ -2,7 +2,6 @@ package app
 
 import (
 	"context"
-	"errors"
 	"time"
 
 	"github.com/promisepatch/promisepatch/engine"
@@ -11,18 +10,19 @@ import (
 
 // loadKitchen begins with an empty kitchen, and fills it from the files if nobody has written anything in it.
 func (a *App) loadKitchen(ctx context.Context) error {
-	outside := a.orders.book == nil
-	if err := a.store.CreateKitchen(ctx, engine.Catalog{Settings: engine.DefaultSettings()}, outside); err != nil {
+	kind, address := a.config.Orders.place()
+	if err := a.store.CreateKitchen(ctx, engine.Catalog{Settings: engine.DefaultSettings()}, kind); err != nil {
 		return err
 	}
-	switch loaded, err := a.store.Kitchen(ctx); {
-	case err != nil:
+	loaded, err := a.store.Kitchen(ctx)
+	if err != nil {
 		return err
-	// In the wrong order system every order would look cancelled, and every hold would be released.
-	case loaded.OutsideOrders && !outside:
-		return errors.New("this kitchen's orders are in an outside order system; set --orders-url again")
-	case !loaded.OutsideOrders && outside:
-		return errors.New("this kitchen's orders are in the bundled order book; leave out --orders-url, or use a new data folder")
+	}
+	if err := a.config.Orders.keepsTo(loaded); err != nil {
+		return err
+	}
+	if err := a.store.SetOrdersAddress(ctx, address); err != nil {
+		return err
 	}
 	revision, err := a.store.Revision(ctx)
 	if a.Imported = err == nil && revision == 0 && a.config.Kitchen != nil; a.Imported {

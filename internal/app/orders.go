@@ -13,21 +13,19 @@ import (
 
 	"go.uber.org/zap"
 
+	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/kitchen"
 	"github.com/promisepatch/promisepatch/internal/orders"
 	"github.com/promisepatch/promisepatch/internal/stack/postgres"
 	"github.com/promisepatch/promisepatch/ordersim"
 )
 
-// An OrderSystem says where the orders are. Without a URL they are in the bundled book, which is
-// then served under [BookPath] to whoever has the Token, if one is given.
-type OrderSystem struct{ URL, Token, WebhookSecret string }
-
 // BookPath is the start of the bundled order book's routes.
 const BookPath = "/book"
 
 type orderSystem struct {
-	client   *orders.Client
-	notices  *orders.Notices
+	system   orders.System
+	notices  orders.Notices
 	book     *ordersim.Server // nil with an outside system
 	isPublic bool
 }
@@ -35,18 +33,18 @@ type orderSystem struct {
 func (a *App) openOrders(ctx context.Context) (err error) {
 	config := a.config.Orders
 	a.orders = &orderSystem{}
-	if config.URL == "" {
+	if config.Kind() == orders.Book {
 		a.orders.isPublic = config.Token != ""
 		if config, err = a.openBook(ctx); err != nil {
 			return fmt.Errorf("opening the order book: %w", err)
 		}
+		if a.dock.Book, err = orders.NewClient(config.URL, config.Token); err != nil {
+			return err
+		}
 	}
-	if a.orders.client, err = orders.NewClient(config.URL, config.Token); err != nil {
-		return err
-	}
-	if config.WebhookSecret != "" {
-		a.orders.notices, err = orders.NewNotices(config.WebhookSecret)
-	}
+	a.orders.system, a.orders.notices, err = config.connect(func(ctx context.Context) (engine.Catalog, error) {
+		return kitchen.Catalog(ctx, a.store.Queries)
+	})
 	return err
 }
 

@@ -158,7 +158,7 @@ func (w *world) watchDatabase() {
 	}
 	w.db = connect()
 	w.sql(`CREATE FUNCTION tell_test() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN NOTIFY test; RETURN NULL; END $$`)
-	for _, table := range []string{"cases", "case_orders", "attempts", "orders", "doorbells", "looks_due", "imports"} {
+	for _, table := range []string{"cases", "case_orders", "attempts", "orders", "doorbells", "looks_due", "imports", "till_lines"} {
 		w.sql("CREATE TRIGGER tell_test AFTER INSERT OR UPDATE OR DELETE ON " + table + " EXECUTE FUNCTION tell_test()")
 	}
 	listener := connect()

@@ -56,6 +56,7 @@ func (t *attemptTx) save(ctx context.Context) error {
 	return t.SaveAttempt(ctx, db.SaveAttemptParams{
 		AttemptID: a.AttemptID, State: a.State, Ending: a.Ending, Asked: a.Asked, PromptDue: a.PromptDue, NoticeBy: a.NoticeBy,
 		SecondWord: a.SecondWord, ETag: a.ETag, CheckedAt: a.CheckedAt, Writes: a.Writes, Abandoned: a.Abandoned, Terms: a.Terms,
+		StalledAt: a.StalledAt, SentAt: a.SentAt,
 	})
 }
 
@@ -74,8 +75,10 @@ func (t *attemptTx) decision() (db.Reply, bool) {
 }
 
 // isOwners reports whether the attempt carries out the owner's own decision, not a plan's.
-func (t *attemptTx) isOwners() bool {
-	return t.a.Proposal.Reason == engine.ReasonOwnersSwap || t.a.Proposal.Reason == engine.ReasonAsOrdered
+func (t *attemptTx) isOwners() bool { return isOwners(t.a) }
+
+func isOwners(a db.Attempt) bool {
+	return a.Proposal.Reason == engine.ReasonOwnersSwap || a.Proposal.Reason == engine.ReasonAsOrdered
 }
 
 // isUnanswered reports whether the attempt is a question that still awaits its decision.

@@ -41,7 +41,7 @@ func (d *Desk) Revalidate(ctx context.Context, id step.AttemptID, etag string) (
 		switch {
 		case err != nil || t.a.State == db.AttemptClosed:
 			return err
-		case t.a.Writes > 0 && t.couldStillLand() && (list.Outcome != engine.Proceed || !t.now.Before(t.a.Proposal.NeededBy)):
+		case t.a.Writes > 0 && t.couldStillLand() && (list.Outcome != engine.Proceed || !t.now.Before(waitsUntil(t.a))):
 			return t.abandon(ctx)
 		case list.Outcome != engine.Proceed:
 			return t.fail(ctx, list)

@@ -30,6 +30,7 @@ type OrderView struct {
 	Joined     bool            `json:"joined,omitempty"`   // it came into the case after the first plan
 	Unneeded   bool            `json:"unneeded,omitempty"` // it was cleared, and its question closed, because the goods turned up
 	Pinned     bool            `json:"pinned,omitempty"`
+	Stalled    *Stall          `json:"stalled,omitempty"` // while it waits for the order system
 	Resolution *db.Resolution  `json:"resolution,omitempty"`
 	// Happened lists what has been done in the outside world, which no withdrawal takes back.
 	Happened []db.Event        `json:"happened,omitempty"`
@@ -126,6 +127,16 @@ func (t tx) orderViews(ctx context.Context, id engine.CaseID, rows []db.CaseOrde
 	}
 	for _, order := range outdated {
 		byID[order].Outdated = true
+	}
+
+	stalled, err := t.stalledOrders(ctx)
+	if err != nil {
+		return nil, err
+	}
+	for _, s := range stalled {
+		if v := byID[s.Order]; v != nil && s.Case == id {
+			v.Stalled, v.Deadline, v.Request = &s.Stall, time.Time{}, "" // the customer has answered
+		}
 	}
 
 	clearings, err := t.CaseEvents(ctx, db.CaseEventsParams{CaseID: id, Events: db.Texts(db.EventCleared), Orders: ids})

@@ -27,20 +27,13 @@ func (d *Desk) Work(ctx context.Context, by staff.Actor, id engine.OrderID, line
 		return problem.New(problem.Invalid, "bad_state", `Send a "state" of "started" or "done", or else "undo".`).In("state")
 	}
 	return d.do(ctx, func(t tx) error {
-		if err := t.TakeTurnOnOrders(ctx, db.Texts(id)); err != nil {
-			return err
-		}
-		order, err := kitchen.Order(ctx, t.Queries, id)
+		order, line, err := t.takeLine(ctx, id, lineID)
 		if err != nil {
 			return err
 		}
 		book, err := kitchen.Cookbook(ctx, t.Queries)
 		if err != nil {
 			return err
-		}
-		line := kitchen.Line(&order, lineID)
-		if line == nil {
-			return problem.New(problem.NotFound, "no_such_line", "Order %s has no line %q.", id, lineID)
 		}
 		was := line.Task.State
 		if p.Undo {
@@ -59,6 +52,20 @@ func (d *Desk) Work(ctx context.Context, by staff.Actor, id engine.OrderID, line
 		}
 		return t.RingPlanningCases(ctx)
 	})
+}
+
+// takeLine takes its turn on an order, and returns it with one of its lines.
+func (t tx) takeLine(ctx context.Context, id engine.OrderID, lineID engine.LineID) (order engine.Order, line *engine.Line, err error) {
+	if err := t.TakeTurnOnOrders(ctx, db.Texts(id)); err != nil {
+		return order, nil, err
+	}
+	if order, err = kitchen.Order(ctx, t.Queries, id); err != nil {
+		return order, nil, err
+	}
+	if line = kitchen.Line(&order, lineID); line == nil {
+		return order, nil, problem.New(problem.NotFound, "no_such_line", "Order %s has no line %q.", id, lineID)
+	}
+	return order, line, nil
 }
 
 func (t tx) advanceWork(ctx context.Context, by staff.Actor, book *engine.Cookbook, order engine.Order, line *engine.Line, state engine.TaskState) error {

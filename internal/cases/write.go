@@ -27,7 +27,7 @@ func (d *Desk) BeginWrite(ctx context.Context, id step.AttemptID) (amendment *or
 		if t.a.State != db.AttemptWriting || t.a.CheckedAt == nil || t.now.Sub(*t.a.CheckedAt) > checksLast {
 			return nil
 		}
-		t.a.CheckedAt = nil
+		t.a.CheckedAt, t.a.SentAt = nil, &t.now
 		t.a.Writes++
 		amendment = &orders.Amendment{Order: t.a.OrderID, ETag: t.a.ETag, Key: writeKey(t.a)}
 		for _, fix := range t.a.Proposal.Fixes {
@@ -50,6 +50,10 @@ func writeKey(a db.Attempt) string {
 func (d *Desk) EndWrite(ctx context.Context, id step.AttemptID, answer error) (step.Progress, error) {
 	return d.onAttempt(ctx, id, func(t *attemptTx) error {
 		refused := errors.Is(answer, orders.ErrRefused) || errors.Is(answer, orders.ErrNotFound)
+		moved := errors.Is(answer, orders.ErrMoved)
+		if t.a.Writes == 1 && (refused || moved) {
+			t.a.SentAt = nil
+		}
 		switch {
 		case t.a.State != db.AttemptWriting:
 			return nil
@@ -61,28 +65,14 @@ func (d *Desk) EndWrite(ctx context.Context, id step.AttemptID, answer error) (s
 				return err
 			}
 			return t.fail(ctx, list)
-		case errors.Is(answer, orders.ErrMoved):
+		case moved && !t.isOnItsWay():
 			return t.end(ctx, db.EndStale)
 		case refused && t.a.Writes == 1:
 			return t.end(ctx, db.EndOrderSystem)
-		case refused: // this one did not land, but an earlier one may yet
+		case refused, moved: // this one did not land, but an earlier one may yet
 			return t.abandon(ctx)
 		}
-		return nil
-	})
-}
-
-// Unreadable records that the order system could not be read. The order waits for it only until its
-// work has to go ahead.
-func (d *Desk) Unreadable(ctx context.Context, id step.AttemptID) (step.Progress, error) {
-	return d.onAttempt(ctx, id, func(t *attemptTx) error {
-		switch live := t.a.State == db.AttemptOpen || t.a.State == db.AttemptWriting; {
-		case !live || t.now.Before(t.a.Proposal.NeededBy):
-			return nil
-		case t.a.Writes == 0:
-			return t.end(ctx, db.EndOrderSystem)
-		}
-		return t.abandon(ctx)
+		return t.stall(ctx)
 	})
 }
 
@@ -95,9 +85,17 @@ func (t *attemptTx) isShown() bool {
 	})
 }
 
-// couldStillLand holds while the order is at the version that the write is conditional on.
+// couldStillLand holds while the order is at the version that the write is conditional on, or the write is not.
 func (t *attemptTx) couldStillLand() bool {
-	return t.order.State == engine.Open && t.order.Version == t.a.Proposal.Basis.Version
+	return t.order.State == engine.Open && (t.order.Version == t.a.Proposal.Basis.Version || t.isOnItsWay())
+}
+
+// landsWithin is how long a request may still be in a shop's queue.
+const landsWithin = 2 * time.Minute
+
+// isOnItsWay reports whether a write that no change to the order would stop may yet arrive.
+func (t *attemptTx) isOnItsWay() bool {
+	return orders.IsWeak(t.a.ETag) && t.a.SentAt != nil && t.now.Sub(*t.a.SentAt) < landsWithin
 }
 
 // abandon stops sending a write whose fate is unknown. It keeps its reservation and goes on being read back.
@@ -143,6 +141,9 @@ func (t *attemptTx) recover(ctx context.Context) error {
 		return err
 	}
 	why := t.a.SecondWord
+	if t.a.Writes > 0 && orders.HasRaced(t.a.ETag, t.order) {
+		why, changed = cmp.Or(why, db.EndChanged), true
+	}
 	switch {
 	case t.a.Proposal.Reason == engine.ReasonAsOrdered: // nothing is swapped any more, so there are no terms to keep
 		if t.a.Terms = ""; t.a.Abandoned {

@@ -25,11 +25,13 @@ func NewBoard(s *store.Store, desk *cases.Desk) *Board { return &Board{s, desk} 
 
 // Today is where the day stands.
 type Today struct {
-	Cases      []cases.Summary `json:"cases"` // the open ones
-	Uncovered  Uncovered       `json:"uncovered"`
-	Releasable int             `json:"releasable"` // how many held orders can now be made as ordered
-	Deliveries []Delivery      `json:"deliveries"`
-	Production Production      `json:"production"`
+	Cases       []cases.Summary `json:"cases"` // the open ones
+	Uncovered   Uncovered       `json:"uncovered"`
+	Releasable  int             `json:"releasable"` // how many held orders can now be made as ordered
+	OrderSystem OrderSystem     `json:"order_system"`
+	Till        Till            `json:"till"`
+	Deliveries  []Delivery      `json:"deliveries"`
+	Production  Production      `json:"production"`
 }
 
 // Uncovered are the orders that cannot be made and that no case covers.
@@ -43,6 +45,10 @@ const mostUncovered = 5
 // Today returns the day, with one window of its production.
 func (b *Board) Today(ctx context.Context, w cases.Window) (Today, error) {
 	open, err := b.desk.Open(ctx)
+	if err != nil {
+		return Today{}, err
+	}
+	system, err := b.orderSystem(ctx)
 	if err != nil {
 		return Today{}, err
 	}
@@ -64,8 +70,13 @@ func (b *Board) Today(ctx context.Context, w cases.Window) (Today, error) {
 		if err != nil {
 			return Today{}, err
 		}
+		till, err := kitchen.TillChanges(ctx, q, k.Catalog, k.Orders...)
+		if err != nil {
+			return Today{}, err
+		}
 		tasks, err := tasksOf(ctx, q, k, troubles, now)
 		return Today{
+			OrderSystem: system, Till: Till{len(till), till[:min(len(till), mostTillChanges)]},
 			Cases: open, Releasable: len(ready), Uncovered: Uncovered{len(troubles), troubles[:min(len(troubles), mostUncovered)]},
 			Deliveries: deliveriesOf(k, ticks, now.Add(24*time.Hour)), Production: productionOf(tasks, w),
 		}, err

@@ -129,6 +129,9 @@ func (r run) switchOn(ctx context.Context) error {
 		if err := d.save(ctx, q, r.ID); err != nil {
 			return "", err
 		}
+		if err := r.noteTillOrders(ctx, q, files); err != nil {
+			return "", err
+		}
 		orders, err := json.Marshal(d.orders)
 		if err != nil {
 			return "", err

@@ -38,6 +38,9 @@ func (d Dock) Fill(ctx context.Context, files sheets.Loaded, asOf time.Time) err
 		if err := revision.Save(ctx, q); err != nil {
 			return "", err
 		}
+		if err := d.noteTillOrders(ctx, q, files); err != nil {
+			return "", err
+		}
 		if err := saveBaselines(ctx, q, merge.Merge(merge.Request{Files: offered(given), FromShop: files.IsFromShop, Zone: time.UTC}).Next); err != nil {
 			return "", err
 		}
@@ -46,6 +49,14 @@ func (d Dock) Fill(ctx context.Context, files sheets.Loaded, asOf time.Time) err
 		})
 	})
 	return err
+}
+
+// noteTillOrders passes over an export whose orders are not read, because they are in an outside system.
+func (d Dock) noteTillOrders(ctx context.Context, q *db.Queries, files sheets.Loaded) error {
+	if d.Book == nil {
+		return nil
+	}
+	return kitchen.NoteTillOrders(ctx, q, files)
 }
 
 // Export returns the kitchen as a workbook. It remembers what it wrote, so that when the workbook

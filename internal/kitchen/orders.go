@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/orders"
 	"github.com/promisepatch/promisepatch/internal/store"
 	"github.com/promisepatch/promisepatch/internal/store/db"
 )
@@ -27,8 +28,9 @@ func SaveOrders(ctx context.Context, q *db.Queries, read []engine.Order, readAt 
 	news := slices.DeleteFunc(slices.Clone(read), func(o engine.Order) bool {
 		was, ok := known[o.ID]
 		// Reads overtake each other. A lower version is believed only from a read that began after
-		// ours was stored, as happens when the order system is restored from a backup.
-		return ok && (same(orderOf(was), o) || o.Version <= was.Version && readAt.Before(was.SavedAt))
+		// ours was stored, as happens when the order system is restored from a backup. So is a digest,
+		// which is higher or lower by chance.
+		return ok && (same(orderOf(was), o) || readAt.Before(was.SavedAt) && (o.Version <= was.Version || orders.IsDigested(o)))
 	})
 	if len(news) == 0 {
 		return nil, nil

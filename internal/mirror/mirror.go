@@ -30,6 +30,7 @@ const (
 // A Mirror reads one order system.
 type Mirror struct {
 	system orders.System
+	kind   orders.Kind
 	desk   *cases.Desk
 	store  *store.Store
 	log    *zap.Logger
@@ -38,11 +39,12 @@ type Mirror struct {
 	// What the last full list found. Only Run uses them.
 	open     int
 	listedAt time.Time
+	revision int64 // of the kitchen's records
 }
 
 // New returns a Mirror that has read nothing yet.
-func New(system orders.System, desk *cases.Desk, s *store.Store, log *zap.Logger) *Mirror {
-	return &Mirror{system: system, desk: desk, store: s, log: log, caught: make(chan struct{})}
+func New(system orders.System, kind orders.Kind, desk *cases.Desk, s *store.Store, log *zap.Logger) *Mirror {
+	return &Mirror{system: system, kind: kind, desk: desk, store: s, log: log, caught: make(chan struct{})}
 }
 
 // Read reads one order afresh, stores it, and returns its ETag. One "not found" could be a proxy's
@@ -58,7 +60,16 @@ func (m *Mirror) Read(ctx context.Context, id engine.OrderID) (etag string, err 
 	if err != nil {
 		return "", err
 	}
-	return snapshot.ETag, m.desk.NoteOrders(ctx, []engine.Order{snapshot.Order}, began)
+	if err := m.desk.NoteOrders(ctx, []engine.Order{snapshot.Order}, began); err != nil || !m.kind.IsStorefront() {
+		return snapshot.ETag, err
+	}
+	// Of two reads that overlap, a digest does not tell which is newer, and the first to be stored stays.
+	// What is checked next must be the order that this ETag stands for.
+	ours, err := m.store.OrdersByID(ctx, db.Texts(id))
+	if err == nil && ours[0].Version != snapshot.Version {
+		return m.Read(ctx, id)
+	}
+	return snapshot.ETag, err
 }
 
 // Caught is closed once [Mirror.Run] has read every open order.
@@ -99,10 +110,19 @@ func (m *Mirror) poll(ctx context.Context) error {
 	if err := m.ReadChanges(ctx); err != nil {
 		return err
 	}
-	if m.open <= smallBook || began.Sub(m.listedAt) > fullListEvery {
+	revision, err := m.store.Revision(ctx)
+	if err != nil {
+		return err
+	}
+	isDue := m.open <= smallBook
+	if m.kind.IsStorefront() { // it keeps to the filter, but how its orders read depends on the kitchen's records
+		isDue = revision != m.revision
+	}
+	if isDue || began.Sub(m.listedAt) > fullListEvery {
 		if err := m.readAll(ctx); err != nil {
 			return err
 		}
+		m.revision = revision
 	}
 	return m.store.MarkOrdersRead(ctx, &began)
 }

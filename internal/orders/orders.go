@@ -40,8 +40,11 @@ const (
 	WooCommerce Kind = "woocommerce"
 )
 
-// String names the kind as it would stand in a sentence.
-func (k Kind) String() string {
+// IsStorefront reports whether the kind is a web shop, which has neither versions nor conditional writes.
+func (k Kind) IsStorefront() bool { return k == Shopify || k == WooCommerce }
+
+// Name names the kind as it would stand in a sentence.
+func (k Kind) Name() string {
 	return map[Kind]string{Book: "the bundled order book", Protocol: "an outside order system", Shopify: "Shopify", WooCommerce: "WooCommerce"}[k]
 }
 

@@ -58,6 +58,10 @@ func (c *call) work(p cases.Progress) (cases.KitchenOrder, error) {
 	return c.orderAfter(c.Desk.Work(c.ctx(), c.by.Actor, c.orderID(), engine.LineID(c.Param("line")), p))
 }
 
+func (c *call) tickTill(t cases.TillTick) (cases.KitchenOrder, error) {
+	return c.orderAfter(c.Desk.TickTill(c.ctx(), c.by.Actor, c.orderID(), engine.LineID(c.Param("line")), t))
+}
+
 func (c *call) pin(t toggle) (cases.KitchenOrder, error) {
 	return c.orderAfter(c.Desk.Pin(c.ctx(), c.by.Actor, c.orderID(), !t.Undo))
 }

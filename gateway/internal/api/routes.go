@@ -16,6 +16,7 @@ var routes = []route{
 	on("POST /deliveries/{delivery}/receive", staff.Work, "receiveDelivery", "Tick off whatever is still expected of a delivery, or take that back. It opens no case.", (*call).receive),
 	on("GET /orders/{order}", staff.Look, "showOrder", "An order as the kitchen sees it.", (*call).order),
 	on("POST /orders/{order}/lines/{line}/task", staff.Work, "recordWork", "Record that work has started or is done, or take that back. Done uses up its stock.", (*call).work),
+	on("POST /orders/{order}/lines/{line}/till", staff.Work, "tickTill", "Tick off that a swap on an order from a shop's export has been made in the till too.", (*call).tickTill),
 	on("POST /orders/{order}/pin", staff.Vouch, "pinOrder", "Give an order its stock ahead of those that start earlier, or take that back.", (*call).pin),
 
 	on("GET /cases?page", staff.Look, "listCases", "The cases, the newest first.", (*call).listCases),

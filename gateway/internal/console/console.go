@@ -46,6 +46,7 @@ func Mount(e *echo.Echo, o *office.Office, stopping <-chan struct{}) {
 	page("/sheet", (*visit).sheetPage)
 	act("/deliveries/:delivery/receive", (*visit).receive)
 	act("/orders/:order/lines/:line/task", (*visit).work)
+	act("/orders/:order/lines/:line/till", (*visit).tickTill)
 	act("/orders/:order/pin", (*visit).pin)
 
 	page("/report", (*visit).reportPage)

@@ -56,6 +56,11 @@ func (v *visit) work() (string, error) {
 	return "", v.Desk.Work(v.ctx(), v.by.Actor, v.orderID(), engine.LineID(v.Param("line")), progress)
 }
 
+func (v *visit) tickTill() (string, error) {
+	tick := cases.TillTick{Recipe: engine.Name(v.typed("recipe"))}
+	return "", v.Desk.TickTill(v.ctx(), v.by.Actor, v.orderID(), engine.LineID(v.Param("line")), tick)
+}
+
 func (v *visit) pin() (string, error) {
 	return "", v.Desk.Pin(v.ctx(), v.by.Actor, v.orderID(), v.typed("undo") == "")
 }

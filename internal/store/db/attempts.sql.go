@@ -64,7 +64,7 @@ func (q *Queries) AddReply(ctx context.Context, arg AddReplyParams) error {
 }
 
 const agreements = `-- name: Agreements :many
-SELECT attempt_id, case_id, order_id, plan_id, batch, proposal, recipient, state, ending, asked, prompt_due, notice_by, second_word, etag, checked_at, writes, abandoned, terms, opened_at, turn FROM attempts WHERE order_id = ANY ($1::text[]) AND terms <> '' AND state = 'recovered' ORDER BY opened_at
+SELECT attempt_id, case_id, order_id, plan_id, batch, proposal, recipient, state, ending, asked, prompt_due, notice_by, second_word, etag, checked_at, writes, abandoned, terms, opened_at, turn, stalled_at, sent_at FROM attempts WHERE order_id = ANY ($1::text[]) AND terms <> '' AND state = 'recovered' ORDER BY opened_at
 `
 
 func (q *Queries) Agreements(ctx context.Context, orders []string) ([]Attempt, error) {
@@ -97,6 +97,8 @@ func (q *Queries) Agreements(ctx context.Context, orders []string) ([]Attempt, e
 			&i.Terms,
 			&i.OpenedAt,
 			&i.Turn,
+			&i.StalledAt,
+			&i.SentAt,
 		); err != nil {
 			return nil, err
 		}
@@ -109,7 +111,7 @@ func (q *Queries) Agreements(ctx context.Context, orders []string) ([]Attempt, e
 }
 
 const attempt = `-- name: Attempt :one
-SELECT attempt_id, case_id, order_id, plan_id, batch, proposal, recipient, state, ending, asked, prompt_due, notice_by, second_word, etag, checked_at, writes, abandoned, terms, opened_at, turn FROM attempts WHERE attempt_id = $1
+SELECT attempt_id, case_id, order_id, plan_id, batch, proposal, recipient, state, ending, asked, prompt_due, notice_by, second_word, etag, checked_at, writes, abandoned, terms, opened_at, turn, stalled_at, sent_at FROM attempts WHERE attempt_id = $1
 `
 
 func (q *Queries) Attempt(ctx context.Context, attemptID AttemptID) (Attempt, error) {
@@ -136,12 +138,14 @@ func (q *Queries) Attempt(ctx context.Context, attemptID AttemptID) (Attempt, er
 		&i.Terms,
 		&i.OpenedAt,
 		&i.Turn,
+		&i.StalledAt,
+		&i.SentAt,
 	)
 	return i, err
 }
 
 const attemptsOn = `-- name: AttemptsOn :many
-SELECT attempt_id, case_id, order_id, plan_id, batch, proposal, recipient, state, ending, asked, prompt_due, notice_by, second_word, etag, checked_at, writes, abandoned, terms, opened_at, turn FROM attempts WHERE order_id = $1 ORDER BY opened_at, attempt_id
+SELECT attempt_id, case_id, order_id, plan_id, batch, proposal, recipient, state, ending, asked, prompt_due, notice_by, second_word, etag, checked_at, writes, abandoned, terms, opened_at, turn, stalled_at, sent_at FROM attempts WHERE order_id = $1 ORDER BY opened_at, attempt_id
 `
 
 func (q *Queries) AttemptsOn(ctx context.Context, orderID engine.OrderID) ([]Attempt, error) {
@@ -174,6 +178,8 @@ func (q *Queries) AttemptsOn(ctx context.Context, orderID engine.OrderID) ([]Att
 			&i.Terms,
 			&i.OpenedAt,
 			&i.Turn,
+			&i.StalledAt,
+			&i.SentAt,
 		); err != nil {
 			return nil, err
 		}
@@ -568,7 +574,7 @@ func (q *Queries) Replies(ctx context.Context, attemptID AttemptID) ([]Reply, er
 
 const saveAttempt = `-- name: SaveAttempt :exec
 UPDATE attempts SET state = $2, ending = $3, asked = $4, prompt_due = $5, notice_by = $6, second_word = $7, etag = $8,
-    checked_at = $9, writes = $10, abandoned = $11, terms = $12
+    checked_at = $9, writes = $10, abandoned = $11, terms = $12, stalled_at = $13, sent_at = $14
 WHERE attempt_id = $1
 `
 
@@ -585,6 +591,8 @@ type SaveAttemptParams struct {
 	Writes     int
 	Abandoned  bool
 	Terms      engine.Digest
+	StalledAt  *time.Time
+	SentAt     *time.Time
 }
 
 func (q *Queries) SaveAttempt(ctx context.Context, arg SaveAttemptParams) error {
@@ -601,12 +609,61 @@ func (q *Queries) SaveAttempt(ctx context.Context, arg SaveAttemptParams) error 
 		arg.Writes,
 		arg.Abandoned,
 		arg.Terms,
+		arg.StalledAt,
+		arg.SentAt,
 	)
 	return err
 }
 
+const stalledAttempts = `-- name: StalledAttempts :many
+SELECT attempt_id, case_id, order_id, plan_id, batch, proposal, recipient, state, ending, asked, prompt_due, notice_by, second_word, etag, checked_at, writes, abandoned, terms, opened_at, turn, stalled_at, sent_at FROM attempts WHERE state IN ('open', 'writing') AND stalled_at IS NOT NULL AND NOT abandoned
+`
+
+func (q *Queries) StalledAttempts(ctx context.Context) ([]Attempt, error) {
+	rows, err := q.db.Query(ctx, stalledAttempts)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []Attempt
+	for rows.Next() {
+		var i Attempt
+		if err := rows.Scan(
+			&i.AttemptID,
+			&i.CaseID,
+			&i.OrderID,
+			&i.PlanID,
+			&i.Batch,
+			&i.Proposal,
+			&i.Recipient,
+			&i.State,
+			&i.Ending,
+			&i.Asked,
+			&i.PromptDue,
+			&i.NoticeBy,
+			&i.SecondWord,
+			&i.ETag,
+			&i.CheckedAt,
+			&i.Writes,
+			&i.Abandoned,
+			&i.Terms,
+			&i.OpenedAt,
+			&i.Turn,
+			&i.StalledAt,
+			&i.SentAt,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const takeTurnOnAttempt = `-- name: TakeTurnOnAttempt :one
-UPDATE attempts SET turn = turn + 1 WHERE attempt_id = $1 RETURNING attempt_id, case_id, order_id, plan_id, batch, proposal, recipient, state, ending, asked, prompt_due, notice_by, second_word, etag, checked_at, writes, abandoned, terms, opened_at, turn
+UPDATE attempts SET turn = turn + 1 WHERE attempt_id = $1 RETURNING attempt_id, case_id, order_id, plan_id, batch, proposal, recipient, state, ending, asked, prompt_due, notice_by, second_word, etag, checked_at, writes, abandoned, terms, opened_at, turn, stalled_at, sent_at
 `
 
 func (q *Queries) TakeTurnOnAttempt(ctx context.Context, attemptID AttemptID) (Attempt, error) {
@@ -633,6 +690,8 @@ func (q *Queries) TakeTurnOnAttempt(ctx context.Context, attemptID AttemptID) (A
 		&i.Terms,
 		&i.OpenedAt,
 		&i.Turn,
+		&i.StalledAt,
+		&i.SentAt,
 	)
 	return i, err
 }
@@ -670,7 +729,7 @@ func (q *Queries) UnansweredAmong(ctx context.Context, caseID engine.CaseID, ord
 }
 
 const unfinishedAttempts = `-- name: UnfinishedAttempts :many
-SELECT attempt_id, case_id, order_id, plan_id, batch, proposal, recipient, state, ending, asked, prompt_due, notice_by, second_word, etag, checked_at, writes, abandoned, terms, opened_at, turn FROM attempts WHERE case_id = $1 AND batch = $2 AND (state IN ('open', 'writing') OR notice_by IS NOT NULL)
+SELECT attempt_id, case_id, order_id, plan_id, batch, proposal, recipient, state, ending, asked, prompt_due, notice_by, second_word, etag, checked_at, writes, abandoned, terms, opened_at, turn, stalled_at, sent_at FROM attempts WHERE case_id = $1 AND batch = $2 AND (state IN ('open', 'writing') OR notice_by IS NOT NULL)
 ORDER BY order_id, attempt_id
 `
 
@@ -704,6 +763,8 @@ func (q *Queries) UnfinishedAttempts(ctx context.Context, caseID engine.CaseID, 
 			&i.Terms,
 			&i.OpenedAt,
 			&i.Turn,
+			&i.StalledAt,
+			&i.SentAt,
 		); err != nil {
 			return nil, err
 		}

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/orders"
 )
 
 const addMovement = `-- name: AddMovement :exec
@@ -198,13 +199,14 @@ func (q *Queries) Installation(ctx context.Context) (string, error) {
 }
 
 const kitchen = `-- name: Kitchen :one
-SELECT catalog, loaded_at, outside_orders, orders_read_at FROM kitchen
+SELECT catalog, loaded_at, order_system, orders_address, orders_read_at FROM kitchen
 `
 
 type KitchenRow struct {
 	Catalog       engine.Catalog
 	LoadedAt      time.Time
-	OutsideOrders bool
+	OrderSystem   orders.Kind
+	OrdersAddress string
 	OrdersReadAt  *time.Time
 }
 
@@ -214,7 +216,8 @@ func (q *Queries) Kitchen(ctx context.Context) (KitchenRow, error) {
 	err := row.Scan(
 		&i.Catalog,
 		&i.LoadedAt,
-		&i.OutsideOrders,
+		&i.OrderSystem,
+		&i.OrdersAddress,
 		&i.OrdersReadAt,
 	)
 	return i, err
@@ -227,6 +230,17 @@ UPDATE kitchen SET orders_read_at = $1
 func (q *Queries) MarkOrdersRead(ctx context.Context, ordersReadAt *time.Time) error {
 	_, err := q.db.Exec(ctx, markOrdersRead, ordersReadAt)
 	return err
+}
+
+const ordersReadAt = `-- name: OrdersReadAt :one
+SELECT orders_read_at FROM kitchen
+`
+
+func (q *Queries) OrdersReadAt(ctx context.Context) (*time.Time, error) {
+	row := q.db.QueryRow(ctx, ordersReadAt)
+	var orders_read_at *time.Time
+	err := row.Scan(&orders_read_at)
+	return orders_read_at, err
 }
 
 const outages = `-- name: Outages :many
@@ -329,6 +343,15 @@ func (q *Queries) SetDelivery(ctx context.Context, arg SetDeliveryParams) error 
 		arg.Due,
 		arg.Received,
 	)
+	return err
+}
+
+const setOrdersAddress = `-- name: SetOrdersAddress :exec
+UPDATE kitchen SET orders_address = $1
+`
+
+func (q *Queries) SetOrdersAddress(ctx context.Context, ordersAddress string) error {
+	_, err := q.db.Exec(ctx, setOrdersAddress, ordersAddress)
 	return err
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/internal/intake"
 	"github.com/promisepatch/promisepatch/internal/merge"
+	"github.com/promisepatch/promisepatch/internal/orders"
 	"github.com/promisepatch/promisepatch/internal/sheets"
 	"github.com/promisepatch/promisepatch/internal/step"
 )
@@ -42,6 +43,8 @@ type Attempt struct {
 	Terms      engine.Digest
 	OpenedAt   time.Time
 	Turn       int64
+	StalledAt  *time.Time
+	SentAt     *time.Time
 }
 
 type Audit struct {
@@ -208,8 +211,9 @@ type Kitchen struct {
 	TheOnly       bool
 	Catalog       engine.Catalog
 	LoadedAt      time.Time
-	OutsideOrders bool
 	OrdersReadAt  *time.Time
+	OrderSystem   orders.Kind
+	OrdersAddress string
 }
 
 type LastTap struct {
@@ -316,6 +320,16 @@ type Task struct {
 	Machine  engine.MachineName
 	State    engine.TaskState
 	Pinned   bool
+}
+
+type TillLine struct {
+	OrderID engine.OrderID
+	LineID  engine.LineID
+	Recipe  engine.Name
+}
+
+type TillOrder struct {
+	OrderKey string
 }
 
 type Token struct {

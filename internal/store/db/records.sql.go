@@ -11,6 +11,7 @@ import (
 
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/internal/merge"
+	"github.com/promisepatch/promisepatch/internal/orders"
 	"github.com/promisepatch/promisepatch/internal/step"
 )
 
@@ -49,8 +50,8 @@ const closedOrders = `-- name: ClosedOrders :many
 SELECT order_id FROM orders WHERE order_id = ANY ($1::text[]) AND state <> 'open'
 `
 
-func (q *Queries) ClosedOrders(ctx context.Context, orders []string) ([]engine.OrderID, error) {
-	rows, err := q.db.Query(ctx, closedOrders, orders)
+func (q *Queries) ClosedOrders(ctx context.Context, argOrders []string) ([]engine.OrderID, error) {
+	rows, err := q.db.Query(ctx, closedOrders, argOrders)
 	if err != nil {
 		return nil, err
 	}
@@ -70,13 +71,13 @@ func (q *Queries) ClosedOrders(ctx context.Context, orders []string) ([]engine.O
 }
 
 const createKitchen = `-- name: CreateKitchen :exec
-INSERT INTO kitchen (catalog, loaded_at, outside_orders) VALUES ($1, now(), $2)
-ON CONFLICT (the_only) DO UPDATE SET outside_orders = $2 WHERE (SELECT number FROM revision) = 0
+INSERT INTO kitchen (catalog, loaded_at, order_system) VALUES ($1, now(), $2)
+ON CONFLICT (the_only) DO UPDATE SET order_system = $2, orders_address = '' WHERE (SELECT number FROM revision) = 0
 `
 
 // A kitchen that has no records yet may still choose where its orders are.
-func (q *Queries) CreateKitchen(ctx context.Context, catalog engine.Catalog, outsideOrders bool) error {
-	_, err := q.db.Exec(ctx, createKitchen, catalog, outsideOrders)
+func (q *Queries) CreateKitchen(ctx context.Context, catalog engine.Catalog, orderSystem orders.Kind) error {
+	_, err := q.db.Exec(ctx, createKitchen, catalog, orderSystem)
 	return err
 }
 

@@ -123,28 +123,30 @@ const (
 
 // The events of an order.
 const (
-	EventReserved   Event = "reserved"
-	EventAsked      Event = "asked"
-	EventPrompted   Event = "prompted"
-	EventNotified   Event = "notified"
-	EventReplied    Event = "replied"
-	EventChecked    Event = "checked"
-	EventWriteSent  Event = "write_sent"
-	EventAmended    Event = "amended"
-	EventMoved      Event = "moved"
-	EventLandedLate Event = "landed_late"
-	EventEscalated  Event = "escalated"
-	EventCleared    Event = "cleared"
-	EventSuperseded Event = "superseded"
-	EventChanged    Event = "changed"
-	EventWork       Event = "work"
-	EventPinned     Event = "pinned"
-	EventUnpinned   Event = "unpinned"
-	EventHandedOver Event = "handed_over"
-	EventDecided    Event = "decided" // by the owner; the detail is her action
-	EventKept       Event = "swap_kept"
-	EventRetimed    Event = "retimed"
-	EventResolved   Event = "resolved"
+	EventReserved    Event = "reserved"
+	EventAsked       Event = "asked"
+	EventPrompted    Event = "prompted"
+	EventNotified    Event = "notified"
+	EventReplied     Event = "replied"
+	EventChecked     Event = "checked"
+	EventWriteSent   Event = "write_sent"
+	EventStalled     Event = "stalled"      // it began to wait for the order system
+	EventTillChanged Event = "till_changed" // the detail is the line
+	EventAmended     Event = "amended"
+	EventMoved       Event = "moved"
+	EventLandedLate  Event = "landed_late"
+	EventEscalated   Event = "escalated"
+	EventCleared     Event = "cleared"
+	EventSuperseded  Event = "superseded"
+	EventChanged     Event = "changed"
+	EventWork        Event = "work"
+	EventPinned      Event = "pinned"
+	EventUnpinned    Event = "unpinned"
+	EventHandedOver  Event = "handed_over"
+	EventDecided     Event = "decided" // by the owner; the detail is her action
+	EventKept        Event = "swap_kept"
+	EventRetimed     Event = "retimed"
+	EventResolved    Event = "resolved"
 )
 
 // The events of the staff. The detail is the name of the user or the token.

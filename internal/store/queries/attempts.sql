@@ -12,7 +12,7 @@ UPDATE attempts SET turn = turn + 1 WHERE attempt_id = $1 RETURNING *;
 
 -- name: SaveAttempt :exec
 UPDATE attempts SET state = $2, ending = $3, asked = $4, prompt_due = $5, notice_by = $6, second_word = $7, etag = $8,
-    checked_at = $9, writes = $10, abandoned = $11, terms = $12
+    checked_at = $9, writes = $10, abandoned = $11, terms = $12, stalled_at = $13, sent_at = $14
 WHERE attempt_id = $1;
 
 -- name: UnfinishedAttempts :many
@@ -97,3 +97,6 @@ SELECT EXISTS (
     SELECT FROM attempts a WHERE a.case_id = $1 AND (a.state = 'writing' OR a.notice_by IS NOT NULL OR a.state = 'open' AND (
         NOT a.asked OR a.prompt_due OR EXISTS (SELECT FROM replies r WHERE r.attempt_id = a.attempt_id AND r.decides)))
 );
+
+-- name: StalledAttempts :many
+SELECT * FROM attempts WHERE state IN ('open', 'writing') AND stalled_at IS NOT NULL AND NOT abandoned;

@@ -2,7 +2,13 @@
 SELECT installation_id FROM installation;
 
 -- name: Kitchen :one
-SELECT catalog, loaded_at, outside_orders, orders_read_at FROM kitchen;
+SELECT catalog, loaded_at, order_system, orders_address, orders_read_at FROM kitchen;
+
+-- name: OrdersReadAt :one
+SELECT orders_read_at FROM kitchen;
+
+-- name: SetOrdersAddress :exec
+UPDATE kitchen SET orders_address = $1;
 
 -- name: MarkOrdersRead :exec
 UPDATE kitchen SET orders_read_at = $1;

@@ -14,8 +14,8 @@ SELECT FROM revision FOR SHARE;
 
 -- name: CreateKitchen :exec
 -- A kitchen that has no records yet may still choose where its orders are.
-INSERT INTO kitchen (catalog, loaded_at, outside_orders) VALUES ($1, now(), $2)
-ON CONFLICT (the_only) DO UPDATE SET outside_orders = $2 WHERE (SELECT number FROM revision) = 0;
+INSERT INTO kitchen (catalog, loaded_at, order_system) VALUES ($1, now(), $2)
+ON CONFLICT (the_only) DO UPDATE SET order_system = $2, orders_address = '' WHERE (SELECT number FROM revision) = 0;
 
 -- name: DropGoods :exec
 WITH lines AS (DELETE FROM deliveries WHERE good = ANY (@goods::text[]))
