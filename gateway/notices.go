@@ -1,14 +1,11 @@
 package gateway
 
 import (
-	"errors"
 	"io"
 	"net/http"
 
 	"github.com/labstack/echo/v4"
-	"go.uber.org/zap"
 
-	"github.com/promisepatch/promisepatch/internal/orders"
 	"github.com/promisepatch/promisepatch/internal/problem"
 )
 
@@ -25,11 +22,7 @@ func (g gateway) orderChanged(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	if order == "" {
-		return c.NoContent(http.StatusNoContent)
-	}
-	if _, err := g.Shop.Mirror.Read(c.Request().Context(), order); err != nil && !errors.Is(err, orders.ErrNotFound) {
-		g.Log.Warn("cannot read an order after its notice", zap.Error(err))
+	if order != "" && g.Shop.Mirror.Hear(c.Request().Context(), order) != nil {
 		return problem.New(problem.Unavailable, "order_unread", "The order could not be read just now. Send the notice again.")
 	}
 	return c.NoContent(http.StatusNoContent)

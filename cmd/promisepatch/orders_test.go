@@ -7,6 +7,10 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/orders/shopify/shopifytest"
+	"github.com/promisepatch/promisepatch/internal/orders/woocommerce/woocommercetest"
 )
 
 func TestOrderSystemsThatCannotWorkAreRefusedBeforeAnythingStarts(t *testing.T) {
@@ -27,4 +31,19 @@ func TestOrderSystemsThatCannotWorkAreRefusedBeforeAnythingStarts(t *testing.T) 
 	t.Setenv("PROMISEPATCH_WOOCOMMERCE_URL", "http://127.0.0.1:1")
 	refuses("", "needs a consumer key")
 	refuses(shopify, "--shopify-* and --woocommerce-*")
+}
+
+func TestTheFlagsReachTheSystemThatTheyName(t *testing.T) {
+	woo := woocommercetest.Config(woocommercetest.New(t).URL + "/wp-json/wc/v3/")
+	for want, flags := range map[string]orderFlags{
+		"bundled order book": {},
+		"Shopify lets":       {ShopifyShop: shopifytest.New(t).URL + "/admin", ShopifyClientID: shopifytest.ClientID, ShopifyClientSecret: shopifytest.ClientSecret},
+		"WooCommerce lets":   {WoocommerceURL: woo.Site, WoocommerceKey: woo.Key, WoocommerceSecret: woo.Secret},
+	} {
+		system, err := flags.orderSystem()
+		require.NoError(t, err)
+		found, err := system.Probe(t.Context(), engine.Catalog{Settings: engine.DefaultSettings()})
+		require.NoError(t, err)
+		assert.Contains(t, found, want)
+	}
 }

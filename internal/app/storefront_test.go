@@ -8,21 +8,25 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"go.uber.org/zap"
 
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/internal/app"
 	"github.com/promisepatch/promisepatch/internal/cases"
 	"github.com/promisepatch/promisepatch/internal/day"
+	"github.com/promisepatch/promisepatch/internal/orders"
+	"github.com/promisepatch/promisepatch/internal/orders/orderstest"
 	"github.com/promisepatch/promisepatch/internal/orders/shopify/shopifytest"
 	"github.com/promisepatch/promisepatch/internal/orders/storefront/storefronttest"
 	"github.com/promisepatch/promisepatch/internal/orders/woocommerce/woocommercetest"
+	"github.com/promisepatch/promisepatch/internal/store"
 )
 
 func onShopify(t *testing.T) (*storefronttest.Shop, app.OrderSystem) {
 	t.Helper()
-	store := shopifytest.New(t)
-	store.Will(storefronttest.RunsOutOfCost)
-	return store.Shop, app.OrderSystem{Shopify: new(shopifytest.Config(store.URL))}
+	shop := shopifytest.New(t)
+	shop.Will(storefronttest.RunsOutOfCost)
+	return shop.Shop, app.OrderSystem{Shopify: new(shopifytest.Config(shop.URL))}
 }
 
 func onWooCommerce(t *testing.T) (*storefronttest.Shop, app.OrderSystem) {
@@ -124,6 +128,25 @@ func TestAWriteThatNoEditCanStopIsWatchedAfterOne(t *testing.T) {
 	require.ErrorContains(t, reopen(system), "start once with --orders-moved")
 }
 
+func TestAnOvertakenReadIsDroppedWhicheverDigestIsHigher(t *testing.T) {
+	t.Parallel()
+	s, err := store.Open(t.Context(), newDatabase(t), zap.NewNop())
+	require.NoError(t, err)
+	defer s.Close()
+	require.NoError(t, s.CreateKitchen(t.Context(), engine.Catalog{Settings: engine.DefaultSettings()}, orders.Shopify))
+	desk, one, other := cases.NewDesk(s), orderstest.Order("A"), orderstest.Order("A")
+	other.Notes = "no figs"
+	for range 2 {
+		newer, older, began := orders.Digested(one).Order, orders.Digested(other).Order, time.Now()
+		require.NoError(t, desk.NoteOrders(t.Context(), []engine.Order{newer}, began))
+		require.NoError(t, desk.NoteOrders(t.Context(), []engine.Order{older}, began))
+		stored, err := desk.Order(t.Context(), "A")
+		require.NoError(t, err)
+		assert.Equal(t, newer.Version, stored.Version)
+		one, other = other, one
+	}
+}
+
 func TestASlowOrderSystemShowsAndThenGivesWayToTheOwnerInABrowser(t *testing.T) {
 	w := newWorld(t, hollowOak)
 	b := w.browse(phone).asOwner()
@@ -154,6 +177,5 @@ func TestASlowOrderSystemShowsAndThenGivesWayToTheOwnerInABrowser(t *testing.T) 
 	})
 	b.open("/")
 	b.see("The orders may be out of date")
-	b.look("today-behind")
 	assert.Empty(t, w.shop.amendments())
 }

@@ -22,9 +22,10 @@ const (
 	pollEvery = 15 * time.Second
 	// A server that ignores changed_since never lists a closed order; only a full list shows it gone.
 	// A small order book gets one at every poll.
-	fullListEvery = 5 * time.Minute
-	smallBook     = 1000
-	clockSkew     = time.Minute
+	fullListEvery   = 5 * time.Minute
+	smallBook       = 1000
+	clockSkew       = time.Minute
+	webhookPatience = 3 * time.Second
 )
 
 // A Mirror reads one order system.
@@ -72,19 +73,41 @@ func (m *Mirror) Read(ctx context.Context, id engine.OrderID) (etag string, err 
 	return snapshot.ETag, err
 }
 
+// Hear reads an order that a notice has named. An error asks for the notice again, which is never asked
+// of a storefront: it switches off a webhook that fails or dawdles, and the next poll reads the order anyway.
+func (m *Mirror) Hear(ctx context.Context, id engine.OrderID) error {
+	if m.kind.IsStorefront() {
+		var cancel func()
+		ctx, cancel = context.WithTimeout(ctx, webhookPatience)
+		defer cancel()
+	}
+	_, err := m.Read(ctx, id)
+	if err == nil || errors.Is(err, orders.ErrNotFound) {
+		return nil
+	}
+	if m.log.Warn("cannot read an order after its notice", zap.Error(err)); m.kind.IsStorefront() {
+		return nil
+	}
+	return err
+}
+
 // Caught is closed once [Mirror.Run] has read every open order.
 func (m *Mirror) Caught() <-chan struct{} { return m.caught }
 
 // Run polls until ctx ends.
 func (m *Mirror) Run(ctx context.Context) {
 	caught := sync.OnceFunc(func() { close(m.caught) })
-	for wait := time.Duration(0); ; {
+	for wait, hasFailed := time.Duration(0), false; ; {
 		select {
 		case <-ctx.Done():
 			return
 		case <-time.After(wait):
 		}
-		switch err := m.poll(ctx); {
+		err := m.poll(ctx)
+		if err != nil || hasFailed { // so that an open page shows that the orders are out of date, or no longer are
+			_ = m.store.AnnounceChange(ctx)
+		}
+		switch hasFailed = err != nil; {
 		case err == nil:
 			caught()
 			wait = pollEvery

@@ -78,7 +78,7 @@ func inOurWords(err error) error {
 }
 
 // A Status is an HTTP status, and the error for one that was not hoped for.
-type Status int
+type Status int //nolint:errname // it is an error only where it was not hoped for
 
 func (s Status) Error() string {
 	text := fmt.Sprintf("the order system answered %d %s", int(s), http.StatusText(int(s)))

@@ -71,9 +71,8 @@ func (a *api) Prepare(ctx context.Context) error {
 		return nil
 	}
 	_, err := define.run(ctx, a, variables{})
-	if err != nil && !errors.Is(err, errDenied) {
-		return err
+	if a.isDefined.Store(err == nil); errors.Is(err, errDenied) || errors.Is(err, errFailed) {
+		return nil // the write says for itself whether it is allowed
 	}
-	a.isDefined.Store(err == nil)
-	return nil
+	return err
 }

@@ -29,6 +29,10 @@ func (s *System) amend(ctx context.Context, a orders.Amendment) error {
 	}
 	reading, cancel := context.WithTimeout(ctx, rereadWithin)
 	defer cancel()
+	if err := s.writes.Acquire(reading, 1); err != nil {
+		return err
+	}
+	defer s.writes.Release(1)
 	defer s.register.takeTurn(a.Order)()
 
 	if err := s.api.Prepare(reading); err != nil {

@@ -9,6 +9,8 @@ import (
 	"sync"
 	"time"
 
+	"golang.org/x/sync/semaphore"
+
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/internal/orders"
 	"github.com/promisepatch/promisepatch/internal/sheets/shops"
@@ -46,7 +48,12 @@ type System struct {
 	kind     orders.Kind
 	kitchen  Kitchen
 	register register
+	// A case's orders go side by side, which would swamp a small host. A write takes more requests
+	// than the read before it, and must not queue for long, so it has more places.
+	reads, writes *semaphore.Weighted
 }
+
+const readsAtOnce, writesAtOnce = 4, 8
 
 var (
 	_ orders.System  = (*System)(nil)
@@ -55,7 +62,10 @@ var (
 
 // New returns the System of a shop. It makes no request.
 func New(kind orders.Kind, api API, kitchen Kitchen) *System {
-	return &System{api: api, kind: kind, kitchen: kitchen, register: register{refs: map[engine.OrderID]Ref{}, turns: map[engine.OrderID]*sync.Mutex{}}}
+	return &System{
+		api: api, kind: kind, kitchen: kitchen, reads: semaphore.NewWeighted(readsAtOnce), writes: semaphore.NewWeighted(writesAtOnce),
+		register: register{refs: map[engine.OrderID]Ref{}, turns: map[engine.OrderID]*sync.Mutex{}},
+	}
 }
 
 // List implements [orders.System].
@@ -82,6 +92,10 @@ func (s *System) List(ctx context.Context, changedSince time.Time, each func(pag
 
 // Get implements [orders.System].
 func (s *System) Get(ctx context.Context, id engine.OrderID) (orders.Snapshot, error) {
+	if err := s.reads.Acquire(ctx, 1); err != nil {
+		return orders.Snapshot{}, fmt.Errorf("wait to read order %q: %w", id, err)
+	}
+	defer s.reads.Release(1)
 	_, snapshot, err := s.get(ctx, id)
 	if err != nil {
 		return orders.Snapshot{}, fmt.Errorf("read order %q: %w", id, err)

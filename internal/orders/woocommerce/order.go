@@ -3,6 +3,7 @@ package woocommerce
 import (
 	"cmp"
 	"encoding/json"
+	"html"
 	"strconv"
 	"strings"
 
@@ -91,7 +92,8 @@ func (o order) read(staffNotes []string) storefront.Order {
 		read.Fields = append(read.Fields, shops.Field{Value: note})
 	}
 	for _, item := range o.Items {
-		line := storefront.Line{ID: engine.LineID(item.ID), Quantity: string(item.Quantity), Sold: shops.Sold{Name: string(item.Name), SKU: string(item.SKU)}}
+		line := storefront.Line{ID: engine.LineID(item.ID), Quantity: string(item.Quantity), Sold: shops.Sold{SKU: string(item.SKU)}}
+		line.Name = html.UnescapeString(string(item.Name)) // WordPress keeps a title's & as &amp;
 		for _, m := range item.Meta {
 			line.Fields = append(line.Fields, m.field())
 		}

@@ -81,6 +81,12 @@ func TestAHostThatHidesTheStatusesStillGivesOnlyOpenOrders(t *testing.T) {
 	assert.Len(t, orderstest.List(t, system, time.Time{}), 2)
 }
 
+func TestAnItemIsNamedAsCustomersSeeIt(t *testing.T) {
+	shop, system := open(t, 1)
+	shop.Edit("7001", func(o *storefronttest.Order) { o.Lines[0].Item = "Plum &amp; Almond Tart" })
+	assert.Equal(t, "Plum & Almond Tart", orderstest.Get(t, system, "7001").Lines[0].Item)
+}
+
 func TestASiteWithoutItsShopHasNotLostAnOrder(t *testing.T) {
 	shop, _ := open(t, 1)
 	system, err := connect(shop.URL+"/blog", storefronttest.Kitchen(shops.DueFields{}))

@@ -135,6 +135,15 @@ func (q *Queries) AllStock(ctx context.Context) ([]AllStockRow, error) {
 	return items, nil
 }
 
+const announceChange = `-- name: AnnounceChange :exec
+SELECT pg_notify('promisepatch', 'change')
+`
+
+func (q *Queries) AnnounceChange(ctx context.Context) error {
+	_, err := q.db.Exec(ctx, announceChange)
+	return err
+}
+
 type CreateCustomersParams struct {
 	Contact     engine.Contact
 	Telegram    string

@@ -7,6 +7,9 @@ SELECT catalog, loaded_at, order_system, orders_address, orders_read_at FROM kit
 -- name: OrdersReadAt :one
 SELECT orders_read_at FROM kitchen;
 
+-- name: AnnounceChange :exec
+SELECT pg_notify('promisepatch', 'change');
+
 -- name: SetOrdersAddress :exec
 UPDATE kitchen SET orders_address = $1;
 

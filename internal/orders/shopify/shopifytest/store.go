@@ -56,7 +56,7 @@ func (*Store) IsWrite(_ *http.Request, body []byte) bool {
 }
 
 // Notice implements [storefronttest.Format].
-func (*Store) Notice(o *storefronttest.Order) (header http.Header, signature string, payload object) {
+func (*Store) Notice(o *storefronttest.Order) (header http.Header, signature string, payload storefronttest.Object) {
 	return http.Header{"X-Shopify-Topic": {"orders/updated"}, "X-Shopify-Api-Version": {shopify.APIVersion}}, "X-Shopify-Hmac-Sha256",
 		object{"id": o.Key, "admin_graphql_api_id": gidOf(o), "name": o.ID}
 }

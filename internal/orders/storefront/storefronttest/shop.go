@@ -16,7 +16,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/internal/sheets/shops"
@@ -134,7 +134,7 @@ func (s *Shop) Webhook(id engine.OrderID) (header http.Header, body []byte) {
 	o := s.Look(id)
 	header, signature, payload := s.format.Notice(&o)
 	body, err := json.Marshal(payload)
-	assert.NoError(s.t, err)
+	require.NoError(s.t, err)
 	mac := hmac.New(sha256.New, []byte(WebhookSecret))
 	mac.Write(body)
 	header.Set(signature, base64.StdEncoding.EncodeToString(mac.Sum(nil)))

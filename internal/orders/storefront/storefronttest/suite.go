@@ -110,14 +110,17 @@ func (s trial) wordsItems(t *testing.T) {
 		o.Notes = "Side door\x00"
 		o.Fields = fields("Allergies", "one guest: nuts", "Dietary needs", "none", "_session", "9f2c", "_allergy_info", "sesame")
 		o.Lines = []engine.Line{
-			{ID: "1", Item: "Plum Tart", SKU: "PT-1", Quantity: one}, {ID: "2", Item: "Plum Tart - Large", SKU: "PT-2", Quantity: one},
-			{ID: "3", Item: "Plum Tart - Gluten free", SKU: "PT-1", Quantity: one}, {ID: "4", Item: "Rye Loaf", Quantity: new(engine.Whole(0))},
+			{ID: "1", Item: "Plum Tart", SKU: "PT-1", Quantity: one},
+			{ID: "2", Item: "Plum Tart - Large", SKU: "PT-2", Quantity: one},
+			{ID: "3", Item: "Plum Tart - Gluten free", SKU: "PT-1", Quantity: one},
+			{ID: "4", Item: "Rye Loaf", Quantity: new(engine.Whole(0))},
 		}
 		o.LineFields = map[engine.LineID][]shops.Field{"1": fields("Topping", "No almonds", "_stock", "1", "Pickup Date", "2027-03-04 09:00")}
 	})
 	got := orderstest.Get(t, s, "A")
 	assert.Equal(t, []engine.Line{
-		{ID: "1", Item: "Plum Tart + Topping: No almonds", Quantity: one}, {ID: "2", Item: "Plum Tart - Large", SKU: "PT-2", Quantity: one},
+		{ID: "1", Item: "Plum Tart + Topping: No almonds", Quantity: one},
+		{ID: "2", Item: "Plum Tart - Large", SKU: "PT-2", Quantity: one},
 		{ID: "3", Item: "Plum Tart - Gluten free", Quantity: one},
 	}, got.Lines)
 	assert.Equal(t, "Side door\nAllergies: one guest: nuts\n_allergy_info: sesame\nTopping: No almonds", got.Notes)

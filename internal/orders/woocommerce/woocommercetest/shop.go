@@ -64,7 +64,7 @@ func Config(url string) woocommerce.Config {
 func (*Shop) IsWrite(r *http.Request, _ []byte) bool { return r.Method == http.MethodPut }
 
 // Notice implements [storefronttest.Format].
-func (*Shop) Notice(o *storefronttest.Order) (header http.Header, signature string, payload object) {
+func (*Shop) Notice(o *storefronttest.Order) (header http.Header, signature string, payload storefronttest.Object) {
 	return http.Header{"X-Wc-Webhook-Topic": {"order.updated"}, "X-Wc-Webhook-Resource": {"order"}}, "X-WC-Webhook-Signature", render(o)
 }
 
