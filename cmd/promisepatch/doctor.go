@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"text/tabwriter"
 
+	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/internal/channel"
 	"github.com/promisepatch/promisepatch/internal/doctor"
 )
@@ -15,19 +16,26 @@ import (
 type doctorCommand struct {
 	addressFlags
 	messageFlags
+	orderFlags
 	TestChat  string `help:"Send a test message to this Telegram chat." placeholder:"ID"`
 	TestEmail string `help:"Send a test message to this address." placeholder:"ADDRESS"`
 }
 
 func (c *doctorCommand) Run(ctx context.Context, term terminal) error {
 	channels, err := c.channels()
-	if err := cmp.Or(err, checkURL("--public-url", c.PublicURL)); err != nil {
+	system, badSystem := c.orderSystem()
+	if err := cmp.Or(err, badSystem, checkURL("--public-url", c.PublicURL)); err != nil {
 		return err
 	}
 	if c.TestChat != "" && c.TelegramToken == "" || c.TestEmail != "" && c.SMTPURL == "" {
 		return errors.New("--test-chat needs --telegram-token, and --test-email needs --smtp-url")
 	}
 	d := doctor.Doctor{Post: channel.Post{Channels: channels, PublicURL: cmp.Or(c.PublicURL, urlOf(c.Listen, c.Listen))}}
+	d.Orders = func(ctx context.Context) (string, error) {
+		settings := engine.DefaultSettings()
+		settings.DueTime = "12:00" // the kitchen's own settings are not at hand, and may well give a date its hour
+		return system.Probe(ctx, engine.Catalog{Settings: settings})
+	}
 	report := d.Examine(ctx, channel.Addresses{Telegram: c.TestChat, Email: c.TestEmail})
 	table := tabwriter.NewWriter(term.out, 0, 0, 2, ' ', 0)
 	for _, f := range report.Findings {

@@ -117,10 +117,8 @@ func (a *App) open(ctx context.Context) (err error) {
 	}
 	a.links, a.desk = link.NewSigner(key, c.PublicURL), cases.NewDesk(a.store)
 	a.switchboard = reach.Switchboard{Store: a.store, Desk: a.desk, Post: channel.Post{Channels: c.Channels, PublicURL: c.PublicURL}, Links: a.links, Log: c.Log}
-	a.mirror = mirror.New(a.orders.client, a.desk, a.store, c.Log)
-	if a.dock.Shop = (shop.Shop{Store: a.store, Desk: a.desk, Mirror: a.mirror}); a.orders.book != nil {
-		a.dock.Book = a.orders.client
-	}
+	a.mirror = mirror.New(a.orders.system, c.Orders.Kind(), a.desk, a.store, c.Log)
+	a.dock.Shop = shop.Shop{Store: a.store, Desk: a.desk, Mirror: a.mirror, Book: a.dock.Book}
 	if err := a.loadKitchen(ctx); err != nil {
 		return err
 	}
@@ -137,7 +135,7 @@ func (a *App) openGateway(ctx context.Context) error {
 		Desk: a.desk, Board: day.NewBoard(a.store, a.desk), Shop: a.dock.Shop, Dock: a.dock, Cabinet: records.Cabinet(a.dock),
 		Roster: staff.NewRoster(a.store, tickets, c.Agent), Links: a.links, Patience: cmp.Or(c.Patience, 10*time.Second),
 		PublicURL: c.PublicURL, TemporalUI: c.TemporalUI, Story: c.Story, Log: c.Log,
-		Switchboard: a.switchboard, Registry: privacy.Registry(a.dock.Shop), Doctor: doctor.Doctor{Post: a.switchboard.Post},
+		Switchboard: a.switchboard, Registry: privacy.Registry(a.dock.Shop), Doctor: doctor.Doctor{Post: a.switchboard.Post, Orders: a.probeOrders},
 	}
 	self := ownURL(c.Listener)
 	office.Assistant = assistant.Assistant{Endpoint: self.String() + mcpserver.Path, Model: c.Model, Log: c.Log}
@@ -181,7 +179,7 @@ func (a *App) Work(ctx context.Context) error {
 		StickyScheduleToStartTimeout: 2 * time.Second,
 	})
 	workflows.Register(w)
-	activities.Register(w, activities.Config{Desk: a.desk, Dock: a.dock, Orders: a.orders.client, Mirror: a.mirror, Post: a.switchboard.Post, Model: a.config.Model, Links: a.links})
+	activities.Register(w, activities.Config{Desk: a.desk, Dock: a.dock, Orders: a.orders.system, Mirror: a.mirror, Post: a.switchboard.Post, Model: a.config.Model, Links: a.links})
 	if err := w.Start(); err != nil {
 		return fmt.Errorf("starting the worker: %w", err)
 	}

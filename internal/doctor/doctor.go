@@ -11,15 +11,10 @@ import (
 	"github.com/promisepatch/promisepatch/internal/channel"
 )
 
-// A Prober is something outside that can say whether it is set up rightly.
-type Prober interface {
-	Probe(ctx context.Context) (found string, err error)
-}
-
 // A Doctor examines one kitchen's connections.
 type Doctor struct {
 	Post   channel.Post
-	Orders Prober // nil for the bundled book
+	Orders func(context.Context) (found string, err error) // probes the order system
 }
 
 // A State is how one connection stands.
@@ -65,12 +60,7 @@ func (d Doctor) Examine(ctx context.Context, test channel.Addresses) Report {
 			return d.channel(ctx, channel.Email, test, "no mail server is set up (--smtp-url and --mail-from)")
 		},
 		func() (State, string) { return d.address(ctx) },
-		func() (State, string) {
-			if d.Orders == nil {
-				return OK, "the orders are in the bundled book"
-			}
-			return judge(d.Orders.Probe(ctx))
-		},
+		func() (State, string) { return judge(d.Orders(ctx)) },
 	} {
 		examining.Go(func() { findings[i].State, findings[i].Text = examine() })
 	}

@@ -1,6 +1,7 @@
 package doctor_test
 
 import (
+	"context"
 	"io"
 	"log"
 	"net/http"
@@ -16,6 +17,8 @@ import (
 	"github.com/promisepatch/promisepatch/internal/channel/telegram/telegramtest"
 	"github.com/promisepatch/promisepatch/internal/doctor"
 )
+
+func sound(context.Context) (string, error) { return "", nil }
 
 type remote struct{ channel.Channel }
 
@@ -37,7 +40,7 @@ func TestWhatIsWrongWithAPublicAddress(t *testing.T) {
 	defer untrusted.Close()
 	gone.Close()
 	examine := func(url string, channels ...channel.Channel) doctor.Finding {
-		return doctor.Doctor{Post: channel.Post{Channels: channels, PublicURL: url}}.Examine(t.Context(), channel.Addresses{}).Findings[2]
+		return doctor.Doctor{Post: channel.Post{Channels: channels, PublicURL: url}, Orders: sound}.Examine(t.Context(), channel.Addresses{}).Findings[2]
 	}
 	local := channel.Consoles(io.Discard)[0]
 	for url, says := range map[string]string{
@@ -58,7 +61,7 @@ func TestATestMessageGoesOrSaysWhyNot(t *testing.T) {
 	examine := func(token, chat string) doctor.Report {
 		bot, err := telegram.New(server.URL, token)
 		require.NoError(t, err)
-		return doctor.Doctor{Post: channel.Post{Channels: []channel.Channel{remote{bot}}, PublicURL: server.URL}}.Examine(t.Context(), channel.Addresses{Telegram: chat})
+		return doctor.Doctor{Post: channel.Post{Channels: []channel.Channel{remote{bot}}, PublicURL: server.URL}, Orders: sound}.Examine(t.Context(), channel.Addresses{Telegram: chat})
 	}
 	assert.Contains(t, examine("1:wrong", "7").Findings[0].Text, "refuses the bot's token")
 	assert.Contains(t, examine(server.Token, "8").Findings[0].Text, "have not pressed Start")

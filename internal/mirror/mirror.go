@@ -22,14 +22,16 @@ const (
 	pollEvery = 15 * time.Second
 	// A server that ignores changed_since never lists a closed order; only a full list shows it gone.
 	// A small order book gets one at every poll.
-	fullListEvery = 5 * time.Minute
-	smallBook     = 1000
-	clockSkew     = time.Minute
+	fullListEvery   = 5 * time.Minute
+	smallBook       = 1000
+	clockSkew       = time.Minute
+	webhookPatience = 3 * time.Second
 )
 
 // A Mirror reads one order system.
 type Mirror struct {
 	system orders.System
+	kind   orders.Kind
 	desk   *cases.Desk
 	store  *store.Store
 	log    *zap.Logger
@@ -38,11 +40,12 @@ type Mirror struct {
 	// What the last full list found. Only Run uses them.
 	open     int
 	listedAt time.Time
+	revision int64 // of the kitchen's records
 }
 
 // New returns a Mirror that has read nothing yet.
-func New(system orders.System, desk *cases.Desk, s *store.Store, log *zap.Logger) *Mirror {
-	return &Mirror{system: system, desk: desk, store: s, log: log, caught: make(chan struct{})}
+func New(system orders.System, kind orders.Kind, desk *cases.Desk, s *store.Store, log *zap.Logger) *Mirror {
+	return &Mirror{system: system, kind: kind, desk: desk, store: s, log: log, caught: make(chan struct{})}
 }
 
 // Read reads one order afresh, stores it, and returns its ETag. One "not found" could be a proxy's
@@ -58,7 +61,34 @@ func (m *Mirror) Read(ctx context.Context, id engine.OrderID) (etag string, err 
 	if err != nil {
 		return "", err
 	}
-	return snapshot.ETag, m.desk.NoteOrders(ctx, []engine.Order{snapshot.Order}, began)
+	if err := m.desk.NoteOrders(ctx, []engine.Order{snapshot.Order}, began); err != nil || !m.kind.IsStorefront() {
+		return snapshot.ETag, err
+	}
+	// Of two reads that overlap, a digest does not tell which is newer, and the first to be stored stays.
+	// What is checked next must be the order that this ETag stands for.
+	ours, err := m.store.OrdersByID(ctx, db.Texts(id))
+	if err == nil && ours[0].Version != snapshot.Version {
+		return m.Read(ctx, id)
+	}
+	return snapshot.ETag, err
+}
+
+// Hear reads an order that a notice has named. An error asks for the notice again, which is never asked
+// of a storefront: it switches off a webhook that fails or dawdles, and the next poll reads the order anyway.
+func (m *Mirror) Hear(ctx context.Context, id engine.OrderID) error {
+	if m.kind.IsStorefront() {
+		var cancel func()
+		ctx, cancel = context.WithTimeout(ctx, webhookPatience)
+		defer cancel()
+	}
+	_, err := m.Read(ctx, id)
+	if err == nil || errors.Is(err, orders.ErrNotFound) {
+		return nil
+	}
+	if m.log.Warn("cannot read an order after its notice", zap.Error(err)); m.kind.IsStorefront() {
+		return nil
+	}
+	return err
 }
 
 // Caught is closed once [Mirror.Run] has read every open order.
@@ -67,13 +97,17 @@ func (m *Mirror) Caught() <-chan struct{} { return m.caught }
 // Run polls until ctx ends.
 func (m *Mirror) Run(ctx context.Context) {
 	caught := sync.OnceFunc(func() { close(m.caught) })
-	for wait := time.Duration(0); ; {
+	for wait, hasFailed := time.Duration(0), false; ; {
 		select {
 		case <-ctx.Done():
 			return
 		case <-time.After(wait):
 		}
-		switch err := m.poll(ctx); {
+		err := m.poll(ctx)
+		if err != nil || hasFailed { // so that an open page shows that the orders are out of date, or no longer are
+			_ = m.store.AnnounceChange(ctx)
+		}
+		switch hasFailed = err != nil; {
 		case err == nil:
 			caught()
 			wait = pollEvery
@@ -99,10 +133,19 @@ func (m *Mirror) poll(ctx context.Context) error {
 	if err := m.ReadChanges(ctx); err != nil {
 		return err
 	}
-	if m.open <= smallBook || began.Sub(m.listedAt) > fullListEvery {
+	revision, err := m.store.Revision(ctx)
+	if err != nil {
+		return err
+	}
+	isDue := m.open <= smallBook
+	if m.kind.IsStorefront() { // it keeps to the filter, but how its orders read depends on the kitchen's records
+		isDue = revision != m.revision
+	}
+	if isDue || began.Sub(m.listedAt) > fullListEvery {
 		if err := m.readAll(ctx); err != nil {
 			return err
 		}
+		m.revision = revision
 	}
 	return m.store.MarkOrdersRead(ctx, &began)
 }

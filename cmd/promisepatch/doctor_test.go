@@ -1,0 +1,44 @@
+package main
+
+import (
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/promisepatch/promisepatch/internal/channel/email/emailtest"
+	"github.com/promisepatch/promisepatch/internal/channel/telegram/telegramtest"
+)
+
+func TestDoctorSaysWhatIsWrongWithEachConnection(t *testing.T) {
+	bot, mail := telegramtest.New(t), emailtest.New(t, func() {})
+	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Path != "/healthz" {
+			w.WriteHeader(http.StatusUnauthorized)
+		}
+		_, _ = w.Write([]byte(`{"status": "alive"}`))
+	}))
+	defer site.Close()
+	examine := func(token, smtp string, more ...string) (string, error) {
+		out, _, err := command(t, append([]string{
+			"doctor", "--public-url", site.URL, "--telegram-url", bot.URL, "--telegram-token", token, "--smtp-url", smtp, "--mail-from", "orders@kitchen.example",
+		}, more...)...)
+		return out, err
+	}
+
+	out, err := examine(bot.Token, mail.URL, "--test-email", "me@example.com")
+	require.NoError(t, err, out)
+	assert.Contains(t, out, "@kitchen_bot")
+	assert.Equal(t, "me@example.com", mail.Mails()[0].To)
+
+	out, err = examine("1:private", strings.Replace(mail.URL, emailtest.Password, "private", 1), "--orders-url", site.URL, "--orders-token", "private")
+	require.Error(t, err)
+	assert.Regexp(t, `(?s)Telegram +wrong .*token.*E-mail +wrong .*password.*Order system +wrong .*token`, out)
+	assert.NotContains(t, out, "private")
+
+	_, _, err = command(t, "doctor", "--test-email", "me@example.com")
+	require.ErrorContains(t, err, "needs --smtp-url")
+}
