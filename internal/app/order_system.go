@@ -48,7 +48,7 @@ func (o OrderSystem) place() (kind orders.Kind, address string) {
 // Check says what is wrong with the settings themselves. It makes no request.
 func (o OrderSystem) Check() (err error) {
 	if o.Kind() != orders.Book {
-		_, _, err = o.connect(nil)
+		_, _, err = o.connect(nil, nil)
 	}
 	return err
 }
@@ -58,7 +58,7 @@ func (o OrderSystem) Probe(ctx context.Context, catalog engine.Catalog) (found s
 	if o.Kind() == orders.Book {
 		return "The orders are in the bundled order book.", nil
 	}
-	system, _, err := o.connect(func(context.Context) (engine.Catalog, error) { return catalog, nil })
+	system, _, err := o.connect(nil, func(context.Context) (engine.Catalog, error) { return catalog, nil })
 	if err != nil {
 		return "", err
 	}
@@ -66,8 +66,8 @@ func (o OrderSystem) Probe(ctx context.Context, catalog engine.Catalog) (found s
 }
 
 // connect returns an outside system, and what checks its notices, which is nil if it sends none.
-func (o OrderSystem) connect(catalog func(context.Context) (engine.Catalog, error)) (system orders.System, notices orders.Notices, err error) {
-	switch kitchen := (storefront.Kitchen{Due: o.Due, Catalog: catalog}); {
+func (o OrderSystem) connect(ledger storefront.Ledger, catalog func(context.Context) (engine.Catalog, error)) (system orders.System, notices orders.Notices, err error) {
+	switch kitchen := (storefront.Kitchen{Due: o.Due, Catalog: catalog, Ledger: ledger}); {
 	case o.Shopify != nil:
 		shop, err := shopify.New(*o.Shopify, kitchen)
 		return shop, shop, err

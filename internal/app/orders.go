@@ -15,6 +15,7 @@ import (
 
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/internal/kitchen"
+	"github.com/promisepatch/promisepatch/internal/mirror"
 	"github.com/promisepatch/promisepatch/internal/orders"
 	"github.com/promisepatch/promisepatch/internal/stack/postgres"
 	"github.com/promisepatch/promisepatch/ordersim"
@@ -42,7 +43,7 @@ func (a *App) openOrders(ctx context.Context) (err error) {
 			return err
 		}
 	}
-	a.orders.system, a.orders.notices, err = config.connect(func(ctx context.Context) (engine.Catalog, error) {
+	a.orders.system, a.orders.notices, err = config.connect(mirror.Ledger{Store: a.store}, func(ctx context.Context) (engine.Catalog, error) {
 		return kitchen.Catalog(ctx, a.store.Queries)
 	})
 	return err

@@ -96,7 +96,7 @@ func (a *api) Find(ctx context.Context, number string) (ref storefront.Ref, err 
 		return nil
 	})
 	if err == nil && ref == "" {
-		return "", orders.ErrNotFound
+		return "", a.whyMissing(ctx)
 	}
 	return ref, err
 }

@@ -122,4 +122,6 @@ func TestAMissingScopeIsNamed(t *testing.T) {
 	_, err = aged.Get(t.Context(), "#1001")
 	require.ErrorContains(t, err, "more than 60 days old")
 	require.NotErrorIs(t, err, orders.ErrNotFound, "it would pass for cancelled")
+	_, err = aged.Get(t.Context(), "#900")
+	require.ErrorContains(t, err, "more than 60 days old", "the search hides it too")
 }

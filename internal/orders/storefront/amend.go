@@ -47,12 +47,14 @@ func (s *System) amend(ctx context.Context, a orders.Amendment) error {
 	case now.State != engine.Open:
 		return fmt.Errorf("%w: the order is closed", orders.ErrRefused)
 	}
+	record := o.Record
 	for _, change := range a.Lines {
 		i := slices.IndexFunc(now.Lines, func(l engine.Line) bool { return l.ID == change.Line })
 		if i < 0 {
 			return fmt.Errorf("%w: the order has no line %q", orders.ErrRefused, change.Line)
 		}
 		now.Lines[i].Recipe = change.Recipe
+		record = record.with(now.Lines[i])
 	}
-	return s.api.Write(ctx, o, recordOf(now.Lines))
+	return s.api.Write(ctx, o, record)
 }

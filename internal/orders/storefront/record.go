@@ -2,6 +2,7 @@ package storefront
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/promisepatch/promisepatch/engine"
@@ -14,12 +15,13 @@ import (
 // It names the item too, so a line that becomes another item loses its recipe.
 type Record string
 
-func recordOf(lines []engine.Line) Record {
-	var entries []string
-	for _, line := range lines {
-		if line.Recipe != "" {
-			entries = append(entries, opening(line)+oneLine(string(line.Recipe)))
-		}
+// with replaces one line's entry. The rest stay, since they may be of a line that has gone out, or staff's own.
+func (r Record) with(line engine.Line) Record {
+	entries := slices.DeleteFunc(strings.Split(string(r), "\n"), func(entry string) bool {
+		return oneLine(entry) == "" || strings.Contains(oneLine(entry), opening(engine.Line{ID: line.ID}))
+	})
+	if line.Recipe != "" {
+		entries = append(entries, opening(line)+oneLine(string(line.Recipe)))
 	}
 	return Record(strings.Join(entries, "\n"))
 }

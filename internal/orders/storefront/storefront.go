@@ -3,6 +3,7 @@
 package storefront
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -40,6 +41,7 @@ type Kitchen struct {
 	Due shops.DueFields
 	// Catalog is asked at each read, because the owner may change the zone or a recipe at any time.
 	Catalog func(context.Context) (engine.Catalog, error)
+	Ledger  Ledger
 }
 
 // A System is a shop as an [orders.System], and checks its [orders.Notices]. It is safe for concurrent use.
@@ -64,14 +66,17 @@ var (
 func New(kind orders.Kind, api API, kitchen Kitchen) *System {
 	return &System{
 		api: api, kind: kind, kitchen: kitchen, reads: semaphore.NewWeighted(readsAtOnce), writes: semaphore.NewWeighted(writesAtOnce),
-		register: register{refs: map[engine.OrderID]Ref{}, turns: map[engine.OrderID]*sync.Mutex{}},
+		register: register{
+			ledger: kitchen.Ledger, isLoaded: kitchen.Ledger == nil,
+			refs: map[engine.OrderID]Ref{}, unsaved: map[engine.OrderID]Ref{}, turns: map[engine.OrderID]*sync.Mutex{},
+		},
 	}
 }
 
 // List implements [orders.System].
 func (s *System) List(ctx context.Context, changedSince time.Time, each func(page []engine.Order) error) error {
 	reader, err := s.kitchen.reader(ctx)
-	if err != nil {
+	if err := cmp.Or(err, s.register.sync(ctx)); err != nil {
 		return err
 	}
 	return s.api.List(ctx, changedSince, func(listed []Order) error {
@@ -83,8 +88,8 @@ func (s *System) List(ctx context.Context, changedSince time.Time, each func(pag
 				page = append(page, order)
 			}
 		}
-		if len(page) == 0 {
-			return nil
+		if err := s.register.sync(ctx); err != nil || len(page) == 0 {
+			return err
 		}
 		return each(page)
 	})
@@ -105,7 +110,7 @@ func (s *System) Get(ctx context.Context, id engine.OrderID) (orders.Snapshot, e
 
 func (s *System) get(ctx context.Context, id engine.OrderID) (o Order, snapshot orders.Snapshot, err error) {
 	reader, err := s.kitchen.reader(ctx)
-	if err != nil {
+	if err := cmp.Or(err, s.register.sync(ctx)); err != nil {
 		return o, snapshot, err
 	}
 	ref, isKnown := s.register.find(id)
@@ -120,5 +125,5 @@ func (s *System) get(ctx context.Context, id engine.OrderID) (o Order, snapshot 
 	if s.register.enter(o) != id { // it has been given another number
 		return o, snapshot, orders.ErrNotFound
 	}
-	return o, reader.read(id, o), nil
+	return o, reader.read(id, o), s.register.sync(ctx)
 }

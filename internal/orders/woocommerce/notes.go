@@ -6,6 +6,7 @@ import (
 	"errors"
 	"maps"
 	"net/url"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -72,6 +73,9 @@ type note struct {
 	Text   text  `json:"note"`
 }
 
+// logEntry matches what the shop itself writes under the name of whoever pressed the button.
+var logEntry = regexp.MustCompile(`^(Order status changed by bulk edit[.:] ?)?(Order status (changed from [^.]+|set) to [^.]+\.|Order details manually sent to customer\.)?$`)
+
 // freshNotes leaves out the shop's own log of payments and e-mails, and with it our notes.
 func (a *api) freshNotes(ctx context.Context, ref storefront.Ref) (notes []string, err error) {
 	answer, err := a.get(ctx, "/"+string(ref)+"/notes", url.Values{})
@@ -81,7 +85,7 @@ func (a *api) freshNotes(ctx context.Context, ref storefront.Ref) (notes []strin
 	all, err := storefront.Decode[[]note](answer, err)
 	slices.SortFunc(all, func(a, b note) int { return cmp.Compare(a.ID, b.ID) })
 	for _, n := range all {
-		if author := strings.ToLower(string(n.Author)); author != "system" && author != "woocommerce" {
+		if author := strings.ToLower(string(n.Author)); author != "system" && author != "woocommerce" && !logEntry.MatchString(string(n.Text)) {
 			notes = append(notes, string(n.Text))
 		}
 	}

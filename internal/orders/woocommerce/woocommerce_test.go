@@ -58,7 +58,12 @@ func TestWhatStaffNoteStopsAWriteAndIsNotAskedForAtEveryPoll(t *testing.T) {
 	orderstest.List(t, system, time.Time{})
 	shop.Locked(func() {
 		assert.Equal(t, 3, shop.NotesRead)
-		shop.Order("7001").Log = []storefronttest.Note{{Author: "Ada", Text: "Rang: fig allergy"}, {Author: "Ada", Text: "Serious"}}
+		shop.Order("7001").Log = []storefronttest.Note{
+			{Author: "Ada", Text: "Rang: fig allergy"},
+			{Author: "Ada", Text: "Order status changed from On hold to Processing."},
+			{Author: "Ada", Text: "Order status changed by bulk edit. Order status changed from Processing to Baking."},
+			{Author: "Ada", Text: "Serious"},
+		}
 	})
 
 	require.ErrorIs(t, system.Amend(t.Context(), orderstest.Amendment(checked, "Fig Tart")), orders.ErrMoved)

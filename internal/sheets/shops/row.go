@@ -109,6 +109,9 @@ func (r row) fields() (found []Field) {
 	return found
 }
 
+// saysNone is strict, because "No 🥜" is an allergy.
+var saysNone = regexp.MustCompile(`(?i)^(none|no|n[/.]?a)[.!]?$`)
+
 // attach takes the due time from fields, and keeps the others as notes.
 func (e *entry) attach(fields []Field, due DueFields) {
 	var dates, clocks []string
@@ -119,7 +122,7 @@ func (e *entry) attach(fields []Field, due DueFields) {
 			dates = append(dates, f.Value)
 		case due.isClock(k):
 			clocks = append(clocks, f.Value)
-		case f.Name != "" && slices.Contains([]string{"none", "no", "na"}, key(f.Value)) && freeText.MatchString(k):
+		case f.Name != "" && saysNone.MatchString(f.Value) && freeText.MatchString(k):
 			// "Allergies: none" would read as a mention of one.
 		default:
 			e.notes = append(e.notes, f.String())

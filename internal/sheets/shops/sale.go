@@ -48,7 +48,8 @@ func (s Sale) Word(due DueFields, recipes []engine.Recipe) Wording {
 	for _, sold := range s.Items {
 		own := []Field{{"name", sold.Name}, {"sku", sold.SKU}}
 		for _, f := range sold.Fields {
-			if due.has(f) { // some date pickers write on the line
+			// Some date pickers write on the line, and a hidden field is no option but may be an allergy.
+			if due.has(f) || strings.HasPrefix(f.Name, "_") {
 				fields = append(fields, f)
 			} else {
 				own = append(own, Field{metaMark + f.Name, f.Value})

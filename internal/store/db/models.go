@@ -336,6 +336,11 @@ type Session struct {
 	ExpiresAt   time.Time
 }
 
+type ShopRef struct {
+	OrderID engine.OrderID
+	Ref     string
+}
+
 type Stock struct {
 	Good      engine.Name
 	Level     engine.Level

@@ -20,6 +20,15 @@ type AddClaimsParams struct {
 	Reserved bool
 }
 
+const addShopRefs = `-- name: AddShopRefs :exec
+INSERT INTO shop_refs (order_id, ref) SELECT unnest($1::text[]), unnest($2::text[]) ON CONFLICT DO NOTHING
+`
+
+func (q *Queries) AddShopRefs(ctx context.Context, orders []string, refs []string) error {
+	_, err := q.db.Exec(ctx, addShopRefs, orders, refs)
+	return err
+}
+
 const charges = `-- name: Charges :many
 SELECT order_id, case_id, held, disputed FROM case_orders WHERE order_id = ANY ($1::text[]) AND in_charge
 `
@@ -382,6 +391,30 @@ func (q *Queries) SaveWaiver(ctx context.Context, arg SaveWaiverParams) error {
 		arg.Waiver,
 	)
 	return err
+}
+
+const shopRefs = `-- name: ShopRefs :many
+SELECT order_id, ref FROM shop_refs
+`
+
+func (q *Queries) ShopRefs(ctx context.Context) ([]ShopRef, error) {
+	rows, err := q.db.Query(ctx, shopRefs)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []ShopRef
+	for rows.Next() {
+		var i ShopRef
+		if err := rows.Scan(&i.OrderID, &i.Ref); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
 }
 
 const takeTap = `-- name: TakeTap :one

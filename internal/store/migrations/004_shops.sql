@@ -23,3 +23,9 @@ CREATE TABLE till_lines (
     recipe   text NOT NULL,
     PRIMARY KEY (order_id, line_id)
 );
+
+-- A web shop's own key for each order. Two of its orders can have one number, and must not trade places.
+CREATE TABLE shop_refs (
+    order_id text PRIMARY KEY,
+    ref      text NOT NULL
+);

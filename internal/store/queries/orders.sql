@@ -68,3 +68,9 @@ SELECT order_id, (proposal -> 'evidence')::jsonb AS evidence FROM case_orders WH
 SELECT DISTINCT o.order_id, o.contact FROM tasks t JOIN orders o USING (order_id)
 WHERE t.pinned AND t.state <> 'done' AND o.state = 'open' AND NOT EXISTS (SELECT FROM case_orders c WHERE c.case_id = $1 AND c.order_id = o.order_id)
 ORDER BY o.order_id LIMIT 20;
+
+-- name: ShopRefs :many
+SELECT * FROM shop_refs;
+
+-- name: AddShopRefs :exec
+INSERT INTO shop_refs (order_id, ref) SELECT unnest(@orders::text[]), unnest(@refs::text[]) ON CONFLICT DO NOTHING;
