@@ -1,6 +1,7 @@
 package grid
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -99,7 +100,11 @@ func (f *format) show(stored string, from1904 bool) (string, Kind) {
 	}
 	text := decimalOf(n)
 	if f.mask != nil && strings.Trim(text, "0123456789") == "" {
-		return f.masked(text), Number
+		// A mask such as 0"."00 may dress an id, and must never make another number of it.
+		if shown, err := strconv.ParseFloat(f.masked(text), 64); errors.Is(err, strconv.ErrSyntax) || shown == math.Round(n) {
+			text = f.masked(text)
+		}
+		return text, Number
 	}
 	return strings.TrimSpace(text + " " + f.unit), Number
 }

@@ -31,7 +31,7 @@ func FuzzGuardedTextSurvivesCSV(f *testing.F) {
 }
 
 func FuzzNoFormatChangesANumber(f *testing.F) {
-	for _, code := range []string{"General", "0.000", "#,##0", "000-0000", `0 "kg"`, "0%", "[h]:mm", "d/m/yy", "[$-409]h:mm AM/PM;@", "# ?/?"} {
+	for _, code := range []string{"General", "0.000", "#,##0", "000-0000", `0 "kg"`, "0%", "[h]:mm", "d/m/yy", "[$-409]h:mm AM/PM;@", "# ?/?", `0"."00`, `0"1"00`} {
 		f.Add(code, 1250.0)
 	}
 	f.Fuzz(func(t *testing.T, code string, n float64) {
