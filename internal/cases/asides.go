@@ -9,6 +9,7 @@ import (
 	"github.com/promisepatch/promisepatch/internal/kitchen"
 	"github.com/promisepatch/promisepatch/internal/letter"
 	"github.com/promisepatch/promisepatch/internal/link"
+	"github.com/promisepatch/promisepatch/internal/pgtext"
 	"github.com/promisepatch/promisepatch/internal/store/db"
 )
 
@@ -29,7 +30,7 @@ type Pointer struct {
 // NoteAside keeps the words for staff, with each of that customer's open questions or else with their
 // latest fix, and returns the pages of those.
 func (d *Desk) NoteAside(ctx context.Context, aside Aside) ([]Pointer, error) {
-	words := strings.TrimSpace(strings.ReplaceAll(aside.Words, "\x00", ""))
+	words := strings.TrimSpace(pgtext.WithoutNULs(aside.Words))
 	return transact(ctx, d, func(t tx) (pointers []Pointer, err error) {
 		ids, err := t.attemptsInChat(ctx, aside.Chat)
 		if err != nil {

@@ -203,10 +203,11 @@ func (t tx) outdated(ctx context.Context, asked []engine.Proposal) ([]engine.Ord
 	if len(asked) == 0 {
 		return nil, nil
 	}
-	k, err := kitchen.Supply(ctx, t.Queries)
+	catalog, err := kitchen.Catalog(ctx, t.Queries)
 	if err != nil {
 		return nil, err
 	}
+	k := engine.Kitchen{Catalog: catalog}
 	if k.Orders, err = kitchen.Orders(ctx, t.Queries, ordersOf(asked)...); err != nil {
 		return nil, err
 	}

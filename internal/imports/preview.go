@@ -6,10 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/internal/merge"
+	"github.com/promisepatch/promisepatch/internal/pgtext"
 	"github.com/promisepatch/promisepatch/internal/problem"
 	"github.com/promisepatch/promisepatch/internal/readiness"
 	"github.com/promisepatch/promisepatch/internal/sheets"
@@ -154,7 +154,7 @@ func problemsOf(err error) []string {
 
 func firstOf(problems []sheets.Problem) (texts []string) {
 	for _, p := range problems[:min(len(problems), mostListed)] {
-		texts = append(texts, strings.ReplaceAll(p.String(), "\x00", ""))
+		texts = append(texts, pgtext.WithoutNULs(p.String()))
 	}
 	if more := len(problems) - len(texts); more > 0 {
 		texts = append(texts, fmt.Sprintf("And %d more.", more))

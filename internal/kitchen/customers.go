@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strconv"
 	"time"
 
 	"github.com/promisepatch/promisepatch/engine"
@@ -22,6 +23,12 @@ func Customers(ctx context.Context, q *db.Queries, contacts ...engine.Contact) (
 // CustomerOf returns the customer that a row holds.
 func CustomerOf(row db.Customer) engine.Customer {
 	return engine.Customer{Contact: row.Contact, Telegram: row.Telegram, Preferences: row.Preferences}
+}
+
+// CustomerByKey returns the row of the customer whose record has this key. For any other key, the error is a missing row.
+func CustomerByKey(ctx context.Context, q *db.Queries, key string) (db.Customer, error) {
+	number, _ := strconv.ParseInt(key, 10, 64) // there is no customer 0
+	return q.Customer(ctx, number)
 }
 
 // IsSamePerson asks for more than a plan does, to which a phone number is enough: a household shares one.

@@ -6,10 +6,10 @@ import (
 	"encoding/json"
 	"fmt"
 	"strconv"
-	"strings"
 
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/internal/orders/wire"
+	"github.com/promisepatch/promisepatch/internal/pgtext"
 )
 
 // An object is JSON from a system that we do not control. Reading an order from one never fails:
@@ -31,7 +31,7 @@ func readObject(body []byte) (object, error) {
 func (o object) text(field string) string {
 	switch value := o[field].(type) {
 	case string:
-		return strings.ReplaceAll(value, "\x00", "")
+		return pgtext.WithoutNULs(value)
 	case json.Number:
 		return value.String()
 	default:

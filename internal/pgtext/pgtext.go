@@ -9,3 +9,6 @@ import (
 
 // Valid reports whether PostgreSQL accepts text.
 func Valid(text string) bool { return utf8.ValidString(text) && !strings.ContainsRune(text, 0) }
+
+// WithoutNULs drops the one character that PostgreSQL cannot store, from text that cannot be refused.
+func WithoutNULs(text string) string { return strings.ReplaceAll(text, "\x00", "") }

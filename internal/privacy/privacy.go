@@ -5,7 +5,6 @@ package privacy
 import (
 	"context"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/promisepatch/promisepatch/engine"
@@ -69,8 +68,7 @@ func recordOf(ctx context.Context, q *db.Queries, s Subject) (db.Customer, error
 		}
 		return kitchen.CustomerFor(ctx, q, order.Customer)
 	}
-	number, _ := strconv.ParseInt(s.Customer, 10, 64) // there is no customer 0
-	row, err := q.Customer(ctx, number)
+	row, err := kitchen.CustomerByKey(ctx, q, s.Customer)
 	if store.IsMissing(err) {
 		err = problem.New(problem.NotFound, "no_such_record", "There is no customer %q.", s.Customer)
 	}

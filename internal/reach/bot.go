@@ -13,6 +13,7 @@ import (
 	"github.com/promisepatch/promisepatch/internal/channel"
 	"github.com/promisepatch/promisepatch/internal/channel/telegram"
 	"github.com/promisepatch/promisepatch/internal/kitchen"
+	"github.com/promisepatch/promisepatch/internal/letter"
 	"github.com/promisepatch/promisepatch/internal/store"
 	"github.com/promisepatch/promisepatch/internal/store/db"
 )
@@ -97,7 +98,7 @@ func (s Switchboard) repliesTo(ctx context.Context, u telegram.Update) ([]channe
 		if err != nil {
 			return nil, err
 		}
-		return []channel.Message{{Text: cmp.Or(catalog.Settings.Name, "Your bakery") + " here. " + text}}, nil
+		return []channel.Message{{Text: letter.Question{Settings: catalog.Settings}.Kitchen() + " here. " + text}}, nil
 	}
 	switch command, code, _ := strings.Cut(strings.TrimSpace(u.Text), " "); strings.ToLower(command) {
 	case "/start":

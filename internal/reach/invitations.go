@@ -4,7 +4,6 @@ import (
 	"context"
 	"crypto/rand"
 	"crypto/sha256"
-	"strconv"
 	"time"
 
 	"github.com/promisepatch/promisepatch/internal/kitchen"
@@ -39,10 +38,7 @@ func (s Switchboard) Invite(ctx context.Context, by staff.Actor, g Guest) (Invit
 	if err := by.May(staff.Vouch); err != nil {
 		return Invitation{}, err
 	}
-	if g.Customer != "" {
-		number, _ := strconv.ParseInt(g.Customer, 10, 64) // there is no customer 0
-		row.CustomerNo = &number
-	} else if row.UserName = new(by.Name()); !by.Has(staff.Decide) {
+	if g.Customer == "" && !by.Has(staff.Decide) {
 		return Invitation{}, problem.New(problem.Invalid, "customer_missing", "Say which customer it is for. Only an owner can join herself.").In("customer")
 	}
 	if !s.HasBot() {
@@ -53,10 +49,16 @@ func (s Switchboard) Invite(ctx context.Context, by staff.Actor, g Guest) (Invit
 		return Invitation{}, problem.New(problem.Unavailable, "bot_unreachable", "The invitation was not made: %v.", err)
 	}
 	return Invitation{link, row.ExpiresAt}, s.Store.Do(ctx, func(q *db.Queries) error {
-		if row.CustomerNo != nil {
-			if _, err := q.Customer(ctx, *row.CustomerNo); store.IsMissing(err) {
+		if g.Customer == "" {
+			row.UserName = new(by.Name())
+		} else {
+			guest, err := kitchen.CustomerByKey(ctx, q, g.Customer)
+			if store.IsMissing(err) {
 				return problem.New(problem.NotFound, "no_such_record", "There is no customer %q.", g.Customer)
+			} else if err != nil {
+				return err
 			}
+			row.CustomerNo = &guest.CustomerNo
 		}
 		if err := q.DropInvitations(ctx, row.CustomerNo, row.UserName); err != nil {
 			return err

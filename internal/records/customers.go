@@ -46,13 +46,12 @@ func (d directory) find(ctx context.Context, q *db.Queries, key string) (k engin
 	if k.Catalog, err = kitchen.Catalog(ctx, q); err != nil || key == "" {
 		return k, 0, err
 	}
-	number, _ = strconv.ParseInt(key, 10, 64) // there is no customer 0
-	row, err := q.Customer(ctx, number)
+	row, err := kitchen.CustomerByKey(ctx, q, key)
 	if store.IsMissing(err) {
 		err = errNoRecord(d.kind, key)
 	}
 	k.Customers = []engine.Customer{kitchen.CustomerOf(row)}
-	return k, number, err
+	return k, row.CustomerNo, err
 }
 
 func (d directory) open(ctx context.Context, q *db.Queries, key string) (Card, error) {

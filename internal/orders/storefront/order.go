@@ -8,6 +8,7 @@ import (
 
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/internal/orders"
+	"github.com/promisepatch/promisepatch/internal/pgtext"
 	"github.com/promisepatch/promisepatch/internal/sheets/cell"
 	"github.com/promisepatch/promisepatch/internal/sheets/shops"
 )
@@ -63,7 +64,7 @@ func (r reader) word(o Order) shops.Wording {
 func (r reader) read(id engine.OrderID, o Order) orders.Snapshot {
 	words := r.word(o)
 	order := engine.Order{
-		ID: id, State: o.State, Notes: storable(words.Notes),
+		ID: id, State: o.State, Notes: pgtext.WithoutNULs(words.Notes),
 		Customer: engine.Contact{Name: oneLine(o.Customer.Name), Email: oneLine(o.Customer.Email), Phone: oneLine(o.Customer.Phone)},
 	}
 	if due, ok := r.calendar.Due(words.Due, r.Settings.DueTime); ok {
@@ -80,7 +81,4 @@ func (r reader) read(id engine.OrderID, o Order) orders.Snapshot {
 	return orders.Digested(order)
 }
 
-// storable drops the NULs that PostgreSQL cannot store.
-func storable(text string) string { return strings.ReplaceAll(text, "\x00", "") }
-
-func oneLine(text string) string { return strings.Join(strings.Fields(storable(text)), " ") }
+func oneLine(text string) string { return strings.Join(strings.Fields(pgtext.WithoutNULs(text)), " ") }

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/pgtext"
 )
 
 // A Ref is a shop's own key for an order. Staff and customers know the order by its number instead.
@@ -60,7 +61,7 @@ func (r *register) enter(o Order) engine.OrderID {
 	if !r.isLoaded {
 		return ""
 	}
-	id := engine.OrderID(cmp.Or(storable(o.Number), string(o.Ref)))
+	id := engine.OrderID(cmp.Or(pgtext.WithoutNULs(o.Number), string(o.Ref)))
 	if first, isTaken := r.refs[id]; isTaken && first != o.Ref {
 		id = engine.OrderID(fmt.Sprintf("%s (%s)", id, o.Ref))
 	}

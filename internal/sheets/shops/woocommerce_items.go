@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/promisepatch/promisepatch/internal/pgtext"
 )
 
 // A slot is the columns of one line, such as "Product Item 2 Name", by their position. The column
@@ -76,7 +78,7 @@ func metaIn(text string) (fields []Field) {
 	for _, meta := range all {
 		value := string(meta.Value)
 		_ = json.Unmarshal(meta.Value, &value) // what is no string stays as it is
-		fields = append(fields, Field{metaMark + meta.Key, strings.ReplaceAll(value, "\x00", "")})
+		fields = append(fields, Field{metaMark + meta.Key, pgtext.WithoutNULs(value)})
 	}
 	return fields
 }
