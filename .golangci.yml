@@ -2,7 +2,7 @@ version: "2"
 
 run:
   tests: true
-  build-tags: [conformance]
+  build-tags: [conformance, planted]
   allow-parallel-runners: true
 
 issues:

@@ -14,7 +14,9 @@ import (
 )
 
 type serveCommand struct {
-	MCP serveMCPCommand `cmd:"" name:"mcp" help:"Serve only the MCP endpoint, in front of a PromisePatch that runs elsewhere."`
+	Gateway serveGatewayCommand `cmd:"" help:"Serve the console, the API and customers' pages, on an outside PostgreSQL and Temporal."`
+	Worker  serveWorkerCommand  `cmd:"" help:"Carry cases out, on an outside PostgreSQL and Temporal."`
+	MCP     serveMCPCommand     `cmd:"" name:"mcp" help:"Serve only the MCP endpoint, in front of a PromisePatch that runs elsewhere."`
 }
 
 type serveMCPCommand struct {
@@ -32,9 +34,9 @@ func (c *serveMCPCommand) Validate() error {
 }
 
 func (c *serveMCPCommand) Run(ctx context.Context, term terminal) error {
-	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", c.Listen)
+	listener, err := listen(ctx, c.Listen)
 	if err != nil {
-		return fmt.Errorf("%w; choose another address with --listen", err)
+		return err
 	}
 	host, _, _ := net.SplitHostPort(c.Listen)
 	config, mux := c.mcp(), http.NewServeMux()

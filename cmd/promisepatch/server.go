@@ -12,8 +12,6 @@ import (
 	"strings"
 	"time"
 
-	"go.uber.org/zap"
-	"go.uber.org/zap/zapcore"
 	"golang.org/x/sync/errgroup"
 
 	"github.com/promisepatch/promisepatch/internal/app"
@@ -45,13 +43,8 @@ func (s server) run(ctx context.Context, greet func(running) error) (err error) 
 	if s.config.Model, err = s.model(ctx); err != nil {
 		return err
 	}
-	encoding := zap.NewDevelopmentEncoderConfig()
-	log := zap.New(zapcore.NewCore(zapcore.NewConsoleEncoder(encoding), zapcore.Lock(zapcore.AddSync(s.term.err)), s.LogLevel))
-	defer func() {
-		if ctx.Err() != nil && errors.Is(err, context.Canceled) { // Ctrl-C during the start
-			err = nil
-		}
-	}()
+	log := newLog(s.term.err, s.LogLevel)
+	defer func() { err = unlessInterrupted(ctx, err) }()
 
 	dir, err := datadir.Open(s.data)
 	if err != nil {
@@ -63,9 +56,9 @@ func (s server) run(ctx context.Context, greet func(running) error) (err error) 
 	}
 
 	// Before the servers, which pick free ports for themselves and could pick this one.
-	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", s.Listen)
+	listener, err := listen(ctx, s.Listen)
 	if err != nil {
-		return fmt.Errorf("%w; choose another address with --listen", err)
+		return err
 	}
 	defer listener.Close()
 

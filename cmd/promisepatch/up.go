@@ -19,12 +19,23 @@ type dataFlag struct {
 	Data string `default:"promisepatch-data" help:"The folder that holds all state; ./${default} by default." placeholder:"DIR"`
 }
 
+type kitchenFlag struct {
+	Kitchen string `help:"A workbook, or a folder of files. It is read only if no kitchen is loaded yet." placeholder:"PATH"`
+}
+
+func (f kitchenFlag) kitchen(term terminal) func(time.Time) (sheets.Loaded, error) {
+	if f.Kitchen == "" {
+		return nil
+	}
+	return func(now time.Time) (sheets.Loaded, error) { return loadKitchen(now, term, f.Kitchen) }
+}
+
 type upCommand struct {
 	serverFlags
 	dataFlag
 	accessFlags
-	Kitchen  string `help:"A workbook, or a folder of files. It is loaded only if the data folder has no kitchen yet." placeholder:"PATH"`
-	Practice bool   `help:"Show customers' messages in the console instead of sending them."`
+	kitchenFlag
+	Practice bool `help:"Show customers' messages in the console instead of sending them."`
 
 	orderFlags
 
@@ -56,14 +67,11 @@ func (c *upCommand) Run(ctx context.Context, term terminal) (err error) {
 		serverFlags: c.serverFlags, term: term, data: c.Data, claim: refuseDemo,
 		outside: stack.Servers{DatabaseURL: c.DatabaseURL, TemporalAddress: c.TemporalAddress},
 		config: app.Config{
-			OwnerPassword: c.OwnerPassword, Agent: c.agent(), Practice: c.Practice, TemporalUI: c.TemporalUIURL,
+			OwnerPassword: c.OwnerPassword, Agent: c.agent(), Practice: c.Practice, TemporalUI: c.TemporalUIURL, Kitchen: c.kitchen(term),
 		},
 	}
 	if s.config.Orders, err = c.orderSystem(); err != nil {
 		return err
-	}
-	if c.Kitchen != "" {
-		s.config.Kitchen = func(now time.Time) (sheets.Loaded, error) { return loadKitchen(now, term, c.Kitchen) }
 	}
 	if s.config.Channels, err = c.channels(); err != nil {
 		return err

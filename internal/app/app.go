@@ -42,7 +42,7 @@ import (
 type Config struct {
 	DatabaseURL     string
 	TemporalAddress string
-	Listener        net.Listener
+	Listener        net.Listener // nil if it is only to [App.Work]
 	PublicURL       string
 	// Secret returns the random key that is kept under a name.
 	Secret func(name string) ([]byte, error)
@@ -119,7 +119,7 @@ func (a *App) open(ctx context.Context) (err error) {
 	a.switchboard = reach.Switchboard{Store: a.store, Desk: a.desk, Post: channel.Post{Channels: c.Channels, PublicURL: c.PublicURL}, Links: a.links, Log: c.Log}
 	a.mirror = mirror.New(a.orders.system, c.Orders.Kind(), a.desk, a.store, c.Log)
 	a.dock.Shop = shop.Shop{Store: a.store, Desk: a.desk, Mirror: a.mirror, Book: a.dock.Book}
-	if err := a.loadKitchen(ctx); err != nil {
+	if err := a.loadKitchen(ctx); err != nil || c.Listener == nil {
 		return err
 	}
 	return a.openGateway(ctx)

@@ -1,0 +1,115 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+
+	"go.uber.org/zap"
+	"go.uber.org/zap/zapcore"
+
+	"github.com/promisepatch/promisepatch/internal/app"
+	"github.com/promisepatch/promisepatch/internal/keys"
+)
+
+// roleFlags are what every gateway and worker of one kitchen is given alike.
+type roleFlags struct {
+	DatabaseURL     string        `required:"" help:"The PostgreSQL database." placeholder:"URL"`
+	TemporalAddress string        `required:"" help:"The Temporal server." placeholder:"HOST:PORT"`
+	SecretKey       string        `required:"" help:"64 hexadecimal digits, from which the keys for links and receipts are derived." placeholder:"KEY"`
+	PublicURL       string        `required:"" help:"The start of customers' links." placeholder:"URL"`
+	LogLevel        zapcore.Level `default:"warn" help:"debug, info, warn or error; ${default} by default." placeholder:"LEVEL"`
+	orderFlags
+	messageFlags
+	modelFlags
+}
+
+func (f roleFlags) config(ctx context.Context, term terminal) (app.Config, error) {
+	var root keys.Root
+	if err := root.UnmarshalText([]byte(f.SecretKey)); err != nil {
+		return app.Config{}, fmt.Errorf("--secret-key: %w", err)
+	}
+	system, noSystem := f.orderSystem()
+	channels, noChannels := f.channels()
+	model, noModel := f.model(ctx)
+	return app.Config{
+		DatabaseURL: f.DatabaseURL, TemporalAddress: f.TemporalAddress, PublicURL: f.PublicURL, Secret: root.Secret,
+		Orders: system, Channels: channels, Model: model, Log: newLog(term.err, f.LogLevel),
+	}, errors.Join(checkURL("--public-url", f.PublicURL), noSystem, noChannels, noModel)
+}
+
+type serveGatewayCommand struct {
+	Listen string `default:"127.0.0.1:8080" help:"The address to serve on; ${default} by default." placeholder:"HOST:PORT"`
+	roleFlags
+	accessFlags
+	mcpFlags
+	kitchenFlag
+	TemporalUIURL string `name:"temporal-ui-url" help:"Where Temporal's UI is, for the console to link to." placeholder:"URL"`
+}
+
+func (c *serveGatewayCommand) Validate() error {
+	return errors.Join(c.accessFlags.Validate(), checkURL("--temporal-ui-url", c.TemporalUIURL))
+}
+
+func (c *serveGatewayCommand) Run(ctx context.Context, term terminal) error {
+	config, err := c.config(ctx, term)
+	if err != nil {
+		return err
+	}
+	config.OwnerPassword, config.Agent, config.MCP, config.TemporalUI, config.Kitchen = c.OwnerPassword, c.agent(), c.mcp(), c.TemporalUIURL, c.kitchen(term)
+	if config.Listener, err = listen(ctx, c.Listen); err != nil {
+		return err
+	}
+	defer config.Listener.Close()
+	return runRole(ctx, config, func(a *app.App) error {
+		fmt.Fprintf(term.out, "The gateway is served at %s. Ctrl-C stops it.\n", urlOf(c.Listen, config.Listener.Addr().String()))
+		if a.SetupPath != "" {
+			fmt.Fprintf(term.out, "Next: choose the owner's password at %s%s\n", c.PublicURL, a.SetupPath)
+		}
+		return a.Serve(ctx)
+	})
+}
+
+type serveWorkerCommand struct{ roleFlags }
+
+func (c *serveWorkerCommand) Run(ctx context.Context, term terminal) error {
+	config, err := c.config(ctx, term)
+	if err != nil {
+		return err
+	}
+	return runRole(ctx, config, func(a *app.App) error {
+		fmt.Fprintln(term.out, "The worker is running. Ctrl-C stops it.")
+		return a.Work(ctx)
+	})
+}
+
+func runRole(ctx context.Context, config app.Config, role func(*app.App) error) error {
+	a, err := app.Open(ctx, config)
+	if err != nil {
+		return unlessInterrupted(ctx, err)
+	}
+	defer a.Close()
+	return role(a)
+}
+
+// unlessInterrupted makes Ctrl-C during a start no failure.
+func unlessInterrupted(ctx context.Context, err error) error {
+	if ctx.Err() != nil && errors.Is(err, context.Canceled) {
+		return nil
+	}
+	return err
+}
+
+func listen(ctx context.Context, address string) (net.Listener, error) {
+	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", address)
+	if err != nil {
+		return nil, fmt.Errorf("%w; choose another address with --listen", err)
+	}
+	return listener, nil
+}
+
+func newLog(to io.Writer, level zapcore.Level) *zap.Logger {
+	return zap.New(zapcore.NewCore(zapcore.NewConsoleEncoder(zap.NewDevelopmentEncoderConfig()), zapcore.Lock(zapcore.AddSync(to)), level))
+}

@@ -1,0 +1,152 @@
+package storm
+
+import (
+	"context"
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+)
+
+const (
+	publicURL     = "http://kitchen.invalid" // every request for it goes to the gateway's latest port
+	ownerPassword = "the-owners-own-password"
+	agentToken    = "an-agents-token-0123456789"
+)
+
+// A site is one kitchen at work: its processes, its shop, its bot and its people.
+type site struct {
+	t       *testing.T
+	ctx     context.Context
+	storm   *storm
+	name    string
+	kitchen kitchen
+	journal journal
+
+	gateway   *process
+	processes []*process
+	api       client
+
+	isStormy atomic.Bool
+	lastKill atomic.Int64   // in Unix nanoseconds
+	running  sync.WaitGroup // everything that was spawned
+	pending  atomic.Int64   // the things that will yet happen, such as a late answer
+}
+
+// weather takes one kitchen through the storm and the calm after it, and returns what it did wrong.
+func (s *storm) weather(t *testing.T, name string, incidents int) []violation {
+	ctx, cancel := context.WithCancel(t.Context())
+	w := &site{t: t, ctx: ctx, storm: s, name: name}
+	w.kitchen = randomKitchen(w.dice("kitchen"), incidents)
+	stop := sync.OnceFunc(func() { cancel(); w.running.Wait() })
+	defer stop()
+
+	shop := newShop(w)
+	w.start(shop, newBot(w))
+	staff := newStaff(w)
+
+	length := time.Duration(incidents) * 2 * time.Second
+	w.isStormy.Store(true)
+	staff.report(length * 3 / 4)
+	w.running.Go(staff.watch)
+	w.running.Go(shop.meddle)
+	w.running.Go(w.killAtRandom)
+	pause(ctx, length)
+	w.isStormy.Store(false)
+
+	outcome := staff.awaitOutcome()
+	stop()
+	r := w.journal.record
+	r.Kitchen, r.Outcome = w.kitchen, outcome
+	for _, p := range w.processes {
+		r.Crashes = append(r.Crashes, p.crashes...)
+	}
+	text, err := json.MarshalIndent(r, "", " ")
+	require.NoError(t, err)
+	require.NoError(t, os.WriteFile(w.path("record.json"), text, 0o600))
+	r.addTo(s.tally)
+	return r.check()
+}
+
+func (w *site) dice(purpose string) *dice { return newDice(w.name + " " + purpose) }
+func (w *site) path(name string) string   { return filepath.Join(w.storm.dir, w.name, name) }
+func (w *site) count(f figure)            { w.storm.tally.count(f) }
+
+// draw returns a fault only while it is stormy.
+func (w *site) draw(d *dice, table []odds) figure {
+	if !w.isStormy.Load() {
+		return ""
+	}
+	return d.draw(table)
+}
+
+// later does something after a while. The outcome is not read until it has been done.
+func (w *site) later(wait time.Duration, do func()) {
+	w.pending.Add(1)
+	go func() {
+		defer w.pending.Add(-1)
+		if pause(w.ctx, wait) {
+			do()
+		}
+	}()
+}
+
+func (w *site) start(shop *shop, bot *bot) {
+	require.NoError(w.t, os.CopyFS(w.path("files"), w.kitchen.files()))
+	database, err := w.storm.ground.newDatabase(w.ctx, strings.ReplaceAll(w.name, "-", "_"))
+	require.NoError(w.t, err)
+
+	role := func(name, ready string, args ...string) *process {
+		p := &process{binary: w.storm.binary, log: w.path(name + ".log"), ready: regexp.MustCompile(ready)}
+		reach := func(at boundary) bool { return w.killAt(p, at) }
+		p.args = slices.Concat(args, shop.flags(name, reach), bot.flags(reach), []string{
+			"--public-url", publicURL, "--secret-key", strings.Repeat("5a", 32),
+			"--database-url", tapPostgres(w.t, database, w.path(name), reach), "--temporal-address", tapTemporal(w.t, w.storm.ground, reach),
+		})
+		w.processes = append(w.processes, p)
+		return p
+	}
+	w.gateway = role("gateway", `served at http://(\S+)\.`, "serve", "gateway", "--listen", "127.0.0.1:0",
+		"--kitchen", w.path("files"), "--owner-password", ownerPassword, "--agent-token", agentToken)
+	role("worker-1", "is running", "serve", "worker")
+	role("worker-2", "is running", "serve", "worker")
+	w.api = newClient(w)
+	for _, p := range w.processes {
+		w.running.Go(func() { p.keepAlive(w.ctx, w.dice(filepath.Base(p.log))) })
+	}
+	_, isReady := w.api.insist(request{path: "/readyz"})
+	require.True(w.t, isReady, "the gateway did not start")
+}
+
+// breather is the least time between two kills, without which no work would get far enough to be interrupted.
+const breather = 2500 * time.Millisecond
+
+func (w *site) killAt(p *process, at boundary) (killed bool) {
+	if !w.isStormy.Load() {
+		return false
+	}
+	isDue, isFirst := w.storm.tally.cross(at)
+	isOverdue := isFirst && w.storm.cases >= longStorm // some are crossed only a few times in all
+	isRested := time.Since(time.Unix(0, w.lastKill.Load())) > breather
+	if killed = (isOverdue || isDue && isRested) && p.kill(); killed {
+		w.lastKill.Store(time.Now().UnixNano())
+		w.storm.tally.strike(at)
+	}
+	return killed
+}
+
+func (w *site) killAtRandom() {
+	for d := w.dice("kills"); pause(w.ctx, d.between(4*time.Second, 18*time.Second)) && w.isStormy.Load(); {
+		if oneOf(d, w.processes...).kill() {
+			w.count(killedAtRandom)
+		}
+	}
+}
