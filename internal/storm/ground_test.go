@@ -67,7 +67,7 @@ func (g *ground) connect(address string) {
 
 // shake takes each server down in turn: soon at first, so that a short storm has both.
 func (g *ground) shake(ctx context.Context, d *dice) {
-	for least, most := 6*time.Second, 12*time.Second; pause(ctx, d.between(least, most)); least, most = 30*time.Second, 70*time.Second {
+	for least, most := 6*time.Second, 12*time.Second; pause(ctx, d.between(least, most)); least, most = 40*time.Second, 80*time.Second {
 		g.crashPostgres(d.between(0, 3*time.Second))
 		if pause(ctx, d.between(least, most)) && g.temporal.kill() {
 			g.tally.count(temporalKilled)

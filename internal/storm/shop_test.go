@@ -150,6 +150,9 @@ func (s *shop) write(w http.ResponseWriter, r *http.Request) {
 		return
 	case fault == committedLate:
 		s.later(oneOf(s.dice, s.dice.between(0, time.Second), s.dice.between(0, 15*time.Second)), func() {
+			if s.dice.percent(50) {
+				s.forget()
+			}
 			_, _, isNew := s.amend(patch)
 			s.count(map[bool]figure{true: committedLate, false: lateRefused}[isNew])
 		})
@@ -163,7 +166,9 @@ func (s *shop) write(w http.ResponseWriter, r *http.Request) {
 		s.reach(r, "after the order system commits")
 	}
 	if isNew && fault == answerLost {
-		s.count(answerLost)
+		if s.count(answerLost); s.dice.percent(50) {
+			s.forget()
+		}
 		panic(http.ErrAbortHandler)
 	}
 	w.WriteHeader(status)
@@ -195,23 +200,23 @@ func (s *shop) amend(patch write) (_ order, status int, isNew bool) {
 	return s.keys[patch.key], http.StatusOK, true
 }
 
-// meddle is the shop's own staff at work, and its housekeeping.
+// meddle is the shop's own staff at work.
 func (s *shop) meddle() {
-	for d := s.site.dice("meddling"); pause(s.ctx, d.between(0, 3*time.Second)) && s.isStormy.Load(); {
-		o := oneOf(d, s.kitchen.Orders...)
-		if d.percent(25) {
-			o = oneOf(d, s.kitchen.Orders[len(s.kitchen.Orders)-latecomers:]...)
-		}
-		if s.edit(o.ID) {
-			s.count(edited)
-		}
-		s.mu.Lock()
-		if len(s.keys) > 0 {
-			clear(s.keys)
-			s.count(keysForgotten)
-		}
-		s.mu.Unlock()
+	among := s.kitchen.Orders
+	if s.dice.percent(25) {
+		among = among[len(among)-latecomers:]
 	}
+	if s.edit(oneOf(s.dice, among...).ID) {
+		s.count(edited)
+	}
+}
+
+// forget drops the idempotency keys just when that matters: while a write's sender does not know its fate.
+func (s *shop) forget() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	clear(s.keys)
+	s.count(keysForgotten)
 }
 
 // edit changes an order, or places it if it has not been placed yet.

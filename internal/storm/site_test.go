@@ -36,7 +36,7 @@ type site struct {
 	api       client
 
 	isStormy atomic.Bool
-	lastKill atomic.Int64   // in Unix nanoseconds
+	strikes  chan struct{}  // each is leave to kill at the next boundary that is due
 	running  sync.WaitGroup // everything that was spawned
 	pending  atomic.Int64   // the things that will yet happen, such as a late answer
 }
@@ -44,7 +44,7 @@ type site struct {
 // weather takes one kitchen through the storm and the calm after it, and returns what it did wrong.
 func (s *storm) weather(t *testing.T, name string, incidents int) []violation {
 	ctx, cancel := context.WithCancel(t.Context())
-	w := &site{t: t, ctx: ctx, storm: s, name: name}
+	w := &site{t: t, ctx: ctx, storm: s, name: name, strikes: make(chan struct{}, 1)}
 	w.kitchen = randomKitchen(w.dice("kitchen"), incidents)
 	stop := sync.OnceFunc(func() { cancel(); w.running.Wait() })
 	defer stop()
@@ -53,13 +53,21 @@ func (s *storm) weather(t *testing.T, name string, incidents int) []violation {
 	w.start(shop, newBot(w))
 	staff := newStaff(w)
 
-	length := time.Duration(incidents) * 2 * time.Second
 	w.isStormy.Store(true)
-	staff.report(length * 3 / 4)
 	w.running.Go(staff.watch)
-	w.running.Go(shop.meddle)
-	w.running.Go(w.killAtRandom)
-	pause(ctx, length)
+	d := w.dice("mischief")
+	staff.report(func() { // mischief keeps pace with the work, or it would leave none undisturbed
+		w.later(d.between(0, 4*time.Second), shop.meddle)
+		if d.percent(20) {
+			w.later(d.between(0, 4*time.Second), func() { w.killAtRandom(d) })
+		}
+		if d.percent(45) {
+			select {
+			case w.strikes <- struct{}{}:
+			default:
+			}
+		}
+	})
 	w.isStormy.Store(false)
 
 	outcome := staff.awaitOutcome()
@@ -126,27 +134,26 @@ func (w *site) start(shop *shop, bot *bot) {
 	require.True(w.t, isReady, "the gateway did not start")
 }
 
-// breather is the least time between two kills, without which no work would get far enough to be interrupted.
-const breather = 2500 * time.Millisecond
-
 func (w *site) killAt(p *process, at boundary) (killed bool) {
 	if !w.isStormy.Load() {
 		return false
 	}
-	isDue, isFirst := w.storm.tally.cross(at)
-	isOverdue := isFirst && w.storm.cases >= longStorm // some are crossed only a few times in all
-	isRested := time.Since(time.Unix(0, w.lastKill.Load())) > breather
-	if killed = (isOverdue || isDue && isRested) && p.kill(); killed {
-		w.lastKill.Store(time.Now().UnixNano())
+	isDue, isOverdue := w.storm.tally.cross(at)
+	if isDue && !isOverdue {
+		select {
+		case <-w.strikes:
+		default:
+			return false
+		}
+	}
+	if killed = isDue && p.kill(); killed {
 		w.storm.tally.strike(at)
 	}
 	return killed
 }
 
-func (w *site) killAtRandom() {
-	for d := w.dice("kills"); pause(w.ctx, d.between(4*time.Second, 18*time.Second)) && w.isStormy.Load(); {
-		if oneOf(d, w.processes...).kill() {
-			w.count(killedAtRandom)
-		}
+func (w *site) killAtRandom(d *dice) {
+	if w.isStormy.Load() && oneOf(d, w.processes...).kill() {
+		w.count(killedAtRandom)
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/stretchr/testify/require"
@@ -19,11 +20,15 @@ type staff struct {
 	owner, agent http.Header
 	busy         sync.Map // the cases that somebody is dealing with
 	shunned      sync.Map // the offers that are being left to lapse
+
+	began            time.Time
+	live, unreported atomic.Int64 // cases
+	glanced          chan struct{}
 }
 
 func newStaff(w *site) *staff {
 	s := &staff{
-		site: w, dice: w.dice("staff"),
+		site: w, dice: w.dice("staff"), began: time.Now(), glanced: make(chan struct{}, 1),
 		owner: http.Header{"Content-Type": {"application/json"}},
 		agent: http.Header{"Content-Type": {"application/json"}, "Authorization": {"Bearer " + agentToken}},
 	}
@@ -33,17 +38,36 @@ func newStaff(w *site) *staff {
 	return s
 }
 
-// report has each incident happen at some moment within a span.
-func (s *staff) report(span time.Duration) {
+// casesAtOnce is how many overlap. Pacing by that, and not by the clock, has a slow machine meet the same faults.
+const casesAtOnce = 6
+
+// report has the incidents happen, and returns when the last few cases are still under way.
+func (s *staff) report(alongside func()) {
 	for i, incident := range s.kitchen.Incidents {
+		s.awaitFewerThan(casesAtOnce)
+		alongside()
 		header := s.agent.Clone()
 		header.Set("Idempotency-Key", strconv.Itoa(i))
-		s.later(s.dice.between(0, span), func() {
+		s.unreported.Add(1)
+		s.later(s.dice.between(0, time.Second), func() {
 			if opened, granted := call[caseView](s.api, request{"/cases", header, jsonOf(map[string][]fact{"facts": {incident}})}); granted {
 				s.count(casesOpened)
 				s.journal.write(func(r *record) { r.Reported = append(r.Reported, opened.ID) })
 			}
+			s.live.Add(1)
+			s.unreported.Add(-1)
 		})
+	}
+	s.awaitFewerThan(casesAtOnce / 2)
+}
+
+// awaitFewerThan gives up in the end, and leaves it to the checker to say which cases are stuck.
+func (s *staff) awaitFewerThan(cases int64) {
+	for s.live.Load()+s.unreported.Load() >= cases && time.Since(s.began) < 3*patience {
+		select {
+		case <-s.glanced:
+		case <-time.After(patience):
+		}
 	}
 }
 
@@ -53,6 +77,12 @@ type caseList struct{ Cases []caseView }
 func (s *staff) watch() {
 	for pause(s.ctx, s.dice.between(500*time.Millisecond, 1500*time.Millisecond)) {
 		list, _ := call[caseList](s.api, request{path: "/open-cases", header: s.agent})
+		list.Cases = slices.DeleteFunc(list.Cases, func(c caseView) bool { return !c.isLive() })
+		s.live.Store(int64(len(list.Cases)))
+		select {
+		case s.glanced <- struct{}{}:
+		default:
+		}
 		for _, c := range list.Cases {
 			if _, isShunned := s.shunned.Load(c.offer()); c.State != "planned" || isShunned {
 				continue

@@ -18,6 +18,7 @@ import (
 var (
 	seed  = flag.Uint64("seed", 1, "fixes the kitchens, the incidents and the dice; the timing is the machine's")
 	cases = flag.Int("cases", 12, "how many cases to open")
+	keep  = flag.Bool("keep", false, "keep the logs even if all is well")
 )
 
 const (
@@ -29,7 +30,7 @@ const (
 )
 
 func TestStorm(t *testing.T) {
-	s := &storm{binary: build(t), cases: *cases, atOnce: 3}
+	s := &storm{binary: build(t), cases: *cases, atOnce: 4}
 	s.blow(t)
 	t.Log(s.tally)
 	assert.Empty(t, s.violations)
@@ -65,7 +66,7 @@ func (s *storm) blow(t *testing.T) {
 	require.NoError(t, err)
 	require.NoError(t, os.Chmod(dir, 0o711)) // for PostgreSQL's account
 	t.Cleanup(func() {
-		if t.Failed() {
+		if t.Failed() || *keep {
 			t.Logf("The logs, each kitchen's record and the database are in %s.", dir)
 		} else {
 			assert.NoError(t, os.RemoveAll(dir))

@@ -95,12 +95,13 @@ func (t *tally) of(f figure) int {
 func (t *tally) kills() int { return t.of(killedAtRandom) + t.of(killedAtStep) }
 
 // cross spreads the kills evenly over boundaries that are crossed at very different rates. Each earns
-// one for every 250 cases.
-func (t *tally) cross(b boundary) (isDue, isFirst bool) {
+// one for every 200 cases, and one that has had none by the second is overdue.
+func (t *tally) cross(b boundary) (isDue, isOverdue bool) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.crossed[b]++
-	return t.struck[b] <= t.figures[casesOpened]/250, t.struck[b] == 0
+	earned := 1 + t.figures[casesOpened]/200
+	return t.struck[b] < earned, t.struck[b] == 0 && earned > 1
 }
 
 func (t *tally) strike(b boundary) {
@@ -118,8 +119,9 @@ func (t *tally) neverFired() (missed []string) {
 			missed = append(missed, string(f))
 		}
 	}
-	for b := range t.crossed {
-		if t.struck[b] == 0 {
+	const often = 5 // a rarer one may have been crossed only before it was overdue
+	for b, crossings := range t.crossed {
+		if t.struck[b] == 0 && crossings >= often {
 			missed = append(missed, "a kill "+string(b))
 		}
 	}
@@ -134,8 +136,8 @@ func (t *tally) String() string {
 		fmt.Fprintf(&b, "\n%6d  %s", t.figures[f], f)
 	}
 	fmt.Fprintf(&b, "\n\nKills at %d of the %d boundaries that were crossed:", len(t.struck), len(t.crossed))
-	for _, at := range slices.Sorted(maps.Keys(t.struck)) {
-		fmt.Fprintf(&b, "\n%6d  %s", t.struck[at], at)
+	for _, at := range slices.Sorted(maps.Keys(t.crossed)) {
+		fmt.Fprintf(&b, "\n%6d of %6d  %s", t.struck[at], t.crossed[at], at)
 	}
 	return b.String()
 }
