@@ -96,6 +96,12 @@ linters:
             - { pkg: github.com/promisepatch/promisepatch/internal/cases, desc: *proposal }
             - { pkg: github.com/promisepatch/promisepatch/internal/kitchen, desc: *proposal }
             - { pkg: github.com/jackc, desc: *proposal }
+        receipt:
+          files: ["${config-path}/internal/receipt/**", "!$test"]
+          deny:
+            - { pkg: github.com/promisepatch/promisepatch/internal, desc: &offline "a receipt is verified offline, with nothing but its file and a key" }
+            - { pkg: github.com/jackc, desc: *offline }
+            - { pkg: net, desc: *offline }
         ordersim:
           files: ["${config-path}/ordersim/**", "!$test"]
           deny:

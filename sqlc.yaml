@@ -89,3 +89,8 @@ sql:
           - { column: "users.role", go_type: { type: Role } }
           - { column: "last_taps.tap", go_type: { type: Tap } }
           - { column: "cases.suggestion", go_type: { import: *engine, type: Fact, slice: true } }
+          - { column: "attempts.passing", go_type: { type: Passing, pointer: true } }
+          - { column: "audit.digest", go_type: { import: &receipt github.com/promisepatch/promisepatch/internal/receipt, type: Digest } }
+          - { column: "strands.head", go_type: { import: *receipt, type: Digest } }
+          - { column: "receipts.seal", go_type: { import: *receipt, type: Seal } }
+          - { column: "receipt_words.personal", go_type: { import: *receipt, type: Personal } }

@@ -18,6 +18,7 @@ type standing struct {
 	ApprovedBy       string `json:"approved_by"`
 	Counts, Verdicts map[string]int
 	Untouched        int
+	Uncertain        int
 	Cases            *[]standing
 }
 
@@ -33,7 +34,7 @@ func (c caller) speak(result document) (json.RawMessage, error) {
 	if s.Cases != nil {
 		return json.Marshal(speakOfAll(*s.Cases))
 	}
-	return json.Marshal(c.speakOf(s))
+	return json.Marshal(c.speakOf(s) + doubtOf(s))
 }
 
 func (c caller) whereToApprove(id string) string {
@@ -85,6 +86,14 @@ func (c caller) speakOf(s standing) string {
 	}
 	t.add(s.Untouched, "is untouched", "are untouched")
 	return t.String() + "."
+}
+
+func doubtOf(s standing) string {
+	var t tally
+	if t.add(s.Uncertain, "order", "orders"); len(t) == 0 {
+		return ""
+	}
+	return " For " + t.String() + ", it is uncertain whether the change reached the order system."
 }
 
 func speakOfAll(open []standing) string {

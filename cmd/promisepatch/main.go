@@ -21,6 +21,7 @@ type commands struct {
 	Check  checkCommand  `cmd:"" help:"Say what is wrong with a kitchen's files and how ready the kitchen is. Changes nothing."`
 	Import importCommand `cmd:"" help:"Show what files would change in the running kitchen, and bring them in on a yes."`
 	Export exportCommand `cmd:"" help:"Write the running kitchen to a workbook."`
+	Verify verifyCommand `cmd:"" help:"Check a case's receipts, and name whatever was altered. Needs no server."`
 
 	Doctor        doctorCommand        `cmd:"" help:"Say what is wrong with the bot, the mail server, the public address or the order system."`
 	Serve         serveCommand         `cmd:"" help:"Run one role by itself."`

@@ -29,6 +29,7 @@ import (
 	"github.com/promisepatch/promisepatch/internal/model"
 	"github.com/promisepatch/promisepatch/internal/privacy"
 	"github.com/promisepatch/promisepatch/internal/reach"
+	"github.com/promisepatch/promisepatch/internal/receipt"
 	"github.com/promisepatch/promisepatch/internal/records"
 	"github.com/promisepatch/promisepatch/internal/sheets"
 	"github.com/promisepatch/promisepatch/internal/shop"
@@ -115,7 +116,15 @@ func (a *App) open(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	a.links, a.desk = link.NewSigner(key, c.PublicURL), cases.NewDesk(a.store)
+	seed, err := c.Secret(receipt.Secret)
+	if err != nil {
+		return err
+	}
+	signer, err := receipt.NewSigner(seed)
+	if err != nil {
+		return err
+	}
+	a.links, a.desk = link.NewSigner(key, c.PublicURL), cases.NewDesk(a.store, signer)
 	a.switchboard = reach.Switchboard{Store: a.store, Desk: a.desk, Post: channel.Post{Channels: c.Channels, PublicURL: c.PublicURL}, Links: a.links, Log: c.Log}
 	a.mirror = mirror.New(a.orders.system, c.Orders.Kind(), a.desk, a.store, c.Log)
 	a.dock.Shop = shop.Shop{Store: a.store, Desk: a.desk, Mirror: a.mirror, Book: a.dock.Book}

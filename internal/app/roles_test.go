@@ -31,6 +31,8 @@ var apiRoutes = map[string]string{
 	"GET /today": everyone, "GET /sheet": everyone, "GET /kitchen": everyone, "GET /orders/{order}": everyone, "GET /cases": everyone,
 	"GET /cases/{case}": everyone, "GET /cases/{case}/picture": everyone, "GET /cases/{case}/orders/{order}": everyone, "GET /escalations": everyone,
 
+	"GET /cases/{case}/receipts": everyone, "GET /receipts/key": anyone,
+
 	"POST /stock": workers, "POST /deliveries/{delivery}/receive": workers, "POST /orders/{order}/lines/{line}/task": workers, "POST /cases": workers,
 	"POST /orders/{order}/lines/{line}/till": workers,
 	"POST /cases/{case}/clarify":             workers, "POST /cases/{case}/correct": workers, "POST /cases/{case}/confirm": workers, "POST /cases/{case}/withdraw": workers,
@@ -55,6 +57,8 @@ var apiRoutes = map[string]string{
 var consoleRoutes = map[string]string{
 	"GET /": "OWV", "GET /sheet": "OWV", "GET /cases": "OWV", "GET /cases/{case}": "OWV", "GET /cases/{case}/withdraw": "OWV", "GET /desk": "OWV",
 	"GET /cases/{case}/orders/{order}": "OWV", "GET /more": "OWV", "GET /events": "OWV", "POST /password": "OWV", "POST /sign-out": "OWV",
+
+	"GET /cases/{case}/receipts": "OWV", "GET /cases/{case}/receipts.json": "OWV",
 
 	"GET /report": people, "GET /report/{kind}": people, "POST /cases": people, "POST /cases/{case}/clarify": people, "POST /cases/{case}/correct": people,
 	"POST /cases/{case}/approve": people, "POST /cases/{case}/withdraw": people, "POST /cases/{case}/orders/{order}/hand-over": people,

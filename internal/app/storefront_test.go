@@ -19,6 +19,7 @@ import (
 	"github.com/promisepatch/promisepatch/internal/orders/shopify/shopifytest"
 	"github.com/promisepatch/promisepatch/internal/orders/storefront/storefronttest"
 	"github.com/promisepatch/promisepatch/internal/orders/woocommerce/woocommercetest"
+	"github.com/promisepatch/promisepatch/internal/receipt"
 	"github.com/promisepatch/promisepatch/internal/store"
 )
 
@@ -134,7 +135,7 @@ func TestAnOvertakenReadIsDroppedWhicheverDigestIsHigher(t *testing.T) {
 	require.NoError(t, err)
 	defer s.Close()
 	require.NoError(t, s.CreateKitchen(t.Context(), engine.Catalog{Settings: engine.DefaultSettings()}, orders.Shopify))
-	desk, one, other := cases.NewDesk(s), orderstest.Order("A"), orderstest.Order("A")
+	desk, one, other := cases.NewDesk(s, receipt.Signer{}), orderstest.Order("A"), orderstest.Order("A")
 	other.Notes = "no figs"
 	for range 2 {
 		newer, older, began := orders.Digested(one).Order, orders.Digested(other).Order, time.Now()

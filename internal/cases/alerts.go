@@ -62,7 +62,7 @@ func (t tx) alertLetters(ctx context.Context, id engine.CaseID, publicURL string
 		return nil, err
 	}
 	if n := s.Counts[db.OrderEscalated]; n > 0 {
-		letters[topic{kind: db.AlertOrders}] = about.OrdersHeld(n)
+		letters[topic{kind: db.AlertOrders}] = about.OrdersHeld(n, s.Uncertain)
 	}
 	if c.ConfirmBy == nil {
 		return letters, nil

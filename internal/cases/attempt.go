@@ -7,6 +7,7 @@ import (
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/internal/kitchen"
 	"github.com/promisepatch/promisepatch/internal/problem"
+	"github.com/promisepatch/promisepatch/internal/receipt"
 	"github.com/promisepatch/promisepatch/internal/step"
 	"github.com/promisepatch/promisepatch/internal/store"
 	"github.com/promisepatch/promisepatch/internal/store/db"
@@ -18,6 +19,7 @@ type attemptTx struct {
 	a       db.Attempt
 	order   engine.Order
 	replies []db.Reply
+	signer  receipt.Signer
 }
 
 // onAttempt runs fn, stores what it made of the attempt's row, and says what the attempt needs next.
@@ -27,6 +29,7 @@ func (d *Desk) onAttempt(ctx context.Context, id step.AttemptID, fn func(t *atte
 		if err != nil {
 			return step.Progress{}, err
 		}
+		t.signer = d.signer
 		if err := fn(t); err != nil {
 			return step.Progress{}, err
 		}
@@ -57,6 +60,7 @@ func (t *attemptTx) save(ctx context.Context) error {
 		AttemptID: a.AttemptID, State: a.State, Ending: a.Ending, Asked: a.Asked, PromptDue: a.PromptDue, NoticeBy: a.NoticeBy,
 		SecondWord: a.SecondWord, ETag: a.ETag, CheckedAt: a.CheckedAt, Writes: a.Writes, Abandoned: a.Abandoned, Terms: a.Terms,
 		Recipient: a.Recipient, Mailing: a.Mailing, RemindAt: a.RemindAt, Wish: a.Wish, StalledAt: a.StalledAt, SentAt: a.SentAt,
+		Passing: a.Passing,
 	})
 }
 
@@ -141,7 +145,11 @@ func (c charge) isWaiting() bool {
 }
 
 // end closes the attempt without its fix, frees its reservation, and decides what becomes of the order.
+// Whatever else is why, a write that may have landed makes the ending uncertain.
 func (t *attemptTx) end(ctx context.Context, why db.Ending) error {
+	if t.mayHaveLanded() {
+		why = db.EndUncertain
+	}
 	t.a.State, t.a.Ending, t.a.CheckedAt = db.AttemptClosed, why, nil
 	if err := t.letGo(ctx); err != nil {
 		return err
@@ -150,8 +158,8 @@ func (t *attemptTx) end(ctx context.Context, why db.Ending) error {
 	switch c, err := t.charge(ctx); {
 	case err != nil || !c.InCharge:
 		return err
-	case c.State == db.OrderEscalated && c.Disputed && t.order.State == engine.Open:
-		return nil // the owner already has a better reason
+	case c.State == db.OrderEscalated && (c.Disputed || why == db.EndUncertain && c.Escalation == why) && t.order.State == engine.Open:
+		return nil // the owner already has this reason, or a better
 	case c.withdrawn:
 		return t.release(ctx, id, db.OrderWithdrawn, t.a.OrderID)
 	case t.order.State != engine.Open:
@@ -168,6 +176,7 @@ func (t *attemptTx) end(ctx context.Context, why db.Ending) error {
 
 // letGo stores an attempt that has just finished, and frees its reservation.
 func (t *attemptTx) letGo(ctx context.Context) error {
+	t.a.Passing = nil
 	if err := t.save(ctx); err != nil {
 		return err
 	}

@@ -180,7 +180,7 @@ func (t *attemptTx) objectLater(ctx context.Context, why db.Ending) error {
 		}
 	}
 	own, err := t.charge(ctx)
-	isSwapped := len(agreements) > 0 || t.a.State == db.AttemptRecovered
+	isSwapped := len(agreements) > 0 || t.a.State == db.AttemptRecovered || t.a.Ending == db.EndUncertain
 	switch {
 	case err != nil || why == db.EndRetracted && (!isSwapped || len(charges) > 0 && charges[0].Disputed):
 		return err // no yes to take back, or the owner already has a better reason

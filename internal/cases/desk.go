@@ -17,16 +17,20 @@ import (
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/internal/pgtext"
 	"github.com/promisepatch/promisepatch/internal/problem"
+	"github.com/promisepatch/promisepatch/internal/receipt"
 	"github.com/promisepatch/promisepatch/internal/staff"
 	"github.com/promisepatch/promisepatch/internal/store"
 	"github.com/promisepatch/promisepatch/internal/store/db"
 )
 
 // A Desk is where cases are dealt with.
-type Desk struct{ store *store.Store }
+type Desk struct {
+	store  *store.Store
+	signer receipt.Signer
+}
 
-// NewDesk returns a Desk that keeps its cases in s.
-func NewDesk(s *store.Store) *Desk { return &Desk{s} }
+// NewDesk returns a Desk that keeps its cases in s, and signs their receipts.
+func NewDesk(s *store.Store, signer receipt.Signer) *Desk { return &Desk{s, signer} }
 
 // Changes returns a channel that receives whenever something that staff look at may have changed.
 func (d *Desk) Changes() (wake <-chan struct{}, stop func()) { return d.store.Watch(store.Changes) }

@@ -105,6 +105,8 @@ func (t *attemptTx) status(c charge, isDisputed bool) Status {
 
 func (t *attemptTx) statusOfEnding(c charge, isDisputed bool) Status {
 	switch ending := t.a.Ending; {
+	case ending == db.EndUncertain && (isDisputed || c.State != db.OrderResolved):
+		return StatusUncertain
 	case isDisputed && ending == db.EndDeclined:
 		return StatusDeclined
 	case isDisputed:

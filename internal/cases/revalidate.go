@@ -45,7 +45,8 @@ func (d *Desk) Revalidate(ctx context.Context, id step.AttemptID, etag string) (
 			return t.abandon(ctx)
 		case list.Outcome != engine.Proceed:
 			return t.fail(ctx, list)
-		case !hasSwap(t.a.Proposal):
+		}
+		if t.pass(list); !hasSwap(t.a.Proposal) {
 			return t.recover(ctx)
 		}
 		if t.a.Terms = k.Terms(t.order, t.a.Proposal.Fixes); t.isShown() { // the owner keeps a swap that is already there
@@ -113,7 +114,8 @@ const noticeWindow = 12 * time.Hour
 
 func (t *attemptTx) fail(ctx context.Context, list engine.Checklist) error {
 	// Checks 2 to 4 are about what the customer was asked; after the others, the owner makes contact.
-	if t.a.Asked && list.Failed >= 2 && list.Failed <= 4 {
+	// So she does after a write that may have landed, since the notice says that no swap was made.
+	if t.a.Asked && list.Failed >= 2 && list.Failed <= 4 && !t.mayHaveLanded() {
 		t.a.NoticeBy = new(t.now.Add(noticeWindow))
 	}
 	byCheck := map[int]db.Ending{1: db.EndWithdrawn, 7: db.EndExpired, 8: db.EndUnauthorized, 9: db.EndInvalidAnswer, 10: db.EndInvalidAnswer}

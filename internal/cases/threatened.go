@@ -33,6 +33,9 @@ type OrderView struct {
 	Pinned     bool            `json:"pinned,omitempty"`
 	Stalled    *Stall          `json:"stalled,omitempty"` // while it waits for the order system
 	Resolution *db.Resolution  `json:"resolution,omitempty"`
+	// Uncertain says that nobody can tell whether a write reached the order, whatever has become of the order since.
+	Uncertain  bool `json:"uncertain,omitempty"`
+	HasReceipt bool `json:"has_receipt,omitempty"`
 	// Happened lists what has been done in the outside world, which no withdrawal takes back.
 	Happened []db.Event        `json:"happened,omitempty"`
 	Mailing  *db.Mailing       `json:"delivery,omitempty"`      // of the latest message
@@ -69,7 +72,7 @@ var escalations = map[db.Ending]string{
 	db.EndUnauthorized:  "The answer did not come from this customer.",
 	db.EndInvalidAnswer: "The recorded answer is not a yes to this plan.",
 	db.EndOrderSystem:   "The order system did not take the change.",
-	db.EndUncertain:     "The order system has not shown whether it took the change. It is still being watched.",
+	db.EndUncertain:     "It is uncertain whether the change reached the order system.",
 	db.EndLandedLate:    "The change reached the order system after it had been given up on.",
 	db.EndReopened:      "The order was closed while this case had it, and is open again.",
 	db.EndChanged:       "The order has changed since its swap was agreed.",
@@ -158,6 +161,9 @@ func (t tx) orderViews(ctx context.Context, id engine.CaseID, rows []db.CaseOrde
 	for _, e := range events {
 		byID[e.OrderID].Happened = slices.Compact(append(byID[e.OrderID].Happened, e.Event))
 	}
+	if err := t.addOutcomes(ctx, id, ids, byID); err != nil {
+		return nil, err
+	}
 	if err := t.addCorrespondence(ctx, id, ids, byID); err != nil {
 		return nil, err
 	}
@@ -166,6 +172,29 @@ func (t tx) orderViews(ctx context.Context, id engine.CaseID, rows []db.CaseOrde
 		byID[c.OrderID].Checks = &c.Checklist
 	}
 	return views, err
+}
+
+// addOutcomes says of which orders a fix is proved, and of which a write cannot be.
+func (t tx) addOutcomes(ctx context.Context, id engine.CaseID, ids []string, byID map[engine.OrderID]*OrderView) error {
+	proved, err := t.OrdersWithReceipts(ctx, id, ids)
+	if err != nil {
+		return err
+	}
+	for _, order := range proved {
+		byID[order].HasReceipt = true
+	}
+	uncertain, err := t.UncertainOrders(ctx, id)
+	for _, order := range uncertain {
+		v := byID[order]
+		if v == nil {
+			continue
+		}
+		// The owner's reason stays, since it may be an allergy. Any other is only the plan's, and says that all is well.
+		if v.Uncertain = true; v.State != db.OrderEscalated && v.State != db.OrderPlanned && v.State != db.OrderWaiting && v.Resolution == nil {
+			v.Reason, v.Why = engine.Reason(db.EndUncertain), Explain(db.EndUncertain)
+		}
+	}
+	return err
 }
 
 func (t tx) addCorrespondence(ctx context.Context, id engine.CaseID, ids []string, byID map[engine.OrderID]*OrderView) error {

@@ -29,6 +29,7 @@ type Summary struct {
 	Verdicts   map[engine.Verdict]int `json:"verdicts"`          // of the orders that are planned
 	Joining    int                    `json:"joining,omitempty"` // how many of those came after the first plan
 	Untouched  int                    `json:"untouched"`
+	Uncertain  int                    `json:"uncertain,omitempty"` // how many of the counted orders have a write whose outcome cannot be proved
 }
 
 // A View is a case as staff see it.
@@ -37,7 +38,8 @@ type View struct {
 	Choices    []intake.Choice `json:"choices,omitempty"`    // the question's likeliest answers
 	OfferForm  bool            `json:"offer_form,omitempty"` // words are not getting through, so send facts
 	Ledger     []Entry         `json:"ledger"`
-	Plan       *engine.PlanID  `json:"plan"` // the latest
+	Receipts   int             `json:"receipts,omitempty"` // how many it has
+	Plan       *engine.PlanID  `json:"plan"`               // the latest
 	ApprovedBy string          `json:"approved_by,omitempty"`
 	// Changes says how the plan on offer differs from the one that was approved before it, or else from the first.
 	Changes []db.PlanChange `json:"changes,omitempty"`
@@ -83,6 +85,9 @@ func (d *Desk) View(ctx context.Context, id engine.CaseID, w Window) (View, erro
 			return v, err
 		}
 		if v.Ledger, _, err = t.ledger(ctx, id); err != nil {
+			return v, err
+		}
+		if v.Receipts, err = t.CountReceipts(ctx, id); err != nil {
 			return v, err
 		}
 		approval, err := t.Approval(ctx, c.PlanID)
@@ -203,6 +208,11 @@ func (t tx) summary(ctx context.Context, c db.Case) (Summary, error) {
 			return s, err
 		}
 	}
+	uncertain, err := t.UncertainOrders(ctx, c.CaseID)
+	if err != nil {
+		return s, err
+	}
+	s.Uncertain = len(uncertain)
 	verdicts, err := t.CountPlannedVerdicts(ctx, c.CaseID)
 	if err != nil {
 		return s, err

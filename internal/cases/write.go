@@ -78,6 +78,10 @@ func (d *Desk) EndWrite(ctx context.Context, id step.AttemptID, answer error) (s
 
 func (t *attemptTx) hasLanded() bool { return t.a.Writes > 0 && t.isShown() }
 
+// mayHaveLanded holds unless the order system refused the only write. That the order has moved on
+// without the change proves nothing: an edit may have come on top of it.
+func (t *attemptTx) mayHaveLanded() bool { return t.a.SentAt != nil }
+
 // isShown reports whether the order is made as the attempt proposes, by whoever's doing.
 func (t *attemptTx) isShown() bool {
 	return !slices.ContainsFunc(t.a.Proposal.Fixes, func(f engine.Fix) bool {
@@ -110,21 +114,22 @@ func (t *attemptTx) abandon(ctx context.Context) error {
 	return t.handBack(ctx, t.a.CaseID, cmp.Or(t.a.SecondWord, db.EndUncertain), t.a.OrderID)
 }
 
-// watch gives up an abandoned write once it cannot land, or a day after the order was due.
+// watch stops reading back an abandoned write once it cannot land, or a day after the order was due. It stays uncertain.
 func (t *attemptTx) watch(ctx context.Context) error {
 	if t.couldStillLand() && t.now.Before(cmp.Or(t.order.Due, t.a.Proposal.NeededBy).Add(24*time.Hour)) {
 		return nil
 	}
-	return t.end(ctx, db.EndOrderSystem)
+	return t.end(ctx, db.EndUncertain)
 }
 
-// recover books the fixes' machine time, and lets the order go unless something has come up meanwhile.
+// recover books the fixes and gives their receipt, and lets the order go unless something has come up meanwhile.
 func (t *attemptTx) recover(ctx context.Context) error {
+	passing := t.lastPassing()
 	t.a.State, t.a.CheckedAt = db.AttemptRecovered, nil
 	if err := t.letGo(ctx); err != nil {
 		return err
 	}
-	if err := t.book(ctx); err != nil {
+	if err := t.takeEffect(ctx, passing); err != nil {
 		return err
 	}
 	c, err := t.charge(ctx)
@@ -166,23 +171,6 @@ func (t *attemptTx) recover(ctx context.Context) error {
 		return cmp.Or(t.oweAnnouncement(ctx), t.release(ctx, t.a.CaseID, db.OrderRecovered, t.a.OrderID))
 	}
 	return nil
-}
-
-func (t *attemptTx) book(ctx context.Context) error {
-	event := db.EventAmended
-	if !hasSwap(t.a.Proposal) {
-		event = db.EventMoved
-	} else if t.a.Writes == 0 {
-		event = db.EventKept
-	}
-	book, err := kitchen.Cookbook(ctx, t.Queries)
-	if err != nil {
-		return err
-	}
-	if err := t.reschedule(ctx, book, &t.order, t.a.Proposal.Fixes); err != nil {
-		return err
-	}
-	return t.audit(ctx, entry{event, byRules, ""})
 }
 
 // reschedule stores the machines and times of fixes that have taken effect.

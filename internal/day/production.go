@@ -100,6 +100,9 @@ func tasksOf(ctx context.Context, q *db.Queries, k engine.Kitchen, uncovered []e
 }
 
 func whyWait(row db.OrdersInCasesRow) string {
+	if row.IsUncertain && row.State == db.OrderApplying {
+		return cases.Explain(db.EndUncertain)
+	}
 	switch row.State {
 	case db.OrderPlanned, db.OrderStale:
 		return "It is threatened, and its plan is waiting for approval."

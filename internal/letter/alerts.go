@@ -24,11 +24,15 @@ func (c Case) PlanWaiting(id engine.CaseID, orders int, by time.Time) channel.Le
 		fmt.Sprintf("A plan for %s is waiting for approval until %s. After that, it all comes to your desk.", inOrders(orders), Question{Settings: c.Catalog.Settings}.when(by)))
 }
 
-// OrdersHeld says that orders need the owner.
-func (c Case) OrdersHeld(orders int) channel.Letter {
+// OrdersHeld says that orders need the owner, and of how many in the case a write is uncertain.
+func (c Case) OrdersHeld(orders, uncertain int) channel.Letter {
 	verb := map[bool]string{true: "needs", false: "need"}[orders == 1]
 	subject := fmt.Sprintf("%s %s you", inOrders(orders), verb)
-	return c.letter(subject, "Open your desk", "/desk", subject+". Any more from this case will come to your desk without another message.")
+	news := subject + "."
+	if uncertain > 0 {
+		news += fmt.Sprintf(" For %s, it is uncertain whether the change reached the order system.", inOrders(uncertain))
+	}
+	return c.letter(subject, "Open your desk", "/desk", news+" Any more from this case will come to your desk without another message.")
 }
 
 func inOrders(n int) string {

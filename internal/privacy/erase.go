@@ -32,6 +32,9 @@ func (r Registry) Erase(ctx context.Context, by cases.Caller, s Subject) error {
 		if err := p.erase(ctx, q); err != nil {
 			return "", err
 		}
+		if err := q.EraseFromReceipts(ctx, db.EraseFromReceiptsParams{Orders: p.ids, Event: db.EventReceiptErased, Actor: by.Name()}); err != nil {
+			return "", err
+		}
 		if err := q.Audit(ctx, db.AuditParams{Orders: append(p.ids, ""), Event: db.EventErased, Actor: by.Name()}); err != nil {
 			return "", err
 		}

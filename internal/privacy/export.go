@@ -2,6 +2,8 @@ package privacy
 
 import (
 	"context"
+	"maps"
+	"slices"
 	"time"
 
 	"github.com/promisepatch/promisepatch/engine"
@@ -32,6 +34,8 @@ type Order struct {
 	Decisions []string          `json:"decisions,omitempty"`
 	Sent      []Words           `json:"sent,omitempty"`
 	Said      []Words           `json:"said,omitempty"`
+	// InReceipts are their name, notes and messages as each receipt has them, which may be as they once were.
+	InReceipts []string `json:"in_receipts,omitempty"`
 }
 
 // Words are something that was written at a time.
@@ -87,6 +91,15 @@ func (p person) describeOrders(ctx context.Context, q *db.Queries) ([]Order, err
 	}
 	for _, r := range replies {
 		byID[r.OrderID].Said = append(byID[r.OrderID].Said, Words{At: r.At.UTC(), Words: link.Hide(r.Words)})
+	}
+	receipts, err := q.WordsInReceipts(ctx, p.ids)
+	if err != nil {
+		return nil, err
+	}
+	for _, r := range receipts {
+		for _, label := range slices.Sorted(maps.Keys(r.Personal)) {
+			byID[r.OrderID].InReceipts = append(byID[r.OrderID].InReceipts, r.Personal[label].Words)
+		}
 	}
 	asides, err := q.Asides(ctx, p.ids)
 	for _, a := range asides {

@@ -1,5 +1,5 @@
 // Package privacy gathers all that is kept about one customer, to hand it over or to erase it. The
-// audit holds only ids and codes, so neither touches it.
+// audit holds only ids and codes, and a receipt signs only digests of personal words, so both outlive an erasure.
 package privacy
 
 import (

@@ -20,4 +20,7 @@ GRANT SELECT, INSERT, UPDATE, DELETE ON ALL TABLES IN SCHEMA public TO promisepa
 GRANT USAGE ON SEQUENCE numbers TO promisepatch_app;
 REVOKE UPDATE ON edits FROM promisepatch_app;
 REVOKE UPDATE, DELETE ON facts, movements, checklists, audit FROM promisepatch_app;
+REVOKE UPDATE, DELETE ON receipts FROM promisepatch_app;
+REVOKE UPDATE ON receipt_words FROM promisepatch_app;
+REVOKE INSERT, UPDATE, DELETE ON strands FROM promisepatch_app;
 REVOKE ALL ON goose_db_version FROM promisepatch_app;

@@ -58,7 +58,7 @@ type route struct {
 	handle       func(*call) error
 }
 
-// anybody is the right of a route that is itself a way to sign in.
+// anybody is the right of a route that is itself a way to sign in, or gives only what is public.
 const anybody staff.Right = 0
 
 // nothing is the body of a request or an answer that has none.
@@ -89,6 +89,9 @@ func on[In, Out any](pattern string, right staff.Right, id, summary string, hand
 			return c.NoContent(http.StatusNoContent)
 		case workbook:
 			return office.SendWorkbook(c, "kitchen", out)
+		case pemFile:
+			office.SaveAs(c, "promisepatch-key.pem")
+			return c.Blob(http.StatusOK, pemType, out)
 		}
 		return c.JSONPretty(c.status, out, "  ")
 	}}

@@ -24,6 +24,7 @@ import (
 	"github.com/promisepatch/promisepatch/internal/merge"
 	"github.com/promisepatch/promisepatch/internal/problem/httpproblem"
 	"github.com/promisepatch/promisepatch/internal/readiness"
+	"github.com/promisepatch/promisepatch/internal/receipt"
 	"github.com/promisepatch/promisepatch/internal/records"
 	"github.com/promisepatch/promisepatch/internal/staff"
 	"github.com/promisepatch/promisepatch/internal/step"
@@ -70,7 +71,8 @@ var schemaNames = map[reflect.Type]string{
 	reflect.TypeFor[typed.Fact](): "TypedFact", reflect.TypeFor[cases.Swap](): "ChosenSwap", reflect.TypeFor[cases.TaskView](): "LineTask", reflect.TypeFor[cases.ApprovalView](): "GivenApproval",
 	reflect.TypeFor[records.Entry](): "RecordEntry", reflect.TypeFor[records.Edit](): "RecordEdit", reflect.TypeFor[records.History](): "RecordHistory",
 	reflect.TypeFor[readiness.Report](): "Readiness", reflect.TypeFor[merge.Change](): "RecordChange",
-	reflect.TypeFor[cases.OrderView](): "ThreatenedOrder", reflect.TypeFor[db.OrderState](): "StateInCase", reflect.TypeFor[httpproblem.Document](): "Problem",
+	reflect.TypeFor[receipt.Document](): "Receipt",
+	reflect.TypeFor[cases.OrderView]():  "ThreatenedOrder", reflect.TypeFor[db.OrderState](): "StateInCase", reflect.TypeFor[httpproblem.Document](): "Problem",
 }
 
 func newReflector() *openapi31.Reflector {
@@ -85,11 +87,15 @@ func newReflector() *openapi31.Reflector {
 	schemas := r.JSONSchemaReflector()
 	schemas.AddTypeMapping(engine.Quantity{}, "")
 	schemas.AddTypeMapping(json.RawMessage{}, []typed.Fact{})
+	schemas.AddTypeMapping(receipt.Document{}, receipt.Receipt{})
 	schemas.DefaultOptions = append(schemas.DefaultOptions,
 		func(rc *jsonschema.ReflectContext) { rc.EnvelopNullability = true },
 		jsonschema.InterceptDefName(func(t reflect.Type, _ string) string {
 			if name, ok := schemaNames[t]; ok {
 				return name
+			}
+			if t.PkgPath() == reflect.TypeFor[receipt.File]().PkgPath() { // its Order, Line and Fact are not the kitchen's
+				return "Receipt" + strings.TrimPrefix(t.Name(), "Receipt")
 			}
 			return strings.ToUpper(t.Name()[:1]) + strings.TrimSuffix(t.Name()[1:], "View")
 		}),
@@ -131,6 +137,8 @@ func describe(r *openapi31.Reflector, route route) error {
 		op.AddRespStructure(nil, openapi.WithHTTPStatus(http.StatusNoContent))
 	case reflect.TypeFor[workbook]():
 		op.AddRespStructure(nil, openapi.WithContentType(office.WorkbookType))
+	case reflect.TypeFor[pemFile]():
+		op.AddRespStructure(nil, openapi.WithContentType(pemType))
 	default:
 		op.AddRespStructure(reflect.New(route.out).Interface())
 	}

@@ -30,6 +30,9 @@ var routes = []route{
 	on("POST /cases/{case}/confirm", staff.Work, "confirm", "Spend the plan's approval, and set it going.", (*call).confirm),
 	on("POST /cases/{case}/withdraw", staff.Work, "withdraw", "Stop what has not happened. It reverses nothing.", (*call).withdraw),
 
+	on("GET /cases/{case}/receipts?page&order", staff.Look, "showReceipts", "A signed file of the receipts and the audit of up to 1,000 of a case's orders, or of one.", (*call).receipts),
+	on("GET /receipts/key", anybody, "showReceiptKey", "The public key that verifies receipts, as PEM.", (*call).receiptKey),
+
 	on("GET /cases/{case}/orders/{order}", staff.Look, "showEvidence", "Why an order is in a case, and all that was done about it.", (*call).evidence),
 	on("POST /cases/{case}/orders/{order}/hand-over", staff.Vouch, "handOver", "Have the owner decide a planned or waiting order.", (*call).handOver),
 	on("POST /cases/{case}/orders/{order}/answer", staff.Vouch, "recordAnswer", "Record an answer that a waiting customer gave by phone or in person.", (*call).overhear),

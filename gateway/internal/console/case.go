@@ -52,6 +52,11 @@ type card struct {
 	cases.OrderView
 }
 
+// WroteNothing reports whether checks that failed kept the fix from the order. They come too late for a write that is on its way.
+func (c card) WroteNothing() bool {
+	return !c.Uncertain && !slices.Contains(c.Happened, db.EventLandedLate)
+}
+
 // Asks reports whether the plan on offer has a question for anybody.
 func (p casePage) Asks() bool { return p.Verdicts[engine.Ask] > 0 }
 

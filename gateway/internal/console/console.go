@@ -59,6 +59,8 @@ func Mount(e *echo.Echo, o *office.Office, stopping <-chan struct{}) {
 	act("/cases/:case/approve", (*visit).approve)
 	page("/cases/:case/withdraw", (*visit).withdrawPage)
 	act("/cases/:case/withdraw", (*visit).withdraw)
+	page("/cases/:case/receipts", (*visit).receiptsPage)
+	page("/cases/:case/receipts.json", (*visit).downloadReceipts)
 	page("/cases/:case/orders/:order", (*visit).evidencePage)
 	act("/cases/:case/orders/:order/hand-over", (*visit).handOver)
 	act("/cases/:case/orders/:order/answer", (*visit).overhear)

@@ -29,7 +29,7 @@ var (
 		"hint": withHint, "type": withType, "optional": optional, "options": withOptions, "preset": preset, "secret": secret, "remembered": remembered,
 		"title": titleOf, "headline": headlineOf, "status": statusOf, "outcome": outcomeOf, "change": changeOf,
 		"event": eventOf, "gapLink": gapLink, "nameLink": nameLink, "join": strings.Join, "allergens": words.Allergens, "json": jsonOf, "items": itemsOf, "saysItself": words.SaysItself, "shortestPassword": func() int { return staff.ShortestPassword },
-		"sentence": sentenceOf, "qr": qrCodeOf, "mailing": mailingOf, "tries": triesOf, "finding": findingOf, "whose": whose, "stopped": stoppedIn,
+		"sentence": sentenceOf, "qr": qrCodeOf, "mailing": mailingOf, "tries": triesOf, "finding": findingOf, "whose": whose, "stopped": stoppedIn, "scope": scopeOf,
 		"listNames":     func(all []engine.Name) string { return names.Join(all, "and") },
 		"listAllergens": func(all []engine.Allergen) string { return names.Join(all, "and") },
 	}).Funcs((&frame{}).funcs()).ParseFS(pageFiles, "pages/*.html"))

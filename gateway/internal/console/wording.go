@@ -155,6 +155,7 @@ func headlineOf(c cases.Summary) (headline []label) {
 	add(c.Counts[db.OrderCleared], "cleared", "", quiet)
 	add(c.Counts[db.OrderSuperseded], "in another case", "", quiet)
 	add(c.Counts[db.OrderWithdrawn], "withdrawn", "", quiet)
+	add(c.Uncertain, "of these uncertain", "", owner)
 	add(c.Untouched, "untouched", "", quiet)
 	return headline
 }
@@ -247,7 +248,7 @@ var events = map[db.Event]string{
 	db.EventMoved: "Moved it to another machine", db.EventLandedLate: "Found that the change had landed late", db.EventEscalated: "Held it for the owner",
 	db.EventCleared: "Cleared it", db.EventSuperseded: "Passed it to another case", db.EventChanged: "Changed in the order system",
 	db.EventWithdrawn: "Withdrew the case", db.EventPinned: "Pinned it", db.EventUnpinned: "Unpinned it", db.EventHandedOver: "Handed it to the owner",
-	db.EventStalled: "Began to wait for the order system", db.EventTillChanged: "Changed it in the till",
+	db.EventReceiptErased: "Erased the personal words of its receipt", db.EventStalled: "Began to wait for the order system", db.EventTillChanged: "Changed it in the till",
 	db.EventEdited: "Edited it in the order book", db.EventDecided: "Made the owner's decision", db.EventKept: "Kept the swap, with nothing to write", db.EventRetimed: "Changed its start", db.EventResolved: "Released its hold",
 }
 

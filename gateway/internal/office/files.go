@@ -14,8 +14,13 @@ const WorkbookType = "application/vnd.openxmlformats-officedocument.spreadsheetm
 
 // SendWorkbook answers with a workbook, for a browser to save under a name.
 func SendWorkbook(c echo.Context, name string, workbook []byte) error {
-	c.Response().Header().Set(echo.HeaderContentDisposition, mime.FormatMediaType("attachment", map[string]string{"filename": name + ".xlsx"}))
+	SaveAs(c, name+".xlsx")
 	return c.Blob(http.StatusOK, WorkbookType, workbook)
+}
+
+// SaveAs has a browser save the answer as a file.
+func SaveAs(c echo.Context, filename string) {
+	c.Response().Header().Set(echo.HeaderContentDisposition, mime.FormatMediaType("attachment", map[string]string{"filename": filename}))
 }
 
 // IsUpload reports whether a request is one of those that may be large. Each is read only once its sender is known.

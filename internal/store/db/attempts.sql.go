@@ -50,7 +50,7 @@ func (q *Queries) AddReply(ctx context.Context, arg AddReplyParams) error {
 }
 
 const agreements = `-- name: Agreements :many
-SELECT attempt_id, case_id, order_id, plan_id, batch, proposal, recipient, mailing, state, ending, asked, prompt_due, remind_at, notice_by, wish, second_word, etag, checked_at, writes, abandoned, terms, opened_at, turn, stalled_at, sent_at FROM attempts WHERE order_id = ANY ($1::text[]) AND terms <> '' AND state = 'recovered' ORDER BY opened_at
+SELECT attempt_id, case_id, order_id, plan_id, batch, proposal, recipient, mailing, state, ending, asked, prompt_due, remind_at, notice_by, wish, second_word, etag, checked_at, writes, abandoned, terms, opened_at, turn, stalled_at, sent_at, passing FROM attempts WHERE order_id = ANY ($1::text[]) AND terms <> '' AND state = 'recovered' ORDER BY opened_at
 `
 
 func (q *Queries) Agreements(ctx context.Context, orders []string) ([]Attempt, error) {
@@ -88,6 +88,7 @@ func (q *Queries) Agreements(ctx context.Context, orders []string) ([]Attempt, e
 			&i.Turn,
 			&i.StalledAt,
 			&i.SentAt,
+			&i.Passing,
 		); err != nil {
 			return nil, err
 		}
@@ -100,7 +101,7 @@ func (q *Queries) Agreements(ctx context.Context, orders []string) ([]Attempt, e
 }
 
 const attempt = `-- name: Attempt :one
-SELECT attempt_id, case_id, order_id, plan_id, batch, proposal, recipient, mailing, state, ending, asked, prompt_due, remind_at, notice_by, wish, second_word, etag, checked_at, writes, abandoned, terms, opened_at, turn, stalled_at, sent_at FROM attempts WHERE attempt_id = $1
+SELECT attempt_id, case_id, order_id, plan_id, batch, proposal, recipient, mailing, state, ending, asked, prompt_due, remind_at, notice_by, wish, second_word, etag, checked_at, writes, abandoned, terms, opened_at, turn, stalled_at, sent_at, passing FROM attempts WHERE attempt_id = $1
 `
 
 func (q *Queries) Attempt(ctx context.Context, attemptID AttemptID) (Attempt, error) {
@@ -132,12 +133,13 @@ func (q *Queries) Attempt(ctx context.Context, attemptID AttemptID) (Attempt, er
 		&i.Turn,
 		&i.StalledAt,
 		&i.SentAt,
+		&i.Passing,
 	)
 	return i, err
 }
 
 const attemptsOn = `-- name: AttemptsOn :many
-SELECT attempt_id, case_id, order_id, plan_id, batch, proposal, recipient, mailing, state, ending, asked, prompt_due, remind_at, notice_by, wish, second_word, etag, checked_at, writes, abandoned, terms, opened_at, turn, stalled_at, sent_at FROM attempts WHERE order_id = $1 ORDER BY opened_at, attempt_id
+SELECT attempt_id, case_id, order_id, plan_id, batch, proposal, recipient, mailing, state, ending, asked, prompt_due, remind_at, notice_by, wish, second_word, etag, checked_at, writes, abandoned, terms, opened_at, turn, stalled_at, sent_at, passing FROM attempts WHERE order_id = $1 ORDER BY opened_at, attempt_id
 `
 
 func (q *Queries) AttemptsOn(ctx context.Context, orderID engine.OrderID) ([]Attempt, error) {
@@ -175,6 +177,7 @@ func (q *Queries) AttemptsOn(ctx context.Context, orderID engine.OrderID) ([]Att
 			&i.Turn,
 			&i.StalledAt,
 			&i.SentAt,
+			&i.Passing,
 		); err != nil {
 			return nil, err
 		}
@@ -533,7 +536,7 @@ func (q *Queries) Replies(ctx context.Context, attemptID AttemptID) ([]Reply, er
 const saveAttempt = `-- name: SaveAttempt :exec
 UPDATE attempts SET state = $2, ending = $3, asked = $4, prompt_due = $5, notice_by = $6, second_word = $7, etag = $8,
     checked_at = $9, writes = $10, abandoned = $11, terms = $12, recipient = $13, mailing = $14, remind_at = $15, wish = $16,
-    stalled_at = $17, sent_at = $18
+    stalled_at = $17, sent_at = $18, passing = $19
 WHERE attempt_id = $1
 `
 
@@ -556,6 +559,7 @@ type SaveAttemptParams struct {
 	Wish       Wish
 	StalledAt  *time.Time
 	SentAt     *time.Time
+	Passing    *Passing
 }
 
 func (q *Queries) SaveAttempt(ctx context.Context, arg SaveAttemptParams) error {
@@ -578,12 +582,13 @@ func (q *Queries) SaveAttempt(ctx context.Context, arg SaveAttemptParams) error 
 		arg.Wish,
 		arg.StalledAt,
 		arg.SentAt,
+		arg.Passing,
 	)
 	return err
 }
 
 const stalledAttempts = `-- name: StalledAttempts :many
-SELECT attempt_id, case_id, order_id, plan_id, batch, proposal, recipient, mailing, state, ending, asked, prompt_due, remind_at, notice_by, wish, second_word, etag, checked_at, writes, abandoned, terms, opened_at, turn, stalled_at, sent_at FROM attempts WHERE state IN ('open', 'writing') AND stalled_at IS NOT NULL AND NOT abandoned
+SELECT attempt_id, case_id, order_id, plan_id, batch, proposal, recipient, mailing, state, ending, asked, prompt_due, remind_at, notice_by, wish, second_word, etag, checked_at, writes, abandoned, terms, opened_at, turn, stalled_at, sent_at, passing FROM attempts WHERE state IN ('open', 'writing') AND stalled_at IS NOT NULL AND NOT abandoned
 `
 
 func (q *Queries) StalledAttempts(ctx context.Context) ([]Attempt, error) {
@@ -621,6 +626,7 @@ func (q *Queries) StalledAttempts(ctx context.Context) ([]Attempt, error) {
 			&i.Turn,
 			&i.StalledAt,
 			&i.SentAt,
+			&i.Passing,
 		); err != nil {
 			return nil, err
 		}
@@ -633,7 +639,7 @@ func (q *Queries) StalledAttempts(ctx context.Context) ([]Attempt, error) {
 }
 
 const takeTurnOnAttempt = `-- name: TakeTurnOnAttempt :one
-UPDATE attempts SET turn = turn + 1 WHERE attempt_id = $1 RETURNING attempt_id, case_id, order_id, plan_id, batch, proposal, recipient, mailing, state, ending, asked, prompt_due, remind_at, notice_by, wish, second_word, etag, checked_at, writes, abandoned, terms, opened_at, turn, stalled_at, sent_at
+UPDATE attempts SET turn = turn + 1 WHERE attempt_id = $1 RETURNING attempt_id, case_id, order_id, plan_id, batch, proposal, recipient, mailing, state, ending, asked, prompt_due, remind_at, notice_by, wish, second_word, etag, checked_at, writes, abandoned, terms, opened_at, turn, stalled_at, sent_at, passing
 `
 
 func (q *Queries) TakeTurnOnAttempt(ctx context.Context, attemptID AttemptID) (Attempt, error) {
@@ -665,6 +671,7 @@ func (q *Queries) TakeTurnOnAttempt(ctx context.Context, attemptID AttemptID) (A
 		&i.Turn,
 		&i.StalledAt,
 		&i.SentAt,
+		&i.Passing,
 	)
 	return i, err
 }
@@ -702,7 +709,7 @@ func (q *Queries) UnansweredAmong(ctx context.Context, caseID engine.CaseID, ord
 }
 
 const unfinishedAttempts = `-- name: UnfinishedAttempts :many
-SELECT attempt_id, case_id, order_id, plan_id, batch, proposal, recipient, mailing, state, ending, asked, prompt_due, remind_at, notice_by, wish, second_word, etag, checked_at, writes, abandoned, terms, opened_at, turn, stalled_at, sent_at FROM attempts WHERE case_id = $1 AND batch = $2 AND (state IN ('open', 'writing') OR notice_by IS NOT NULL)
+SELECT attempt_id, case_id, order_id, plan_id, batch, proposal, recipient, mailing, state, ending, asked, prompt_due, remind_at, notice_by, wish, second_word, etag, checked_at, writes, abandoned, terms, opened_at, turn, stalled_at, sent_at, passing FROM attempts WHERE case_id = $1 AND batch = $2 AND (state IN ('open', 'writing') OR notice_by IS NOT NULL)
 ORDER BY order_id, attempt_id
 `
 
@@ -741,6 +748,7 @@ func (q *Queries) UnfinishedAttempts(ctx context.Context, caseID engine.CaseID, 
 			&i.Turn,
 			&i.StalledAt,
 			&i.SentAt,
+			&i.Passing,
 		); err != nil {
 			return nil, err
 		}

@@ -57,7 +57,7 @@ func (q *Queries) Audit(ctx context.Context, arg AuditParams) error {
 }
 
 const caseEvents = `-- name: CaseEvents :many
-SELECT entry_no, at, case_id, order_id, event, actor, detail FROM audit WHERE case_id = $1 AND event = ANY ($2::text[]) AND order_id = ANY ($3::text[]) ORDER BY entry_no
+SELECT entry_no, at, case_id, order_id, event, actor, detail, position, digest FROM audit WHERE case_id = $1 AND event = ANY ($2::text[]) AND order_id = ANY ($3::text[]) ORDER BY entry_no
 `
 
 type CaseEventsParams struct {
@@ -83,6 +83,8 @@ func (q *Queries) CaseEvents(ctx context.Context, arg CaseEventsParams) ([]Audit
 			&i.Event,
 			&i.Actor,
 			&i.Detail,
+			&i.Position,
+			&i.Digest,
 		); err != nil {
 			return nil, err
 		}
@@ -138,7 +140,7 @@ func (q *Queries) LastSeenUnstarted(ctx context.Context, orderID engine.OrderID)
 }
 
 const orderHistory = `-- name: OrderHistory :many
-SELECT entry_no, at, case_id, order_id, event, actor, detail FROM audit WHERE order_id = $1 ORDER BY entry_no
+SELECT entry_no, at, case_id, order_id, event, actor, detail, position, digest FROM audit WHERE order_id = $1 ORDER BY entry_no
 `
 
 func (q *Queries) OrderHistory(ctx context.Context, orderID engine.OrderID) ([]Audit, error) {
@@ -158,6 +160,8 @@ func (q *Queries) OrderHistory(ctx context.Context, orderID engine.OrderID) ([]A
 			&i.Event,
 			&i.Actor,
 			&i.Detail,
+			&i.Position,
+			&i.Digest,
 		); err != nil {
 			return nil, err
 		}

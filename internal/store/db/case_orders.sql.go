@@ -529,17 +529,19 @@ func (q *Queries) MarkMakeable(ctx context.Context, caseID engine.CaseID, orders
 }
 
 const ordersInCases = `-- name: OrdersInCases :many
-SELECT order_id, case_id, state, held, escalation, coalesce(proposal ->> 'why', '')::text AS why FROM case_orders
-WHERE in_charge OR state IN ('planned', 'stale') ORDER BY in_charge
+SELECT order_id, case_id, state, held, escalation, coalesce(proposal ->> 'why', '')::text AS why,
+    ((case_id, order_id) IN (SELECT u.case_id, u.order_id FROM uncertain_orders u))::boolean AS is_uncertain
+FROM case_orders WHERE in_charge OR state IN ('planned', 'stale') ORDER BY in_charge
 `
 
 type OrdersInCasesRow struct {
-	OrderID    engine.OrderID
-	CaseID     engine.CaseID
-	State      OrderState
-	Held       bool
-	Escalation Ending
-	Why        string
+	OrderID     engine.OrderID
+	CaseID      engine.CaseID
+	State       OrderState
+	Held        bool
+	Escalation  Ending
+	Why         string
+	IsUncertain bool
 }
 
 func (q *Queries) OrdersInCases(ctx context.Context) ([]OrdersInCasesRow, error) {
@@ -558,6 +560,7 @@ func (q *Queries) OrdersInCases(ctx context.Context) ([]OrdersInCasesRow, error)
 			&i.Held,
 			&i.Escalation,
 			&i.Why,
+			&i.IsUncertain,
 		); err != nil {
 			return nil, err
 		}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/internal/channel"
+	"github.com/promisepatch/promisepatch/internal/receipt"
 	"github.com/promisepatch/promisepatch/internal/step"
 )
 
@@ -73,4 +74,13 @@ type Mailing struct {
 	Message   step.Need        `json:"message,omitempty"`
 	HeldUntil time.Time        `json:"held_until,omitzero"` // by quiet hours
 	Tries     channel.Delivery `json:"tries,omitempty"`
+}
+
+// A Passing is a run of the ten checks that passed, and the order as it found it.
+type Passing struct {
+	Checks   receipt.Checks `json:"checks"`
+	Customer string         `json:"customer,omitempty"`
+	Notes    string         `json:"notes,omitempty"`
+	Due      time.Time      `json:"due,omitzero"`
+	Lines    []engine.Line  `json:"lines"`
 }

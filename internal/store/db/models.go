@@ -12,6 +12,7 @@ import (
 	"github.com/promisepatch/promisepatch/internal/intake"
 	"github.com/promisepatch/promisepatch/internal/merge"
 	"github.com/promisepatch/promisepatch/internal/orders"
+	"github.com/promisepatch/promisepatch/internal/receipt"
 	"github.com/promisepatch/promisepatch/internal/sheets"
 	"github.com/promisepatch/promisepatch/internal/step"
 )
@@ -66,16 +67,19 @@ type Attempt struct {
 	Turn       int64
 	StalledAt  *time.Time
 	SentAt     *time.Time
+	Passing    *Passing
 }
 
 type Audit struct {
-	EntryNo int64
-	At      time.Time
-	CaseID  engine.CaseID
-	OrderID engine.OrderID
-	Event   Event
-	Actor   string
-	Detail  string
+	EntryNo  int64
+	At       time.Time
+	CaseID   engine.CaseID
+	OrderID  engine.OrderID
+	Event    Event
+	Actor    string
+	Detail   string
+	Position int
+	Digest   receipt.Digest
 }
 
 type Baseline struct {
@@ -313,6 +317,20 @@ type Plan struct {
 	Changes   []PlanChange
 }
 
+type Receipt struct {
+	AttemptID AttemptID
+	ReceiptNo int64
+	CaseID    engine.CaseID
+	OrderID   engine.OrderID
+	Document  []byte
+	Seal      receipt.Seal
+}
+
+type ReceiptWord struct {
+	AttemptID AttemptID
+	Personal  receipt.Personal
+}
+
 type Reply struct {
 	ReplyNo   int64
 	AttemptID AttemptID
@@ -349,6 +367,13 @@ type Stock struct {
 	Turn      int64
 }
 
+type Strand struct {
+	CaseID  engine.CaseID
+	OrderID engine.OrderID
+	Entries int
+	Head    receipt.Digest
+}
+
 type Task struct {
 	OrderID  engine.OrderID
 	LineID   engine.LineID
@@ -375,6 +400,11 @@ type Token struct {
 	Worker      string
 	MadeBy      string
 	MadeAt      time.Time
+}
+
+type UncertainOrder struct {
+	CaseID  engine.CaseID
+	OrderID engine.OrderID
 }
 
 type User struct {

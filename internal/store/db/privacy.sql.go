@@ -93,7 +93,8 @@ func (q *Queries) EditsAboutPeople(ctx context.Context) ([]Edit, error) {
 
 const eraseAttempts = `-- name: EraseAttempts :exec
 WITH erased AS (
-    UPDATE attempts SET recipient = '{}', notice_by = NULL, wish = '', proposal = jsonb_set(proposal, '{customer}', to_jsonb($1::text))
+    UPDATE attempts SET recipient = '{}', notice_by = NULL, wish = '', proposal = jsonb_set(proposal, '{customer}', to_jsonb($1::text)),
+        passing = passing - 'customer' - 'notes'
     WHERE order_id = ANY ($2::text[]) RETURNING attempt_id
 ),
 said AS (UPDATE replies SET words = $3 WHERE attempt_id IN (SELECT attempt_id FROM erased) AND NOT decides),

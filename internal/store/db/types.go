@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/receipt"
 	"github.com/promisepatch/promisepatch/internal/step"
 )
 
@@ -93,7 +94,7 @@ const (
 	EndUnauthorized  Ending = "unauthorized"   // check 8 failed
 	EndInvalidAnswer Ending = "invalid_answer" // check 9 or 10 failed
 	EndOrderSystem   Ending = "order_system"   // it refused the write, or could not be read in time
-	EndUncertain     Ending = "uncertain"      // nobody knows yet whether the write landed
+	EndUncertain     Ending = "uncertain"      // nobody can tell whether the write landed
 	EndLandedLate    Ending = "landed_late"    // it did, after we had given up on it
 	EndChanged       Ending = "changed"        // the order is no longer what the swap was agreed on
 	EndReopened      Ending = "reopened"       // it was closed while a case had it, and is open again
@@ -154,8 +155,6 @@ const (
 	EventWriteSent   Event = "write_sent"
 	EventStalled     Event = "stalled"      // it began to wait for the order system
 	EventTillChanged Event = "till_changed" // the detail is the line
-	EventAmended     Event = "amended"
-	EventMoved       Event = "moved"
 	EventLandedLate  Event = "landed_late"
 	EventEscalated   Event = "escalated"
 	EventCleared     Event = "cleared"
@@ -166,9 +165,16 @@ const (
 	EventUnpinned    Event = "unpinned"
 	EventHandedOver  Event = "handed_over"
 	EventDecided     Event = "decided" // by the owner; the detail is her action
-	EventKept        Event = "swap_kept"
 	EventRetimed     Event = "retimed"
 	EventResolved    Event = "resolved"
+)
+
+// The events whose detail is a receipt. Their names are part of its format.
+const (
+	EventAmended       = Event(receipt.Amended)
+	EventMoved         = Event(receipt.Moved)
+	EventKept          = Event(receipt.Kept)
+	EventReceiptErased = Event(receipt.Erased)
 )
 
 // The events of the staff. The detail is the name of the user or the token.

@@ -13,7 +13,7 @@ UPDATE attempts SET turn = turn + 1 WHERE attempt_id = $1 RETURNING *;
 -- name: SaveAttempt :exec
 UPDATE attempts SET state = $2, ending = $3, asked = $4, prompt_due = $5, notice_by = $6, second_word = $7, etag = $8,
     checked_at = $9, writes = $10, abandoned = $11, terms = $12, recipient = $13, mailing = $14, remind_at = $15, wish = $16,
-    stalled_at = $17, sent_at = $18
+    stalled_at = $17, sent_at = $18, passing = $19
 WHERE attempt_id = $1;
 
 -- name: UnfinishedAttempts :many

@@ -96,8 +96,9 @@ ORDER BY escalation <> 'unreachable', coalesce(proposal ->> 'starts', proposal -
 SELECT count(*) FROM case_orders WHERE in_charge AND state = 'escalated';
 
 -- name: OrdersInCases :many
-SELECT order_id, case_id, state, held, escalation, coalesce(proposal ->> 'why', '')::text AS why FROM case_orders
-WHERE in_charge OR state IN ('planned', 'stale') ORDER BY in_charge;
+SELECT order_id, case_id, state, held, escalation, coalesce(proposal ->> 'why', '')::text AS why,
+    ((case_id, order_id) IN (SELECT u.case_id, u.order_id FROM uncertain_orders u))::boolean AS is_uncertain
+FROM case_orders WHERE in_charge OR state IN ('planned', 'stale') ORDER BY in_charge;
 
 -- name: DropWaivers :exec
 -- Of the lines that a case finds short, or on a machine that is out.

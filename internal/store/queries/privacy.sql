@@ -28,7 +28,8 @@ UPDATE case_orders SET proposal = $3 WHERE case_id = $1 AND order_id = $2;
 -- name: EraseAttempts :exec
 -- A literal decision stays, as the proof of consent.
 WITH erased AS (
-    UPDATE attempts SET recipient = '{}', notice_by = NULL, wish = '', proposal = jsonb_set(proposal, '{customer}', to_jsonb(@name::text))
+    UPDATE attempts SET recipient = '{}', notice_by = NULL, wish = '', proposal = jsonb_set(proposal, '{customer}', to_jsonb(@name::text)),
+        passing = passing - 'customer' - 'notes'
     WHERE order_id = ANY (@orders::text[]) RETURNING attempt_id
 ),
 said AS (UPDATE replies SET words = @words WHERE attempt_id IN (SELECT attempt_id FROM erased) AND NOT decides),

@@ -1,0 +1,128 @@
+package console
+
+import (
+	"encoding/json"
+	"fmt"
+	"math"
+	"net/http"
+	"time"
+
+	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/gateway/internal/office"
+	"github.com/promisepatch/promisepatch/internal/cases"
+	"github.com/promisepatch/promisepatch/internal/channel"
+	"github.com/promisepatch/promisepatch/internal/receipt"
+	"github.com/promisepatch/promisepatch/internal/sheets/names"
+)
+
+// downloadReceipts sends one file however large the case, so that nobody is left with a first page.
+func (v *visit) downloadReceipts() error {
+	file, err := v.Receipts(v.Context, cases.Window{Page: 1, Size: math.MaxInt32})
+	if err != nil {
+		return err
+	}
+	name := fmt.Sprintf("receipts-%.8s", file.Case)
+	if file.OnlyOrder != "" {
+		name += "-order-" + string(file.OnlyOrder)
+	}
+	office.SaveAs(v, name+".json")
+	return v.JSONPretty(http.StatusOK, file, "  ")
+}
+
+// A scope is whose receipts are meant: one order's or, with none, the whole case's.
+type scope struct {
+	Case  engine.CaseID
+	Order engine.OrderID
+}
+
+func scopeOf(id engine.CaseID, order engine.OrderID) scope { return scope{id, order} }
+
+type receiptsPage struct {
+	receipt.Report
+	Slips   []slip
+	HasMore bool
+}
+
+// A slip is one receipt, as it is printed.
+type slip struct {
+	receipt.Receipt
+	Signature receipt.Signature
+	personal  receipt.Personal
+}
+
+// receiptsPage verifies what it shows, so that an altered receipt is never printed as a true one.
+func (v *visit) receiptsPage() error {
+	w, err := office.Window(v, rowsAPage)
+	if err != nil {
+		return err
+	}
+	file, err := v.Receipts(v.Context, w)
+	if err != nil {
+		return err
+	}
+	text, err := json.Marshal(file)
+	if err != nil {
+		return err
+	}
+	page := receiptsPage{HasMore: file.Next != nil && len(file.Receipts) > 0 && file.Page*rowsAPage < file.Total}
+	if page.Report, err = receipt.Verify(text, v.Desk.ReceiptKey()); err != nil {
+		return err
+	}
+	for i := 0; len(page.Altered) == 0 && i < len(file.Receipts); i++ {
+		signed := file.Receipts[i]
+		r, err := signed.Receipt.Read()
+		if err != nil {
+			return err
+		}
+		page.Slips = append(page.Slips, slip{r, signed.Signature, signed.Personal})
+	}
+	return v.render("receipts", page)
+}
+
+// Words returns some personal words, unless they have been erased.
+func (s slip) Words(label receipt.Label) string {
+	if kept, isThere := s.personal[label]; isThere || label == "" {
+		return kept.Words
+	}
+	return "[erased]"
+}
+
+// When says a time in full, on the clock that the kitchen had then: paper outlives "today".
+func (s slip) When(at time.Time) string {
+	zone, err := time.LoadLocation(s.Kitchen.Timezone)
+	if err != nil {
+		zone = time.UTC
+	}
+	return at.In(zone).Format("2 Jan 2006, 15:04:05 MST")
+}
+
+// Channel names the way that a message went.
+func (slip) Channel(m receipt.Message) string { return channel.Kind(m.Channel).Title() }
+
+// Allergens says all that a line has.
+func (slip) Allergens(l receipt.Line) string {
+	text := names.Join(l.Allergens, "and")
+	switch {
+	case l.MadeAs == "":
+		return "not known"
+	case len(l.Unrecorded) == 0 && text == "":
+		return "none"
+	case len(l.Unrecorded) == 0:
+		return text
+	case text != "":
+		text += "; "
+	}
+	return text + "not recorded for " + names.Join(l.Unrecorded, "and")
+}
+
+// A side is the order before or after.
+type side struct {
+	Title string
+	receipt.Order
+}
+
+// Sides returns both.
+func (s slip) Sides() []side { return []side{{"Before", s.Before}, {"After", s.After}} }
+
+// IsUndoing reports whether the fix took an earlier swap off the order.
+func (s slip) IsUndoing() bool { return s.Plan.Reason == engine.ReasonAsOrdered }

@@ -1,0 +1,159 @@
+package cases
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strconv"
+
+	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/build"
+	"github.com/promisepatch/promisepatch/internal/kitchen"
+	"github.com/promisepatch/promisepatch/internal/link"
+	"github.com/promisepatch/promisepatch/internal/receipt"
+	"github.com/promisepatch/promisepatch/internal/store/db"
+	"github.com/promisepatch/promisepatch/internal/words"
+)
+
+// A draft is a receipt that is being put together.
+type draft struct {
+	receipt.Receipt
+	personal receipt.Personal
+	book     *engine.Cookbook
+	say      words.Voice
+}
+
+// takeEffect books the fixes' machine time, and gives the order its receipt.
+func (t *attemptTx) takeEffect(ctx context.Context, passing db.Passing) error {
+	catalog, err := kitchen.Catalog(ctx, t.Queries)
+	if err != nil {
+		return err
+	}
+	d := draft{personal: receipt.Personal{}, say: words.Of(catalog)}
+	if d.book, err = engine.NewCookbook(catalog); err != nil {
+		return err
+	}
+	d.Kitchen, d.Checks = receipt.Kitchen{Name: catalog.Settings.Name, Timezone: d.say.Zone.String()}, passing.Checks
+	d.Before = d.describe(t.orderAt(passing))
+	if err := t.reschedule(ctx, d.book, &t.order, t.a.Proposal.Fixes); err != nil {
+		return err
+	}
+	d.After = d.describe(t.order)
+	return t.giveReceipt(ctx, &d)
+}
+
+// orderAt returns the order as the checks found it. Its work is still as it was then, until the fixes are booked.
+func (t *attemptTx) orderAt(p db.Passing) engine.Order {
+	was := engine.Order{
+		ID: t.a.OrderID, Version: t.a.Proposal.Basis.Version, State: engine.Open,
+		Customer: engine.Contact{Name: p.Customer}, Due: p.Due, Notes: p.Notes, Lines: slices.Clone(p.Lines),
+	}
+	for i := range was.Lines {
+		if line := kitchen.Line(&t.order, was.Lines[i].ID); line != nil {
+			was.Lines[i].Task = line.Task
+		}
+	}
+	return was
+}
+
+func (d *draft) describe(o engine.Order) receipt.Order {
+	described := receipt.Order{
+		Version: strconv.FormatInt(o.Version, 10), State: o.State, Due: o.Due.UTC(), Lines: make([]receipt.Line, len(o.Lines)),
+		Customer: d.personal.Keep("customer", o.Customer.Name), Notes: d.personal.Keep("notes", o.Notes),
+	}
+	for i, line := range o.Lines {
+		recipe, _ := d.book.MadeAs(line)
+		task := d.book.Schedule(o, line)
+		allergens, unrecorded := d.book.Allergens(line)
+		described.Lines[i] = receipt.Line{
+			ID: line.ID, Item: line.Item, Quantity: line.Quantity, MadeAs: recipe,
+			Allergens: allergens, Unrecorded: unrecorded, Machine: task.Machine, Start: task.Start.UTC(),
+		}
+	}
+	return described
+}
+
+func (t *attemptTx) giveReceipt(ctx context.Context, d *draft) error {
+	a, p := t.a, t.a.Proposal
+	d.ID, d.Case, d.Order, d.At, d.Build = receipt.ID(a.AttemptID), a.CaseID, a.OrderID, t.now, build.Commit()
+	d.Plan = receipt.Plan{ID: a.PlanID, Verdict: p.Verdict, Reason: p.Reason, Why: p.Why, Threats: d.say.Threats(p.Evidence), Fixes: p.Fixes}
+	switch {
+	case !hasSwap(p):
+		d.Kind = receipt.Moved
+	case a.Writes == 0:
+		d.Kind = receipt.Kept
+	default:
+		d.Kind, d.Write = receipt.Amended, &receipt.Write{Key: writeKey(a), Tries: a.Writes, Late: a.Abandoned}
+	}
+	// The entry comes first, so that the receipt signs an audit which names it.
+	if err := t.audit(ctx, entry{db.Event(d.Kind), byRules, string(d.ID)}); err != nil {
+		return err
+	}
+	for _, add := range []func(context.Context, *draft) error{t.addFacts, t.addApproval, t.addConsent, t.addHeads} {
+		if err := add(ctx, d); err != nil {
+			return err
+		}
+	}
+	signed, err := t.signer.Sign(d.Receipt, d.personal)
+	if err != nil {
+		return err
+	}
+	return t.AddReceipt(ctx, db.AddReceiptParams{
+		AttemptID: a.AttemptID, CaseID: a.CaseID, OrderID: a.OrderID, Document: signed.Receipt, Seal: signed.Seal, Personal: signed.Personal,
+	})
+}
+
+func (t *attemptTx) addFacts(ctx context.Context, d *draft) error {
+	_, standing, err := t.ledger(ctx, t.a.CaseID)
+	d.Facts = make([]receipt.Fact, len(standing))
+	for i, e := range standing {
+		d.Facts[i] = receipt.Fact{Fact: *e.Fact, InWords: d.say.Fact(*e.Fact), By: e.By, At: e.At}
+	}
+	return err
+}
+
+func (t *attemptTx) addApproval(ctx context.Context, d *draft) error {
+	approval, err := t.Approval(ctx, t.a.PlanID)
+	d.Approval = receipt.Approval{By: approval.ApprovedBy, At: approval.ApprovedAt.UTC()}
+	return err
+}
+
+func (t *attemptTx) addConsent(ctx context.Context, d *draft) error {
+	c := &d.Consent
+	if p := t.a.Proposal; p.Verdict == engine.Auto {
+		if c.Basis = receipt.ByPreference; !hasSwap(p) || p.Reason == engine.ReasonAsOrdered {
+			c.Basis = receipt.NotNeeded
+		}
+		return nil
+	}
+	for _, r := range t.replies {
+		if !r.Decides {
+			c.Said = append(c.Said, receipt.Message{At: r.At.UTC(), HeardBy: r.HeardBy, Words: d.personal.Keep("reply", link.Hide(r.Words))})
+			continue
+		}
+		if c.Basis, c.Answer, c.At, c.HeardBy = receipt.Heard, r.Words, r.At.UTC(), r.HeardBy; r.Link != "" {
+			c.Basis = receipt.ByLink
+		}
+	}
+	sent, err := t.Messages(ctx, t.a.AttemptID)
+	for _, m := range sent {
+		c.Sent = append(c.Sent, receipt.Message{At: m.At.UTC(), Channel: string(m.Channel), Words: d.personal.Keep("message", m.Words)})
+	}
+	return err
+}
+
+func (t *attemptTx) addHeads(ctx context.Context, d *draft) error {
+	heads, err := t.heads(ctx, t.a.CaseID, []engine.OrderID{"", t.a.OrderID})
+	d.Audit = receipt.Heads{Case: heads[""], Order: heads[t.a.OrderID]}
+	return err
+}
+
+// pass keeps what a receipt will need of checks that have just passed: by the time that the write is read back, the order has changed.
+func (t *attemptTx) pass(list engine.Checklist) {
+	t.a.Passing = &db.Passing{
+		Checks: receipt.Checks{At: t.now, Checklist: list}, Customer: t.order.Customer.Name, Notes: t.order.Notes, Due: t.order.Due, Lines: t.order.Lines,
+	}
+}
+
+// lastPassing is empty only for a write that was sent before there were receipts.
+func (t *attemptTx) lastPassing() db.Passing { return *cmp.Or(t.a.Passing, new(db.Passing)) }

@@ -1,0 +1,90 @@
+package cases
+
+import (
+	"context"
+	"slices"
+
+	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/problem"
+	"github.com/promisepatch/promisepatch/internal/receipt"
+	"github.com/promisepatch/promisepatch/internal/store/db"
+)
+
+// ReceiptKey returns the key that verifies receipts.
+func (d *Desk) ReceiptKey() receipt.Key { return d.signer.Key() }
+
+// Receipts returns a signed file of a case's receipts and its audit: of one order, or else of a
+// window of its orders. Those with receipts come first, and an order is never split over two pages.
+func (d *Desk) Receipts(ctx context.Context, id engine.CaseID, only engine.OrderID, w Window) (receipt.File, error) {
+	file, err := transact(ctx, d, func(t tx) (f receipt.File, err error) {
+		if _, err := t.CaseByID(ctx, id); err != nil {
+			return f, orNoSuchCase(err, id)
+		}
+		orders, err := t.ordersOnRecord(ctx, id, only)
+		if err != nil {
+			return f, err
+		}
+		size := int(w.Size)
+		f.Cover = receipt.Cover{Case: id, IssuedAt: t.now, OnlyOrder: only, Page: int(w.Page), Pages: max(len(orders)-1, 0)/size + 1}
+		if f.Page > f.Pages {
+			return f, problem.New(problem.NotFound, "no_such_page", "There is no page %d: the last is %d.", f.Page, f.Pages)
+		}
+		if f.Total, err = t.CountReceipts(ctx, id); err != nil {
+			return f, err
+		}
+		orders = orders[(f.Page-1)*size:]
+		orders = orders[:min(size, len(orders))]
+		if err := t.addReceipts(ctx, &f, orders); err != nil {
+			return f, err
+		}
+		err = t.addStrands(ctx, &f, slices.Insert(orders, 0, ""))
+		return f, err
+	})
+	if err != nil {
+		return file, err
+	}
+	return d.signer.Issue(file)
+}
+
+func (t tx) ordersOnRecord(ctx context.Context, id engine.CaseID, only engine.OrderID) ([]engine.OrderID, error) {
+	if only == "" {
+		return t.OrdersOnRecord(ctx, id)
+	}
+	_, err := t.caseOrder(ctx, id, only)
+	return []engine.OrderID{only}, err
+}
+
+func (t tx) addReceipts(ctx context.Context, f *receipt.File, orders []engine.OrderID) error {
+	rows, err := t.Receipts(ctx, f.Case, db.Texts(orders...))
+	for _, r := range rows {
+		f.AddReceipt(receipt.ID(r.AttemptID), r.OrderID, receipt.Signed{Receipt: r.Document, Personal: r.Personal, Seal: r.Seal})
+	}
+	return err
+}
+
+func (t tx) addStrands(ctx context.Context, f *receipt.File, orders []engine.OrderID) error {
+	rows, err := t.StrandEntries(ctx, f.Case, db.Texts(orders...))
+	if err != nil {
+		return err
+	}
+	entries := make(map[engine.OrderID][]receipt.Entry, len(orders))
+	for _, e := range rows {
+		entries[e.OrderID] = append(entries[e.OrderID], receipt.Entry{
+			Number: e.Position, At: receipt.InstantOf(e.At), Event: string(e.Event), By: e.Actor, Detail: e.Detail, Digest: e.Digest,
+		})
+	}
+	heads, err := t.heads(ctx, f.Case, orders)
+	for _, order := range orders {
+		f.AddStrand(receipt.Strand{Order: order, Entries: entries[order]}, heads[order])
+	}
+	return err
+}
+
+func (t tx) heads(ctx context.Context, id engine.CaseID, orders []engine.OrderID) (map[engine.OrderID]receipt.Head, error) {
+	strands, err := t.Strands(ctx, id, db.Texts(orders...))
+	heads := make(map[engine.OrderID]receipt.Head, len(strands))
+	for _, s := range strands {
+		heads[s.OrderID] = receipt.Head{Entries: s.Entries, Digest: s.Head}
+	}
+	return heads, err
+}

@@ -1,0 +1,138 @@
+package receipt
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/promisepatch/promisepatch/engine"
+)
+
+func (v *verifier) checkReceipts(texts [][]byte, list []Listed) {
+	bySignature, byID := make(map[Signature]int, len(list)), make(map[ID]int, len(list))
+	for i, listed := range list {
+		bySignature[listed.Signature], byID[listed.ID] = i, i
+	}
+	var met roll
+	for _, text := range texts {
+		signed := objectOf(text)
+		parts := objectOf(signed["receipt"])
+		// Either will tell which receipt this is, when the other is what was altered.
+		id, _ := exactly[ID](parts["id"])
+		signature, _ := exactly[Signature](signed["signature"])
+		place, isListed := bySignature[signature]
+		if !isListed {
+			place, isListed = byID[id]
+		}
+		if !isListed {
+			v.findStranger(parts)
+			continue
+		}
+		fault := met.tick(place)
+		if fault != "" {
+			v.find(subjectOf(list[place].Order), "receipt", fault)
+		}
+		if fault != repeated {
+			v.checkReceipt(list[place], signed, parts)
+		}
+	}
+	v.Receipts = len(met.seen)
+	for place, listed := range list {
+		if !met.seen[place] {
+			v.find(subjectOf(listed.Order), "receipt", missing)
+		}
+	}
+	v.findUnlisted(byID)
+}
+
+func (v *verifier) findStranger(parts object) {
+	order, _ := exactly[engine.OrderID](parts["order"])
+	switch id, _ := exactly[engine.CaseID](parts["case"]); {
+	case order == "":
+		v.find(theFile, "something that is no receipt", added)
+	case id != v.Case:
+		v.find(subjectOf(order), "a receipt of another case", added)
+	default:
+		v.find(subjectOf(order), "a receipt", added)
+	}
+}
+
+// findUnlisted finds the receipts that the audit knows of and that were gone before the file was made.
+func (v *verifier) findUnlisted(listed map[ID]int) {
+	for _, of := range slices.Sorted(maps.Keys(v.strands)) {
+		for _, e := range v.strands[of] {
+			if _, isListed := listed[ID(e.Detail)]; !isListed && e.Detail != "" && slices.Contains([]Kind{Amended, Moved, Kept}, Kind(e.Event)) {
+				v.find(of, "the receipt for "+entryName(e.Number, e.Event), missing)
+			}
+		}
+	}
+}
+
+func (v *verifier) checkReceipt(listed Listed, signed, parts object) {
+	of, sound := subjectOf(listed.Order), len(v.Altered)
+	if parts == nil {
+		v.find(of, "receipt", signed.faultOf("receipt"))
+		return
+	}
+	signed.take("receipt")
+	isSigned := v.sealed(of, ofReceipt, parts, signed.take("digests"), signed.take("signature"))
+	if key, ok := exactly[Digest](parts["key"]); !isSigned && ok && key != v.key.Fingerprint() {
+		v.find(of, "receipt", otherKey)
+	}
+	// What an altered part says is no measure of anything else.
+	faults := v.Altered[sound:]
+	isSound := func(names ...string) bool {
+		return !slices.ContainsFunc(faults, func(f Finding) bool { return slices.Contains(names, f.Part) })
+	}
+	if isSound("id", "case", "order") {
+		v.checkPlace(listed, parts)
+	}
+	if heads, _ := exactly[Heads](parts["audit"]); isSound("audit") {
+		v.checkHead(subjectOf(""), heads.Case)
+		v.checkHead(of, heads.Order)
+	}
+	if isSound("personal_digests") {
+		digests, _ := exactly[map[string]Digest](parts["personal_digests"])
+		v.checkPersonal(listed, signed, digests)
+	}
+	signed.take("personal")
+	v.compare(of, "", signed, nil)
+}
+
+// checkPlace catches a true receipt that was put in another's row of the database.
+func (v *verifier) checkPlace(listed Listed, parts object) {
+	id, _ := exactly[ID](parts["id"])
+	caseID, _ := exactly[engine.CaseID](parts["case"])
+	order, _ := exactly[engine.OrderID](parts["order"])
+	if id != listed.ID || caseID != v.Case || order != listed.Order {
+		v.find(subjectOf(listed.Order), "receipt", foreign)
+	}
+}
+
+// checkHead catches a strand that was cut short or chained anew in the database, which takes no key.
+func (v *verifier) checkHead(of Subject, head Head) {
+	e, isThere := v.strands[of][head.Entries]
+	if head.Entries == 0 || e.Digest == head.Digest || v.blamesAudit[of] {
+		return
+	}
+	if isThere {
+		v.find(of, "audit", rewritten)
+	} else {
+		v.find(of, entryName(head.Entries, ""), missing)
+	}
+	v.blamesAudit[of] = true
+}
+
+func (v *verifier) checkPersonal(listed Listed, signed object, digests map[string]Digest) {
+	of, words := subjectOf(listed.Order), objectOf(signed["personal"])
+	if words == nil {
+		v.find(of, "personal", signed.faultOf("personal"))
+		return
+	}
+	for _, e := range v.strands[of] {
+		if e.Event == Erased && ID(e.Detail) == listed.ID {
+			v.Erased, digests = append(v.Erased, Erasure{listed.Order, slices.Sorted(maps.Keys(digests)), e.At, e.By}), nil
+			break
+		}
+	}
+	v.compare(of, "personal ", words, digests)
+}
