@@ -136,6 +136,7 @@ func (w *world) history(workflow string) *history.History {
 // audit holds for every story: its workflows replay, and neither their histories nor the log give anything away.
 func (w *world) audit() {
 	w.Helper()
+	w.auditReceipts()
 	var records strings.Builder
 	for _, entry := range w.logs.All() {
 		fmt.Fprintln(&records, entry.Message, entry.ContextMap())

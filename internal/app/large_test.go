@@ -41,6 +41,15 @@ func TestALargeCaseRunsInBatchesAndIsPaged(t *testing.T) {
 	w.answer("B", "YES")
 	w.until("map[escalated:800 recovered:211] [sent B: question]", progress)
 
+	pages := map[string][]int{w.receiptsPath(): {211, 1, 2, 1001}, w.receiptsPath() + "?page=2": {0, 2, 2, 12}, "/cases/" + w.current.id + "/receipts.json": {211, 1, 1, 1012}}
+	for path, wanted := range pages {
+		file, report := w.verify(w.owner, path)
+		assert.Empty(t, report.Altered)
+		assert.Equal(t, wanted, []int{report.Receipts, report.Page, report.Pages, len(file.Audit)}, path)
+		assert.Equal(t, report.Page < report.Pages, report.Next != nil)
+	}
+	assert.Contains(t, w.pageText("/cases/"+w.current.id+"/receipts?page=9"), "This page has 11 of the 211 receipts")
+
 	assert.Len(t, w.shop.amendments(), automatic+1)
 	assert.Less(t, len(w.history("case-"+w.current.id).GetEvents()), 100)
 	assert.Less(t, len(w.history("case-"+w.current.id+"-batch-1").GetEvents()), 5000)

@@ -56,6 +56,13 @@ var steps = []struct {
 		require.Contains(w, w.request(service, http.MethodGet, w.url+"/api/v1/cases/"+w.current.id, "").body, arg[0])
 	}},
 
+	{`(\S+)'s receipts: ?(.*)`, (*world).seeReceipts},
+	{`(\S+) is uncertain`, (*world).seeUncertain},
+	{`(\S+) is certain`, func(w *world, arg []string) { require.False(w, get[cases.Evidence](w, w.inCase(arg[0])).Uncertain) }},
+	{`the evidence on (\S+) comes to say "(.*)"`, func(w *world, arg []string) {
+		w.until("true", func() string { return strconv.FormatBool(strings.Contains(w.pageText(w.inCase(arg[0])), arg[1])) })
+	}},
+
 	{`report the uncovered orders`, func(w *world, _ []string) { w.report(`{"uncovered": true}`) }},
 	{`uncovered: ?(.*)`, func(w *world, arg []string) {
 		var orders []string

@@ -32,3 +32,8 @@ func TestTheQuestionSaysWhoWhichWhatAndByWhenInTheKitchensTime(t *testing.T) {
 	assert.NotContains(t, text, "Loaf")
 	assert.True(t, strings.HasSuffix(text, "\nhttps://shop.example/c/x"))
 }
+
+func TestTheOwnerIsToldOfAnUncertainWriteOnlyIfThereIsOne(t *testing.T) {
+	assert.Contains(t, letter.Case{}.OrdersHeld(3, 1).Text, "3 orders need you. For 1 order, it is uncertain whether")
+	assert.NotContains(t, letter.Case{}.OrdersHeld(3, 0).Text, "uncertain")
+}
