@@ -107,7 +107,7 @@ type Message struct {
 	At      time.Time `json:"at"`
 	Channel string    `json:"channel,omitempty"`
 	HeardBy string    `json:"heard_by,omitempty"`
-	Words   Label     `json:"personal"`
+	Words   Label     `json:"words_label"`
 }
 
 // Checks are the run of the ten checks that allowed the fix.
@@ -127,8 +127,8 @@ type Write struct {
 type Order struct {
 	Version  string            `json:"version"` // a number may not outlive a tool that reads it as a float
 	State    engine.OrderState `json:"state"`
-	Customer Label             `json:"customer,omitempty"`
-	Notes    Label             `json:"notes,omitempty"`
+	Customer Label             `json:"customer_label,omitempty"`
+	Notes    Label             `json:"notes_label,omitempty"`
 	Due      time.Time         `json:"due,omitzero"`
 	Lines    []Line            `json:"lines"`
 }
