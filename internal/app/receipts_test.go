@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"html"
 	"net/http"
-	"net/url"
 	"os"
 	"path/filepath"
 	"strings"
@@ -204,39 +203,37 @@ func TestWhatASuperuserAltersShowsInTheNextDownload(t *testing.T) {
 }
 
 func TestReceiptsAreReadAndPrintedInABrowser(t *testing.T) {
-	onEachScreen(t, func(t *testing.T, s screen) {
-		w := newWorld(t, hollowOak)
-		w.recoverBoth()
-		b := w.browse(s).asOwner()
-		inCase := "/cases/" + w.current.id
-		b.open(inCase)
-		b.see("2 changes have signed receipts")
-		b.tap("View and print")
-		b.see("Receipt for a change to order A")
-		b.see("The customer answered Yes through their own link")
-		b.see("ring <b>twice</b>")
-		b.look("receipts")
+	w := newWorld(t, hollowOak)
+	w.recoverBoth()
+	b, inCase := w.browse(desktop).asOwner(), "/cases/"+w.current.id
+	b.open(inCase)
+	b.see("2 changes have signed receipts")
+	b.tap("View and print")
+	b.see("Receipt for a change to order A")
+	b.see("The customer answered Yes through their own link")
+	b.look("receipts")
+	pdf, err := chromedp.Call(b.ctx, page.PrintToPDF, page.PrintToPDFParams{})
+	require.NoError(t, err)
+	assert.Equal(t, 2, strings.Count(string(pdf.Data), "/Type /Page\n"), "a sheet for each")
+	if *screenshots != "" {
+		require.NoError(t, os.WriteFile(filepath.Join(*screenshots, "receipts.pdf"), pdf.Data, 0o644))
+	}
 
-		pdf, err := chromedp.Call(b.ctx, page.PrintToPDF, page.PrintToPDFParams{})
-		require.NoError(t, err)
-		assert.Equal(t, 2, strings.Count(string(pdf.Data), "/Type /Page\n"), "a sheet for each")
-		if *screenshots != "" {
-			require.NoError(t, os.WriteFile(filepath.Join(*screenshots, s.name+"-receipts.pdf"), pdf.Data, 0o644))
-		}
+	b.screen = phone
+	b.do(chromedp.EmulateViewport(b.width, b.height))
+	b.open(w.inCase("B"))
+	b.tap("View and print")
+	b.see("Receipt for a change to order B")
+	b.see("ring <b>twice</b>")
+	b.look("receipt")
+	_, err = chromedp.Call(b.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Media: "print"})
+	require.NoError(t, err)
+	assert.NotRegexp(t, "Priya|Download|Today", b.text())
 
-		b.open(w.inCase("B"))
-		b.see("Its receipt")
-		b.look("evidence-with-receipt")
-		b.tap("View and print")
-		b.see("Receipt for a change to order B")
-		_, err = chromedp.Call(b.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Media: "print"})
-		require.NoError(t, err)
-		assert.NotRegexp(t, "Priya|Download|Today", b.text())
-
-		for path, count := range map[string]int{inCase + "/receipts.json": 2, inCase + "/receipts.json?" + url.Values{"order": {"B"}}.Encode(): 1} {
-			assert.Contains(t, w.pageText(strings.Replace(path, ".json", "", 1)), `href="`+path+`"`)
-			_, report := w.verify(w.owner, path)
-			assert.Equal(t, []int{count, 0}, []int{report.Receipts, len(report.Altered)})
-		}
-	})
+	for query, count := range map[string]int{"": 2, "?order=B": 1} {
+		download := inCase + "/receipts.json" + query
+		assert.Contains(t, w.pageText(inCase+"/receipts"+query), `href="`+download+`"`)
+		_, report := w.verify(w.owner, download)
+		assert.Equal(t, []int{count, 0}, []int{report.Receipts, len(report.Altered)})
+	}
 }

@@ -93,7 +93,7 @@ func (s slip) When(at time.Time) string {
 	if err != nil {
 		zone = time.UTC
 	}
-	return at.In(zone).Format("2 Jan 2006, 15:04:05 MST")
+	return at.In(zone).Format("2 Jan 2006, 15:04 MST")
 }
 
 // Channel names the way that a message went.
