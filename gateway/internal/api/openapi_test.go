@@ -24,6 +24,7 @@ import (
 	"github.com/promisepatch/promisepatch/internal/merge"
 	"github.com/promisepatch/promisepatch/internal/problem/httpproblem"
 	"github.com/promisepatch/promisepatch/internal/readiness"
+	"github.com/promisepatch/promisepatch/internal/receipt"
 	"github.com/promisepatch/promisepatch/internal/records"
 	"github.com/promisepatch/promisepatch/internal/staff"
 	"github.com/promisepatch/promisepatch/internal/step"
@@ -85,11 +86,15 @@ func newReflector() *openapi31.Reflector {
 	schemas := r.JSONSchemaReflector()
 	schemas.AddTypeMapping(engine.Quantity{}, "")
 	schemas.AddTypeMapping(json.RawMessage{}, []typed.Fact{})
+	schemas.AddTypeMapping(receipt.Document{}, receipt.Receipt{})
 	schemas.DefaultOptions = append(schemas.DefaultOptions,
 		func(rc *jsonschema.ReflectContext) { rc.EnvelopNullability = true },
 		jsonschema.InterceptDefName(func(t reflect.Type, _ string) string {
 			if name, ok := schemaNames[t]; ok {
 				return name
+			}
+			if t.PkgPath() == reflect.TypeFor[receipt.File]().PkgPath() { // its Order, Line and Fact are not the kitchen's
+				return "Receipt" + strings.TrimPrefix(t.Name(), "Receipt")
 			}
 			return strings.ToUpper(t.Name()[:1]) + strings.TrimSuffix(t.Name()[1:], "View")
 		}),
@@ -131,6 +136,8 @@ func describe(r *openapi31.Reflector, route route) error {
 		op.AddRespStructure(nil, openapi.WithHTTPStatus(http.StatusNoContent))
 	case reflect.TypeFor[workbook]():
 		op.AddRespStructure(nil, openapi.WithContentType(office.WorkbookType))
+	case reflect.TypeFor[pemFile]():
+		op.AddRespStructure(nil, openapi.WithContentType(pemType))
 	default:
 		op.AddRespStructure(reflect.New(route.out).Interface())
 	}
