@@ -64,6 +64,13 @@ linters:
             - { pkg: github.com/jackc, desc: *pure }
             - { pkg: go.temporal.io, desc: *pure }
             - { pkg: go.uber.org/zap, desc: *pure }
+        gate:
+          files: ["${config-path}/internal/gate/**", "!$test"]
+          deny:
+            - { pkg: github.com/promisepatch/promisepatch/internal/store, desc: &judging "the gate only judges, so a replay can have no effect" }
+            - { pkg: github.com/jackc, desc: *judging }
+            - { pkg: net, desc: *judging }
+            - { pkg: os, desc: *judging }
         workflows:
           files: ["${config-path}/workflows/**", "!$test"]
           deny:

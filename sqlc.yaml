@@ -68,6 +68,8 @@ sql:
           - { column: "cases.choices", go_type: { import: github.com/promisepatch/promisepatch/internal/intake, type: Choice, slice: true } }
           - { column: "cases.only_orders", go_type: { import: *engine, type: OrderID, slice: true } }
           - { column: "cases.handed_over", go_type: { import: *engine, type: OrderID, slice: true } }
+          - { column: "grounds.rules", go_type: { import: *engine, type: Digest } }
+          - { column: "grounds.grounds", go_type: { import: github.com/promisepatch/promisepatch/internal/gate, type: Grounds, pointer: true } }
           - { column: "waivers.waiver", go_type: { import: *engine, type: Waiver } }
           - { column: "books_before.books", go_type: { type: Books } }
           - { column: "plans.outline", go_type: { type: Outline } }

@@ -156,3 +156,33 @@ func (w wishes) mentioned(v *variant) *good {
 	}
 	return nil
 }
+
+// A Permission is the verdict that one authored swap would get, given stock and time enough.
+type Permission struct {
+	Swap    Swap
+	Makes   Name
+	Verdict Verdict
+}
+
+// Permissions rules on each swap that a plan could offer for a line, in the table's order. The
+// preferences are those that hold for its order, which has no notes.
+func (b *Cookbook) Permissions(line Line, preferences []Preference, s Settings) []Permission {
+	g := b.madeAs(line)
+	if g == nil || g.unknown {
+		return nil
+	}
+	w := wishes{book: b, isClear: true, preferences: preferences, notesOnDiet: func() bool { return false }}
+	_, isBarred := w.forbidAll(s)
+	var all []Permission
+	for _, v := range b.variantsOf(g) {
+		if v.swap.OneOff {
+			continue
+		}
+		p := Permission{v.swap, v.recipe.name, Owner}
+		if !isBarred && w.exclude(v.incoming) == "" {
+			p.Verdict = w.permit(v).verdict()
+		}
+		all = append(all, p)
+	}
+	return all
+}

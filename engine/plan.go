@@ -54,6 +54,8 @@ type Request struct {
 	Only []OrderID
 	// ForOwner lists orders that staff want the owner to decide, whatever could be done for them.
 	ForOwner []OrderID
+	// Excerpt, if it is not 0, asks for [Plan.Excerpt] with at most this many orders.
+	Excerpt int
 }
 
 // A Plan is a proposal for every threatened order, in priority order.
@@ -63,6 +65,10 @@ type Plan struct {
 	Untouched int // the open orders that are not in Orders
 	Doubts    []Doubt
 	Advice    Advice // no part of the ID
+	// Excerpt is a kitchen on which this plan can be made again cheaply: the first threatened orders,
+	// then those that start soonest, with the supply that all other orders leave them. The others'
+	// time on machines is not in it.
+	Excerpt Kitchen
 }
 
 // A Proposal is the plan for one order.

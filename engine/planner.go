@@ -17,6 +17,9 @@ func (k Kitchen) Plan(r Request) (Plan, error) {
 	threatened := blame.threatened(r.Only)
 
 	plan := Plan{Orders: make([]Proposal, len(threatened)), Untouched: -len(threatened), Advice: blame.advise(threatened)}
+	if r.Excerpt > 0 {
+		plan.Excerpt = b.excerpt(threatened, r.Excerpt)
+	}
 	p, drafts := planner{b, maps.Clone(blame.touched), r.ForOwner}, make([]*draft, len(threatened))
 	for i, jobs := range threatened {
 		for _, j := range jobs {

@@ -39,6 +39,11 @@ func (c *importCommand) Run(ctx context.Context, term terminal) error {
 				consent.Clashes[t.Topic] = merge.Side(ask("\nWhere both have changed in %s, which is right? Type kitchen or file: ", t.Topic.Title()))
 			}
 		}
+		if i.Preview.IsBlocked() {
+			if consent.Overrule = ask("\nIt is blocked. If you mean those changes, type overrule, which is recorded in your name: ") == "overrule"; !consent.Overrule {
+				return errors.New("it is blocked, so nothing is imported")
+			}
+		}
 		if !intake.PlainYes(ask("\nImport it? Type yes: ")) {
 			return errors.New("that was not a yes, so nothing is imported")
 		}
@@ -74,13 +79,9 @@ func (i previewed) refusal() error {
 
 // withPreview uploads files, prints what they would change, and calls fn. Unless fn switches them on, they are given up.
 func withPreview(ctx context.Context, term terminal, who signInFlags, paths []string, fn func(*bufio.Reader, apiclient.Client, previewed) error) error {
-	files, err := sheets.Open(paths...)
+	upload, err := uploadOf(paths)
 	if err != nil {
 		return err
-	}
-	var upload imports.Upload
-	for _, f := range files {
-		upload.Files = append(upload.Files, imports.UploadedFile(f))
 	}
 	return who.signedIn(ctx, term, func(typed *bufio.Reader, client apiclient.Client) error {
 		i, err := apiclient.Post[previewed](ctx, client.Patient(), "/imports", upload)
@@ -98,6 +99,14 @@ func withPreview(ctx context.Context, term terminal, who signInFlags, paths []st
 		printPreview(term, i.Preview)
 		return fn(typed, client, i)
 	})
+}
+
+func uploadOf(paths []string) (upload imports.Upload, err error) {
+	files, err := sheets.Open(paths...)
+	for _, f := range files {
+		upload.Files = append(upload.Files, imports.UploadedFile(f))
+	}
+	return upload, err
 }
 
 func awaitImport(ctx context.Context, term terminal, client apiclient.Client, i previewed) (_ previewed, err error) {
@@ -139,6 +148,7 @@ func printPreview(term terminal, p *imports.Preview) {
 		fmt.Fprintln(term.out, "Nothing would change.")
 	}
 	printReadiness(term.out, *p.Readiness)
+	printGate(term.out, *p.Gate)
 }
 
 func printDifferences(out io.Writer, what string, d imports.Differences, say func(merge.Change) string) {
@@ -152,9 +162,7 @@ func printDifferences(out io.Writer, what string, d imports.Differences, say fun
 	for _, c := range d.First {
 		fmt.Fprintln(out, "   ", printable(say(c)))
 	}
-	if more := d.Count - len(d.First); more > 0 {
-		fmt.Fprintf(out, "    and %d more\n", more)
-	}
+	printMore(out, "    ", d.Count-len(d.First))
 }
 
 type exportCommand struct {

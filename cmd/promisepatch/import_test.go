@@ -57,4 +57,18 @@ func TestAnEmptyKitchenIsFilledCheckedAndExportedFromATerminal(t *testing.T) {
 	require.NoError(t, err)
 	assert.Contains(t, out, "1 added\n    Tomas (never)\n  4 removed")
 	assert.NotContains(t, api("/changes", ""), "Tomas (never)")
+
+	swaps := func(rows string) string {
+		return file(t, t.TempDir(), "swaps.csv", "recipe,instead_of,use,visible\n"+rows)
+	}
+	hidden := swaps("*,raspberries,blueberries,no")
+	for path, code := range map[string]int{hollowOak: 0, swaps("*,raspberries,blueberries,yes"): 3, hidden: 4, swaps("*,figs,plums,no"): 1} {
+		out, err = signedIn("", "gate", path)
+		assert.Equal(t, code, exitCode(err), out)
+	}
+	out, err = signedIn("yes\n", "import", hidden)
+	require.ErrorContains(t, err, "it is blocked")
+	assert.Contains(t, out, "BLOCK blueberries for raspberries in every recipe: new swap, not visible")
+	_, err = signedIn("overrule\nyes\n", "import", hidden)
+	require.NoError(t, err)
 }

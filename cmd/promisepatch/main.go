@@ -20,6 +20,7 @@ type commands struct {
 
 	Check  checkCommand  `cmd:"" help:"Say what is wrong with a kitchen's files and how ready the kitchen is. Changes nothing."`
 	Import importCommand `cmd:"" help:"Show what files would change in the running kitchen, and bring them in on a yes."`
+	Gate   gateCommand   `cmd:"" help:"Replay past cases against new files, and end in ALLOW (exit 0), WARN (3) or BLOCK (4). Changes nothing."`
 	Export exportCommand `cmd:"" help:"Write the running kitchen to a workbook."`
 
 	Doctor        doctorCommand        `cmd:"" help:"Say what is wrong with the bot, the mail server, the public address or the order system."`
@@ -39,7 +40,7 @@ func main() {
 	context.AfterFunc(ctx, stop) // so that a second Ctrl-C ends it at once
 	if err := run(ctx, os.Args[1:], terminal{os.Stdin, os.Stdout, os.Stderr}); err != nil {
 		fmt.Fprintln(os.Stderr, "promisepatch:", err)
-		os.Exit(1)
+		os.Exit(exitCode(err))
 	}
 }
 

@@ -35,20 +35,23 @@ func (w *world) json(value any) string {
 	return string(text)
 }
 
-// upload takes the name and the text of each file.
-func (w *world) upload(files ...string) imports.Import {
-	w.Helper()
-	var u imports.Upload
+// uploadOf takes the name and the text of each file.
+func uploadOf(files ...string) (u imports.Upload) {
 	for i := 0; i < len(files); i += 2 {
 		u.Files = append(u.Files, imports.UploadedFile{Name: files[i], Data: []byte(files[i+1])})
 	}
-	return decode[imports.Import](w, w.post(w.owner, "/imports", w.json(u)))
+	return u
+}
+
+func (w *world) upload(files ...string) imports.Import {
+	w.Helper()
+	return decode[imports.Import](w, w.post(w.owner, "/imports", w.json(uploadOf(files...))))
 }
 
 func (w *world) switchOn(i imports.Import, clashes map[merge.Topic]merge.Side) response {
 	w.Helper()
 	require.Equal(w, step.ImportPreviewed, i.State, i.Preview.Problems)
-	return w.post(w.owner, "/imports/"+string(i.ID)+"/switch-on", w.json(imports.Consent{Seen: i.Preview.Seen, Clashes: clashes}))
+	return w.post(w.owner, "/imports/"+string(i.ID)+"/switch-on", w.json(imports.Consent{Seen: i.Preview.Seen, Clashes: clashes, Overrule: i.Preview.IsBlocked()}))
 }
 
 func (w *world) bringIn(i imports.Import) {

@@ -41,6 +41,7 @@ var apiRoutes = map[string]string{
 	"DELETE /records/{kind}/{key}": people, "POST /stock/counts": people, "GET /changes": people, "GET /readiness": people,
 
 	"POST /imports": owners, "GET /imports/{import}": owners, "POST /imports/{import}/switch-on": owners, "DELETE /imports/{import}": owners, "GET /export": owners,
+	"POST /gate": owners,
 
 	"POST /cases/{case}/orders/{order}/try": owners, "POST /cases/{case}/orders/{order}/resolve": owners, "GET /people": owners,
 	"POST /escalations/release": owners,

@@ -1,6 +1,7 @@
 package cases
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -19,7 +20,8 @@ type Evidence struct {
 	OrderView
 	Contact  *Contact      `json:"contact,omitempty"`
 	Ledger   []Entry       `json:"ledger"`
-	Approval *ApprovalView `json:"approval"` // of the plan that took the order in hand
+	Approval *ApprovalView `json:"approval"`        // of the plan that took the order in hand
+	Rules    engine.Digest `json:"rules,omitempty"` // the hash of those that made that plan, or else the latest
 	Attempts []AttemptView `json:"attempts"`
 	History  []HistoryView `json:"history"`
 	Workflow string        `json:"workflow"` // its id in Temporal
@@ -88,6 +90,9 @@ func (d *Desk) Evidence(ctx context.Context, by staff.Actor, id engine.CaseID, o
 			return e, err
 		}
 		if e.Approval, err = t.firstApproval(ctx, id, orderID); err != nil {
+			return e, err
+		}
+		if e.Rules, err = t.rulesOf(ctx, id, cmp.Or(e.Approval, &ApprovalView{}).Plan); err != nil {
 			return e, err
 		}
 		e.Attempts, err = t.attemptViews(ctx, id, orderID)

@@ -56,7 +56,7 @@ func (t tx) request(c db.Case, only []engine.OrderID) engine.Request {
 }
 
 func (t *caseTx) planAll(ctx context.Context, k engine.Kitchen) (engine.Plan, error) {
-	plan, err := k.Plan(t.request(t.c, t.c.OnlyOrders))
+	plan, err := t.planAndKeepGrounds(ctx, k, t.c.OnlyOrders)
 	if err != nil {
 		return plan, err
 	}
@@ -106,7 +106,7 @@ func (t *caseTx) planAgain(ctx context.Context, k engine.Kitchen) (engine.Plan, 
 	for i, row := range rows {
 		orders[i] = row.OrderID
 	}
-	plan, err := k.Plan(t.request(t.c, orders))
+	plan, err := t.planAndKeepGrounds(ctx, k, orders)
 	if err != nil {
 		return plan, err
 	}

@@ -37,7 +37,8 @@ type View struct {
 	Choices    []intake.Choice `json:"choices,omitempty"`    // the question's likeliest answers
 	OfferForm  bool            `json:"offer_form,omitempty"` // words are not getting through, so send facts
 	Ledger     []Entry         `json:"ledger"`
-	Plan       *engine.PlanID  `json:"plan"` // the latest
+	Plan       *engine.PlanID  `json:"plan"`            // the latest
+	Rules      engine.Digest   `json:"rules,omitempty"` // the hash of the recipes, swaps and settings that it was last planned with
 	ApprovedBy string          `json:"approved_by,omitempty"`
 	// Changes says how the plan on offer differs from the one that was approved before it, or else from the first.
 	Changes []db.PlanChange `json:"changes,omitempty"`
@@ -87,6 +88,9 @@ func (d *Desk) View(ctx context.Context, id engine.CaseID, w Window) (View, erro
 		}
 		approval, err := t.Approval(ctx, c.PlanID)
 		if err != nil && !store.IsMissing(err) {
+			return v, err
+		}
+		if v.Rules, err = t.rulesOf(ctx, id, ""); err != nil {
 			return v, err
 		}
 		v.Plan, v.ApprovedBy, v.Choices, v.Doubts = orNull(c.PlanID), approval.ApprovedBy, c.Choices, c.Doubts

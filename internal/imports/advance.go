@@ -59,7 +59,11 @@ func (r run) read(ctx context.Context) (sheets.Loaded, error) {
 	for _, row := range rows {
 		from.Files = append(from.Files, sheets.File(row))
 	}
-	base, err := store.Tx(ctx, r.Store, func(q *db.Queries) (engine.Kitchen, error) { return kitchen.Named(ctx, q) })
+	return r.readFiles(ctx, from)
+}
+
+func (d Dock) readFiles(ctx context.Context, from sheets.Source) (sheets.Loaded, error) {
+	base, err := store.Tx(ctx, d.Store, func(q *db.Queries) (engine.Kitchen, error) { return kitchen.Named(ctx, q) })
 	if err != nil {
 		return sheets.Loaded{}, err
 	}
@@ -126,6 +130,9 @@ func (r run) switchOn(ctx context.Context) error {
 			return "", errOutdated
 		}
 		d.By, d.At = r.consent.By, now
+		if err := r.passGate(ctx, q, d); err != nil {
+			return "", err
+		}
 		if err := d.save(ctx, q, r.ID); err != nil {
 			return "", err
 		}

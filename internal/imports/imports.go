@@ -45,6 +45,15 @@ type Upload struct {
 	Files []UploadedFile `json:"files"`
 }
 
+// Sheets returns the files for reading.
+func (u Upload) Sheets() []sheets.File {
+	files := make([]sheets.File, len(u.Files))
+	for i, f := range u.Files {
+		files[i] = sheets.File(f)
+	}
+	return files
+}
+
 // An UploadedFile is a [sheets.File] in JSON, where its data is base64.
 type UploadedFile struct {
 	Name string `json:"name"`
@@ -110,7 +119,8 @@ type Import struct {
 	Progress string           `json:"progress,omitempty"` // while a worker is at it
 	Preview  *Preview         `json:"preview,omitempty"`
 	// Settled says which side won the clashes of each topic, once it has been switched on.
-	Settled map[merge.Topic]merge.Side `json:"settled,omitempty"`
+	Settled     map[merge.Topic]merge.Side `json:"settled,omitempty"`
+	OverruledBy string                     `json:"overruled_by,omitempty"` // who switched it on in spite of a BLOCK
 }
 
 // Import returns an import as it stands.
@@ -158,6 +168,8 @@ func (d Dock) Latest(ctx context.Context, by staff.Actor) ([]Import, error) {
 type Consent struct {
 	Seen    engine.Digest              `json:"seen"`              // from the preview that she read
 	Clashes map[merge.Topic]merge.Side `json:"clashes,omitempty"` // for each topic that has any
+	// Overrule says that she means the changes which the preview's gate blocks.
+	Overrule bool `json:"overrule,omitempty"`
 }
 
 // staged is an import with what only its worker needs.
@@ -188,7 +200,9 @@ func load(ctx context.Context, q *db.Queries, id step.ImportID) (s staged, err e
 		s.Progress = row.Progress
 	}
 	if s.State == step.ImportWriting || s.State == step.ImportDone {
-		s.Settled = s.consent.Clashes
+		if s.Settled = s.consent.Clashes; s.consent.Overrule {
+			s.OverruledBy = s.consent.By
+		}
 	}
 	return s, err
 }
@@ -198,11 +212,8 @@ func (d Dock) SwitchOn(ctx context.Context, by staff.Actor, id step.ImportID, c 
 	if err := by.May(staff.Decide); err != nil {
 		return err
 	}
-	consent, err := json.Marshal(signed{c, by.Name()})
-	if err != nil {
-		return err
-	}
 	return d.Store.Do(ctx, func(q *db.Queries) error {
+		word := signed{c, by.Name()}
 		switch s, err := load(ctx, q, id); {
 		case err != nil, s.State != step.ImportPreviewed && s.State != step.ImportDiscarded && s.consent.By != "" && s.consent.Seen == c.Seen:
 			return err
@@ -212,6 +223,11 @@ func (d Dock) SwitchOn(ctx context.Context, by staff.Actor, id step.ImportID, c 
 			if err := s.Preview.check(c); err != nil {
 				return err
 			}
+			word.Overrule = s.Preview.IsBlocked() // said of any other preview, it overrules nothing
+		}
+		consent, err := json.Marshal(word)
+		if err != nil {
+			return err
 		}
 		if _, err := q.MoveImport(ctx, db.MoveImportParams{ImportID: id, State: step.ImportPreviewed, Next: step.ImportSwitching, Consent: consent}); err != nil {
 			return err

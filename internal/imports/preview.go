@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/gate"
 	"github.com/promisepatch/promisepatch/internal/merge"
 	"github.com/promisepatch/promisepatch/internal/pgtext"
 	"github.com/promisepatch/promisepatch/internal/problem"
@@ -26,6 +27,7 @@ type Preview struct {
 	Topics    []TopicPreview    `json:"topics"` // those in which the files and the kitchen differ
 	Effects   []Effect          `json:"effects,omitempty"`
 	Readiness *readiness.Report `json:"readiness,omitempty"`
+	Gate      *gate.Report      `json:"gate,omitempty"` // what it would do to the rules
 	Seen      engine.Digest     `json:"seen,omitempty"`
 }
 
@@ -58,6 +60,9 @@ func (p *Preview) IsEmpty() bool {
 	return !slices.ContainsFunc(p.Topics, func(t TopicPreview) bool { return t.Added.Count+t.Changed.Count+t.Removed.Count+t.Clashes.Count > 0 })
 }
 
+// IsBlocked reports whether switching the import on takes [Consent.Overrule].
+func (p *Preview) IsBlocked() bool { return p.Gate != nil && p.Gate.Outcome == gate.Block }
+
 func (p *Preview) check(c Consent) error {
 	if c.Seen != p.Seen {
 		return problem.New(problem.Conflict, "preview_unseen", "The preview is not the one that you read. Look at it again.").In("seen")
@@ -67,18 +72,26 @@ func (p *Preview) check(c Consent) error {
 			return problem.New(problem.Invalid, "clash_unsettled", "Both the file and the kitchen have changed in %s. Say which is right.", t.Topic.Title()).In("clashes." + string(t.Topic))
 		}
 	}
+	if p.IsBlocked() && !c.Overrule {
+		return problem.New(problem.Conflict, "blocked", "These changes to the rules are blocked. Say that you mean them, or mend the files.").In("overrule")
+	}
 	return nil
+}
+
+// firstDraft settles each clash that the owner has not for the files or, if that cannot be done, for the kitchen.
+func (d Dock) firstDraft(ctx context.Context, q *db.Queries, files sheets.Loaded, chosen map[merge.Topic]merge.Side) (dr *draft, err error) {
+	for _, otherwise := range []merge.Side{merge.File, merge.Kitchen} {
+		dr, err = d.draft(ctx, q, files, func(t merge.Topic) merge.Side { return cmp.Or(chosen[t], otherwise) })
+		if !isRefusal(err) || len(dr.Clashes) == 0 {
+			break
+		}
+	}
+	return dr, err
 }
 
 // previewOf goes by the owner's own choices, if she has made any and they can be carried out.
 func (r run) previewOf(ctx context.Context, q *db.Queries, files sheets.Loaded) (p Preview, err error) {
-	var d *draft
-	for _, otherwise := range []merge.Side{merge.File, merge.Kitchen} {
-		d, err = r.draft(ctx, q, files, func(t merge.Topic) merge.Side { return cmp.Or(r.consent.Clashes[t], otherwise) })
-		if !isRefusal(err) || len(d.Clashes) == 0 {
-			break
-		}
-	}
+	d, err := r.firstDraft(ctx, q, files, r.consent.Clashes)
 	if isRefusal(err) && len(r.consent.Clashes) > 0 {
 		r.consent.Clashes = nil
 		refusal := problemsOf(err)
@@ -93,8 +106,12 @@ func (r run) previewOf(ctx context.Context, q *db.Queries, files sheets.Loaded) 
 	if p.Effects, err = d.effects(ctx, q); err != nil {
 		return p, err
 	}
+	judged, err := d.judge(ctx, q)
+	if err != nil {
+		return p, err
+	}
 	report, err := readiness.Of(d.after())
-	p.Readiness = &report
+	p.Gate, p.Readiness = &judged, &report
 	return p, err
 }
 

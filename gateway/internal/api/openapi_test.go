@@ -20,6 +20,7 @@ import (
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/gateway/internal/office"
 	"github.com/promisepatch/promisepatch/internal/cases"
+	"github.com/promisepatch/promisepatch/internal/gate"
 	"github.com/promisepatch/promisepatch/internal/imports"
 	"github.com/promisepatch/promisepatch/internal/merge"
 	"github.com/promisepatch/promisepatch/internal/problem/httpproblem"
@@ -57,6 +58,7 @@ var enums = map[reflect.Type]string{
 	reflect.TypeFor[db.OrderState]():     "planned waiting applying recovered escalated resolved cleared superseded withdrawn",
 	reflect.TypeFor[step.ImportState]():  "reading refused previewed switching writing done discarded",
 	reflect.TypeFor[merge.Side]():        "file kitchen",
+	reflect.TypeFor[gate.Outcome]():      "ALLOW WARN BLOCK",
 	reflect.TypeFor[db.Action]():         "as_ordered swap retime cancel",
 	reflect.TypeFor[staff.Role]():        "owner worker observer",
 	reflect.TypeFor[engine.Verdict]():    "auto ask owner",
@@ -70,6 +72,7 @@ var schemaNames = map[reflect.Type]string{
 	reflect.TypeFor[typed.Fact](): "TypedFact", reflect.TypeFor[cases.Swap](): "ChosenSwap", reflect.TypeFor[cases.TaskView](): "LineTask", reflect.TypeFor[cases.ApprovalView](): "GivenApproval",
 	reflect.TypeFor[records.Entry](): "RecordEntry", reflect.TypeFor[records.Edit](): "RecordEdit", reflect.TypeFor[records.History](): "RecordHistory",
 	reflect.TypeFor[readiness.Report](): "Readiness", reflect.TypeFor[merge.Change](): "RecordChange",
+	reflect.TypeFor[gate.Report](): "Gate", reflect.TypeFor[gate.Finding](): "GateFinding", reflect.TypeFor[gate.Outcome](): "GateOutcome",
 	reflect.TypeFor[cases.OrderView](): "ThreatenedOrder", reflect.TypeFor[db.OrderState](): "StateInCase", reflect.TypeFor[httpproblem.Document](): "Problem",
 }
 

@@ -5,10 +5,10 @@ import (
 
 	"github.com/promisepatch/promisepatch/gateway/internal/office"
 	"github.com/promisepatch/promisepatch/internal/cases"
+	"github.com/promisepatch/promisepatch/internal/gate"
 	"github.com/promisepatch/promisepatch/internal/imports"
 	"github.com/promisepatch/promisepatch/internal/readiness"
 	"github.com/promisepatch/promisepatch/internal/records"
-	"github.com/promisepatch/promisepatch/internal/sheets"
 	"github.com/promisepatch/promisepatch/internal/step"
 )
 
@@ -64,11 +64,11 @@ func (c *call) importAfter(id step.ImportID, err error) (imports.Import, error) 
 }
 
 func (c *call) stageImport(u imports.Upload) (imports.Import, error) {
-	files := make([]sheets.File, len(u.Files))
-	for i, f := range u.Files {
-		files[i] = sheets.File(f)
-	}
-	return c.importAfter(c.Dock.Stage(c.ctx(), c.by, files))
+	return c.importAfter(c.Dock.Stage(c.ctx(), c.by, u.Sheets()))
+}
+
+func (c *call) gate(u imports.Upload) (gate.Report, error) {
+	return c.Dock.Gate(c.ctx(), c.by.Actor, u.Sheets())
 }
 
 func (c *call) showImport(nothing) (imports.Import, error) {

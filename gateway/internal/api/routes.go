@@ -50,6 +50,7 @@ var routes = []route{
 	on("GET /imports/{import}", staff.Decide, "showImport", "An import, with its preview or its progress.", (*call).showImport),
 	on("POST /imports/{import}/switch-on", staff.Decide, "switchImportOn", "Apply an import, all or nothing, if it still does what its preview said.", (*call).switchOn),
 	on("DELETE /imports/{import}", staff.Decide, "discardImport", "Give up an import that has not been switched on.", (*call).discardImport),
+	on("POST /gate", staff.Decide, "gate", "Judge what files would do to the rules, with past cases replayed. It stores nothing.", (*call).gate),
 	on("GET /export", staff.Decide, "export", "The kitchen as a workbook that imports to the same kitchen.", (*call).export),
 
 	on("GET /people", staff.Decide, "listPeople", "The users and the service tokens.", (*call).people),

@@ -107,7 +107,7 @@ func (v *visit) importPage() error {
 }
 
 func (v *visit) switchOn() (string, error) {
-	consent := imports.Consent{Seen: engine.Digest(v.typed("seen")), Clashes: map[merge.Topic]merge.Side{}}
+	consent := imports.Consent{Seen: engine.Digest(v.typed("seen")), Clashes: map[merge.Topic]merge.Side{}, Overrule: v.typed("overrule") != ""}
 	for topic, side := range typedUnder[merge.Topic](v, "clashes.") {
 		consent.Clashes[topic] = merge.Side(side)
 	}

@@ -20,7 +20,7 @@ func SendWorkbook(c echo.Context, name string, workbook []byte) error {
 
 // IsUpload reports whether a request is one of those that may be large. Each is read only once its sender is known.
 func IsUpload(c echo.Context) bool {
-	return c.Request().Method == http.MethodPost && strings.HasSuffix(c.Path(), "/imports")
+	return c.Request().Method == http.MethodPost && (strings.HasSuffix(c.Path(), "/imports") || strings.HasSuffix(c.Path(), "/gate"))
 }
 
 // AwaitUpload gives a slow line the time that a large file takes.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/internal/channel"
+	"github.com/promisepatch/promisepatch/internal/gate"
 	"github.com/promisepatch/promisepatch/internal/intake"
 	"github.com/promisepatch/promisepatch/internal/merge"
 	"github.com/promisepatch/promisepatch/internal/orders"
@@ -192,6 +193,14 @@ type Fact struct {
 	Fact       *engine.Fact
 	Corrects   *int64
 	AttestedBy string
+}
+
+type Ground struct {
+	CaseID  engine.CaseID
+	Round   int
+	PlanID  engine.PlanID
+	Rules   engine.Digest
+	Grounds *gate.Grounds
 }
 
 type IdempotencyKey struct {

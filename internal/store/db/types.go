@@ -185,6 +185,8 @@ const (
 	EventImported Event = "imported"       // the detail is the import
 	EventExported Event = "exported"
 
+	EventOverruled Event = "block_overruled" // the detail is the import, and the hashes of the rules before and after
+
 	EventDisclosed Event = "personal_data_exported"
 	EventErased    Event = "personal_data_erased"
 )

@@ -1,0 +1,60 @@
+package engine
+
+import (
+	"maps"
+	"slices"
+)
+
+// excerpt must be taken before any fix is. Its cost goes with the orders that it keeps, not with the kitchen's.
+func (b *board) excerpt(threatened [][]*job, most int) Kitchen {
+	k := b.Kitchen
+	if len(k.Orders) <= most {
+		return k
+	}
+	k.Orders = nil
+	kept := map[*Order]bool{}
+	keep := func(order *Order) {
+		if !kept[order] && len(kept) < most {
+			kept[order], k.Orders = true, append(k.Orders, *order)
+		}
+	}
+	for _, jobs := range threatened[:min(len(threatened), most)] {
+		keep(jobs[0].order)
+	}
+	for i := 0; i < len(b.jobs) && len(kept) < most; i++ {
+		keep(b.jobs[i].order)
+	}
+
+	var held []claims
+	for _, j := range b.jobs {
+		if kept[j.order] {
+			held = append(held, j.own, j.reservation)
+		}
+	}
+	for _, c := range held {
+		b.pantry.release(c)
+	}
+	k.Stock, k.Deliveries = b.spareSupply()
+	for _, c := range held {
+		for _, p := range c.parts {
+			b.pantry.shelf(p.good).take(c.served(p.good), c.at)
+		}
+	}
+	return k
+}
+
+// spareSupply writes what the pantry has to spare as stock, and as deliveries that have no name.
+func (b *board) spareSupply() (stock map[Name]Stock, deliveries []DeliveryLine) {
+	stock = map[Name]Stock{}
+	for _, name := range slices.Sorted(maps.Keys(b.book.goods)) {
+		s := b.pantry.shelf(b.book.goods[name])
+		spareFrom := func(period int) Quantity { return atLeastZero(s.spare.lowest(int64(period), s.spare.size)) }
+		if stock[name] = (Stock{Level: s.level}); s.level == Counted {
+			stock[name] = Stock{Counted, spareFrom(0)}
+		}
+		for i, due := range s.dues {
+			deliveries = append(deliveries, DeliveryLine{Due: due, Ingredient: name, Quantity: spareFrom(i + 1).Sub(spareFrom(i))})
+		}
+	}
+	return stock, deliveries
+}

@@ -1,0 +1,121 @@
+package gate
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/promisepatch/promisepatch/engine"
+)
+
+// A blend is the running rules with some of the changes made. It has the ingredients and machines of
+// both sides, since one that nothing uses decides nothing.
+type blend struct {
+	settings    engine.Settings
+	ingredients map[engine.Name]engine.Ingredient
+	machines    map[engine.MachineName]engine.Machine
+	recipes     map[engine.Name]engine.Recipe
+	swaps       map[swapKey]engine.Swap
+	order       []swapKey // of both sides' swaps
+
+	allRecipes map[engine.Name]engine.Recipe
+}
+
+type swapKey struct {
+	recipe, insteadOf, use, becomes engine.Name
+	isOneOff                        bool
+}
+
+func keyOf(s engine.Swap) swapKey { return swapKey{s.Recipe, s.InsteadOf, s.Use, s.Becomes, s.OneOff} }
+
+func keysOf(swaps []engine.Swap) (keys []swapKey) {
+	for _, s := range swaps {
+		keys = append(keys, keyOf(s))
+	}
+	return keys
+}
+
+func (k swapKey) String() string {
+	text := fmt.Sprintf("%s for %s in %s", k.use, k.insteadOf, choose(k.recipe == engine.AnyRecipe, "every recipe", string(k.recipe)))
+	if k.becomes != "" {
+		text += ", making " + string(k.becomes)
+	}
+	return text
+}
+
+func blendOf(was, now engine.Catalog) blend {
+	b := blend{
+		settings:    was.Settings,
+		ingredients: either(byKey(was.Ingredients, ingredientName), byKey(now.Ingredients, ingredientName)),
+		machines:    either(byKey(was.Machines, machineName), byKey(now.Machines, machineName)),
+		recipes:     byKey(was.Recipes, recipeName),
+		swaps:       byKey(was.Swaps, keyOf),
+		order:       interleave(keysOf(was.Swaps), keysOf(now.Swaps)),
+	}
+	b.allRecipes = either(b.recipes, byKey(now.Recipes, recipeName))
+	return b
+}
+
+// interleave keeps the order of the first, and puts each that only the second has after the one that it follows there.
+func interleave(first, second []swapKey) []swapKey {
+	all, at := slices.Clone(first), 0
+	for _, key := range second {
+		if i := slices.Index(all, key); i >= 0 {
+			at = i + 1
+		} else {
+			all, at = slices.Insert(all, at, key), at+1
+		}
+	}
+	return all
+}
+
+func put[Key comparable, T any](all map[Key]T, key Key, value *T) {
+	if value == nil {
+		delete(all, key)
+	} else {
+		all[key] = *value
+	}
+}
+
+// with returns the catalog that some changes make of the blend, which stays as it is.
+func (b blend) with(changes []*change) engine.Catalog {
+	b.ingredients, b.machines, b.recipes, b.swaps = maps.Clone(b.ingredients), maps.Clone(b.machines), maps.Clone(b.recipes), maps.Clone(b.swaps)
+	for _, c := range changes {
+		c.apply(&b)
+	}
+	c := engine.Catalog{Settings: b.settings, Machines: slices.Collect(maps.Values(b.machines))}
+	for _, key := range b.order {
+		if s, ok := b.swaps[key]; ok {
+			c.Swaps = append(c.Swaps, s)
+			b.bringIn(s.Recipe, s.InsteadOf, s.Use, s.Becomes)
+		}
+	}
+	for _, name := range slices.Collect(maps.Keys(b.recipes)) {
+		b.bringInParts(name)
+	}
+	for name, i := range b.ingredients {
+		if _, isRecipe := b.recipes[name]; !isRecipe {
+			c.Ingredients = append(c.Ingredients, i)
+		}
+	}
+	c.Recipes = slices.Collect(maps.Values(b.recipes))
+	return c
+}
+
+// bringIn adds the recipes that are referred to and missing, so that a change can be tried without those that came with it.
+func (b blend) bringIn(names ...engine.Name) {
+	for _, name := range names {
+		_, isIngredient := b.ingredients[name]
+		_, isThere := b.recipes[name]
+		if r, isRecipe := b.allRecipes[name]; isRecipe && !isThere && !isIngredient {
+			b.recipes[name] = r
+			b.bringInParts(name)
+		}
+	}
+}
+
+func (b blend) bringInParts(recipe engine.Name) {
+	for _, line := range b.recipes[recipe].Lines {
+		b.bringIn(line.Name)
+	}
+}

@@ -1,0 +1,160 @@
+package gate
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/promisepatch/promisepatch/engine"
+)
+
+// What the new catalog loosens is asked of the engine, item by item, so it needs no past case and no
+// list of the ways in which it can happen.
+
+// leadOf returns a lead that is traced to the changes of the catalog with which it shows.
+func leadOf(t trial[rules], outcome Outcome, shows func(rules) bool, format string, args ...any) lead {
+	return lead{Consequence{Text: fmt.Sprintf(format, args...)}, outcome, func() []*change { return t.trace(shows) }}
+}
+
+func (c *comparison) catalogTrial() trial[rules] {
+	return newTrial(c, c.catalog, func(changes []*change) (rules, error) { return rulesOf(c.start.with(changes)) })
+}
+
+// items returns a line for each way in which something that can be ordered goes from one recipe to
+// another: a name that has come to mean another recipe has changed too.
+func (c *comparison) items() (lines []engine.Line) {
+	seen := map[[2]engine.Name]bool{}
+	add := func(line engine.Line) {
+		was, _ := c.before.book.MadeAs(line)
+		if now, ok := c.after.book.MadeAs(line); ok && !seen[[2]engine.Name{was, now}] {
+			seen[[2]engine.Name{was, now}], lines = true, append(lines, line)
+		}
+	}
+	recipes := slices.Concat(c.after.Recipes, c.before.Recipes)
+	for _, r := range recipes {
+		add(engine.Line{Item: string(r.Name)})
+	}
+	for _, r := range recipes {
+		for _, item := range slices.Concat(r.Aliases, r.SoldAs) {
+			add(engine.Line{Item: item})
+		}
+		add(engine.Line{SKU: r.SKU})
+	}
+	return lines
+}
+
+func itemName(line engine.Line) string { return cmp.Or(line.Item, line.SKU) }
+
+func (c *comparison) allergenLeads() (leads []lead) {
+	t := c.catalogTrial()
+	eachPair(c.before.Ingredients, c.after.Ingredients, ingredientName, func(name engine.Name, was, now *engine.Ingredient) {
+		if was == nil || now == nil {
+			return
+		}
+		if dropped := without(allergensOf(*was), allergensOf(*now)); len(dropped) > 0 {
+			leads = append(leads, leadOf(t, Block, func(r rules) bool {
+				return !slices.Contains(allergensOf(byKey(r.Ingredients, ingredientName)[name]), dropped[0])
+			}, "The kitchen would no longer know of %s in %s.", inAnyOrder(dropped), name))
+		}
+	})
+	for _, line := range c.items() {
+		if _, existed := c.before.book.MadeAs(line); !existed {
+			continue
+		}
+		was, _ := c.before.book.Allergens(line)
+		now, _ := c.after.book.Allergens(line)
+		// Under rules in which the item matches no recipe, it is the owner's, and nothing is hidden.
+		lists := func(a engine.Allergen, wanted bool) func(rules) bool {
+			return func(r rules) bool {
+				_, isKnown := r.book.MadeAs(line)
+				all, _ := r.book.Allergens(line)
+				return isKnown && slices.Contains(all, a) == wanted
+			}
+		}
+		for _, a := range without(was, now) {
+			leads = append(leads, leadOf(t, Block, lists(a, false), "%s would no longer be known to contain %s.", itemName(line), a))
+		}
+		for _, a := range without(now, was) {
+			leads = append(leads, leadOf(t, Warn, lists(a, true), "%s would now contain %s.", itemName(line), a))
+		}
+	}
+	return leads
+}
+
+// permission returns the verdict on a swap like the one given. With none, the order is the owner's.
+func (r rules) permission(line engine.Line, wishes []engine.Preference, like engine.Permission) engine.Verdict {
+	return verdictAmong(r.book.Permissions(line, wishes, r.Settings), like)
+}
+
+func verdictAmong(all []engine.Permission, like engine.Permission) engine.Verdict {
+	for _, p := range all {
+		if p.Swap.InsteadOf == like.Swap.InsteadOf && p.Swap.Use == like.Swap.Use && p.Swap.Becomes == like.Swap.Becomes {
+			return p.Verdict
+		}
+	}
+	return engine.Owner
+}
+
+// loosening says how grave it is for a verdict to go from one to another.
+func loosening(was, now engine.Verdict) Outcome {
+	switch {
+	case now == engine.Auto && was != engine.Auto:
+		return Block
+	case now == engine.Ask && was == engine.Owner:
+		return Warn
+	}
+	return Allow
+}
+
+// swapLeads names one customer for each swap that is loosened, and the gravest.
+func (c *comparison) swapLeads() (leads []lead) {
+	if len(c.catalog) == 0 {
+		return nil
+	}
+	t, tastes, recipes := c.catalogTrial(), c.tastes(), byKey(c.before.Recipes, recipeName)
+	for _, line := range c.items() {
+		old, _ := c.before.book.MadeAs(line)
+		var gravest []lead // one for each of the line's swaps
+		for _, taste := range tastes {
+			before, after := c.before.book.Permissions(line, taste.wishes, c.before.Settings), c.after.book.Permissions(line, taste.wishes, c.after.Settings)
+			for i, p := range after {
+				if i == len(gravest) {
+					gravest = append(gravest, lead{outcome: Allow})
+				}
+				was := verdictAmong(before, p)
+				// A swap that stands as it was takes no say from anybody by reaching a recipe that had no need of it.
+				known, stood := c.start.swaps[keyOf(p.Swap)]
+				if outcome := loosening(was, p.Verdict); outcome.gravity() > gravest[i].outcome.gravity() &&
+					(!stood || known.Visible != p.Swap.Visible || uses(recipes, old, p.Swap.InsteadOf)) {
+					gravest[i] = leadOf(t, outcome, func(r rules) bool { return r.permission(line, taste.wishes, p) == p.Verdict },
+						"%s", loosened(line, p, was, taste.who))
+				}
+			}
+		}
+		leads = append(leads, slices.DeleteFunc(gravest, func(l lead) bool { return l.outcome == Allow })...)
+	}
+	return leads
+}
+
+func loosened(line engine.Line, p engine.Permission, was engine.Verdict, who string) string {
+	return fmt.Sprintf("For %s, %s would %s %s for %s%s. Today %s.", who, itemName(line), choose(p.Verdict == engine.Auto, "get", "be offered with"),
+		p.Swap.Use, p.Swap.InsteadOf, choose(p.Verdict == engine.Auto, " without a question", ""), choose(was == engine.Ask, "they are asked", "the owner decides"))
+}
+
+func uses(recipes map[engine.Name]engine.Recipe, recipe, good engine.Name) bool {
+	return slices.ContainsFunc(recipes[recipe].Lines, func(n engine.Need) bool { return n.Name == good || uses(recipes, n.Name, good) })
+}
+
+func (c *comparison) machineLeads() (leads []lead) {
+	t := c.catalogTrial()
+	eachPair(c.before.Machines, c.after.Machines, machineName, func(name engine.MachineName, was, now *engine.Machine) {
+		if was == nil || now == nil {
+			return
+		}
+		for _, other := range without(now.Alternatives, was.Alternatives) {
+			leads = append(leads, leadOf(t, Block, func(r rules) bool { return slices.Contains(byKey(r.Machines, machineName)[name].Alternatives, other) },
+				"When the %s is out, its work would move to the %s by itself. Today only the owner can send it there.", name, other))
+		}
+	})
+	return leads
+}

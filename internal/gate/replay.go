@@ -1,0 +1,138 @@
+package gate
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/promisepatch/promisepatch/engine"
+)
+
+// A fate is what a plan does with an order. The zero fate leaves it untouched.
+type fate struct {
+	verdict engine.Verdict
+	fixes   string
+}
+
+func (f fate) String() string {
+	switch f.verdict {
+	case engine.Auto:
+		return "it is " + f.fixes + " without a question"
+	case engine.Ask:
+		return "its customer is asked whether it may be " + f.fixes
+	case engine.Owner:
+		return "it goes to the owner"
+	}
+	return "it is untouched"
+}
+
+type fates map[engine.OrderID]fate
+
+func fatesOf(plan engine.Plan, err error) (fates, error) {
+	all := fates{}
+	for _, p := range plan.Orders {
+		var fixes []string
+		for _, f := range p.Fixes {
+			fixes = append(fixes, "made"+choose(f.Recipe == "", "", " as "+string(f.Recipe))+choose(f.Machine == "", "", " on the "+string(f.Machine)))
+		}
+		all[p.Order] = fate{p.Verdict, strings.Join(fixes, " and ")}
+	}
+	return all, err
+}
+
+// replay plans each case under the running rules and under the new, never comparing with what was
+// done at the time: an earlier import, or a better engine, is not this change's doing.
+func (c *comparison) replay(past []Case) (leads []lead) {
+	byDetail := c.customersByDetail(past)
+	today := either(c.next.Stock, c.running.Stock)
+	zone, err := time.LoadLocation(c.running.Settings.Timezone)
+	if err != nil {
+		zone = time.UTC
+	}
+	for _, p := range past {
+		var involved []int
+		for _, o := range p.Orders {
+			for _, key := range p.Known[o.ID].Customer.Keys() {
+				involved = append(involved, byDetail[key]...)
+			}
+		}
+		involved = slices.Compact(slices.Sorted(slices.Values(involved)))
+		suspects := slices.Clone(c.catalog)
+		for _, i := range involved {
+			if c.customers[i].change != nil {
+				suspects = append(suspects, c.customers[i].change)
+			}
+		}
+		if len(suspects) == 0 {
+			continue
+		}
+		under := func(catalog engine.Catalog, made []*change) (fates, error) {
+			return fatesOf(p.plan(catalog, c.customersWith(involved, made), today))
+		}
+		was, _ := under(c.before.Catalog, nil) // compare has checked both catalogs
+		now, _ := under(c.after.Catalog, suspects)
+		t := newTrial(c, suspects, func(made []*change) (fates, error) { return under(c.start.with(made), made) })
+		for _, o := range p.Orders {
+			if was, now := was[o.ID], now[o.ID]; was != now {
+				outcome := Warn
+				if was.verdict != "" && loosening(was.verdict, now.verdict) == Block {
+					outcome = Block
+				}
+				text := fmt.Sprintf("%s, in %s: under the running rules %s; under the new ones %s.", p.orderTitle(o.ID), p.title(zone), was, now)
+				leads = append(leads, lead{Consequence{text, p.ID, o.ID, was.verdict, now.verdict}, outcome, func() []*change {
+					return t.trace(func(f fates) bool { return f[o.ID] == now })
+				}})
+			}
+		}
+	}
+	return leads
+}
+
+// customersByDetail returns the positions of the customers whom each detail on a past order might mean.
+func (c *comparison) customersByDetail(past []Case) map[string][]int {
+	found := map[string][]int{}
+	for _, p := range past {
+		for _, o := range p.Orders {
+			for _, key := range p.Known[o.ID].Customer.Keys() {
+				found[key] = nil
+			}
+		}
+	}
+	for i := 0; i < len(c.customers) && len(found) > 0; i++ {
+		each := c.customers[i]
+		for _, key := range slices.Concat(cmp.Or(each.was, each.now).Keys(), cmp.Or(each.now, each.was).Keys()) {
+			if _, isWanted := found[key]; isWanted {
+				found[key] = append(found[key], i)
+			}
+		}
+	}
+	return found
+}
+
+func (c *comparison) customersWith(positions []int, made []*change) (customers []engine.Customer) {
+	for _, i := range positions {
+		side := c.customers[i].was
+		if change := c.customers[i].change; change != nil && slices.Contains(made, change) {
+			side = c.customers[i].now
+		}
+		if side != nil {
+			customers = append(customers, *side)
+		}
+	}
+	return customers
+}
+
+func (c Case) title(zone *time.Location) string {
+	about := inAnyOrder(c.Impact.Touched)
+	if about == "" {
+		about = inAnyOrder(c.Impact.Machines)
+	}
+	return "the " + strings.TrimSpace(about+" case of ") + " " + c.At.In(zone).Format("Mon 2 Jan 15:04")
+}
+
+func (c Case) orderTitle(id engine.OrderID) string {
+	name := c.Known[id].Customer.Name
+	return "Order " + string(id) + choose(name == "", "", " ("+name+")")
+}
