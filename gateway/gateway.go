@@ -4,6 +4,7 @@ package gateway
 
 import (
 	"context"
+	"errors"
 	"net/http"
 	"net/url"
 	"time"
@@ -45,7 +46,7 @@ func New(config Config) http.Handler {
 	// Only a proxy on this machine is believed about where a request came from.
 	e.IPExtractor = echo.ExtractIPFromXFFHeader(echo.TrustLinkLocal(false), echo.TrustPrivateNet(false))
 	e.Use(g.logRequests, middleware.RecoverWithConfig(middleware.RecoverConfig{DisablePrintStack: true, DisableErrorHandler: true}),
-		middleware.BodyLimitWithConfig(middleware.BodyLimitConfig{Limit: "1M", Skipper: office.IsUpload}), g.guardResponses, readParams)
+		g.guardResponses, office.Caps.Enforce, readParams)
 
 	e.GET("/healthz", func(c echo.Context) error { return c.JSON(http.StatusOK, health{"alive"}) })
 	e.GET("/readyz", g.ready)
@@ -81,7 +82,9 @@ func (g gateway) logRequests(next echo.HandlerFunc) echo.HandlerFunc {
 			c.Error(err)
 		}
 		level := zap.InfoLevel
-		if office.IsRead(c) {
+		if c.Response().Status >= http.StatusInternalServerError && errors.Is(c.Request().Context().Err(), context.DeadlineExceeded) {
+			level = zap.WarnLevel
+		} else if office.IsRead(c) {
 			level = zap.DebugLevel
 		}
 		g.Log.Log(level, "request", zap.String("method", c.Request().Method), zap.String("route", c.Path()),

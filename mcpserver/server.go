@@ -16,6 +16,7 @@ import (
 	"github.com/mark3labs/mcp-go/server"
 
 	"github.com/promisepatch/promisepatch/internal/apiclient"
+	"github.com/promisepatch/promisepatch/internal/limit"
 	"github.com/promisepatch/promisepatch/internal/problem"
 	"github.com/promisepatch/promisepatch/internal/problem/httpproblem"
 )
@@ -42,7 +43,7 @@ func New(config Config) http.Handler {
 		server.WithToolCapabilities(false), server.WithRecovery())
 	s.AddTools(tools()...)
 	return guard{config, apiclient.New(config.GatewayURL), server.NewStreamableHTTPServer(s,
-		server.WithStateLess(true), server.WithDisableStreaming(true), server.WithMaxRequestBodyBytes(1<<20),
+		server.WithStateLess(true), server.WithDisableStreaming(true), server.WithMaxRequestBodyBytes(limit.Ordinary.Body),
 		server.WithStreamableHTTPLogger(slog.New(slog.DiscardHandler)),
 		server.WithDisableLocalhostProtection(true), // the guard checks the Host, and before the token
 	)}
@@ -65,8 +66,14 @@ type callerKey struct{}
 
 func (g guard) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("Cache-Control", "no-store")
+	r, release, err := limit.Ordinary.Impose(w, r) // here too, since it can be served with no gateway before it
+	defer release()
 	scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
 	switch {
+	case err != nil:
+		refusal := httpproblem.Describe(err)
+		refuse(w, refusal.Status, refusal.Code, refusal.Detail)
+		return
 	case !g.listsHost(r.Host):
 		refuse(w, http.StatusForbidden, "unlisted_host", "This endpoint is not served under that name. List it with --mcp-host.")
 		return

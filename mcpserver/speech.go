@@ -19,6 +19,7 @@ type standing struct {
 	Counts, Verdicts map[string]int
 	Untouched        int
 	Cases            *[]standing
+	Next             *int
 }
 
 func (c caller) speak(result document) (json.RawMessage, error) {
@@ -30,7 +31,9 @@ func (c caller) speak(result document) (json.RawMessage, error) {
 	if err := json.Unmarshal(text, &s); err != nil {
 		return nil, err
 	}
-	if s.Cases != nil {
+	if s.Cases != nil && s.Next != nil {
+		return json.Marshal(speakOfAll(*s.Cases) + " More are open besides.")
+	} else if s.Cases != nil {
 		return json.Marshal(speakOfAll(*s.Cases))
 	}
 	return json.Marshal(c.speakOf(s))

@@ -45,6 +45,7 @@ type (
 	}
 	statusArgs struct {
 		Case string `json:"case,omitempty" jsonschema:"The case's id. Without it, the open cases are listed."`
+		Page uint16 `json:"page,omitempty" jsonschema:"Which page of the case's orders, or of the open cases: the next of an earlier result."`
 		repeatable
 	}
 )
@@ -88,10 +89,11 @@ func tools() []server.ServerTool {
 			}),
 		tool("status", "See how things stand", "Show one case, or list the open ones.",
 			hints{readOnly: true, idempotent: true}, func(ctx context.Context, c caller, a statusArgs) (document, error) {
+				page := fmt.Sprint("?page=", max(a.Page, 1))
 				if a.Case == "" {
-					return apiclient.Get[document](ctx, c.Client, "/open-cases")
+					return apiclient.Get[document](ctx, c.Client, "/open-cases"+page)
 				}
-				return apiclient.Get[document](ctx, c.Client, apiclient.CasePath(a.Case))
+				return apiclient.Get[document](ctx, c.Client, apiclient.CasePath(a.Case)+page)
 			}),
 	}
 }

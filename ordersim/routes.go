@@ -11,6 +11,7 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/limit"
 	"github.com/promisepatch/promisepatch/internal/orders"
 	"github.com/promisepatch/promisepatch/internal/orders/wire"
 	"github.com/promisepatch/promisepatch/internal/pgtext"
@@ -20,16 +21,17 @@ import (
 
 const (
 	maxBulkOrders = 10_000
-	maxBulkBytes  = 16 << 20
 	maxKeyBytes   = 255
 )
+
+var caps = limit.Routes{"PUT /orders": {Body: 16 << 20, Time: limit.Ordinary.Time}}
 
 type routes struct{ book *book }
 
 func newRoutes(book *book, token string, log *zap.Logger) http.Handler {
 	e, r := echo.New(), routes{book}
 	e.HTTPErrorHandler = httpproblem.Handler(log)
-	e.Use(requireToken(token))
+	e.Use(caps.Enforce, requireToken(token))
 
 	// The protocol.
 	e.GET("/orders", r.list)
@@ -145,9 +147,9 @@ func (r routes) put(c echo.Context, id engine.OrderID) (wire.Order, error) {
 }
 
 func (r routes) putMany(c echo.Context) error {
-	body, err := httpproblem.DecodeUpTo[struct {
+	body, err := httpproblem.Decode[struct {
 		Orders []wire.Order `json:"orders"`
-	}](c, maxBulkBytes)
+	}](c)
 	switch {
 	case err != nil:
 		return err

@@ -36,7 +36,7 @@ func (c *checkCommand) Run(ctx context.Context, term terminal) error {
 		}
 	}
 	fmt.Fprintf(term.out, "The files can be loaded. Rows: %s.\n", strings.Join(held, ", "))
-	report, err := readiness.Of(files.Kitchen)
+	report, err := readiness.Of(files.Kitchen, 1)
 	if err == nil {
 		printReadiness(term.out, report)
 	}

@@ -3,6 +3,7 @@ package main
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -64,6 +65,8 @@ func (c *importCommand) Run(ctx context.Context, term terminal) error {
 	})
 }
 
+var errGivenUp = errors.New("the import was given up")
+
 // A previewed is an import as the API gives it.
 type previewed imports.Import
 
@@ -96,6 +99,13 @@ func withPreview(ctx context.Context, term terminal, who signInFlags, paths []st
 		case i.State != step.ImportPreviewed:
 			return i.refusal()
 		}
+		for next := i.Preview.Next; next != nil; {
+			more, err := apiclient.Get[previewed](ctx, client, fmt.Sprint(i.path(), "?page=", *next))
+			if err != nil || more.Preview == nil {
+				return cmp.Or(err, errGivenUp)
+			}
+			i.Preview.Effects, next = append(i.Preview.Effects, more.Preview.Effects...), more.Preview.Next
+		}
 		printPreview(term, i.Preview)
 		return fn(typed, client, i)
 	})
@@ -121,7 +131,7 @@ func awaitImport(ctx context.Context, term terminal, client apiclient.Client, i 
 		}
 	}
 	if err == nil && i.Preview == nil {
-		err = errors.New("the import was given up")
+		err = errGivenUp
 	}
 	return i, err
 }
@@ -143,6 +153,9 @@ func printPreview(term terminal, p *imports.Preview) {
 	}
 	for _, effect := range p.Effects {
 		fmt.Fprintln(term.out, printable(effect.Text))
+	}
+	if p.MoreShort > 0 {
+		fmt.Fprintf(term.out, "%d more orders will be short.\n", p.MoreShort)
 	}
 	if p.IsEmpty() {
 		fmt.Fprintln(term.out, "Nothing would change.")

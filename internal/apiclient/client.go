@@ -31,7 +31,7 @@ var Direct = &http.Transport{IdleConnTimeout: time.Minute, MaxIdleConnsPerHost: 
 // New returns a Client that has not said who it is.
 func New(address string) Client {
 	return Client{base: strings.TrimRight(address, "/") + "/api/v1", header: http.Header{"Content-Type": {"application/json"}}, http: &http.Client{
-		Transport: Direct, Timeout: time.Minute,
+		Transport: Direct, Timeout: 70 * time.Second, // just over a route's own time, so that its answer is heard
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }, // a credential goes nowhere else
 	}}
 }
@@ -61,7 +61,7 @@ func (c Client) SignOut(ctx context.Context) error {
 // Patient returns a Client that waits as long as a large file takes.
 func (c Client) Patient() Client {
 	c.http = new(*c.http)
-	c.http.Timeout = 15 * time.Minute
+	c.http.Timeout = 16 * time.Minute
 	return c
 }
 

@@ -7,16 +7,13 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"go.temporal.io/api/enums/v1"
 	"go.temporal.io/api/history/v1"
 	"go.temporal.io/sdk/worker"
-	"google.golang.org/protobuf/proto"
 
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/internal/cases"
-	"github.com/promisepatch/promisepatch/internal/channel/email/emailtest"
 	"github.com/promisepatch/promisepatch/workflows"
 )
 
@@ -136,30 +133,11 @@ func (w *world) history(workflow string) *history.History {
 // audit holds for every story: its workflows replay, and neither their histories nor the log give anything away.
 func (w *world) audit() {
 	w.Helper()
-	var records strings.Builder
-	for _, entry := range w.logs.All() {
-		fmt.Fprintln(&records, entry.Message, entry.ContextMap())
-	}
 	for _, c := range w.cases {
-		events := w.history("case-" + c.id)
 		replayer := worker.NewWorkflowReplayer()
 		workflows.Register(replayer)
-		require.NoError(w, replayer.ReplayWorkflowHistory(quietLog, events))
-		raw, err := proto.Marshal(events)
-		require.NoError(w, err)
-		records.Write(raw)
+		require.NoError(w, replayer.ReplayWorkflowHistory(quietLog, w.history("case-"+c.id)))
 	}
-
-	secrets := []string{ownerPassword, agentToken, shopToken, w.telegram.Token, emailtest.Password, w.owner["X-CSRF-Token"]}
-	for _, customer := range w.kitchen.Customers {
-		secrets = append(secrets, customer.Name, cmp.Or(customer.Email, customer.Name))
-	}
-	for _, message := range w.telegram.Messages() {
-		if link := linkPattern.FindString(message.Text); link != "" {
-			secrets = append(secrets, link[len(link)-20:])
-		}
-	}
-	for _, secret := range secrets {
-		assert.False(w, strings.Contains(records.String(), secret), "the log or a history holds %q", secret) //nolint:testifylint // NotContains would print it all
-	}
+	traces, _ := w.traces()
+	w.assertNoneIn(traces, w.secrets())
 }

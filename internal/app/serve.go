@@ -12,6 +12,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/promisepatch/promisepatch/internal/kitchen"
+	"github.com/promisepatch/promisepatch/internal/limit"
 	"github.com/promisepatch/promisepatch/internal/problem"
 	"github.com/promisepatch/promisepatch/internal/relay"
 )
@@ -59,7 +60,8 @@ func (a *App) ready(ctx context.Context) error {
 // ServeHTTP serves until ctx ends, and then gives the requests under way a moment to finish.
 func ServeHTTP(ctx context.Context, listener net.Listener, handler http.Handler, log *zap.Logger) error {
 	server := &http.Server{
-		Handler: handler, ReadHeaderTimeout: 10 * time.Second, ReadTimeout: time.Minute, IdleTimeout: 2 * time.Minute,
+		Handler: handler, ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute,
+		ReadTimeout: limit.Ordinary.Time, WriteTimeout: limit.Ordinary.Time + limit.Grace, // until a route sets its own
 		// net/http's own messages name the client's address.
 		ErrorLog: zap.NewStdLog(zap.NewNop()),
 	}

@@ -36,6 +36,7 @@ const (
 	failsWrites  fault = "fails writes" // and keeps the last, to apply it late
 	refusesWrite fault = "refuses the write"
 	losesAnswer  fault = "loses the answer"
+	babbles      fault = "babbles" // what it knows of the order, in place of HTTP
 )
 
 // A shop is a real order book behind a front that can go wrong. Amendments are counted here, so the
@@ -111,7 +112,7 @@ func (s *shop) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	var wrong fault
 	var resume chan struct{}
 	s.locked(func() {
-		if wrong, resume = s.faults[order], s.resume; wrong != down && wrong != cannotFind && isWrite == (wrong == stallsRead) {
+		if wrong, resume = s.faults[order], s.resume; wrong != down && wrong != cannotFind && wrong != babbles && isWrite == (wrong == stallsRead) {
 			wrong = ""
 		}
 		if isWrite {
@@ -126,13 +127,26 @@ func (s *shop) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	})
 	s.wake()
 
+	// Like a server in debug mode, it quotes the token and the order in whatever goes wrong.
+	quote := func() string {
+		read, answer := httptest.NewRequestWithContext(r.Context(), http.MethodGet, r.URL.String(), nil), httptest.NewRecorder()
+		read.Header = r.Header
+		s.book.ServeHTTP(answer, read)
+		return strings.Join(strings.Fields(r.Header.Get("Authorization")+answer.Body.String()), "_")
+	}
 	switch wrong {
 	case down, failsWrites:
-		w.WriteHeader(http.StatusServiceUnavailable)
+		http.Error(w, quote(), http.StatusServiceUnavailable)
 	case cannotFind:
-		w.WriteHeader(http.StatusNotFound)
+		http.Error(w, quote(), http.StatusNotFound)
 	case refusesWrite:
-		w.WriteHeader(http.StatusForbidden)
+		http.Error(w, quote(), http.StatusForbidden)
+	case babbles:
+		text := quote()
+		if conn, _, err := http.NewResponseController(w).Hijack(); err == nil {
+			_, _ = io.WriteString(conn, text+"\r\n\r\n")
+			_ = conn.Close()
+		}
 	case losesAnswer:
 		serve(httptest.NewRecorder())
 		panic(http.ErrAbortHandler)

@@ -140,7 +140,7 @@ func TestAnOvertakenReadIsDroppedWhicheverDigestIsHigher(t *testing.T) {
 		newer, older, began := orders.Digested(one).Order, orders.Digested(other).Order, time.Now()
 		require.NoError(t, desk.NoteOrders(t.Context(), []engine.Order{newer}, began))
 		require.NoError(t, desk.NoteOrders(t.Context(), []engine.Order{older}, began))
-		stored, err := desk.Order(t.Context(), "A")
+		stored, err := desk.Order(t.Context(), "A", 1)
 		require.NoError(t, err)
 		assert.Equal(t, newer.Version, stored.Version)
 		one, other = other, one

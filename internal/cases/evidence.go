@@ -8,6 +8,7 @@ import (
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/internal/kitchen"
 	"github.com/promisepatch/promisepatch/internal/link"
+	"github.com/promisepatch/promisepatch/internal/paging"
 	"github.com/promisepatch/promisepatch/internal/staff"
 	"github.com/promisepatch/promisepatch/internal/step"
 	"github.com/promisepatch/promisepatch/internal/store"
@@ -25,6 +26,7 @@ type Evidence struct {
 	Attempts []AttemptView `json:"attempts"`
 	History  []HistoryView `json:"history"`
 	Workflow string        `json:"workflow"` // its id in Temporal
+	Next     *int          `json:"next"`     // the page before this one of its history, and of each attempt's checks
 }
 
 // An ApprovalView is a person's approval of one plan.
@@ -62,7 +64,7 @@ type WriteView struct {
 }
 
 // Evidence returns why an order is in a case, and everything that has been done about it.
-func (d *Desk) Evidence(ctx context.Context, by staff.Actor, id engine.CaseID, orderID engine.OrderID) (Evidence, error) {
+func (d *Desk) Evidence(ctx context.Context, by staff.Actor, id engine.CaseID, orderID engine.OrderID, page int32) (Evidence, error) {
 	return transact(ctx, d, func(t tx) (e Evidence, err error) {
 		c, err := t.CaseByID(ctx, id)
 		if err != nil {
@@ -86,7 +88,8 @@ func (d *Desk) Evidence(ctx context.Context, by staff.Actor, id engine.CaseID, o
 		if e.Contact, err = t.contact(ctx, by, orderID); err != nil {
 			return e, err
 		}
-		if e.History, err = t.history(ctx, orderID); err != nil {
+		past := paging.Of(page, historyAPage)
+		if e.History, err = t.history(ctx, orderID, past); err != nil {
 			return e, err
 		}
 		if e.Approval, err = t.firstApproval(ctx, id, orderID); err != nil {
@@ -96,6 +99,10 @@ func (d *Desk) Evidence(ctx context.Context, by staff.Actor, id engine.CaseID, o
 			return e, err
 		}
 		e.Attempts, err = t.attemptViews(ctx, id, orderID)
+		for i, a := range e.Attempts {
+			e.Attempts[i].Checks = paging.CutFromEnd(past, a.Checks)
+		}
+		e.Next = past.Next
 		return e, err
 	})
 }

@@ -171,12 +171,16 @@ type Addressed struct {
 	Bearer   link.Bearer
 }
 
-// LatestMessages returns the last few messages, the newest first. Only practice shows them by customer.
-func (d *Desk) LatestMessages(ctx context.Context) ([]Addressed, error) {
-	rows, err := d.store.LatestMessages(ctx, 20)
+// LatestMessages returns one page of the messages, the newest first. Only practice shows them by customer.
+func (d *Desk) LatestMessages(ctx context.Context, page int32) (_ []Addressed, next *int, err error) {
+	const aPage = 20
+	rows, err := d.store.LatestMessages(ctx, aPage+1, (page-1)*aPage)
+	if len(rows) > aPage {
+		rows, next = rows[:aPage], new(int(page+1))
+	}
 	messages := make([]Addressed, len(rows))
 	for i, row := range rows {
 		messages[i] = Addressed{Message{row.At.UTC(), row.Channel, row.Words}, row.Proposal.Customer, link.Bearer{Request: row.AttemptID, Customer: row.Proposal.Basis.Customer}}
 	}
-	return messages, err
+	return messages, next, err
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/internal/kitchen"
+	"github.com/promisepatch/promisepatch/internal/paging"
 	"github.com/promisepatch/promisepatch/internal/store/db"
 )
 
@@ -18,6 +19,7 @@ type KitchenOrder struct {
 	Due      time.Time         `json:"due,omitzero"`
 	Lines    []LineView        `json:"lines"`
 	History  []HistoryView     `json:"history"`
+	Next     *int              `json:"next"` // the page of history before this one
 }
 
 // A LineView is one line of a [KitchenOrder]. Recipe is null if its item matches none.
@@ -52,8 +54,8 @@ type HistoryView struct {
 	Detail string         `json:"detail,omitempty"`
 }
 
-// Order returns an order as it was last read from the order system.
-func (d *Desk) Order(ctx context.Context, id engine.OrderID) (KitchenOrder, error) {
+// Order returns an order as it was last read from the order system, with one page of its history.
+func (d *Desk) Order(ctx context.Context, id engine.OrderID, page int32) (KitchenOrder, error) {
 	return transact(ctx, d, func(t tx) (KitchenOrder, error) {
 		order, err := kitchen.Order(ctx, t.Queries, id)
 		if err != nil {
@@ -71,13 +73,18 @@ func (d *Desk) Order(ctx context.Context, id engine.OrderID) (KitchenOrder, erro
 		for _, line := range order.Lines {
 			view.Lines = append(view.Lines, lineView(book, order, line, isHeld))
 		}
-		view.History, err = t.history(ctx, id)
+		past := paging.Of(page, historyAPage)
+		view.History, err = t.history(ctx, id, past)
+		view.Next = past.Next
 		return view, err
 	})
 }
 
-func (t tx) history(ctx context.Context, id engine.OrderID) ([]HistoryView, error) {
+const historyAPage = 200
+
+func (t tx) history(ctx context.Context, id engine.OrderID, page *paging.Page) ([]HistoryView, error) {
 	rows, err := t.OrderHistory(ctx, id)
+	rows = paging.CutFromEnd(page, rows)
 	history := make([]HistoryView, len(rows))
 	for i, e := range rows {
 		history[i] = HistoryView{e.At.UTC(), orNull(e.CaseID), e.Event, e.Actor, e.Detail}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/internal/kitchen"
+	"github.com/promisepatch/promisepatch/internal/paging"
 	"github.com/promisepatch/promisepatch/internal/store/db"
 )
 
@@ -15,6 +16,18 @@ import (
 type Picture struct {
 	Causes   []Cause          `json:"causes"`
 	Outlooks []engine.Outlook `json:"outlooks"` // of the first few ingredients among them
+	Next     *int             `json:"next"`
+}
+
+// Cut leaves one page of each list that grows with the orders.
+func (p *Picture) Cut(page *paging.Page) {
+	for i, c := range p.Causes {
+		p.Causes[i].Recipes = paging.Cut(page, c.Recipes)
+	}
+	for i, o := range p.Outlooks {
+		p.Outlooks[i].Supply, p.Outlooks[i].Need = paging.Cut(page, o.Supply), paging.Cut(page, o.Need)
+	}
+	p.Next = page.Next
 }
 
 // A Cause is an ingredient that is short or a machine that is out. It has no name where that cannot be told.

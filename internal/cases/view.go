@@ -138,8 +138,17 @@ const casesAPage = 50
 
 // Latest returns one page of the cases.
 func (d *Desk) Latest(ctx context.Context, page int32) (List, error) {
+	return d.list(ctx, page, (*db.Queries).LatestCases)
+}
+
+// Open returns one page of the cases in which somebody has something left to do or to decide.
+func (d *Desk) Open(ctx context.Context, page int32) (List, error) {
+	return d.list(ctx, page, (*db.Queries).OpenCases)
+}
+
+func (d *Desk) list(ctx context.Context, page int32, find func(q *db.Queries, ctx context.Context, most, skip int32) ([]db.Case, error)) (List, error) {
 	return transact(ctx, d, func(t tx) (list List, err error) {
-		rows, err := t.LatestCases(ctx, casesAPage+1, (page-1)*casesAPage)
+		rows, err := find(t.Queries, ctx, casesAPage+1, (page-1)*casesAPage)
 		if err != nil {
 			return list, err
 		}
@@ -148,17 +157,6 @@ func (d *Desk) Latest(ctx context.Context, page int32) (List, error) {
 		}
 		list.Cases, err = t.summaries(ctx, rows)
 		return list, err
-	})
-}
-
-// Open returns the newest cases in which somebody has something left to do or to decide.
-func (d *Desk) Open(ctx context.Context) ([]Summary, error) {
-	return transact(ctx, d, func(t tx) ([]Summary, error) {
-		rows, err := t.OpenCases(ctx, casesAPage)
-		if err != nil {
-			return nil, err
-		}
-		return t.summaries(ctx, rows)
 	})
 }
 

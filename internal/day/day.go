@@ -10,6 +10,7 @@ import (
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/internal/cases"
 	"github.com/promisepatch/promisepatch/internal/kitchen"
+	"github.com/promisepatch/promisepatch/internal/paging"
 	"github.com/promisepatch/promisepatch/internal/store"
 	"github.com/promisepatch/promisepatch/internal/store/db"
 )
@@ -32,6 +33,35 @@ type Today struct {
 	Till        Till            `json:"till"`
 	Deliveries  []Delivery      `json:"deliveries"`
 	Production  Production      `json:"production"`
+	// Next has the next page of each list but production that goes on.
+	Next Pages `json:"next"`
+}
+
+// A List is one of the day's lists, which is turned by itself.
+type List string
+
+// The lists of a day, other than its production.
+const (
+	ListCases      List = "cases"
+	ListUncovered  List = "uncovered"
+	ListStalled    List = "stalled"
+	ListTill       List = "till"
+	ListDeliveries List = "deliveries"
+)
+
+// Lists returns them all.
+func Lists() []List { return []List{ListCases, ListUncovered, ListStalled, ListTill, ListDeliveries} }
+
+// Pages names a page of some lists. Of any other, it means the first.
+type Pages map[List]int
+
+func cut[T any](t *Today, wanted Pages, list List, size int, all []T) []T {
+	page := paging.Of(wanted[list], size)
+	part := paging.Cut(page, all)
+	if page.Next != nil {
+		t.Next[list] = *page.Next
+	}
+	return part
 }
 
 // Uncovered are the orders that cannot be made and that no case covers.
@@ -40,11 +70,11 @@ type Uncovered struct {
 	Orders []engine.Trouble `json:"orders"` // the first few to start
 }
 
-const mostUncovered = 5
+const mostUncovered, mostDeliveries = 5, 25
 
 // Today returns the day, with one window of its production.
-func (b *Board) Today(ctx context.Context, w cases.Window) (Today, error) {
-	open, err := b.desk.Open(ctx)
+func (b *Board) Today(ctx context.Context, w cases.Window, pages Pages) (Today, error) {
+	open, err := b.desk.Open(ctx, int32(max(pages[ListCases], 1))) //nolint:gosec // a page has 16 bits
 	if err != nil {
 		return Today{}, err
 	}
@@ -75,11 +105,15 @@ func (b *Board) Today(ctx context.Context, w cases.Window) (Today, error) {
 			return Today{}, err
 		}
 		tasks, err := tasksOf(ctx, q, k, troubles, now)
-		return Today{
-			OrderSystem: system, Till: Till{len(till), till[:min(len(till), mostTillChanges)]},
-			Cases: open, Releasable: len(ready), Uncovered: Uncovered{len(troubles), troubles[:min(len(troubles), mostUncovered)]},
-			Deliveries: deliveriesOf(k, ticks, now.Add(24*time.Hour)), Production: productionOf(tasks, w),
-		}, err
+		t := Today{OrderSystem: system, Cases: open.Cases, Releasable: len(ready), Production: productionOf(tasks, w), Next: Pages{}}
+		if open.Next != nil {
+			t.Next[ListCases] = *open.Next
+		}
+		t.OrderSystem.Orders = cut(&t, pages, ListStalled, mostStalled, system.Orders)
+		t.Till = Till{len(till), cut(&t, pages, ListTill, mostTillChanges, till)}
+		t.Uncovered = Uncovered{len(troubles), cut(&t, pages, ListUncovered, mostUncovered, troubles)}
+		t.Deliveries = cut(&t, pages, ListDeliveries, mostDeliveries, deliveriesOf(k, ticks, now.Add(24*time.Hour)))
+		return t, err
 	})
 }
 

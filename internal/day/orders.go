@@ -37,6 +37,6 @@ func (b *Board) orderSystem(ctx context.Context) (OrderSystem, error) {
 	stalled, err := b.desk.StalledOrders(ctx)
 	return OrderSystem{
 		ReadAt: readAt, IsBehind: readAt == nil || time.Since(*readAt) > behindAfter,
-		Stalled: len(stalled), Orders: stalled[:min(len(stalled), mostStalled)],
+		Stalled: len(stalled), Orders: stalled,
 	}, err
 }

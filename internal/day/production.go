@@ -9,6 +9,7 @@ import (
 
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/internal/cases"
+	"github.com/promisepatch/promisepatch/internal/paging"
 	"github.com/promisepatch/promisepatch/internal/store/db"
 )
 
@@ -119,11 +120,7 @@ func productionOf(tasks []Task, w cases.Window) Production {
 			return slices.ContainsFunc(wanted, func(word string) bool { return !strings.Contains(text, word) })
 		})
 	}
-	from := min(int(w.Page-1)*int(w.Size), len(tasks))
-	to := min(from+int(w.Size), len(tasks))
-	p := Production{Total: len(tasks), Tasks: tasks[from:to]}
-	if to < len(tasks) {
-		p.Next = new(int(w.Page + 1))
-	}
-	return p
+	page := paging.Of(w.Page, w.Size)
+	shown := paging.Cut(page, tasks)
+	return Production{Total: len(tasks), Tasks: shown, Next: page.Next}
 }

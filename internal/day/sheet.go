@@ -7,6 +7,7 @@ import (
 
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/internal/kitchen"
+	"github.com/promisepatch/promisepatch/internal/paging"
 	"github.com/promisepatch/promisepatch/internal/store"
 	"github.com/promisepatch/promisepatch/internal/store/db"
 )
@@ -18,7 +19,10 @@ type Sheet struct {
 	Make    []Task    `json:"make"`
 	Hold    []Task    `json:"hold"` // held, or better not started yet
 	Changed []Change  `json:"changed"`
+	Next    *int      `json:"next"` // while any of the three goes on
 }
+
+const rowsASheet = 500
 
 // A Change is unfinished work that is not what it was: swapped, or on another machine or at another time.
 type Change struct {
@@ -29,8 +33,8 @@ type Change struct {
 	Unrecorded []engine.Name     `json:"unrecorded_allergens"` // its ingredients whose allergens nobody recorded
 }
 
-// Sheet returns the kitchen sheet, with the work that starts within a span from now.
-func (b *Board) Sheet(ctx context.Context, span time.Duration) (Sheet, error) {
+// Sheet returns one page of the kitchen sheet, with the work that starts within a span from now.
+func (b *Board) Sheet(ctx context.Context, span time.Duration, number int32) (Sheet, error) {
 	return store.Tx(ctx, b.store, func(q *db.Queries) (Sheet, error) {
 		now := time.Now().UTC()
 		s := Sheet{At: now, Until: now.Add(span)}
@@ -68,6 +72,9 @@ func (b *Board) Sheet(ctx context.Context, span time.Duration) (Sheet, error) {
 				s.Changed = append(s.Changed, changeOf(book, t))
 			}
 		}
+		page := paging.Of(number, rowsASheet)
+		s.Make, s.Hold, s.Changed = paging.Cut(page, s.Make), paging.Cut(page, s.Hold), paging.Cut(page, s.Changed)
+		s.Next = page.Next
 		return s, err
 	})
 }

@@ -33,7 +33,7 @@ var (
 	noNuts     = edit{"preferences", "", "Tomas,,exclude,nuts,"}
 )
 
-func hollowOak(t *testing.T, edits ...edit) engine.Kitchen {
+func hollowOak(t testing.TB, edits ...edit) engine.Kitchen {
 	t.Helper()
 	folder, files := os.DirFS("../../fixtures/hollow-oak"), fstest.MapFS{}
 	names, err := fs.Glob(folder, "*.csv")
@@ -57,7 +57,7 @@ func hollowOak(t *testing.T, edits ...edit) engine.Kitchen {
 }
 
 // noRaspberries is the case in which A is swapped, B is asked, and C and D go to the owner. It has been through the store's JSON.
-func noRaspberries(t *testing.T, k engine.Kitchen) gate.Case {
+func noRaspberries(t testing.TB, k engine.Kitchen) gate.Case {
 	t.Helper()
 	k, impact, err := k.Apply([]engine.Fact{{Kind: engine.FactDelivery, Delivery: "VP-1", Received: map[engine.Name]engine.Quantity{"raspberries": {}, "strawberries": engine.Whole(6)}}}, now)
 	require.NoError(t, err)
@@ -76,7 +76,7 @@ func noRaspberries(t *testing.T, k engine.Kitchen) gate.Case {
 	return past
 }
 
-func judge(t *testing.T, running, next engine.Kitchen, past ...gate.Case) gate.Report {
+func judge(t testing.TB, running, next engine.Kitchen, past ...gate.Case) gate.Report {
 	t.Helper()
 	report, err := gate.Judge(running, next, past, len(past))
 	require.NoError(t, err)
@@ -249,17 +249,23 @@ func TestAKitchensFirstRulesAreAllowed(t *testing.T) {
 	assert.Equal(t, gate.Allow, judge(t, engine.Kitchen{}, hollowOak(t)).Outcome)
 }
 
-func TestALargeKitchenIsKeptAndReportedWithinBounds(t *testing.T) {
-	crowded := func(edits ...edit) engine.Kitchen {
-		k := hollowOak(t, append(edits, edit{"ingredients", "strawberries,kg,2", "strawberries,kg,plenty"}, edit{"ingredients", "plain flour,kg,100", "plain flour,kg,plenty"})...)
-		for i := range 3000 {
-			order := k.Orders[1]
-			order.ID = engine.OrderID(fmt.Sprint("B", i))
-			k.Orders = append(k.Orders, order)
-		}
-		return k
+// crowded has so many more orders like B, and all that they need but raspberries.
+func crowded(t testing.TB, orders int, edits ...edit) engine.Kitchen {
+	t.Helper()
+	k := hollowOak(t, edits...)
+	for _, name := range []engine.Name{"strawberries", "plain flour", "rose water"} {
+		k.Stock[name] = engine.Stock{Level: engine.Plenty}
 	}
-	running, next := crowded(), crowded(hideRose)
+	for i := range orders {
+		order := k.Orders[1]
+		order.ID = engine.OrderID(fmt.Sprint("B", i))
+		k.Orders = append(k.Orders, order)
+	}
+	return k
+}
+
+func TestALargeKitchenIsKeptAndReportedWithinBounds(t *testing.T) {
+	running, next := crowded(t, 3000), crowded(t, 3000, hideRose)
 	for i := range 1000 {
 		next.Ingredients = append(next.Ingredients, engine.Ingredient{Name: engine.Name(fmt.Sprint("spice ", i)), Unit: "g"})
 	}

@@ -16,16 +16,27 @@ type fate struct {
 	fixes   string
 }
 
-func (f fate) String() string {
+// would says the fate as what would happen to an order.
+func (f fate) would() string {
 	switch f.verdict {
 	case engine.Auto:
-		return "it is " + f.fixes + " without a question"
+		return "would be " + f.fixes + " without a question"
 	case engine.Ask:
-		return "its customer is asked whether it may be " + f.fixes
+		return "would be " + f.fixes + " if its customer agrees"
 	case engine.Owner:
-		return "it goes to the owner"
+		return "would go to the owner"
 	}
-	return "it is untouched"
+	return "would be untouched"
+}
+
+// beside says the fate as it is today, without repeating the fixes of the one that replaces it.
+func (f fate) beside(other fate) string {
+	if f.verdict == engine.Ask && f.fixes == other.fixes {
+		return "its customer is asked"
+	} else if f.verdict == engine.Auto && f.fixes == other.fixes {
+		return "nobody is asked"
+	}
+	return "it " + f.would()
 }
 
 type fates map[engine.OrderID]fate
@@ -80,7 +91,7 @@ func (c *comparison) replay(past []Case) (leads []lead) {
 				if was.verdict != "" && loosening(was.verdict, now.verdict) == Block {
 					outcome = Block
 				}
-				text := fmt.Sprintf("%s, in %s: under the running rules %s; under the new ones %s.", p.orderTitle(o.ID), p.title(zone), was, now)
+				text := fmt.Sprintf("%s, in %s, %s. By today's rules %s.", p.orderTitle(o.ID), p.title(zone), now.would(), was.beside(now))
 				leads = append(leads, lead{Consequence{text, p.ID, o.ID, was.verdict, now.verdict}, outcome, func() []*change {
 					return t.trace(func(f fates) bool { return f[o.ID] == now })
 				}})

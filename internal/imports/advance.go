@@ -122,7 +122,7 @@ func (r run) switchOn(ctx context.Context) error {
 		if err != nil {
 			return "", err
 		}
-		effects, err := d.effects(ctx, q)
+		effects, _, err := d.effects(ctx, q)
 		if err != nil {
 			return "", err
 		}

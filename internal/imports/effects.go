@@ -52,7 +52,7 @@ func (d *draft) after() engine.Kitchen {
 	return k
 }
 
-func (d *draft) effects(ctx context.Context, q *db.Queries) (effects []Effect, err error) {
+func (d *draft) effects(ctx context.Context, q *db.Queries) (effects []Effect, moreShort int, err error) {
 	add := func(order engine.OrderID, format string) {
 		if e := (Effect{order, fmt.Sprintf(format, order)}); len(effects) == 0 || effects[len(effects)-1] != e {
 			effects = append(effects, e)
@@ -66,7 +66,7 @@ func (d *draft) effects(ctx context.Context, q *db.Queries) (effects []Effect, e
 	}
 	charges, err := q.Charges(ctx, closed)
 	if err != nil {
-		return nil, err
+		return nil, 0, err
 	}
 	for _, charge := range charges {
 		add(charge.OrderID, "Order %s is closed, which ends its hold or its question.")
@@ -75,7 +75,7 @@ func (d *draft) effects(ctx context.Context, q *db.Queries) (effects []Effect, e
 	k := d.after()
 	undertakings, err := q.Undertakings(ctx)
 	if err != nil {
-		return nil, err
+		return nil, 0, err
 	}
 	directory, byID := engine.NewDirectory(k.Customers), make(map[engine.OrderID]engine.Order, len(k.Orders))
 	for _, o := range k.Orders {
@@ -95,14 +95,14 @@ func (d *draft) effects(ctx context.Context, q *db.Queries) (effects []Effect, e
 	}
 	outdated, err := d.newly(k, func(k engine.Kitchen) ([]engine.OrderID, error) { return k.Outdated(asked) })
 	if err != nil {
-		return nil, err
+		return nil, 0, err
 	}
 	for _, order := range outdated {
 		add(order, "Order %s has an open question. A yes to it will no longer count, and the order will be planned again.")
 	}
 	short, err := d.newly(k, shortOf)
 	if err != nil {
-		return nil, err
+		return nil, 0, err
 	}
 	for _, order := range short[:min(len(short), mostListed)] {
 		add(order, "Order %s will be short of something that it needs.")
@@ -110,7 +110,7 @@ func (d *draft) effects(ctx context.Context, q *db.Queries) (effects []Effect, e
 	for _, order := range kitchen.Orphans(k.Orders, d.Was.Kitchen.Customers, k.Customers) {
 		add(order.ID, "Order %s will no longer find its customer, so their preferences and exclusions will not hold for it.")
 	}
-	return effects, nil
+	return effects, max(len(short)-mostListed, 0), nil
 }
 
 // newly returns the orders that find gives for the kitchen after the import, and not for the one before.

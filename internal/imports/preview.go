@@ -10,6 +10,7 @@ import (
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/internal/gate"
 	"github.com/promisepatch/promisepatch/internal/merge"
+	"github.com/promisepatch/promisepatch/internal/paging"
 	"github.com/promisepatch/promisepatch/internal/pgtext"
 	"github.com/promisepatch/promisepatch/internal/problem"
 	"github.com/promisepatch/promisepatch/internal/readiness"
@@ -23,9 +24,12 @@ type Preview struct {
 	Problems []string `json:"problems,omitempty"` // why it cannot be switched on, or not with every choice
 	Warnings []string `json:"warnings,omitempty"`
 	// Outdated is set if it was to be switched on and was not, because the kitchen had moved since the last preview.
-	Outdated  bool              `json:"outdated,omitempty"`
-	Topics    []TopicPreview    `json:"topics"` // those in which the files and the kitchen differ
-	Effects   []Effect          `json:"effects,omitempty"`
+	Outdated bool           `json:"outdated,omitempty"`
+	Topics   []TopicPreview `json:"topics"` // those in which the files and the kitchen differ
+	Effects  []Effect       `json:"effects,omitempty"`
+	// MoreShort counts the orders that it leaves short beyond those among the effects. Today lists them once it is in.
+	MoreShort int               `json:"more_short,omitempty"`
+	Next      *int              `json:"next,omitempty"` // of the effects
 	Readiness *readiness.Report `json:"readiness,omitempty"`
 	Gate      *gate.Report      `json:"gate,omitempty"` // what it would do to the rules
 	Seen      engine.Digest     `json:"seen,omitempty"`
@@ -58,6 +62,14 @@ func (d *Differences) add(c merge.Change) {
 // IsEmpty reports whether switching the import on would change nothing, whatever is chosen.
 func (p *Preview) IsEmpty() bool {
 	return !slices.ContainsFunc(p.Topics, func(t TopicPreview) bool { return t.Added.Count+t.Changed.Count+t.Removed.Count+t.Clashes.Count > 0 })
+}
+
+// Cut leaves one page of the effects, if there is a preview.
+func (p *Preview) Cut(page *paging.Page) {
+	if p != nil {
+		p.Effects = paging.Cut(page, p.Effects)
+		p.Next = page.Next
+	}
 }
 
 // IsBlocked reports whether switching the import on takes [Consent.Overrule].
@@ -103,14 +115,14 @@ func (r run) previewOf(ctx context.Context, q *db.Queries, files sheets.Loaded) 
 		return p, err
 	}
 	p.Seen, p.Topics, p.Warnings = d.digest(), topicsOf(d.Result), r.warnings(files)
-	if p.Effects, err = d.effects(ctx, q); err != nil {
+	if p.Effects, p.MoreShort, err = d.effects(ctx, q); err != nil {
 		return p, err
 	}
 	judged, err := d.judge(ctx, q)
 	if err != nil {
 		return p, err
 	}
-	report, err := readiness.Of(d.after())
+	report, err := readiness.Of(d.after(), 1)
 	p.Gate, p.Readiness = &judged, &report
 	return p, err
 }

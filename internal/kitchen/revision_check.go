@@ -23,7 +23,7 @@ func (r *Revision) Check(ctx context.Context, q *db.Queries) error {
 	}
 	if len(r.recast) > 0 {
 		slices.Sort(r.recast)
-		open, err := q.OpenCases(ctx, math.MaxInt32)
+		open, err := q.OpenCases(ctx, math.MaxInt32, 0)
 		if err != nil {
 			return err
 		}

@@ -7,6 +7,7 @@ import (
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/internal/channel"
 	"github.com/promisepatch/promisepatch/internal/link"
+	"github.com/promisepatch/promisepatch/internal/paging"
 	"github.com/promisepatch/promisepatch/internal/staff"
 	"github.com/promisepatch/promisepatch/internal/store"
 	"github.com/promisepatch/promisepatch/internal/store/db"
@@ -19,6 +20,13 @@ type Dossier struct {
 	Preferences []engine.Preference `json:"preferences,omitempty"`
 	Orders      []Order             `json:"orders"`
 	Changes     []Words             `json:"changes,omitempty"` // to their records
+	Next        *int                `json:"next,omitempty"`
+}
+
+// Cut leaves one page of each list.
+func (d *Dossier) Cut(page *paging.Page) {
+	d.Preferences, d.Orders, d.Changes = paging.Cut(page, d.Preferences), paging.Cut(page, d.Orders), paging.Cut(page, d.Changes)
+	d.Next = page.Next
 }
 
 // An Order is one of theirs, with what was decided and said about it.

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/paging"
 )
 
 // A Report is how ready a kitchen is.
@@ -17,6 +18,7 @@ type Report struct {
 	Known  int         `json:"known"`     // of them, those whose needs and start can be told
 	Gaps   []Gap       `json:"gaps"`      // the costliest kind first; only the kinds that it has
 	Items  []Unmatched `json:"unmatched"` // the most ordered first
+	Next   *int        `json:"next"`      // of the unmatched items, and of each gap's names
 }
 
 // A Kind is a kind of gap.
@@ -70,8 +72,8 @@ type survey struct {
 	found map[Kind]map[string]int
 }
 
-// Of returns the readiness of a kitchen whose catalog is sound.
-func Of(k engine.Kitchen) (Report, error) {
+// Of returns the readiness of a kitchen whose catalog is sound, with one page of each list.
+func Of(k engine.Kitchen, page int32) (Report, error) {
 	book, err := engine.NewCookbook(k.Catalog)
 	if err != nil {
 		return Report{}, err
@@ -80,16 +82,18 @@ func Of(k engine.Kitchen) (Report, error) {
 	sold, known := s.orders()
 	s.goods(sold)
 	s.customers()
-	r.Known, r.Items = known, s.unmatched()
+	items, gaps := paging.Of(page, mostUnmatched), paging.Of(page, mostNames)
+	r.Known, r.Items = known, s.unmatched(items)
 	for _, w := range wording {
 		names := s.names(w.kind)
 		if title := fmt.Sprint(len(names), " ", w.many); len(names) > 0 {
 			if len(names) == 1 {
 				title = "1 " + w.one
 			}
-			r.Gaps = append(r.Gaps, Gap{w.kind, title, w.cost, len(names), names[:min(len(names), mostNames)]})
+			r.Gaps = append(r.Gaps, Gap{w.kind, title, w.cost, len(names), paging.Cut(gaps, names)})
 		}
 	}
+	r.Next = cmp.Or(items.Next, gaps.Next)
 	return r, nil
 }
 

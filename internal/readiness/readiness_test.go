@@ -28,7 +28,7 @@ func TestEachGapIsNamedAndNothingElse(t *testing.T) {
 	}
 	loaded, err := sheets.Read(sheets.Source{Files: files, Now: time.Date(2027, 3, 4, 5, 0, 0, 0, time.UTC)})
 	require.NoError(t, err)
-	report, err := readiness.Of(loaded.Kitchen)
+	report, err := readiness.Of(loaded.Kitchen, 1)
 	require.NoError(t, err)
 
 	gaps := map[string][]string{}

@@ -9,6 +9,7 @@ import (
 	"github.com/agnivade/levenshtein"
 
 	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/paging"
 )
 
 // An Unmatched is an item that is ordered and matches no recipe.
@@ -20,9 +21,9 @@ type Unmatched struct {
 
 const mostUnmatched, mostSuggestions = 50, 3
 
-func (s survey) unmatched() []Unmatched {
-	items := s.names(NoRecipe)
-	all := make([]Unmatched, min(len(items), mostUnmatched))
+func (s survey) unmatched(page *paging.Page) []Unmatched {
+	items := paging.Cut(page, s.names(NoRecipe))
+	all := make([]Unmatched, len(items))
 	for i := range all {
 		all[i] = Unmatched{items[i], s.found[NoRecipe][items[i]], suggest(items[i], s.Recipes)}
 	}

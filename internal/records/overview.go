@@ -15,7 +15,7 @@ import (
 )
 
 // Readiness returns what the records lack.
-func (c Cabinet) Readiness(ctx context.Context, by staff.Actor) (readiness.Report, error) {
+func (c Cabinet) Readiness(ctx context.Context, by staff.Actor, page int32) (readiness.Report, error) {
 	if err := by.May(staff.Vouch); err != nil {
 		return readiness.Report{}, err
 	}
@@ -24,7 +24,7 @@ func (c Cabinet) Readiness(ctx context.Context, by staff.Actor) (readiness.Repor
 		if err != nil {
 			return readiness.Report{}, err
 		}
-		return readiness.Of(k)
+		return readiness.Of(k, page)
 	})
 }
 

@@ -29,7 +29,7 @@ func (s Shop) Resolve(ctx context.Context, by cases.Caller, id engine.CaseID, or
 	}
 	if s.Book != nil {
 		// A repeated request must not cancel an order that has been opened again since.
-		if e, err := s.Desk.Evidence(ctx, by.Actor, id, order); err != nil || e.State != db.OrderEscalated || e.Resolution == nil {
+		if e, err := s.Desk.Evidence(ctx, by.Actor, id, order, 1); err != nil || e.State != db.OrderEscalated || e.Resolution == nil {
 			return err
 		}
 		if err := s.Book.Put(ctx, []engine.Order{{ID: order, State: engine.Cancelled}}); err != nil {

@@ -8,6 +8,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/promisepatch/promisepatch/internal/paging"
 	"github.com/promisepatch/promisepatch/internal/problem"
 	"github.com/promisepatch/promisepatch/internal/store"
 	"github.com/promisepatch/promisepatch/internal/store/db"
@@ -17,6 +18,13 @@ import (
 type People struct {
 	Users  []User  `json:"users"`
 	Tokens []Token `json:"tokens"`
+	Next   *int    `json:"next"`
+}
+
+// Cut returns one page of the users and of the tokens.
+func (p People) Cut(page *paging.Page) People {
+	users, tokens := paging.Cut(page, p.Users), paging.Cut(page, p.Tokens)
+	return People{users, tokens, page.Next}
 }
 
 // A User is a person's account.
@@ -29,7 +37,7 @@ type User struct {
 
 // People lists the users and the tokens.
 func (r *Roster) People(ctx context.Context, by Actor) (People, error) {
-	people := People{[]User{}, []Token{}}
+	people := People{Users: []User{}, Tokens: []Token{}}
 	if err := by.May(Decide); err != nil {
 		return people, err
 	}

@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"reflect"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/labstack/echo/v4"
@@ -14,7 +15,7 @@ import (
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/gateway/internal/office"
 	"github.com/promisepatch/promisepatch/internal/cases"
-	"github.com/promisepatch/promisepatch/internal/imports"
+	"github.com/promisepatch/promisepatch/internal/paging"
 	"github.com/promisepatch/promisepatch/internal/pgtext"
 	"github.com/promisepatch/promisepatch/internal/problem"
 	"github.com/promisepatch/promisepatch/internal/problem/httpproblem"
@@ -34,7 +35,7 @@ func Mount(e *echo.Echo, o *office.Office) {
 	e.GET(prefix+"/openapi.json", func(c echo.Context) error { return c.JSONBlob(http.StatusOK, document) })
 	for _, r := range routes {
 		e.Add(r.method, prefix+pathParameter.ReplaceAllString(r.path, ":$1"), func(c echo.Context) (err error) {
-			request := &call{Office: o, Context: c, status: http.StatusOK}
+			request := &call{Office: o, Context: c, status: http.StatusOK, page: 1}
 			if r.right != anybody {
 				if request.by, err = request.identify(); err != nil {
 					return err
@@ -42,6 +43,11 @@ func Mount(e *echo.Echo, o *office.Office) {
 			}
 			if only := request.by.Only(); only != "" && only != request.caseID() && r.id != "whoAmI" {
 				return problem.New(problem.Forbidden, "other_case", "This token reaches one case, and nothing else.")
+			}
+			if slices.Contains(r.query, "page") {
+				if request.page, err = office.Page(c); err != nil {
+					return err
+				}
 			}
 			return r.handle(request)
 		}, office.SameOrigin)
@@ -68,15 +74,13 @@ func on[In, Out any](pattern string, right staff.Right, id, summary string, hand
 	method, address, _ := strings.Cut(pattern, " ")
 	path, query, _ := strings.Cut(address, "?")
 	return route{method, path, right, id, summary, strings.Fields(strings.ReplaceAll(query, "&", " ")), reflect.TypeFor[In](), reflect.TypeFor[Out](), func(c *call) error {
-		limit := int64(1 << 20)
 		if office.IsUpload(c) {
 			if err := c.by.May(right); err != nil {
 				return err
 			}
-			limit += imports.LargestUpload / 3 * 4 // as base64
 			office.AwaitUpload(c)
 		}
-		in, err := httpproblem.DecodeUpTo[In](c.Context, limit)
+		in, err := httpproblem.Decode[In](c.Context)
 		if err != nil {
 			return err
 		}
@@ -100,7 +104,11 @@ type call struct {
 	echo.Context
 	by     cases.Caller
 	status int
+	page   int32 // the first, unless the route takes another
 }
+
+// wholePage is for lists that have no page size of their own.
+func (c *call) wholePage() *paging.Page { return paging.Of(c.page, cases.FirstPage.Size) }
 
 func (c *call) ctx() context.Context    { return c.Request().Context() }
 func (c *call) caseID() engine.CaseID   { return engine.CaseID(c.Param("case")) }

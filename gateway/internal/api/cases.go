@@ -9,18 +9,9 @@ import (
 	"github.com/promisepatch/promisepatch/internal/step"
 )
 
-func (c *call) listCases(nothing) (cases.List, error) {
-	w, err := office.Window(c, 0)
-	if err != nil {
-		return cases.List{}, err
-	}
-	return c.Desk.Latest(c.ctx(), w.Page)
-}
+func (c *call) listCases(nothing) (cases.List, error) { return c.Desk.Latest(c.ctx(), c.page) }
 
-func (c *call) openCases(nothing) (cases.List, error) {
-	open, err := c.Desk.Open(c.ctx())
-	return cases.List{Cases: open}, err
-}
+func (c *call) openCases(nothing) (cases.List, error) { return c.Desk.Open(c.ctx(), c.page) }
 
 func (c *call) showCase(nothing) (cases.View, error) {
 	w, err := office.Window(c, cases.FirstPage.Size)
@@ -30,7 +21,11 @@ func (c *call) showCase(nothing) (cases.View, error) {
 	return c.Desk.View(c.ctx(), c.caseID(), w)
 }
 
-func (c *call) picture(nothing) (cases.Picture, error) { return c.Desk.Picture(c.ctx(), c.caseID()) }
+func (c *call) picture(nothing) (cases.Picture, error) {
+	p, err := c.Desk.Picture(c.ctx(), c.caseID())
+	p.Cut(c.wholePage())
+	return p, err
+}
 
 // caseAfter answers a write. Only reading a report needs a worker; the other writes have taken effect already.
 func (c *call) caseAfter(id engine.CaseID, err error) (cases.View, error) {
@@ -78,7 +73,7 @@ type evidence struct {
 }
 
 func (c *call) evidence(nothing) (evidence, error) {
-	e, err := c.Desk.Evidence(c.ctx(), c.by.Actor, c.caseID(), c.orderID())
+	e, err := c.Desk.Evidence(c.ctx(), c.by.Actor, c.caseID(), c.orderID(), c.page)
 	return evidence{e, c.TemporalLink(c.caseID())}, err
 }
 
@@ -96,11 +91,7 @@ func (c *call) overhear(h cases.Hearing) (cases.View, error) {
 }
 
 func (c *call) escalations(nothing) (cases.Escalations, error) {
-	w, err := office.Window(c, 0)
-	if err != nil {
-		return cases.Escalations{}, err
-	}
-	return c.Desk.Escalations(c.ctx(), c.by.Actor, w.Page)
+	return c.Desk.Escalations(c.ctx(), c.by.Actor, c.page)
 }
 
 func (c *call) try(swap cases.Swap) (cases.Offer, error) {

@@ -27,7 +27,9 @@ func (c *call) invite(g reach.Guest) (reach.Invitation, error) {
 }
 
 func (c *call) personalData(nothing) (privacy.Dossier, error) {
-	return c.Registry.Export(c.ctx(), c.by.Actor, office.Subject(c))
+	d, err := c.Registry.Export(c.ctx(), c.by.Actor, office.Subject(c))
+	d.Cut(c.wholePage())
+	return d, err
 }
 
 func (c *call) erase(s privacy.Subject) (nothing, error) {

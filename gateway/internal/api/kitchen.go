@@ -5,32 +5,31 @@ import (
 	"github.com/promisepatch/promisepatch/gateway/internal/office"
 	"github.com/promisepatch/promisepatch/internal/cases"
 	"github.com/promisepatch/promisepatch/internal/day"
+	"github.com/promisepatch/promisepatch/internal/paging"
 )
 
-func (c *call) today(nothing) (day.Today, error) {
-	w, err := office.Window(c, cases.FirstPage.Size)
-	if err != nil {
-		return day.Today{}, err
-	}
-	return c.Board.Today(c.ctx(), w)
-}
+func (c *call) today(nothing) (day.Today, error) { return c.Today(c, cases.FirstPage.Size) }
 
 func (c *call) sheet(nothing) (day.Sheet, error) {
 	span, err := office.Span(c)
 	if err != nil {
 		return day.Sheet{}, err
 	}
-	return c.Board.Sheet(c.ctx(), span)
+	return c.Board.Sheet(c.ctx(), span, c.page)
 }
 
 type kitchen struct {
 	engine.Catalog
 	Deliveries []engine.DeliveryLine `json:"deliveries"`
+	Next       *int                  `json:"next"`
 }
 
 func (c *call) kitchen(nothing) (kitchen, error) {
 	k, err := c.Board.Supply(c.ctx())
-	return kitchen{k.Catalog, k.Deliveries}, err
+	page := c.wholePage()
+	k.Ingredients, k.Machines, k.Recipes = paging.Cut(page, k.Ingredients), paging.Cut(page, k.Machines), paging.Cut(page, k.Recipes)
+	k.Swaps, k.Deliveries = paging.Cut(page, k.Swaps), paging.Cut(page, k.Deliveries)
+	return kitchen{k.Catalog, k.Deliveries, page.Next}, err
 }
 
 func (c *call) moveStock(m cases.Movement) (cases.StockView, error) {
@@ -51,7 +50,7 @@ func (c *call) orderAfter(err error) (cases.KitchenOrder, error) {
 	if err != nil {
 		return cases.KitchenOrder{}, err
 	}
-	return c.Desk.Order(c.ctx(), c.orderID())
+	return c.Desk.Order(c.ctx(), c.orderID(), c.page)
 }
 
 func (c *call) work(p cases.Progress) (cases.KitchenOrder, error) {
@@ -66,11 +65,4 @@ func (c *call) pin(t toggle) (cases.KitchenOrder, error) {
 	return c.orderAfter(c.Desk.Pin(c.ctx(), c.by.Actor, c.orderID(), !t.Undo))
 }
 
-type phone struct {
-	Messages []office.Text `json:"messages"`
-}
-
-func (c *call) phone(nothing) (phone, error) {
-	texts, err := c.Phone(c.ctx(), c.by.Actor)
-	return phone{texts}, err
-}
+func (c *call) phone(nothing) (office.Phone, error) { return c.Phone(c.ctx(), c.by.Actor, c.page) }

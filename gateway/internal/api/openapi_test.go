@@ -124,7 +124,9 @@ func describe(r *openapi31.Reflector, route route) error {
 	}
 	op.SetID(route.id)
 	op.SetSummary(route.summary)
-	op.SetDescription("Open to: " + whoMay[route.right] + ".")
+	caps := office.Caps.Of(route.method, prefix+pathParameter.ReplaceAllString(route.path, ":$1"))
+	op.SetDescription(fmt.Sprintf("Open to: %s. At most %d MiB of body, and %.0f min.", whoMay[route.right], caps.Body>>20, caps.Time.Minutes()))
+	op.(openapi31.OperationExposer).Operation().WithMapOfAnythingItem("x-max-body-bytes", caps.Body).WithMapOfAnythingItem("x-max-seconds", caps.Time.Seconds())
 	op.AddReqStructure(parameters(route))
 	if route.in != reflect.TypeFor[nothing]() {
 		op.AddReqStructure(reflect.New(route.in).Interface())
@@ -173,6 +175,8 @@ func parameters(route route) any {
 			add(text, `query:"q" description:"Part of a customer, an order or an item."`)
 		case "customer", "order":
 			add(text, fmt.Sprintf("query:%q", name))
+		case "cases", "uncovered", "stalled", "till", "deliveries":
+			add(number, fmt.Sprintf(`query:%q minimum:"1" description:"The page of that list."`, name))
 		default:
 			add(number, fmt.Sprintf(`query:%q minimum:"1"`, name))
 		}

@@ -49,7 +49,8 @@ func (c *call) peopleAfter(err error) (staff.People, error) {
 	if err != nil {
 		return staff.People{}, err
 	}
-	return c.Roster.People(c.ctx(), c.by.Actor)
+	people, err := c.Roster.People(c.ctx(), c.by.Actor)
+	return people.Cut(c.wholePage()), err
 }
 
 func (c *call) addUser(u staff.NewUser) (staff.People, error) {

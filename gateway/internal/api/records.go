@@ -48,7 +48,7 @@ func (c *call) changes(nothing) (records.History, error) {
 }
 
 func (c *call) readiness(nothing) (readiness.Report, error) {
-	return c.Cabinet.Readiness(c.ctx(), c.by.Actor)
+	return c.Cabinet.Readiness(c.ctx(), c.by.Actor, c.page)
 }
 
 // importAfter answers with an import once its worker has finished, or with 202 and its progress.
@@ -57,7 +57,7 @@ func (c *call) importAfter(id step.ImportID, err error) (imports.Import, error) 
 		return imports.Import{}, err
 	}
 	i, err := c.Dock.Await(c.ctx(), c.by.Actor, id, c.Patience)
-	if i.State.IsBusy() {
+	if i.Preview.Cut(c.wholePage()); i.State.IsBusy() {
 		c.status = http.StatusAccepted
 	}
 	return i, err
@@ -72,7 +72,9 @@ func (c *call) gate(u imports.Upload) (gate.Report, error) {
 }
 
 func (c *call) showImport(nothing) (imports.Import, error) {
-	return c.Dock.Import(c.ctx(), c.by.Actor, c.importID())
+	i, err := c.Dock.Import(c.ctx(), c.by.Actor, c.importID())
+	i.Preview.Cut(c.wholePage())
+	return i, err
 }
 
 func (c *call) switchOn(consent imports.Consent) (imports.Import, error) {

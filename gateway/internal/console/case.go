@@ -28,6 +28,9 @@ type casePage struct {
 	cases.Picture
 }
 
+// Next is the next page of the orders. The picture is drawn whole.
+func (p casePage) Next() *int { return p.View.Next }
+
 // Count returns how many of the case's orders are in any of some states.
 func (p casePage) Count(states ...db.OrderState) (n int) {
 	for state, count := range p.Counts {
@@ -120,7 +123,11 @@ type evidencePage struct {
 func (p evidencePage) Card() card { return card{p.Case.ID, p.OrderView} }
 
 func (v *visit) evidencePage() error {
-	evidence, err := v.Desk.Evidence(v.ctx(), v.by.Actor, v.caseID(), v.orderID())
+	page, err := office.Page(v)
+	if err != nil {
+		return err
+	}
+	evidence, err := v.Desk.Evidence(v.ctx(), v.by.Actor, v.caseID(), v.orderID(), page)
 	if err != nil {
 		return err
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/promisepatch/promisepatch/gateway/internal/office"
 	"github.com/promisepatch/promisepatch/internal/imports"
 	"github.com/promisepatch/promisepatch/internal/merge"
+	"github.com/promisepatch/promisepatch/internal/paging"
 	"github.com/promisepatch/promisepatch/internal/problem"
 	"github.com/promisepatch/promisepatch/internal/sheets"
 	"github.com/promisepatch/promisepatch/internal/staff"
@@ -99,10 +100,15 @@ func (v *visit) upload() (string, error) {
 }
 
 func (v *visit) importPage() error {
+	page, err := office.Page(v)
+	if err != nil {
+		return err
+	}
 	i, err := v.Dock.Import(v.ctx(), v.by.Actor, v.importID())
 	if err != nil {
 		return err
 	}
+	i.Preview.Cut(paging.Of(page, rowsAPage))
 	return v.render("import", i)
 }
 

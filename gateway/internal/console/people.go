@@ -1,6 +1,8 @@
 package console
 
 import (
+	"github.com/promisepatch/promisepatch/gateway/internal/office"
+	"github.com/promisepatch/promisepatch/internal/paging"
 	"github.com/promisepatch/promisepatch/internal/problem"
 	"github.com/promisepatch/promisepatch/internal/staff"
 )
@@ -85,11 +87,15 @@ var roles = []option{
 }
 
 func (v *visit) peoplePage() error {
+	page, err := office.Page(v)
+	if err != nil {
+		return err
+	}
 	people, err := v.Roster.People(v.ctx(), v.by.Actor)
 	if err != nil {
 		return err
 	}
-	return v.render("people", peoplePage{people, roles, workersAmong(people), v.sent.token})
+	return v.render("people", peoplePage{people.Cut(paging.Of(page, rowsAPage)), roles, workersAmong(people), v.sent.token})
 }
 
 func (v *visit) addUser() (string, error) {

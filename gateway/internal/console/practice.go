@@ -3,13 +3,18 @@ package console
 import (
 	"net/url"
 
+	"github.com/promisepatch/promisepatch/gateway/internal/office"
 	"github.com/promisepatch/promisepatch/internal/staff"
 	"github.com/promisepatch/promisepatch/internal/step"
 	"github.com/promisepatch/promisepatch/internal/store/db"
 )
 
 func (v *visit) phonePage() error {
-	texts, err := v.Phone(v.ctx(), v.by.Actor)
+	page, err := office.Page(v)
+	if err != nil {
+		return err
+	}
+	texts, err := v.Phone(v.ctx(), v.by.Actor, page)
 	if err != nil {
 		return err
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/gateway/internal/office"
 	"github.com/promisepatch/promisepatch/internal/cases"
+	"github.com/promisepatch/promisepatch/internal/paging"
 	"github.com/promisepatch/promisepatch/internal/readiness"
 	"github.com/promisepatch/promisepatch/internal/records"
 	"github.com/promisepatch/promisepatch/internal/sheets"
@@ -36,7 +37,7 @@ type drawer struct {
 
 func (v *visit) kitchenPage() (err error) {
 	var page kitchenPage
-	if page.Readiness, err = v.Cabinet.Readiness(v.ctx(), v.by.Actor); err != nil {
+	if page.Readiness, err = v.Cabinet.Readiness(v.ctx(), v.by.Actor, 1); err != nil {
 		return err
 	}
 	for _, kind := range records.Kinds() {
@@ -100,7 +101,7 @@ func (v *visit) recordsPage() error {
 		return err
 	}
 	if page.Kind == sheets.Items {
-		report, err := v.Cabinet.Readiness(v.ctx(), v.by.Actor)
+		report, err := v.Cabinet.Readiness(v.ctx(), v.by.Actor, 1)
 		k, supplyErr := v.Board.Supply(v.ctx())
 		if err := cmp.Or(err, supplyErr); err != nil {
 			return err
@@ -189,9 +190,10 @@ func (v *visit) stockPage() error {
 	}
 	say := words.Of(k.Catalog)
 	kept := slices.DeleteFunc(goodsOf(k), func(g option) bool { return !strings.Contains(engine.Fold(g.Value), engine.Fold(w.Search)) })
-	kept = kept[min(len(kept), int(w.Page-1)*int(w.Size)):]
-	page := stockPage{More: len(kept) > int(w.Size)}
-	for _, g := range kept[:min(len(kept), int(w.Size))] {
+	shown := paging.Of(w.Page, w.Size)
+	kept = paging.Cut(shown, kept)
+	page := stockPage{More: shown.Next != nil}
+	for _, g := range kept {
 		name := engine.Name(g.Value)
 		page.Shelves = append(page.Shelves, shelf{g.Value, records.OnHand(k.Stock[name], say.Unit(name)), cmp.Or(say.Unit(name), engine.Each)})
 	}

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"html/template"
 	"net/http"
-	"net/url"
 	"strconv"
 	"strings"
 	"time"
@@ -89,18 +88,22 @@ func (f *frame) Refusal() string {
 }
 
 // Page returns the number of the page of a list that is shown.
-func (f *frame) Page() int {
-	page, _ := strconv.Atoi(f.v.QueryParam("page"))
+func (f *frame) Page() int { return f.PageOf("page") }
+
+// PageOf is Page for a list that has a parameter of its own.
+func (f *frame) PageOf(parameter string) int {
+	page, _ := strconv.Atoi(f.v.QueryParam(parameter))
 	return max(page, 1)
 }
 
 // Turn returns the address of a page of the list, counted from this one.
-func (f *frame) Turn(by int) string {
-	query := url.Values{"page": {strconv.Itoa(f.Page() + by)}}
-	if f.Search != "" {
-		query.Set("q", f.Search)
-	}
-	return f.v.Request().URL.EscapedPath() + "?" + query.Encode() + "#list"
+func (f *frame) Turn(by int) string { return f.TurnOf("page", by) + "#list" }
+
+// TurnOf is Turn for a list that has a parameter of its own. The rest of the page stays as it is.
+func (f *frame) TurnOf(parameter string, by int) string {
+	query := f.v.Request().URL.Query()
+	query.Set(parameter, strconv.Itoa(f.PageOf(parameter)+by))
+	return f.v.Request().URL.EscapedPath() + "?" + query.Encode()
 }
 
 // A head says how a page is to be framed.

@@ -16,15 +16,21 @@ type today struct {
 	IsAwaited bool // some case waits for an answer or an approval from staff
 }
 
+// Turning returns what the pager of one of the day's lists needs.
+func (t today) Turning(list day.List) turning { return turning{string(list), t.Next[list] > 0} }
+
+// A turning is a list whose page is in a parameter of its own.
+type turning struct {
+	List   string
+	GoesOn bool
+}
+
 func (v *visit) todayPage() error {
-	w, err := office.Window(v, rowsAPage)
+	where, err := v.Today(v, rowsAPage)
 	if err != nil {
 		return err
 	}
-	var page today
-	if page.Today, err = v.Board.Today(v.ctx(), w); err != nil {
-		return err
-	}
+	page := today{Today: where}
 	for _, c := range page.Cases {
 		page.IsAwaited = page.IsAwaited || c.State == step.Clarifying || c.State == step.Planned
 	}
@@ -36,7 +42,11 @@ func (v *visit) sheetPage() error {
 	if err != nil {
 		return err
 	}
-	sheet, err := v.Board.Sheet(v.ctx(), span)
+	page, err := office.Page(v)
+	if err != nil {
+		return err
+	}
+	sheet, err := v.Board.Sheet(v.ctx(), span, page)
 	if err != nil {
 		return err
 	}

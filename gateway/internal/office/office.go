@@ -2,6 +2,7 @@
 package office
 
 import (
+	"cmp"
 	"net/http"
 	"strconv"
 	"strings"
@@ -103,19 +104,40 @@ func SameOrigin(next echo.HandlerFunc) echo.HandlerFunc {
 }
 
 // Window reads the page and the search that a request asks for.
-func Window(c echo.Context, size int32) (cases.Window, error) {
-	w := cases.Window{Search: strings.TrimSpace(c.QueryParam("q")), Page: 1, Size: size}
+func Window(c echo.Context, size int32) (_ cases.Window, err error) {
+	w := cases.Window{Search: strings.TrimSpace(c.QueryParam("q")), Size: size}
 	if !pgtext.Valid(w.Search) {
 		return w, problem.New(problem.Malformed, "unreadable_text", "The search has characters in it that no order has.")
 	}
-	if text := c.QueryParam("page"); text != "" {
-		page, err := strconv.ParseUint(text, 10, 16)
-		if err != nil || page == 0 {
-			return w, problem.New(problem.Malformed, "bad_page", "A page is a whole number from 1 to 65535.")
-		}
-		w.Page = int32(page)
+	w.Page, err = Page(c)
+	return w, err
+}
+
+// Page reads the page that a request asks for.
+func Page(c echo.Context) (int32, error) { return pageIn(c.QueryParam("page")) }
+
+func pageIn(text string) (int32, error) {
+	page, err := strconv.ParseUint(cmp.Or(text, "1"), 10, 16)
+	if err != nil || page == 0 {
+		return 0, problem.New(problem.Malformed, "bad_page", "A page is a whole number from 1 to 65535.")
 	}
-	return w, nil
+	return int32(page), nil
+}
+
+// Today returns the day, with the page of each of its lists that a request asks for.
+func (o *Office) Today(c echo.Context, size int32) (day.Today, error) {
+	w, err := Window(c, size)
+	if err != nil {
+		return day.Today{}, err
+	}
+	pages := day.Pages{}
+	for _, list := range day.Lists() {
+		page, err := pageIn(c.QueryParam(string(list)))
+		if pages[list] = int(page); err != nil {
+			return day.Today{}, err
+		}
+	}
+	return o.Board.Today(c.Request().Context(), w, pages)
 }
 
 // Span reads how far ahead a kitchen sheet is to look.

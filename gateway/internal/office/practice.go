@@ -18,15 +18,21 @@ type Text struct {
 	Link     string    `json:"link,omitempty"` // a path; it follows the words
 }
 
-// Phone returns the latest messages with their links. It is the only place where staff are shown one.
-func (o *Office) Phone(ctx context.Context, by staff.Actor) ([]Text, error) {
+// A Phone is one page of the messages, the newest first.
+type Phone struct {
+	Messages []Text `json:"messages"`
+	Next     *int   `json:"next"`
+}
+
+// Phone returns messages with their links. It is the only place where staff are shown one.
+func (o *Office) Phone(ctx context.Context, by staff.Actor, page int32) (Phone, error) {
 	if err := by.May(staff.Vouch); err != nil {
-		return nil, err
+		return Phone{}, err
 	}
 	if !o.Practice {
-		return nil, problem.New(problem.NotFound, "not_practice", "This is only there in practice.")
+		return Phone{}, problem.New(problem.NotFound, "not_practice", "This is only there in practice.")
 	}
-	messages, err := o.Desk.LatestMessages(ctx)
+	messages, next, err := o.Desk.LatestMessages(ctx, page)
 	texts := make([]Text, len(messages))
 	for i := 0; err == nil && i < len(messages); i++ {
 		m := messages[i]
@@ -35,5 +41,5 @@ func (o *Office) Phone(ctx context.Context, by staff.Actor) ([]Text, error) {
 			texts[i].Link, err = o.Links.Path(m.Bearer)
 		}
 	}
-	return texts, err
+	return Phone{texts, next}, err
 }

@@ -24,16 +24,13 @@ const (
 	codeTooLarge     problem.Code = "too_large"
 )
 
-// Decode reads a JSON body of up to 1 MiB. It is strict, because a misspelt field that is ignored
-// is an instruction that was not followed. An empty body is {}.
-func Decode[T any](c echo.Context) (T, error) { return DecodeUpTo[T](c, 1<<20) }
-
-// DecodeUpTo is [Decode] for a body of up to limit bytes.
-func DecodeUpTo[T any](c echo.Context, limit int64) (T, error) {
+// Decode reads a JSON body, which its route has capped. It is strict, because a misspelt field that
+// is ignored is an instruction that was not followed. An empty body is {}.
+func Decode[T any](c echo.Context) (T, error) {
 	var value, none T
-	body, err := io.ReadAll(http.MaxBytesReader(c.Response().Writer, c.Request().Body, limit))
+	body, err := io.ReadAll(c.Request().Body)
 	if err != nil {
-		return none, unreadable(err)
+		return none, Unreadable(err)
 	}
 	if len(bytes.TrimSpace(body)) == 0 {
 		return none, nil
@@ -52,12 +49,10 @@ func DecodeUpTo[T any](c echo.Context, limit int64) (T, error) {
 	return value, nil
 }
 
-func unreadable(err error) error {
-	if large, ok := errors.AsType[*http.MaxBytesError](err); ok {
-		return problem.New(problem.TooLarge, codeTooLarge, "The body is larger than %d bytes.", large.Limit)
-	}
-	if refusal, ok := errors.AsType[*echo.HTTPError](err); ok { // from Echo's own limit
-		return refusal
+// Unreadable says why a body could not be read.
+func Unreadable(err error) error {
+	if _, ok := errors.AsType[*http.MaxBytesError](err); ok {
+		return err
 	}
 	return problem.New(problem.Malformed, codeMalformed, "The body did not arrive whole.")
 }

@@ -5,6 +5,7 @@ package httpproblem
 import (
 	"context"
 	"errors"
+	"fmt"
 	"net/http"
 	"strings"
 
@@ -58,6 +59,10 @@ func Handler(log *zap.Logger) echo.HTTPErrorHandler {
 	}
 }
 
+// ErrTimedOut is the answer to a request that has run out of time, perhaps in the middle of its commit.
+var ErrTimedOut = problem.New(problem.Unavailable, "timed_out",
+	"That took too long and was cut off. If it was to change something, that may or may not have been done: look before you send it again.")
+
 // Describe returns as much of err as a caller may see.
 func Describe(err error) Document {
 	if p, ok := errors.AsType[*problem.Error](err); ok && statuses[p.Kind] != 0 {
@@ -69,8 +74,11 @@ func Describe(err error) Document {
 	if e, ok := errors.AsType[*echo.HTTPError](err); ok {
 		status = e.Code
 	}
-	if _, ok := errors.AsType[*http.MaxBytesError](err); ok {
-		status = http.StatusRequestEntityTooLarge
+	if large, ok := errors.AsType[*http.MaxBytesError](err); ok {
+		return newDocument(http.StatusRequestEntityTooLarge, codeTooLarge, fmt.Sprintf("The body is larger than %d bytes.", large.Limit))
+	}
+	if errors.Is(err, context.DeadlineExceeded) {
+		return Describe(ErrTimedOut)
 	}
 	switch status {
 	case http.StatusNotFound:

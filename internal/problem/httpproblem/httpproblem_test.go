@@ -75,6 +75,7 @@ func TestAFailureIsLoggedByRouteAndNotShown(t *testing.T) {
 
 func TestDecodeNamesWhatIsWrong(t *testing.T) {
 	route := func(c echo.Context) error {
+		c.Request().Body = http.MaxBytesReader(nil, c.Request().Body, 1<<20)
 		_, err := httpproblem.Decode[struct {
 			Text  string   `json:"text"`
 			Lines []string `json:"lines"`

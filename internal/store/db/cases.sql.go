@@ -419,11 +419,11 @@ func (q *Queries) OfferPlan(ctx context.Context, arg OfferPlanParams) error {
 const openCases = `-- name: OpenCases :many
 SELECT case_id, phase, opened_at, reported_by, reported_via, report_text, report_facts, answers, said_at, question, choices, suggestion, offer_form, only_orders, handed_over, impact, round, planned, plan_id, confirm_by, untouched, doubts, advice, lasting, watching, looked_at, turn FROM cases WHERE phase IN ('reading', 'clarifying') OR phase = 'recorded' AND (confirm_by IS NOT NULL OR NOT planned)
     OR case_id IN (SELECT o.case_id FROM case_orders o WHERE o.in_charge)
-ORDER BY opened_at DESC LIMIT $1
+ORDER BY opened_at DESC LIMIT $1 OFFSET $2
 `
 
-func (q *Queries) OpenCases(ctx context.Context, limit int32) ([]Case, error) {
-	rows, err := q.db.Query(ctx, openCases, limit)
+func (q *Queries) OpenCases(ctx context.Context, limit int32, offset int32) ([]Case, error) {
+	rows, err := q.db.Query(ctx, openCases, limit, offset)
 	if err != nil {
 		return nil, err
 	}

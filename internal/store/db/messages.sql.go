@@ -323,7 +323,7 @@ func (q *Queries) LatestMailings(ctx context.Context, caseID engine.CaseID, orde
 }
 
 const latestMessages = `-- name: LatestMessages :many
-SELECT m.at, m.channel, m.words, a.attempt_id, a.proposal FROM messages m JOIN attempts a USING (attempt_id) ORDER BY m.message_no DESC LIMIT $1
+SELECT m.at, m.channel, m.words, a.attempt_id, a.proposal FROM messages m JOIN attempts a USING (attempt_id) ORDER BY m.message_no DESC LIMIT $1 OFFSET $2
 `
 
 type LatestMessagesRow struct {
@@ -334,8 +334,8 @@ type LatestMessagesRow struct {
 	Proposal  engine.Proposal
 }
 
-func (q *Queries) LatestMessages(ctx context.Context, limit int32) ([]LatestMessagesRow, error) {
-	rows, err := q.db.Query(ctx, latestMessages, limit)
+func (q *Queries) LatestMessages(ctx context.Context, limit int32, offset int32) ([]LatestMessagesRow, error) {
+	rows, err := q.db.Query(ctx, latestMessages, limit, offset)
 	if err != nil {
 		return nil, err
 	}

@@ -20,7 +20,7 @@ SELECT * FROM cases ORDER BY opened_at DESC LIMIT $1 OFFSET $2;
 -- name: OpenCases :many
 SELECT * FROM cases WHERE phase IN ('reading', 'clarifying') OR phase = 'recorded' AND (confirm_by IS NOT NULL OR NOT planned)
     OR case_id IN (SELECT o.case_id FROM case_orders o WHERE o.in_charge)
-ORDER BY opened_at DESC LIMIT $1;
+ORDER BY opened_at DESC LIMIT $1 OFFSET $2;
 
 -- name: CasesOnOffer :many
 SELECT case_id FROM cases WHERE phase = 'recorded' AND confirm_by IS NOT NULL;

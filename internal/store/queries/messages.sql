@@ -5,7 +5,7 @@ INSERT INTO messages (attempt_id, at, channel, words) VALUES ($1, $2, $3, $4);
 SELECT at, channel, words FROM messages WHERE attempt_id = $1 ORDER BY message_no;
 
 -- name: LatestMessages :many
-SELECT m.at, m.channel, m.words, a.attempt_id, a.proposal FROM messages m JOIN attempts a USING (attempt_id) ORDER BY m.message_no DESC LIMIT $1;
+SELECT m.at, m.channel, m.words, a.attempt_id, a.proposal FROM messages m JOIN attempts a USING (attempt_id) ORDER BY m.message_no DESC LIMIT $1 OFFSET $2;
 
 -- name: LatestMailings :many
 SELECT DISTINCT ON (order_id) order_id, mailing, (state = 'open' OR notice_by IS NOT NULL)::boolean AS is_live FROM attempts

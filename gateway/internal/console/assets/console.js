@@ -75,7 +75,7 @@ document.addEventListener("htmx:before:response", (event) => {
     missed = true;
   } else if (response.status >= 400 && !response.headers.get("Content-Type")?.startsWith("text/html")) {
     event.preventDefault();
-    if (isForm(event)) response.raw.text().then((text) => toast(response.status > 500 ? unsent : text, true));
+    if (isForm(event)) response.raw.text().then((text) => toast(response.status > 500 ? unsent : response.status === 413 ? tooLarge : text, true));
     else lose();
   }
 });
@@ -84,6 +84,7 @@ document.addEventListener("htmx:finally:request", (event) => {
   if (isForm(event) && sending > 0 && --sending === 0 && missed) missed = false, refresh();
 });
 document.addEventListener("htmx:after:swap", (event) => arrived(!isForm(event)));
+const tooLarge = "That is more than can be sent at once, so nothing was done.";
 const unsent = "No answer came, so that may not have been done. It is safe to try again.";
 document.addEventListener("htmx:error", (event) => (isForm(event) ? toast(unsent, true) : lose()));
 

@@ -4,6 +4,7 @@ package telegramtest
 import (
 	"encoding/json"
 	"fmt"
+	"html"
 	"net/http"
 	"net/http/httptest"
 	"slices"
@@ -141,6 +142,7 @@ func (s *Server) sendMessage(w http.ResponseWriter, m channel.Message) {
 	switch planned := s.failures[m.To]; {
 	case len(planned) > 0:
 		s.failures[m.To] = planned[1:]
+		planned[0].description += fmt.Sprintf(", for bot %s and chat %s: %s", s.Token, m.To, m.Text) // which no error may pass on
 		planned[0].write(w)
 	case err != nil:
 		failure{status: http.StatusBadRequest, description: "chat not found"}.write(w)
@@ -165,7 +167,7 @@ func (f failure) write(w http.ResponseWriter) {
 	if f.status >= http.StatusInternalServerError {
 		w.Header().Set("Content-Type", "text/html")
 		w.WriteHeader(f.status)
-		_, _ = fmt.Fprintf(w, "<html><h1>%d</h1></html>", f.status)
+		_, _ = fmt.Fprintf(w, "<html><h1>%d</h1>%s</html>", f.status, html.EscapeString(f.description))
 		return
 	}
 	body := object{"ok": false, "error_code": f.status, "description": http.StatusText(f.status) + ": " + f.description}

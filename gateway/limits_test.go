@@ -1,0 +1,17 @@
+package gateway_test
+
+import (
+	"net/http"
+	"testing"
+
+	"go.uber.org/zap"
+
+	"github.com/promisepatch/promisepatch/fixtures"
+	"github.com/promisepatch/promisepatch/gateway"
+	"github.com/promisepatch/promisepatch/internal/limit/limittest"
+)
+
+func TestEveryRouteHasTheCapsThatAreStated(t *testing.T) {
+	office := gateway.Office{Log: zap.NewNop(), Story: &fixtures.Story{}} // a demo has every route
+	limittest.Walk(t, gateway.New(gateway.Config{Office: office}), "../docs/api.md", http.Header{})
+}
