@@ -53,10 +53,10 @@ func TestLongListsArePagedToTheirEnds(t *testing.T) {
 	) (int, *int) {
 		return len(k.Deliveries), k.Next
 	}))
-	// There are raspberries for none of the 510, whose work has to start before the delivery.
-	assert.Equal(t, []int{500, 10}, turn(w, "/sheet?page=", func(s day.Sheet) (int, *int) { return len(s.Hold), s.Next }))
-	last := read[day.Today](w, "/today?uncovered=102&deliveries=40&cases=2")
-	assert.Equal(t, []int{5, 25, 1}, []int{len(last.Uncovered.Orders), len(last.Deliveries), len(last.Cases)})
+	// The 510 have to start before any raspberries come, and they take C's ladyfingers.
+	assert.Equal(t, []int{500, 11}, turn(w, "/sheet?page=", func(s day.Sheet) (int, *int) { return len(s.Hold), s.Next }))
+	last := read[day.Today](w, "/today?uncovered=103&deliveries=40&cases=2")
+	assert.Equal(t, []int{1, 25, 1}, []int{len(last.Uncovered.Orders), len(last.Deliveries), len(last.Cases)})
 	assert.Equal(t, day.Pages{day.ListDeliveries: 41}, last.Next)
 	assert.Equal(t, new(3), read[readiness.Report](w, "/readiness?page=2").Next)
 	assert.Equal(t, "bad_page", w.request(w.owner, http.MethodGet, w.url+"/api/v1/today?till=0", "").refusal())

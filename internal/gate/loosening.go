@@ -142,7 +142,7 @@ func loosened(line engine.Line, p engine.Permission, was engine.Verdict, who str
 }
 
 func uses(recipes map[engine.Name]engine.Recipe, recipe, good engine.Name) bool {
-	return slices.ContainsFunc(recipes[recipe].Lines, func(n engine.Need) bool { return n.Name == good || uses(recipes, n.Name, good) })
+	return !recipes[recipe].NotProduced && slices.ContainsFunc(recipes[recipe].Lines, func(n engine.Need) bool { return n.Name == good || uses(recipes, n.Name, good) })
 }
 
 func (c *comparison) machineLeads() (leads []lead) {
