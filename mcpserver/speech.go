@@ -20,6 +20,7 @@ type standing struct {
 	Untouched        int
 	Uncertain        int
 	Cases            *[]standing
+	Next             *int
 }
 
 func (c caller) speak(result document) (json.RawMessage, error) {
@@ -31,7 +32,9 @@ func (c caller) speak(result document) (json.RawMessage, error) {
 	if err := json.Unmarshal(text, &s); err != nil {
 		return nil, err
 	}
-	if s.Cases != nil {
+	if s.Cases != nil && s.Next != nil {
+		return json.Marshal(speakOfAll(*s.Cases) + " More are open besides.")
+	} else if s.Cases != nil {
 		return json.Marshal(speakOfAll(*s.Cases))
 	}
 	return json.Marshal(c.speakOf(s) + doubtOf(s))

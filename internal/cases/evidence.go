@@ -1,12 +1,14 @@
 package cases
 
 import (
+	"cmp"
 	"context"
 	"time"
 
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/internal/kitchen"
 	"github.com/promisepatch/promisepatch/internal/link"
+	"github.com/promisepatch/promisepatch/internal/paging"
 	"github.com/promisepatch/promisepatch/internal/staff"
 	"github.com/promisepatch/promisepatch/internal/step"
 	"github.com/promisepatch/promisepatch/internal/store"
@@ -19,10 +21,12 @@ type Evidence struct {
 	OrderView
 	Contact  *Contact      `json:"contact,omitempty"`
 	Ledger   []Entry       `json:"ledger"`
-	Approval *ApprovalView `json:"approval"` // of the plan that took the order in hand
+	Approval *ApprovalView `json:"approval"`        // of the plan that took the order in hand
+	Rules    engine.Digest `json:"rules,omitempty"` // the hash of those that made that plan, or else the latest
 	Attempts []AttemptView `json:"attempts"`
 	History  []HistoryView `json:"history"`
 	Workflow string        `json:"workflow"` // its id in Temporal
+	Next     *int          `json:"next"`     // the page before this one of its history, and of each attempt's checks
 }
 
 // An ApprovalView is a person's approval of one plan.
@@ -60,7 +64,7 @@ type WriteView struct {
 }
 
 // Evidence returns why an order is in a case, and everything that has been done about it.
-func (d *Desk) Evidence(ctx context.Context, by staff.Actor, id engine.CaseID, orderID engine.OrderID) (Evidence, error) {
+func (d *Desk) Evidence(ctx context.Context, by staff.Actor, id engine.CaseID, orderID engine.OrderID, page int32) (Evidence, error) {
 	return transact(ctx, d, func(t tx) (e Evidence, err error) {
 		c, err := t.CaseByID(ctx, id)
 		if err != nil {
@@ -84,13 +88,21 @@ func (d *Desk) Evidence(ctx context.Context, by staff.Actor, id engine.CaseID, o
 		if e.Contact, err = t.contact(ctx, by, orderID); err != nil {
 			return e, err
 		}
-		if e.History, err = t.history(ctx, orderID); err != nil {
+		past := paging.Of(page, historyAPage)
+		if e.History, err = t.history(ctx, orderID, past); err != nil {
 			return e, err
 		}
 		if e.Approval, err = t.firstApproval(ctx, id, orderID); err != nil {
 			return e, err
 		}
+		if e.Rules, err = t.rulesOf(ctx, id, cmp.Or(e.Approval, &ApprovalView{}).Plan); err != nil {
+			return e, err
+		}
 		e.Attempts, err = t.attemptViews(ctx, id, orderID)
+		for i, a := range e.Attempts {
+			e.Attempts[i].Checks = paging.CutFromEnd(past, a.Checks)
+		}
+		e.Next = past.Next
 		return e, err
 	})
 }

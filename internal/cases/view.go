@@ -40,6 +40,7 @@ type View struct {
 	Ledger     []Entry         `json:"ledger"`
 	Receipts   int             `json:"receipts,omitempty"` // how many it has
 	Plan       *engine.PlanID  `json:"plan"`               // the latest
+	Rules      engine.Digest   `json:"rules,omitempty"`    // the hash of the recipes, swaps and settings that it was last planned with
 	ApprovedBy string          `json:"approved_by,omitempty"`
 	// Changes says how the plan on offer differs from the one that was approved before it, or else from the first.
 	Changes []db.PlanChange `json:"changes,omitempty"`
@@ -94,6 +95,9 @@ func (d *Desk) View(ctx context.Context, id engine.CaseID, w Window) (View, erro
 		if err != nil && !store.IsMissing(err) {
 			return v, err
 		}
+		if v.Rules, err = t.rulesOf(ctx, id, ""); err != nil {
+			return v, err
+		}
 		v.Plan, v.ApprovedBy, v.Choices, v.Doubts = orNull(c.PlanID), approval.ApprovedBy, c.Choices, c.Doubts
 		v.Purchases, v.StopSelling = c.Advice.Purchases, slices.DeleteFunc(c.Advice.StopSelling, func(s engine.Stop) bool { return !s.Until.IsZero() && s.Until.Before(t.now) })
 		v.OfferForm = c.OfferForm && c.Phase == db.PhaseClarifying
@@ -139,8 +143,17 @@ const casesAPage = 50
 
 // Latest returns one page of the cases.
 func (d *Desk) Latest(ctx context.Context, page int32) (List, error) {
+	return d.list(ctx, page, (*db.Queries).LatestCases)
+}
+
+// Open returns one page of the cases in which somebody has something left to do or to decide.
+func (d *Desk) Open(ctx context.Context, page int32) (List, error) {
+	return d.list(ctx, page, (*db.Queries).OpenCases)
+}
+
+func (d *Desk) list(ctx context.Context, page int32, find func(q *db.Queries, ctx context.Context, most, skip int32) ([]db.Case, error)) (List, error) {
 	return transact(ctx, d, func(t tx) (list List, err error) {
-		rows, err := t.LatestCases(ctx, casesAPage+1, (page-1)*casesAPage)
+		rows, err := find(t.Queries, ctx, casesAPage+1, (page-1)*casesAPage)
 		if err != nil {
 			return list, err
 		}
@@ -149,17 +162,6 @@ func (d *Desk) Latest(ctx context.Context, page int32) (List, error) {
 		}
 		list.Cases, err = t.summaries(ctx, rows)
 		return list, err
-	})
-}
-
-// Open returns the newest cases in which somebody has something left to do or to decide.
-func (d *Desk) Open(ctx context.Context) ([]Summary, error) {
-	return transact(ctx, d, func(t tx) ([]Summary, error) {
-		rows, err := t.OpenCases(ctx, casesAPage)
-		if err != nil {
-			return nil, err
-		}
-		return t.summaries(ctx, rows)
 	})
 }
 

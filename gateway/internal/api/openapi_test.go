@@ -20,6 +20,7 @@ import (
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/gateway/internal/office"
 	"github.com/promisepatch/promisepatch/internal/cases"
+	"github.com/promisepatch/promisepatch/internal/gate"
 	"github.com/promisepatch/promisepatch/internal/imports"
 	"github.com/promisepatch/promisepatch/internal/merge"
 	"github.com/promisepatch/promisepatch/internal/problem/httpproblem"
@@ -58,6 +59,7 @@ var enums = map[reflect.Type]string{
 	reflect.TypeFor[db.OrderState]():     "planned waiting applying recovered escalated resolved cleared superseded withdrawn",
 	reflect.TypeFor[step.ImportState]():  "reading refused previewed switching writing done discarded",
 	reflect.TypeFor[merge.Side]():        "file kitchen",
+	reflect.TypeFor[gate.Outcome]():      "ALLOW WARN BLOCK",
 	reflect.TypeFor[db.Action]():         "as_ordered swap retime cancel",
 	reflect.TypeFor[staff.Role]():        "owner worker observer",
 	reflect.TypeFor[engine.Verdict]():    "auto ask owner",
@@ -71,6 +73,7 @@ var schemaNames = map[reflect.Type]string{
 	reflect.TypeFor[typed.Fact](): "TypedFact", reflect.TypeFor[cases.Swap](): "ChosenSwap", reflect.TypeFor[cases.TaskView](): "LineTask", reflect.TypeFor[cases.ApprovalView](): "GivenApproval",
 	reflect.TypeFor[records.Entry](): "RecordEntry", reflect.TypeFor[records.Edit](): "RecordEdit", reflect.TypeFor[records.History](): "RecordHistory",
 	reflect.TypeFor[readiness.Report](): "Readiness", reflect.TypeFor[merge.Change](): "RecordChange",
+	reflect.TypeFor[gate.Report](): "Gate", reflect.TypeFor[gate.Finding](): "GateFinding", reflect.TypeFor[gate.Outcome](): "GateOutcome",
 	reflect.TypeFor[cases.OrderView](): "ThreatenedOrder", reflect.TypeFor[db.OrderState](): "StateInCase", reflect.TypeFor[httpproblem.Document](): "Problem",
 }
 
@@ -126,7 +129,9 @@ func describe(r *openapi31.Reflector, route route) error {
 	}
 	op.SetID(route.id)
 	op.SetSummary(route.summary)
-	op.SetDescription("Open to: " + whoMay[route.right] + ".")
+	caps := office.Caps.Of(route.method, prefix+pathParameter.ReplaceAllString(route.path, ":$1"))
+	op.SetDescription(fmt.Sprintf("Open to: %s. At most %d MiB of body, and %.0f min.", whoMay[route.right], caps.Body>>20, caps.Time.Minutes()))
+	op.(openapi31.OperationExposer).Operation().WithMapOfAnythingItem("x-max-body-bytes", caps.Body).WithMapOfAnythingItem("x-max-seconds", caps.Time.Seconds())
 	op.AddReqStructure(parameters(route))
 	if route.in != reflect.TypeFor[nothing]() {
 		op.AddReqStructure(reflect.New(route.in).Interface())
@@ -177,6 +182,8 @@ func parameters(route route) any {
 			add(text, `query:"q" description:"Part of a customer, an order or an item."`)
 		case "customer", "order":
 			add(text, fmt.Sprintf("query:%q", name))
+		case "cases", "uncovered", "stalled", "till", "deliveries":
+			add(number, fmt.Sprintf(`query:%q minimum:"1" description:"The page of that list."`, name))
 		default:
 			add(number, fmt.Sprintf(`query:%q minimum:"1"`, name))
 		}

@@ -5,10 +5,10 @@ import (
 
 	"github.com/promisepatch/promisepatch/gateway/internal/office"
 	"github.com/promisepatch/promisepatch/internal/cases"
+	"github.com/promisepatch/promisepatch/internal/gate"
 	"github.com/promisepatch/promisepatch/internal/imports"
 	"github.com/promisepatch/promisepatch/internal/readiness"
 	"github.com/promisepatch/promisepatch/internal/records"
-	"github.com/promisepatch/promisepatch/internal/sheets"
 	"github.com/promisepatch/promisepatch/internal/step"
 )
 
@@ -48,7 +48,7 @@ func (c *call) changes(nothing) (records.History, error) {
 }
 
 func (c *call) readiness(nothing) (readiness.Report, error) {
-	return c.Cabinet.Readiness(c.ctx(), c.by.Actor)
+	return c.Cabinet.Readiness(c.ctx(), c.by.Actor, c.page)
 }
 
 // importAfter answers with an import once its worker has finished, or with 202 and its progress.
@@ -57,22 +57,24 @@ func (c *call) importAfter(id step.ImportID, err error) (imports.Import, error) 
 		return imports.Import{}, err
 	}
 	i, err := c.Dock.Await(c.ctx(), c.by.Actor, id, c.Patience)
-	if i.State.IsBusy() {
+	if i.Preview.Cut(c.wholePage()); i.State.IsBusy() {
 		c.status = http.StatusAccepted
 	}
 	return i, err
 }
 
 func (c *call) stageImport(u imports.Upload) (imports.Import, error) {
-	files := make([]sheets.File, len(u.Files))
-	for i, f := range u.Files {
-		files[i] = sheets.File(f)
-	}
-	return c.importAfter(c.Dock.Stage(c.ctx(), c.by, files))
+	return c.importAfter(c.Dock.Stage(c.ctx(), c.by, u.Sheets()))
+}
+
+func (c *call) gate(u imports.Upload) (gate.Report, error) {
+	return c.Dock.Gate(c.ctx(), c.by.Actor, u.Sheets())
 }
 
 func (c *call) showImport(nothing) (imports.Import, error) {
-	return c.Dock.Import(c.ctx(), c.by.Actor, c.importID())
+	i, err := c.Dock.Import(c.ctx(), c.by.Actor, c.importID())
+	i.Preview.Cut(c.wholePage())
+	return i, err
 }
 
 func (c *call) switchOn(consent imports.Consent) (imports.Import, error) {

@@ -3,8 +3,6 @@ package office
 import (
 	"mime"
 	"net/http"
-	"strings"
-	"time"
 
 	"github.com/labstack/echo/v4"
 )
@@ -21,14 +19,4 @@ func SendWorkbook(c echo.Context, name string, workbook []byte) error {
 // SaveAs has a browser save the answer as a file.
 func SaveAs(c echo.Context, filename string) {
 	c.Response().Header().Set(echo.HeaderContentDisposition, mime.FormatMediaType("attachment", map[string]string{"filename": filename}))
-}
-
-// IsUpload reports whether a request is one of those that may be large. Each is read only once its sender is known.
-func IsUpload(c echo.Context) bool {
-	return c.Request().Method == http.MethodPost && strings.HasSuffix(c.Path(), "/imports")
-}
-
-// AwaitUpload gives a slow line the time that a large file takes.
-func AwaitUpload(c echo.Context) {
-	_ = http.NewResponseController(c.Response()).SetReadDeadline(time.Now().Add(15 * time.Minute)) // at worst, the usual minute holds
 }
