@@ -18,6 +18,19 @@ tasks:
     desc: Run the MCP conformance suite, which needs Node 22
     cmd: go test -tags conformance ./internal/app -run Conformance -v
 
+  histories:
+    desc: Record workflow histories for the replay test, beside those of earlier days
+    vars:
+      STORIES: check-02-order-changed|customer-is-silent|forged-signals|other-words|plan-unconfirmed|raspberries-missing|withdrawn|write-retried
+      TESTS: ACaseOutlivesWhateverAnOperatorDoesToItsWorkflows|AQuestionOutlivesItsWorkflowsHistory|AReminderAndANoticeOfAnAutomaticSwap|QuietHoursHoldAQuestionUntilTheyAreOver|AWholeCaseByEmail|AnImportWaitsForAWorkerAndIsNotLost
+    cmds:
+      - go test ./internal/app -count 1 -run '^Test({{.TESTS}})$|^TestScenarios$/^({{.STORIES}})$' -histories '{{.ROOT_DIR}}/workflows/testdata/{{now | date "2006-01-02T1504"}}'
+      - go test ./workflows -cover
+
+  snapshot:
+    desc: Add a backup in the present data format to those that the upgrade test opens
+    cmd: go test ./cmd/promisepatch -count 1 -run '^TestEverySnapshot' -snapshot
+
   lint:
     desc: Check style, import rules and the workflows' determinism
     cmds:

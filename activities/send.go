@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"time"
 
 	"github.com/promisepatch/promisepatch/internal/cases"
 	"github.com/promisepatch/promisepatch/internal/channel"
 	"github.com/promisepatch/promisepatch/internal/link"
+	"github.com/promisepatch/promisepatch/internal/problem"
 	"github.com/promisepatch/promisepatch/internal/step"
 	"github.com/promisepatch/promisepatch/internal/store/db"
 )
@@ -29,12 +31,31 @@ func (c Config) sender(need step.Need) func(context.Context, step.AttemptID) (st
 		}
 		message.ID = string(need) + "." + string(id)
 		delivery := c.Post.Deliver(ctx, channel.Letter{Message: message, To: e.To, By: e.By}, e.Before)
-		// What was sent must be recorded even if the worker is stopping.
-		at, err := c.Desk.Posted(context.WithoutCancel(ctx), e, message.Text, delivery)
+		var at step.Progress
+		err = record(ctx, func(ctx context.Context) (err error) {
+			at, err = c.Desk.Posted(ctx, e, message.Text, delivery)
+			return err
+		})
 		if err == nil && at.Needs == need && delivery.State() == channel.Retrying {
 			return at, errUndelivered
 		}
 		return at, err
+	}
+}
+
+// record stores what was sent, even if the worker is stopping. It waits out a full disk, on which each
+// retry of the whole activity would send the message again.
+func record(ctx context.Context, store func(context.Context) error) error {
+	for {
+		err := store(context.WithoutCancel(ctx))
+		if !problem.IsOutage(err) {
+			return err
+		}
+		select {
+		case <-ctx.Done():
+			return err
+		case <-time.After(time.Second):
+		}
 	}
 }
 
@@ -57,7 +78,7 @@ func (c Config) alertOwners(ctx context.Context, id step.CaseID) (told int, fail
 	alerts, err := c.Desk.Alerts(ctx, id, c.Post.PublicURL)
 	for i := 0; err == nil && i < len(alerts); i++ {
 		delivery := c.Post.Deliver(ctx, alerts[i].Letter, alerts[i].Delivery)
-		if err = c.Desk.Alerted(context.WithoutCancel(ctx), alerts[i], delivery); delivery.State() == channel.Sent {
+		if err = record(ctx, func(ctx context.Context) error { return c.Desk.Alerted(ctx, alerts[i], delivery) }); delivery.State() == channel.Sent {
 			told++
 		} else if delivery.State() == channel.Retrying {
 			failure = errUndelivered

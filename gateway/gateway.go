@@ -47,7 +47,8 @@ func New(config Config) http.Handler {
 	e.Use(g.logRequests, middleware.RecoverWithConfig(middleware.RecoverConfig{DisablePrintStack: true, DisableErrorHandler: true}),
 		middleware.BodyLimitWithConfig(middleware.BodyLimitConfig{Limit: "1M", Skipper: office.IsUpload}), g.guardResponses, readParams)
 
-	e.GET("/healthz", func(c echo.Context) error { return c.JSON(http.StatusOK, health{"alive"}) })
+	e.Use(g.whileDatabaseAnswers)
+	e.GET("/healthz", alive)
 	e.GET("/readyz", g.ready)
 	e.POST("/hooks/orders", g.orderChanged)
 
@@ -60,17 +61,6 @@ func New(config Config) http.Handler {
 	api.Mount(e, &g.Office)
 	console.Mount(e, &g.Office, g.Stopping)
 	return e
-}
-
-type health struct {
-	Status string `json:"status"`
-}
-
-func (g gateway) ready(c echo.Context) error {
-	if err := g.Ready(c.Request().Context()); err != nil {
-		return err
-	}
-	return c.JSON(http.StatusOK, health{"ready"})
 }
 
 // logRequests logs the route's pattern, never the URL: a customer's link is a credential.

@@ -18,6 +18,9 @@ import (
 	"github.com/promisepatch/promisepatch/ordersim/internal/db"
 )
 
+// Schema is the order book's database, for what backs it up or checks its format.
+var Schema = db.Schema
+
 // Config is what a [Server] needs.
 type Config struct {
 	DatabaseURL  string      // a PostgreSQL database that is the order book's alone
@@ -53,7 +56,7 @@ func Open(ctx context.Context, config Config) (*Server, error) {
 		book.outbox, err = newOutbox(db.New(pool), config.NoticeURL, config.NoticeSecret, log)
 	}
 	if err == nil {
-		err = db.Migrate(ctx, pool)
+		err = Schema.MigrateTo(ctx, config.DatabaseURL, Schema.Known)
 	}
 	if err != nil {
 		pool.Close()

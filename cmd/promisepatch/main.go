@@ -22,6 +22,10 @@ type commands struct {
 	Import importCommand `cmd:"" help:"Show what files would change in the running kitchen, and bring them in on a yes."`
 	Export exportCommand `cmd:"" help:"Write the running kitchen to a workbook."`
 
+	Backup  backupCommand  `cmd:"" help:"Write all the data and the keys to one file, whether PromisePatch is running or not."`
+	Restore restoreCommand `cmd:"" help:"Fill a new data folder from a backup."`
+	Version versionCommand `cmd:"" help:"Print the commit and the data format; so does --version."`
+
 	Doctor        doctorCommand        `cmd:"" help:"Say what is wrong with the bot, the mail server, the public address or the order system."`
 	Serve         serveCommand         `cmd:"" help:"Run one role by itself."`
 	Approve       approveCommand       `cmd:"" help:"Show a case's plan, and approve it as a signed-in person."`
@@ -52,10 +56,12 @@ func run(ctx context.Context, args []string, term terminal) error {
 	}
 	if len(args) == 0 {
 		args = []string{"--help"}
+	} else if args[0] == "--version" { // as a flag, it would answer to PROMISEPATCH_VERSION
+		args = []string{"version"}
 	}
 	command, err := parser.Parse(args)
 	if err != nil {
 		return fmt.Errorf("%w (see promisepatch --help)", err)
 	}
-	return command.Run()
+	return advised(command.Run())
 }

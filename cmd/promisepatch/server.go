@@ -69,7 +69,7 @@ func (s server) run(ctx context.Context, greet func(running) error) (err error) 
 	}
 	defer listener.Close()
 
-	servers, err := stack.Start(ctx, dir, s.outside, log)
+	servers, err := stack.Start(ctx, dir, s.outside, log, app.Schemas...)
 	if err != nil {
 		return err
 	}
@@ -81,7 +81,7 @@ func (s server) run(ctx context.Context, greet func(running) error) (err error) 
 		return err
 	}
 	config := s.config
-	config.MCP = s.mcp()
+	config.MCP, config.CheckRoom = s.mcp(), dir.CheckRoom
 	config.TemporalUI = cmp.Or(config.TemporalUI, servers.UIURL)
 	config.DatabaseURL, config.TemporalAddress, config.Secret = servers.DatabaseURL, servers.TemporalAddress, servers.Dir.Secret
 	config.Listener, config.PublicURL, config.Log = listener, r.publicURL, log
@@ -89,6 +89,9 @@ func (s server) run(ctx context.Context, greet func(running) error) (err error) 
 		return err
 	}
 	defer r.Close()
+	if err := servers.RecordDatabases(ctx); err != nil {
+		return err
+	}
 	return r.run(ctx, greet)
 }
 
@@ -99,7 +102,7 @@ func (r running) run(ctx context.Context, greet func(running) error) error {
 	group.Go(func() error {
 		select {
 		case <-r.stack.Died:
-			return errors.New("PostgreSQL has stopped; nothing that was acknowledged is lost, so start PromisePatch again")
+			return errors.New("PostgreSQL has stopped, and its data is gone from the data folder; restore a backup into a new one")
 		case <-ctx.Done():
 			return nil
 		}

@@ -46,6 +46,8 @@ type Config struct {
 	PublicURL       string
 	// Secret returns the random key that is kept under a name.
 	Secret func(name string) ([]byte, error)
+	// CheckRoom returns an error if the data folder's disk is full, or nearly. It may be nil.
+	CheckRoom func() error
 	// Kitchen reads the kitchen's files. It is called only if no kitchen is loaded yet, and may be nil.
 	Kitchen func(now time.Time) (sheets.Loaded, error)
 

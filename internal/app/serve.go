@@ -7,12 +7,9 @@ import (
 	"net/http"
 	"time"
 
-	"go.temporal.io/sdk/client"
 	"go.uber.org/zap"
 	"golang.org/x/sync/errgroup"
 
-	"github.com/promisepatch/promisepatch/internal/kitchen"
-	"github.com/promisepatch/promisepatch/internal/problem"
 	"github.com/promisepatch/promisepatch/internal/relay"
 )
 
@@ -35,26 +32,6 @@ func (a *App) Serve(ctx context.Context) error {
 
 // OrdersRead is closed once every open order has been read from the order system.
 func (a *App) OrdersRead() <-chan struct{} { return a.mirror.Caught() }
-
-func (a *App) ready(ctx context.Context) error {
-	ctx, cancel := context.WithTimeout(ctx, 3*time.Second)
-	defer cancel()
-	notReady := func(why string) error { return problem.New(problem.Unavailable, "not_ready", "%s", why) }
-	if catalog, err := kitchen.Catalog(ctx, a.store.Queries); err != nil {
-		return notReady("The database does not answer.")
-	} else if kitchen.IsEmpty(catalog) {
-		return notReady("No kitchen is loaded.")
-	}
-	select {
-	case <-a.OrdersRead():
-	default:
-		return notReady("The orders have not been read yet.")
-	}
-	if _, err := a.temporal.CheckHealth(ctx, &client.CheckHealthRequest{}); err != nil {
-		return notReady("Temporal does not answer.")
-	}
-	return nil
-}
 
 // ServeHTTP serves until ctx ends, and then gives the requests under way a moment to finish.
 func ServeHTTP(ctx context.Context, listener net.Listener, handler http.Handler, log *zap.Logger) error {

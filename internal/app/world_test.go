@@ -51,12 +51,13 @@ type world struct {
 	logs     *observer.ObservedLogs
 	events   chan struct{}
 
-	owner      caller
-	stopWorker func() // nil while no worker runs
-	cases      []*openCase
-	current    *openCase
-	offer      cases.Offer // that the owner last looked at
-	ready      cases.Ready // likewise
+	owner       caller
+	stopServing func()
+	stopWorker  func() // nil while no worker runs
+	cases       []*openCase
+	current     *openCase
+	offer       cases.Offer // that the owner last looked at
+	ready       cases.Ready // likewise
 }
 
 type openCase struct {
@@ -105,6 +106,9 @@ func newWorld(t *testing.T, files fs.FS, adjust ...func(*app.Config)) *world {
 		change(&w.config)
 	}
 	w.start()
+	if *historiesTo != "" {
+		t.Cleanup(w.recordHistories)
+	}
 	return w
 }
 
@@ -114,8 +118,11 @@ func (w *world) start() {
 	require.NoError(w, err)
 	w.Cleanup(w.app.Close)
 	w.Cleanup(func() { assert.Empty(w, w.logs.FilterLevelExact(zap.ErrorLevel).All()) })
-	w.watchDatabase()
-	w.Cleanup(background(w.T, w.app.Serve))
+	if w.db == nil {
+		w.watchDatabase()
+	}
+	w.stopServing = background(w.T, w.app.Serve)
+	w.Cleanup(w.stopServing)
 	w.stopWorker = background(w.T, w.app.Work)
 	w.Cleanup(func() {
 		if w.shop.mend(); w.stopWorker != nil {

@@ -64,7 +64,7 @@ func (t tx) closeAttempts(ctx context.Context, ending db.Ending, orders []engine
 }
 
 // disputes are the endings after which no later plan may release an order without the owner.
-var disputes = []db.Ending{db.EndDeclined, db.EndUnclear, db.EndConcern, db.EndRetracted, db.EndChanged, db.EndLandedLate}
+var disputes = []db.Ending{db.EndDeclined, db.EndUnclear, db.EndConcern, db.EndRetracted, db.EndChanged, db.EndLandedLate, db.EndRestored}
 
 // escalate hands orders to the owner and holds their scheduled work. With no ending, the reason is
 // the one in each order's proposal.

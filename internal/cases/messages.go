@@ -25,13 +25,14 @@ func (t *attemptTx) expire(ctx context.Context) error {
 	if t.a.NoticeBy != nil && t.now.After(*t.a.NoticeBy) {
 		t.a.NoticeBy = nil
 	}
-	switch {
-	case !t.isUnanswered() || !t.now.After(t.a.Proposal.Deadline):
+	if !t.isUnanswered() || !t.now.After(t.a.Proposal.Deadline) {
 		return nil
-	case t.a.Asked:
-		return t.end(ctx, db.EndExpired)
 	}
-	return t.end(ctx, db.EndUnreachable)
+	why, err := t.silence(ctx)
+	if err != nil {
+		return err
+	}
+	return t.end(ctx, why)
 }
 
 // An Envelope is what it takes to write to an attempt's customer.

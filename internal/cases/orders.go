@@ -48,6 +48,9 @@ func (t tx) noteOrders(ctx context.Context, read []engine.Order, readAt time.Tim
 	if err := t.holdReopened(ctx, slices.Collect(maps.Keys(open))); err != nil {
 		return err
 	}
+	if err := t.holdAnsweredSince(ctx, slices.Collect(maps.Keys(open))); err != nil {
+		return err
+	}
 	if err := t.holdBrokenAgreements(ctx, open); err != nil {
 		return err
 	}

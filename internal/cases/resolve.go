@@ -95,7 +95,7 @@ func (t tx) escalatedIn(ctx context.Context, k engine.Kitchen, row db.CaseOrder)
 func (e escalated) disputedSwaps() (lines []*engine.Line) {
 	for _, a := range e.attempts {
 		for _, fix := range a.Proposal.Fixes {
-			isOurs := e.row.Disputed && a.Writes > 0 && a.Proposal.Reason != engine.ReasonAsOrdered
+			isOurs := e.row.Disputed && (a.Writes > 0 || a.Ending == db.EndRestored) && a.Proposal.Reason != engine.ReasonAsOrdered
 			if line := kitchen.Line(e.order, fix.Line); isOurs && fix.Recipe != "" && shows(line, fix) && line.Task.State != engine.Done && !slices.Contains(lines, line) {
 				lines = append(lines, line)
 			}

@@ -74,6 +74,7 @@ var escalations = map[db.Ending]string{
 	db.EndReopened:      "The order was closed while this case had it, and is open again.",
 	db.EndChanged:       "The order has changed since its swap was agreed.",
 	db.EndUnneeded:      "Its question was closed because no swap was needed after all. It was held before that, and still is.",
+	db.EndRestored:      "PromisePatch was restored from a backup made while this fix was under way. Any answer, withdrawal or change after that is not on record, so nothing more is written. See what the order shows, and check with the customer.",
 	db.EndHandedOver:    "Staff asked for the owner to decide this one.",
 }
 

@@ -13,6 +13,7 @@ import (
 	"go.temporal.io/sdk/client"
 	"go.uber.org/zap"
 
+	"github.com/promisepatch/promisepatch/internal/problem"
 	"github.com/promisepatch/promisepatch/internal/step"
 	"github.com/promisepatch/promisepatch/internal/store"
 	"github.com/promisepatch/promisepatch/internal/store/db"
@@ -39,7 +40,9 @@ func (r Relay) Run(ctx context.Context) {
 	for {
 		var again <-chan time.Time
 		if more, err := r.ringSome(ctx); err != nil && ctx.Err() == nil {
-			r.Log.Warn("cannot signal Temporal; trying again", zap.Error(err))
+			if !problem.IsOutage(err) { // which the store has logged
+				r.Log.Warn("cannot signal Temporal; trying again", zap.Error(err))
+			}
 			again = time.After(time.Second)
 		} else if more {
 			again = time.After(0)

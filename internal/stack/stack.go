@@ -8,6 +8,7 @@ import (
 
 	"go.uber.org/zap"
 
+	"github.com/promisepatch/promisepatch/internal/schema"
 	"github.com/promisepatch/promisepatch/internal/stack/datadir"
 	"github.com/promisepatch/promisepatch/internal/stack/postgres"
 	"github.com/promisepatch/promisepatch/internal/stack/temporal"
@@ -24,14 +25,16 @@ type Stack struct {
 	Servers
 	Dir   *datadir.Dir
 	UIURL string          // empty if Temporal is an outside one
-	Died  <-chan struct{} // closed if the embedded PostgreSQL stops by itself
+	Died  <-chan struct{} // closed if the embedded PostgreSQL has stopped and its data is gone
 
-	stops []func() error
+	guarded []schema.Schema
+	stops   []func() error
 }
 
 // Start starts whichever servers outside does not name. The caller closes dir once they have stopped.
-func Start(ctx context.Context, dir *datadir.Dir, outside Servers, log *zap.Logger) (*Stack, error) {
-	s := &Stack{Servers: outside, Dir: dir}
+// Before anything is changed, the guarded databases must pass [CheckDatabases], and Temporal's not be too new.
+func Start(ctx context.Context, dir *datadir.Dir, outside Servers, log *zap.Logger, guarded ...schema.Schema) (*Stack, error) {
+	s := &Stack{Servers: outside, Dir: dir, guarded: guarded}
 	if err := s.start(ctx, log); err != nil {
 		return nil, errors.Join(err, s.Stop())
 	}
@@ -39,15 +42,21 @@ func Start(ctx context.Context, dir *datadir.Dir, outside Servers, log *zap.Logg
 }
 
 func (s *Stack) start(ctx context.Context, log *zap.Logger) error {
+	if err := CheckFolder(s.Dir.Path(), s.DatabaseURL); err != nil {
+		return err
+	}
 	if s.DatabaseURL == "" {
-		database, err := postgres.Start(ctx, s.Dir.Path("postgres"), log)
+		database, err := postgres.Start(ctx, PostgresDir(s.Dir.Path()), log)
 		if err != nil {
 			return err
 		}
-		s.DatabaseURL, s.Died, s.stops = database.URL(), database.Done(), append(s.stops, database.Stop)
+		s.keep(database, log)
 	}
-	if s.TemporalAddress != "" {
-		return nil
+	if err := CheckDatabases(ctx, s.Dir.Path(), s.DatabaseURL, s.guarded); err != nil || s.TemporalAddress != "" {
+		return err
+	}
+	if _, err := schema.Survey(ctx, s.DatabaseURL, temporal.Schemas); err != nil {
+		return err
 	}
 	server, err := temporal.Start(ctx, temporal.Config{DatabaseURL: s.DatabaseURL, Log: log})
 	if err != nil {

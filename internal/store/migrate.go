@@ -3,13 +3,8 @@ package store
 import (
 	"context"
 	"embed"
-	"fmt"
-	"io/fs"
 
-	"github.com/jackc/pgx/v5"
-	"github.com/jackc/pgx/v5/stdlib"
-	"github.com/pressly/goose/v3"
-	"github.com/pressly/goose/v3/lock"
+	"github.com/promisepatch/promisepatch/internal/schema"
 )
 
 var (
@@ -19,34 +14,20 @@ var (
 	roleSQL string
 )
 
-// migrate reports whether the restricted role is ready for use.
-func migrate(ctx context.Context, config pgx.ConnConfig) (restricted bool, err error) {
-	owner := stdlib.OpenDB(config)
-	defer owner.Close()
+// Schema is the product's database. Its format is what users know as the data format.
+var Schema = schema.Goose(schema.Product, "the product's database", "goose_db_version", migrations)
 
-	files, err := fs.Sub(migrations, "migrations")
+// migrate reports whether the restricted role is ready for use.
+func migrate(ctx context.Context, url string) (restricted bool, err error) {
+	if err := Schema.MigrateTo(ctx, url, Schema.Known); err != nil {
+		return false, err
+	}
+	owner, err := Schema.Connect(ctx, url)
 	if err != nil {
 		return false, err
 	}
-	locker, err := lock.NewPostgresSessionLocker()
-	if err != nil {
-		return false, err
-	}
-	provider, err := goose.NewProvider(goose.DialectPostgres, owner, files, goose.WithSessionLocker(locker))
-	if err != nil {
-		return false, err
-	}
-	if _, err := provider.Up(ctx); err != nil {
-		return false, err
-	}
-	found, known, err := provider.GetVersions(ctx)
-	if err != nil {
-		return false, err
-	}
-	if found > known {
-		return false, fmt.Errorf("it was written by a newer PromisePatch (data format %d; this one knows up to %d)", found, known)
-	}
-	_, err = owner.ExecContext(ctx, roleSQL)
+	defer owner.Close(ctx)
+	_, err = owner.Exec(ctx, roleSQL)
 	if sqlState(err) == insufficientPrivilege {
 		return false, nil
 	}

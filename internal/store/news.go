@@ -7,6 +7,8 @@ import (
 
 	"github.com/jackc/pgx/v5"
 	"go.uber.org/zap"
+
+	"github.com/promisepatch/promisepatch/internal/problem"
 )
 
 // A Topic is something that commits announce: one of these, or a case by its id.
@@ -63,7 +65,9 @@ func (s *Store) Listen(ctx context.Context) {
 		case <-ctx.Done():
 			return
 		case <-time.After(time.Second):
-			s.log.Warn("lost the database's notifications; connecting again", zap.Error(err))
+			if !problem.IsOutage(s.outages.name(ctx, err)) { // which is logged once
+				s.log.Warn("lost the database's notifications; connecting again", zap.Error(err))
+			}
 		}
 	}
 }
@@ -77,6 +81,7 @@ func (s *Store) listen(ctx context.Context) error {
 	if _, err := conn.Exec(ctx, "LISTEN promisepatch"); err != nil {
 		return err
 	}
+	s.outages.succeeded(problem.DatabaseUnreachable)
 	s.news.announce("") // whatever was announced while nobody listened
 	for {
 		notification, err := conn.WaitForNotification(ctx)

@@ -13,37 +13,45 @@ import (
 	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgxpool"
 	"go.uber.org/zap"
+	"golang.org/x/sync/singleflight"
 
+	"github.com/promisepatch/promisepatch/internal/problem"
+	"github.com/promisepatch/promisepatch/internal/schema"
 	"github.com/promisepatch/promisepatch/internal/store/db"
 )
 
 // A Store is a pool of connections. Its own queries run outside any transaction.
 type Store struct {
 	*db.Queries
-	pool *pgxpool.Pool
-	news news
-	log  *zap.Logger
+	pool    *pgxpool.Pool
+	outages *outages
+	knocks  singleflight.Group
+	news    news
+	log     *zap.Logger
 }
 
 const poolSize = 16
 
 // Open brings the database's schema up to date and connects to it.
 func Open(ctx context.Context, url string, log *zap.Logger) (*Store, error) {
-	config, err := pgxpool.ParseConfig(url)
+	config, err := schema.ParseURL(url)
 	if err != nil {
-		return nil, errors.New("the database URL cannot be read; it looks like postgres://user:password@host/database")
+		return nil, err
 	}
-	restricted, err := migrate(ctx, *config.ConnConfig)
+	restricted, err := migrate(ctx, url)
 	if err != nil {
 		return nil, fmt.Errorf("preparing the database: %w", err)
 	}
+	// A server that does not wait for its disk could lose what we have acknowledged.
+	setUp := "SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'"
 	if restricted {
-		config.AfterConnect = func(ctx context.Context, conn *pgx.Conn) error {
-			_, err := conn.Exec(ctx, "SET ROLE promisepatch_app")
-			return err
-		}
+		setUp += "; SET ROLE promisepatch_app"
 	} else {
 		log.Warn("the database user may not create roles, so the product runs as the owner of its tables")
+	}
+	config.AfterConnect = func(ctx context.Context, conn *pgx.Conn) error {
+		_, err := conn.Exec(ctx, setUp)
+		return err
 	}
 	config.MaxConns = max(config.MaxConns, poolSize)
 	// Tables go from empty to huge in one import, and a plan kept from before it would scan them.
@@ -52,7 +60,8 @@ func Open(ctx context.Context, url string, log *zap.Logger) (*Store, error) {
 	if err != nil {
 		return nil, fmt.Errorf("connecting to the database: %w", err)
 	}
-	return &Store{Queries: db.New(pool), pool: pool, log: log}, nil
+	outages := &outages{log: log}
+	return &Store{Queries: db.New(watched{pool, outages}), pool: pool, outages: outages, log: log}, nil
 }
 
 // Close waits for the connections in use and closes them all.
@@ -64,8 +73,8 @@ func Tx[T any](ctx context.Context, s *Store, fn func(q *db.Queries) (T, error))
 	const tries = 30
 	for try := 1; ; try++ {
 		var result T
-		err := pgx.BeginTxFunc(ctx, s.pool, pgx.TxOptions{IsoLevel: pgx.RepeatableRead}, func(tx pgx.Tx) (err error) {
-			result, err = fn(s.WithTx(tx))
+		err := s.once(ctx, func(q *db.Queries) (err error) {
+			result, err = fn(q)
 			return err
 		})
 		if try == tries || !lostRace(err) {
@@ -77,6 +86,24 @@ func Tx[T any](ctx context.Context, s *Store, fn func(q *db.Queries) (T, error))
 			return result, ctx.Err()
 		}
 	}
+}
+
+func (s *Store) once(ctx context.Context, fn func(q *db.Queries) error) error {
+	tx, err := s.pool.BeginTx(ctx, pgx.TxOptions{IsoLevel: pgx.RepeatableRead})
+	if err != nil {
+		return s.outages.name(ctx, err)
+	}
+	defer func() { _ = tx.Rollback(ctx) }() // after a commit it does nothing
+	if err := fn(db.New(watched{tx, s.outages})); err != nil {
+		return err
+	}
+	err = s.outages.name(ctx, tx.Commit(ctx))
+	if outage, ok := errors.AsType[*problem.Outage](err); ok {
+		outage.IsUncertain = true
+	} else if err == nil {
+		s.outages.succeeded(problem.DatabaseUnreachable)
+	}
+	return err
 }
 
 // Do is [Tx] for a transaction with no result.

@@ -134,7 +134,7 @@ func (v *visit) serve(handle handler) error {
 	v.sent, _ = v.ctx().Value(sentKey{}).(sent)
 
 	err := office.SameOrigin(func(echo.Context) error { return handle(v) })(v.Context)
-	if err == nil || v.Response().Committed || errors.Is(err, context.Canceled) {
+	if err == nil || v.Response().Committed || errors.Is(err, context.Canceled) && !problem.IsOutage(err) {
 		return err
 	}
 	doc := httpproblem.Describe(err)

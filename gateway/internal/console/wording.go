@@ -248,7 +248,8 @@ var events = map[db.Event]string{
 	db.EventCleared: "Cleared it", db.EventSuperseded: "Passed it to another case", db.EventChanged: "Changed in the order system",
 	db.EventWithdrawn: "Withdrew the case", db.EventPinned: "Pinned it", db.EventUnpinned: "Unpinned it", db.EventHandedOver: "Handed it to the owner",
 	db.EventStalled: "Began to wait for the order system", db.EventTillChanged: "Changed it in the till",
-	db.EventEdited: "Edited it in the order book", db.EventDecided: "Made the owner's decision", db.EventKept: "Kept the swap, with nothing to write", db.EventRetimed: "Changed its start", db.EventResolved: "Released its hold",
+	db.EventRestored: "Restored it from a backup; what happened after the backup is not on record",
+	db.EventEdited:   "Edited it in the order book", db.EventDecided: "Made the owner's decision", db.EventKept: "Kept the swap, with nothing to write", db.EventRetimed: "Changed its start", db.EventResolved: "Released its hold",
 }
 
 func eventOf(e cases.HistoryView) string {

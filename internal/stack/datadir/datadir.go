@@ -18,6 +18,9 @@ const lockName = "promisepatch.lock"
 // litter is what a system leaves in a folder or a volume that its owner would call empty.
 var litter = []string{"lost+found", ".DS_Store"}
 
+// ErrInUse means that another process has the folder.
+var ErrInUse = errors.New("already in use")
+
 // Dir is a data folder that this process has to itself.
 type Dir struct {
 	path    string
@@ -51,7 +54,7 @@ func Open(path string) (*Dir, error) {
 		if pid, ok := flock.Recorded(lockPath); ok {
 			other += fmt.Sprintf(" (process %d)", pid)
 		}
-		return nil, fmt.Errorf("the data folder %s is already in use by %s; stop that one, or choose another folder", path, other)
+		return nil, fmt.Errorf("the data folder %s is %w by %s; stop that one, or choose another folder", path, ErrInUse, other)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("lock the data folder: %w", err)

@@ -10,7 +10,10 @@ import (
 	"regexp"
 )
 
-const secretSize = 32
+const (
+	secretSize  = 32
+	draftPrefix = ".draft-"
+)
 
 var secretName = regexp.MustCompile(`^\w[\w.-]*$`)
 
@@ -46,7 +49,7 @@ func writeDurably(path string, content []byte) error {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return err
 	}
-	draft, err := os.CreateTemp(dir, ".draft-") // 0600
+	draft, err := os.CreateTemp(dir, draftPrefix) // 0600
 	if err != nil {
 		return err
 	}

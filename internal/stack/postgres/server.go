@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"os"
 	"sync"
-	"sync/atomic"
 	"syscall"
 	"time"
 
@@ -45,9 +44,9 @@ var settings = []string{
 
 // Server is a running PostgreSQL.
 type Server struct {
+	cluster    *cluster
 	socket     socket
 	postmaster *process
-	stopping   atomic.Bool
 	stop       func() error
 }
 
@@ -62,7 +61,7 @@ func start(ctx context.Context, dir string, from sources, log *zap.Logger) (_ *S
 	if err != nil {
 		return nil, err
 	}
-	s := &Server{}
+	s := &Server{cluster: c}
 	s.stop = sync.OnceValue(func() error {
 		return errors.Join(s.shutDown(), s.socket.remove(), c.close())
 	})
@@ -84,12 +83,6 @@ func start(ctx context.Context, dir string, from sources, log *zap.Logger) (_ *S
 	if err := s.createDatabase(ctx); err != nil {
 		return nil, err
 	}
-	go func() {
-		<-s.Done()
-		if !s.stopping.Load() {
-			log.Error("PostgreSQL stopped by itself", zap.Error(s.postmaster.failure()))
-		}
-	}()
 	return s, nil
 }
 
@@ -108,7 +101,6 @@ func (s *Server) shutDown() error {
 	if s.postmaster == nil {
 		return nil
 	}
-	s.stopping.Store(true)
 	// Fast shutdown, then immediate, then none; the last two leave a recovery to the next start.
 	for _, signal := range []os.Signal{syscall.SIGINT, syscall.SIGQUIT, syscall.SIGKILL} {
 		if s.postmaster.endWith(signal, stopPatience) {

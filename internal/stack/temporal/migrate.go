@@ -9,11 +9,14 @@ import (
 	"go.temporal.io/server/common/log"
 	"go.temporal.io/server/tools/common/schema"
 	"go.temporal.io/server/tools/sql"
+
+	ours "github.com/promisepatch/promisepatch/internal/schema"
 )
 
 // migrate applies Temporal's own migrations, but in one transaction. Its tool
 // runs them statement by statement, and not all can be repeated after a crash.
-func migrate(ctx context.Context, url string, store *config.SQL, log log.Logger) error {
+// With no format to stop at, it applies them all.
+func migrate(ctx context.Context, url string, store *config.SQL, to ours.Format, log log.Logger) error {
 	tool, err := sql.NewConnection(store, log)
 	if err != nil {
 		return err
@@ -35,7 +38,7 @@ func migrate(ctx context.Context, url string, store *config.SQL, log log.Logger)
 			_, err := tx.Exec(ctx, statement, args...)
 			return err
 		}}
-		update := &schema.UpdateConfig{SchemaName: "postgresql/v12/" + store.DatabaseName}
+		update := &schema.UpdateConfig{SchemaName: "postgresql/v12/" + store.DatabaseName, TargetVersion: string(to)}
 		return schema.NewUpdateSchemaTask(db, update, log).Run()
 	})
 }

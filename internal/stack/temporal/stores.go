@@ -35,7 +35,7 @@ func openStores(ctx context.Context, databaseURL string, log log.Logger) (map[st
 		}
 		url = withoutPoolParameters(url)
 		store := sqlConfig(name, url)
-		if err := migrate(ctx, url, store, log); err != nil {
+		if err := migrate(ctx, url, store, "", log); err != nil {
 			return nil, fmt.Errorf("update Temporal's %s schema: %w", name, err)
 		}
 		stores[name] = config.DataStore{SQL: store}

@@ -100,6 +100,7 @@ const (
 	EndHandedOver    Ending = "handed_over"    // staff want the owner to decide
 	EndCorrected     Ending = "corrected"      // the facts were put right, and it is no longer threatened
 	EndUnneeded      Ending = "unneeded"       // it can be made as ordered after all
+	EndRestored      Ending = "restored"       // it was under way in a backup, which knows nothing of what came next
 	EndSuperseded    Ending = "superseded"
 	EndWithdrawn     Ending = "withdrawn"
 )
@@ -168,6 +169,7 @@ const (
 	EventDecided     Event = "decided" // by the owner; the detail is her action
 	EventKept        Event = "swap_kept"
 	EventRetimed     Event = "retimed"
+	EventRestored    Event = "restored" // from a backup; the detail is the attempt that was under way
 	EventResolved    Event = "resolved"
 )
 

@@ -75,7 +75,7 @@ document.addEventListener("htmx:before:response", (event) => {
     missed = true;
   } else if (response.status >= 400 && !response.headers.get("Content-Type")?.startsWith("text/html")) {
     event.preventDefault();
-    if (isForm(event)) response.raw.text().then((text) => toast(response.status > 500 ? unsent : text, true));
+    if (isForm(event)) response.raw.text().then((text) => toast(response.status > 500 && !response.headers.has("Retry-After") ? unsent : text, true));
     else lose();
   }
 });

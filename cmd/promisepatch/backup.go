@@ -1,0 +1,117 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"go.uber.org/zap"
+
+	"github.com/promisepatch/promisepatch/internal/app"
+	"github.com/promisepatch/promisepatch/internal/backup"
+	"github.com/promisepatch/promisepatch/internal/sheets/names"
+	"github.com/promisepatch/promisepatch/internal/stack"
+	"github.com/promisepatch/promisepatch/internal/stack/datadir"
+	"github.com/promisepatch/promisepatch/internal/stack/postgres"
+	"github.com/promisepatch/promisepatch/internal/stack/temporal"
+)
+
+// schemas are in the order of a backup's snapshots. Temporal's come first: a workflow that is behind the
+// database only repeats steps that find their work done.
+var schemas = slices.Concat(temporal.Schemas, app.Schemas)
+
+type backupCommand struct {
+	File string `arg:"" help:"The file to write, or a folder in which to write one that is named for the time."`
+	dataFlag
+	DatabaseURL string `help:"The outside PostgreSQL, if up is given one." placeholder:"URL"`
+	Overwrite   bool   `help:"Replace the file if it exists, once the new one is whole."`
+}
+
+func (c *backupCommand) Run(ctx context.Context, term terminal) error {
+	path := c.File
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		path = filepath.Join(path, "promisepatch-"+time.Now().UTC().Format("20060102T150405Z")+".zip")
+	} else if _, err := os.Stat(filepath.Dir(path)); err != nil {
+		return fmt.Errorf("no backup was made: there is no folder %s", filepath.Dir(path))
+	}
+	manifest, err := c.save(ctx, path)
+	if errors.Is(err, fs.ErrExist) {
+		return fmt.Errorf("%s exists, and is left as it is; choose another name, or add --overwrite", path)
+	} else if err != nil {
+		return fmt.Errorf("no backup was made: %w", err)
+	}
+	_, err = fmt.Fprintf(term.out, "Backed up %s to %s.\nIt holds the keys and customers' details: keep it as safe as the data folder, and on another disk.\n", contentsOf(manifest), path)
+	return err
+}
+
+func (c *backupCommand) save(ctx context.Context, path string) (manifest backup.Manifest, err error) {
+	keys := func() (map[string][]byte, error) { return datadir.Secrets(c.Data) }
+	if err := stack.CheckFolder(c.Data, c.DatabaseURL); err != nil {
+		return manifest, err
+	}
+	if _, err := keys(); err != nil {
+		return manifest, err
+	}
+	err = c.withDatabase(ctx, func(url string) error {
+		if err := stack.CheckDatabases(ctx, c.Data, url, app.Schemas); err != nil {
+			return err
+		}
+		manifest, err = backup.Save(ctx, path, c.Overwrite, backup.Source{DatabaseURL: url, Schemas: schemas, Keys: keys})
+		return err
+	})
+	return manifest, err
+}
+
+// withDatabase uses the PostgreSQL that up is running, or else runs it for the while.
+func (c *backupCommand) withDatabase(ctx context.Context, use func(url string) error) error {
+	if c.DatabaseURL != "" {
+		return use(c.DatabaseURL)
+	}
+	if !postgres.Exists(stack.PostgresDir(c.Data)) {
+		return fmt.Errorf("%s holds no database; if it runs on an outside PostgreSQL, give --database-url", c.Data)
+	}
+	dir, err := datadir.Open(c.Data)
+	if errors.Is(err, datadir.ErrInUse) {
+		url, err := postgres.RunningURL(stack.PostgresDir(c.Data))
+		if err != nil {
+			return fmt.Errorf("%s is in use, and %w", c.Data, err)
+		}
+		return use(url)
+	} else if err != nil {
+		return err
+	}
+	defer dir.Close()
+	return withEmbedded(ctx, dir, use)
+}
+
+func withEmbedded(ctx context.Context, dir *datadir.Dir, use func(url string) error) error {
+	server, err := postgres.Start(ctx, stack.PostgresDir(dir.Path()), zap.NewNop())
+	if err != nil {
+		return err
+	}
+	return errors.Join(use(server.URL()), server.Stop())
+}
+
+func contentsOf(m backup.Manifest) string {
+	var parts []string
+	for _, s := range slices.Concat(app.Schemas, temporal.Schemas) {
+		if m.Has(s.Name) {
+			parts = append(parts, s.Title)
+		}
+	}
+	return names.Join(append(parts, "the keys"), "and")
+}
+
+// advised adds the next step to a full disk's error, which may be the system's or PostgreSQL's.
+func advised(err error) error {
+	if err != nil && strings.Contains(strings.ToLower(err.Error()), "no space left on device") {
+		return fmt.Errorf("%w\nA disk is full. Free some space on it, but delete nothing inside the data folder, and try again", err)
+	}
+	return err
+}

@@ -1,0 +1,45 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"go.temporal.io/sdk/client"
+
+	"github.com/promisepatch/promisepatch/internal/kitchen"
+	"github.com/promisepatch/promisepatch/internal/problem"
+)
+
+// ready returns why a case could not run now, or nil.
+func (a *App) ready(ctx context.Context) error {
+	notReady := func(why string) error { return problem.New(problem.Unavailable, "not_ready", "%s", why) }
+	if room := a.config.CheckRoom; room != nil {
+		if err := room(); err != nil {
+			return notReady("The data folder's disk is full, or nearly.")
+		}
+	}
+	err := a.store.Writable(ctx)
+	if outage, ok := errors.AsType[*problem.Outage](err); ok {
+		return notReady(outage.Reason())
+	} else if err != nil {
+		return notReady("The database cannot be written to.")
+	}
+
+	ctx, cancel := context.WithTimeout(ctx, 3*time.Second)
+	defer cancel()
+	if catalog, err := kitchen.Catalog(ctx, a.store.Queries); err != nil {
+		return notReady("The database does not answer.")
+	} else if kitchen.IsEmpty(catalog) {
+		return notReady("No kitchen is loaded.")
+	}
+	select {
+	case <-a.OrdersRead():
+	default:
+		return notReady("The orders have not been read yet.")
+	}
+	if _, err := a.temporal.CheckHealth(ctx, &client.CheckHealthRequest{}); err != nil {
+		return notReady("Temporal does not answer.")
+	}
+	return nil
+}

@@ -1,0 +1,40 @@
+package problem
+
+import "errors"
+
+// The ways in which the database can be of no use.
+const (
+	DatabaseUnreachable Code = "database_unreachable"
+	DatabaseReadOnly    Code = "database_read_only"
+	DiskFull            Code = "disk_full"
+)
+
+// An Outage is a failure of the database itself. It is not an [Error], which refuses a request for
+// good: the same request will do once the database is back. Its cause is only for the log.
+type Outage struct {
+	Code Code
+	// IsUncertain says that it struck during a commit, which may have gone through.
+	IsUncertain bool
+	Cause       error
+}
+
+// IsOutage reports whether err is, or wraps, an Outage.
+func IsOutage(err error) bool {
+	_, ok := errors.AsType[*Outage](err)
+	return ok
+}
+
+// Reason says what is wrong, in a sentence that anybody may see.
+func (o *Outage) Reason() string {
+	switch o.Code {
+	case DiskFull:
+		return "The database's disk is full."
+	case DatabaseReadOnly:
+		return "The database cannot be written to."
+	}
+	return "The database does not answer."
+}
+
+func (o *Outage) Error() string { return o.Reason() + " (" + o.Cause.Error() + ")" }
+
+func (o *Outage) Unwrap() error { return o.Cause }

@@ -1,0 +1,142 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"io"
+	"net"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
+	"go.uber.org/zap"
+
+	"github.com/promisepatch/promisepatch/internal/problem"
+)
+
+const (
+	diskFull            = "53100"
+	readOnlyTransaction = "25006"
+	noSuchDatabase      = "3D000"
+)
+
+// outageCode says how the database has failed, if an error from its driver is not the statement's own fault.
+func outageCode(err error) problem.Code {
+	_, isNetwork := errors.AsType[net.Error](err)
+	_, isConnect := errors.AsType[*pgconn.ConnectError](err)
+	switch state := sqlState(err); {
+	case state == diskFull:
+		return problem.DiskFull
+	case state == readOnlyTransaction:
+		return problem.DatabaseReadOnly
+	case isConnect, state == noSuchDatabase,
+		strings.HasPrefix(state, "08"), strings.HasPrefix(state, "57P"), strings.HasPrefix(state, "58"), // connection, shutdown, I/O
+		isNetwork, errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF), errors.Is(err, pgconn.ErrConnClosed):
+		return problem.DatabaseUnreachable
+	}
+	return ""
+}
+
+// outages remembers the database's latest failure, so that the log tells of it once and of its end.
+type outages struct {
+	log    *zap.Logger
+	mu     sync.Mutex
+	latest *problem.Outage // nil while all is well
+	at     time.Time
+}
+
+// A full disk still takes reads and small updates, so a success proves nothing this soon after a failure.
+const fullLingers = 10 * time.Second
+
+// name returns an error from the driver as a [problem.Outage], if it is one.
+func (o *outages) name(ctx context.Context, err error) error {
+	if err == nil {
+		return nil
+	}
+	outage := &problem.Outage{Code: outageCode(err), Cause: err}
+	if errors.Is(context.Cause(ctx), errSilent) {
+		*outage = *errSilent
+	} else if outage.Code == "" || ctx.Err() != nil {
+		return err
+	}
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	if o.latest == nil || o.latest.Code != outage.Code {
+		o.log.Error(outage.Reason()+" Whatever needs it is refused or waits until that is put right.", zap.NamedError("cause", outage.Cause))
+	}
+	o.latest, o.at = new(*outage), time.Now()
+	return outage
+}
+
+// succeeded ends an outage of a kind that a success disproves.
+func (o *outages) succeeded(disproved problem.Code) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	if o.latest != nil && o.latest.Code == disproved {
+		o.latest = nil
+		o.log.Warn("The database works again.")
+	}
+}
+
+// lingering is told of a small write's success, and returns the outage that it does not disprove.
+func (o *outages) lingering() error {
+	o.mu.Lock()
+	latest, at := o.latest, o.at
+	o.mu.Unlock()
+	if latest == nil {
+		return nil
+	} else if latest.Code == problem.DiskFull && time.Since(at) < fullLingers {
+		return latest
+	}
+	o.succeeded(latest.Code)
+	return nil
+}
+
+// Writable returns why the database could not take a write now, or nil.
+func (s *Store) Writable(ctx context.Context) error {
+	ctx, cancel := context.WithTimeoutCause(ctx, answersWithin, errSilent)
+	defer cancel()
+	if err := s.TouchInstallation(ctx); err != nil {
+		return err
+	}
+	return s.outages.lingering()
+}
+
+const (
+	slowAfter     = 3 * time.Second
+	answersWithin = 5 * time.Second
+)
+
+var errSilent = &problem.Outage{Code: problem.DatabaseUnreachable, Cause: errors.New("it has been silent for " + answersWithin.String())}
+
+// WhileAnswering returns a context that ends if the database falls silent, as behind a cut cable, where
+// no error would ever come. Work that is merely slow goes on for as long as it takes.
+func (s *Store) WhileAnswering(ctx context.Context) (context.Context, context.CancelFunc) {
+	ctx, cancel := context.WithCancelCause(ctx)
+	go func() {
+		for {
+			select {
+			case <-ctx.Done():
+				return
+			case <-time.After(slowAfter):
+			}
+			if _, err, _ := s.knocks.Do("", func() (any, error) { return nil, s.knock() }); err != nil {
+				cancel(err)
+			}
+		}
+	}()
+	return ctx, func() { cancel(nil) }
+}
+
+// knock does not use the pool, which may only be busy. A refusal is an answer too.
+func (s *Store) knock() error {
+	ctx, cancel := context.WithTimeoutCause(context.Background(), answersWithin, errSilent)
+	defer cancel()
+	if conn, err := pgx.ConnectConfig(ctx, s.pool.Config().ConnConfig); err == nil {
+		conn.Close(ctx)
+		return nil
+	}
+	return context.Cause(ctx)
+}
