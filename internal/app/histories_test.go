@@ -143,7 +143,7 @@ func TestACaseOutlivesWhateverAnOperatorDoesToItsWorkflows(t *testing.T) {
 	w.untilRun(batch.WorkflowID(), running, first)
 
 	cancel(own.WorkflowID())
-	w.untilRun(batch.WorkflowID(), enums.WORKFLOW_EXECUTION_STATUS_TERMINATED, "")
+	w.untilRun(batch.WorkflowID(), enums.WORKFLOW_EXECUTION_STATUS_CANCELED, "")
 	ring()
 	w.untilRun(batch.WorkflowID(), running, "")
 	w.enact(`

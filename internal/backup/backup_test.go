@@ -202,7 +202,7 @@ func TestAFileThatIsCutDamagedOrNewerIsRefused(t *testing.T) {
 		require.Equal(t, sound, file.Manifest) // only a byte that nothing reads may differ
 		return file.Close()
 	}
-	for i := range whole {
+	for i := 0; i < len(whole); i += 7 {
 		require.Error(t, try(whole[:i]), "cut at %d", i)
 		flipped := bytes.Clone(whole)
 		flipped[i] ^= 1

@@ -1,6 +1,8 @@
 package temporal
 
 import (
+	"time"
+
 	"go.temporal.io/server/common/log"
 	"go.uber.org/zap"
 	"go.uber.org/zap/zapcore"
@@ -14,7 +16,8 @@ func newLogger(to *zap.Logger) (_ log.Logger, mute func()) {
 	}
 	floor := zap.NewAtomicLevelAt(zap.ErrorLevel)
 	to = to.Named("temporal").WithOptions(zap.WrapCore(func(core zapcore.Core) zapcore.Core {
-		return quietCore{core, floor}
+		// While the database is away, each of its loops fails many times a second.
+		return quietCore{zapcore.NewSamplerWithOptions(core, time.Minute, 1, 0), floor}
 	}))
 	return log.NewZapLogger(to), func() { floor.SetLevel(zap.DPanicLevel) }
 }
