@@ -18,6 +18,14 @@ tasks:
     desc: Run the MCP conformance suite, which needs Node 22
     cmd: go test -tags conformance ./internal/app -run Conformance -v
 
+  storm:
+    desc: Put 1,000 cases through the fault storm (task storm -- -seed 7)
+    cmd: go test ./internal/storm -count 1 -timeout 3h -v -run '^TestStorm$' -cases 1000 {{.CLI_ARGS}}
+
+  storm-planted:
+    desc: Plant bugs in the binary, and hold that the storm finds each
+    cmd: go test ./internal/storm -count 1 -timeout 3h -v -tags planted -run Planted {{.CLI_ARGS}}
+
   histories:
     desc: Record workflow histories for the replay test, beside those of earlier days
     vars:

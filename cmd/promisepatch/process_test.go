@@ -277,10 +277,10 @@ func TestTheDemoTouchesNoFolderButADemos(t *testing.T) {
 	require.NoError(t, os.WriteFile(filepath.Join(documents, "demo"), []byte("a tape"), 0o600))
 	dir, err := datadir.Open(kitchen)
 	require.NoError(t, err)
-	_, err = dir.Secret("links")
+	_, err = dir.Key()
 	require.NoError(t, errors.Join(err, dir.Close()))
 
-	for folder, kept := range map[string]string{documents: "demo", kitchen: "secrets/links"} {
+	for folder, kept := range map[string]string{documents: "demo", kitchen: "secrets/key"} {
 		for _, reset := range []string{"--reset", "--reset=false"} {
 			_, _, err := command(t, "demo", "--data", folder, reset)
 			require.ErrorContains(t, err, "is not a")

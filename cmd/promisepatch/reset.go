@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/promisepatch/promisepatch/internal/keys"
 	"github.com/promisepatch/promisepatch/internal/stack/datadir"
 	"github.com/promisepatch/promisepatch/internal/staff"
 )
@@ -15,11 +16,11 @@ type resetPasswordCommand struct {
 }
 
 func (c *resetPasswordCommand) Run(term terminal) error {
-	url, key, err := datadir.Peek(c.Data, staff.TicketsSecret)
+	url, key, err := datadir.Peek(c.Data)
 	if err != nil {
 		return err
 	}
 	_, err = fmt.Fprintf(term.out, "Choose a new password for %s at\n\n  %s%s%s\n\nThe link works once, for a day, while PromisePatch runs. Using it signs them out everywhere else.\n",
-		printable(c.User), strings.TrimRight(url, "/"), staff.SetupPath, staff.Tickets(key).For(c.User, time.Now()))
+		printable(c.User), strings.TrimRight(url, "/"), staff.SetupPath, staff.Tickets(key.For(keys.Tickets)).For(c.User, time.Now()))
 	return err
 }

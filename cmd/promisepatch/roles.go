@@ -27,15 +27,15 @@ type roleFlags struct {
 }
 
 func (f roleFlags) config(ctx context.Context, term terminal) (app.Config, error) {
-	var root keys.Root
-	if err := root.UnmarshalText([]byte(f.SecretKey)); err != nil {
+	key, err := keys.Parse(f.SecretKey)
+	if err != nil {
 		return app.Config{}, fmt.Errorf("--secret-key: %w", err)
 	}
 	system, noSystem := f.orderSystem()
 	channels, noChannels := f.channels()
 	model, noModel := f.model(ctx)
 	return app.Config{
-		DatabaseURL: f.DatabaseURL, TemporalAddress: f.TemporalAddress, PublicURL: f.PublicURL, Secret: root.Secret,
+		DatabaseURL: f.DatabaseURL, TemporalAddress: f.TemporalAddress, PublicURL: f.PublicURL, Key: key,
 		Orders: system, Channels: channels, Model: model, Log: newLog(term.err, f.LogLevel),
 	}, errors.Join(checkURL("--public-url", f.PublicURL), noSystem, noChannels, noModel)
 }

@@ -76,7 +76,10 @@ func (s server) run(ctx context.Context, greet func(running) error) (err error) 
 	config := s.config
 	config.MCP, config.CheckRoom = s.mcp(), dir.CheckRoom
 	config.TemporalUI = cmp.Or(config.TemporalUI, servers.UIURL)
-	config.DatabaseURL, config.TemporalAddress, config.Secret = servers.DatabaseURL, servers.TemporalAddress, servers.Dir.Secret
+	config.DatabaseURL, config.TemporalAddress = servers.DatabaseURL, servers.TemporalAddress
+	if config.Key, err = dir.Key(); err != nil {
+		return err
+	}
 	config.Listener, config.PublicURL, config.Log = listener, r.publicURL, log
 	if r.App, err = app.Open(ctx, config); err != nil {
 		return err

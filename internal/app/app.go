@@ -24,6 +24,7 @@ import (
 	"github.com/promisepatch/promisepatch/internal/day"
 	"github.com/promisepatch/promisepatch/internal/doctor"
 	"github.com/promisepatch/promisepatch/internal/imports"
+	"github.com/promisepatch/promisepatch/internal/keys"
 	"github.com/promisepatch/promisepatch/internal/link"
 	"github.com/promisepatch/promisepatch/internal/mirror"
 	"github.com/promisepatch/promisepatch/internal/model"
@@ -45,8 +46,7 @@ type Config struct {
 	TemporalAddress string
 	Listener        net.Listener // nil if it is only to [App.Work]
 	PublicURL       string
-	// Secret returns the random key that is kept under a name.
-	Secret func(name string) ([]byte, error)
+	Key             keys.Root
 	// CheckRoom returns an error if the data folder's disk is full, or nearly. It may be nil.
 	CheckRoom func() error
 	// Kitchen reads the kitchen's files. It is called only if no kitchen is loaded yet, and may be nil.
@@ -114,19 +114,11 @@ func (a *App) open(ctx context.Context) (err error) {
 		return err
 	}
 
-	key, err := c.Secret("links")
+	signer, err := receipt.NewSigner(c.Key.For(keys.Receipts))
 	if err != nil {
 		return err
 	}
-	seed, err := c.Secret(receipt.Secret)
-	if err != nil {
-		return err
-	}
-	signer, err := receipt.NewSigner(seed)
-	if err != nil {
-		return err
-	}
-	a.links, a.desk = link.NewSigner(key, c.PublicURL), cases.NewDesk(a.store, signer)
+	a.links, a.desk = link.NewSigner(c.Key.For(keys.Links), c.PublicURL), cases.NewDesk(a.store, signer)
 	a.switchboard = reach.Switchboard{Store: a.store, Desk: a.desk, Post: channel.Post{Channels: c.Channels, PublicURL: c.PublicURL}, Links: a.links, Log: c.Log}
 	a.mirror = mirror.New(a.orders.system, c.Orders.Kind(), a.desk, a.store, c.Log)
 	a.dock.Shop = shop.Shop{Store: a.store, Desk: a.desk, Mirror: a.mirror, Book: a.dock.Book}
@@ -138,10 +130,7 @@ func (a *App) open(ctx context.Context) (err error) {
 
 func (a *App) openGateway(ctx context.Context) error {
 	c := a.config
-	tickets, err := c.Secret(staff.TicketsSecret)
-	if err != nil {
-		return err
-	}
+	tickets := c.Key.For(keys.Tickets)
 	office := gateway.Office{
 		Desk: a.desk, Board: day.NewBoard(a.store, a.desk), Shop: a.dock.Shop, Dock: a.dock, Cabinet: records.Cabinet(a.dock),
 		Roster: staff.NewRoster(a.store, tickets, c.Agent), Links: a.links, Patience: cmp.Or(c.Patience, 10*time.Second),

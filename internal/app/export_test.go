@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/keys"
 	"github.com/promisepatch/promisepatch/internal/staff"
 )
 
@@ -17,8 +18,7 @@ func Routes(a *App) []*echo.Route { return a.handler.(*echo.Echo).Routes() }
 // Pass returns the token that the assistant would be given for a signed-in person on a case's page.
 func Pass(t *testing.T, a *App, cookie, id string) string {
 	t.Helper()
-	key, err := a.config.Secret(staff.TicketsSecret)
-	require.NoError(t, err)
+	key := a.config.Key.For(keys.Tickets)
 	_, token, _ := strings.Cut(cookie, "=")
 	roster := staff.NewRoster(a.store, key, staff.Agent{})
 	person, _, err := roster.Person(t.Context(), staff.Session{Token: token}, false)

@@ -14,6 +14,7 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/keys"
 	"github.com/promisepatch/promisepatch/internal/kitchen"
 	"github.com/promisepatch/promisepatch/internal/mirror"
 	"github.com/promisepatch/promisepatch/internal/orders"
@@ -53,14 +54,6 @@ func (a *App) openOrders(ctx context.Context) (err error) {
 // order system. Its notices come back through the same port, whatever address the gateway listens on.
 // It is up from Open to Close, because both loading a kitchen and a stopping worker need it.
 func (a *App) openBook(ctx context.Context) (OrderSystem, error) {
-	token, err := a.config.Secret("order-book-token")
-	if err != nil {
-		return OrderSystem{}, err
-	}
-	key, err := a.config.Secret("order-book-notices")
-	if err != nil {
-		return OrderSystem{}, err
-	}
 	url, err := postgres.Sibling(ctx, a.config.DatabaseURL, "orders")
 	if err != nil {
 		return OrderSystem{}, err
@@ -71,8 +64,8 @@ func (a *App) openBook(ctx context.Context) (OrderSystem, error) {
 	}
 	config := OrderSystem{
 		URL:           "http://" + listener.Addr().String(),
-		Token:         cmp.Or(a.config.Orders.Token, hex.EncodeToString(token)),
-		WebhookSecret: "whsec_" + base64.StdEncoding.EncodeToString(key),
+		Token:         cmp.Or(a.config.Orders.Token, hex.EncodeToString(a.config.Key.For(keys.BookToken))),
+		WebhookSecret: "whsec_" + base64.StdEncoding.EncodeToString(a.config.Key.For(keys.BookNotices)),
 	}
 	const hook = "/hooks/orders"
 	book, err := ordersim.Open(ctx, ordersim.Config{

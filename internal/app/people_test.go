@@ -14,6 +14,7 @@ import (
 
 	"github.com/promisepatch/promisepatch/internal/app"
 	"github.com/promisepatch/promisepatch/internal/cases"
+	"github.com/promisepatch/promisepatch/internal/keys"
 	"github.com/promisepatch/promisepatch/internal/staff"
 )
 
@@ -48,8 +49,7 @@ func TestTheOwnerChoosesHerPasswordOnce(t *testing.T) {
 
 func TestATicketResetsAPasswordOnceAndWithinADay(t *testing.T) {
 	w := newWorld(t, hollowOak)
-	key, err := w.config.Secret(staff.TicketsSecret)
-	require.NoError(t, err)
+	key := w.config.Key.For(keys.Tickets)
 	reset := func(ticket string) string {
 		return w.post(nil, "/setup", fmt.Sprintf(`{"ticket": %q, "password": "a password anew"}`, ticket)).refusal()
 	}

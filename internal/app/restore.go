@@ -7,6 +7,7 @@ import (
 
 	"github.com/promisepatch/promisepatch/internal/backup"
 	"github.com/promisepatch/promisepatch/internal/cases"
+	"github.com/promisepatch/promisepatch/internal/receipt"
 	"github.com/promisepatch/promisepatch/internal/schema"
 	"github.com/promisepatch/promisepatch/internal/store"
 	"github.com/promisepatch/promisepatch/ordersim"
@@ -30,7 +31,7 @@ func Restore(ctx context.Context, file *backup.File, databaseURL string) (r Rest
 			return err
 		}
 		defer s.Close()
-		r.Restoration, err = cases.NewDesk(s).Restored(ctx, file.MadeAt)
+		r.Restoration, err = cases.NewDesk(s, receipt.Signer{}).Restored(ctx, file.MadeAt) // it recovers no order, so it signs nothing
 		return err
 	})
 	return r, err

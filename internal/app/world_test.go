@@ -3,7 +3,6 @@ package app_test
 import (
 	"context"
 	"crypto/rand"
-	"crypto/sha256"
 	"io/fs"
 	"net"
 	"strings"
@@ -26,6 +25,7 @@ import (
 	"github.com/promisepatch/promisepatch/internal/channel/email/emailtest"
 	"github.com/promisepatch/promisepatch/internal/channel/telegram"
 	"github.com/promisepatch/promisepatch/internal/channel/telegram/telegramtest"
+	"github.com/promisepatch/promisepatch/internal/keys"
 	"github.com/promisepatch/promisepatch/internal/sheets"
 	"github.com/promisepatch/promisepatch/internal/stack/postgres"
 	"github.com/promisepatch/promisepatch/internal/staff"
@@ -92,7 +92,7 @@ func newWorld(t *testing.T, files fs.FS, adjust ...func(*app.Config)) *world {
 	core, logs := observer.New(zap.DebugLevel)
 	w.logs, w.config = logs, app.Config{
 		DatabaseURL: newDatabase(t), TemporalAddress: servers.TemporalAddress, Listener: listener, PublicURL: w.url,
-		Secret:        func(name string) ([]byte, error) { return new(sha256.Sum256([]byte(t.Name() + name)))[:], nil },
+		Key:           keys.New(),
 		Kitchen:       func(time.Time) (sheets.Loaded, error) { return loaded, nil },
 		OwnerPassword: ownerPassword, Agent: staff.Agent{Token: agentToken}, Channels: []channel.Channel{bot, mailer}, Patience: patience, Log: zap.New(core, zap.Hooks(func(entry zapcore.Entry) error {
 			if entry.Level >= zap.WarnLevel {

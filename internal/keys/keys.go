@@ -4,6 +4,7 @@ package keys
 
 import (
 	"crypto/hkdf"
+	"crypto/rand"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
@@ -15,17 +16,41 @@ const size = 32
 // A Root is the secret. Nothing is signed with it directly.
 type Root [size]byte
 
-// UnmarshalText reads 64 hexadecimal digits.
-func (r *Root) UnmarshalText(text []byte) error {
-	raw, err := hex.DecodeString(strings.TrimSpace(string(text)))
-	if err != nil || len(raw) != size { // that error would quote a part of it
-		return errors.New("a secret key is 64 hexadecimal digits, as `openssl rand -hex 32` prints")
-	}
-	*r = Root(raw)
-	return nil
+// New returns a random one.
+func New() (r Root) {
+	rand.Read(r[:])
+	return r
 }
 
-// Secret returns the key for one purpose. Links and receipts that are out in the world depend on its never changing.
-func (r Root) Secret(purpose string) ([]byte, error) {
-	return hkdf.Key(sha256.New, r[:], nil, "promisepatch "+purpose, size)
+// Parse reads what [Root.Text] wrote.
+func Parse(text string) (Root, error) {
+	raw, err := hex.DecodeString(strings.TrimSpace(text))
+	if err != nil || len(raw) != size { // that error would quote a part of it
+		return Root{}, errors.New("a secret key is 64 hexadecimal digits, as `openssl rand -hex 32` prints")
+	}
+	return Root(raw), nil
+}
+
+// Text returns the secret as it is kept in a file or a variable.
+func (r Root) Text() string { return hex.EncodeToString(r[:]) }
+
+// A Purpose is what a key is for. Links and receipts that are out in the world depend on these never changing.
+type Purpose string
+
+// The purposes.
+const (
+	Links       Purpose = "links"
+	Receipts    Purpose = "receipts"
+	Tickets     Purpose = "tickets"
+	BookToken   Purpose = "order-book-token"
+	BookNotices Purpose = "order-book-notices"
+)
+
+// For returns the key for one purpose.
+func (r Root) For(purpose Purpose) []byte {
+	key, err := hkdf.Key(sha256.New, r[:], nil, "promisepatch "+string(purpose), size)
+	if err != nil {
+		panic(err) // only other sizes fail
+	}
+	return key
 }

@@ -8,9 +8,6 @@ import (
 	"fmt"
 )
 
-// Secret is the name under which an installation keeps the seed of its signing key.
-const Secret = "receipts"
-
 // A Signer signs receipts and files of them.
 type Signer struct {
 	private ed25519.PrivateKey

@@ -22,9 +22,6 @@ const (
 	EnterPath = "/enter/" // in a demo only
 )
 
-// TicketsSecret names the secret that is the key of [Tickets].
-const TicketsSecret = "tickets"
-
 // Tickets is the key that signs the right to choose a user's password. Making a ticket takes no
 // database, so whoever can read the data folder can get back in, whether the product runs or not.
 // A ticket is spent by any change of that password.

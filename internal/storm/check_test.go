@@ -21,6 +21,7 @@ const (
 	leftAlone     promise = "nothing on an untouched order"
 	settles       promise = "every case settles"
 	tellsTheTruth promise = "recovered only if amended"
+	provesIt      promise = "every fix has a receipt that verifies"
 	neverCrashes  promise = "no process panics"
 )
 
@@ -50,6 +51,7 @@ func (r record) check() []violation {
 	c.checkFixes()
 	c.checkUntouched()
 	c.checkCases()
+	c.checkReceipts()
 	for _, crash := range r.Crashes {
 		c.broke(neverCrashes, "%s", crash)
 	}
@@ -268,5 +270,19 @@ func (c *checker) checkCases() {
 	}
 	if !slices.Equal(slices.Sorted(slices.Values(opened)), slices.Sorted(slices.Values(c.Reported))) {
 		c.broke(nothingLost, "%d reports were acknowledged, and they are not the %d cases that there are", len(c.Reported), len(opened))
+	}
+}
+
+func (c *checker) checkReceipts() {
+	for _, view := range c.Outcome.Cases {
+		proof := c.Outcome.Proofs[view.ID]
+		if proof.Faults != "" {
+			c.broke(provesIt, "case %s: %s", view.ID, proof.Faults)
+		}
+		for _, o := range view.Orders {
+			if o.State == "recovered" && !slices.Contains(proof.Orders, o.Order) {
+				c.broke(provesIt, "order %s is recovered in case %s, and has no receipt", o.Order, view.ID)
+			}
+		}
 	}
 }

@@ -34,7 +34,8 @@ func blameless() record {
 		Answers:       []answer{{Link: theLink, Words: "YES", Sent: at(6), Acknowledged: at(7)}},
 		Outcome: outcome{
 			At: at(60), Orders: map[orderID]orderView{"A": {}, "B": {}}, Pages: map[string]page{theLink: {Replies: []string{"YES"}}},
-			Cases: []caseView{{ID: "case", State: "settled", Orders: []threatened{{Order: "A", State: "recovered", Fixes: []fix{{"1", figForPlum}}}}}},
+			Proofs: map[caseID]proof{"case": {Orders: []orderID{"A"}}},
+			Cases:  []caseView{{ID: "case", State: "settled", Orders: []threatened{{Order: "A", State: "recovered", Fixes: []fix{{"1", figForPlum}}}}}},
 		},
 	}
 }
@@ -80,6 +81,8 @@ func TestTheCheckerNamesEachBrokenPromise(t *testing.T) {
 		"a word to the other":   {func(r *record) { r.Messages = append(r.Messages, message{Chat: 2}) }, []promise{leftAlone}},
 		"a mark on the other":   {func(r *record) { r.Outcome.Orders["B"] = orderView{History: []event{{Case: "case"}}} }, []promise{leftAlone}},
 		"a case that runs on":   {func(r *record) { r.Outcome.Cases[0].State = "running" }, []promise{settles}},
+		"no receipt":            {func(r *record) { r.Outcome.Proofs = nil }, []promise{provesIt}},
+		"an altered receipt":    {func(r *record) { r.Outcome.Proofs["case"] = proof{[]orderID{"A"}, "consent was altered"} }, []promise{provesIt}},
 		"a process that panics": {func(r *record) { r.Crashes = []string{"panic: oh"} }, []promise{neverCrashes}},
 	} {
 		r := blameless()

@@ -59,6 +59,13 @@ type outcome struct {
 	Cases  []caseView
 	Orders map[orderID]orderView
 	Pages  map[string]page // by link
+	Proofs map[caseID]proof
+}
+
+// A proof is what `promisepatch verify` makes of a case's receipts.
+type proof struct {
+	Orders []orderID // that have one
+	Faults string
 }
 
 type caseID string

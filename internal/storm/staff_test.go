@@ -1,8 +1,12 @@
 package storm
 
 import (
+	"encoding/json"
+	"fmt"
 	"html"
 	"net/http"
+	"os"
+	"os/exec"
 	"regexp"
 	"slices"
 	"strconv"
@@ -181,7 +185,33 @@ func (s *staff) awaitOutcome() outcome {
 		answer, _ := s.api.insist(request{path: link})
 		o.Pages[link] = readPage(string(answer.body))
 	}
+	o.Proofs = s.verify(o.Cases)
 	return o
+}
+
+func (s *staff) verify(views []caseView) map[caseID]proof {
+	download := func(path, file string) []byte {
+		answer, _ := s.api.insist(request{path: "/api/v1" + path, header: s.agent})
+		require.NoError(s.t, os.WriteFile(s.path(file), answer.body, 0o600))
+		return answer.body
+	}
+	download("/receipts/key", "key.pem")
+	proofs := map[caseID]proof{}
+	for _, c := range views {
+		var file struct {
+			Receipts []struct{ Receipt struct{ Order orderID } }
+		}
+		require.NoError(s.t, json.Unmarshal(download("/cases/"+string(c.ID)+"/receipts", "receipts.json"), &file))
+		var p proof
+		for _, signed := range file.Receipts {
+			p.Orders = append(p.Orders, signed.Receipt.Order)
+		}
+		if said, err := exec.CommandContext(s.ctx, s.storm.binary, "verify", s.path("receipts.json"), "--key", s.path("key.pem")).CombinedOutput(); err != nil {
+			p.Faults = fmt.Sprint(string(said), err)
+		}
+		proofs[c.ID] = p
+	}
+	return proofs
 }
 
 var heading, quote = regexp.MustCompile(`<h1>(.*?)</h1>`), regexp.MustCompile(`<blockquote>(.*?)</blockquote>`)

@@ -25,7 +25,6 @@ var ErrInUse = errors.New("already in use")
 type Dir struct {
 	path    string
 	release func() error
-	secrets sync.Mutex
 }
 
 // Open creates the folder if need be, and locks it until Close or the end of this process.

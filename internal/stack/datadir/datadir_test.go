@@ -91,32 +91,26 @@ func TestOnlyAnEmptyFolderOrOurOwnIsTaken(t *testing.T) {
 	assert.Equal(t, filepath.Join(volume, "a", "b"), open(t, volume).Path("a", "b"))
 }
 
-func TestASecretIsMadeOnceAndKeptPrivate(t *testing.T) {
+func TestTheKeyIsMadeOnceAndKeptPrivate(t *testing.T) {
 	dir := open(t, t.TempDir())
-	links, err := dir.Secret("links")
+	key, err := dir.Key()
 	require.NoError(t, err)
-	receipts, err := dir.Secret("receipts")
-	require.NoError(t, err)
-	assert.Len(t, links, 32)
-	assert.NotEqual(t, links, receipts)
-	info, err := os.Stat(dir.Path("secrets", "links"))
+	assert.NotZero(t, key)
+	info, err := os.Stat(dir.Path("secrets", "key"))
 	require.NoError(t, err)
 	assert.Equal(t, fs.FileMode(0o600), info.Mode())
 
 	require.NoError(t, dir.Close())
-	again, err := open(t, dir.Path()).Secret("links")
+	again, err := open(t, dir.Path()).Key()
 	require.NoError(t, err)
-	assert.Equal(t, links, again)
+	assert.Equal(t, key, again)
 }
 
-func TestABadSecretIsRefusedAndNotReplaced(t *testing.T) {
+func TestADamagedKeyIsRefusedAndNotReplaced(t *testing.T) {
 	dir := open(t, t.TempDir())
-	_, err := dir.Secret("../links")
-	require.ErrorContains(t, err, "cannot name a secret")
-
-	_, err = dir.Secret("links")
+	_, err := dir.Key()
 	require.NoError(t, err)
-	require.NoError(t, os.Truncate(dir.Path("secrets", "links"), 5))
-	_, err = dir.Secret("links")
+	require.NoError(t, os.Truncate(dir.Path("secrets", "key"), 6))
+	_, err = dir.Key()
 	require.ErrorContains(t, err, "damaged")
 }

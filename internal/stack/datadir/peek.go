@@ -5,6 +5,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/promisepatch/promisepatch/internal/keys"
 )
 
 // What another process may read of a folder, without its lock.
@@ -16,14 +18,14 @@ func (d *Dir) RecordAddress(url string) error {
 	return writeDurably(d.Path(addressName), []byte(url+"\n"))
 }
 
-// Peek returns where a folder's PromisePatch was last served, and one of its secrets. It makes nothing.
-func Peek(path, secretName string) (url string, secret []byte, err error) {
+// Peek returns where a folder's PromisePatch was last served, and its secret key. It makes nothing.
+func Peek(path string) (url string, key keys.Root, err error) {
 	address, err := os.ReadFile(filepath.Join(path, addressName))
 	if err == nil {
-		secret, err = os.ReadFile(filepath.Join(path, "secrets", secretName))
+		key, err = readKey(path)
 	}
 	if os.IsNotExist(err) {
-		return "", nil, fmt.Errorf("PromisePatch has never run in %s; name its folder with --data", path)
+		return "", key, fmt.Errorf("PromisePatch has never run in %s; name its folder with --data", path)
 	}
-	return strings.TrimSpace(string(address)), secret, err
+	return strings.TrimSpace(string(address)), key, err
 }

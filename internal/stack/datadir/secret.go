@@ -1,46 +1,39 @@
 package datadir
 
 import (
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
+
+	"github.com/promisepatch/promisepatch/internal/keys"
 )
 
-const (
-	secretSize  = 32
-	draftPrefix = ".draft-"
-)
+const draftPrefix = ".draft-"
 
-var secretName = regexp.MustCompile(`^\w[\w.-]*$`)
-
-// Secret returns the 32 random bytes kept under name, making them at first
-// use. They are on the disk before anyone can have relied on them.
-func (d *Dir) Secret(name string) ([]byte, error) {
-	if !secretName.MatchString(name) {
-		return nil, fmt.Errorf("%q cannot name a secret: use letters, digits, dots and dashes", name)
-	}
-	d.secrets.Lock()
-	defer d.secrets.Unlock()
-
-	path := d.Path("secrets", name)
-	secret, err := os.ReadFile(path)
+// Key returns the folder's secret key, making it at first use. It is on the disk before anyone can have relied on it.
+func (d *Dir) Key() (keys.Root, error) {
+	key, err := readKey(d.path)
 	if errors.Is(err, fs.ErrNotExist) {
-		secret = make([]byte, secretSize)
-		rand.Read(secret)
-		err = writeDurably(path, secret)
+		key = keys.New()
+		err = writeDurably(keyPath(d.path), []byte(key.Text()+"\n"))
 	}
+	return key, err
+}
+
+func keyPath(folder string) string { return filepath.Join(folder, "secrets", "key") }
+
+func readKey(folder string) (keys.Root, error) {
+	text, err := os.ReadFile(keyPath(folder))
 	if err != nil {
-		return nil, fmt.Errorf("the secret %s: %w", name, err)
+		return keys.Root{}, err
 	}
-	if len(secret) != secretSize {
-		// A new one would silently void all that the old one signed.
-		return nil, fmt.Errorf("the secret %s is damaged (%d bytes, not %d); restore it from a backup", path, len(secret), secretSize)
+	key, err := keys.Parse(string(text))
+	if err != nil { // a new one would silently void all that the old one signed
+		return key, fmt.Errorf("%s is damaged; restore it from a backup: %w", keyPath(folder), err)
 	}
-	return secret, nil
+	return key, nil
 }
 
 // writeDurably leaves the whole file or none, wherever the power fails.
