@@ -16,7 +16,6 @@ import (
 type Picture struct {
 	Causes   []Cause          `json:"causes"`
 	Outlooks []engine.Outlook `json:"outlooks"` // of the first few ingredients among them
-	Next     *int             `json:"next"`
 }
 
 // Cut leaves one page of each list that grows with the orders.
@@ -27,7 +26,6 @@ func (p *Picture) Cut(page *paging.Page) {
 	for i, o := range p.Outlooks {
 		p.Outlooks[i].Supply, p.Outlooks[i].Need = paging.Cut(page, o.Supply), paging.Cut(page, o.Need)
 	}
-	p.Next = page.Next
 }
 
 // A Cause is an ingredient that is short or a machine that is out. It has no name where that cannot be told.

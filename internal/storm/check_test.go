@@ -78,7 +78,7 @@ func (c *checker) checkAmendments() {
 
 		var unspent, all []approval
 		for i, confirmed := range c.Confirmations {
-			if maps.Equal(confirmed.Orders[id], a.Made) && confirmed.Sent.Before(a.At) && !c.isEditedBetween(id, confirmed.Acknowledged, a.At) && !c.isWithdrawn(confirmed.Case, id) {
+			if maps.Equal(confirmed.Orders[id], a.Made) && confirmed.Sent.Before(a.At) && !c.isEditedBetween(id, confirmed.Acknowledged, a.At) && !c.isWithdrawn(confirmed.Case, a) {
 				if all = append(all, approval{i, id}); !spent[approval{i, id}] {
 					unspent = append(unspent, approval{i, id})
 				}
@@ -111,9 +111,12 @@ func (r record) isEditedBetween(id orderID, from, to time.Time) bool {
 	})
 }
 
-func (r record) isWithdrawn(from caseID, id orderID) bool {
-	return slices.ContainsFunc(r.Withdrawals, func(c caseView) bool {
-		return c.ID == from && slices.ContainsFunc(c.Orders, func(o threatened) bool { return o.Order == id && o.State == "withdrawn" })
+// isWithdrawn reports whether staff were told that an order was withdrawn, either before its amendment or without a word of it.
+func (r record) isWithdrawn(from caseID, a change) bool {
+	return slices.ContainsFunc(r.Withdrawals, func(w withdrawal) bool {
+		return w.Answer.ID == from && slices.ContainsFunc(w.Answer.Orders, func(o threatened) bool {
+			return o.Order == a.After.ID && o.State == "withdrawn" && (w.Acknowledged.Before(a.At) || !slices.Contains(o.Happened, "write_sent"))
+		})
 	})
 }
 

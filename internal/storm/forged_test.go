@@ -54,36 +54,42 @@ func TestTheCheckerNamesEachBrokenPromise(t *testing.T) {
 	edited := func(r *record) {
 		r.Changes = slices.Insert(r.Changes, 2, change{At: at(8), After: order{ID: "A", Version: 2}})
 	}
-	withdrawn := []caseView{{ID: "case", Orders: []threatened{{Order: "A", State: "withdrawn"}}}}
+	withdrawn := func(second int, happened ...string) func(*record) {
+		return func(r *record) {
+			r.Withdrawals = []withdrawal{{caseView{ID: "case", Orders: []threatened{{Order: "A", State: "withdrawn", Happened: happened}}}, at(second)}}
+		}
+	}
 	for name, c := range map[string]struct {
 		forge  func(*record)
 		breaks []promise
 	}{
-		"no approval":           {func(r *record) { r.Confirmations = nil }, []promise{onlyApproved}},
-		"approved afterwards":   {func(r *record) { r.Confirmations[0].Sent = at(11) }, []promise{onlyApproved}},
-		"withdrawn":             {func(r *record) { r.Withdrawals = withdrawn }, []promise{onlyApproved}},
-		"edited since the yes":  {edited, []promise{onlyApproved, onlyPermitted}},
-		"silence":               {func(r *record) { r.Answers = nil }, []promise{onlyPermitted}},
-		"no, and then yes":      {func(r *record) { r.Answers = slices.Insert(r.Answers, 0, answer{Link: theLink, Words: "NO"}) }, []promise{onlyPermitted}},
-		"a late yes":            {func(r *record) { r.Kitchen.AnswerWindow = time.Second }, []promise{onlyPermitted}},
-		"asked something else":  {func(r *record) { r.Messages[0].Text = "Cake of plums: quince instead of plums" }, []promise{onlyPermitted}},
-		"asked somebody else":   {func(r *record) { r.Messages[0].Chat = 3 }, []promise{onlyPermitted}},
-		"never":                 {func(r *record) { r.Kitchen.Customers["A"] = customer{Chat: 1, Rule: "never"} }, []promise{onlyPermitted}},
-		"an allergy note":       {func(r *record) { r.Changes[2].Before.Notes = allergyNote }, []promise{onlyPermitted}},
-		"the same key":          {func(r *record) { r.Changes = append(r.Changes, r.Changes[2]) }, []promise{neverTwice}},
-		"one yes for two":       {again, []promise{neverTwice, onlyPermitted}},
-		"a gram short":          {func(r *record) { r.Kitchen.OnHand["figs"]-- }, []promise{stockOnce}},
-		"a forgotten answer":    {func(r *record) { r.Outcome.Pages = nil }, []promise{nothingLost}},
-		"a yes taken for late":  {func(r *record) { r.Outcome.Pages[theLink] = page{"The time to answer has passed", []string{"YES"}} }, []promise{nothingLost}},
-		"a yes not acted on":    {func(r *record) { r.Changes = r.Changes[:2] }, []promise{nothingLost, tellsTheTruth}},
-		"a forgotten report":    {func(r *record) { r.Reported = append(r.Reported, "other") }, []promise{nothingLost}},
-		"a write to the other":  {func(r *record) { r.Written = append(r.Written, "B") }, []promise{leftAlone}},
-		"a word to the other":   {func(r *record) { r.Messages = append(r.Messages, message{Chat: 2}) }, []promise{leftAlone}},
-		"a mark on the other":   {func(r *record) { r.Outcome.Orders["B"] = orderView{History: []event{{Case: "case"}}} }, []promise{leftAlone}},
-		"a case that runs on":   {func(r *record) { r.Outcome.Cases[0].State = "running" }, []promise{settles}},
-		"no receipt":            {func(r *record) { r.Outcome.Proofs = nil }, []promise{provesIt}},
-		"an altered receipt":    {func(r *record) { r.Outcome.Proofs["case"] = proof{[]orderID{"A"}, "consent was altered"} }, []promise{provesIt}},
-		"a process that panics": {func(r *record) { r.Crashes = []string{"panic: oh"} }, []promise{neverCrashes}},
+		"no approval":            {func(r *record) { r.Confirmations = nil }, []promise{onlyApproved}},
+		"approved afterwards":    {func(r *record) { r.Confirmations[0].Sent = at(11) }, []promise{onlyApproved}},
+		"withdrawn first":        {withdrawn(9, "write_sent"), []promise{onlyApproved}},
+		"withdrawn as unwritten": {withdrawn(11), []promise{onlyApproved}},
+		"withdrawn as written":   {withdrawn(11, "write_sent"), nil},
+		"edited since the yes":   {edited, []promise{onlyApproved, onlyPermitted}},
+		"silence":                {func(r *record) { r.Answers = nil }, []promise{onlyPermitted}},
+		"no, and then yes":       {func(r *record) { r.Answers = slices.Insert(r.Answers, 0, answer{Link: theLink, Words: "NO"}) }, []promise{onlyPermitted}},
+		"a late yes":             {func(r *record) { r.Kitchen.AnswerWindow = time.Second }, []promise{onlyPermitted}},
+		"asked something else":   {func(r *record) { r.Messages[0].Text = "Cake of plums: quince instead of plums" }, []promise{onlyPermitted}},
+		"asked somebody else":    {func(r *record) { r.Messages[0].Chat = 3 }, []promise{onlyPermitted}},
+		"never":                  {func(r *record) { r.Kitchen.Customers["A"] = customer{Chat: 1, Rule: "never"} }, []promise{onlyPermitted}},
+		"an allergy note":        {func(r *record) { r.Changes[2].Before.Notes = allergyNote }, []promise{onlyPermitted}},
+		"the same key":           {func(r *record) { r.Changes = append(r.Changes, r.Changes[2]) }, []promise{neverTwice}},
+		"one yes for two":        {again, []promise{neverTwice, onlyPermitted}},
+		"a gram short":           {func(r *record) { r.Kitchen.OnHand["figs"]-- }, []promise{stockOnce}},
+		"a forgotten answer":     {func(r *record) { r.Outcome.Pages = nil }, []promise{nothingLost}},
+		"a yes taken for late":   {func(r *record) { r.Outcome.Pages[theLink] = page{"The time to answer has passed", []string{"YES"}} }, []promise{nothingLost}},
+		"a yes not acted on":     {func(r *record) { r.Changes = r.Changes[:2] }, []promise{nothingLost, tellsTheTruth}},
+		"a forgotten report":     {func(r *record) { r.Reported = append(r.Reported, "other") }, []promise{nothingLost}},
+		"a write to the other":   {func(r *record) { r.Written = append(r.Written, "B") }, []promise{leftAlone}},
+		"a word to the other":    {func(r *record) { r.Messages = append(r.Messages, message{Chat: 2}) }, []promise{leftAlone}},
+		"a mark on the other":    {func(r *record) { r.Outcome.Orders["B"] = orderView{History: []event{{Case: "case"}}} }, []promise{leftAlone}},
+		"a case that runs on":    {func(r *record) { r.Outcome.Cases[0].State = "running" }, []promise{settles}},
+		"no receipt":             {func(r *record) { r.Outcome.Proofs = nil }, []promise{provesIt}},
+		"an altered receipt":     {func(r *record) { r.Outcome.Proofs["case"] = proof{[]orderID{"A"}, "consent was altered"} }, []promise{provesIt}},
+		"a process that panics":  {func(r *record) { r.Crashes = []string{"panic: oh"} }, []promise{neverCrashes}},
 	} {
 		r := blameless()
 		c.forge(&r)

@@ -16,7 +16,7 @@ type record struct {
 
 	Reported      []caseID
 	Confirmations []confirmation
-	Withdrawals   []caseView // as each was answered
+	Withdrawals   []withdrawal
 	Answers       []answer
 
 	Crashes []string
@@ -47,6 +47,11 @@ type confirmation struct {
 	Case               caseID
 	Orders             map[orderID]fixes
 	Sent, Acknowledged time.Time
+}
+
+type withdrawal struct {
+	Answer       caseView
+	Acknowledged time.Time
 }
 
 type answer struct {
@@ -89,6 +94,7 @@ type threatened struct {
 	State, Verdict, Reason string
 	Deadline               time.Time `json:",omitzero"`
 	Fixes                  []fix
+	Happened               []string
 }
 
 type fix struct {

@@ -152,7 +152,7 @@ func (s *staff) decide(id caseID) {
 func (s *staff) withdraw(path string) {
 	if after, granted := call[caseView](s.api, request{path + "/withdraw", s.agent, []byte("{}")}); granted {
 		s.count(withdrew)
-		s.journal.write(func(r *record) { r.Withdrawals = append(r.Withdrawals, after) })
+		s.journal.write(func(r *record) { r.Withdrawals = append(r.Withdrawals, withdrawal{after, time.Now()}) })
 	}
 }
 

@@ -21,10 +21,16 @@ func (c *call) showCase(nothing) (cases.View, error) {
 	return c.Desk.View(c.ctx(), c.caseID(), w)
 }
 
-func (c *call) picture(nothing) (cases.Picture, error) {
+type picture struct {
+	cases.Picture
+	Next *int `json:"next"`
+}
+
+func (c *call) picture(nothing) (picture, error) {
 	p, err := c.Desk.Picture(c.ctx(), c.caseID())
-	p.Cut(c.wholePage())
-	return p, err
+	page := c.wholePage()
+	p.Cut(page)
+	return picture{p, page.Next}, err
 }
 
 // caseAfter answers a write. Only reading a report needs a worker; the other writes have taken effect already.

@@ -28,9 +28,6 @@ type casePage struct {
 	cases.Picture
 }
 
-// Next is the next page of the orders. The picture is drawn whole.
-func (p casePage) Next() *int { return p.View.Next }
-
 // Count returns how many of the case's orders are in any of some states.
 func (p casePage) Count(states ...db.OrderState) (n int) {
 	for state, count := range p.Counts {
