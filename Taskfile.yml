@@ -18,6 +18,12 @@ tasks:
     desc: Run the MCP conformance suite, which needs Node 22
     cmd: go test -tags conformance ./internal/app -run Conformance -v
 
+  bench:
+    desc: Measure the product against its targets, on a machine that is doing nothing else
+    cmds:
+      - go test ./internal/bench -run '^$' -timeout 1h -benchtime 9x -bench 'Engine|PlanCommand|HollowOak|Up'
+      - go test ./internal/bench -run '^$' -timeout 1h -benchtime 1x -bench 'Dispatch|Week'
+
   storm:
     desc: Put 1,000 cases through the fault storm (task storm -- -seed 7)
     cmd: go test ./internal/storm -count 1 -timeout 3h -v -run '^TestStorm$' -cases 1000 {{.CLI_ARGS}}

@@ -15,6 +15,7 @@ import (
 	"github.com/promisepatch/promisepatch/internal/channel"
 	"github.com/promisepatch/promisepatch/internal/imports"
 	"github.com/promisepatch/promisepatch/internal/link"
+	"github.com/promisepatch/promisepatch/internal/metrics"
 	"github.com/promisepatch/promisepatch/internal/mirror"
 	"github.com/promisepatch/promisepatch/internal/model"
 	"github.com/promisepatch/promisepatch/internal/orders"
@@ -24,41 +25,50 @@ import (
 
 // Config is what the activities reach.
 type Config struct {
-	Desk   *cases.Desk
-	Dock   imports.Dock
-	Orders orders.System
-	Mirror *mirror.Mirror
-	Post   channel.Post
-	Model  model.Model // nil unless one is configured
-	Links  link.Signer
+	Desk    *cases.Desk
+	Dock    imports.Dock
+	Orders  orders.System
+	Mirror  *mirror.Mirror
+	Post    channel.Post
+	Model   model.Model // nil unless one is configured
+	Links   link.Signer
+	Metrics *metrics.Metrics
 }
 
 // Register adds the case's activities to a worker.
 func Register(w worker.ActivityRegistry, c Config) {
-	register(w, step.ReviewCase, c.Desk.Review)
-	register(w, step.ReadReport, c.read)
-	register(w, step.MakePlan, c.Desk.Plan)
-	register(w, step.LapsePlan, c.Desk.Lapse)
-	register(w, step.ReviewBatch, c.Desk.ReviewBatch)
-	register(w, step.AlertOwners, c.alertOwners)
+	r := registry{w, c.Metrics}
+	register(r, step.ReviewCase, c.Desk.Review)
+	register(r, step.ReadReport, c.read)
+	register(r, step.MakePlan, c.Desk.Plan)
+	register(r, step.LapsePlan, c.Desk.Lapse)
+	register(r, step.ReviewBatch, c.Desk.ReviewBatch)
+	register(r, step.AlertOwners, c.alertOwners)
 
-	register(w, step.AskCustomer, c.sender(step.Question))
-	register(w, step.HearAnswer, c.Desk.Hear)
-	register(w, step.PromptCustomer, c.sender(step.Prompt))
-	register(w, step.RemindCustomer, c.sender(step.Reminder))
-	register(w, step.Revalidate, c.revalidate)
-	register(w, step.AmendOrder, c.amend)
-	register(w, step.NotifyCustomer, c.sender(step.Notice))
+	register(r, step.AskCustomer, c.sender(step.Question))
+	register(r, step.HearAnswer, c.Desk.Hear)
+	register(r, step.PromptCustomer, c.sender(step.Prompt))
+	register(r, step.RemindCustomer, c.sender(step.Reminder))
+	register(r, step.Revalidate, c.revalidate)
+	register(r, step.AmendOrder, c.amend)
+	register(r, step.NotifyCustomer, c.sender(step.Notice))
 
-	register(w, step.AdvanceImport, c.Dock.Advance)
+	register(r, step.AdvanceImport, c.Dock.Advance)
 }
 
-func register[In, Out any](w worker.ActivityRegistry, name step.Activity[In, Out], fn func(context.Context, In) (Out, error)) {
-	w.RegisterActivityWithOptions(func(ctx context.Context, in In) (Out, error) {
+type registry struct {
+	worker.ActivityRegistry
+	metrics *metrics.Metrics
+}
+
+func register[In, Out any](r registry, name step.Activity[In, Out], fn func(context.Context, In) (Out, error)) {
+	r.RegisterActivityWithOptions(func(ctx context.Context, in In) (Out, error) {
 		ctx, stop := context.WithCancel(ctx)
 		defer stop()
 		go beat(ctx)
+		began := time.Now()
 		out, err := fn(ctx, in)
+		r.metrics.Step(string(name), err != nil, time.Since(began))
 		// Only a workflow that somebody else started can name a case that does not exist.
 		if p, ok := errors.AsType[*problem.Error](err); ok && p.Kind == problem.NotFound {
 			return out, temporal.NewNonRetryableApplicationError(p.Detail, string(p.Code), nil)

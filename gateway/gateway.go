@@ -5,7 +5,9 @@ package gateway
 import (
 	"context"
 	"errors"
+	"net"
 	"net/http"
+	"net/netip"
 	"net/url"
 	"time"
 
@@ -17,6 +19,7 @@ import (
 	"github.com/promisepatch/promisepatch/gateway/internal/console"
 	"github.com/promisepatch/promisepatch/gateway/internal/office"
 	"github.com/promisepatch/promisepatch/internal/link"
+	"github.com/promisepatch/promisepatch/internal/metrics"
 	"github.com/promisepatch/promisepatch/internal/orders"
 	"github.com/promisepatch/promisepatch/internal/pgtext"
 	"github.com/promisepatch/promisepatch/internal/problem"
@@ -35,6 +38,9 @@ type Config struct {
 	Ready func(context.Context) error
 	// Stopping is closed when the server is about to stop, and ends the consoles' streams.
 	Stopping <-chan struct{}
+	// Proxies are believed about where a request came from, as is one on this machine.
+	Proxies []netip.Prefix
+	Metrics *metrics.Metrics
 }
 
 type gateway struct{ Config }
@@ -43,8 +49,7 @@ type gateway struct{ Config }
 func New(config Config) http.Handler {
 	g, e := gateway{config}, echo.New()
 	e.HTTPErrorHandler = httpproblem.Handler(g.Log)
-	// Only a proxy on this machine is believed about where a request came from.
-	e.IPExtractor = echo.ExtractIPFromXFFHeader(echo.TrustLinkLocal(false), echo.TrustPrivateNet(false))
+	e.IPExtractor = trusting(g.Proxies)
 	e.Use(g.logRequests, middleware.RecoverWithConfig(middleware.RecoverConfig{DisablePrintStack: true, DisableErrorHandler: true}),
 		g.guardResponses, office.Caps.Enforce, readParams)
 
@@ -64,6 +69,14 @@ func New(config Config) http.Handler {
 	return e
 }
 
+func trusting(proxies []netip.Prefix) echo.IPExtractor {
+	trust := []echo.TrustOption{echo.TrustLinkLocal(false), echo.TrustPrivateNet(false)}
+	for _, p := range proxies {
+		trust = append(trust, echo.TrustIPRange(&net.IPNet{IP: p.Masked().Addr().AsSlice(), Mask: net.CIDRMask(p.Bits(), p.Addr().BitLen())}))
+	}
+	return echo.ExtractIPFromXFFHeader(trust...)
+}
+
 // logRequests logs the route's pattern, never the URL: a customer's link is a credential.
 func (g gateway) logRequests(next echo.HandlerFunc) echo.HandlerFunc {
 	return func(c echo.Context) error {
@@ -71,6 +84,7 @@ func (g gateway) logRequests(next echo.HandlerFunc) echo.HandlerFunc {
 		if err := next(c); err != nil {
 			c.Error(err)
 		}
+		g.Metrics.Request(c.Path(), c.Response().Status, time.Since(began))
 		level := zap.InfoLevel
 		if c.Response().Status >= http.StatusInternalServerError && errors.Is(c.Request().Context().Err(), context.DeadlineExceeded) {
 			level = zap.WarnLevel

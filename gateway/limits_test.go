@@ -9,9 +9,10 @@ import (
 	"github.com/promisepatch/promisepatch/fixtures"
 	"github.com/promisepatch/promisepatch/gateway"
 	"github.com/promisepatch/promisepatch/internal/limit/limittest"
+	"github.com/promisepatch/promisepatch/internal/metrics"
 )
 
 func TestEveryRouteHasTheCapsThatAreStated(t *testing.T) {
 	office := gateway.Office{Log: zap.NewNop(), Story: &fixtures.Story{}} // a demo has every route
-	limittest.Walk(t, gateway.New(gateway.Config{Office: office}), "../docs/api.md", http.Header{})
+	limittest.Walk(t, gateway.New(gateway.Config{Office: office, Metrics: metrics.New(nil, nil)}), "../docs/api.md", http.Header{})
 }

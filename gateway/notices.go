@@ -18,7 +18,7 @@ func (g gateway) orderChanged(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	order, err := g.Notices.Verify(c.Request().Header, body)
+	order, err := g.Notices.Verify(c.Request().Context(), c.Request().Header, body)
 	if err != nil {
 		return err
 	}

@@ -31,7 +31,7 @@ func receiver(t *testing.T) (Config, <-chan delivery) {
 	deliveries := make(chan delivery, 2*mostNotices)
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		body, _ := io.ReadAll(r.Body)
-		order, err := notices.Verify(r.Header, body)
+		order, err := notices.Verify(r.Context(), r.Header, body)
 		assert.NoError(t, err)
 		answer := make(chan int, 1)
 		deliveries <- delivery{order, r.Header.Get("Webhook-Id"), answer}

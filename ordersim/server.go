@@ -37,7 +37,15 @@ type Server struct {
 	log    *zap.Logger
 }
 
-// Open connects to the database and brings its schema up to date.
+// Migrate brings the schema up to date. If there is a role promisepatch_book, it is given what a [Server] needs.
+func Migrate(ctx context.Context, databaseURL string) error {
+	if err := db.Migrate(ctx, databaseURL); err != nil {
+		return fmt.Errorf("prepare the order book: %w", err)
+	}
+	return nil
+}
+
+// Open connects to a database that [Migrate] has prepared.
 func Open(ctx context.Context, config Config) (*Server, error) {
 	if config.Token == "" {
 		return nil, errors.New("the order book needs a token")
@@ -56,7 +64,7 @@ func Open(ctx context.Context, config Config) (*Server, error) {
 		book.outbox, err = newOutbox(db.New(pool), config.NoticeURL, config.NoticeSecret, log)
 	}
 	if err == nil {
-		err = Schema.MigrateTo(ctx, config.DatabaseURL, Schema.Known)
+		err = Schema.CheckCurrent(ctx, config.DatabaseURL)
 	}
 	if err != nil {
 		pool.Close()

@@ -42,6 +42,7 @@ func openShop(t testing.TB, config Config) shop {
 	if config.Token = testToken; config.DatabaseURL == "" {
 		config.DatabaseURL = pgtest.URL(t)
 	}
+	require.NoError(t, Migrate(t.Context(), config.DatabaseURL))
 	server, err := Open(t.Context(), config)
 	require.NoError(t, err)
 	t.Cleanup(server.Close)

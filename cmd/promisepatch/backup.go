@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -15,6 +16,7 @@ import (
 
 	"github.com/promisepatch/promisepatch/internal/app"
 	"github.com/promisepatch/promisepatch/internal/backup"
+	"github.com/promisepatch/promisepatch/internal/keys"
 	"github.com/promisepatch/promisepatch/internal/sheets/names"
 	"github.com/promisepatch/promisepatch/internal/stack"
 	"github.com/promisepatch/promisepatch/internal/stack/datadir"
@@ -30,6 +32,7 @@ type backupCommand struct {
 	File string `arg:"" help:"The file to write, or a folder in which to write one that is named for the time."`
 	dataFlag
 	DatabaseURL string `help:"The outside PostgreSQL, if up is given one." placeholder:"URL"`
+	SecretKey   string `help:"The roles' secret key, where there is no data folder." placeholder:"KEY"`
 	Overwrite   bool   `help:"Replace the file if it exists, once the new one is whole."`
 }
 
@@ -51,21 +54,37 @@ func (c *backupCommand) Run(ctx context.Context, term terminal) error {
 }
 
 func (c *backupCommand) save(ctx context.Context, path string) (manifest backup.Manifest, err error) {
-	keys := func() (map[string][]byte, error) { return datadir.Secrets(c.Data) }
+	if c.SecretKey != "" {
+		return c.saveRoles(ctx, path)
+	}
+	secrets := func() (map[string][]byte, error) { return datadir.Secrets(c.Data) }
 	if err := stack.CheckFolder(c.Data, c.DatabaseURL); err != nil {
 		return manifest, err
 	}
-	if _, err := keys(); err != nil {
+	if _, err := secrets(); err != nil {
 		return manifest, err
 	}
 	err = c.withDatabase(ctx, func(url string) error {
 		if err := stack.CheckDatabases(ctx, c.Data, url, app.Schemas); err != nil {
 			return err
 		}
-		manifest, err = backup.Save(ctx, path, c.Overwrite, backup.Source{DatabaseURL: url, Schemas: schemas, Keys: keys})
+		manifest, err = backup.Save(ctx, path, c.Overwrite, backup.Source{DatabaseURL: url, Schemas: schemas, Keys: secrets})
 		return err
 	})
 	return manifest, err
+}
+
+func (c *backupCommand) saveRoles(ctx context.Context, path string) (backup.Manifest, error) {
+	key, err := keys.Parse(c.SecretKey)
+	if err != nil || c.DatabaseURL == "" {
+		return backup.Manifest{}, cmp.Or(err, errors.New("--secret-key needs --database-url"))
+	}
+	if err := app.CheckKey(ctx, c.DatabaseURL, key); err != nil {
+		return backup.Manifest{}, err
+	}
+	return backup.Save(ctx, path, c.Overwrite, backup.Source{
+		DatabaseURL: c.DatabaseURL, Schemas: schemas, Keys: func() (map[string][]byte, error) { return datadir.SecretsOf(key), nil },
+	})
 }
 
 // withDatabase uses the PostgreSQL that up is running, or else runs it for the while.

@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net"
+	"net/netip"
 
 	awsconfig "github.com/aws/aws-sdk-go-v2/config"
 	"go.uber.org/zap/zapcore"
@@ -23,9 +25,35 @@ type addressFlags struct {
 
 type serverFlags struct {
 	addressFlags
-	LogLevel zapcore.Level `default:"warn" help:"debug, info, warn or error; ${default} by default." placeholder:"LEVEL"`
+	logFlag
 	mcpFlags
 	modelFlags
+}
+
+type logFlag struct {
+	LogLevel zapcore.Level `default:"warn" help:"debug, info, warn or error; ${default} by default." placeholder:"LEVEL"`
+}
+
+type newKeyFlag struct {
+	NewKey bool `help:"Agree that the secret key is not the one that this kitchen had."`
+}
+
+type metricsFlag struct {
+	MetricsListen string `help:"Serve /metrics, /readyz and profiles here, with no sign-in." placeholder:"HOST:PORT"`
+}
+
+// metricsListener returns nil if none is wanted.
+func (f metricsFlag) metricsListener(ctx context.Context) (listener net.Listener, err error) {
+	if f.MetricsListen != "" {
+		listener, err = listen(ctx, "--metrics-listen", f.MetricsListen)
+	}
+	return listener, err
+}
+
+// siteFlags say what stands around a gateway.
+type siteFlags struct {
+	TemporalUIURL string         `name:"temporal-ui-url" help:"Where an outside Temporal's UI is, for the console to link to." placeholder:"URL"`
+	TrustedProxy  []netip.Prefix `help:"A network whose proxies are believed about a request's address, as is one on this machine." placeholder:"CIDR"`
 }
 
 // accessFlags are the ways in that are there from the start.

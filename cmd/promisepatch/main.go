@@ -30,6 +30,7 @@ type commands struct {
 
 	Doctor        doctorCommand        `cmd:"" help:"Say what is wrong with the bot, the mail server, the public address or the order system."`
 	Serve         serveCommand         `cmd:"" help:"Run one role by itself."`
+	Migrate       migrateCommand       `cmd:"" help:"Prepare an outside PostgreSQL and Temporal for the roles of this version."`
 	Approve       approveCommand       `cmd:"" help:"Show a case's plan, and approve it as a signed-in person."`
 	ResetPassword resetPasswordCommand `cmd:"" help:"Print a link at which a lost password can be chosen anew."`
 }

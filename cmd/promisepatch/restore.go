@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/promisepatch/promisepatch/engine"
@@ -12,6 +14,7 @@ import (
 	"github.com/promisepatch/promisepatch/internal/backup"
 	"github.com/promisepatch/promisepatch/internal/schema"
 	"github.com/promisepatch/promisepatch/internal/stack/datadir"
+	"github.com/promisepatch/promisepatch/internal/stack/temporal"
 	"github.com/promisepatch/promisepatch/internal/store/db"
 )
 
@@ -19,6 +22,7 @@ type restoreCommand struct {
 	File string `arg:"" help:"The backup."`
 	dataFlag
 	DatabaseURL string `help:"Restore into this empty outside PostgreSQL instead of an embedded one." placeholder:"URL"`
+	Temporal    bool   `default:"true" negatable:"" help:"Restore the embedded Temporal's databases too. Roles do not need them."`
 	Check       bool   `help:"Only say whether the file is whole, and what it holds."`
 }
 
@@ -36,6 +40,11 @@ func (c *restoreCommand) Run(ctx context.Context, term terminal) error {
 		return err
 	}
 
+	if !c.Temporal { // each live case's workflow is started afresh from the database
+		file.Databases = slices.DeleteFunc(file.Databases, func(d backup.Database) bool {
+			return slices.ContainsFunc(temporal.Schemas, func(s schema.Schema) bool { return s.Name == d.Name })
+		})
+	}
 	dir, err := datadir.Open(c.Data)
 	if err != nil {
 		return err
@@ -109,6 +118,9 @@ func (c *restoreCommand) tell(out io.Writer, m backup.Manifest, r app.Restored) 
 		say("  Not PromisePatch's own, and so left in the file: %s.", printable(strings.Join(r.Strangers, ", ")))
 	}
 	say("\nNext: make sure that the old one is stopped, and run promisepatch up --data %s with the settings that it had.", c.Data)
+	if c.DatabaseURL != "" {
+		say("Or run promisepatch migrate, and the roles with the secret key that is in %s.", filepath.Join(c.Data, "secrets", "key"))
+	}
 }
 
 func someOf(orders []engine.OrderID) string {

@@ -12,18 +12,23 @@ import (
 
 	"github.com/promisepatch/promisepatch/internal/app"
 	"github.com/promisepatch/promisepatch/internal/keys"
+	"github.com/promisepatch/promisepatch/internal/orders"
 )
 
 // roleFlags are what every gateway and worker of one kitchen is given alike.
 type roleFlags struct {
-	DatabaseURL     string        `required:"" help:"The PostgreSQL database." placeholder:"URL"`
-	TemporalAddress string        `required:"" help:"The Temporal server." placeholder:"HOST:PORT"`
-	SecretKey       string        `required:"" help:"64 hexadecimal digits, from which the keys for links and receipts are derived." placeholder:"KEY"`
-	PublicURL       string        `required:"" help:"The start of customers' links." placeholder:"URL"`
-	LogLevel        zapcore.Level `default:"warn" help:"debug, info, warn or error; ${default} by default." placeholder:"LEVEL"`
+	DatabaseURL string `required:"" help:"The PostgreSQL database, which migrate has prepared." placeholder:"URL"`
+	SecretKey   string `required:"" help:"64 hexadecimal digits, from which the keys for links and receipts are derived." placeholder:"KEY"`
+	PublicURL   string `required:"" help:"The start of customers' links." placeholder:"URL"`
+	temporalFlags
+	BookURL string `help:"Where 'serve ordersim' runs. It is used unless the orders are in an outside system." placeholder:"URL"`
+	bookFlags
 	orderFlags
 	messageFlags
 	modelFlags
+	newKeyFlag
+	metricsFlag
+	logFlag
 }
 
 func (f roleFlags) config(ctx context.Context, term terminal) (app.Config, error) {
@@ -31,13 +36,21 @@ func (f roleFlags) config(ctx context.Context, term terminal) (app.Config, error
 	if err != nil {
 		return app.Config{}, fmt.Errorf("--secret-key: %w", err)
 	}
+	temporal, noTemporal := f.temporal()
+	if f.TemporalAddress == "" {
+		noTemporal = errors.New("a role needs --temporal-address")
+	}
 	system, noSystem := f.orderSystem()
+	system.Book = app.Book{URL: f.BookURL, Token: f.BookToken, WebhookSecret: f.BookWebhookSecret}
+	if system.Kind() == orders.Book && (f.BookURL == "" || f.BookToken == "") {
+		noSystem = errors.New("say where the orders are: --book-url and --book-token for the bundled book, or else --orders-url, --shopify-* or --woocommerce-*")
+	}
 	channels, noChannels := f.channels()
 	model, noModel := f.model(ctx)
 	return app.Config{
-		DatabaseURL: f.DatabaseURL, TemporalAddress: f.TemporalAddress, PublicURL: f.PublicURL, Key: key,
+		IsRole: true, DatabaseURL: f.DatabaseURL, Temporal: temporal, PublicURL: f.PublicURL, Key: key, KeyIsNew: f.NewKey,
 		Orders: system, Channels: channels, Model: model, Log: newLog(term.err, f.LogLevel),
-	}, errors.Join(checkURL("--public-url", f.PublicURL), noSystem, noChannels, noModel)
+	}, errors.Join(checkURL("--public-url", f.PublicURL), noTemporal, noSystem, noChannels, noModel)
 }
 
 type serveGatewayCommand struct {
@@ -46,7 +59,7 @@ type serveGatewayCommand struct {
 	accessFlags
 	mcpFlags
 	kitchenFlag
-	TemporalUIURL string `name:"temporal-ui-url" help:"Where Temporal's UI is, for the console to link to." placeholder:"URL"`
+	siteFlags
 }
 
 func (c *serveGatewayCommand) Validate() error {
@@ -59,11 +72,12 @@ func (c *serveGatewayCommand) Run(ctx context.Context, term terminal) error {
 		return err
 	}
 	config.OwnerPassword, config.Agent, config.MCP, config.TemporalUI, config.Kitchen = c.OwnerPassword, c.agent(), c.mcp(), c.TemporalUIURL, c.kitchen(term)
-	if config.Listener, err = listen(ctx, c.Listen); err != nil {
+	config.Proxies = c.TrustedProxy
+	if config.Listener, err = listen(ctx, "--listen", c.Listen); err != nil {
 		return err
 	}
 	defer config.Listener.Close()
-	return runRole(ctx, config, func(a *app.App) error {
+	return c.run(ctx, config, func(a *app.App) error {
 		fmt.Fprintf(term.out, "The gateway is served at %s. Ctrl-C stops it.\n", urlOf(c.Listen, config.Listener.Addr().String()))
 		if a.SetupPath != "" {
 			fmt.Fprintf(term.out, "Next: choose the owner's password at %s%s\n", c.PublicURL, a.SetupPath)
@@ -79,13 +93,16 @@ func (c *serveWorkerCommand) Run(ctx context.Context, term terminal) error {
 	if err != nil {
 		return err
 	}
-	return runRole(ctx, config, func(a *app.App) error {
+	return c.run(ctx, config, func(a *app.App) error {
 		fmt.Fprintln(term.out, "The worker is running. Ctrl-C stops it.")
 		return a.Work(ctx)
 	})
 }
 
-func runRole(ctx context.Context, config app.Config, role func(*app.App) error) error {
+func (f roleFlags) run(ctx context.Context, config app.Config, role func(*app.App) error) (err error) {
+	if config.MetricsListener, err = f.metricsListener(ctx); err != nil {
+		return err
+	}
 	a, err := app.Open(ctx, config)
 	if err != nil {
 		return unlessInterrupted(ctx, err)
@@ -102,10 +119,10 @@ func unlessInterrupted(ctx context.Context, err error) error {
 	return err
 }
 
-func listen(ctx context.Context, address string) (net.Listener, error) {
+func listen(ctx context.Context, flag, address string) (net.Listener, error) {
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", address)
 	if err != nil {
-		return nil, fmt.Errorf("%w; choose another address with --listen", err)
+		return nil, fmt.Errorf("%w; choose another address with %s", err, flag)
 	}
 	return listener, nil
 }

@@ -14,9 +14,10 @@ import (
 )
 
 type serveCommand struct {
-	Gateway serveGatewayCommand `cmd:"" help:"Serve the console, the API and customers' pages, on an outside PostgreSQL and Temporal."`
-	Worker  serveWorkerCommand  `cmd:"" help:"Carry cases out, on an outside PostgreSQL and Temporal."`
-	MCP     serveMCPCommand     `cmd:"" name:"mcp" help:"Serve only the MCP endpoint, in front of a PromisePatch that runs elsewhere."`
+	Gateway  serveGatewayCommand  `cmd:"" help:"Serve the console, the API and customers' pages, on an outside PostgreSQL and Temporal."`
+	Worker   serveWorkerCommand   `cmd:"" help:"Carry cases out, on an outside PostgreSQL and Temporal."`
+	Ordersim serveOrdersimCommand `cmd:"" help:"Serve the bundled order book, on an outside PostgreSQL."`
+	MCP      serveMCPCommand      `cmd:"" name:"mcp" help:"Serve only the MCP endpoint, in front of a PromisePatch that runs elsewhere."`
 }
 
 type serveMCPCommand struct {
@@ -34,7 +35,7 @@ func (c *serveMCPCommand) Validate() error {
 }
 
 func (c *serveMCPCommand) Run(ctx context.Context, term terminal) error {
-	listener, err := listen(ctx, c.Listen)
+	listener, err := listen(ctx, "--listen", c.Listen)
 	if err != nil {
 		return err
 	}

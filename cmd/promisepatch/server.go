@@ -22,6 +22,7 @@ import (
 // A server is the whole product in one process tree, as both demo and up run it.
 type server struct {
 	serverFlags
+	metricsFlag
 	term    terminal
 	data    string
 	claim   func(*datadir.Dir) error // refuses a folder that is not this command's
@@ -56,11 +57,14 @@ func (s server) run(ctx context.Context, greet func(running) error) (err error) 
 	}
 
 	// Before the servers, which pick free ports for themselves and could pick this one.
-	listener, err := listen(ctx, s.Listen)
+	listener, err := listen(ctx, "--listen", s.Listen)
 	if err != nil {
 		return err
 	}
 	defer listener.Close()
+	if s.config.MetricsListener, err = s.metricsListener(ctx); err != nil {
+		return err
+	}
 
 	servers, err := stack.Start(ctx, dir, s.outside, log, app.Schemas...)
 	if err != nil {
@@ -76,7 +80,7 @@ func (s server) run(ctx context.Context, greet func(running) error) (err error) 
 	config := s.config
 	config.MCP, config.CheckRoom = s.mcp(), dir.CheckRoom
 	config.TemporalUI = cmp.Or(config.TemporalUI, servers.UIURL)
-	config.DatabaseURL, config.TemporalAddress = servers.DatabaseURL, servers.TemporalAddress
+	config.DatabaseURL, config.Temporal.Address = servers.DatabaseURL, servers.TemporalAddress
 	if config.Key, err = dir.Key(); err != nil {
 		return err
 	}

@@ -41,9 +41,11 @@ type upCommand struct {
 
 	messageFlags
 
-	DatabaseURL     string `help:"Use this PostgreSQL instead of the embedded one." placeholder:"URL"`
-	TemporalAddress string `help:"Use this Temporal instead of the embedded one." placeholder:"HOST:PORT"`
-	TemporalUIURL   string `name:"temporal-ui-url" help:"Where an outside Temporal's UI is, for the console to link to." placeholder:"URL"`
+	DatabaseURL string `help:"Use this PostgreSQL instead of the embedded one." placeholder:"URL"`
+	temporalFlags
+	siteFlags
+	newKeyFlag
+	metricsFlag
 }
 
 func (c *upCommand) Validate() error {
@@ -64,11 +66,15 @@ func refuseDemo(dir *datadir.Dir) error {
 
 func (c *upCommand) Run(ctx context.Context, term terminal) (err error) {
 	s := server{
-		serverFlags: c.serverFlags, term: term, data: c.Data, claim: refuseDemo,
+		serverFlags: c.serverFlags, term: term, data: c.Data, claim: refuseDemo, metricsFlag: c.metricsFlag,
 		outside: stack.Servers{DatabaseURL: c.DatabaseURL, TemporalAddress: c.TemporalAddress},
 		config: app.Config{
 			OwnerPassword: c.OwnerPassword, Agent: c.agent(), Practice: c.Practice, TemporalUI: c.TemporalUIURL, Kitchen: c.kitchen(term),
+			Proxies: c.TrustedProxy, KeyIsNew: c.NewKey,
 		},
+	}
+	if s.config.Temporal, err = c.temporal(); err != nil {
+		return err
 	}
 	if s.config.Orders, err = c.orderSystem(); err != nil {
 		return err

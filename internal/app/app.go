@@ -7,11 +7,12 @@ import (
 	"fmt"
 	"net"
 	"net/http"
+	"net/netip"
 	"net/url"
 	"slices"
+	"strings"
 	"time"
 
-	"go.temporal.io/sdk/client"
 	"go.temporal.io/sdk/worker"
 	"go.uber.org/zap"
 
@@ -21,11 +22,13 @@ import (
 	"github.com/promisepatch/promisepatch/internal/assistant"
 	"github.com/promisepatch/promisepatch/internal/cases"
 	"github.com/promisepatch/promisepatch/internal/channel"
+	"github.com/promisepatch/promisepatch/internal/cluster"
 	"github.com/promisepatch/promisepatch/internal/day"
 	"github.com/promisepatch/promisepatch/internal/doctor"
 	"github.com/promisepatch/promisepatch/internal/imports"
 	"github.com/promisepatch/promisepatch/internal/keys"
 	"github.com/promisepatch/promisepatch/internal/link"
+	"github.com/promisepatch/promisepatch/internal/metrics"
 	"github.com/promisepatch/promisepatch/internal/mirror"
 	"github.com/promisepatch/promisepatch/internal/model"
 	"github.com/promisepatch/promisepatch/internal/privacy"
@@ -42,11 +45,16 @@ import (
 
 // Config is everything that the product is given.
 type Config struct {
-	DatabaseURL     string
-	TemporalAddress string
+	DatabaseURL string
+	Temporal    cluster.Config
+	// IsRole makes it one process of several. It then changes no schema, and runs no order book of its own.
+	IsRole          bool
+	MetricsListener net.Listener // may be nil
+	Proxies         []netip.Prefix
 	Listener        net.Listener // nil if it is only to [App.Work]
 	PublicURL       string
 	Key             keys.Root
+	KeyIsNew        bool // the operator knows that it is not the one that the kitchen had
 	// CheckRoom returns an error if the data folder's disk is full, or nearly. It may be nil.
 	CheckRoom func() error
 	// Kitchen reads the kitchen's files. It is called only if no kitchen is loaded yet, and may be nil.
@@ -78,7 +86,8 @@ type App struct {
 
 	config      Config
 	store       *store.Store
-	temporal    client.Client
+	temporal    cluster.Client
+	metrics     *metrics.Metrics
 	taskQueue   string
 	orders      *orderSystem
 	mirror      *mirror.Mirror
@@ -103,10 +112,10 @@ func Open(ctx context.Context, config Config) (*App, error) {
 
 func (a *App) open(ctx context.Context) (err error) {
 	c := a.config
-	if a.store, err = store.Open(ctx, c.DatabaseURL, c.Log); err != nil {
+	if err := a.openStore(ctx); err != nil {
 		return err
 	}
-	a.closers = append(a.closers, a.store.Close)
+	a.metrics = metrics.New(a.store, a.ready)
 	if err := a.dialTemporal(ctx); err != nil {
 		return err
 	}
@@ -122,8 +131,14 @@ func (a *App) open(ctx context.Context) (err error) {
 	a.switchboard = reach.Switchboard{Store: a.store, Desk: a.desk, Post: channel.Post{Channels: c.Channels, PublicURL: c.PublicURL}, Links: a.links, Log: c.Log}
 	a.mirror = mirror.New(a.orders.system, c.Orders.Kind(), a.desk, a.store, c.Log)
 	a.dock.Shop = shop.Shop{Store: a.store, Desk: a.desk, Mirror: a.mirror, Book: a.dock.Book}
-	if err := a.loadKitchen(ctx); err != nil || c.Listener == nil {
+	if err := a.store.Alone(ctx, "loading the kitchen", a.loadKitchen); err != nil {
 		return err
+	}
+	if c.MetricsListener != nil {
+		a.serveUntilClosed(ctx, c.MetricsListener, a.metrics.Handler())
+	}
+	if c.Listener == nil {
+		return nil
 	}
 	return a.openGateway(ctx)
 }
@@ -134,8 +149,11 @@ func (a *App) openGateway(ctx context.Context) error {
 	office := gateway.Office{
 		Desk: a.desk, Board: day.NewBoard(a.store, a.desk), Shop: a.dock.Shop, Dock: a.dock, Cabinet: records.Cabinet(a.dock),
 		Roster: staff.NewRoster(a.store, tickets, c.Agent), Links: a.links, Patience: cmp.Or(c.Patience, 10*time.Second),
-		PublicURL: c.PublicURL, TemporalUI: c.TemporalUI, Story: c.Story, Log: c.Log,
+		PublicURL: c.PublicURL, Story: c.Story, Log: c.Log,
 		Switchboard: a.switchboard, Registry: privacy.Registry(a.dock.Shop), Doctor: doctor.Doctor{Post: a.switchboard.Post, Orders: a.probeOrders},
+	}
+	if c.TemporalUI != "" {
+		office.TemporalUI = strings.TrimRight(c.TemporalUI, "/") + "/namespaces/" + url.PathEscape(a.temporal.Namespace)
 	}
 	self := ownURL(c.Listener)
 	office.Assistant = assistant.Assistant{Endpoint: self.String() + mcpserver.Path, Model: c.Model, Log: c.Log}
@@ -151,7 +169,9 @@ func (a *App) openGateway(ctx context.Context) error {
 	if c.Story != nil {
 		a.EnterPath = staff.EnterPath + staff.Tickets(tickets).For(staff.FirstUser, time.Now())
 	}
-	a.handler = gateway.New(gateway.Config{Office: office, Notices: a.orders.notices, Ready: a.ready, Stopping: a.stopping, MCP: mcpserver.New(c.MCP)})
+	a.handler = gateway.New(gateway.Config{
+		Office: office, Notices: a.orders.notices, Ready: a.ready, Stopping: a.stopping, MCP: mcpserver.New(c.MCP), Proxies: c.Proxies, Metrics: a.metrics,
+	})
 	return nil
 }
 
@@ -173,13 +193,13 @@ func (a *App) Close() {
 
 // Work runs cases until ctx ends.
 func (a *App) Work(ctx context.Context) error {
-	w := worker.New(a.temporal, a.taskQueue, worker.Options{
+	w := worker.New(a.temporal.Client, a.taskQueue, worker.Options{
 		WorkerStopTimeout: 15 * time.Second, // enough for a message or a write under way to be recorded
 		// How long a case waits for the worker that last had it, which may be dead.
 		StickyScheduleToStartTimeout: 2 * time.Second,
 	})
 	workflows.Register(w)
-	activities.Register(w, activities.Config{Desk: a.desk, Dock: a.dock, Orders: a.orders.system, Mirror: a.mirror, Post: a.switchboard.Post, Model: a.config.Model, Links: a.links})
+	activities.Register(w, activities.Config{Desk: a.desk, Dock: a.dock, Orders: a.orders.system, Mirror: a.mirror, Post: a.switchboard.Post, Model: a.config.Model, Links: a.links, Metrics: a.metrics})
 	if err := w.Start(); err != nil {
 		return fmt.Errorf("starting the worker: %w", err)
 	}

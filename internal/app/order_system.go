@@ -19,6 +19,8 @@ import (
 type OrderSystem struct {
 	URL, Token, WebhookSecret string // of a system that serves our protocol
 
+	Book Book // where the bundled book runs, if not in this process
+
 	Shopify     *shopify.Config
 	WooCommerce *woocommerce.Config
 	Due         shops.DueFields // of either
@@ -26,6 +28,9 @@ type OrderSystem struct {
 	// HasMoved is the owner's word that this is the system that the kitchen knew at another address.
 	HasMoved bool
 }
+
+// A Book is how the bundled order book is reached.
+type Book struct{ URL, Token, WebhookSecret string }
 
 // Kind says which system it is.
 func (o OrderSystem) Kind() orders.Kind {

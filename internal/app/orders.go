@@ -11,14 +11,11 @@ import (
 	"net/http"
 	"strings"
 
-	"go.uber.org/zap"
-
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/internal/keys"
 	"github.com/promisepatch/promisepatch/internal/kitchen"
 	"github.com/promisepatch/promisepatch/internal/mirror"
 	"github.com/promisepatch/promisepatch/internal/orders"
-	"github.com/promisepatch/promisepatch/internal/stack/postgres"
 	"github.com/promisepatch/promisepatch/ordersim"
 )
 
@@ -35,34 +32,42 @@ type orderSystem struct {
 func (a *App) openOrders(ctx context.Context) (err error) {
 	config := a.config.Orders
 	a.orders = &orderSystem{}
-	if config.Kind() == orders.Book {
+	if config.Kind() != orders.Book {
+		a.orders.system, a.orders.notices, err = config.connect(mirror.Ledger{Store: a.store}, func(ctx context.Context) (engine.Catalog, error) {
+			return kitchen.Catalog(ctx, a.store.Queries)
+		})
+		return err
+	}
+
+	book := config.Book
+	if !a.config.IsRole {
 		a.orders.isPublic = config.Token != ""
-		if config, err = a.openBook(ctx); err != nil {
+		if book, err = a.openBook(ctx); err != nil {
 			return fmt.Errorf("opening the order book: %w", err)
 		}
-		if a.dock.Book, err = orders.NewClient(config.URL, config.Token); err != nil {
-			return err
-		}
 	}
-	a.orders.system, a.orders.notices, err = config.connect(mirror.Ledger{Store: a.store}, func(ctx context.Context) (engine.Catalog, error) {
-		return kitchen.Catalog(ctx, a.store.Queries)
-	})
+	if a.dock.Book, err = orders.NewBookClient(book.URL, book.Token); err != nil {
+		return err
+	}
+	if a.orders.system = a.dock.Book; book.WebhookSecret != "" {
+		a.orders.notices, err = orders.NewNotices(book.WebhookSecret)
+	}
 	return err
 }
 
 // openBook serves the bundled book on a loopback port of its own, where it is reached like any other
 // order system. Its notices come back through the same port, whatever address the gateway listens on.
 // It is up from Open to Close, because both loading a kitchen and a stopping worker need it.
-func (a *App) openBook(ctx context.Context) (OrderSystem, error) {
-	url, err := postgres.Sibling(ctx, a.config.DatabaseURL, "orders")
+func (a *App) openBook(ctx context.Context) (Book, error) {
+	url, err := migrateBook(ctx, a.config.DatabaseURL)
 	if err != nil {
-		return OrderSystem{}, err
+		return Book{}, err
 	}
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", "127.0.0.1:0")
 	if err != nil {
-		return OrderSystem{}, err
+		return Book{}, err
 	}
-	config := OrderSystem{
+	config := Book{
 		URL:           "http://" + listener.Addr().String(),
 		Token:         cmp.Or(a.config.Orders.Token, hex.EncodeToString(a.config.Key.For(keys.BookToken))),
 		WebhookSecret: "whsec_" + base64.StdEncoding.EncodeToString(a.config.Key.For(keys.BookNotices)),
@@ -72,25 +77,16 @@ func (a *App) openBook(ctx context.Context) (OrderSystem, error) {
 		DatabaseURL: url, Token: config.Token, NoticeURL: config.URL + hook, NoticeSecret: config.WebhookSecret, Log: a.config.Log,
 	})
 	if err != nil {
-		return OrderSystem{}, errors.Join(err, listener.Close())
+		return Book{}, errors.Join(err, listener.Close())
 	}
-	a.orders.book = book
-
-	serving, stop := context.WithCancel(context.WithoutCancel(ctx))
-	stopped := make(chan struct{})
-	go func() {
-		defer close(stopped)
-		if err := ServeHTTP(serving, listener, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-			if r.URL.Path == hook {
-				a.handler.ServeHTTP(w, r)
-			} else {
-				book.ServeHTTP(w, r)
-			}
-		}), a.config.Log); err != nil {
-			a.config.Log.Error("the order book has stopped", zap.Error(err))
+	a.orders.book, a.closers = book, append(a.closers, book.Close)
+	a.serveUntilClosed(ctx, listener, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Path == hook {
+			a.handler.ServeHTTP(w, r)
+		} else {
+			book.ServeHTTP(w, r)
 		}
-	}()
-	a.closers = append(a.closers, func() { stop(); <-stopped; book.Close() })
+	}))
 	return config, nil
 }
 

@@ -5,8 +5,6 @@ import (
 	"errors"
 	"time"
 
-	"go.temporal.io/sdk/client"
-
 	"github.com/promisepatch/promisepatch/internal/kitchen"
 	"github.com/promisepatch/promisepatch/internal/problem"
 )
@@ -28,6 +26,12 @@ func (a *App) ready(ctx context.Context) error {
 
 	ctx, cancel := context.WithTimeout(ctx, 3*time.Second)
 	defer cancel()
+	if a.temporal.Ping(ctx) != nil {
+		return notReady("Temporal does not answer.")
+	}
+	if a.config.Listener == nil { // a worker is needed to load a kitchen
+		return nil
+	}
 	if catalog, err := kitchen.Catalog(ctx, a.store.Queries); err != nil {
 		return notReady("The database does not answer.")
 	} else if kitchen.IsEmpty(catalog) {
@@ -35,11 +39,8 @@ func (a *App) ready(ctx context.Context) error {
 	}
 	select {
 	case <-a.OrdersRead():
+		return nil
 	default:
 		return notReady("The orders have not been read yet.")
 	}
-	if _, err := a.temporal.CheckHealth(ctx, &client.CheckHealthRequest{}); err != nil {
-		return notReady("Temporal does not answer.")
-	}
-	return nil
 }

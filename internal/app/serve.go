@@ -24,7 +24,9 @@ func (a *App) Serve(ctx context.Context) error {
 	run(a.store.Listen)
 	run(relay.Relay{Store: a.store, Temporal: a.temporal, TaskQueue: a.taskQueue, Log: a.config.Log}.Run)
 	run(a.mirror.Run)
-	run(a.switchboard.Listen)
+	if a.switchboard.HasBot() { // Telegram lets only one process ask for what is typed
+		run(func(ctx context.Context) { a.store.Lead(ctx, "the bot", a.switchboard.Listen) })
+	}
 	if book := a.orders.book; book != nil {
 		group.Go(func() error { return book.Run(ctx) })
 	}
@@ -33,6 +35,18 @@ func (a *App) Serve(ctx context.Context) error {
 
 // OrdersRead is closed once every open order has been read from the order system.
 func (a *App) OrdersRead() <-chan struct{} { return a.mirror.Caught() }
+
+func (a *App) serveUntilClosed(ctx context.Context, listener net.Listener, handler http.Handler) {
+	serving, stop := context.WithCancel(context.WithoutCancel(ctx))
+	stopped := make(chan struct{})
+	go func() {
+		defer close(stopped)
+		if err := ServeHTTP(serving, listener, handler, a.config.Log); err != nil {
+			a.config.Log.Error("stopped serving", zap.Stringer("address", listener.Addr()), zap.Error(err))
+		}
+	}()
+	a.closers = append(a.closers, func() { stop(); <-stopped })
+}
 
 // ServeHTTP serves until ctx ends, and then gives the requests under way a moment to finish.
 func ServeHTTP(ctx context.Context, listener net.Listener, handler http.Handler, log *zap.Logger) error {

@@ -72,6 +72,7 @@ func newShop(t *testing.T, databaseURL, hook string, wake func()) *shop {
 	front := httptest.NewUnstartedServer(s)
 	s.url = "http://" + front.Listener.Addr().String()
 	var err error
+	require.NoError(t, ordersim.Migrate(t.Context(), databaseURL))
 	s.book, err = ordersim.Open(t.Context(), ordersim.Config{DatabaseURL: databaseURL, Token: shopToken, NoticeURL: s.url + "/notices", NoticeSecret: shopSecret})
 	require.NoError(t, err)
 	front.Start()

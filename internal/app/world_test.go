@@ -25,6 +25,7 @@ import (
 	"github.com/promisepatch/promisepatch/internal/channel/email/emailtest"
 	"github.com/promisepatch/promisepatch/internal/channel/telegram"
 	"github.com/promisepatch/promisepatch/internal/channel/telegram/telegramtest"
+	"github.com/promisepatch/promisepatch/internal/cluster"
 	"github.com/promisepatch/promisepatch/internal/keys"
 	"github.com/promisepatch/promisepatch/internal/sheets"
 	"github.com/promisepatch/promisepatch/internal/stack/postgres"
@@ -91,7 +92,7 @@ func newWorld(t *testing.T, files fs.FS, adjust ...func(*app.Config)) *world {
 	require.NoError(t, err)
 	core, logs := observer.New(zap.DebugLevel)
 	w.logs, w.config = logs, app.Config{
-		DatabaseURL: newDatabase(t), TemporalAddress: servers.TemporalAddress, Listener: listener, PublicURL: w.url,
+		DatabaseURL: newDatabase(t), Temporal: cluster.Config{Address: servers.TemporalAddress}, Listener: listener, PublicURL: w.url,
 		Key:           keys.New(),
 		Kitchen:       func(time.Time) (sheets.Loaded, error) { return loaded, nil },
 		OwnerPassword: ownerPassword, Agent: staff.Agent{Token: agentToken}, Channels: []channel.Channel{bot, mailer}, Patience: patience, Log: zap.New(core, zap.Hooks(func(entry zapcore.Entry) error {

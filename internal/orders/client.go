@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/outbound"
 )
 
 // maxPages ends a list whose every page offers a new cursor.
@@ -40,6 +41,23 @@ func NewClient(baseURL, token string) (*Client, error) {
 	if err := CheckBaseURL(baseURL); err != nil {
 		return nil, fmt.Errorf("the order system's URL %w", err)
 	}
+	return newClient(baseURL, token)
+}
+
+// NewBookClient is [NewClient] for the bundled book, which may be on a private network without TLS, as its database may.
+func NewBookClient(baseURL, token string) (*Client, error) {
+	checked := baseURL
+	if u, err := url.Parse(baseURL); err == nil && u.Scheme == "http" && outbound.IsLocal(u.Hostname()) {
+		u.Scheme = "https"
+		checked = u.String()
+	}
+	if err := CheckBaseURL(checked); err != nil {
+		return nil, fmt.Errorf("the order book's URL %w", err)
+	}
+	return newClient(baseURL, token)
+}
+
+func newClient(baseURL, token string) (*Client, error) {
 	if !headerText.MatchString(token) {
 		return nil, errors.New("the order system's token must be set, in printable ASCII with no space or line break around it")
 	}

@@ -1,6 +1,7 @@
 package orders
 
 import (
+	"context"
 	"errors"
 	"net/http"
 
@@ -14,7 +15,7 @@ import (
 // which it has seen: a notice is only a reason to read the order again, so a repeat does no harm.
 type Notices interface {
 	// Verify returns the order that a notice is about, nothing if it is about none, or a [problem.Error].
-	Verify(header http.Header, body []byte) (engine.OrderID, error)
+	Verify(ctx context.Context, header http.Header, body []byte) (engine.OrderID, error)
 }
 
 // ErrBadSignature refuses a notice.
@@ -31,7 +32,7 @@ func NewNotices(secret string) (Notices, error) {
 	return standardNotices{webhook}, nil
 }
 
-func (n standardNotices) Verify(header http.Header, body []byte) (engine.OrderID, error) {
+func (n standardNotices) Verify(_ context.Context, header http.Header, body []byte) (engine.OrderID, error) {
 	if err := n.webhook.Verify(body, header); errors.Is(err, webhooks.ErrMessageTooOld) || errors.Is(err, webhooks.ErrMessageTooNew) {
 		return "", problem.New(problem.Unauthenticated, "stale_notice", "The notice's timestamp is more than five minutes from our clock.")
 	} else if err != nil {

@@ -35,7 +35,7 @@ func TestOnlyAFreshSignedNoticeNamesAnOrder(t *testing.T) {
 	require.NoError(t, err)
 	now, body := time.Now(), `{"order": 1042, "event": "edited"}`
 
-	id, err := notices.Verify(signed(noticeKey, now, body), []byte(body))
+	id, err := notices.Verify(t.Context(), signed(noticeKey, now, body), []byte(body))
 	require.NoError(t, err)
 	assert.EqualValues(t, "1042", id)
 
@@ -50,7 +50,7 @@ func TestOnlyAFreshSignedNoticeNamesAnOrder(t *testing.T) {
 		"old":         {signed(noticeKey, now.Add(-time.Hour), body), body, "stale_notice"},
 		"no order":    {signed(noticeKey, now, `{}`), `{}`, "bad_notice"},
 	} {
-		id, err := notices.Verify(test.header, []byte(test.body))
+		id, err := notices.Verify(t.Context(), test.header, []byte(test.body))
 		assert.True(t, problem.Is(err, test.want), "%s: %v", name, err)
 		assert.Empty(t, id, name)
 	}

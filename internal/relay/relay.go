@@ -62,10 +62,10 @@ func (r Relay) ringSome(ctx context.Context) (more bool, failure error) {
 		return false, err
 	}
 	// A case first: its attempts' rings could let it end, and its own would then start it again.
-	slices.SortStableFunc(bells, func(a, b db.Doorbell) int { return len(a.AttemptID) - len(b.AttemptID) })
+	slices.SortStableFunc(bells, func(a, b db.DoorbellsRow) int { return len(a.AttemptID) - len(b.AttemptID) })
 
 	var done []int64
-	results := map[db.Doorbell]error{}
+	results := map[db.DoorbellsRow]error{}
 	for _, bell := range bells {
 		number := bell.DoorbellNo
 		bell.DoorbellNo = 0
@@ -81,7 +81,7 @@ func (r Relay) ringSome(ctx context.Context) (more bool, failure error) {
 	return len(bells) == atOnce, errors.Join(failure, r.Store.DropDoorbells(ctx, done))
 }
 
-func (r Relay) ring(ctx context.Context, bell db.Doorbell) error {
+func (r Relay) ring(ctx context.Context, bell db.DoorbellsRow) error {
 	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
 	defer cancel()
 	id, ring := step.Batch{Case: bell.CaseID, Number: bell.Batch}.WorkflowID(), step.Ring{Attempt: bell.AttemptID}

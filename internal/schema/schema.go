@@ -125,3 +125,31 @@ func Survey(ctx context.Context, productURL string, schemas []Schema) (present [
 	}
 	return present, nil
 }
+
+// CheckCurrent refuses the database at a URL of its own unless it is in this build's format.
+func (s Schema) CheckCurrent(ctx context.Context, url string) error {
+	conn, err := Schema{Name: Product}.Connect(ctx, url)
+	if err != nil {
+		return err
+	}
+	defer conn.Close(ctx)
+	format, err := s.FormatIn(ctx, conn)
+	switch {
+	case err != nil || format == s.Known:
+		return err
+	case format == "":
+		return fmt.Errorf("%s is empty; check its URL, or run promisepatch migrate", s.Title)
+	}
+	return fmt.Errorf("%s is in data format %s, and this PromisePatch needs %s; stop the older one and run promisepatch migrate", s.Title, format, s.Known)
+}
+
+// Exec runs statements in the database at a URL.
+func Exec(ctx context.Context, url, statements string) error {
+	conn, err := Schema{Name: Product}.Connect(ctx, url)
+	if err != nil {
+		return err
+	}
+	defer conn.Close(ctx)
+	_, err = conn.Exec(ctx, statements)
+	return err
+}

@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"embed"
+	"fmt"
 
 	"github.com/promisepatch/promisepatch/internal/schema"
 )
@@ -17,18 +18,24 @@ var (
 // Schema is the product's database. Its format is what users know as the data format.
 var Schema = schema.Goose(schema.Product, "the product's database", "goose_db_version", migrations)
 
-// migrate reports whether the restricted role is ready for use.
-func migrate(ctx context.Context, url string) (restricted bool, err error) {
-	if err := Schema.MigrateTo(ctx, url, Schema.Known); err != nil {
-		return false, err
+// Migrate brings the schema up to date, and gives the restricted role its rights. The user is to own the tables.
+func Migrate(ctx context.Context, url string) error {
+	err := Schema.MigrateTo(ctx, url, Schema.Known)
+	if err == nil {
+		err = schema.Exec(ctx, url, roleSQL)
 	}
-	owner, err := Schema.Connect(ctx, url)
 	if err != nil {
-		return false, err
+		return fmt.Errorf("preparing the database: %w", err)
 	}
-	defer owner.Close(ctx)
-	_, err = owner.Exec(ctx, roleSQL)
-	if sqlState(err) == insufficientPrivilege {
+	return nil
+}
+
+const restrict = "SET ROLE promisepatch_app"
+
+// canRestrict reports whether the user may act as the restricted role, and that has been given its rights.
+func canRestrict(ctx context.Context, url string) (bool, error) {
+	err := schema.Exec(ctx, url, restrict+"; SELECT FROM installation")
+	if state := sqlState(err); state == insufficientPrivilege || state == invalidParameter {
 		return false, nil
 	}
 	return err == nil, err

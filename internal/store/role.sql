@@ -11,16 +11,20 @@ BEGIN
     IF NOT (SELECT rolsuper FROM pg_roles WHERE rolname = current_user) THEN
         GRANT promisepatch_app TO CURRENT_USER;
     END IF;
-EXCEPTION WHEN duplicate_object OR unique_violation THEN
-    NULL; -- another process on this server has just done it
+EXCEPTION
+    WHEN duplicate_object OR unique_violation THEN NULL; -- another process on this server has just done it
+    WHEN insufficient_privilege THEN NULL; -- roles are left to an administrator
 END $$;
 
-GRANT USAGE ON SCHEMA public TO promisepatch_app;
-GRANT SELECT, INSERT, UPDATE, DELETE ON ALL TABLES IN SCHEMA public TO promisepatch_app;
-GRANT USAGE ON SEQUENCE numbers TO promisepatch_app;
-REVOKE UPDATE ON edits FROM promisepatch_app;
-REVOKE UPDATE, DELETE ON facts, movements, checklists, audit FROM promisepatch_app;
-REVOKE UPDATE, DELETE ON receipts FROM promisepatch_app;
-REVOKE UPDATE ON receipt_words FROM promisepatch_app;
-REVOKE INSERT, UPDATE, DELETE ON strands FROM promisepatch_app;
-REVOKE ALL ON goose_db_version FROM promisepatch_app;
+DO $$
+BEGIN
+    IF NOT EXISTS (SELECT FROM pg_roles WHERE rolname = 'promisepatch_app') THEN
+        RETURN;
+    END IF;
+    GRANT USAGE ON SCHEMA public TO promisepatch_app;
+    GRANT SELECT, INSERT, UPDATE, DELETE ON ALL TABLES IN SCHEMA public TO promisepatch_app;
+    GRANT USAGE ON SEQUENCE numbers TO promisepatch_app;
+    REVOKE UPDATE ON edits, receipt_words FROM promisepatch_app;
+    REVOKE UPDATE, DELETE ON facts, movements, checklists, audit, receipts FROM promisepatch_app;
+    REVOKE INSERT, UPDATE, DELETE ON strands, goose_db_version FROM promisepatch_app;
+END $$;

@@ -32,22 +32,33 @@ type Store struct {
 
 const poolSize = 16
 
-// Open brings the database's schema up to date and connects to it.
+// Open is [Migrate] and then [Connect].
 func Open(ctx context.Context, url string, log *zap.Logger) (*Store, error) {
+	if err := Migrate(ctx, url); err != nil {
+		return nil, err
+	}
+	return Connect(ctx, url, log)
+}
+
+// Connect refuses a database that is not in this build's format. Its user need own nothing.
+func Connect(ctx context.Context, url string, log *zap.Logger) (*Store, error) {
 	config, err := schema.ParseURL(url)
 	if err != nil {
 		return nil, err
 	}
-	restricted, err := migrate(ctx, url)
+	if err := Schema.CheckCurrent(ctx, url); err != nil {
+		return nil, err
+	}
+	restricted, err := canRestrict(ctx, url)
 	if err != nil {
-		return nil, fmt.Errorf("preparing the database: %w", err)
+		return nil, err
 	}
 	// A server that does not wait for its disk could lose what we have acknowledged.
 	setUp := "SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'"
 	if restricted {
-		setUp += "; SET ROLE promisepatch_app"
+		setUp += "; " + restrict
 	} else {
-		log.Warn("the database user may not create roles, so the product runs as the owner of its tables")
+		log.Warn("the database user cannot act as the role promisepatch_app, so the product runs with all of its rights")
 	}
 	config.AfterConnect = func(ctx context.Context, conn *pgx.Conn) error {
 		_, err := conn.Exec(ctx, setUp)
@@ -117,6 +128,7 @@ const (
 	deadlockDetected      = "40P01"
 	uniqueViolation       = "23505" // the other row was committed after our snapshot
 	insufficientPrivilege = "42501"
+	invalidParameter      = "22023" // as for a role that does not exist
 )
 
 func lostRace(err error) bool {

@@ -2,6 +2,7 @@ package storm
 
 import (
 	"context"
+	"os/exec"
 	"path/filepath"
 	"regexp"
 	"sync"
@@ -94,4 +95,10 @@ func (g *ground) newDatabase(ctx context.Context, suffix string) (string, error)
 	g.firm.RLock()
 	defer g.firm.RUnlock()
 	return postgres.Sibling(ctx, g.url, suffix)
+}
+
+func (g *ground) migrate(ctx context.Context, databaseURL string) (said []byte, err error) {
+	g.firm.RLock()
+	defer g.firm.RUnlock()
+	return exec.CommandContext(ctx, g.binary, "migrate", "--no-book", "--database-url", databaseURL).CombinedOutput()
 }

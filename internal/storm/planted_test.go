@@ -10,6 +10,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/promisepatch/promisepatch/internal/rig"
 )
 
 // An edit is made only to the compiler's view of a file.
@@ -42,7 +44,7 @@ var bugs = map[string]struct {
 func TestTheStormFindsAPlantedBug(t *testing.T) {
 	for name, bug := range bugs {
 		t.Run(name, func(t *testing.T) {
-			s := &storm{binary: build(t, "-overlay", overlay(t, bug.edits)), cases: 200, atOnce: 1, until: bug.breaks}
+			s := &storm{binary: rig.Build(t, "-overlay", overlay(t, bug.edits)), cases: 200, atOnce: 1, until: bug.breaks}
 			s.blow(t)
 			assert.True(t, s.hasBroken(bug.breaks), "it was not found")
 			t.Logf("%d cases", s.tally.of(casesOpened))
@@ -54,8 +56,7 @@ func overlay(t *testing.T, edits []edit) string {
 	t.Helper()
 	replaced := map[string]string{}
 	for _, e := range edits {
-		original, err := filepath.Abs(filepath.Join(root, e.file))
-		require.NoError(t, err)
+		original := filepath.Join(rig.Root(t), e.file)
 		source, err := os.ReadFile(either(replaced[original] == "", original, replaced[original]))
 		require.NoError(t, err)
 		require.Equal(t, 1, strings.Count(string(source), e.sound), "%s has changed; plant the bug anew", e.file)

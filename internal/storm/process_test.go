@@ -4,37 +4,15 @@ import (
 	"bufio"
 	"context"
 	"fmt"
-	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
-	"slices"
-	"strings"
 	"sync"
-	"testing"
 	"time"
 
-	"github.com/stretchr/testify/require"
+	"github.com/promisepatch/promisepatch/internal/rig"
 )
-
-const root = "../.."
-
-// build makes the binary just as its users do.
-func build(t *testing.T, flags ...string) string {
-	t.Helper()
-	// The test cache knows only the files that this process has looked at.
-	require.NoError(t, filepath.WalkDir(root, func(_ string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.Name() == ".git" && entry.IsDir() {
-			return fs.SkipDir
-		}
-		return err
-	}))
-	binary := filepath.Join(t.TempDir(), "promisepatch")
-	out, err := exec.CommandContext(t.Context(), "go", slices.Concat([]string{"build", "-o", binary}, flags, []string{root + "/cmd/promisepatch"})...).CombinedOutput()
-	require.NoError(t, err, string(out))
-	return binary
-}
 
 // A process is one role, which is started again whenever it ends.
 type process struct {
@@ -73,7 +51,7 @@ func (p *process) live(ctx context.Context) error {
 	}
 	defer log.Close()
 	cmd := exec.CommandContext(ctx, p.binary, p.args...)
-	cmd.Env = slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "PROMISEPATCH_") })
+	cmd.Env = rig.Environ()
 	out, err := cmd.StdoutPipe()
 	if err != nil {
 		return err

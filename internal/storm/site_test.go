@@ -111,6 +111,8 @@ func (w *site) start(shop *shop, bot *bot) {
 	require.NoError(w.t, os.CopyFS(w.path("files"), w.kitchen.files()))
 	database, err := w.storm.ground.newDatabase(w.ctx, strings.ReplaceAll(w.name, "-", "_"))
 	require.NoError(w.t, err)
+	said, err := w.storm.ground.migrate(w.ctx, database)
+	require.NoError(w.t, err, string(said))
 
 	role := func(name, ready string, args ...string) *process {
 		p := &process{binary: w.storm.binary, log: w.path(name + ".log"), ready: regexp.MustCompile(ready)}

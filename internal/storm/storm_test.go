@@ -13,6 +13,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"golang.org/x/sync/errgroup"
+
+	"github.com/promisepatch/promisepatch/internal/rig"
 )
 
 var (
@@ -25,12 +27,11 @@ const (
 	casesAKitchen = 20
 	// longStorm is the number of cases from which every fault must have fired, at every boundary.
 	longStorm = 500
-	// patience is how long anything may take. Only a failing storm waits this long.
-	patience = 4 * time.Minute
+	patience  = rig.Patience
 )
 
 func TestStorm(t *testing.T) {
-	s := &storm{binary: build(t), cases: *cases, atOnce: 4}
+	s := &storm{binary: rig.Build(t), cases: *cases, atOnce: 4}
 	s.blow(t)
 	t.Log(s.tally)
 	assert.Empty(t, s.violations)

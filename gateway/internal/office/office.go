@@ -45,7 +45,7 @@ type Office struct {
 
 	Patience   time.Duration // how long a report waits for its plan before it is answered as it stands
 	PublicURL  string
-	TemporalUI string          // its address, if it is known
+	TemporalUI string          // the address of its page for our namespace, if that is known
 	Practice   bool            // staff may play the customer
 	Story      *fixtures.Story // set in a demo, where anybody may look around
 	Log        *zap.Logger
@@ -157,5 +157,5 @@ func (o *Office) TemporalLink(id step.CaseID) string {
 	if o.TemporalUI == "" {
 		return ""
 	}
-	return strings.TrimRight(o.TemporalUI, "/") + "/namespaces/default/workflows/" + step.Batch{Case: id}.WorkflowID()
+	return o.TemporalUI + "/workflows/" + step.Batch{Case: id}.WorkflowID()
 }

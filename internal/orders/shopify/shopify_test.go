@@ -85,7 +85,8 @@ func TestAnAppsTokenIsKeptUntilTheStoreRefusesIt(t *testing.T) {
 	system, err := shopify.New(config, kitchen)
 	require.NoError(t, err)
 	require.NoError(t, amend(t, system))
-	_, err = system.Verify(store.Webhook("#1001"))
+	header, body := store.Webhook("#1001")
+	_, err = system.Verify(t.Context(), header, body)
 	require.NoError(t, err, "an app's webhooks are signed with its secret")
 
 	store.Locked(func() { store.Token = "another" })

@@ -14,7 +14,7 @@ import (
 const rereadWithin = 10 * time.Second
 
 // Amend implements [orders.System]. It reads the order, compares and writes, and no other amendment
-// from this process comes between. An edit in the shop can: see [orders.HasRaced]. The key goes
+// of ours comes between. An edit in the shop can: see [orders.HasRaced]. The key goes
 // unused, since a repeat finds the order moved by the first.
 func (s *System) Amend(ctx context.Context, a orders.Amendment) error {
 	if err := s.amend(ctx, a); err != nil {
@@ -33,8 +33,10 @@ func (s *System) amend(ctx context.Context, a orders.Amendment) error {
 		return err
 	}
 	defer s.writes.Release(1)
-	defer s.register.takeTurn(a.Order)()
+	return s.register.ledger.Alone(ctx, a.Order, func(ctx context.Context) error { return s.compareAndWrite(ctx, reading, a) })
+}
 
+func (s *System) compareAndWrite(ctx, reading context.Context, a orders.Amendment) error {
 	if err := s.api.Prepare(reading); err != nil {
 		return err
 	}

@@ -1,6 +1,7 @@
 package storefront
 
 import (
+	"context"
 	"crypto/hmac"
 	"crypto/sha256"
 	"encoding/base64"
@@ -24,10 +25,14 @@ func (n Notice) IsSigned(header, secret string) bool {
 }
 
 // Verify implements [orders.Notices].
-func (s *System) Verify(header http.Header, body []byte) (engine.OrderID, error) {
+func (s *System) Verify(ctx context.Context, header http.Header, body []byte) (engine.OrderID, error) {
 	o, err := s.api.Notice(Notice{header, body})
 	if err != nil || o.Ref == "" || o.Number == "" {
 		return "", err
 	}
-	return s.register.enter(o), nil
+	ids, err := s.register.enter(ctx, o)
+	if err != nil {
+		return "", nil //nolint:nilerr // a shop switches off a webhook that fails, and the next poll reads the order anyway
+	}
+	return ids[0], nil
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"slices"
 	"sync"
 
 	"github.com/promisepatch/promisepatch/engine"
@@ -14,76 +15,109 @@ import (
 // A Ref is a shop's own key for an order. Staff and customers know the order by its number instead.
 type Ref string
 
-// A Ledger keeps the Ref behind each id from one start to the next.
+// Refs are the keys behind some ids.
+type Refs map[engine.OrderID]Ref
+
+// A Ledger is what the processes that reach one shop have in common.
 type Ledger interface {
-	Refs(ctx context.Context) (map[engine.OrderID]Ref, error)
-	Add(ctx context.Context, refs map[engine.OrderID]Ref) error
+	// Add gives each id its Ref, unless it has one.
+	Add(ctx context.Context, refs Refs) error
+	Refs(ctx context.Context, ids []engine.OrderID) (Refs, error)
+	// Alone runs a write while no other to that order is under way.
+	Alone(ctx context.Context, id engine.OrderID, write func(context.Context) error) error
 }
 
-// A register remembers the Ref behind each number, since a shop's search lags behind its orders.
+// A register knows the Ref behind each id, since a shop's search lags behind its orders. The ledger
+// decides, and never changes its mind, so what it has said is remembered.
 type register struct {
-	ledger Ledger // nil if nothing is to be kept
-
-	mu       sync.Mutex
-	isLoaded bool
-	refs     map[engine.OrderID]Ref
-	unsaved  map[engine.OrderID]Ref
-	turns    map[engine.OrderID]*sync.Mutex // of the orders that have been written to
+	ledger Ledger
+	known  memory
 }
 
-// sync reads the ledger the first time, and adds what has been entered since. It comes before an id
-// is given out, and again before that is stored anywhere.
-func (r *register) sync(ctx context.Context) error {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if !r.isLoaded {
-		refs, err := r.ledger.Refs(ctx)
-		if err != nil {
-			return err
-		}
-		maps.Copy(r.refs, refs)
-		r.isLoaded = true
+// enter returns the ids of orders. Plug-ins and imports can give two orders one number, and the second
+// must neither hide the first nor be lost.
+func (r *register) enter(ctx context.Context, all ...Order) ([]engine.OrderID, error) {
+	ids := make([]engine.OrderID, len(all))
+	for i, o := range all {
+		ids[i] = engine.OrderID(cmp.Or(pgtext.WithoutNULs(o.Number), string(o.Ref)))
 	}
-	if r.ledger != nil && len(r.unsaved) > 0 {
-		if err := r.ledger.Add(ctx, r.unsaved); err != nil {
-			return err
+	if err := r.claim(ctx, ids, all); err != nil {
+		return nil, err
+	}
+	for i, o := range all {
+		if r.known.ref(ids[i]) != o.Ref {
+			ids[i] = engine.OrderID(fmt.Sprintf("%s (%s)", ids[i], o.Ref))
 		}
 	}
-	clear(r.unsaved)
+	return ids, r.claim(ctx, ids, all)
+}
+
+func (r *register) claim(ctx context.Context, ids []engine.OrderID, all []Order) error {
+	claims := Refs{}
+	for i, id := range ids {
+		if r.known.ref(id) == "" {
+			claims[id] = cmp.Or(claims[id], all[i].Ref)
+		}
+	}
+	if len(claims) == 0 {
+		return nil
+	}
+	if err := r.ledger.Add(ctx, claims); err != nil {
+		return err
+	}
+	return r.learn(ctx, slices.Collect(maps.Keys(claims))...)
+}
+
+func (r *register) learn(ctx context.Context, ids ...engine.OrderID) error {
+	refs, err := r.ledger.Refs(ctx, ids)
+	if err != nil {
+		return err
+	}
+	return r.known.Add(ctx, refs)
+}
+
+// find returns nothing for an id that no process has entered.
+func (r *register) find(ctx context.Context, id engine.OrderID) (_ Ref, err error) {
+	if r.known.ref(id) == "" {
+		err = r.learn(ctx, id)
+	}
+	return r.known.ref(id), err
+}
+
+// A memory is the ledger of a process that is alone and keeps nothing.
+type memory struct {
+	mu, writing sync.Mutex
+	refs        Refs
+}
+
+func (m *memory) ref(id engine.OrderID) Ref {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return m.refs[id]
+}
+
+func (m *memory) Add(_ context.Context, refs Refs) error {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if m.refs == nil {
+		m.refs = Refs{}
+	}
+	for id, ref := range refs {
+		m.refs[id] = cmp.Or(m.refs[id], ref)
+	}
 	return nil
 }
 
-// enter returns an order's id. Plug-ins and imports can give two orders one number, and the second
-// must neither hide the first nor be lost. Until the ledger is read, there is no id.
-func (r *register) enter(o Order) engine.OrderID {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if !r.isLoaded {
-		return ""
+func (m *memory) Refs(_ context.Context, ids []engine.OrderID) (Refs, error) {
+	refs := Refs{}
+	for _, id := range ids {
+		refs[id] = m.ref(id)
 	}
-	id := engine.OrderID(cmp.Or(pgtext.WithoutNULs(o.Number), string(o.Ref)))
-	if first, isTaken := r.refs[id]; isTaken && first != o.Ref {
-		id = engine.OrderID(fmt.Sprintf("%s (%s)", id, o.Ref))
-	}
-	if r.refs[id] != o.Ref {
-		r.refs[id], r.unsaved[id] = o.Ref, o.Ref
-	}
-	return id
+	return refs, nil
 }
 
-func (r *register) find(id engine.OrderID) (ref Ref, ok bool) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	ref, ok = r.refs[id]
-	return ref, ok
-}
-
-// takeTurn waits until no other write to this order is under way.
-func (r *register) takeTurn(id engine.OrderID) (release func()) {
-	r.mu.Lock()
-	turn := cmp.Or(r.turns[id], new(sync.Mutex))
-	r.turns[id] = turn
-	r.mu.Unlock()
-	turn.Lock()
-	return turn.Unlock
+func (m *memory) Alone(ctx context.Context, _ engine.OrderID, write func(context.Context) error) error {
+	m.writing.Lock()
+	defer m.writing.Unlock()
+	return write(ctx)
 }

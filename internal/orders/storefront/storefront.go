@@ -7,7 +7,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"sync"
 	"time"
 
 	"golang.org/x/sync/semaphore"
@@ -41,7 +40,7 @@ type Kitchen struct {
 	Due shops.DueFields
 	// Catalog is asked at each read, because the owner may change the zone or a recipe at any time.
 	Catalog func(context.Context) (engine.Catalog, error)
-	Ledger  Ledger
+	Ledger  Ledger // nil if nothing is to be kept
 }
 
 // A System is a shop as an [orders.System], and checks its [orders.Notices]. It is safe for concurrent use.
@@ -66,30 +65,31 @@ var (
 func New(kind orders.Kind, api API, kitchen Kitchen) *System {
 	return &System{
 		api: api, kind: kind, kitchen: kitchen, reads: semaphore.NewWeighted(readsAtOnce), writes: semaphore.NewWeighted(writesAtOnce),
-		register: register{
-			ledger: kitchen.Ledger, isLoaded: kitchen.Ledger == nil,
-			refs: map[engine.OrderID]Ref{}, unsaved: map[engine.OrderID]Ref{}, turns: map[engine.OrderID]*sync.Mutex{},
-		},
+		register: register{ledger: cmp.Or(kitchen.Ledger, Ledger(new(memory)))},
 	}
 }
 
 // List implements [orders.System].
 func (s *System) List(ctx context.Context, changedSince time.Time, each func(page []engine.Order) error) error {
 	reader, err := s.kitchen.reader(ctx)
-	if err := cmp.Or(err, s.register.sync(ctx)); err != nil {
+	if err != nil {
 		return err
 	}
 	return s.api.List(ctx, changedSince, func(listed []Order) error {
+		ids, err := s.register.enter(ctx, listed...)
+		if err != nil {
+			return err
+		}
 		var page []engine.Order
-		for _, o := range listed {
-			order := reader.read(s.register.enter(o), o).Order
+		for i, o := range listed {
+			order := reader.read(ids[i], o).Order
 			isRepeat := slices.ContainsFunc(page, func(other engine.Order) bool { return other.ID == order.ID })
 			if !isRepeat && (order.State == engine.Open || !changedSince.IsZero()) {
 				page = append(page, order)
 			}
 		}
-		if err := s.register.sync(ctx); err != nil || len(page) == 0 {
-			return err
+		if len(page) == 0 {
+			return nil
 		}
 		return each(page)
 	})
@@ -110,20 +110,21 @@ func (s *System) Get(ctx context.Context, id engine.OrderID) (orders.Snapshot, e
 
 func (s *System) get(ctx context.Context, id engine.OrderID) (o Order, snapshot orders.Snapshot, err error) {
 	reader, err := s.kitchen.reader(ctx)
-	if err := cmp.Or(err, s.register.sync(ctx)); err != nil {
+	if err != nil {
 		return o, snapshot, err
 	}
-	ref, isKnown := s.register.find(id)
-	if !isKnown {
-		if ref, err = s.api.Find(ctx, string(id)); err != nil {
-			return o, snapshot, err
-		}
+	ref, err := s.register.find(ctx, id)
+	if err == nil && ref == "" {
+		ref, err = s.api.Find(ctx, string(id))
+	}
+	if err != nil {
+		return o, snapshot, err
 	}
 	if o, err = s.api.Read(ctx, ref); err != nil {
 		return o, snapshot, err
 	}
-	if s.register.enter(o) != id { // it has been given another number
-		return o, snapshot, orders.ErrNotFound
+	if ids, err := s.register.enter(ctx, o); err != nil || ids[0] != id { // it has been given another number
+		return o, snapshot, cmp.Or(err, orders.ErrNotFound)
 	}
-	return o, reader.read(id, o), s.register.sync(ctx)
+	return o, reader.read(id, o), nil
 }

@@ -1,8 +1,6 @@
 package storefront
 
 import (
-	"context"
-	"maps"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -12,29 +10,21 @@ import (
 	"github.com/promisepatch/promisepatch/internal/orders"
 )
 
-type memory map[engine.OrderID]Ref
-
-func (m memory) Refs(context.Context) (map[engine.OrderID]Ref, error) { return m, nil }
-
-func (m memory) Add(_ context.Context, refs map[engine.OrderID]Ref) error {
-	maps.Copy(m, refs)
-	return nil
-}
-
-func TestOrdersThatShareANumberKeepTheirIDsAcrossARestart(t *testing.T) {
-	ledger, first, second := memory{}, Order{Ref: "7", Number: "1001"}, Order{Ref: "8", Number: "1001"}
-	enter := func(all ...Order) (ids []engine.OrderID) {
-		r := &New(orders.WooCommerce, nil, Kitchen{Ledger: ledger}).register
-		assert.Empty(t, r.enter(second), "a webhook may come before the first poll")
-		require.NoError(t, r.sync(t.Context()))
-		for _, o := range all {
-			ids = append(ids, r.enter(o))
-		}
-		require.NoError(t, r.sync(t.Context()))
+func TestOrdersThatShareANumberHaveTheSameIDsInEveryProcess(t *testing.T) {
+	kitchen, first, second := Kitchen{Ledger: new(memory)}, Order{Ref: "7", Number: "1001"}, Order{Ref: "8", Number: "1001"}
+	newRegister := func() *register { return &New(orders.WooCommerce, nil, kitchen).register }
+	enter := func(r *register, all ...Order) []engine.OrderID {
+		ids, err := r.enter(t.Context(), all...)
+		require.NoError(t, err)
 		return ids
 	}
-	assert.Equal(t, []engine.OrderID{"1001", "1001 (8)"}, enter(first, second))
-	assert.Equal(t, []engine.OrderID{"1001 (8)", "1001"}, enter(second, first))
+	gateway, worker, other := newRegister(), newRegister(), newRegister()
+	assert.Equal(t, []engine.OrderID{"5"}, enter(worker, Order{Ref: "5"}))
+	assert.Equal(t, []engine.OrderID{"1001", "1001 (8)"}, enter(gateway, first, second))
+	assert.Equal(t, []engine.OrderID{"1001 (8)", "1001"}, enter(worker, second, first))
+	ref, err := other.find(t.Context(), "1001 (8)")
+	require.NoError(t, err)
+	assert.Equal(t, second.Ref, ref)
 }
 
 func TestASwapLeavesTheRestOfTheRecordAlone(t *testing.T) {

@@ -111,7 +111,7 @@ func TestAReadOnlyKeyIsNamed(t *testing.T) {
 
 func TestThePingOfANewWebhookIsLetInAndNamesNoOrder(t *testing.T) {
 	_, system := open(t, 0)
-	id, err := system.Verify(http.Header{}, []byte("webhook_id=3"))
+	id, err := system.Verify(t.Context(), http.Header{}, []byte("webhook_id=3"))
 	require.NoError(t, err)
 	assert.Empty(t, id)
 }

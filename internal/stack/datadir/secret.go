@@ -10,19 +10,24 @@ import (
 	"github.com/promisepatch/promisepatch/internal/keys"
 )
 
-const draftPrefix = ".draft-"
+const draftPrefix, keyName = ".draft-", "key"
 
 // Key returns the folder's secret key, making it at first use. It is on the disk before anyone can have relied on it.
 func (d *Dir) Key() (keys.Root, error) {
 	key, err := readKey(d.path)
 	if errors.Is(err, fs.ErrNotExist) {
 		key = keys.New()
-		err = writeDurably(keyPath(d.path), []byte(key.Text()+"\n"))
+		err = writeDurably(keyPath(d.path), SecretsOf(key)[keyName])
 	}
 	return key, err
 }
 
-func keyPath(folder string) string { return filepath.Join(folder, "secrets", "key") }
+// SecretsOf returns the [Secrets] of a folder that has this key.
+func SecretsOf(key keys.Root) map[string][]byte {
+	return map[string][]byte{keyName: []byte(key.Text() + "\n")}
+}
+
+func keyPath(folder string) string { return filepath.Join(folder, "secrets", keyName) }
 
 func readKey(folder string) (keys.Root, error) {
 	text, err := os.ReadFile(keyPath(folder))

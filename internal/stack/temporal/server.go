@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"sync"
+	"time"
 
 	"go.temporal.io/server/common/authorization"
 	"go.temporal.io/server/common/config"
@@ -16,6 +17,8 @@ import (
 	"go.temporal.io/server/common/primitives"
 	"go.temporal.io/server/temporal"
 	"go.uber.org/zap"
+
+	"github.com/promisepatch/promisepatch/internal/cluster"
 )
 
 // Config says where the server keeps its state and its log.
@@ -82,6 +85,20 @@ func Start(ctx context.Context, cfg Config) (*Server, error) {
 		return nil, errors.Join(fmt.Errorf("prepare Temporal's namespace: %w", err), s.Stop())
 	}
 	return s, nil
+}
+
+// prepareNamespace allows for each service's learning of it by itself, once every cacheRefresh.
+func prepareNamespace(ctx context.Context, address string, cacheRefresh time.Duration) error {
+	client, err := cluster.DialLazily(cluster.Config{Address: address}, zap.NewNop())
+	if err != nil {
+		return err
+	}
+	defer client.Close()
+	changed, err := client.Prepare(ctx)
+	if err == nil && changed {
+		time.Sleep(2 * cacheRefresh)
+	}
+	return err
 }
 
 // Address is the host and port for clients. It differs from run to run.

@@ -13,6 +13,7 @@ import (
 	uiserver "github.com/temporalio/ui-server/v2/server"
 	uiconfig "github.com/temporalio/ui-server/v2/server/config"
 	"github.com/temporalio/ui-server/v2/server/server_options"
+	"go.temporal.io/sdk/client"
 	"go.uber.org/zap"
 )
 
@@ -40,7 +41,7 @@ func StartUI(temporalAddress string, log *zap.Logger) (*UI, error) {
 		TemporalGRPCAddress: temporalAddress,
 		Host:                loopback,
 		Port:                port,
-		DefaultNamespace:    namespace,
+		DefaultNamespace:    client.DefaultNamespace,
 		EnableUI:            true,
 		DisableWriteActions: true,
 		DisableNewsFetch:    true,
@@ -73,7 +74,7 @@ func StartUI(temporalAddress string, log *zap.Logger) (*UI, error) {
 	go serve(ui.back.Start)
 	go serve(func() error { return ui.front.Serve(listener) })
 
-	if err := until(context.Background(), dial(address(port))); err != nil {
+	if err := awaitListener(address(port)); err != nil {
 		ui.Stop()
 		return nil, fmt.Errorf("start the Temporal UI: %w", err)
 	}
@@ -89,12 +90,13 @@ func (ui *UI) Stop() {
 	ui.back.Stop()
 }
 
-func dial(address string) func(context.Context) error {
-	return func(ctx context.Context) error {
-		conn, err := new(net.Dialer).DialContext(ctx, "tcp", address)
-		if err != nil {
+func awaitListener(address string) error {
+	for began := time.Now(); ; time.Sleep(10 * time.Millisecond) {
+		conn, err := new(net.Dialer).DialContext(context.Background(), "tcp", address)
+		if err == nil {
+			return conn.Close()
+		} else if time.Since(began) > time.Minute {
 			return err
 		}
-		return conn.Close()
 	}
 }

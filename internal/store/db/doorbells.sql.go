@@ -9,6 +9,7 @@ import (
 	"context"
 
 	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/step"
 )
 
 const addLookDue = `-- name: AddLookDue :exec
@@ -24,15 +25,24 @@ const doorbells = `-- name: Doorbells :many
 SELECT doorbell_no, case_id, attempt_id, batch, import_id, is_alert FROM doorbells ORDER BY doorbell_no LIMIT $1
 `
 
-func (q *Queries) Doorbells(ctx context.Context, limit int32) ([]Doorbell, error) {
+type DoorbellsRow struct {
+	DoorbellNo int64
+	CaseID     engine.CaseID
+	AttemptID  AttemptID
+	Batch      int
+	ImportID   step.ImportID
+	IsAlert    bool
+}
+
+func (q *Queries) Doorbells(ctx context.Context, limit int32) ([]DoorbellsRow, error) {
 	rows, err := q.db.Query(ctx, doorbells, limit)
 	if err != nil {
 		return nil, err
 	}
 	defer rows.Close()
-	var items []Doorbell
+	var items []DoorbellsRow
 	for rows.Next() {
-		var i Doorbell
+		var i DoorbellsRow
 		if err := rows.Scan(
 			&i.DoorbellNo,
 			&i.CaseID,

@@ -207,6 +207,28 @@ func (q *Queries) Installation(ctx context.Context) (string, error) {
 	return installation_id, err
 }
 
+const keepKeyCheck = `-- name: KeepKeyCheck :one
+UPDATE installation SET key_check = CASE WHEN $1::boolean THEN $2::bytea ELSE coalesce(key_check, $2) END RETURNING key_check
+`
+
+func (q *Queries) KeepKeyCheck(ctx context.Context, isNew bool, keyCheck []byte) ([]byte, error) {
+	row := q.db.QueryRow(ctx, keepKeyCheck, isNew, keyCheck)
+	var key_check []byte
+	err := row.Scan(&key_check)
+	return key_check, err
+}
+
+const keyCheck = `-- name: KeyCheck :one
+SELECT key_check FROM installation
+`
+
+func (q *Queries) KeyCheck(ctx context.Context) ([]byte, error) {
+	row := q.db.QueryRow(ctx, keyCheck)
+	var key_check []byte
+	err := row.Scan(&key_check)
+	return key_check, err
+}
+
 const kitchen = `-- name: Kitchen :one
 SELECT catalog, loaded_at, order_system, orders_address, orders_read_at FROM kitchen
 `

@@ -179,6 +179,7 @@ type Doorbell struct {
 	Batch      int
 	ImportID   step.ImportID
 	IsAlert    bool
+	At         time.Time
 }
 
 type Edit struct {
@@ -241,6 +242,7 @@ type ImportProgress struct {
 
 type Installation struct {
 	InstallationID string
+	KeyCheck       []byte
 }
 
 type Invitation struct {

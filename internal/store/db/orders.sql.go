@@ -394,11 +394,11 @@ func (q *Queries) SaveWaiver(ctx context.Context, arg SaveWaiverParams) error {
 }
 
 const shopRefs = `-- name: ShopRefs :many
-SELECT order_id, ref FROM shop_refs
+SELECT order_id, ref FROM shop_refs WHERE order_id = ANY ($1::text[])
 `
 
-func (q *Queries) ShopRefs(ctx context.Context) ([]ShopRef, error) {
-	rows, err := q.db.Query(ctx, shopRefs)
+func (q *Queries) ShopRefs(ctx context.Context, orders []string) ([]ShopRef, error) {
+	rows, err := q.db.Query(ctx, shopRefs, orders)
 	if err != nil {
 		return nil, err
 	}

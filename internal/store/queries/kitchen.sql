@@ -70,3 +70,9 @@ UPDATE kitchen SET catalog = $1;
 
 -- name: SetCountedAt :exec
 UPDATE stock SET counted_at = $2 WHERE good = $1;
+
+-- name: KeepKeyCheck :one
+UPDATE installation SET key_check = CASE WHEN @is_new::boolean THEN @key_check::bytea ELSE coalesce(key_check, @key_check) END RETURNING key_check;
+
+-- name: KeyCheck :one
+SELECT key_check FROM installation;

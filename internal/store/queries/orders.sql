@@ -70,7 +70,7 @@ WHERE t.pinned AND t.state <> 'done' AND o.state = 'open' AND NOT EXISTS (SELECT
 ORDER BY o.order_id LIMIT 20;
 
 -- name: ShopRefs :many
-SELECT * FROM shop_refs;
+SELECT * FROM shop_refs WHERE order_id = ANY (@orders::text[]);
 
 -- name: AddShopRefs :exec
 INSERT INTO shop_refs (order_id, ref) SELECT unnest(@orders::text[]), unnest(@refs::text[]) ON CONFLICT DO NOTHING;

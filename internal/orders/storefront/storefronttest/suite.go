@@ -179,13 +179,13 @@ func (s trial) keepsNamesakes(t *testing.T) {
 
 func (s trial) checksWebhooks(t *testing.T) {
 	header, body := s.Webhook("A")
-	id, err := s.Verify(header, body)
+	id, err := s.Verify(t.Context(), header, body)
 	require.NoError(t, err)
 	assert.EqualValues(t, "A", id)
 
-	_, err = s.Verify(header, append(body, ' '))
+	_, err = s.Verify(t.Context(), header, append(body, ' '))
 	require.ErrorIs(t, err, orders.ErrBadSignature)
-	_, err = s.Verify(http.Header{}, body)
+	_, err = s.Verify(t.Context(), http.Header{}, body)
 	require.ErrorIs(t, err, orders.ErrBadSignature)
 }
 

@@ -1,0 +1,115 @@
+package app
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"slices"
+
+	"go.uber.org/zap"
+
+	"github.com/promisepatch/promisepatch/internal/backup"
+	"github.com/promisepatch/promisepatch/internal/cluster"
+	"github.com/promisepatch/promisepatch/internal/keys"
+	"github.com/promisepatch/promisepatch/internal/orders"
+	"github.com/promisepatch/promisepatch/internal/schema"
+	"github.com/promisepatch/promisepatch/internal/stack/postgres"
+	"github.com/promisepatch/promisepatch/internal/store"
+	"github.com/promisepatch/promisepatch/internal/store/db"
+	"github.com/promisepatch/promisepatch/ordersim"
+)
+
+func (a *App) openStore(ctx context.Context) (err error) {
+	c, open := a.config, store.Open
+	if c.IsRole {
+		open = store.Connect
+	}
+	if err := backup.RefuseUnfinished(ctx, c.DatabaseURL); err != nil {
+		return err
+	}
+	if a.store, err = open(ctx, c.DatabaseURL, c.Log); err != nil {
+		return err
+	}
+	a.closers = append(a.closers, a.store.Close)
+
+	return keepKey(ctx, a.store, c.Key, c.KeyIsNew)
+}
+
+func keepKey(ctx context.Context, s *store.Store, key keys.Root, isNew bool) error {
+	ours := key.For(keys.Check)
+	known, err := s.KeepKeyCheck(ctx, isNew, ours)
+	if err == nil && !bytes.Equal(known, ours) {
+		return errors.New("the secret key is not the one that this kitchen has been run with; give that one or, if it is lost, " +
+			"start once with --new-key, after which links that were sent stop working and earlier receipts need the old public key")
+	}
+	return err
+}
+
+// CheckKey refuses a secret key that is not the kitchen's.
+func CheckKey(ctx context.Context, databaseURL string, key keys.Root) error {
+	conn, err := store.Schema.Connect(ctx, databaseURL) // not a store: before an upgrade, the format is an older one
+	if err != nil {
+		return err
+	}
+	defer conn.Close(ctx)
+	known, err := db.New(conn).KeyCheck(ctx)
+	if err == nil && known != nil && !bytes.Equal(known, key.For(keys.Check)) {
+		return errors.New("the secret key is not the one that this kitchen has been run with")
+	}
+	return err
+}
+
+func (a *App) dialTemporal(ctx context.Context) error {
+	installation, err := a.store.Installation(ctx)
+	if err != nil {
+		return err
+	}
+	a.taskQueue = "promisepatch-" + installation
+	if a.temporal, err = cluster.Dial(ctx, a.config.Temporal, a.config.Log); err != nil {
+		return err
+	}
+	a.closers = append(a.closers, a.temporal.Close)
+	if a.config.IsRole {
+		return a.temporal.Check(ctx)
+	}
+	_, err = a.temporal.Prepare(ctx)
+	return err
+}
+
+// Migrate brings the product's database up to date for roles to run on and, if it is wanted, the bundled book's beside it.
+func Migrate(ctx context.Context, databaseURL string, withBook bool) error {
+	if err := backup.RefuseUnfinished(ctx, databaseURL); err != nil {
+		return err
+	}
+	schemas := Schemas
+	if !withBook {
+		schemas = []schema.Schema{store.Schema}
+	}
+	present, err := schema.Survey(ctx, databaseURL, schemas)
+	if err != nil {
+		return err
+	}
+	s, err := store.Open(ctx, databaseURL, zap.NewNop())
+	if err != nil {
+		return err
+	}
+	defer s.Close()
+	if !withBook {
+		return nil
+	}
+	// In an empty book every order would look cancelled, and every hold be released.
+	if k, err := s.Kitchen(ctx); err != nil && !store.IsMissing(err) {
+		return err
+	} else if k.OrderSystem == orders.Book && k.OrdersReadAt != nil && !slices.Contains(present, ordersim.Schema.Name) {
+		return errors.New("this kitchen's order book is gone or empty; restore a backup into new databases")
+	}
+	_, err = migrateBook(ctx, databaseURL)
+	return err
+}
+
+func migrateBook(ctx context.Context, databaseURL string) (bookURL string, err error) {
+	if bookURL, err = postgres.Sibling(ctx, databaseURL, string(ordersim.Schema.Name)); err != nil {
+		return "", err
+	}
+	return bookURL, ordersim.Migrate(ctx, bookURL)
+}

@@ -1,0 +1,50 @@
+package store
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+)
+
+// A Job is something that only one process may be doing at a time.
+type Job string
+
+// Alone waits until no other process is doing a job, and does it. If the turn is lost with its connection, do's context ends.
+func (s *Store) Alone(ctx context.Context, job Job, do func(context.Context) error) error {
+	conn, err := pgx.ConnectConfig(ctx, s.pool.Config().ConnConfig) // not the pool's, which do will need
+	if err != nil {
+		return s.outages.name(ctx, err)
+	}
+	defer conn.Close(context.WithoutCancel(ctx))
+	// Without keepalives, a machine that vanished would keep its turn for hours.
+	if _, err := conn.Exec(ctx, "SET tcp_keepalives_idle = 10; SET tcp_keepalives_interval = 5; SET tcp_keepalives_count = 3"); err != nil {
+		return s.outages.name(ctx, err)
+	}
+	if _, err := conn.Exec(ctx, "SELECT pg_advisory_lock(hashtextextended($1, 0))", job); err != nil {
+		return s.outages.name(ctx, err)
+	}
+
+	turn, end := context.WithCancelCause(ctx)
+	watched := make(chan struct{})
+	go func() {
+		defer close(watched)
+		_, err := conn.WaitForNotification(turn) // none comes: it returns when the connection breaks
+		end(fmt.Errorf("lost the turn at %s: %w", job, err))
+	}()
+	defer func() { end(nil); <-watched }()
+	return do(turn)
+}
+
+// Lead runs a job that has no end in one process at a time. When that one goes, another takes over.
+func (s *Store) Lead(ctx context.Context, job Job, run func(context.Context)) {
+	for {
+		_ = s.Alone(ctx, job, func(ctx context.Context) error { run(ctx); return nil }) // an outage has been logged
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(time.Second):
+		}
+	}
+}
