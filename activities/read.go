@@ -11,22 +11,24 @@ import (
 	"github.com/promisepatch/promisepatch/internal/step"
 )
 
-// read reads the report and, if a first plan is next, the orders that no notice has told us of. A
-// slow order system does not hold the plan up: every fix is checked against it again.
+// read reads the report. If a first plan is next it goes straight on to that, since somebody is waiting,
+// with the orders that no notice has told us of.
 func (c Config) read(ctx context.Context, id step.CaseID) (step.Standing, error) {
 	suggestion, err := c.suggest(ctx, id)
 	if err != nil {
 		return step.Standing{}, err
 	}
 	standing, err := c.Desk.Read(ctx, id, suggestion)
-	if err == nil && standing.ToPlan && standing.State == step.Reading {
-		ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
-		defer cancel()
-		if err := c.Mirror.ReadChanges(ctx); err != nil {
-			activity.GetLogger(ctx).Warn("planning on the orders as they were last read", "error", err)
-		}
+	if err != nil || !standing.ToPlan || standing.State != step.Reading {
+		return standing, err
 	}
-	return standing, err
+	// A slow order system does not hold the plan up: every fix is checked against it again.
+	briefly, cancel := context.WithTimeout(ctx, 2*time.Second)
+	defer cancel()
+	if err := c.Mirror.ReadChanges(briefly); err != nil {
+		activity.GetLogger(ctx).Warn("planning on the orders as they were last read", "error", err)
+	}
+	return c.Desk.Plan(ctx, id)
 }
 
 // suggest asks the model only about what the rules cannot read. Its failure is not the activity's: the

@@ -3,6 +3,7 @@ package engine
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 )
@@ -29,8 +30,10 @@ type job struct {
 	line     *Line
 	recipe   *good // nil if the line matches none
 	task     Task
+	due      time.Time // its task's end, or its order's if that is earlier
 	quantity Quantity
 	measured bool // its needs are known
+	lacks    bool // as its line does
 	tier     tier
 	reserved *Fix
 	holding
@@ -59,6 +62,13 @@ const (
 
 func (j *job) known() bool { return j.measured && !j.task.Start.IsZero() }
 
+func (j *job) neededAt() time.Time {
+	if j.task.Start.IsZero() {
+		return j.order.Due
+	}
+	return j.task.Start
+}
+
 // reservedTier is where a job stands for its reservation and for being planned. Its own claims keep
 // their ordinary place until the swap is agreed.
 func (j *job) reservedTier() tier {
@@ -66,13 +76,6 @@ func (j *job) reservedTier() tier {
 		return min(j.tier, tierSwapped)
 	}
 	return j.tier
-}
-
-func byStart(a, b *job) int {
-	if c := a.task.Start.Compare(b.task.Start); c != 0 {
-		return c
-	}
-	return cmp.Or(cmp.Compare(a.order.ID, b.order.ID), cmp.Compare(a.line.ID, b.line.ID))
 }
 
 func newBoard(k Kitchen, now time.Time) (*board, error) {
@@ -85,38 +88,85 @@ func newBoard(k Kitchen, now time.Time) (*board, error) {
 
 func layOut(k Kitchen, book *Cookbook, now time.Time) *board {
 	b := &board{
-		Kitchen: k, book: book, now: now, jobs: make([]*job, 0, len(k.Orders)),
+		Kitchen: k, book: book, now: now,
 		preferences: map[*Customer]preferencesByOrder{}, digests: map[*good]Digest{},
 		pantry:    newPantry(k, book, now, Impact{}),
 		diary:     diary{now, book.machines, k.Outages, map[MachineName][]slot{}, map[MachineName]*timeline{}},
 		customers: sync.OnceValue(func() Directory { return NewDirectory(k.Customers) }),
 	}
-	for i := range k.Orders {
-		for l := range k.Orders[i].Lines {
-			if j := b.newJob(&k.Orders[i], &k.Orders[i].Lines[l]); j != nil {
-				b.jobs = append(b.jobs, j)
-				b.enter(j)
-			}
-		}
-	}
-	slices.SortFunc(b.jobs, byStart)
+	b.lineUp()
 	b.turns = b.share(b.pantry, func(j *job) *holding { return &j.holding })
 	return b
 }
 
-func (b *board) newJob(order *Order, line *Line) *job {
-	recipe := b.book.madeAs(*line)
-	if order.State != Open || line.Task.State == Done || recipe != nil && recipe.recipe.NotProduced {
-		return nil
+// lineUp makes the jobs. They lie in memory in the order of their starts, in which every later pass visits
+// them: in a large kitchen, waiting for memory is most of the cost.
+func (b *board) lineUp() {
+	type entry struct {
+		order  *Order
+		line   *Line
+		recipe *good
 	}
-	j := &job{order: order, line: line, recipe: recipe, task: schedule(recipe, order.Due, line.Task), tier: tierOrdinary}
+	type place struct {
+		second int64
+		nano   int
+		entry  int
+	}
+	entries, places := make([]entry, 0, len(b.Orders)), make([]place, 0, len(b.Orders))
+	for i := range b.Orders {
+		for l, order := 0, &b.Orders[i]; l < len(order.Lines) && order.State == Open; l++ {
+			line := &order.Lines[l]
+			if recipe := b.book.madeAs(*line); line.Task.State != Done && (recipe == nil || !recipe.recipe.NotProduced) {
+				start := b.taskOf(order, line, recipe).Start
+				entries, places = append(entries, entry{order, line, recipe}), append(places, place{start.Unix(), start.Nanosecond(), len(entries)})
+			}
+		}
+	}
+	slices.SortFunc(places, func(x, y place) int {
+		if c := cmp.Or(cmp.Compare(x.second, y.second), cmp.Compare(x.nano, y.nano)); c != 0 {
+			return c
+		}
+		if c := strings.Compare(string(entries[x.entry].order.ID), string(entries[y.entry].order.ID)); c != 0 {
+			return c
+		}
+		return cmp.Compare(entries[x.entry].line.ID, entries[y.entry].line.ID)
+	})
+
+	jobs, ranks := make([]job, len(places)), make([]int, len(places))
+	b.jobs = make([]*job, len(places))
+	for rank, p := range places {
+		b.jobs[rank], ranks[p.entry] = &jobs[rank], rank
+	}
+	for i, e := range entries {
+		jobs[ranks[i]] = b.newJob(e.order, e.line, e.recipe)
+	}
+	for _, j := range b.jobs {
+		b.enter(j)
+	}
+}
+
+// showsReservation reports whether the order system shows a reserved swap. The line's own claims and task then stand for it.
+func (b *board) showsReservation(line *Line, recipe *good) bool {
+	r := line.Reserved
+	return r != nil && r.Recipe != "" && recipe == b.book.recipeNamed(string(r.Recipe))
+}
+
+func (b *board) taskOf(order *Order, line *Line, recipe *good) Task {
+	task := schedule(recipe, order.Due, line.Task)
+	if b.showsReservation(line, recipe) {
+		return task.With(*line.Reserved)
+	}
+	return task
+}
+
+func (b *board) newJob(order *Order, line *Line, recipe *good) job {
+	j := job{order: order, line: line, recipe: recipe, task: b.taskOf(order, line, recipe), tier: tierOrdinary, lacks: len(line.Lacks) > 0}
+	j.due = earlier(j.task.End, order.Due)
 	if line.quantityKnown() {
 		j.quantity, j.measured = *line.Quantity, recipe != nil && !recipe.unknown
 	}
-	j.reserved = line.Reserved
-	// Once the order system shows a reserved swap, the line's own claims and task stand for it.
-	if r := j.reserved; r != nil && r.Recipe != "" && recipe == b.book.recipeNamed(string(r.Recipe)) {
-		j.reserved, j.task = nil, j.task.With(*r)
+	if !b.showsReservation(line, recipe) {
+		j.reserved = line.Reserved
 	}
 	switch {
 	case j.task.State == Started:
@@ -132,7 +182,7 @@ func (b *board) newJob(order *Order, line *Line) *job {
 }
 
 func (b *board) enter(j *job) {
-	if j.task.Start.IsZero() {
+	if j.task.Start.IsZero() || j.task.Machine == "" && j.reserved == nil {
 		return
 	}
 	for _, s := range append(b.reservedSlots(j), j.task.slot(b.now)) {
@@ -157,15 +207,21 @@ func (b *board) reservedSlots(j *job) []slot {
 // share serves every claim from a pantry, in priority order, and returns that order.
 func (b *board) share(p *pantry, into func(*job) *holding) []turn {
 	turns, afterwards := make([]turn, 0, len(b.jobs)), []turn(nil)
+	var tiers [tierUntimed + 1][]*job
+	for _, j := range b.jobs {
+		if tiers[j.tier] = append(tiers[j.tier], j); j.reservedTier() != j.tier {
+			tiers[j.reservedTier()] = append(tiers[j.reservedTier()], j)
+		}
+	}
 	for t := tierStarted; t <= tierUntimed; t++ {
-		for _, j := range b.jobs {
+		for _, j := range tiers[t] {
 			if j.reserved != nil && j.reservedTier() == t {
 				held := &into(j).reservation
 				*held = p.serve(b.partsOf(j.reserved.Reserves), b.claimTime(j, *j.reserved))
 				turns = append(turns, turn{j, held.parts, held})
 			}
 			if j.tier == t && j.measured {
-				at, held := later(cmp.Or(j.task.Start, j.order.Due), b.now), &into(j).own
+				at, held := later(j.neededAt(), b.now), &into(j).own
 				first, last := j.byUrgency(p.needs(batch{j.recipe, j.quantity}, at))
 				if *held = p.serve(first, at); t > tierSwapped {
 					p.lend(*held)
@@ -184,7 +240,7 @@ func (b *board) share(p *pantry, into func(*job) *holding) []turn {
 
 // byUrgency sets apart the needs that a job claims after everyone else.
 func (j *job) byUrgency(needs []part) (first, last []part) {
-	if len(j.line.Lacks) == 0 || j.tier != tierOrdinary {
+	if !j.lacks || j.tier != tierOrdinary {
 		return needs, nil
 	}
 	for _, need := range needs {
@@ -248,5 +304,5 @@ func (b *board) dropReservation(j *job) {
 }
 
 func (b *board) isOut(j *job) bool {
-	return !j.task.Start.IsZero() && b.diary.isOut(j.task.slot(b.now))
+	return len(b.Outages) > 0 && !j.task.Start.IsZero() && b.diary.isOut(j.task.slot(b.now))
 }

@@ -44,6 +44,9 @@ type Preference struct {
 
 // keys returns the details in the form in which they are compared, strongest first.
 func (c Contact) keys() [4]string {
+	if c == (Contact{Name: c.Name}) {
+		return [4]string{nameKey: Fold(c.Name)}
+	}
 	digits := strings.Map(func(r rune) rune {
 		if r < '0' || r > '9' {
 			return -1

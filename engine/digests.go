@@ -16,6 +16,9 @@ import (
 type hasher struct{ bytes []byte }
 
 func (h *hasher) add(texts ...string) {
+	if h.bytes == nil {
+		h.bytes = make([]byte, 0, 128)
+	}
 	for _, text := range texts {
 		h.bytes = append(binary.AppendUvarint(h.bytes, uint64(len(text))), text...)
 	}
@@ -30,7 +33,7 @@ func instant(t time.Time) string { return strconv.FormatInt(t.Unix(), 10) }
 
 // planID leaves out the evidence and the deadlines, which move with the clock and with other orders.
 func planID(r Request, proposals []Proposal) PlanID {
-	var h hasher
+	h := hasher{make([]byte, 0, 256*len(proposals))}
 	h.add(string(r.Case), strconv.Itoa(r.Round))
 	for _, s := range r.Impact.Shifts {
 		h.add(string(s.Name), s.By.String(), instant(s.Due))

@@ -20,7 +20,7 @@ func (p *planner) doubts(impact Impact) []Doubt {
 		}
 	}
 	for _, j := range p.jobs {
-		due := earlier(j.task.End, j.order.Due)
+		due := j.due
 		if due.IsZero() || !due.Before(p.now) {
 			continue
 		}

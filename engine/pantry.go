@@ -70,6 +70,9 @@ func newShelf(stock Stock, arrivals []Shift) shelf {
 }
 
 func (s *shelf) period(at time.Time) int64 {
+	if len(s.dues) == 0 {
+		return 0
+	}
 	return int64(sort.Search(len(s.dues), func(i int) bool { return s.dues[i].After(at) }))
 }
 
@@ -120,10 +123,11 @@ func (p *pantry) serve(parts []part, at time.Time) claims {
 	c := claims{at: at, parts: parts}
 	for _, want := range parts {
 		s := p.shelf(want.good)
-		if got := s.available(want.quantity, at); s.level == Counted && !got.Equal(want.quantity) {
-			c.short = append(c.short, shortfall{want, got})
+		period := s.period(at)
+		if spare := atLeastZero(s.spare.lowest(period, s.spare.size)); s.level == Counted && spare.Cmp(want.quantity) < 0 {
+			c.short = append(c.short, shortfall{want, spare})
 		} else {
-			s.take(want.quantity, at)
+			s.spare.add(period, s.spare.size, want.quantity.Neg())
 		}
 	}
 	return c

@@ -14,6 +14,7 @@ type queue struct {
 	grain  Quantity // what it is bought in multiples of
 	full   shelf    // before any claim
 	claims []queued
+	taken  []queued // room for serve to work in
 
 	rungs []rung   // the harmless purchases found so far, from nothing up
 	next  Quantity // the least beyond them that changes who is served; 0 if nothing does
@@ -69,7 +70,7 @@ func (b *board) queueFor(g *good, full *pantry, wants map[*Order]*want) *queue {
 func (q *queue) serve(more Quantity, must func(queued) bool) outcome {
 	o, s := outcome{rung: rung{quantity: more}}, q.full.clone()
 	s.take(more.Neg(), time.Time{})
-	var taken []queued
+	taken := q.taken[:0]
 	failed := map[*want]bool{}
 	for _, c := range q.claims {
 		lack := c.quantity.Sub(s.available(c.quantity, c.at))
@@ -94,14 +95,16 @@ func (q *queue) serve(more Quantity, must func(queued) bool) outcome {
 			o.serves, failed[c.want] = append(o.serves, c.want), true
 		}
 	}
-	o.by = q.runsOut(taken)
+	o.by, q.taken = q.runsOut(taken), taken
 	return o
 }
 
 // runsOut returns when these claims first need more than there is. What is bought may come at any time until then.
 func (q *queue) runsOut(claims []queued) time.Time {
 	s := q.full.clone()
-	slices.SortStableFunc(claims, func(a, b queued) int { return a.at.Compare(b.at) })
+	if byTime := func(a, b queued) int { return a.at.Compare(b.at) }; !slices.IsSortedFunc(claims, byTime) {
+		slices.SortStableFunc(claims, byTime)
+	}
 	for _, c := range claims {
 		if !s.available(c.quantity, c.at).Equal(c.quantity) {
 			return c.at

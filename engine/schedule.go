@@ -13,9 +13,9 @@ func (b *Cookbook) Schedule(order Order, line Line) Task {
 }
 
 func schedule(g *good, due time.Time, t Task) Task {
-	var r Recipe
+	r := new(Recipe)
 	if g != nil {
-		r = *g.recipe
+		r = g.recipe
 	}
 	t.State, t.Machine = cmp.Or(t.State, Scheduled), cmp.Or(t.Machine, r.Machine)
 	if t.Start.IsZero() && r.LeadTime != nil && !due.IsZero() {

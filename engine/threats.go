@@ -43,16 +43,16 @@ func (bl *blame) threatened(only []OrderID) [][]*job {
 	for _, id := range only {
 		again[id] = true
 	}
-	blamed, hit := map[*job]bool{}, map[*Order]bool{}
-	for _, j := range bl.jobs {
-		if again[j.order.ID] || len(only) == 0 && bl.isFor(j) {
-			blamed[j], hit[j.order] = true, true
+	blamed, hit := make([]bool, len(bl.jobs)), map[*Order]bool{}
+	for i, j := range bl.jobs {
+		if len(only) > 0 && again[j.order.ID] || len(only) == 0 && bl.isFor(j) {
+			blamed[i], hit[j.order] = true, true
 		}
 	}
 	// An order that some case already has gets one plan for everything that is wrong with it.
 	var jobs []*job
-	for _, j := range bl.jobs {
-		if hit[j.order] && (blamed[j] || j.order.Standing != Free || j.reserved != nil) && bl.inTrouble(j) {
+	for i, j := range bl.jobs {
+		if bl.inTrouble(j) && hit[j.order] && (blamed[i] || j.order.Standing != Free || j.reserved != nil) {
 			jobs = append(jobs, j)
 		}
 	}
@@ -98,7 +98,7 @@ func (b *board) stalledComponents(j *job) (stalled []*good) {
 
 func (bl *blame) isFor(j *job) bool {
 	stopped := func(s slot) bool { return slices.Contains(bl.impact.Machines, s.machine) && bl.diary.isOut(s) }
-	if !j.task.Start.IsZero() && (stopped(j.task.slot(bl.now)) || slices.ContainsFunc(bl.reservedSlots(j), stopped)) {
+	if len(bl.impact.Machines) > 0 && !j.task.Start.IsZero() && (stopped(j.task.slot(bl.now)) || slices.ContainsFunc(bl.reservedSlots(j), stopped)) {
 		return true
 	}
 	if !j.known() {

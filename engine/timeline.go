@@ -18,7 +18,13 @@ type timelineNode struct {
 func newTimeline(size int64) timeline { return timeline{size, make([]timelineNode, 2)} }
 
 // add adds q to the positions in [from, to).
-func (t *timeline) add(from, to int64, q Quantity) { t.addUnder(1, 0, t.size, from, to, q) }
+func (t *timeline) add(from, to int64, q Quantity) {
+	if root := &t.nodes[1]; t.size == 1 && from < to { // as for most goods, of which no delivery is due
+		root.low = root.low.Add(q)
+	} else {
+		t.addUnder(1, 0, t.size, from, to, q)
+	}
+}
 
 func (t *timeline) addUnder(n int32, lo, hi, from, to int64, q Quantity) {
 	if from <= lo && hi <= to {

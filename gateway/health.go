@@ -47,7 +47,7 @@ func (g gateway) whileDatabaseAnswers(next echo.HandlerFunc) echo.HandlerFunc {
 			}
 		})
 		err := next(c)
-		if outage, ok := errors.AsType[*problem.Outage](context.Cause(ctx)); ok && errors.Is(err, context.Canceled) && !problem.IsOutage(err) {
+		if outage, ok := errors.AsType[*problem.OutageError](context.Cause(ctx)); ok && errors.Is(err, context.Canceled) && !problem.IsOutage(err) {
 			return outage // it was waiting for something else, such as a plan
 		}
 		return err

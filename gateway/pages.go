@@ -39,7 +39,7 @@ func style(c echo.Context) error { return c.Blob(http.StatusOK, "text/css; chars
 type note struct{ Title, Text string }
 
 // outageNote tells a customer exactly what is known of their answer, which is stored in one transaction.
-func outageNote(outage *problem.Outage, isRead bool) note {
+func outageNote(outage *problem.OutageError, isRead bool) note {
 	const again = "Please open the link from our message in a few minutes and answer again, or get in touch with us."
 	switch {
 	case isRead:
@@ -61,7 +61,7 @@ func (g gateway) errorsAsPages(next echo.HandlerFunc) echo.HandlerFunc {
 		page := note{"This link doesn't work", doc.Detail}
 		if doc.Status == http.StatusTooManyRequests {
 			page.Title = "One moment, please"
-		} else if outage, ok := errors.AsType[*problem.Outage](err); ok {
+		} else if outage, ok := errors.AsType[*problem.OutageError](err); ok {
 			page = outageNote(outage, office.IsRead(c))
 		} else if doc.Status >= http.StatusInternalServerError {
 			g.Log.Error("a page failed", zap.String("route", c.Path()), zap.Error(err))

@@ -13,7 +13,7 @@ import (
 // case's trouble lasts, a change in the kitchen starts it again.
 func runCase(ctx workflow.Context, id step.CaseID) (step.Standing, error) {
 	c := caseRun{id: id, crew: newCrew(ctx), batches: map[int]bool{}}
-	err := c.take(ctx, step.ReadReport, "Read the report")
+	err := c.take(ctx, step.ReadReport, "Read the report, and find the threatened orders")
 	for err == nil {
 		if err = c.advance(ctx); err != nil {
 			break
@@ -21,8 +21,7 @@ func runCase(ctx workflow.Context, id step.CaseID) (step.Standing, error) {
 		if c.idle() && c.Closed && c.LookAt.IsZero() {
 			return c.Standing, nil
 		}
-		// A question may stay open through any number of changes. The next run takes up the waiting.
-		if (c.idle() || c.AtRest && c.crew.hasHeardAll()) && workflow.GetInfo(ctx).GetContinueAsNewSuggested() {
+		if shouldRenew(ctx, c.idle() || c.AtRest && c.crew.hasHeardAll()) {
 			return c.Standing, workflow.NewContinueAsNewError(ctx, step.CaseWorkflow, id)
 		}
 		err = c.awaitNews(ctx)
@@ -58,7 +57,7 @@ func (c *caseRun) advance(ctx workflow.Context) error {
 
 // awaitNews waits for the doorbell, for the time to look at the kitchen again, or for that of a plan to run out.
 func (c *caseRun) awaitNews(ctx workflow.Context) (err error) {
-	news, rung := func() bool { return c.crew.news }, true
+	news, rung := func() bool { return c.crew.news || isTooLong(ctx) }, true
 	looksFirst := !c.LookAt.IsZero() && (c.ConfirmBy.IsZero() || c.LookAt.Before(c.ConfirmBy))
 	switch {
 	case looksFirst:
@@ -129,6 +128,10 @@ func runBatch(ctx workflow.Context, batch step.Batch) error {
 	if err != nil {
 		return err
 	}
+	crew.firstQueue = step.BulkQueue(workflow.GetInfo(ctx).TaskQueueName)
 	crew.start(ctx, attempts)
-	return workflow.Await(ctx, func() bool { return len(crew.rung) == 0 })
+	if err := workflow.Await(ctx, func() bool { return len(crew.rung) == 0 || shouldRenew(ctx, crew.steps == 0) }); err != nil || len(crew.rung) == 0 {
+		return err
+	}
+	return workflow.NewContinueAsNewError(ctx, step.BatchWorkflow, batch)
 }

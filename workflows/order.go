@@ -8,9 +8,11 @@ import (
 
 // A crew carries out confirmed fixes, each order in a coroutine of its own, so that a slow one delays no other.
 type crew struct {
-	doorbell workflow.ReceiveChannel
-	rung     map[step.AttemptID]bool // the attempts under way, and whether each has news
-	news     bool                    // for the case as a whole
+	doorbell   workflow.ReceiveChannel
+	rung       map[step.AttemptID]bool // the attempts under way, and whether each has news
+	news       bool                    // for the case as a whole
+	steps      int                     // under way
+	firstQueue string                  // for each order's first step, if not the workflow's own
 }
 
 func newCrew(ctx workflow.Context) *crew {
@@ -58,9 +60,15 @@ func (c *crew) start(ctx workflow.Context, attempts []step.Progress) {
 func (c *crew) carryOut(ctx workflow.Context, at step.Progress) (err error) {
 	id, order := at.Attempt, "Order "+string(at.Order)+": "
 	isRung := func() bool { return c.rung[id] }
+	stepCtx := ctx
+	if c.firstQueue != "" {
+		stepCtx = workflow.WithTaskQueue(ctx, c.firstQueue)
+	}
 	take := func(activity step.Activity[step.AttemptID, step.Progress], summary string) {
 		c.rung[id] = false // the activity reads whatever has rung so far
-		if at, err = do(ctx, activity, id, order+summary); err == nil && !at.QuietUntil.IsZero() {
+		c.steps++
+		at, err = do(stepCtx, activity, id, order+summary)
+		if c.steps, stepCtx = c.steps-1, ctx; err == nil && !at.QuietUntil.IsZero() {
 			_, err = awaitUntil(ctx, at.QuietUntil, order+"wait for the quiet hours to end", isRung)
 		}
 	}

@@ -27,6 +27,7 @@ func Register(w worker.WorkflowRegistry) {
 func do[In, Out any](ctx workflow.Context, activity step.Activity[In, Out], in In, summary string) (Out, error) {
 	ctx = workflow.WithActivityOptions(ctx, workflow.ActivityOptions{
 		Summary:             summary,
+		TaskQueue:           workflow.GetActivityOptions(ctx).TaskQueue,
 		StartToCloseTimeout: 10 * time.Minute,
 		HeartbeatTimeout:    step.HeartbeatTimeout,
 		RetryPolicy:         &temporal.RetryPolicy{InitialInterval: time.Second, MaximumInterval: 20 * time.Second},
@@ -43,4 +44,16 @@ func awaitUntil(ctx workflow.Context, deadline time.Time, summary string, condit
 	ctx, stopTimer := workflow.WithCancel(ctx) // or the UI would go on showing the wait
 	defer stopTimer()
 	return workflow.AwaitWithOptions(ctx, workflow.AwaitOptions{Timeout: wait, TimerOptions: workflow.TimerOptions{Summary: summary}}, condition)
+}
+
+// longestHistory is where a workflow continues as new even with steps under way, which the next run takes again.
+const longestHistory = 9000
+
+func isTooLong(ctx workflow.Context) bool {
+	return workflow.GetInfo(ctx).GetCurrentHistoryLength() > longestHistory
+}
+
+// shouldRenew reports whether to continue as new. Any number of answers, reminders and changes may come while a question is open.
+func shouldRenew(ctx workflow.Context, isAtRest bool) bool {
+	return isAtRest && workflow.GetInfo(ctx).GetContinueAsNewSuggested() || isTooLong(ctx)
 }

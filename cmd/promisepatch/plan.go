@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"runtime/debug"
+	"slices"
 	"time"
 
 	"golang.org/x/text/encoding/unicode"
@@ -28,6 +30,7 @@ func (c *planCommand) Run(term terminal) error {
 	if c.Facts == "" && c.Say == "" {
 		return errors.New("say what happened, with --say TEXT or --facts FILE")
 	}
+	defer debug.SetGCPercent(debug.SetGCPercent(400)) // nearly all that it allocates is needed to the end
 	now := time.Now().UTC().Truncate(time.Second)
 	files, err := loadKitchen(now, term, c.Path)
 	if err != nil {
@@ -107,6 +110,7 @@ func preview(k engine.Kitchen, report intake.Report, now time.Time) (findings, e
 	}
 	plan, err := after.Plan(engine.Request{Impact: impact, Now: now})
 	f.Facts, f.Untouched, f.Doubts, f.Advice = reading.Facts, plan.Untouched, plan.Doubts, plan.Advice
+	f.Orders = slices.Grow(f.Orders, len(plan.Orders))
 	for _, proposal := range plan.Orders {
 		f.Orders = append(f.Orders, cases.Proposed(proposal))
 	}

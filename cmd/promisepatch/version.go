@@ -12,12 +12,11 @@ import (
 type versionCommand struct{}
 
 func (versionCommand) Run(term terminal) error {
-	text := fmt.Sprintf("PromisePatch\ncommit: %s\ndata format: %s\n", build.Commit(), store.Schema.Known)
+	fmt.Fprintf(term.out, "PromisePatch\ncommit: %s\ndata format: %s\n", build.Commit(), store.Schema.Known)
 	for _, s := range slices.Backward(schemas) {
 		if s.Name != schema.Product {
-			text += fmt.Sprintf("format of %s: %s\n", s.Title, s.Known)
+			fmt.Fprintf(term.out, "format of %s: %s\n", s.Title, s.Known)
 		}
 	}
-	_, err := fmt.Fprint(term.out, text)
-	return err
+	return nil
 }

@@ -13,10 +13,8 @@ import (
 	"strings"
 	"time"
 
-	"go.temporal.io/sdk/worker"
 	"go.uber.org/zap"
 
-	"github.com/promisepatch/promisepatch/activities"
 	"github.com/promisepatch/promisepatch/fixtures"
 	"github.com/promisepatch/promisepatch/gateway"
 	"github.com/promisepatch/promisepatch/internal/assistant"
@@ -40,7 +38,6 @@ import (
 	"github.com/promisepatch/promisepatch/internal/staff"
 	"github.com/promisepatch/promisepatch/internal/store"
 	"github.com/promisepatch/promisepatch/mcpserver"
-	"github.com/promisepatch/promisepatch/workflows"
 )
 
 // Config is everything that the product is given.
@@ -189,21 +186,4 @@ func (a *App) Close() {
 	for _, closer := range slices.Backward(a.closers) {
 		closer()
 	}
-}
-
-// Work runs cases until ctx ends.
-func (a *App) Work(ctx context.Context) error {
-	w := worker.New(a.temporal.Client, a.taskQueue, worker.Options{
-		WorkerStopTimeout: 15 * time.Second, // enough for a message or a write under way to be recorded
-		// How long a case waits for the worker that last had it, which may be dead.
-		StickyScheduleToStartTimeout: 2 * time.Second,
-	})
-	workflows.Register(w)
-	activities.Register(w, activities.Config{Desk: a.desk, Dock: a.dock, Orders: a.orders.system, Mirror: a.mirror, Post: a.switchboard.Post, Model: a.config.Model, Links: a.links, Metrics: a.metrics})
-	if err := w.Start(); err != nil {
-		return fmt.Errorf("starting the worker: %w", err)
-	}
-	<-ctx.Done()
-	w.Stop()
-	return nil
 }

@@ -18,7 +18,7 @@ func (a *App) ready(ctx context.Context) error {
 		}
 	}
 	err := a.store.Writable(ctx)
-	if outage, ok := errors.AsType[*problem.Outage](err); ok {
+	if outage, ok := errors.AsType[*problem.OutageError](err); ok {
 		return notReady(outage.Reason())
 	} else if err != nil {
 		return notReady("The database cannot be written to.")

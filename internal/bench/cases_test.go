@@ -23,12 +23,13 @@ const (
 // A story is the times of Hollow Oak's, and of bare workflows in between.
 type story struct{ bare, plan, message, yes laps }
 
-// play has it happen in a kitchen that has only just started, as it does on a real morning.
+// play has it happen as on a real morning: it is the first case since the start, and the kitchen has been idle.
 func (s *story) play(g ground) {
 	k, stop := g.open(os.DirFS("../../fixtures/hollow-oak"))
 	defer stop()
 	runBare := func() { s.bare.time(func() { require.NoError(g, g.runBare()) }) }
 	var c rig.Case
+	time.Sleep(2 * time.Second)
 	runBare()
 	s.plan.time(func() { c = k.Report(rig.NoRaspberries) })
 	k.Approve(c)
@@ -93,7 +94,6 @@ func BenchmarkDispatch(b *testing.B) {
 				}
 				k.Until(isDispatched, string(c.ID))
 			})
-			b.Log(alone, meanwhile)
 			stop()
 		}
 		b.ReportMetric(bare.ms(), "400-bare-ms")

@@ -178,16 +178,16 @@ func (d *Desk) AwaitReading(ctx context.Context, id engine.CaseID, patience time
 	news, stop := d.store.Watch(store.Topic(id))
 	defer stop()
 	for timeout := time.After(patience); ; {
-		view, err := d.View(ctx, id, FirstPage)
-		if err != nil || view.State != step.Reading {
-			return view, err
+		// Not the whole view each time, which would slow the worker that is being waited for.
+		if c, err := d.store.CaseByID(ctx, id); err != nil || stateOf(c, nil) != step.Reading {
+			return d.View(ctx, id, FirstPage)
 		}
 		select {
 		case <-news:
 		case <-timeout:
-			return view, nil
+			return d.View(ctx, id, FirstPage)
 		case <-ctx.Done():
-			return view, nil
+			return View{}, ctx.Err()
 		}
 	}
 }

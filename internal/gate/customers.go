@@ -48,11 +48,13 @@ func pairUp(was, now []engine.Customer) []customer {
 			}
 		}
 	}
+	var added []customer
 	for i := range now {
 		if !paired[&now[i]] {
-			all = append(all, customer{now: &now[i]})
+			added = append(added, customer{now: &now[i]})
 		}
 	}
+	all = slices.Concat(all, added)
 	for i, c := range all {
 		if d := c.details(); len(d) > 0 {
 			all[i].change = &change{d.about(c.name()), func(*blend) {}}

@@ -67,7 +67,7 @@ func (d *draft) judge(ctx context.Context, q *db.Queries) (gate.Report, error) {
 	if err != nil {
 		return gate.Report{}, err
 	}
-	return gate.Judge(d.Was.Kitchen, d.after(), past, int(cases))
+	return gate.Judge(d.Was.Kitchen, d.after(), past, cases)
 }
 
 // passGate lets a BLOCK through only on the owner's word, given to a preview that showed it, and records that word.

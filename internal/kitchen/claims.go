@@ -114,7 +114,7 @@ func Slice(ctx context.Context, q *db.Queries, order engine.Order, fixes []engin
 			wants.add(order.ID, needs, machine, true)
 		}
 	}
-	scarce, err := scarceAmong(ctx, q, k.Stock, wants)
+	scarce, err := scarceAmong(ctx, q, k.Stock, order.ID, wants)
 	if err != nil {
 		return k, err
 	}
@@ -129,8 +129,9 @@ func Slice(ctx context.Context, q *db.Queries, order engine.Order, fixes []engin
 	return k, err
 }
 
-func scarceAmong(ctx context.Context, q *db.Queries, stock map[engine.Name]engine.Stock, wants claims) ([]string, error) {
-	totals, err := q.ClaimedTotals(ctx, wants.names(db.ClaimGood))
+// scarceAmong counts what an order wants in place of what is reserved for it.
+func scarceAmong(ctx context.Context, q *db.Queries, stock map[engine.Name]engine.Stock, order engine.OrderID, wants claims) ([]string, error) {
+	totals, err := q.ClaimedTotals(ctx, order, wants.names(db.ClaimGood))
 	if err != nil {
 		return nil, err
 	}

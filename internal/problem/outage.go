@@ -9,32 +9,33 @@ const (
 	DiskFull            Code = "disk_full"
 )
 
-// An Outage is a failure of the database itself. It is not an [Error], which refuses a request for
+// An OutageError is a failure of the database itself. It is not an [Error], which refuses a request for
 // good: the same request will do once the database is back. Its cause is only for the log.
-type Outage struct {
+type OutageError struct {
 	Code Code
 	// IsUncertain says that it struck during a commit, which may have gone through.
 	IsUncertain bool
 	Cause       error
 }
 
-// IsOutage reports whether err is, or wraps, an Outage.
+// IsOutage reports whether err is, or wraps, an OutageError.
 func IsOutage(err error) bool {
-	_, ok := errors.AsType[*Outage](err)
+	_, ok := errors.AsType[*OutageError](err)
 	return ok
 }
 
 // Reason says what is wrong, in a sentence that anybody may see.
-func (o *Outage) Reason() string {
+func (o *OutageError) Reason() string {
 	switch o.Code {
 	case DiskFull:
 		return "The database's disk is full."
 	case DatabaseReadOnly:
 		return "The database cannot be written to."
+	default:
+		return "The database does not answer."
 	}
-	return "The database does not answer."
 }
 
-func (o *Outage) Error() string { return o.Reason() + " (" + o.Cause.Error() + ")" }
+func (o *OutageError) Error() string { return o.Reason() + " (" + o.Cause.Error() + ")" }
 
-func (o *Outage) Unwrap() error { return o.Cause }
+func (o *OutageError) Unwrap() error { return o.Cause }

@@ -22,6 +22,9 @@ var lent = map[*schema][]string{
 }
 
 func (l *loader) addBase(base Tables) {
+	if len(base) == 0 {
+		return
+	}
 	defined := map[*schema]map[string]bool{settingsTable: {}, ingredientsTable: {}, equipmentTable: {}, customersTable: {}}
 	defined[recipesTable] = defined[ingredientsTable] // they share one set of names
 	for s := range lent {

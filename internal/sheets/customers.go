@@ -2,7 +2,7 @@ package sheets
 
 import (
 	"net/mail"
-	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/promisepatch/promisepatch/engine"
@@ -16,26 +16,41 @@ type directory struct {
 	spelled *names.Index[string] // made when the first suggestion is needed
 }
 
-var chatID = regexp.MustCompile(`^-?[1-9]\d{0,17}$`)
+func isChatID(text string) bool {
+	digits := strings.TrimPrefix(text, "-")
+	return digits != "" && len(digits) <= 18 && digits[0] != '0' && !strings.ContainsFunc(digits, func(c rune) bool { return c < '0' || c > '9' })
+}
 
 func (l *loader) readCustomers() {
-	rows, ids, namesakes := l.rows(customersTable), register{}, register{}
+	rows, ids := l.rows(customersTable), register{}
+	namesakes, isEntered, kept := register{}, map[int]bool{}, make([]row, 0, len(rows))
+	isFirst := func(r row, c engine.Customer) bool {
+		return c.ID != "" || namesakes.first(r, "customer", c.Name, c.Email, c.Phone, c.Telegram)
+	}
+	l.kitchen.Customers = slices.Grow(l.kitchen.Customers, len(rows))
 	l.customers = directory{byID: map[string]int{}, byName: make(map[string][]int, len(rows))}
 	for r := range l.each(customersTable) {
 		c := engine.Customer{Contact: contactIn(r), Telegram: r.id("telegram")}
 		c.ID = engine.CustomerID(r.id("id"))
-		if c.Telegram != "" && !chatID.MatchString(c.Telegram) {
+		if c.Telegram != "" && !isChatID(c.Telegram) {
 			r.fail("telegram", "'%s' is not a chat id; write the number that Telegram gives the chat, such as 123456789, not a user name or a phone number", c.Telegram)
 		}
-		if !r.need("customer") || c.ID != "" && !ids.first(r, "id", "the id "+string(c.ID)) ||
-			c.ID == "" && !namesakes.first(r, "customer", c.Name, c.Email, c.Phone, c.Telegram) {
+		if !r.need("customer") || c.ID != "" && !ids.first(r, "id", "the id "+string(c.ID)) {
 			continue
 		}
 		at, name := len(l.kitchen.Customers), engine.Fold(c.Name)
+		named := l.customers.byName[name]
+		if len(named) > 0 && !isEntered[named[0]] { // most names are only one customer's, and need no entry
+			isEntered[named[0]] = isFirst(kept[named[0]], l.kitchen.Customers[named[0]])
+		}
+		if len(named) > 0 && !isFirst(r, c) {
+			continue
+		}
+		kept = append(kept, r)
 		if c.ID != "" {
 			l.customers.byID[engine.Fold(string(c.ID))] = at
 		}
-		l.customers.byName[name] = append(l.customers.byName[name], at)
+		l.customers.byName[name] = append(named, at)
 		l.kitchen.Customers = append(l.kitchen.Customers, c)
 	}
 }
@@ -67,6 +82,9 @@ func addressIn(text string) string {
 
 // customerWithID returns the customer whose id a row gives in place of a name, or nil.
 func (l *loader) customerWithID(r row) *engine.Customer {
+	if len(l.customers.byID) == 0 {
+		return nil
+	}
 	id, _ := plainID(r.raw("customer"))
 	key := engine.Fold(id)
 	at, ok := l.customers.byID[key]

@@ -1,6 +1,7 @@
 package sheets
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -110,12 +111,15 @@ func contents(fsys fs.FS, name string) ([]byte, error) {
 		return nil, err
 	}
 	defer f.Close()
+	var data bytes.Buffer
 	if info, err := f.Stat(); err == nil && info.Size() > LargestFile {
 		return nil, errTooLarge
+	} else if err == nil {
+		data.Grow(int(info.Size()) + bytes.MinRead)
 	}
-	data, err := io.ReadAll(io.LimitReader(f, LargestFile+1)) // a pipe has no size
-	if len(data) > LargestFile {
+	_, err = data.ReadFrom(io.LimitReader(f, LargestFile+1)) // a pipe has no size
+	if data.Len() > LargestFile {
 		return nil, errTooLarge
 	}
-	return data, err
+	return data.Bytes(), err
 }

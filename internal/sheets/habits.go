@@ -18,7 +18,7 @@ func (l *loader) readHabits() {
 // eachCell visits the table's own cells in some of its columns.
 func (t *table) eachCell(inColumn func(string) bool, visit func(r row, column string)) {
 	for _, column := range t.schema.columns {
-		if _, present := t.position[column]; present && inColumn(column) {
+		if _, present := t.position.of(column); present && inColumn(column) {
 			for _, r := range t.rows {
 				if r.table == t && !r.blank(column) {
 					visit(r, column)

@@ -35,7 +35,7 @@ func (t *table) findHeadings(records []grid.Record) (at int) {
 }
 
 func (t *table) readHeadings(head grid.Record) (mends []mend, ok bool) {
-	t.position, t.headed = map[string]int{}, map[string]string{}
+	t.position, t.headed = nil, map[string]string{}
 	byColumn := map[string][]heading{}
 	var strays []string
 	for at, text := range head.Cells {
@@ -62,13 +62,16 @@ func (t *table) readHeadings(head grid.Record) (mends []mend, ok bool) {
 		}
 	}
 	for _, h := range byColumn[dietColumn] {
-		if _, present := t.position["notes"]; !present {
-			t.position["notes"] = len(head.Cells)
+		notes, present := t.position.of("notes")
+		if !present {
+			notes = len(head.Cells)
+			t.position.set("notes", notes)
 		}
-		mends = append(mends, addNote(t.position["notes"], h.at, h.text+": "))
+		mends = append(mends, addNote(notes, h.at, h.text+": "))
 	}
-	if at, present := t.position[clockColumn]; present {
-		mends = append(mends, addClock(t.position["due"], at))
+	if at, present := t.position.of(clockColumn); present {
+		due, _ := t.position.of("due")
+		mends = append(mends, addClock(due, at))
 	}
 	t.noteAbsent(head.Number, strays)
 	return mends, !t.incomplete
@@ -78,7 +81,7 @@ func (t *table) readHeadings(head grid.Record) (mends []mend, ok bool) {
 func (t *table) choose(row int, found []heading) (mends []mend) {
 	slices.SortStableFunc(found, func(a, b heading) int { return cmp.Compare(b.certainty, a.certainty) })
 	best := found[0]
-	t.position[best.column] = best.at
+	t.position.set(best.column, best.at)
 	if best.certainty != exact {
 		t.headed[best.column] = best.text
 	}
@@ -131,7 +134,7 @@ func addNote(notes, other int, label string) mend {
 func (t *table) noteAbsent(row int, strays []string) {
 	absent := names.New[string]("column")
 	for _, column := range t.schema.columns {
-		if _, present := t.position[column]; !present {
+		if _, present := t.position.of(column); !present {
 			absent.Add(column, strings.ReplaceAll(column, "_", " "))
 		}
 	}
@@ -145,7 +148,7 @@ func (t *table) noteAbsent(row int, strays []string) {
 		}
 	}
 	for _, column := range t.schema.columns {
-		_, present := t.position[column]
+		_, present := t.position.of(column)
 		switch required := slices.Contains(t.schema.required, column); {
 		case present:
 		case required && meant[column] != "":

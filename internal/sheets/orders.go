@@ -21,7 +21,8 @@ type order struct {
 func (l *loader) readOrders() {
 	rows := l.rows(ordersTable)
 	all := make([]engine.Order, 0, len(rows)) // never grown, because orders point into it
-	lines := make(register, len(rows))
+	lines := register{}
+	l.orders, l.ordersInOrder = make(map[string]*order, len(rows)), make([]*order, 0, len(rows))
 	for r := range l.each(ordersTable) {
 		id := r.id("order")
 		if !r.need("order") || id == "" {
@@ -47,10 +48,13 @@ func (l *loader) readOrders() {
 		o.rows = append(o.rows, r)
 		l.readOrderDetails(o, r)
 		line := l.lineIn(r, len(o.rows))
-		if !r.isOwn {
-			lines.first(r, "line", lineOf(o.ID, line.ID), spelling(r, "order"), spelling(r, "line"))
+		// Most orders have one line, which can repeat none.
+		if o.Lines = append(o.Lines, line); len(o.Lines) == 2 {
+			o.enterLine(lines, 0)
 		}
-		o.Lines = append(o.Lines, line)
+		if len(o.Lines) >= 2 {
+			o.enterLine(lines, len(o.Lines)-1)
+		}
 	}
 	for _, o := range l.ordersInOrder {
 		o.Notes = strings.Join(o.notes, "\n")
@@ -66,6 +70,12 @@ func (l *loader) readOrders() {
 		}
 	}
 	l.kitchen.Orders = all
+}
+
+func (o *order) enterLine(lines register, at int) {
+	if r := o.rows[at]; !r.isOwn {
+		lines.first(r, "line", lineOf(o.ID, o.Lines[at].ID), spelling(r, "order"), spelling(r, "line"))
+	}
 }
 
 // verbatim is the key of an id that an order system tells from another by its case or spacing alone.
@@ -168,7 +178,9 @@ func (l *loader) orderIn(r row, consequence string) *order {
 		return nil
 	}
 	key := engine.Fold(text)
-	if o := cmp.Or(l.orders[verbatim(text)], l.orders[key]); o != nil {
+	if o := l.orders[key]; o != nil && string(o.ID) == text {
+		return o
+	} else if o = cmp.Or(l.orders[verbatim(text)], o); o != nil {
 		return o
 	}
 	// A running kitchen has more orders than a file need list.

@@ -42,7 +42,10 @@ func (l *loader) readPreferences() {
 		}
 		for _, customer := range customers {
 			for _, p := range all {
-				if key := (held{customer, p}); !seen[key] {
+				// Most customers have only the one, which needs no remembering.
+				if key := (held{customer, p}); len(customer.Preferences) == 0 {
+					customer.Preferences = []engine.Preference{p}
+				} else if customer.Preferences[0] != p && !seen[key] {
 					seen[key], customer.Preferences = true, append(customer.Preferences, p)
 				}
 			}

@@ -33,14 +33,14 @@ func (l *loader) readProduction() {
 // attach puts a task on its line, and gives it the ids as the order spells them.
 func (o *order) attach(r row, t *Task) {
 	t.Order = o.ID
-	ids := make([]engine.LineID, len(o.Lines))
+	var ids []engine.LineID
 	for i := range o.Lines {
 		line := &o.Lines[i]
 		if line.ID == t.Line || engine.Fold(string(line.ID)) == engine.Fold(string(t.Line)) {
 			t.Line, line.Task = line.ID, t.Task
 			return
 		}
-		ids[i] = line.ID
+		ids = append(ids, line.ID)
 	}
 	r.warn("line", "order %s has no line '%s', so this row schedules nothing; use %s", o.ID, t.Line, names.Join(ids, "or"))
 }

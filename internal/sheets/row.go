@@ -54,14 +54,14 @@ func (r row) ok(column string, err error) bool {
 }
 
 func (r row) raw(column string) string {
-	if at, present := r.position[column]; present {
+	if at, present := r.position.of(column); present {
 		return r.Cell(at)
 	}
 	return ""
 }
 
 func (r row) kindOf(column string) grid.Kind {
-	if at, present := r.position[column]; present {
+	if at, present := r.position.of(column); present {
 		return r.Kind(at)
 	}
 	return grid.Text
@@ -86,7 +86,9 @@ func isFormulaError(text string) bool {
 }
 
 func (r row) text(column string) string {
-	switch text, kind := r.raw(column), r.kindOf(column); {
+	at, present := r.position.of(column)
+	switch text, kind := r.Cell(at), r.Kind(at); {
+	case !present:
 	case kind == grid.Uncalculated:
 		r.fail(column, "the cell's formula has no saved result; open the workbook in a spreadsheet, let it calculate, and save it again")
 	case kind == grid.Failed || isFormulaError(text) && !r.isVerbatim(column):
@@ -128,13 +130,20 @@ func (r row) name(column string) string {
 	return plainName(r.text(column))
 }
 
-func plainName(text string) string { return strings.Join(strings.Fields(text), " ") }
+func plainName(text string) string {
+	for i := range len(text) {
+		if c := text[i]; c < ' ' || c > '~' || c == ' ' && (i == 0 || i == len(text)-1 || text[i-1] == ' ') {
+			return strings.Join(strings.Fields(text), " ")
+		}
+	}
+	return text
+}
 
 const roundedID = "a spreadsheet has rounded this to %s; format the column as text, and enter it again"
 
 // id reads a cell that a program may have taken for a number, though every digit of it matters.
 func (r row) id(column string) string {
-	if r.isVerbatim(column) {
+	if _, present := r.position.of(column); !present || r.isVerbatim(column) {
 		return r.raw(column)
 	}
 	id, isWhole := plainID(r.undated(column))
@@ -189,6 +198,9 @@ func (r row) yesNo(column string, ifBlank bool) bool {
 // choice reads one of a few fixed words, however they are spaced or joined.
 func choice[W ~string](r row, column, kind string, words ...W) W {
 	text := r.text(column)
+	if at := slices.Index(words, W(text)); at >= 0 {
+		return words[at]
+	}
 	for _, word := range words {
 		if squash(string(word)) == squash(text) {
 			return word

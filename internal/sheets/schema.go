@@ -19,12 +19,11 @@ func newSchema(name TableName, required, optional string) *schema {
 }
 
 // positions is for rows that have every column, in order.
-func (s *schema) positions() map[string]int {
-	position := map[string]int{}
+func (s *schema) positions() (all positions) {
 	for i, column := range s.columns {
-		position[column] = i
+		all.set(column, i)
 	}
-	return position
+	return all
 }
 
 var (

@@ -140,7 +140,6 @@ func newLoader() *loader {
 		goods:     map[engine.Name]*good{},
 		goodNames: names.New[engine.Name]("ingredient"),
 		recipes:   names.New[engine.Name]("recipe"),
-		orders:    map[string]*order{},
 		closed:    map[string]closedOrder{},
 	}
 }

@@ -17,7 +17,7 @@ type table struct {
 	place
 	loader   *loader
 	schema   *schema
-	position map[string]int    // of each column that the file has
+	position positions         // of each column that the file has
 	headed   map[string]string // the file's own headings, where they are other words
 	rows     []row
 
@@ -126,7 +126,7 @@ var totalLabel = regexp.MustCompile(`(?i)^(?:(?:grand |sub[- ]?)?totals?|sum)(?:
 // isTotal wants nothing but figures beside the label, because Total is also a yoghurt and a company.
 func isTotal(cells []string) bool {
 	at := slices.IndexFunc(cells, func(text string) bool { return text != "" })
-	return at >= 0 && totalLabel.MatchString(cells[at]) && !slices.ContainsFunc(cells[at+1:], func(text string) bool {
+	return at >= 0 && strings.IndexByte("GgSsTt", cells[at][0]) >= 0 && totalLabel.MatchString(cells[at]) && !slices.ContainsFunc(cells[at+1:], func(text string) bool {
 		return strings.IndexFunc(text, unicode.IsLetter) == 0
 	})
 }
@@ -139,4 +139,25 @@ func widthOf(head grid.Record, body []grid.Record) int {
 	}
 	shortest := slices.MinFunc(body, func(a, b grid.Record) int { return len(a.Cells) - len(b.Cells) })
 	return max(len(head.Cells), len(shortest.Cells))
+}
+
+// positions say where columns are. They are asked for every cell, and so few that a search beats a map.
+type positions []position
+
+type position struct {
+	column string
+	at     int
+}
+
+func (all positions) of(column string) (at int, present bool) {
+	for _, p := range all {
+		if p.column == column {
+			return p.at, true
+		}
+	}
+	return 0, false
+}
+
+func (all *positions) set(column string, at int) {
+	*all = append(slices.DeleteFunc(*all, func(p position) bool { return p.column == column }), position{column, at})
 }

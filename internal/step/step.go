@@ -43,6 +43,10 @@ const HeartbeatTimeout = 10 * time.Second
 // BatchSize is the most orders that one workflow carries out from one plan.
 const BatchSize = 200
 
+// BulkQueue returns the task queue on which the orders of large plans wait for their first step, so that
+// they delay neither a small case nor an order that is under way.
+func BulkQueue(taskQueue string) string { return taskQueue + "-bulk" }
+
 // A Batch is the orders that one workflow carries out. Number 0 is the case's own.
 type Batch struct {
 	Case   CaseID `json:"case"`

@@ -43,19 +43,19 @@ func outageCode(err error) problem.Code {
 type outages struct {
 	log    *zap.Logger
 	mu     sync.Mutex
-	latest *problem.Outage // nil while all is well
+	latest *problem.OutageError // nil while all is well
 	at     time.Time
 }
 
 // A full disk still takes reads and small updates, so a success proves nothing this soon after a failure.
 const fullLingers = 10 * time.Second
 
-// name returns an error from the driver as a [problem.Outage], if it is one.
+// name returns an error from the driver as a [problem.OutageError], if it is one.
 func (o *outages) name(ctx context.Context, err error) error {
 	if err == nil {
 		return nil
 	}
-	outage := &problem.Outage{Code: outageCode(err), Cause: err}
+	outage := &problem.OutageError{Code: outageCode(err), Cause: err}
 	if errors.Is(context.Cause(ctx), errSilent) {
 		*outage = *errSilent
 	} else if outage.Code == "" || ctx.Err() != nil {
@@ -109,7 +109,7 @@ const (
 	answersWithin = 5 * time.Second
 )
 
-var errSilent = &problem.Outage{Code: problem.DatabaseUnreachable, Cause: errors.New("it has been silent for " + answersWithin.String())}
+var errSilent = &problem.OutageError{Code: problem.DatabaseUnreachable, Cause: errors.New("it has been silent for " + answersWithin.String())}
 
 // WhileAnswering returns a context that ends if the database falls silent, as behind a cut cable, where
 // no error would ever come. Work that is merely slow goes on for as long as it takes.

@@ -4,13 +4,16 @@ package store
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"math/rand/v2"
 	"time"
 
+	quickjson "github.com/go-json-experiment/json/v1"
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/jackc/pgx/v5/pgtype"
 	"github.com/jackc/pgx/v5/pgxpool"
 	"go.uber.org/zap"
 	"golang.org/x/sync/singleflight"
@@ -61,6 +64,8 @@ func Connect(ctx context.Context, url string, log *zap.Logger) (*Store, error) {
 		log.Warn("the database user cannot act as the role promisepatch_app, so the product runs with all of its rights")
 	}
 	config.AfterConnect = func(ctx context.Context, conn *pgx.Conn) error {
+		// Decoding is most of the cost of reading a large kitchen, and this does what encoding/json does in less time.
+		conn.TypeMap().RegisterType(&pgtype.Type{Name: "jsonb", OID: pgtype.JSONBOID, Codec: &pgtype.JSONBCodec{Marshal: json.Marshal, Unmarshal: quickjson.Unmarshal}})
 		_, err := conn.Exec(ctx, setUp)
 		return err
 	}
@@ -109,7 +114,7 @@ func (s *Store) once(ctx context.Context, fn func(q *db.Queries) error) error {
 		return err
 	}
 	err = s.outages.name(ctx, tx.Commit(ctx))
-	if outage, ok := errors.AsType[*problem.Outage](err); ok {
+	if outage, ok := errors.AsType[*problem.OutageError](err); ok {
 		outage.IsUncertain = true
 	} else if err == nil {
 		s.outages.succeeded(problem.DatabaseUnreachable)

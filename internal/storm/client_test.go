@@ -49,7 +49,8 @@ func (r response) isOK() bool { return r.status > 0 && r.status < http.StatusBad
 // try reports whether the answer is definite. If it is not, the request may have taken effect or not.
 func (c client) try(r request) (_ response, isDefinite bool) {
 	req, err := http.NewRequestWithContext(c.site.ctx, either(r.body == nil, http.MethodGet, http.MethodPost), publicURL+r.path, bytes.NewReader(r.body))
-	if !assert.NoError(c.site.t, err) {
+	if err != nil {
+		c.site.t.Error(err)
 		return response{}, false
 	}
 	if r.header != nil {

@@ -60,8 +60,9 @@ func (g *ground) startPostgres() (err error) {
 
 func (g *ground) connect(address string) {
 	conn, err := grpc.NewClient("passthrough:///"+address, grpc.WithTransportCredentials(insecure.NewCredentials()), grpc.WithNoProxy())
-	assert.NoError(g.t, err)
-	if old := g.frontend.Swap(conn); old != nil {
+	if err != nil {
+		g.t.Error(err)
+	} else if old := g.frontend.Swap(conn); old != nil {
 		assert.NoError(g.t, old.Close())
 	}
 }
@@ -81,14 +82,15 @@ func (g *ground) crashPostgres(downFor time.Duration) {
 	g.firm.Lock()
 	defer g.firm.Unlock()
 	pid, ok := flock.Recorded(filepath.Join(g.dir, "postgres", "data", "postmaster.pid"))
-	if !assert.True(g.t, ok) || !assert.NoError(g.t, syscall.Kill(pid, syscall.SIGQUIT)) {
+	if !ok || syscall.Kill(pid, syscall.SIGQUIT) != nil {
+		g.t.Error("PostgreSQL is not running")
 		return
 	}
 	<-g.postgres.Done()
 	_ = g.postgres.Stop() // it would say how PostgreSQL ended
 	pause(g.t.Context(), downFor)
-	assert.NoError(g.t, g.startPostgres())
 	g.tally.count(postgresCrashed)
+	assert.NoError(g.t, g.startPostgres())
 }
 
 func (g *ground) newDatabase(ctx context.Context, suffix string) (string, error) {

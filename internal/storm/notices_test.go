@@ -7,7 +7,6 @@ import (
 	"time"
 
 	webhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
-	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 )
 
@@ -59,7 +58,9 @@ func (n *notices) announce(id orderID) {
 func (n *notices) send(number int, id orderID) (hasArrived bool) {
 	body, name, now := jsonOf(map[string]orderID{"order": id}), "notice-"+strconv.Itoa(number), time.Now()
 	signature, err := n.signer.Sign(name, now, body)
-	assert.NoError(n.t, err)
+	if err != nil {
+		n.t.Error(err)
+	}
 	answer, _ := n.api.try(request{path: "/hooks/orders", body: body, header: http.Header{
 		webhooks.HeaderWebhookID: {name}, webhooks.HeaderWebhookTimestamp: {strconv.FormatInt(now.Unix(), 10)}, webhooks.HeaderWebhookSignature: {signature},
 	}})

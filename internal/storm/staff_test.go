@@ -110,7 +110,7 @@ func (s *staff) decide(id caseID) {
 		return call[caseView](s.api, request{path + "/" + action, as, jsonOf(map[string]string{"plan": shown.Plan})})
 	}
 	whim := s.draw(s.dice, staffOdds)
-	switch whim {
+	switch whim { //nolint:exhaustive // only those of staffOdds are drawn
 	case approvedOnly:
 		if _, granted := ask("approve", s.owner); !granted {
 			return

@@ -3,6 +3,7 @@ package storm
 import (
 	"net"
 	"path"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -53,10 +54,8 @@ func (p *temporalTap) pass(call grpc.ServerStream) error {
 	if err := p.ground.frontend.Load().Invoke(metadata.NewOutgoingContext(ctx, headers), method, &request, &response); err != nil {
 		return err
 	}
-	for _, at := range p.after(path.Base(method), &response) {
-		if p.reach(at) {
-			return net.ErrClosed
-		}
+	if slices.ContainsFunc(p.after(path.Base(method), &response), p.reach) {
+		return net.ErrClosed
 	}
 	return call.SendMsg(&response)
 }

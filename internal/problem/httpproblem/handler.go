@@ -70,7 +70,7 @@ func Describe(err error) Document {
 		document.Field = p.Field
 		return document
 	}
-	if outage, ok := errors.AsType[*problem.Outage](err); ok {
+	if outage, ok := errors.AsType[*problem.OutageError](err); ok {
 		return newDocument(http.StatusServiceUnavailable, outage.Code, outage.Reason()+" If you were sending something, it may not have been stored: send it again once that is put right.")
 	}
 	status := http.StatusInternalServerError

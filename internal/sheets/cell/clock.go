@@ -51,7 +51,9 @@ func Hours(text string) (string, error) {
 var smallHour = regexp.MustCompile(` [1-5][:.]\d\d$`)
 
 // MayMeanAfternoon reports whether a date ends in a time such as 2:30, which people write for half past two pm.
-func MayMeanAfternoon(text string) bool { return smallHour.MatchString(text) }
+func MayMeanAfternoon(text string) bool {
+	return strings.ContainsAny(text, ":.") && smallHour.MatchString(text)
+}
 
 func clockOf(hours, minutes, seconds, half string) (hour, minute, second int, err error) {
 	hour, minute, second = digits(hours), digits(minutes), digits(seconds)
@@ -131,6 +133,9 @@ type Orders struct{ dayFirst, monthFirst bool }
 
 // Note takes in a date such as 13/04/2027. Any other text shows nothing.
 func (o *Orders) Note(text string) {
+	if strings.HasPrefix(text, "+") { // a time from now
+		return
+	}
 	if m := wholeDate.FindStringSubmatch(text); m != nil {
 		first, second := digits(m[1]), digits(m[2])
 		o.dayFirst, o.monthFirst = o.dayFirst || first > 12 && second <= 12, o.monthFirst || second > 12 && first <= 12

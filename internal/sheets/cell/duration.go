@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"strconv"
 	"strings"
 	"time"
 
@@ -48,6 +49,11 @@ func parseDuration(s string) (total time.Duration, err error) {
 		return 0, errNotADuration
 	case "0":
 		return 0, nil
+	}
+	if number, unit := s[:len(s)-1], durationUnits[s[len(s)-1:]]; unit > 0 && unit <= time.Hour && len(number) < 6 { // most cells
+		if n, err := strconv.ParseUint(number, 10, 16); err == nil {
+			return time.Duration(n) * unit, nil //nolint:gosec // it has 16 bits
+		}
 	}
 	if strings.Contains(s, ":") && stopwatch.MatchString(s) {
 		m := stopwatch.FindStringSubmatch(s)

@@ -57,7 +57,7 @@ func decode(data []byte) (string, error) {
 	if err != nil || bytes.IndexByte(data, 0) >= 0 {
 		return "", &Error{Why: "this is not text; save the table as CSV UTF-8"}
 	}
-	return plainText.Replace(string(data)), nil
+	return plain(string(data)), nil
 }
 
 // mendUTF8 goes byte by byte, because a file that two programs have written to may hold both encodings.
@@ -100,6 +100,10 @@ func split(text string, delimiter rune, lenient bool, how Reading) ([]Record, er
 	r := csv.NewReader(strings.NewReader(text))
 	r.Comma, r.FieldsPerRecord, r.LazyQuotes, r.TrimLeadingSpace = delimiter, -1, lenient, delimiter != '\t'
 	c := collector{Reading: how, allowance: &allowance{}}
+	if !how.Top {
+		c.records = make([]Record, 0, min(strings.Count(text, "\n")+1, len(text)/8, MostRows))
+	}
+	hasQuotes := strings.Contains(text, `"`)
 	wrapped := 0 // line breaks inside cells, which a spreadsheet does not count as rows
 	for !c.isDone() {
 		cells, err := r.Read()
@@ -114,8 +118,8 @@ func split(text string, delimiter rune, lenient bool, how Reading) ([]Record, er
 		if lenient && swallows(cells, delimiter) {
 			return c.records, &Error{record.Number, strayQuote}
 		}
-		for _, text := range cells {
-			wrapped += strings.Count(text, "\n")
+		for i := 0; hasQuotes && i < len(cells); i++ {
+			wrapped += strings.Count(cells[i], "\n")
 		}
 		if err := c.add(record); err != nil {
 			return c.records, err

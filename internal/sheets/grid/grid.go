@@ -137,8 +137,9 @@ func (c *collector) add(r Record) error {
 	size := 0
 	for i, text := range r.Cells {
 		if size += len(text); text != "" && r.Kind(i) == Text {
-			text, kind := tidy(text)
-			r.Set(i, text, kind)
+			if tidied, kind := tidy(text); tidied != text {
+				r.Set(i, tidied, kind)
+			}
 		}
 	}
 	if err := c.spend(0, size); err != nil || r.Filled() == 0 {

@@ -107,7 +107,7 @@ func unescape(text string) string {
 		})
 	}
 	if strings.ContainsFunc(text, isUnwritable) {
-		return plainText.Replace(text)
+		return plain(text)
 	}
 	return text
 }

@@ -2,6 +2,7 @@ package grid
 
 import (
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -12,11 +13,19 @@ import (
 const formulaStarts = "=+-@＝＋－＠"
 
 var (
-	// plainText gives plain line ends, and drops what cannot be seen.
-	plainText = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\ufeff", "", "\u200b", "", "\x1a", "", "\x00", "")
+	// unplain pairs other line ends with the plain one, and what cannot be seen with nothing.
+	unplain = []string{"\r\n", "\n", "\r", "\n", "\ufeff", "", "\u200b", "", "\x1a", "", "\x00", ""}
 	// escaped is how a workbook writes a character that XML cannot hold.
 	escaped = regexp.MustCompile(`_x[0-9a-fA-F]{4}_`)
 )
+
+// plain goes pair by pair, which on a whole file is many times quicker than a [strings.Replacer].
+func plain(text string) string {
+	for pair := range slices.Chunk(unplain, 2) {
+		text = strings.ReplaceAll(text, pair[0], pair[1])
+	}
+	return text
+}
 
 // tidy trims a cell, and undoes the ways in which a spreadsheet is kept from changing or running one.
 func tidy(text string) (string, Kind) {

@@ -92,7 +92,9 @@ func (q *Queries) Claimants(ctx context.Context, goods []string, machines []stri
 }
 
 const claimedTotals = `-- name: ClaimedTotals :many
-SELECT name, sum(quantity)::numeric AS total FROM claims WHERE kind = 'good' AND name = ANY ($1::text[]) GROUP BY name
+SELECT c.name, (sum(c.quantity) - coalesce((
+    SELECT sum(r.quantity) FROM claims r WHERE r.reserved AND r.kind = 'good' AND r.name = c.name AND r.order_id = $1
+), 0))::numeric AS total FROM claims c WHERE c.kind = 'good' AND c.name = ANY ($2::text[]) GROUP BY c.name
 `
 
 type ClaimedTotalsRow struct {
@@ -100,8 +102,9 @@ type ClaimedTotalsRow struct {
 	Total Quantity
 }
 
-func (q *Queries) ClaimedTotals(ctx context.Context, goods []string) ([]ClaimedTotalsRow, error) {
-	rows, err := q.db.Query(ctx, claimedTotals, goods)
+// Without one order's reservations.
+func (q *Queries) ClaimedTotals(ctx context.Context, orderID engine.OrderID, goods []string) ([]ClaimedTotalsRow, error) {
+	rows, err := q.db.Query(ctx, claimedTotals, orderID, goods)
 	if err != nil {
 		return nil, err
 	}

@@ -31,7 +31,10 @@ INSERT INTO claims (order_id, kind, name, quantity, reserved) VALUES ($1, $2, $3
 DELETE FROM claims WHERE order_id = ANY (@orders::text[]) AND reserved = @reserved;
 
 -- name: ClaimedTotals :many
-SELECT name, sum(quantity)::numeric AS total FROM claims WHERE kind = 'good' AND name = ANY (@goods::text[]) GROUP BY name;
+-- Without one order's reservations.
+SELECT c.name, (sum(c.quantity) - coalesce((
+    SELECT sum(r.quantity) FROM claims r WHERE r.reserved AND r.kind = 'good' AND r.name = c.name AND r.order_id = sqlc.arg(order_id)
+), 0))::numeric AS total FROM claims c WHERE c.kind = 'good' AND c.name = ANY (sqlc.arg(goods)::text[]) GROUP BY c.name;
 
 -- name: Claimants :many
 SELECT order_id FROM claims WHERE kind = 'good' AND name = ANY (@goods::text[])

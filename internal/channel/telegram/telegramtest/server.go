@@ -100,7 +100,8 @@ func (s *Server) Type(chat int64, text string) {
 
 func (s *Server) getUpdates(w http.ResponseWriter, r *http.Request) {
 	offset, _ := strconv.Atoi(r.FormValue("offset"))
-	for {
+	seconds, _ := strconv.Atoi(r.FormValue("timeout"))
+	for timeout := time.After(time.Duration(seconds) * time.Second); ; {
 		s.mu.Lock()
 		s.updates = slices.DeleteFunc(s.updates, func(u object) bool { return u["update_id"].(int) < offset })
 		updates, typed := slices.Clone(s.updates), s.typed
@@ -111,6 +112,9 @@ func (s *Server) getUpdates(w http.ResponseWriter, r *http.Request) {
 		}
 		select {
 		case <-typed:
+		case <-timeout:
+			reply(w, http.StatusOK, object{"ok": true, "result": []object{}})
+			return
 		case <-r.Context().Done():
 			return
 		}

@@ -1,0 +1,51 @@
+package app
+
+import (
+	"context"
+	"fmt"
+	"runtime"
+	"sync"
+	"time"
+
+	"go.temporal.io/sdk/worker"
+
+	"github.com/promisepatch/promisepatch/activities"
+	"github.com/promisepatch/promisepatch/internal/step"
+	"github.com/promisepatch/promisepatch/internal/turnstile"
+	"github.com/promisepatch/promisepatch/workflows"
+)
+
+// stopTimeout is enough for a message or a write under way to be recorded.
+const stopTimeout = 15 * time.Second
+
+// Work runs cases until ctx ends.
+func (a *App) Work(ctx context.Context) error {
+	main := worker.New(a.temporal.Client, a.taskQueue, worker.Options{
+		WorkerStopTimeout: stopTimeout,
+		// How long a case waits for the worker that last had it, which may be dead.
+		StickyScheduleToStartTimeout: 2 * time.Second,
+	})
+	workflows.Register(main)
+
+	tuner, err := turnstile.Tuner(runtime.GOMAXPROCS(0), 250*time.Millisecond)
+	if err != nil {
+		return err
+	}
+	bulk := worker.New(a.temporal.Client, step.BulkQueue(a.taskQueue), worker.Options{WorkerStopTimeout: stopTimeout, DisableWorkflowWorker: true, Tuner: tuner})
+
+	var working sync.WaitGroup
+	defer working.Wait()
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	for _, w := range []worker.Worker{main, bulk} {
+		activities.Register(w, activities.Config{
+			Desk: a.desk, Dock: a.dock, Orders: a.orders.system, Mirror: a.mirror, Post: a.switchboard.Post, Model: a.config.Model, Links: a.links, Metrics: a.metrics,
+		})
+		if err := w.Start(); err != nil {
+			return fmt.Errorf("starting the worker: %w", err)
+		}
+		working.Go(func() { <-ctx.Done(); w.Stop() })
+	}
+	<-ctx.Done()
+	return nil
+}
