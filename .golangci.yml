@@ -2,7 +2,7 @@ version: "2"
 
 run:
   tests: true
-  build-tags: [conformance, planted]
+  build-tags: [conformance, deploy, planted]
   allow-parallel-runners: true
 
 issues:

@@ -10,6 +10,10 @@ tasks:
     desc: Build bin/promisepatch
     cmd: go build -o bin/promisepatch ./cmd/promisepatch
 
+  dist:
+    desc: Build archives and checksums for Linux and macOS in dist/
+    cmd: deploy/dist.sh {{.CLI_ARGS}}
+
   test:
     desc: Run the tests, or some of them (task test -- ./engine)
     cmd: go test -timeout 20m {{.CLI_ARGS | default "./..."}}
@@ -32,11 +36,15 @@ tasks:
     desc: Plant bugs in the binary, and hold that the storm finds each
     cmd: go test ./internal/storm -count 1 -timeout 3h -v -tags planted -run Planted {{.CLI_ARGS}}
 
+  test-deploy:
+    desc: Run compose.yaml's roles as plain processes, which needs caddy, temporal, docker-compose and prometheus
+    cmd: go test -tags deploy ./deploy -v
+
   histories:
     desc: Record workflow histories for the replay test, beside those of earlier days
     vars:
       STORIES: check-02-order-changed|customer-is-silent|forged-signals|other-words|plan-unconfirmed|raspberries-missing|withdrawn|write-retried
-      TESTS: ACaseOutlivesWhateverAnOperatorDoesToItsWorkflows|AQuestionOutlivesItsWorkflowsHistory|AReminderAndANoticeOfAnAutomaticSwap|QuietHoursHoldAQuestionUntilTheyAreOver|AWholeCaseByEmail|AnImportWaitsForAWorkerAndIsNotLost
+      TESTS: ALargeCaseRunsInBatchesAndIsPaged|ACaseOutlivesWhateverAnOperatorDoesToItsWorkflows|AQuestionOutlivesItsWorkflowsHistory|AReminderAndANoticeOfAnAutomaticSwap|QuietHoursHoldAQuestionUntilTheyAreOver|AWholeCaseByEmail|AnImportWaitsForAWorkerAndIsNotLost
     cmds:
       - go test ./internal/app -count 1 -run '^Test({{.TESTS}})$|^TestScenarios$/^({{.STORIES}})$' -histories '{{.ROOT_DIR}}/workflows/testdata/{{now | date "2006-01-02T1504"}}'
       - go test ./workflows -cover

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"time"
 
+	quickjson "github.com/go-json-experiment/json/v1"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
@@ -49,7 +50,7 @@ func (c *planCommand) Run(term terminal) error {
 	if !c.JSON {
 		return printFindings(term.out, files.Kitchen.Catalog, found)
 	}
-	encoder := json.NewEncoder(term.out)
+	encoder := quickjson.NewEncoder(term.out)
 	encoder.SetIndent("", "  ")
 	return encoder.Encode(found)
 }

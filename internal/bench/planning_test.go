@@ -3,6 +3,7 @@ package bench_test
 import (
 	"encoding/csv"
 	"errors"
+	"log"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -92,6 +93,7 @@ func BenchmarkEngine(b *testing.B) {
 }
 
 // BenchmarkPlanCommand's targets are 8 times what ReadAll needs for the same files, start-up aside, and 1 GB.
+// ReadAll is timed in a process of its own, as plan is, and also "warm", in this one, which has its memory already.
 func BenchmarkPlanCommand(b *testing.B) {
 	binary := rig.Build(b)
 	eachSubstitute(b, func(b *testing.B, isScarce bool) {
@@ -99,38 +101,57 @@ func BenchmarkPlanCommand(b *testing.B) {
 		require.NoError(b, os.CopyFS(folder, bench.Commissary{Orders: 100_000, IsScarce: isScarce}.Files()))
 		require.NoError(b, os.WriteFile(facts, []byte(`{"facts": `+bench.NoRaspberries+"}"), 0o600))
 		var (
-			reading, starting, planning laps
-			peak                        int64
+			warm, reading, readingNothing, starting, planning laps
+			peak                                              int64
 		)
 		run := func(args ...string) {
 			command := exec.CommandContext(b.Context(), binary, args...)
 			require.NoError(b, command.Run())
 			peak = max(peak, command.ProcessState.SysUsage().(*syscall.Rusage).Maxrss)
 		}
+		read := func(folder string) {
+			command := exec.CommandContext(b.Context(), os.Args[0])
+			command.Env = append(os.Environ(), readAllIn+"="+folder)
+			require.NoError(b, command.Run())
+		}
 		for b.Loop() {
+			warm.time(func() { require.NoError(b, readAll(folder)) })
 			runtime.GC()
-			reading.time(func() { readAll(b, folder) })
-			runtime.GC()
+			readingNothing.time(func() { read(filepath.Dir(facts)) })
+			reading.time(func() { read(folder) })
 			starting.time(func() { run("version") })
 			planning.time(func() { run("plan", folder, "--facts", facts, "--json") })
 		}
-		b.ReportMetric(reading.ms(), "readall-ms")
+		b.ReportMetric(reading.ms()-readingNothing.ms(), "readall-ms")
+		b.ReportMetric((planning.ms()-starting.ms())/warm.ms(), "warm-ratio")
 		b.ReportMetric(starting.ms(), "startup-ms")
 		b.ReportMetric(float64(peak)/map[bool]float64{false: 1e3, true: 1e6}[runtime.GOOS == "darwin"], "peak-MB")
-		report(b, "plan", planning.ms()-starting.ms(), reading.ms())
+		report(b, "plan", planning.ms()-starting.ms(), reading.ms()-readingNothing.ms())
 	})
 }
 
-func readAll(b *testing.B, folder string) {
-	paths, err := filepath.Glob(folder + "/*.csv")
-	require.NoError(b, err)
-	var tables [][][]string
-	for _, path := range paths {
-		file, err := os.Open(path)
-		require.NoError(b, err)
-		rows, err := csv.NewReader(file).ReadAll()
-		require.NoError(b, errors.Join(err, file.Close()))
-		tables = append(tables, rows)
+// readAllIn makes this test binary a program that only reads a folder's files.
+const readAllIn = "BE_READALL_IN"
+
+func TestMain(m *testing.M) {
+	folder, isReader := os.LookupEnv(readAllIn)
+	if !isReader {
+		os.Exit(m.Run())
 	}
-	require.Len(b, tables, len(paths))
+	if err := readAll(folder); err != nil {
+		log.Fatal(err)
+	}
+}
+
+func readAll(folder string) error {
+	paths, err := filepath.Glob(folder + "/*.csv")
+	tables := make([][][]string, len(paths))
+	for i := 0; err == nil && i < len(paths); i++ {
+		var file *os.File
+		if file, err = os.Open(paths[i]); err == nil {
+			tables[i], err = csv.NewReader(file).ReadAll()
+			err = errors.Join(err, file.Close())
+		}
+	}
+	return err
 }

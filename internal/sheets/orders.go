@@ -16,6 +16,9 @@ type order struct {
 	rows  []row
 	notes []string
 	noted map[string]bool // made for the second note
+
+	tasks, firstTaskRow int
+	firstTask           engine.LineID
 }
 
 func (l *loader) readOrders() {

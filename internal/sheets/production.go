@@ -5,12 +5,13 @@ import (
 	"slices"
 
 	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/sheets/grid"
 	"github.com/promisepatch/promisepatch/internal/sheets/names"
 )
 
 func (l *loader) readProduction() {
 	rows := l.rows(productionTable)
-	seen := make(register, len(rows))
+	seen := register{}
 	l.tasks = slices.Grow(l.tasks, len(rows))
 	for r := range l.each(productionTable) {
 		t := Task{Order: engine.OrderID(r.id("order")), Line: engine.LineID(r.id("line")), Task: engine.Task{
@@ -20,7 +21,7 @@ func (l *loader) readProduction() {
 		if !t.End.IsZero() && t.End.Before(t.Start) {
 			r.fail("end", "the work ends before it starts; correct the start or the end")
 		}
-		if !r.need("order", "line") || !seen.first(r, "line", lineOf(t.Order, t.Line)) {
+		if !r.need("order", "line") || !l.isFirstFor(r, t, seen) {
 			continue
 		}
 		if o := l.orderIn(r, "so this row schedules nothing"); o != nil {
@@ -28,6 +29,20 @@ func (l *loader) readProduction() {
 		}
 		l.tasks = append(l.tasks, t)
 	}
+}
+
+// isFirstFor refuses a second row for a line. Most orders have only one row, which needs no entry.
+func (l *loader) isFirstFor(r row, t Task, seen register) bool {
+	switch o := l.orders[engine.Fold(string(t.Order))]; {
+	case o == nil:
+	case o.tasks == 0:
+		o.tasks, o.firstTask, o.firstTaskRow = 1, t.Line, r.Number
+		return true
+	case o.tasks == 1:
+		o.tasks++
+		seen.first(row{r.table, grid.Record{Number: o.firstTaskRow}}, "line", lineOf(t.Order, o.firstTask))
+	}
+	return seen.first(r, "line", lineOf(t.Order, t.Line))
 }
 
 // attach puts a task on its line, and gives it the ids as the order spells them.

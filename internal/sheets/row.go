@@ -155,7 +155,9 @@ func (r row) id(column string) string {
 }
 
 func plainID(text string) (id string, isWhole bool) {
-	id = strings.Map(plainDigit, plainName(text))
+	if id = plainName(text); strings.Contains(id, "\xef") { // as every full-width digit begins
+		id = strings.Map(plainDigit, id)
+	}
 	if whole, ok := strings.CutSuffix(id, ".0"); ok && whole != "" && strings.Trim(whole, "-0123456789") == "" {
 		return whole, true
 	}

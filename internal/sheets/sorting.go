@@ -41,6 +41,7 @@ func (l *loader) readFiles(files []File) {
 		l.tell("Reading %s", f.Name)
 		all = append(all, l.sheetsIn(f)...)
 	}
+	defer readAhead(all)()
 	var exports []*sheet
 	for _, take := range []func(*sheet) bool{
 		func(s *sheet) bool {
