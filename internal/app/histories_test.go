@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -92,14 +93,14 @@ func (w *world) anonymous(all *history.History) []byte {
 	return text
 }
 
-// untilRun waits for the latest run of a workflow to have a status, and not to be the run that is named.
-func (w *world) untilRun(workflow string, status enums.WorkflowExecutionStatus, not string) (run string) {
+// untilRun waits for the latest run of a workflow to have one of some statuses, and not to be the run that is named.
+func (w *world) untilRun(workflow, not string, statuses ...enums.WorkflowExecutionStatus) (run string) {
 	w.Helper()
 	require.Eventually(w, func() bool {
 		found, _ := temporal.DescribeWorkflowExecution(w.Context(), workflow, "")
 		run = found.GetWorkflowExecutionInfo().GetExecution().GetRunId()
-		return found.GetWorkflowExecutionInfo().GetStatus() == status && run != not && found.GetPendingWorkflowTask() == nil
-	}, patience, 50*time.Millisecond, "%s is never %s", workflow, status)
+		return slices.Contains(statuses, found.GetWorkflowExecutionInfo().GetStatus()) && run != not && found.GetPendingWorkflowTask() == nil
+	}, patience, 50*time.Millisecond, "%s is never %s", workflow, statuses)
 	return run
 }
 
@@ -112,7 +113,7 @@ func TestACaseOutlivesWhateverAnOperatorDoesToItsWorkflows(t *testing.T) {
 	ring := func() { w.sql("INSERT INTO doorbells (case_id) SELECT case_id FROM cases") }
 	cancel := func(workflow string) {
 		require.NoError(t, temporal.CancelWorkflow(t.Context(), workflow, ""))
-		w.untilRun(workflow, enums.WORKFLOW_EXECUTION_STATUS_CANCELED, "")
+		w.untilRun(workflow, "", enums.WORKFLOW_EXECUTION_STATUS_CANCELED)
 	}
 	// A transaction that has its turn on the case keeps the step waiting, until the workflow has been cancelled.
 	cancelDuring := func(activity step.Activity[step.CaseID, step.Standing], change string) {
@@ -134,21 +135,22 @@ func TestACaseOutlivesWhateverAnOperatorDoesToItsWorkflows(t *testing.T) {
 	w.enact("the worker stops\napprove and confirm")
 	w.sql("UPDATE attempts SET batch = 1 WHERE order_id = 'B'") // as if it were one of hundreds
 	w.enact("the worker starts")
-	first := w.untilRun(batch.WorkflowID(), running, "")
+	first := w.untilRun(batch.WorkflowID(), "", running)
 	w.awaitInCase([]string{`"asked"`})
 	w.sql("UPDATE cases SET looked_at = now() + interval '1 second'; INSERT INTO looks_due (case_id) SELECT case_id FROM cases")
 	ring()
 	w.until("true", func() string { return fmt.Sprint(w.isQuiet()) })
 	cancel(batch.WorkflowID())
-	w.untilRun(batch.WorkflowID(), running, first)
+	w.untilRun(batch.WorkflowID(), first, running)
 
 	cancel(own.WorkflowID())
-	w.untilRun(batch.WorkflowID(), enums.WORKFLOW_EXECUTION_STATUS_CANCELED, "")
+	// The case asks its batch to stop, and its own end terminates that. Either may come first.
+	w.untilRun(batch.WorkflowID(), "", enums.WORKFLOW_EXECUTION_STATUS_CANCELED, enums.WORKFLOW_EXECUTION_STATUS_TERMINATED)
 	ring()
-	w.untilRun(batch.WorkflowID(), running, "")
+	w.untilRun(batch.WorkflowID(), "", running)
 	w.enact(`
 		B answers "YES"
 		the case comes to show "state": "settled"`)
-	w.untilRun(batch.WorkflowID(), enums.WORKFLOW_EXECUTION_STATUS_COMPLETED, "")
+	w.untilRun(batch.WorkflowID(), "", enums.WORKFLOW_EXECUTION_STATUS_COMPLETED)
 	assert.Equal(t, "[amended A: Strawberry Almond Cake amended B: Strawberry Rose Cake] [sent B: question]", fmt.Sprint(w.shop.amendments(), w.messages()))
 }
