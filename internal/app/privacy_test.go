@@ -1,6 +1,7 @@
 package app_test
 
 import (
+	"cmp"
 	"net/http"
 	"strings"
 	"testing"
@@ -84,6 +85,24 @@ func TestACustomerIsExportedAndErasedAndTheAuditStays(t *testing.T) {
 	}
 	evidence := get[cases.Evidence](w, w.inCase("B"))
 	assert.Equal(t, []string{"[erased]", "[erased]", "YES"}, []string{evidence.Customer, evidence.Replies[0].Words, evidence.Replies[1].Words})
+}
+
+func TestAnErasureThatLosesARaceAfterTheBookIsErasedStillFindsItsCustomer(t *testing.T) {
+	w := newWorld(t, hollowOak, withOwnBook)
+	for _, subject := range []privacy.Subject{{Order: "B"}, {Customer: w.search(sheets.Customers, "priya").Key}} {
+		w.change(sheets.Orders, w.card(sheets.Orders, cmp.Or(string(subject.Order), "A")), func(c *records.Card) { c.Fields["state"] = "fulfilled" })
+		// The commit fails until the book's erased order, which waits for it, has been read into our copy.
+		w.sql(`CREATE FUNCTION lose() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
+				WHILE NOT EXISTS (SELECT FROM pg_locks WHERE relation = 'revision'::regclass AND NOT granted) LOOP PERFORM pg_sleep(0.01); END LOOP;
+				RAISE serialization_failure;
+			END $$;
+			CREATE CONSTRAINT TRIGGER lose AFTER UPDATE ON orders INITIALLY DEFERRED FOR EACH ROW
+				WHEN (NEW.erased AND OLD.contact->>'name' <> '') EXECUTE FUNCTION lose()`)
+		require.Empty(t, w.post(w.owner, "/personal-data/erase", w.json(subject)).refusal())
+		w.sql("DROP FUNCTION lose CASCADE")
+	}
+	assert.NotRegexp(t, "Tomas|Priya", w.dump(w.config.DatabaseURL)["customers"])
+	assert.EqualValues(t, 2, w.sql("SELECT FROM orders WHERE erased"))
 }
 
 func TestWhatWasErasedIsNotReadAgainFromAnOutsideSystem(t *testing.T) {

@@ -21,13 +21,14 @@ func (r Registry) Erase(ctx context.Context, by cases.Caller, s Subject) error {
 	if err := by.May(staff.Decide); err != nil {
 		return err
 	}
-	_, err := cases.Revise(ctx, r.Desk, by, s, func(q *db.Queries, _ time.Time) (string, error) {
-		p, err := find(ctx, q, s)
-		if err != nil {
-			return "", err
-		}
-		if err := p.checkAtRest(ctx, q); err != nil {
-			return "", err
+	// Once the book is erased, our copy of their orders soon is too, and a retried transaction could not find them by it.
+	var p person
+	var isBookErased bool
+	_, err := cases.Revise(ctx, r.Desk, by, s, func(q *db.Queries, _ time.Time) (_ string, err error) {
+		if !isBookErased {
+			if p, err = findAtRest(ctx, q, s); err != nil {
+				return "", err
+			}
 		}
 		if err := p.erase(ctx, q); err != nil {
 			return "", err
@@ -39,9 +40,21 @@ func (r Registry) Erase(ctx context.Context, by cases.Caller, s Subject) error {
 			return "", err
 		}
 		// Last, and before our commit: if the book fails, they can still be found, and erased again.
-		return "", r.eraseInBook(ctx, p.orders)
+		if !isBookErased {
+			err = r.eraseInBook(ctx, p.orders)
+			isBookErased = err == nil
+		}
+		return "", err
 	})
 	return err
+}
+
+func findAtRest(ctx context.Context, q *db.Queries, s Subject) (person, error) {
+	p, err := find(ctx, q, s)
+	if err != nil {
+		return p, err
+	}
+	return p, p.checkAtRest(ctx, q)
 }
 
 func (p person) checkAtRest(ctx context.Context, q *db.Queries) error {
