@@ -93,7 +93,7 @@ func TestAnErasureThatLosesARaceAfterTheBookIsErasedStillFindsItsCustomer(t *tes
 		w.change(sheets.Orders, w.card(sheets.Orders, cmp.Or(string(subject.Order), "A")), func(c *records.Card) { c.Fields["state"] = "fulfilled" })
 		// The commit fails until the book's erased order, which waits for it, has been read into our copy.
 		w.sql(`CREATE FUNCTION lose() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
-				WHILE NOT EXISTS (SELECT FROM pg_locks WHERE relation = 'revision'::regclass AND NOT granted) LOOP PERFORM pg_sleep(0.01); END LOOP;
+				WHILE NOT EXISTS (SELECT FROM pg_locks WHERE pg_backend_pid() = ANY (pg_blocking_pids(pid))) LOOP PERFORM pg_sleep(0.01); END LOOP;
 				RAISE serialization_failure;
 			END $$;
 			CREATE CONSTRAINT TRIGGER lose AFTER UPDATE ON orders INITIALLY DEFERRED FOR EACH ROW
