@@ -100,7 +100,7 @@ func (p *project) start(name string, more ...string) *rig.Process {
 
 // startPostgres does as its image does: passwords over TCP, and postgres.sql at first start.
 func (p *project) startPostgres() {
-	dir, err := os.MkdirTemp("/tmp", "deploy-") //nolint:usetesting // its socket needs a short path
+	dir, err := os.MkdirTemp("/tmp", "deploy-") // its socket needs a short path
 	require.NoError(p, err)
 	p.Cleanup(func() { require.NoError(p, os.RemoveAll(dir)) })
 	server, err := postgres.Start(p.Context(), dir, zap.NewNop())

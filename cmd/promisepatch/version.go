@@ -12,11 +12,12 @@ import (
 type versionCommand struct{}
 
 func (versionCommand) Run(term terminal) error {
-	fmt.Fprintf(term.out, "PromisePatch\ncommit: %s\ndata format: %s\n", build.Commit(), store.Schema.Known)
+	text := fmt.Appendf(nil, "PromisePatch\ncommit: %s\ndata format: %s\n", build.Commit(), store.Schema.Known)
 	for _, s := range slices.Backward(schemas) {
 		if s.Name != schema.Product {
-			fmt.Fprintf(term.out, "format of %s: %s\n", s.Title, s.Known)
+			text = fmt.Appendf(text, "format of %s: %s\n", s.Title, s.Known)
 		}
 	}
-	return nil
+	_, err := term.out.Write(text)
+	return err
 }

@@ -52,7 +52,7 @@ func parseDuration(s string) (total time.Duration, err error) {
 	}
 	if number, unit := s[:len(s)-1], durationUnits[s[len(s)-1:]]; unit > 0 && unit <= time.Hour && len(number) < 6 { // most cells
 		if n, err := strconv.ParseUint(number, 10, 16); err == nil {
-			return time.Duration(n) * unit, nil //nolint:gosec // it has 16 bits
+			return time.Duration(n) * unit, nil
 		}
 	}
 	if strings.Contains(s, ":") && stopwatch.MatchString(s) {
