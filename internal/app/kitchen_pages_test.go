@@ -38,9 +38,10 @@ func TestInABrowserTheCatererGoesFromAWorkbookAndAShopifyExportToAPlan(t *testin
 		kitchen := w.file("Larkspur.xlsx", workbook.Bytes())
 		export, err := os.ReadFile(fixtures + "/exports/shopify.csv")
 		require.NoError(t, err)
-		// One of its orders is brought forward into the shortage, and the others never fall due.
-		soon := time.Now().Add(30 * time.Hour).Format("2006/01/02")
-		shopify := w.file("orders_export_1.csv", []byte(strings.NewReplacer("2027/03/05", soon, "2027/", "2097/").Replace(string(export))))
+		// One of its orders is brought forward to where the last blackberries are taken, and the others never fall due.
+		day, clock, _ := strings.Cut(strings.ReplaceAll(w.local(44*time.Hour), "-", "/"), "T")
+		redate := strings.NewReplacer("2027/03/05", day, "2:00 PM - 4:00 PM", clock, "2027/", "2097/")
+		shopify := w.file("orders_export_1.csv", []byte(redate.Replace(string(export))))
 
 		b := w.browse(s).asOwner()
 		b.see("The kitchen is empty")

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/stretchr/testify/assert"
@@ -158,6 +159,12 @@ func TestNothingPrivateLeaks(t *testing.T) {
 	w.shop.mend()
 	w.states("A recovered: auto allowed / B recovered: ask needs_consent" + cAndD)
 
+	// Temporal hears of it after the database, and its list later still.
+	require.Eventually(t, func() bool {
+		query := fmt.Sprintf("%s = %q AND %s = %q", step.CaseIDAttribute, w.current.id, step.CaseStateAttribute, step.Settled)
+		settled, _ := temporal.CountWorkflow(t.Context(), &workflowservice.CountWorkflowExecutionsRequest{Query: query})
+		return settled.GetCount() > 0
+	}, patience, 50*time.Millisecond)
 	traces, kinds := w.traces()
 	assert.Equal(t, []string{step.CaseWorkflow, step.AlertWorkflow, step.ImportWorkflow}, kinds)
 	// The search does reach a log line at debug, a summary, a failure, a payload and a search attribute.
