@@ -223,7 +223,8 @@ func (r record) isAmended(id orderID, made fixes) bool {
 func (r record) isDisturbed(in caseID, id orderID) bool {
 	return r.isEditedBetween(id, time.Time{}, r.Outcome.At) || slices.ContainsFunc(r.Outcome.Cases, func(c caseView) bool {
 		return slices.ContainsFunc(c.Orders, func(o threatened) bool {
-			return o.Order == id && (c.ID != in || o.State == "withdrawn" || o.State == "cleared")
+			isCutShort := c.State == "withdrawn" && o.Reason == "uncertain" // its write is read back, but not sent again
+			return o.Order == id && (c.ID != in || o.State == "withdrawn" || o.State == "cleared" || isCutShort)
 		})
 	})
 }

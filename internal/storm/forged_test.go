@@ -59,6 +59,12 @@ func TestTheCheckerNamesEachBrokenPromise(t *testing.T) {
 			r.Withdrawals = []withdrawal{{caseView{ID: "case", Orders: []threatened{{Order: "A", State: "withdrawn", Happened: happened}}}, at(second)}}
 		}
 	}
+	writeFails := func(state, reason string) func(*record) {
+		return func(r *record) {
+			r.Changes, r.Outcome.Proofs = r.Changes[:2], nil
+			r.Outcome.Cases = []caseView{{ID: "case", State: state, Orders: []threatened{{Order: "A", State: "applying", Reason: reason}}}}
+		}
+	}
 	for name, c := range map[string]struct {
 		forge  func(*record)
 		breaks []promise
@@ -68,6 +74,9 @@ func TestTheCheckerNamesEachBrokenPromise(t *testing.T) {
 		"withdrawn first":        {withdrawn(9, "write_sent"), []promise{onlyApproved}},
 		"withdrawn as unwritten": {withdrawn(11), []promise{onlyApproved}},
 		"withdrawn as written":   {withdrawn(11, "write_sent"), nil},
+		"withdrawn in doubt":     {writeFails("withdrawn", "uncertain"), nil},
+		"its doubt untold":       {writeFails("withdrawn", "needs_consent"), []promise{nothingLost}},
+		"given up in doubt":      {writeFails("settled", "uncertain"), []promise{nothingLost}},
 		"edited since the yes":   {edited, []promise{onlyApproved, onlyPermitted}},
 		"silence":                {func(r *record) { r.Answers = nil }, []promise{onlyPermitted}},
 		"no, and then yes":       {func(r *record) { r.Answers = slices.Insert(r.Answers, 0, answer{Link: theLink, Words: "NO"}) }, []promise{onlyPermitted}},
