@@ -3,6 +3,7 @@ package temporal
 import (
 	"errors"
 	"fmt"
+	"sync/atomic"
 
 	"go.temporal.io/server/common/cluster"
 	"go.temporal.io/server/common/config"
@@ -45,7 +46,21 @@ func serverConfig(stores map[string]config.DataStore, ports ports) *config.Confi
 	}
 }
 
-func loadDynamicConfig() (dynamicconfig.Client, error) {
+// dynamicConfig is the shipped file, but for its quick refresh of namespaces. That shortens the start,
+// and afterwards would be most of what an idle server does.
+type dynamicConfig struct {
+	values     dynamicconfig.StaticClient
+	hasStarted atomic.Bool
+}
+
+func (c *dynamicConfig) GetValue(key dynamicconfig.Key) []dynamicconfig.ConstrainedValue {
+	if key == dynamicconfig.NamespaceCacheRefreshInterval.Key() && c.hasStarted.Load() {
+		return nil
+	}
+	return c.values.GetValue(key)
+}
+
+func loadDynamicConfig() (*dynamicConfig, error) {
 	file := dynamicconfig.LoadYamlFile([]byte(temporalconfig.DynamicConfig))
 	// A misspelt key is only a warning to Temporal, and would go unnoticed.
 	if err := errors.Join(file.Err(), errors.Join(file.Warnings...)); err != nil {
@@ -55,5 +70,5 @@ func loadDynamicConfig() (dynamicconfig.Client, error) {
 	for key, value := range file.Map {
 		values[key] = value
 	}
-	return values, nil
+	return &dynamicConfig{values: values}, nil
 }

@@ -84,6 +84,7 @@ func Start(ctx context.Context, cfg Config) (*Server, error) {
 	if err := prepareNamespace(ctx, s.address, refresh()); err != nil {
 		return nil, errors.Join(fmt.Errorf("prepare Temporal's namespace: %w", err), s.Stop())
 	}
+	dynamic.hasStarted.Store(true)
 	return s, nil
 }
 
