@@ -9,7 +9,8 @@ rm -rf dist
 for target; do
   name=promisepatch-$version-${target%/*}-${target#*/}
   mkdir -p "dist/$name"
-  CGO_ENABLED=0 GOOS=${target%/*} GOARCH=${target#*/} go build -trimpath -ldflags '-s -w' -o "dist/$name/" ./cmd/promisepatch
+  # Receipts name the commit, so GOFLAGS must not leave it out.
+  CGO_ENABLED=0 GOOS=${target%/*} GOARCH=${target#*/} go build -buildvcs=true -trimpath -ldflags '-s -w' -o "dist/$name/" ./cmd/promisepatch
   git archive HEAD LICENSE README.md docs deploy/promisepatch.service deploy/alerts.yaml deploy/bedrock-policy.json | tar -x -C "dist/$name"
   tar -czf "dist/$name.tar.gz" -C dist "$name"
   rm -r "dist/$name"
