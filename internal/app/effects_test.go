@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"go.temporal.io/api/enums/v1"
 	"go.temporal.io/api/history/v1"
+	"go.temporal.io/api/workflowservice/v1"
 	"go.temporal.io/sdk/worker"
 
 	"github.com/promisepatch/promisepatch/engine"
@@ -106,8 +107,13 @@ func (w *world) isQuiet() bool {
 			c.watched = id
 			w.watchRun("case-"+c.id, id)
 		}
-		return !stuck && (run.GetPendingWorkflowTask() != nil || len(run.GetPendingActivities()) > 0)
+		return !stuck && isOpen(run) && (run.GetPendingWorkflowTask() != nil || len(run.GetPendingActivities()) > 0)
 	})
+}
+
+// isOpen is to be asked beside what is pending, since a run that was cut short lists its pending tasks for good.
+func isOpen(run *workflowservice.DescribeWorkflowExecutionResponse) bool {
+	return run.GetWorkflowExecutionInfo().GetStatus() == enums.WORKFLOW_EXECUTION_STATUS_RUNNING
 }
 
 func (w *world) watchRun(workflow, run string) {

@@ -9,7 +9,6 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -93,27 +92,40 @@ func (w *world) anonymous(all *history.History) []byte {
 	return text
 }
 
-// untilRun waits for the latest run of a workflow to have one of some statuses, and not to be the run that is named.
-func (w *world) untilRun(workflow, not string, statuses ...enums.WorkflowExecutionStatus) (run string) {
+// untilRunning waits for a run of a workflow, other than the one named, to be open and at rest.
+func (w *world) untilRunning(workflow, not string) (run string) {
 	w.Helper()
 	require.Eventually(w, func() bool {
 		found, _ := temporal.DescribeWorkflowExecution(w.Context(), workflow, "")
 		run = found.GetWorkflowExecutionInfo().GetExecution().GetRunId()
-		return slices.Contains(statuses, found.GetWorkflowExecutionInfo().GetStatus()) && run != not && found.GetPendingWorkflowTask() == nil
-	}, patience, 50*time.Millisecond, "%s is never %s", workflow, statuses)
+		return isOpen(found) && run != not && found.GetPendingWorkflowTask() == nil
+	}, patience, 50*time.Millisecond, "%s never runs", workflow)
 	return run
+}
+
+// ending waits for a run to end, and says how it did.
+func (w *world) ending(workflow, run string) enums.EventType {
+	w.Helper()
+	ctx, stop := context.WithTimeout(w.Context(), patience)
+	defer stop()
+	events := temporal.GetWorkflowHistory(ctx, workflow, run, true, enums.HISTORY_EVENT_FILTER_TYPE_CLOSE_EVENT)
+	require.True(w, events.HasNext())
+	event, err := events.Next()
+	require.NoError(w, err, "%s never ends", workflow)
+	return event.GetEventType()
 }
 
 // Between them, an operator's interruptions take the workflows down the paths that no story does.
 func TestACaseOutlivesWhateverAnOperatorDoesToItsWorkflows(t *testing.T) {
-	const running = enums.WORKFLOW_EXECUTION_STATUS_RUNNING
+	const cancelled = enums.EVENT_TYPE_WORKFLOW_EXECUTION_CANCELED
 	w := newWorld(t, hollowOak)
 	w.report(noRaspberries)
 	own, batch := step.Batch{Case: step.CaseID(w.current.id)}, step.Batch{Case: step.CaseID(w.current.id), Number: 1}
 	ring := func() { w.sql("INSERT INTO doorbells (case_id) SELECT case_id FROM cases") }
 	cancel := func(workflow string) {
-		require.NoError(t, temporal.CancelWorkflow(t.Context(), workflow, ""))
-		w.untilRun(workflow, "", enums.WORKFLOW_EXECUTION_STATUS_CANCELED)
+		run := temporal.GetWorkflow(t.Context(), workflow, "").GetRunID()
+		require.NoError(t, temporal.CancelWorkflow(t.Context(), workflow, run))
+		require.Equal(t, cancelled, w.ending(workflow, run))
 	}
 	// A transaction that has its turn on the case keeps the step waiting, until the workflow has been cancelled.
 	cancelDuring := func(activity step.Activity[step.CaseID, step.Standing], change string) {
@@ -135,22 +147,22 @@ func TestACaseOutlivesWhateverAnOperatorDoesToItsWorkflows(t *testing.T) {
 	w.enact("the worker stops\napprove and confirm")
 	w.sql("UPDATE attempts SET batch = 1 WHERE order_id = 'B'") // as if it were one of hundreds
 	w.enact("the worker starts")
-	first := w.untilRun(batch.WorkflowID(), "", running)
+	first := w.untilRunning(batch.WorkflowID(), "")
 	w.awaitInCase([]string{`"asked"`})
 	w.sql("UPDATE cases SET looked_at = now() + interval '1 second'; INSERT INTO looks_due (case_id) SELECT case_id FROM cases")
 	ring()
 	w.until("true", func() string { return fmt.Sprint(w.isQuiet()) })
 	cancel(batch.WorkflowID())
-	w.untilRun(batch.WorkflowID(), first, running)
+	second := w.untilRunning(batch.WorkflowID(), first)
 
 	cancel(own.WorkflowID())
 	// The case asks its batch to stop, and its own end terminates that. Either may come first.
-	w.untilRun(batch.WorkflowID(), "", enums.WORKFLOW_EXECUTION_STATUS_CANCELED, enums.WORKFLOW_EXECUTION_STATUS_TERMINATED)
+	require.Contains(t, []enums.EventType{cancelled, enums.EVENT_TYPE_WORKFLOW_EXECUTION_TERMINATED}, w.ending(batch.WorkflowID(), second))
 	ring()
-	w.untilRun(batch.WorkflowID(), "", running)
+	third := w.untilRunning(batch.WorkflowID(), second)
 	w.enact(`
 		B answers "YES"
 		the case comes to show "state": "settled"`)
-	w.untilRun(batch.WorkflowID(), "", enums.WORKFLOW_EXECUTION_STATUS_COMPLETED)
+	assert.Equal(t, enums.EVENT_TYPE_WORKFLOW_EXECUTION_COMPLETED, w.ending(batch.WorkflowID(), third))
 	assert.Equal(t, "[amended A: Strawberry Almond Cake amended B: Strawberry Rose Cake] [sent B: question]", fmt.Sprint(w.shop.amendments(), w.messages()))
 }
