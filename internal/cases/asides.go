@@ -36,7 +36,7 @@ func (d *Desk) NoteAside(ctx context.Context, aside Aside) ([]Pointer, error) {
 		if err != nil {
 			return nil, err
 		}
-		catalog, err := kitchen.Catalog(ctx, t.Queries)
+		settings, err := kitchen.Settings(ctx, t.Queries)
 		if err != nil {
 			return nil, err
 		}
@@ -51,7 +51,7 @@ func (d *Desk) NoteAside(ctx context.Context, aside Aside) ([]Pointer, error) {
 				}
 			}
 			if p := turn.a.Proposal; p.Verdict == engine.Ask && turn.a.State != db.AttemptClosed && !turn.isOwners() {
-				question := letter.Question{Settings: catalog.Settings, Proposal: p}
+				question := letter.Question{Settings: settings, Proposal: p}
 				pointers = append(pointers, Pointer{question, link.Bearer{Request: id, Customer: p.Basis.Customer}, turn.isUnanswered()})
 			}
 		}

@@ -49,7 +49,7 @@ type Envelope struct {
 // Envelope says what, if anything, the customer is owed at this moment.
 func (d *Desk) Envelope(ctx context.Context, id step.AttemptID) (e Envelope, err error) {
 	progress, err := d.onAttempt(ctx, id, func(t *attemptTx) error {
-		catalog, err := kitchen.Catalog(ctx, t.Queries)
+		settings, err := kitchen.Settings(ctx, t.Queries)
 		if err != nil {
 			return err
 		}
@@ -63,11 +63,11 @@ func (d *Desk) Envelope(ctx context.Context, id step.AttemptID) (e Envelope, err
 		if _, isMessage := sentEvents[need]; isMessage && need != t.a.Mailing.Message {
 			t.a.Mailing = db.Mailing{Message: need}
 		}
-		e = Envelope{Question: letter.Question{Settings: catalog.Settings, Proposal: t.a.Proposal}, To: t.a.Recipient, Before: t.a.Mailing.Tries}
+		e = Envelope{Question: letter.Question{Settings: settings, Proposal: t.a.Proposal}, To: t.a.Recipient, Before: t.a.Mailing.Tries}
 		e.By = *cmp.Or(t.a.NoticeBy, &t.a.Proposal.Deadline)
 		// Whoever has just written to us is awake.
 		if t.a.Mailing.HeldUntil = (time.Time{}); need == t.a.Mailing.Message && need != step.Prompt && e.To != (channel.Addresses{}) {
-			t.a.Mailing.HeldUntil = letter.QuietUntil(catalog.Settings, t.now, e.By)
+			t.a.Mailing.HeldUntil = letter.QuietUntil(settings, t.now, e.By)
 		}
 		e.QuietUntil = t.a.Mailing.HeldUntil
 		if need == step.Notice && t.a.Ending.IsGoodNews() {
@@ -147,9 +147,9 @@ func (t *attemptTx) oweAnnouncement(ctx context.Context) error {
 	if t.a.Proposal.Verdict != engine.Auto || t.isOwners() || !hasSwap(t.a.Proposal) {
 		return nil
 	}
-	catalog, err := kitchen.Catalog(ctx, t.Queries)
+	settings, err := kitchen.Settings(ctx, t.Queries)
 	// Quiet hours may hold it, but not past the start of work that the customer might still want to stop.
-	if by := t.now.Add(24 * time.Hour); catalog.Settings.SwapNotices {
+	if by := t.now.Add(24 * time.Hour); settings.SwapNotices {
 		if needed := t.a.Proposal.NeededBy; needed.Before(by) {
 			by = slices.MaxFunc([]time.Time{needed, t.now.Add(15 * time.Minute)}, time.Time.Compare)
 		}

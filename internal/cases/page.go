@@ -47,7 +47,7 @@ func (d *Desk) Page(ctx context.Context, bearer link.Bearer) (Page, error) {
 		if err != nil {
 			return Page{}, err
 		}
-		catalog, err := kitchen.Catalog(ctx, t.Queries)
+		settings, err := kitchen.Settings(ctx, t.Queries)
 		if err != nil {
 			return Page{}, err
 		}
@@ -57,7 +57,7 @@ func (d *Desk) Page(ctx context.Context, bearer link.Bearer) (Page, error) {
 		}
 		charges, err := t.Charges(ctx, db.Texts(t.a.OrderID))
 		isDisputed := len(charges) > 0 && charges[0].Disputed
-		page := Page{Question: letter.Question{Settings: catalog.Settings, Proposal: t.a.Proposal}, Status: t.status(c, isDisputed)}
+		page := Page{Question: letter.Question{Settings: settings, Proposal: t.a.Proposal}, Status: t.status(c, isDisputed)}
 		if page.Status == StatusUnneeded {
 			if isSo, err := t.isStillGoodNews(ctx); err != nil {
 				return page, err

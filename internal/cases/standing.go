@@ -62,19 +62,24 @@ func (t tx) standing(ctx context.Context, c db.Case) (step.Standing, error) {
 	if err != nil {
 		return s, err
 	}
-	isDue, err := t.IsLookDue(ctx, c.CaseID)
-	if s.AtRest = !isBusy; isDue {
-		s.LookAt = c.LookedAt.UTC().Add(restBetweenLooks(c.Untouched+counts.total(), isBusy && len(s.Batches) > 0))
-		s.ToPlan = s.ToPlan || !s.LookAt.After(t.now)
+	s.AtRest = !isBusy
+	if isDue, err := t.IsLookDue(ctx, c.CaseID); err != nil || !isDue {
+		return s, err
 	}
+	givesWay := isBusy && len(s.Batches) > 0
+	if s.Closed { // nobody is waiting on it, so another case's large plan goes first too
+		givesWay, err = t.IsAnyBatchGoingOut(ctx)
+	}
+	s.LookAt = c.LookedAt.UTC().Add(restBetweenLooks(c.Untouched+counts.total(), givesWay))
+	s.ToPlan = s.ToPlan || !s.LookAt.After(t.now)
 	return s, err
 }
 
 // restBetweenLooks grows with the kitchen, as a look's cost does, so that looking takes the same small
 // share of the time however fast changes come. Most come from a large plan that is being carried out.
-func restBetweenLooks(orders int, isCarryingOut bool) time.Duration {
+func restBetweenLooks(orders int, givesWay bool) time.Duration {
 	rest := time.Duration(orders/500) * 500 * time.Millisecond
-	if isCarryingOut {
+	if givesWay {
 		return max(rest, time.Minute)
 	}
 	return rest

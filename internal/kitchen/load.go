@@ -18,6 +18,15 @@ func Catalog(ctx context.Context, q *db.Queries) (engine.Catalog, error) {
 	return row.Catalog, err
 }
 
+// Settings is for whoever needs no more of the catalog, whose recipes are slow to decode.
+func Settings(ctx context.Context, q *db.Queries) (settings engine.Settings, err error) {
+	text, err := q.Settings(ctx)
+	if err == nil {
+		err = json.Unmarshal(text, &settings)
+	}
+	return settings, err
+}
+
 // IsEmpty reports whether a kitchen has yet to be written down.
 func IsEmpty(c engine.Catalog) bool { return len(c.Ingredients)+len(c.Recipes) == 0 }
 

@@ -90,7 +90,7 @@ var welcomes = map[standing]string{
 }
 
 func (s Switchboard) repliesTo(ctx context.Context, u telegram.Update) ([]channel.Message, error) {
-	catalog, err := kitchen.Catalog(ctx, s.Store.Queries)
+	settings, err := kitchen.Settings(ctx, s.Store.Queries)
 	if err != nil {
 		return nil, err
 	}
@@ -98,7 +98,7 @@ func (s Switchboard) repliesTo(ctx context.Context, u telegram.Update) ([]channe
 		if err != nil {
 			return nil, err
 		}
-		return []channel.Message{{Text: letter.Question{Settings: catalog.Settings}.Kitchen() + " here. " + text}}, nil
+		return []channel.Message{{Text: letter.Question{Settings: settings}.Kitchen() + " here. " + text}}, nil
 	}
 	switch command, code, _ := strings.Cut(strings.TrimSpace(u.Text), " "); strings.ToLower(command) {
 	case "/start":

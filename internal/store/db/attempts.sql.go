@@ -297,6 +297,17 @@ func (q *Queries) IsAnyAttemptBusy(ctx context.Context, caseID engine.CaseID) (b
 	return exists, err
 }
 
+const isAnyBatchGoingOut = `-- name: IsAnyBatchGoingOut :one
+SELECT EXISTS (SELECT FROM attempts WHERE batch > 0 AND state IN ('open', 'writing') AND NOT asked)
+`
+
+func (q *Queries) IsAnyBatchGoingOut(ctx context.Context) (bool, error) {
+	row := q.db.QueryRow(ctx, isAnyBatchGoingOut)
+	var exists bool
+	err := row.Scan(&exists)
+	return exists, err
+}
+
 const isYesSince = `-- name: IsYesSince :one
 SELECT EXISTS (
     SELECT FROM replies r JOIN attempts a USING (attempt_id)

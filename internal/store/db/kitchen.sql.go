@@ -422,6 +422,17 @@ func (q *Queries) SetStock(ctx context.Context, arg SetStockParams) error {
 	return err
 }
 
+const settings = `-- name: Settings :one
+SELECT (catalog -> 'settings')::jsonb FROM kitchen
+`
+
+func (q *Queries) Settings(ctx context.Context) ([]byte, error) {
+	row := q.db.QueryRow(ctx, settings)
+	var column_1 []byte
+	err := row.Scan(&column_1)
+	return column_1, err
+}
+
 const takeTurnOnMachines = `-- name: TakeTurnOnMachines :exec
 UPDATE machines SET turn = turn + 1 WHERE machine = ANY ($1::text[])
 `

@@ -83,6 +83,9 @@ SELECT a.order_id, a.proposal, o.held FROM attempts a JOIN case_orders o USING (
 WHERE a.case_id = @case_id AND a.order_id = ANY (@orders::text[]) AND a.state = 'open' AND o.state = 'waiting'
     AND NOT EXISTS (SELECT FROM replies r WHERE r.attempt_id = a.attempt_id AND r.decides);
 
+-- name: IsAnyBatchGoingOut :one
+SELECT EXISTS (SELECT FROM attempts WHERE batch > 0 AND state IN ('open', 'writing') AND NOT asked);
+
 -- name: IsAnyAttemptBusy :one
 -- With anything but waiting for its customer.
 SELECT EXISTS (

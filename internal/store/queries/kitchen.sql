@@ -4,6 +4,9 @@ SELECT installation_id FROM installation;
 -- name: Kitchen :one
 SELECT catalog, loaded_at, order_system, orders_address, orders_read_at FROM kitchen;
 
+-- name: Settings :one
+SELECT (catalog -> 'settings')::jsonb FROM kitchen;
+
 -- name: OrdersReadAt :one
 SELECT orders_read_at FROM kitchen;
 
