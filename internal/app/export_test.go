@@ -8,12 +8,16 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/cases"
 	"github.com/promisepatch/promisepatch/internal/keys"
 	"github.com/promisepatch/promisepatch/internal/staff"
 )
 
 // Routes returns every route that the gateway serves.
 func Routes(a *App) []*echo.Route { return a.handler.(*echo.Echo).Routes() }
+
+// Desk returns what the activities ask about a case.
+func Desk(a *App) *cases.Desk { return a.desk }
 
 // Pass returns the token that the assistant would be given for a signed-in person on a case's page.
 func Pass(t *testing.T, a *App, cookie, id string) string {

@@ -5,10 +5,13 @@ import (
 	"strings"
 	"testing"
 	"testing/fstest"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/app"
 	"github.com/promisepatch/promisepatch/internal/cases"
 	"github.com/promisepatch/promisepatch/internal/step"
 )
@@ -64,4 +67,32 @@ func TestALargeCaseRunsInBatchesAndIsPaged(t *testing.T) {
 	assert.Less(t, len(w.history("case-"+w.current.id).GetEvents()), 100)
 	assert.Less(t, len(w.history("case-"+w.current.id+"-batch-1").GetEvents()), 5000)
 	w.audit()
+}
+
+func TestOnlyASettledCaseGivesWayToAnothersLargePlan(t *testing.T) {
+	w := newWorld(t, hollowOak)
+	open := func(report string, state step.CaseState) string {
+		require.Equal(t, state, w.report(report).State)
+		return w.current.id
+	}
+	settled := open(`{"facts": [{"kind": "loss", "ingredient": "vanilla", "quantity": "1"}]}`, step.Settled)
+	planned := open(`{"facts": [{"kind": "loss", "ingredient": "dark chocolate"}]}`, step.Planned)
+	open(noRaspberries, step.Planned)
+	w.enact("the worker stops\napprove and confirm")
+	w.sql("INSERT INTO looks_due (case_id) SELECT case_id FROM cases")
+	lookedAt := time.Now().Truncate(time.Second)
+	w.sql(fmt.Sprintf("UPDATE cases SET looked_at = to_timestamp(%d)", lookedAt.Unix()))
+	rest := func(id string) time.Duration {
+		standing, err := app.Desk(w.app).Review(t.Context(), engine.CaseID(id))
+		require.NoError(t, err)
+		return standing.LookAt.Sub(lookedAt)
+	}
+	assert.Zero(t, rest(settled), "a small plan holds nobody up")
+
+	w.sql("UPDATE attempts SET batch = 1 WHERE order_id = 'B'") // as if it were one of hundreds
+	assert.Equal(t, time.Minute, rest(settled))
+	assert.Zero(t, rest(planned))
+
+	w.sql("UPDATE attempts SET asked = true WHERE order_id = 'B'")
+	assert.Zero(t, rest(settled), "nor does a large one that only waits for answers")
 }
