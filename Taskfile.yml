@@ -26,7 +26,8 @@ tasks:
     desc: Measure the product against its targets, on a machine that is doing nothing else
     cmds:
       - go test ./internal/bench -run '^$' -timeout 1h -benchtime 9x -bench 'Engine|PlanCommand|HollowOak|Up'
-      - go test ./internal/bench -run '^$' -timeout 1h -benchtime 1x -bench 'Dispatch|Week'
+      - go test ./internal/bench -run '^$' -timeout 1h -benchtime 5x -bench Dispatch
+      - go test ./internal/bench -run '^$' -timeout 1h -benchtime 1x -bench Week
 
   storm:
     desc: Put 1,000 cases through the fault storm (task storm -- -seed 7)
