@@ -59,7 +59,13 @@ sql:
           - { column: "cases.lasting", go_type: { import: *engine, type: Lasting } }
           - { column: "facts.fact", go_type: { import: *engine, type: Fact, pointer: true } }
           - { column: "checklists.checklist", go_type: { import: *engine, type: Checklist } }
-          - { column: "attempts.terms", go_type: { import: *engine, type: Digest } }
+          - { column: "attempts.terms", go_type: { import: *engine, type: Terms, pointer: true } }
+          - { column: "replies.via", go_type: { type: Via } }
+          - { column: "replies.reply_no", go_type: { type: ReplyID } }
+          - { column: "owner_needs.need", go_type: { type: Need } }
+          - { column: "alerts.needs", go_type: { type: Need, slice: true } }
+          - { column: "cases.cleared_notes", go_type: { type: ClearedNotes } }
+          - { column: "unsuitable_orders.findings", go_type: { import: *engine, type: Finding, slice: true } }
           - { column: "replies.link", go_type: { import: *engine, type: Digest } }
           - { column: "orders.lines", go_type: { import: *engine, type: Line, slice: true } }
           - { column: "customers.preferences", go_type: { import: *engine, type: Preference, slice: true } }

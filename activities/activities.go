@@ -33,6 +33,8 @@ type Config struct {
 	Model   model.Model // nil unless one is configured
 	Links   link.Signer
 	Metrics *metrics.Metrics
+	// AlertPause is how long new needs gather after an owner has been told of some.
+	AlertPause time.Duration
 }
 
 // Register adds the case's activities to a worker.

@@ -74,15 +74,15 @@ func (c Config) compose(e cases.Envelope) (channel.Message, error) {
 	return e.Notice(e.IsGoodNews), nil
 }
 
-func (c Config) alertOwners(ctx context.Context, id step.CaseID) (told int, failure error) {
+func (c Config) alertOwners(ctx context.Context, id step.CaseID) (pause time.Duration, failure error) {
 	alerts, err := c.Desk.Alerts(ctx, id, c.Post.PublicURL)
 	for i := 0; err == nil && i < len(alerts); i++ {
 		delivery := c.Post.Deliver(ctx, alerts[i].Letter, alerts[i].Delivery)
-		if err = record(ctx, func(ctx context.Context) error { return c.Desk.Alerted(ctx, alerts[i], delivery) }); delivery.State() == channel.Sent {
-			told++
+		if err = record(ctx, func(ctx context.Context) error { return c.Desk.Alerted(ctx, alerts[i], delivery) }); delivery.State() == channel.Sent && alerts[i].Kind == db.AlertOrders {
+			pause = c.AlertPause
 		} else if delivery.State() == channel.Retrying {
 			failure = errUndelivered
 		}
 	}
-	return told, cmp.Or(err, failure)
+	return pause, cmp.Or(err, failure)
 }

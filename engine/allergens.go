@@ -2,9 +2,10 @@ package engine
 
 import (
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/agnivade/levenshtein"
 )
 
 // An Allergen is one of the EU's 14 or the US's 9 under any usual name, a family of them, or one of a kitchen's own.
@@ -28,7 +29,7 @@ var knownAllergens = []struct {
 	{"peanuts", "nuts", "groundnuts|ground nuts|monkey nuts|arachis"},
 	{"tree nuts", "nuts", "treenuts"},
 	{"almonds", "tree nuts", ""},
-	{"hazelnuts", "tree nuts", "filberts|cobnuts"},
+	{"hazelnuts", "tree nuts", "filberts|cobnuts|hazel nuts"},
 	{"walnuts", "tree nuts", ""},
 	{"cashews", "tree nuts", "cashew nuts"},
 	{"pecans", "tree nuts", "pecan nuts"},
@@ -51,7 +52,7 @@ var knownAllergens = []struct {
 	{"fish", "", "finfish"},
 	{"milk", "", "dairy|lactose|cow's milk|dairy products"},
 	{"eggs", "", ""},
-	{"soy", "", "soya|soybeans|soy beans|soya beans"},
+	{"soy", "", "soya|soybeans|soyabeans|soy beans|soya beans"},
 	{"sesame", "", "sesame seeds"},
 	{"celery", "", "celeriac"},
 	{"mustard", "", ""},
@@ -59,28 +60,116 @@ var knownAllergens = []struct {
 	{"sulphites", "", "sulfites|sulphur dioxide|sulfur dioxide"},
 }
 
-var allergenByWords, allergenFamily = func() (map[string]Allergen, map[Allergen]Allergen) {
-	byWords, family := map[string]Allergen{}, map[Allergen]Allergen{}
-	for _, a := range knownAllergens {
-		byWords[words(string(a.name))], family[a.name] = a.name, a.family
-		for name := range strings.SplitSeq(a.alsoCalled, "|") {
-			if name != "" {
-				byWords[words(name)] = a.name
-			}
+// allergenSources are the foods and the derivatives in which each allergen usually comes.
+var allergenSources = map[Allergen]string{
+	"gluten":      "triticale",
+	"wheat":       "flour|wholemeal|wholewheat|wheatgerm|bran|bulgur|couscous|einkorn|emmer|farro|freekeh|seitan|breadcrumbs|panko|rusk",
+	"barley":      "malt|malted barley|beer|stout|ale",
+	"oats":        "oatmeal",
+	"nuts":        "praline|nougat",
+	"almonds":     "marzipan|frangipane|amaretti",
+	"hazelnuts":   "gianduja",
+	"crustaceans": "scampi|langoustines|krill|crawfish",
+	"molluscs":    "cockles|whelks|winkles|snails|octopus|cuttlefish|abalone|calamari",
+	"fish": "salmon|trout|steelhead|tuna|bonito|cod|haddock|hake|pollock|pollack|coley|mackerel|herring|kippers|sardines|pilchards|anchovies|" +
+		"bass|seabass|sea bass|bream|sea bream|halibut|plaice|tilapia|snapper|monkfish|swordfish|eel|caviar|roe|isinglass|surimi|worcestershire",
+	"milk": "whey|casein|caseinate|lactalbumin|lactoglobulin|butter|butterfat|buttermilk|milkfat|ghee|cream|creme fraiche|crème fraîche|" +
+		"cheese|curds|yoghurt|yogurt|kefir|quark|mascarpone|ricotta|mozzarella|parmesan|cheddar|feta|paneer",
+	"eggs":      "yolks|albumen|albumin|ovalbumin|lysozyme|meringue|mayonnaise|mayo",
+	"soy":       "tofu|tempeh|miso|edamame|tamari",
+	"sesame":    "tahini|tahina|benne|halva",
+	"mustard":   "dijon",
+	"sulphites": "so2|metabisulphite|metabisulfite|bisulphite|bisulfite|e220|e221|e222|e223|e224|e226|e227|e228",
+}
+
+// allergenByName has the allergens' own names, reduced by [words]. allergenByWords has their sources too.
+var allergenByName, allergenByWords, allergenFamily = func() (byName, byWords map[string]Allergen, family map[Allergen]Allergen) {
+	byName, byWords, family = map[string]Allergen{}, map[string]Allergen{}, map[Allergen]Allergen{}
+	enterAll := func(index map[string]Allergen, a Allergen, names string) {
+		for name := range strings.FieldsFuncSeq(names, func(r rune) bool { return r == '|' }) {
+			index[words(name)] = a
 		}
 	}
-	return byWords, family
+	for _, a := range knownAllergens {
+		family[a.name] = a.family
+		enterAll(byName, a.name, string(a.name)+"|"+a.alsoCalled)
+		enterAll(byWords, a.name, allergenSources[a.name])
+	}
+	maps.Copy(byWords, byName)
+	return byName, byWords, family
 }()
 
 // KnownAllergens returns the allergens and families that every kitchen knows, sorted.
 func KnownAllergens() []Allergen { return slices.Sorted(maps.Keys(allergenFamily)) }
 
-// Canonical returns the usual name of a, so that "Dairy" is "milk", and whether every kitchen knows it.
+// formWords say in which form an allergen comes, and name none themselves: "egg whites", "skimmed milk powder".
+var formWords = strings.Fields(words("white whole dried fresh frozen raw ground flaked chopped roasted toasted blanched smoked rolled liquid pasteurised pasteurized " +
+	"skimmed condensed evaporated hydrolysed hydrolyzed powdered salted unsalted double single sour plain powder solid protein fat oil paste meal starch germ " +
+	"extract essence lecithin sauce stock seed bean kernel flake salt syrup vinegar fillet product derivative cow goat sheep ewe buffalo hen duck " +
+	"sodium potassium calcium emulsifier preservative of from"))
+
+// borrowedWords name an allergen by themselves, but only a form after another food: "peanut butter", "rice flour".
+var borrowedWords = []string{"milk", "butter", "cream", "cheese", "yoghurt", "yogurt", "curd", "flour", "bran"}
+
+// allergensIn returns the known allergens that a phrase names, and whether it understood every word.
+func allergensIn(phrase string) (found []Allergen, isUnderstood bool) {
+	const longestName = 3
+	rest, isAfterAFood := strings.Fields(words(phrase)), false
+	for isUnderstood = true; len(rest) > 0; {
+		length := min(len(rest), longestName)
+		for length > 1 && allergenByWords[" "+strings.Join(rest[:length], " ")+" "] == "" {
+			length--
+		}
+		name := strings.Join(rest[:length], " ")
+		switch a := allergenByWords[" "+name+" "]; {
+		case isAfterAFood && slices.Contains(borrowedWords, name), a == "" && slices.Contains(formWords, name):
+		case a == "":
+			isUnderstood, isAfterAFood = false, true
+		default:
+			found, isAfterAFood = append(found, a), true
+		}
+		rest = rest[length:]
+	}
+	// "wheat gluten" is wheat.
+	all := sortedSet(found)
+	found = slices.DeleteFunc(slices.Clone(all), func(family Allergen) bool {
+		return slices.ContainsFunc(all, func(a Allergen) bool { return a != family && a.within(family) })
+	})
+	return found, isUnderstood && len(found) > 0
+}
+
+// Canonical returns the usual name of a, so that "Dairy" and "whey powder" are "milk", and whether every kitchen knows it.
 func (a Allergen) Canonical() (usual Allergen, known bool) {
 	if usual, known = allergenByWords[words(string(a))]; known {
 		return usual, true
 	}
+	if found, isUnderstood := allergensIn(string(a)); isUnderstood && len(found) == 1 {
+		return found[0], true
+	}
 	return Allergen(Fold(string(a))), false
+}
+
+// IsUnderstood reports whether a names known allergens, and nothing else.
+func (a Allergen) IsUnderstood() bool {
+	_, isUnderstood := allergensIn(string(a))
+	return isUnderstood
+}
+
+// Resembles returns the known name of which a is likely a misspelling: "dairy" for "diary".
+func (a Allergen) Resembles() (Allergen, bool) {
+	typed := words(string(a))
+	letters := slices.Sorted(slices.Values([]byte(typed)))
+	for _, name := range slices.Sorted(maps.Keys(allergenByName)) {
+		slips := levenshtein.ComputeDistance(typed, name)
+		isTransposed := slips == 2 && slices.Equal(letters, slices.Sorted(slices.Values([]byte(name))))
+		if word := strings.TrimSpace(name); isTransposed || slips <= (len(word)+1)/5 && typed[1] == name[1] {
+			if usual := allergenByWords[name]; words(string(usual)) == name {
+				return usual, true
+			}
+			return Allergen(word), true
+		}
+	}
+	return "", false
 }
 
 // within reports whether the canonical allergen a is b or one of b's family.
@@ -95,26 +184,3 @@ func (a Allergen) within(b Allergen) bool {
 
 // overlaps holds in both directions: "nuts" on a label may be the almonds that a customer excludes.
 func (a Allergen) overlaps(b Allergen) bool { return a.within(b) || b.within(a) }
-
-// dietWords is matched against [words]. It errs on the side of finding too much: the cost of that is
-// a look from the owner.
-var dietWords = func() *regexp.Regexp {
-	avoided := []string{"sugar", "meat", "pork", "alcohol", "gelatine?"}
-	for _, name := range slices.Sorted(maps.Keys(allergenByWords)) {
-		avoided = append(avoided, regexp.QuoteMeta(strings.TrimSpace(name)))
-	}
-	allergen := "(?:" + strings.Join(avoided, "|") + ")"
-	return regexp.MustCompile(` (?:` + strings.Join([]string{
-		`\S*al+erg\S*`, `intol+er\S*`, `anaph[iy]la\S*`, `epi ?pen`, `sensitiv\S*`, `reacts?`, `reaction`, `hive`,
-		`diet\S*`, `co?eliac`, `diabet\S*`, `pregnan\S*`, `vegan`, `vegetarian`, `veggy`, `pesc[ae]tarian`, `plant based`,
-		`kosher`, `halal`, `keto\S*`, `paleo`, `fodmap`, `gf`, `df`, `gluten`, `lactose`, `eggless`, `free (?:from|of)`,
-		`low (?:carb|sugar|salt|sodium|fat)`,
-		allergen + ` ?free`,
-		`(?:no|not|non|never|without|avoid\S*) (?:\S+ ){0,2}` + allergen,
-		`(?:not|never|cannot|(?:ca|do|does|must|should|wo)n'?t) (?:eat|tolerate|digest)`,
-		`(?:cannot|(?:can|must|should) not|(?:ca|must|should)n'?t) (?:have|contain)`,
-	}, "|") + `) `)
-}()
-
-// MentionsDiet reports whether a text in English mentions an allergy, an intolerance or a diet.
-func MentionsDiet(text string) bool { return text != "" && dietWords.MatchString(words(text)) }

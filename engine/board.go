@@ -20,7 +20,7 @@ type board struct {
 	diary     diary
 	customers func() Directory
 
-	preferences map[*Customer]preferencesByOrder
+	preferences preferenceCache
 	digests     map[*good]Digest
 }
 
@@ -79,7 +79,7 @@ func (j *job) reservedTier() tier {
 }
 
 func newBoard(k Kitchen, now time.Time) (*board, error) {
-	book, err := NewCookbook(k.Catalog)
+	book, err := k.Cookbook()
 	if err != nil {
 		return nil, err
 	}
@@ -89,10 +89,10 @@ func newBoard(k Kitchen, now time.Time) (*board, error) {
 func layOut(k Kitchen, book *Cookbook, now time.Time) *board {
 	b := &board{
 		Kitchen: k, book: book, now: now,
-		preferences: map[*Customer]preferencesByOrder{}, digests: map[*good]Digest{},
+		preferences: preferenceCache{}, digests: map[*good]Digest{},
 		pantry:    newPantry(k, book, now, Impact{}),
 		diary:     diary{now, book.machines, k.Outages, map[MachineName][]slot{}, map[MachineName]*timeline{}},
-		customers: sync.OnceValue(func() Directory { return NewDirectory(k.Customers) }),
+		customers: sync.OnceValue(k.Directory),
 	}
 	b.lineUp()
 	b.turns = b.share(b.pantry, func(j *job) *holding { return &j.holding })

@@ -18,8 +18,10 @@ type Catalog struct {
 // Settings are a kitchen's own choices. Start from [DefaultSettings].
 type Settings struct {
 	Name     string `json:"name"`
-	Timezone string `json:"timezone"`   // an IANA name; the engine itself works in instants
-	Dates    string `json:"date_order"` // "dmy", "mdy", or empty if the kitchen has not said
+	Timezone string `json:"timezone"` // an IANA name; the engine itself works in instants
+	// Country is where phone numbers with no country code are. If it is empty, it follows from the time zone.
+	Country Country `json:"country,omitempty"`
+	Dates   string  `json:"date_order"` // "dmy", "mdy", or empty if the kitchen has not said
 	// DecimalMark is "point" or "comma", or empty if the kitchen has not said how its files write numbers.
 	DecimalMark string `json:"decimal_mark,omitempty"`
 	// DueTime is the time of day, such as "09:00", of an order whose file gives only a date.
@@ -29,6 +31,8 @@ type Settings struct {
 	AnswerWindow         time.Duration `json:"answer_window"`  // the longest that a customer is given
 	AnswerMargin         time.Duration `json:"answer_margin"`  // how long before work starts the answer is needed
 	ConfirmWindow        time.Duration `json:"confirm_window"` // how long a plan waits for staff
+	// ShopFields names the fields of an order that the shop's software fills in, which are therefore no notes.
+	ShopFields []string `json:"shop_fields,omitempty"`
 
 	// The engine reads none of these, which are about writing to customers.
 	Reminder    time.Duration `json:"reminder,omitempty"`    // how long before the deadline; 0 for none
@@ -38,7 +42,7 @@ type Settings struct {
 
 // DefaultSettings returns the settings of a kitchen that has chosen none.
 func DefaultSettings() Settings {
-	return Settings{Timezone: "UTC", AnswerWindow: 24 * time.Hour, AnswerMargin: time.Hour, ConfirmWindow: 30 * time.Minute}
+	return Settings{Timezone: "UTC", AskWithoutPreference: true, AnswerWindow: 24 * time.Hour, AnswerMargin: time.Hour, ConfirmWindow: 30 * time.Minute}
 }
 
 // An Ingredient is something bought in.
@@ -50,6 +54,9 @@ type Ingredient struct {
 	// Allergens says nothing unless AllergensRecorded is set: "none" and "nobody wrote it down" differ.
 	Allergens         []Allergen `json:"allergens,omitempty"`
 	AllergensRecorded bool       `json:"allergens_recorded"`
+	// Suits lists the diets that it suits. Likewise, it says nothing unless SuitsRecorded is set.
+	Suits         []Diet `json:"suits,omitempty"`
+	SuitsRecorded bool   `json:"suits_recorded,omitempty"`
 }
 
 // A Machine is a piece of equipment.
@@ -77,6 +84,8 @@ type Recipe struct {
 	YieldUnit   Unit           `json:"yield_unit,omitempty"` // empty means [Each]
 	Measures    []Measure      `json:"measures,omitempty"`
 	NotProduced bool           `json:"not_produced,omitempty"` // candles, a delivery fee
+	// Diets are those that it is sold as suiting, besides any that its name promises.
+	Diets []Diet `json:"diets,omitempty"`
 	// Lines may name ingredients and other recipes. A recipe that is produced and has none has unknown needs.
 	Lines []Need `json:"lines,omitempty"`
 }

@@ -110,6 +110,9 @@ func (k Kitchen) Check(a Attempt) (Checklist, error) {
 		}
 	}
 	c.wishes = b.wishesOf(c.order)
+	if a.Proposal.Clearance != nil {
+		c.wishes.clearance = *a.Proposal.Clearance
+	}
 
 	was, is := a.Proposal.Basis, b.basis(c.order, c.wishes, a.Proposal.Fixes)
 	checks := []Check{
@@ -241,7 +244,7 @@ func (c checker) ofAnswer() []Check {
 func (c checker) ofApproval() []Check {
 	permission := Auto
 	for _, fix := range c.Proposal.Fixes {
-		if j := c.jobs[fix.Line]; fix.Recipe != "" && (j == nil || !c.stillAutomatic(c.book.variantFor(j.recipe, fix))) {
+		if j := c.jobs[fix.Line]; fix.Recipe != "" && (j == nil || !c.stillAutomatic(c.book.variantFor(j.recipe, fix), j.line)) {
 			permission = "not permitted"
 		}
 	}
@@ -253,9 +256,9 @@ func (c checker) ofApproval() []Check {
 	}
 }
 
-func (c checker) stillAutomatic(v *variant) bool {
+func (c checker) stillAutomatic(v *variant, line *Line) bool {
 	_, forbidden := c.wishes.forbidAll(c.Settings)
-	return v != nil && c.wishes.isClear && !forbidden && c.wishes.exclude(v.incoming) == "" && c.wishes.permit(v).verdict() == Auto
+	return v != nil && c.wishes.isClear() && !forbidden && c.wishes.ruleOut(v, line) == "" && c.wishes.permit(v, line).verdict() == Auto
 }
 
 // Outdated returns the orders, of those proposals, for which checks 2 to 4 would now fail: what their

@@ -24,6 +24,8 @@ type Option struct {
 	Fix
 	Obstacle Reason `json:"obstacle,omitempty"` // set if it cannot be done
 	Why      string `json:"why,omitempty"`      // the obstacle or, without one, a warning
+	// Caution says what the customer's own words, or their diet, have against it. She may go ahead if they agree.
+	Caution string `json:"caution,omitempty"`
 	// Seen digests the order, the recipes and the preferences that the option was worked out on.
 	Seen Digest `json:"seen"`
 }
@@ -115,16 +117,14 @@ func (b *board) option(j *job, recipe Name) Option {
 		o.Obstacle, o.Why = ReasonUnknown, fmt.Sprintf("No recipe says all that %s needs.", o.Recipe)
 	case !j.line.quantityKnown():
 		o.Obstacle, o.Why = ReasonUnknown, "The quantity ordered is unknown."
-	case !w.isClear && recipe != "":
+	case !w.isClear() && recipe != "":
 		o.Obstacle, o.Why = ReasonUnknown, "It is not clear which customer this is, so what they exclude is unknown."
 	default:
 		// The customer is told of, and kept from, whatever is new since they ordered.
 		sinceSold := b.book.chosenVariant(sold, o.Recipe)
 		o.Recipe, o.InsteadOf, o.Use, o.Adds, o.Unrecorded = v.recipe.name, v.swap.InsteadOf, v.swap.Use, sinceSold.adds, sinceSold.unsure
 		if o.Obstacle, o.Why = b.place(j, v, &o.Fix); recipe != "" {
-			if why := w.exclude(sinceSold.incoming); why != "" {
-				o.Obstacle, o.Why = ReasonExcluded, "Not possible: "+why+"."
-			}
+			o.weighWishes(w, sinceSold, j.line)
 		}
 	}
 	basis := b.basis(j.order, w, []Fix{o.Fix})
@@ -132,6 +132,16 @@ func (b *board) option(j *job, recipe Name) Option {
 	h.add(strconv.FormatInt(basis.Version, 10), string(basis.Order), string(basis.Recipes), string(basis.Customer), string(basis.Preferences))
 	o.Seen = h.digest()
 	return o
+}
+
+func (o *Option) weighWishes(w wishes, v *variant, line *Line) {
+	if why := w.ruleOut(v, line); why != "" {
+		o.Obstacle, o.Why = ReasonExcluded, "Not possible: "+why+"."
+	} else if named := w.book.namedIn(w.notes.all(), v); named != "" {
+		o.Caution = fmt.Sprintf("What the customer wrote mentions %s.", named)
+	} else {
+		o.Caution = w.doubtOnDiet(v, line)
+	}
 }
 
 // place finds a chosen recipe its stock and, unless work has started, its machine and its time.
@@ -207,7 +217,7 @@ func (b *Cookbook) Allergens(line Line) (allergens []Allergen, unrecorded []Name
 		return nil, nil
 	}
 	for _, each := range g.inside {
-		if each.recipe == nil && !each.recorded || each.recipe != nil && len(each.parts) == 0 {
+		if each.recipe == nil && !each.label.isRecorded() || each.recipe != nil && len(each.parts) == 0 {
 			unrecorded = append(unrecorded, each.name)
 		}
 	}

@@ -10,13 +10,17 @@ import (
 // A Cookbook is a checked and indexed [Catalog]. It remembers what it works out, so it is not safe
 // for concurrent use.
 type Cookbook struct {
-	goods     map[Name]*good   // those of the catalog; each has an index below their number
-	byName    map[string]*good // folded names, then aliases; nil where an alias is ambiguous
-	bySKU     map[string]*good
-	soldAs    map[string]*good
-	machines  map[MachineName]*Machine
-	swaps     []Swap
-	allergens []Allergen // that its ingredients list
+	goods      map[Name]*good   // those of the catalog; each has an index below their number
+	byName     map[string]*good // folded names, then aliases; nil where an alias is ambiguous
+	bySKU      map[string]*good
+	soldAs     map[string]*good
+	machines   map[MachineName]*Machine
+	swaps      []Swap
+	allergens  []Allergen         // that its ingredients list
+	diets      []Diet             // that its ingredients and recipes list
+	suited     []Diet             // that its ingredients list
+	exclusions map[Name]exclusion // the memory of exclusionOf
+	promises   map[string][]Diet  // the memory of promisedBy
 
 	items    map[string]*good // the memory of recipeNamed
 	variants map[*good][]*variant
@@ -29,8 +33,11 @@ type good struct {
 	unit    Unit
 	aliases []string
 
-	allergens []Allergen // of an ingredient; canonical
-	recorded  bool
+	label      label    // of an ingredient
+	asAllergen Allergen // its name, read as one
+
+	diets         []Diet // as its row lists them: what an ingredient suits, or what a recipe is sold as
+	suitsRecorded bool   // of an ingredient
 
 	recipe  *Recipe // nil for an ingredient
 	yield   Quantity
@@ -57,7 +64,7 @@ func (g *good) stock(all map[Name]Stock) Stock {
 func NewCookbook(c Catalog) (*Cookbook, error) {
 	b := &Cookbook{
 		goods: map[Name]*good{}, byName: map[string]*good{}, bySKU: map[string]*good{}, machines: map[MachineName]*Machine{},
-		soldAs: map[string]*good{}, swaps: c.Swaps, items: map[string]*good{}, variants: map[*good][]*variant{},
+		soldAs: map[string]*good{}, swaps: c.Swaps, items: map[string]*good{}, variants: map[*good][]*variant{}, exclusions: map[Name]exclusion{}, promises: map[string][]Diet{},
 	}
 	all := goodsOf(c)
 	for _, g := range all {
@@ -66,9 +73,12 @@ func NewCookbook(c Catalog) (*Cookbook, error) {
 		}
 		g.index, g.origin = len(b.goods), g
 		b.goods[g.name], b.byName[Fold(string(g.name))] = g, g
-		b.allergens = append(b.allergens, g.allergens...)
+		b.allergens, b.diets = append(b.allergens, g.label.allergens...), append(b.diets, g.diets...)
+		if g.recipe == nil {
+			b.suited = append(b.suited, g.diets...)
+		}
 	}
-	b.allergens = slices.Compact(slices.Sorted(slices.Values(b.allergens)))
+	b.allergens, b.diets, b.suited = sortedSet(b.allergens), sortedSet(b.diets), sortedSet(b.suited)
 	b.indexOtherNames(all)
 	for i, m := range c.Machines {
 		if b.machines[m.Name] != nil {
@@ -91,21 +101,19 @@ func NewCookbook(c Catalog) (*Cookbook, error) {
 func goodsOf(c Catalog) []*good {
 	var all []*good
 	for _, i := range c.Ingredients {
-		g := &good{name: i.Name, unit: i.Unit, aliases: i.Aliases, recorded: i.AllergensRecorded}
-		for _, a := range i.Allergens {
-			usual, _ := a.Canonical()
-			g.allergens = append(g.allergens, usual)
-		}
-		slices.Sort(g.allergens)
+		g := &good{name: i.Name, unit: i.Unit, aliases: i.Aliases, label: labelOf(i), diets: usualDiets(i.Suits), suitsRecorded: i.SuitsRecorded}
+		g.asAllergen, _ = Allergen(i.Name).Canonical()
 		all = append(all, g)
 	}
 	for i := range c.Recipes {
 		r := &c.Recipes[i]
-		all = append(all, &good{name: r.Name, unit: r.unit(), aliases: r.Aliases, recipe: r, yield: orOne(r.Yield)})
+		all = append(all, &good{name: r.Name, unit: r.unit(), aliases: r.Aliases, recipe: r, yield: orOne(r.Yield), diets: usualDiets(r.Diets)})
 	}
 	slices.SortFunc(all, byName)
 	return all
 }
+
+func sortedSet[T cmp.Ordered](all []T) []T { return slices.Compact(slices.Sorted(slices.Values(all))) }
 
 func byName(a, b *good) int { return cmp.Compare(a.name, b.name) }
 
@@ -254,8 +262,4 @@ func (b *Cookbook) recipeNamed(name string) *good {
 	}
 	b.items[name] = g
 	return g
-}
-
-func (b *Cookbook) listsAllergen(a Allergen) bool {
-	return slices.ContainsFunc(b.allergens, a.overlaps)
 }

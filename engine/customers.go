@@ -3,7 +3,6 @@ package engine
 import (
 	"cmp"
 	"slices"
-	"strings"
 )
 
 // A Contact is how a customer is told apart from others.
@@ -31,6 +30,7 @@ const (
 	RuleAsk          Rule = "ask"            // ask even then
 	RuleNever        Rule = "never"          // no swaps
 	RuleExclude      Rule = "exclude"        // nothing may bring in Ingredient, which may name an allergen
+	RuleDiet         Rule = "diet"           // all that comes in must suit the [Diet] that Ingredient names
 )
 
 // A Preference is one thing that a customer has said about swaps. Ingredient and Substitute narrow
@@ -42,99 +42,11 @@ type Preference struct {
 	Substitute Name    `json:"substitute,omitempty"`
 }
 
-// keys returns the details in the form in which they are compared, strongest first.
-func (c Contact) keys() [4]string {
-	if c == (Contact{Name: c.Name}) {
-		return [4]string{nameKey: Fold(c.Name)}
-	}
-	digits := strings.Map(func(r rune) rune {
-		if r < '0' || r > '9' {
-			return -1
-		}
-		return r
-	}, c.Phone)
-	return [4]string{Fold(string(c.ID)), Fold(c.Email), digits, Fold(c.Name)}
-}
+// restricts reports whether a preference can only stand in the way of a swap.
+func (p Preference) restricts() bool { return p.Rule != RuleAllow && p.Rule != RuleAskIfVisible }
 
-const nameKey = 3
-
-// Keys returns the keys by which a customer is looked up. An order can only belong to a customer
-// with whom it shares one, so a store may leave all others out of a [Kitchen].
-func (c Contact) Keys() []string {
-	var keys []string
-	for i, key := range c.keys() {
-		if key != "" {
-			keys = append(keys, [...]string{"id:", "email:", "phone:", "name:"}[i]+key)
-		}
-	}
-	return keys
-}
-
-// A Directory finds an order's customer.
-type Directory struct {
-	byKey [4]map[string]*Customer // nil where several have the key
-	// byKeyAndName tells apart a family who share an address or a number.
-	byKeyAndName [nameKey]map[[2]string]*Customer
-}
-
-// NewDirectory indexes customers.
-func NewDirectory(customers []Customer) Directory {
-	d := Directory{
-		[4]map[string]*Customer{{}, {}, {}, make(map[string]*Customer, len(customers))},
-		[nameKey]map[[2]string]*Customer{{}, {}, {}},
-	}
-	for i := range customers {
-		keys := customers[i].keys()
-		for kind, key := range keys {
-			if key == "" {
-				continue
-			}
-			first := enter(d.byKey[kind], key, &customers[i])
-			if first != &customers[i] && kind != nameKey {
-				enter(d.byKeyAndName[kind], [2]string{key, keys[nameKey]}, &customers[i])
-				if first != nil {
-					enter(d.byKeyAndName[kind], [2]string{key, Fold(first.Name)}, first)
-				}
-			}
-		}
-	}
-	return d
-}
-
-// Find goes by id, else e-mail, else phone, else name. Someone whom the kitchen does not know is a
-// new customer, of whom nothing is recorded; that is clear. Two candidates, or a namesake with other
-// details, is not.
-func (d Directory) Find(c Contact) (customer Customer, isClear bool) {
-	found, isClear := d.find(c)
-	return *found, isClear
-}
-
-func (d Directory) find(c Contact) (customer *Customer, isClear bool) {
-	keys := c.keys()
-	for kind, key := range keys {
-		found, known := d.byKey[kind][key]
-		if !known {
-			continue
-		}
-		if found == nil && kind != nameKey {
-			found = d.byKeyAndName[kind][[2]string{key, keys[nameKey]}]
-		}
-		if found == nil || kind == nameKey && contradicts(keys, found.keys()) {
-			return &Customer{Contact: c}, false
-		}
-		return found, true
-	}
-	return &Customer{Contact: c}, true
-}
-
-func contradicts(a, b [4]string) bool {
-	for kind := range nameKey {
-		if a[kind] != "" && b[kind] != "" && a[kind] != b[kind] {
-			return true
-		}
-	}
-	return false
-}
+// IsDietary reports whether a preference is about what the customer can eat: an exclusion or a diet.
+func (p Preference) IsDietary() bool { return p.Rule == RuleExclude || p.Rule == RuleDiet }
 
 // preferencesByOrder are a customer's preferences under their folded order ids, "" for every order.
 type preferencesByOrder map[string][]Preference
@@ -156,4 +68,17 @@ func (all preferencesByOrder) of(order OrderID) []Preference {
 		return cmp.Or(cmp.Compare(a.Rule, b.Rule), cmp.Compare(a.Ingredient, b.Ingredient), cmp.Compare(a.Substitute, b.Substitute))
 	})
 	return slices.Compact(held)
+}
+
+// A preferenceCache sorts each customer's preferences once: a wholesale customer may have one for each of many orders.
+type preferenceCache map[*Customer]preferencesByOrder
+
+func (c preferenceCache) of(m Match, order OrderID) []Preference {
+	if len(m.Customer.Preferences) == 0 {
+		return nil
+	}
+	if c[m.Customer] == nil {
+		c[m.Customer] = m.Customer.preferencesByOrder()
+	}
+	return c[m.Customer].of(order)
 }

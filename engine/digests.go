@@ -42,6 +42,9 @@ func planID(r Request, proposals []Proposal) PlanID {
 		b := p.Basis
 		h.add("order", string(p.Order), string(p.Reason), strconv.FormatInt(b.Version, 10),
 			string(b.Order), string(b.Recipes), string(b.Customer), string(b.Preferences))
+		if p.NotesSeen != "" {
+			h.add("notes", string(p.NotesSeen))
+		}
 		for _, t := range p.Evidence {
 			h.add("threat", string(t.Line), string(t.Reason))
 		}
@@ -88,14 +91,24 @@ func (b *Cookbook) variantFor(old *good, f Fix) *variant {
 
 func (w wishes) identity() Digest {
 	var h hasher
-	h.add(append(w.customer.Keys(), strconv.FormatBool(w.isClear))...)
+	h.addContact(w.match.Customer.Contact)
+	h.add(strconv.FormatBool(w.isClear()))
 	return h.digest()
+}
+
+func (h *hasher) addContact(c Contact) {
+	for _, detail := range [][2]string{{"id:", Fold(string(c.ID))}, {"email:", Fold(c.Email)}, {"phone:", digitsOf(c.Phone)}, {"name:", Fold(c.Name)}} {
+		if detail[1] != "" {
+			h.add(detail[0] + detail[1])
+		}
+	}
 }
 
 // orderDigest catches an order system that changes an order without changing its version.
 func orderDigest(o *Order) Digest {
 	var h hasher
-	h.add(append(o.Customer.Keys(), instant(o.Due), o.Notes)...)
+	h.addContact(o.Customer)
+	h.add(instant(o.Due), o.Notes)
 	for _, l := range slices.SortedFunc(slices.Values(o.Lines), func(a, b Line) int { return cmp.Compare(a.ID, b.ID) }) {
 		h.add(string(l.ID), l.Item, l.SKU, string(l.Recipe), cmp.Or(l.Quantity, new(Whole(-1))).String())
 	}
@@ -112,32 +125,14 @@ func (b *board) recipeDigest(recipe *good) Digest {
 		h.add(cmp.Or(d, new(time.Duration(-1))).String())
 	}
 	for _, g := range append([]*good{recipe}, recipe.inside...) {
-		h.add(string(g.name), string(g.unit), g.yield.String(), strconv.FormatBool(g.recorded), list(g.allergens))
+		h.add(string(g.name), string(g.unit), g.yield.String(), strconv.FormatBool(g.label.isFilledIn), list(g.label.words))
+		if g.suitsRecorded || len(g.diets) > 0 {
+			h.add("suits", list(g.diets))
+		}
 		for _, p := range g.parts {
 			h.add(string(p.good.name), p.quantity.String())
 		}
 	}
 	b.digests[recipe] = h.digest()
 	return b.digests[recipe]
-}
-
-// Terms digests what an agreed swap was agreed on: the items of its lines, the customer, the notes
-// and the customer's exclusions. If it changes before the work is done, the agreement no longer holds.
-func (k Kitchen) Terms(order Order, fixes []Fix) Digest {
-	customer, isClear := NewDirectory(k.Customers).Find(order.Customer)
-	var h hasher
-	h.add(string(wishes{customer: customer, isClear: isClear}.identity()), Fold(order.Notes))
-	for _, p := range customer.preferencesByOrder().of(order.ID) {
-		if p.Rule == RuleExclude {
-			h.add(Fold(string(p.Ingredient)))
-		}
-	}
-	for _, f := range fixes {
-		for _, l := range order.Lines {
-			if l.ID == f.Line && f.Recipe != "" {
-				h.add(string(l.ID), Fold(l.Item), Fold(l.SKU))
-			}
-		}
-	}
-	return h.digest()
 }

@@ -30,7 +30,7 @@ func (p *planner) bar(j *job, w wishes) (ruling, bool) {
 		return rule(ReasonUnknown, "Its %s is made on the %s, which is out.", stalled[0].name, stalled[0].recipe.Machine), true
 	case j.order.Standing == Amending:
 		return rule(ReasonUnknown, "Another case is changing this order, and it is not yet known whether that went through."), true
-	case len(j.own.short) > 0 && !w.isClear:
+	case len(j.own.short) > 0 && !w.isClear():
 		return rule(ReasonUnknown, "It is not clear which customer this is."), true
 	case j.task.State == Started:
 		return rule(ReasonStarted, "Work on it has started."), true
@@ -104,11 +104,11 @@ func (p *planner) swap(j *job, w wishes) (ruling, Fix) {
 			}
 			continue
 		}
-		r := w.permit(v)
+		r := w.permit(v, j.line)
 		if r.verdict() == Auto {
 			return r, fix
 		}
-		if !possible || best.verdict() == Owner && r.verdict() == Ask {
+		if !possible || r.nearness() < best.nearness() {
 			best, bestFix, possible = r, fix, true
 		}
 	}
@@ -122,7 +122,7 @@ func (v *variant) helps(j *job) bool {
 
 // fit returns the fix that a swap makes for a job, or what makes it impossible.
 func (p *planner) fit(j *job, v *variant, w wishes) (Fix, *ruling) {
-	if why := w.exclude(v.incoming); why != "" {
+	if why := w.ruleOut(v, j.line); why != "" {
 		return Fix{}, new(rule(ReasonExcluded, "It could be made with %s, but %s.", v.swap.Use, why))
 	}
 	for _, g := range v.incoming {

@@ -69,6 +69,8 @@ type Order struct {
 	Customer Contact
 	Due      time.Time // zero if unknown
 	Notes    string
+	// Said is what its customer has since written or told staff, other than a plain yes or no. It is the kitchen's own record.
+	Said     []string
 	Lines    []Line
 	Standing Standing
 }

@@ -3,8 +3,6 @@ package engine
 import (
 	"fmt"
 	"slices"
-	"strings"
-	"sync"
 )
 
 // A ruling is a verdict with the rule that gave it.
@@ -20,8 +18,8 @@ func rule(reason Reason, format string, args ...any) ruling {
 // strictness lists the reasons from the strictest to the mildest.
 var strictness = []Reason{
 	ReasonHandedOver, ReasonUnknown, ReasonStarted, ReasonConflict, ReasonForbidden, ReasonNoPreference, ReasonNoSwap, ReasonExcluded,
-	ReasonNoStock, ReasonNote, ReasonNoEquipment, ReasonNoTime,
-	ReasonAllergen, ReasonNeedsConsent,
+	ReasonNoStock, ReasonNote, ReasonDiet, ReasonNoEquipment, ReasonNoTime,
+	ReasonAllergen, ReasonNeedsConsent, ReasonHasNote,
 	ReasonAllowed, ReasonNotVisible, ReasonMoved,
 }
 
@@ -33,31 +31,37 @@ func (r ruling) verdict() Verdict {
 	switch r.reason {
 	case ReasonAllowed, ReasonNotVisible, ReasonMoved:
 		return Auto
-	case ReasonAllergen, ReasonNeedsConsent:
+	case ReasonAllergen, ReasonNeedsConsent, ReasonHasNote:
 		return Ask
 	default:
 		return Owner
 	}
 }
 
+// nearness ranks a line's possible swaps, the lowest first. One that only a note keeps from being
+// automatic is one that the customer has already accepted.
+func (r ruling) nearness() int {
+	if r.reason == ReasonHasNote {
+		return 1
+	}
+	return 2 * slices.Index([]Verdict{Auto, Ask, Owner}, r.verdict())
+}
+
 // Wishes are what is known of what one order's customer wants.
 type wishes struct {
 	book        *Cookbook
-	customer    Customer
-	isClear     bool
+	match       Match
 	preferences []Preference
-	notes       string
-	notesOnDiet func() bool // the search is slow, and most orders never get to it
+	notes       notes
+	clearance   NoteClearance
 }
 
 func (b *board) wishesOf(order *Order) wishes {
-	customer, isClear := b.customers().find(order.Customer)
-	if b.preferences[customer] == nil { // a wholesale customer may have one for each of many orders
-		b.preferences[customer] = customer.preferencesByOrder()
-	}
-	onDiet := sync.OnceValue(func() bool { return MentionsDiet(order.Notes) })
-	return wishes{b.book, *customer, isClear, b.preferences[customer].of(order.ID), order.Notes, onDiet}
+	match := b.customers().Find(order.Customer)
+	return wishes{book: b.book, match: match, preferences: b.preferences.of(match, order.ID), notes: notesOf(order, b.Settings)}
 }
+
+func (w wishes) isClear() bool { return w.match.Kind != Unclear }
 
 func (w wishes) has(rule Rule) bool {
 	return slices.ContainsFunc(w.preferences, func(p Preference) bool { return p.Rule == rule })
@@ -81,31 +85,35 @@ func (w wishes) forbidAll(s Settings) (ruling, bool) {
 	switch {
 	case w.has(RuleNever):
 		return rule(ReasonForbidden, "The customer wants no swaps."), true
-	case len(w.preferences) == 0 && !s.AskWithoutPreference:
+	case (len(w.preferences) == 0 || w.match.Kind != Known) && !s.AskWithoutPreference:
 		return rule(ReasonNoPreference, "Nothing is recorded of what this customer accepts."), true
 	}
 	return ruling{}, false
 }
 
+// ruleOut says why a swap is excluded, by what the customer excludes or by a diet, or nothing if it is not.
+func (w wishes) ruleOut(v *variant, line *Line) string {
+	if why := w.exclude(v.incoming); why != "" {
+		return why
+	}
+	if g, need := w.firstNotSuiting(v, line, unsuited); g != nil {
+		return need.brokenBy(g)
+	}
+	return ""
+}
+
 // exclude says why the customer cannot have one of these goods, or nothing if they can have them all.
-// An exclusion is read both as an ingredient and as an allergen, since "eggs" is both.
 func (w wishes) exclude(goods []*good) string {
 	for _, p := range w.preferences {
 		if p.Rule != RuleExclude {
 			continue
 		}
-		named := w.book.byName[Fold(string(p.Ingredient))]
-		allergen, known := Allergen(p.Ingredient).Canonical()
-		isAllergen := known || named == nil || w.book.listsAllergen(allergen)
+		e := w.book.exclusionOf(p.Ingredient)
 		for _, g := range goods {
-			itself, _ := Allergen(g.name).Canonical()
-			switch {
-			case g == named:
-				return fmt.Sprintf("the customer excludes %s", g.name)
-			case !isAllergen || g.recipe != nil:
-			case itself.overlaps(allergen) || slices.ContainsFunc(g.allergens, allergen.overlaps):
-				return fmt.Sprintf("the customer excludes %s, which rules out %s", p.Ingredient, g.name)
-			case !g.recorded:
+			if e.rulesOut(g) {
+				return e.brokenBy(g)
+			}
+			if e.isAllergen && g.recipe == nil && !g.label.isRecorded() {
 				return fmt.Sprintf("the customer excludes %s, and the allergens of %s are not recorded", p.Ingredient, g.name)
 			}
 		}
@@ -114,13 +122,24 @@ func (w wishes) exclude(goods []*good) string {
 }
 
 // permit rules on a swap that is possible.
-func (w wishes) permit(v *variant) ruling {
-	if w.notesOnDiet() {
+func (w wishes) permit(v *variant, line *Line) ruling {
+	if w.notes.mentionDiet() {
 		return rule(ReasonNote, "The order's notes mention an allergy or a diet.")
 	}
-	if g := w.mentioned(v); g != nil {
+	if g := w.book.goodNamedIn(w.notes.onOrder, v); g != nil {
 		return rule(ReasonNote, "The order's notes mention %s.", g.name)
 	}
+	if doubt := w.doubtOnDiet(v, line); doubt != "" {
+		return rule(ReasonDiet, "%s", doubt)
+	}
+	r := w.permitByPreference(v)
+	if r.verdict() == Auto && !w.notes.isEmpty() && !w.clearance.covers(w.notes, v.recipe.name) {
+		return rule(ReasonHasNote, "%s But the order has a note, so they are asked.", r.why)
+	}
+	return r
+}
+
+func (w wishes) permitByPreference(v *variant) ruling {
 	swap := fmt.Sprintf("%s for %s", v.swap.Use, v.swap.InsteadOf)
 	covers := func(rule Rule, exactly bool) bool {
 		return slices.ContainsFunc(w.preferences, func(p Preference) bool {
@@ -141,22 +160,6 @@ func (w wishes) permit(v *variant) ruling {
 	return rule(ReasonNeedsConsent, "Using %s needs the customer's agreement.", swap)
 }
 
-// mentioned returns an incoming good that the notes name.
-func (w wishes) mentioned(v *variant) *good {
-	if w.notes == "" {
-		return nil
-	}
-	notes := words(w.notes)
-	for _, g := range append([]*good{w.book.goods[v.swap.Use]}, v.incoming...) {
-		for _, name := range append([]string{string(g.name)}, g.aliases...) {
-			if name := words(name); strings.TrimSpace(name) != "" && strings.Contains(notes, name) {
-				return g
-			}
-		}
-	}
-	return nil
-}
-
 // A Permission is the verdict that one authored swap would get, given stock and time enough.
 type Permission struct {
 	Swap    Swap
@@ -171,7 +174,7 @@ func (b *Cookbook) Permissions(line Line, preferences []Preference, s Settings) 
 	if g == nil || g.unknown {
 		return nil
 	}
-	w := wishes{book: b, isClear: true, preferences: preferences, notesOnDiet: func() bool { return false }}
+	w := wishes{book: b, match: Match{Kind: Known}, preferences: preferences}
 	_, isBarred := w.forbidAll(s)
 	var all []Permission
 	for _, v := range b.variantsOf(g) {
@@ -179,8 +182,8 @@ func (b *Cookbook) Permissions(line Line, preferences []Preference, s Settings) 
 			continue
 		}
 		p := Permission{v.swap, v.recipe.name, Owner}
-		if !isBarred && w.exclude(v.incoming) == "" {
-			p.Verdict = w.permit(v).verdict()
+		if !isBarred && w.ruleOut(v, &line) == "" {
+			p.Verdict = w.permit(v, &line).verdict()
 		}
 		all = append(all, p)
 	}

@@ -12,6 +12,7 @@ import (
 const (
 	askedA    = "A ask needs_consent: tart (figs for plums)"
 	allergenA = "A ask allergen: tart (figs for plums)"
+	notedA    = "A ask has_note: tart (figs for plums)"
 	unseenA   = "A auto not_visible: tart (figs for plums)"
 )
 
@@ -22,12 +23,14 @@ func TestTheFirstRowOfThePermissionTableDecides(t *testing.T) {
 		{"otherwise", func(k *kitchen) { k.prefer("A", askIfVisible) }, askedA},
 		{"not visible", func(k *kitchen) { k.Swaps[0].Visible = false }, unseenA},
 		{"allowed", func(k *kitchen) { k.prefer("A", askIfVisible, allow("plums", "figs")) }, fixedA},
+		{"any note", func(k *kitchen) { k.order("A").Notes = "Bitte keine Feigen" }, notedA},
 		{"an allergen", func(k *kitchen) { k.ingredient("figs").Allergens = []engine.Allergen{"sulphites"} }, allergenA},
-		{"a note", func(k *kitchen) { k.order("A").Notes = "one guest is coeliac" }, "A owner note"},
+		{"a diet", func(k *kitchen) { k.recipe("tart").Diets = []engine.Diet{"vegan"} }, "A owner diet"},
+		{"a note on an allergy", func(k *kitchen) { k.order("A").Notes = "one guest is coeliac" }, "A owner note"},
 		{"no stock", func(k *kitchen) { k.stock("figs", 1) }, "A owner no_stock"},
 		{"excluded", func(k *kitchen) { k.prefer("A", exclude("figs")) }, "A owner excluded"},
 		{"no swap", noSwaps, "A owner no_swap"},
-		{"no preference", func(k *kitchen) { k.prefer("A") }, "A owner no_preference"},
+		{"no preference", func(k *kitchen) { k.prefer("A"); k.Settings.AskWithoutPreference = false }, "A owner no_preference"},
 		{"never", func(k *kitchen) { k.prefer("A", never) }, "A owner forbidden"},
 		{"a contradiction", func(k *kitchen) { k.prefer("A", never, allow("plums", "figs")) }, "A owner conflict"},
 		{"started", func(k *kitchen) { k.line("A").Task.State = engine.Started }, "A owner started"},
@@ -54,10 +57,10 @@ func TestPreferencesMeanNoMoreThanTheySay(t *testing.T) {
 		{"an exclusion alone permits nothing", prefers(exclude("pears")), askedA},
 		{"for this order", prefers(only("a", allow("plums", "figs"))), fixedA},
 		{"for this order, beside the standing ones", prefers(only("A", never), allow("plums", "figs")), "A owner conflict"},
-		{"for another order", prefers(only("B", allow("plums", "figs"))), "A owner no_preference"},
+		{"for another order", prefers(only("B", allow("plums", "figs"))), askedA},
 		{"allowing what is excluded", prefers(allow("plums", "pears"), exclude("pears")), "A owner conflict"},
-		{"a stranger", func(k *kitchen) { k.Customers = nil }, "A owner no_preference"},
-		{"a stranger, where the kitchen asks", func(k *kitchen) { k.Customers, k.Settings.AskWithoutPreference = nil, true }, askedA},
+		{"a stranger", func(k *kitchen) { k.Customers = nil }, askedA},
+		{"a stranger, where the owner decides", func(k *kitchen) { k.Customers, k.Settings.AskWithoutPreference = nil, false }, "A owner no_preference"},
 	}, func(k *kitchen) { k.Swaps[0].Visible = false })
 }
 
@@ -76,6 +79,19 @@ func TestAnExclusionCoversAnAllergensNamesAndFamily(t *testing.T) {
 		{"shellfish", "shrimp", true},
 		{"soya", "soybeans", true},
 		{"kiwi", "Kiwis", true},
+		{"eggs", "egg whites", true},
+		{"milk", "whey", true},
+		{"milk", "skimmed milk powder", true},
+		{"whey", "milk", true},
+		{"soy", "soya lecithin", true},
+		{"fish", "salmon", true},
+		{"gluten", "barley malt extract", true},
+		{"sesame", "tahini", true},
+		{"eggs", "milk eggs", true},
+		{"sesame", "a word that nobody knows", true},
+		{"milk", "diary", true},
+		{"milk", "peanut butter", false},
+		{"fish", "egg whites", false},
 		{"almonds", "walnuts", false},
 		{"tree nuts", "peanuts", false},
 		{"fish", "shellfish", false},
@@ -118,7 +134,7 @@ func TestASwapIsJudgedByAllThatItBringsIn(t *testing.T) {
 		{"more of what is excluded", func(k *kitchen) { k.becomes("2 figs, 3 flour"); k.prefer("A", exclude("flour")) }, "A owner excluded"},
 		{"notes on the substitute", func(k *kitchen) { k.order("A").Notes = "Dad hates FIG." }, "A owner note"},
 		{"notes on something else that comes in", func(k *kitchen) { k.becomes("2 figs, 1 sloes"); k.order("A").Notes = "not one sloe" }, "A owner note"},
-		{"notes on neither", func(k *kitchen) { k.order("A").Notes = "Extra plums, and a figure of a cat" }, fixedA},
+		{"notes on neither", func(k *kitchen) { k.order("A").Notes = "Extra plums, and a figure of a cat" }, notedA},
 	}, func(k *kitchen) {
 		k.stock("sloes", 5)
 		k.stock("praline", 5, "hazelnuts")
@@ -135,17 +151,16 @@ func TestAFixSaysWhichAllergensItAdds(t *testing.T) {
 	assert.Equal(t, "[milk] [figs]", fmt.Sprint(fix.Adds, fix.Unrecorded))
 }
 
-func TestMentionsDiet(t *testing.T) {
-	for _, text := range []string{
-		"Nut ALLERGY!", "she's alergic to kiwi", "lactose-intolerant", "carries an EpiPen", "two vegans", "celiac", "halal please",
-		"GF", "dairy-free", "eggfree", "must be free of nuts", "no nuts", "without any sesame seeds", "he can’t eat wheat",
-		"she does not eat leeks", "he doesn't eat onions", "never eats garlic", "shouldn't have honey", "diabetic", "on a diet", "low-carb",
-	} {
-		assert.True(t, engine.MentionsDiet(text), text)
+func TestAnUnknownWordIsARecordOnlyIfACustomerExcludesIt(t *testing.T) {
+	labelled := func(word engine.Allergen, excludedByAnother engine.Name) func(*kitchen) {
+		return func(k *kitchen) {
+			k.ingredient("figs").Allergens = []engine.Allergen{word}
+			k.Customers = append(k.Customers, engine.Customer{Contact: engine.Contact{Name: "Z"}, Preferences: []engine.Preference{exclude(excludedByAnother)}})
+		}
 	}
-	for _, text := range []string{
-		"", "Happy birthday, Megan", "free delivery", "no candles", "extra nuts on top", "I don't have a car", "not before noon", "yes please",
-	} {
-		assert.False(t, engine.MentionsDiet(text), text)
-	}
+	expectPlans(t, []example{
+		{"nobody excludes it", labelled("kiwi", "pears"), "A owner excluded"},
+		{"somebody does", labelled("kiwi", "Kiwis"), allergenA},
+		{"somebody excludes a misspelling", labelled("diary", "diary"), "A owner excluded"},
+	}, func(k *kitchen) { k.prefer("A", exclude("milk")) })
 }

@@ -1,6 +1,9 @@
 package engine
 
-import "time"
+import (
+	"slices"
+	"time"
+)
 
 // A Verdict is what may be done about a threatened order.
 type Verdict string
@@ -27,10 +30,12 @@ const (
 	ReasonExcluded     Reason = "excluded"
 	ReasonNoStock      Reason = "no_stock"
 	ReasonNote         Reason = "note"
+	ReasonDiet         Reason = "diet"
 	ReasonNoEquipment  Reason = "no_equipment"
 	ReasonNoTime       Reason = "no_time"
 	ReasonAllergen     Reason = "allergen"
 	ReasonNeedsConsent Reason = "needs_consent"
+	ReasonHasNote      Reason = "has_note"
 	ReasonAllowed      Reason = "allowed"
 	ReasonNotVisible   Reason = "not_visible"
 	ReasonMoved        Reason = "moved"
@@ -54,6 +59,8 @@ type Request struct {
 	Only []OrderID
 	// ForOwner lists orders that staff want the owner to decide, whatever could be done for them.
 	ForOwner []OrderID
+	// ClearedNotes has the notes that staff have read, and found to be no obstacle to a swap.
+	ClearedNotes map[OrderID]NoteClearance
 	// Excerpt, if it is not 0, asks for [Plan.Excerpt] with at most this many orders.
 	Excerpt int
 }
@@ -83,10 +90,22 @@ type Proposal struct {
 	Fixes    []Fix     `json:"fixes"` // one a threatened line; none if the order goes to the owner
 	Evidence []Threat  `json:"evidence"`
 	Basis    Basis     `json:"basis"`
+	// NotesSeen digests the notes, if they are all that keeps a swap from being automatic. A [NoteClearance] names it.
+	NotesSeen Digest `json:"notes_seen,omitempty"`
+	// Clearance is set if a swap is automatic only because of it.
+	Clearance *NoteClearance `json:"clearance,omitempty"`
 	// Deadline is when an asked customer must have answered by, if the plan is confirmed now.
 	Deadline time.Time `json:"deadline,omitzero"`
 	// NeededBy is when the first of the fixed lines has to go ahead, if the plan is confirmed now.
 	NeededBy time.Time `json:"needed_by,omitzero"`
+}
+
+// AsksTheSameAs reports whether two proposals put the same question about the same order, recipes and customer.
+func (p Proposal) AsksTheSameAs(other Proposal) bool {
+	return p.Verdict == Ask && other.Verdict == Ask && p.Basis == other.Basis && slices.EqualFunc(p.Fixes, other.Fixes, func(a, b Fix) bool {
+		return a.Line == b.Line && a.Recipe == b.Recipe && a.Machine == b.Machine && a.Start.Equal(b.Start) && a.End.Equal(b.End) &&
+			slices.Equal(a.Adds, b.Adds) && slices.Equal(a.Unrecorded, b.Unrecorded)
+	})
 }
 
 // A Fix is a swap, a move to another machine, or both, for one line.

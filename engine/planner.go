@@ -2,6 +2,7 @@ package engine
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"time"
 )
@@ -27,7 +28,9 @@ func (k Kitchen) Plan(r Request) (Plan, error) {
 				p.dropReservation(j)
 			}
 		}
-		drafts[i] = &draft{rank: i, jobs: jobs, wishes: p.wishesOf(jobs[0].order)}
+		order := jobs[0].order
+		drafts[i] = &draft{rank: i, jobs: jobs, wishes: p.wishesOf(order)}
+		drafts[i].wishes.clearance = r.ClearedNotes[order.ID]
 		p.serve(drafts[i])
 	}
 	p.rearrange(drafts)
@@ -112,7 +115,7 @@ func (d *draft) fixes() []Fix {
 func (p *planner) propose(d *draft) Proposal {
 	order := d.jobs[0].order
 	proposal := Proposal{
-		Order: order.ID, Customer: cmp.Or(order.Customer.Name, d.wishes.customer.Name), Due: order.Due,
+		Order: order.ID, Customer: cmp.Or(order.Customer.Name, d.wishes.match.Customer.Name), Due: order.Due,
 		Verdict: d.ruling.verdict(), Reason: d.ruling.reason, Why: d.ruling.why + d.aside, Fixes: []Fix{},
 	}
 	for i, j := range d.jobs {
@@ -121,6 +124,12 @@ func (p *planner) propose(d *draft) Proposal {
 	if d.isSaved() {
 		proposal.Fixes = d.fixes()
 		p.inTime(d.ruling, d.jobs, &proposal)
+	}
+	if d.ruling.reason == ReasonHasNote {
+		proposal.NotesSeen = d.wishes.notes.digest()
+	} else if proposal.Verdict == Auto && d.wishes.isClearedFor(proposal.Fixes) {
+		proposal.Clearance = new(d.wishes.clearance)
+		proposal.Why += fmt.Sprintf(" Its note was read, and marked as no obstacle, by %s.", d.wishes.clearance.By)
 	}
 	proposal.Basis = p.basis(order, d.wishes, proposal.Fixes)
 	return proposal

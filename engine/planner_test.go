@@ -1,6 +1,7 @@
 package engine_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -107,21 +108,29 @@ func TestAPlansIDChangesWithWhatItProposesAndRestsOn(t *testing.T) {
 }
 
 func TestASwapHoldsForTheOrderAsItWasAgreed(t *testing.T) {
-	for _, c := range []change{
-		{"the swap is written", func(k *kitchen) { k.amend("A"); k.order("A").Version++ }, false},
-		{"another line", func(k *kitchen) { k.addLine("A", "bread") }, false},
-		{"a preference that excludes nothing", func(k *kitchen) { k.prefer("A", ask) }, false},
-		{"the item", func(k *kitchen) { k.line("A").Item = "bread" }, true},
-		{"the customer", func(k *kitchen) { k.order("A").Customer.Name = "Z" }, true},
-		{"the notes", func(k *kitchen) { k.order("A").Notes = "for a child" }, true},
-		{"an exclusion", func(k *kitchen) { k.prefer("A", exclude("nuts")) }, true},
+	for _, c := range []example{
+		{"the swap is written", func(k *kitchen) { k.amend("A"); k.order("A").Version++ }, ""},
+		{"another line", func(k *kitchen) { k.addLine("A", "bread") }, ""},
+		{"a preference that excludes nothing", func(k *kitchen) { k.prefer("A", ask) }, ""},
+		{"the record's phone and e-mail", func(k *kitchen) { k.Customers[0].Phone, k.Customers[0].Email = "555 0199", "new@example.com" }, ""},
+		{"the order's phone", func(k *kitchen) { k.order("A").Customer.Phone = "555 0199" }, ""},
+		{"a tracking number", func(k *kitchen) { k.order("A").Notes = "Tracking: 1Z9" }, ""},
+		{"the item", func(k *kitchen) { k.line("A").Item = "bread" }, "tart is now bread."},
+		{"the customer", func(k *kitchen) { k.order("A").Customer = engine.Contact{Name: "Z"} }, "It is now another customer's order."},
+		{"the notes", func(k *kitchen) { k.order("A").Notes = "for a child" }, "Its notes have changed."},
+		{"an exclusion", func(k *kitchen) { k.prefer("A", exclude("nuts")) }, "The customer now excludes nuts."},
+		{"a diet", func(k *kitchen) { k.prefer("A", diet("halal")) }, "The customer's diet is now halal."},
 	} {
 		k := bakery()
+		k.Customers[0].Phone, k.order("A").Customer.Phone = "555 0101", "555 0101"
 		proposal := k.plan(t).Orders[0]
 		k.reserve(proposal)
-		was := k.Terms(*k.order("A"), proposal.Fixes)
-		c.do(k)
-		assert.Equal(t, c.matters, k.Terms(*k.order("A"), proposal.Fixes) != was, c.name)
+		terms := func() engine.Terms {
+			return engine.TermsOf(*k.order("A"), k.Directory().Find(k.order("A").Customer), proposal.Fixes)
+		}
+		was := terms()
+		c.given(k)
+		assert.Equal(t, c.want, strings.Join(was.ChangesTo(terms(), k.Settings), " "), c.name)
 	}
 }
 

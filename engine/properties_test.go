@@ -278,7 +278,7 @@ func TestTheInputIsNeverModified(t *testing.T) {
 			k.plan(t)
 			for _, p := range plan.Orders {
 				_, _ = k.Check(authorized(plan.ID, p))
-				k.Terms(*k.order(p.Order), p.Fixes)
+				engine.TermsOf(*k.order(p.Order), k.Directory().Find(k.order(p.Order).Customer), p.Fixes)
 			}
 		}, plan)
 		return plan

@@ -33,7 +33,7 @@ func TestAnEarlierOrderMakesWayOnlyIfItIsNoWorseOff(t *testing.T) {
 		{"auto for auto", asItIs, pearsForA + figsForB},
 		{"ask for ask", func(k *kitchen) { k.prefer("A", ask) }, "A ask needs_consent: tart (pears for plums)" + figsForB},
 		{"never ask for auto", func(k *kitchen) { k.prefer("A", allow("plums", "figs")) }, fixedA + "; B owner no_stock"},
-		{"not for what its notes mention", func(k *kitchen) { k.order("A").Notes = "no pears" }, fixedA + "; B owner no_stock"},
+		{"not for what its notes mention", func(k *kitchen) { k.order("A").Notes = "no pears" }, notedA + "; B owner no_stock"},
 		{"not for what comes too late for it", func(k *kitchen) { k.stock("pears", 0); k.expect("D2", "pears", 2, 5) }, fixedA + "; B owner no_stock"},
 		{"not for an order that is lost anyway", func(k *kitchen) { k.addLine("B", "tart") }, fixedA + "; B owner no_stock"},
 		{"not for one that is handed over", func(k *kitchen) { k.request.ForOwner = []engine.OrderID{"B"} }, fixedA + "; B owner handed_over"},

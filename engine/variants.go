@@ -10,6 +10,7 @@ import (
 type variant struct {
 	swap      Swap
 	insteadOf *good
+	old       *good
 	recipe    *good
 	incoming  []*good    // what the new recipe has, or has more of, than the old
 	adds      []Allergen // allergens that the old recipe does not have
@@ -151,7 +152,7 @@ func (b *Cookbook) readBack(name string) *good {
 }
 
 func newVariant(old, made *good, s Swap, insteadOf *good) *variant {
-	v := &variant{swap: s, insteadOf: insteadOf, recipe: made}
+	v := &variant{swap: s, insteadOf: insteadOf, old: old, recipe: made}
 	before, after := old.explode(one, nil), made.explode(one, nil)
 	had := old.allAllergens()
 	for _, g := range append([]*good{made}, made.inside...) {
@@ -159,7 +160,7 @@ func newVariant(old, made *good, s Swap, insteadOf *good) *variant {
 		if isNew || quantityOf(after, g).Cmp(quantityOf(before, g)) > 0 {
 			v.incoming = append(v.incoming, g)
 		}
-		if isNew && g.recipe == nil && !g.recorded {
+		if isNew && g.recipe == nil && !g.label.isRecorded() {
 			v.unsure = append(v.unsure, g.name)
 		}
 	}
@@ -174,7 +175,7 @@ func newVariant(old, made *good, s Swap, insteadOf *good) *variant {
 func (g *good) allAllergens() []Allergen {
 	var all []Allergen
 	for _, each := range g.inside {
-		all = append(all, each.allergens...)
+		all = append(all, each.label.allergens...)
 	}
 	slices.Sort(all)
 	return slices.Compact(all)

@@ -45,14 +45,14 @@ func (p *planner) waysOf(j *job, w wishes) (ways []*way) {
 		case obstacle != nil:
 		case p.isOut(j) && ownMachine(j, v.recipe.recipe) == "":
 			for fix := range p.onAlternatives(j, fix) {
-				add(w.permit(v), v, fix)
+				add(w.permit(v, j.line), v, fix)
 			}
 		default:
-			add(w.permit(v), v, fix)
+			add(w.permit(v, j.line), v, fix)
 		}
 	}
-	asks := slices.DeleteFunc(slices.Clone(ways), func(w *way) bool { return w.verdict() == Auto })
-	return append(slices.DeleteFunc(ways, func(w *way) bool { return w.verdict() == Ask }), asks...)
+	slices.SortStableFunc(ways, func(a, b *way) int { return a.nearness() - b.nearness() })
+	return ways
 }
 
 // hasComponentsOf reports whether there is a counted stock of a recipe, or of any recipe in it.

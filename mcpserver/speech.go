@@ -68,7 +68,7 @@ func (c caller) speakOf(s standing) string {
 		t.add(s.Counts["applying"], "order is being changed", "orders are being changed")
 		t.add(s.Counts["waiting"], "customer is being asked", "customers are being asked")
 		t.add(s.Counts["escalated"], "order needs the owner", "orders need the owner")
-		t.add(s.Counts["superseded"], "order went to a later case", "orders went to a later case")
+		t.add(s.Counts["superseded"], "order is in another case", "orders are in other cases")
 		t.add(s.Counts["cleared"], "order is cleared", "orders are cleared")
 	}
 	switch {

@@ -83,7 +83,7 @@ func tools() []server.ServerTool {
 				}
 				return result, err
 			}),
-		tool("withdraw", "Withdraw a case", "Stop what has not happened, and release the case's holds. What was changed or sent, and the facts, stay.",
+		tool("withdraw", "Withdraw a case", "Stop what has not happened, and release the case's holds, but for orders whose customer's wishes are in doubt. What was changed or sent, and the facts, stay.",
 			hints{destructive: true, idempotent: true}, func(ctx context.Context, c caller, a aboutCase) (document, error) {
 				return post(ctx, c, apiclient.CasePath(a.Case)+"/withdraw", apiclient.Nothing{})
 			}),

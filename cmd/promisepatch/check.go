@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/internal/apiclient"
 	"github.com/promisepatch/promisepatch/internal/merge"
 	"github.com/promisepatch/promisepatch/internal/readiness"
@@ -45,6 +46,7 @@ func (c *checkCommand) Run(ctx context.Context, term terminal) error {
 
 func printReadiness(out io.Writer, r readiness.Report) {
 	fmt.Fprintf(out, "\n%d of %d open orders can be planned for.\n", r.Known, r.Orders)
+	printUnsuitable(out, r.Unsuitable, r.UnsuitableCount)
 	for _, gap := range r.Gaps {
 		names := strings.Join(gap.Names, ", ")
 		if more := gap.Count - len(gap.Names); more > 0 {
@@ -61,5 +63,18 @@ func printReadiness(out io.Writer, r readiness.Report) {
 			}
 			fmt.Fprintln(out)
 		}
+	}
+}
+
+func printUnsuitable(out io.Writer, some []engine.Unsuitable, total int) {
+	if total == 0 {
+		return
+	}
+	fmt.Fprintln(out, "\nThese open orders do not suit their customers:")
+	for _, u := range some {
+		fmt.Fprintln(out, printable(fmt.Sprintf("  Order %s, %s: %s", u.Order, u.Customer, strings.Join(u.Sentences(), " "))))
+	}
+	if total > len(some) {
+		fmt.Fprintf(out, "  And %d more.\n", total-len(some))
 	}
 }

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"os"
 	"runtime/debug"
-	"slices"
 	"time"
 
 	quickjson "github.com/go-json-experiment/json/v1"
@@ -96,6 +95,8 @@ type findings struct {
 	Doubts    []engine.Doubt `json:"doubts,omitempty"`
 	engine.Advice
 	Orders []cases.OrderView `json:"orders"`
+	// Unsuitable has the orders that hold what their customers cannot have, threatened or not.
+	Unsuitable []engine.Unsuitable `json:"unsuitable,omitempty"`
 }
 
 func preview(k engine.Kitchen, report intake.Report, now time.Time) (findings, error) {
@@ -110,10 +111,21 @@ func preview(k engine.Kitchen, report intake.Report, now time.Time) (findings, e
 		return f, err
 	}
 	plan, err := after.Plan(engine.Request{Impact: impact, Now: now})
-	f.Facts, f.Untouched, f.Doubts, f.Advice = reading.Facts, plan.Untouched, plan.Doubts, plan.Advice
-	f.Orders = slices.Grow(f.Orders, len(plan.Orders))
-	for _, proposal := range plan.Orders {
-		f.Orders = append(f.Orders, cases.Proposed(proposal))
+	if err != nil {
+		return f, err
 	}
+	f.Facts, f.Untouched, f.Doubts, f.Advice = reading.Facts, plan.Untouched, plan.Doubts, plan.Advice
+	notes := map[engine.OrderID]string{}
+	for _, order := range k.Orders {
+		if order.Notes != "" {
+			notes[order.ID] = order.Notes
+		}
+	}
+	f.Orders = make([]cases.OrderView, len(plan.Orders))
+	for i, proposal := range plan.Orders {
+		f.Orders[i] = cases.Proposed(proposal)
+		f.Orders[i].Notes = notes[proposal.Order]
+	}
+	f.Unsuitable, err = k.Unsuitable()
 	return f, err
 }

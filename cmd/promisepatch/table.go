@@ -51,7 +51,11 @@ func printFindings(out io.Writer, catalog engine.Catalog, f findings) error {
 	for _, stop := range f.StopSelling {
 		t.row(fmt.Sprintf("Stop selling: %s, %s.", t.say.Products(stop), t.say.Until(stop)))
 	}
-	return t.Flush()
+	if err := t.Flush(); err != nil {
+		return err
+	}
+	printUnsuitable(out, f.Unsuitable, len(f.Unsuitable))
+	return nil
 }
 
 func (t table) row(cells ...string) {
@@ -63,6 +67,9 @@ func (t table) row(cells ...string) {
 
 func (t table) order(o cases.OrderView) {
 	lines := slices.Concat(t.say.Threats(o.Evidence), t.say.Fixes(o.Fixes), []string{o.Why})
+	if o.Notes != "" {
+		lines = append(lines, "Note: "+o.Notes)
+	}
 	if o.Joined {
 		lines = slices.Insert(lines, 0, "New to this case.")
 	}

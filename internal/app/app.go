@@ -64,6 +64,7 @@ type Config struct {
 	Orders        OrderSystem
 	Channels      []channel.Channel // in the order in which they are tried
 	Patience      time.Duration     // see [gateway.Office]; 10 s if zero
+	AlertPause    time.Duration     // see [activities.Config]; a minute if zero
 	TemporalUI    string            // its address, if it is known
 	Practice      bool              // staff may play the customer; only with the bundled order book
 	Story         *fixtures.Story   // makes it a demo

@@ -141,8 +141,7 @@ func (w *world) chatOf(order string) string {
 	w.Helper()
 	i := slices.IndexFunc(w.kitchen.Orders, func(o engine.Order) bool { return string(o.ID) == order })
 	require.GreaterOrEqual(w, i, 0, "no order %s", order)
-	customer, _ := engine.NewDirectory(w.kitchen.Customers).Find(w.kitchen.Orders[i].Customer)
-	return customer.Telegram
+	return w.kitchen.Directory().Find(w.kitchen.Orders[i].Customer).Customer.Telegram
 }
 
 var linkPattern = regexp.MustCompile(`http://\S+`)

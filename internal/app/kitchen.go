@@ -24,6 +24,9 @@ func (a *App) loadKitchen(ctx context.Context) error {
 	if err := a.store.SetOrdersAddress(ctx, address); err != nil {
 		return err
 	}
+	if err := a.desk.Index(ctx); err != nil {
+		return err
+	}
 	revision, err := a.store.Revision(ctx)
 	if a.Imported = err == nil && revision == 0 && a.config.Kitchen != nil; a.Imported {
 		err = a.fillKitchen(ctx)

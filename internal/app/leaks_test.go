@@ -87,7 +87,7 @@ func (w *world) secrets() []string {
 		SELECT unnest(ARRAY[contact ->> 'email', contact ->> 'phone', telegram]) FROM customers
 		UNION SELECT unnest(ARRAY[contact ->> 'email', contact ->> 'phone', notes]) FROM orders
 		UNION SELECT unnest(ARRAY[email, telegram]) FROM users
-		UNION SELECT words FROM replies UNION SELECT words FROM asides UNION SELECT words FROM messages`)
+		UNION SELECT words FROM replies UNION SELECT words FROM messages`)
 	stored, err := pgx.CollectRows(rows, pgx.RowTo[*string])
 	require.NoError(w, err)
 	secrets := []string{ownerPassword, staffPassword, agentToken, shopToken, shopSecret, w.telegram.Token, emailtest.Password, w.owner["X-CSRF-Token"], cookie}

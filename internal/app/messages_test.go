@@ -102,14 +102,17 @@ func TestAWholeCaseByEmail(t *testing.T) {
 
 	w.submit(link, url.Values{"answer": {"Is it as sweet?"}})
 	w.mails(tomasMail, "May we make a change to order B?", "We need a yes or a no about order B")
+	told := []string{"A plan is waiting for approval", "2 orders need you", "A customer has written, and nobody has read it"}
+	w.mails(owner, told...)
 	w.submit(link, url.Values{"answer": {"YES"}})
 	effects := []string{"amended A: Strawberry Almond Cake", "amended B: Strawberry Rose Cake"}
 	w.expect(slices.Concat([]string{"case 1 settled, 2 untouched", whileBThinks[1], "B recovered: ask needs_consent"}, whileBThinks[3:5], effects, []string{"held C D"})...)
 
 	w.submit(link, url.Values{"answer": {"NO"}})
-	w.until("3", func() string { return fmt.Sprint(get[cases.Escalations](w, "/escalations").Total) })
-	assert.Zero(t, w.sql("SELECT FROM alerts WHERE NOT settled"), "the owner is told once a case")
-	assert.Len(t, w.mail.Mails(), 4)
+	last := w.mails(owner, append(told, "3 orders need you")...)
+	assert.Contains(t, last.Text, "New: The customer has said no to a swap that was already agreed.")
+	assert.NotContains(t, last.Text, "Tomas")
+	assert.Len(t, w.mail.Mails(), 6)
 	w.audit()
 }
 

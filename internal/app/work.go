@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"runtime"
@@ -40,6 +41,7 @@ func (a *App) Work(ctx context.Context) error {
 	for _, w := range []worker.Worker{main, bulk} {
 		activities.Register(w, activities.Config{
 			Desk: a.desk, Dock: a.dock, Orders: a.orders.system, Mirror: a.mirror, Post: a.switchboard.Post, Model: a.config.Model, Links: a.links, Metrics: a.metrics,
+			AlertPause: cmp.Or(a.config.AlertPause, time.Minute),
 		})
 		if err := w.Start(); err != nil {
 			return fmt.Errorf("starting the worker: %w", err)

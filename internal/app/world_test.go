@@ -95,7 +95,8 @@ func newWorld(t *testing.T, files fs.FS, adjust ...func(*app.Config)) *world {
 		DatabaseURL: newDatabase(t), Temporal: cluster.Config{Address: servers.TemporalAddress}, Listener: listener, PublicURL: w.url,
 		Key:           keys.New(),
 		Kitchen:       func(time.Time) (sheets.Loaded, error) { return loaded, nil },
-		OwnerPassword: ownerPassword, Agent: staff.Agent{Token: agentToken}, Channels: []channel.Channel{bot, mailer}, Patience: patience, Log: zap.New(core, zap.Hooks(func(entry zapcore.Entry) error {
+		OwnerPassword: ownerPassword, Agent: staff.Agent{Token: agentToken}, Channels: []channel.Channel{bot, mailer}, Patience: patience,
+		AlertPause: time.Second / 10, Log: zap.New(core, zap.Hooks(func(entry zapcore.Entry) error {
 			if entry.Level >= zap.WarnLevel {
 				w.wake()
 			}

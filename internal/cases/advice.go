@@ -29,7 +29,9 @@ func (e Escalation) advise() Advice {
 		return advice(db.ActCancel, "Cancel it in the order system. The hold ends once that shows here.")
 	case ending == db.EndUncertain:
 		return advice(db.ActAsOrdered, "Look at it in the order system, to see whether the change is there.")
-	case ending == db.EndConcern || e.Reason == engine.ReasonNote && !e.IsReady:
+	case e.Unsuitable != nil && e.Unsuitable.AcceptedBy == "":
+		return advice(db.ActSwap, "Talk to %s before it is made or goes out. Agree on something else, unless they want it as it is.", who)
+	case ending == db.EndReferred, ending == db.EndConcern || e.Reason == engine.ReasonNote && !e.IsReady:
 		return advice(db.ActSwap, "Talk to %s about what they wrote before anything is made.", who)
 	case e.Undoes:
 		return advice(db.ActSwap, "Ask %s whether the swap is to stay. If not, go back to what was ordered.", who)
@@ -45,7 +47,7 @@ func (e Escalation) advise() Advice {
 	var offers, wanted []string
 	action := db.ActRetime
 	for _, threat := range e.Trouble {
-		i := slices.IndexFunc(e.Offers, func(o Offer) bool { return o.Line == threat.Line && o.Obstacle == "" })
+		i := slices.IndexFunc(e.Offers, func(o Offer) bool { return o.Line == threat.Line && o.Obstacle == "" && o.Caution == "" })
 		if i >= 0 && db.Ending(e.Reason) != db.EndDeclined {
 			offers = append(offers, string(e.Offers[i].Recipe))
 			continue

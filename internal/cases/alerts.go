@@ -1,9 +1,11 @@
 package cases
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"fmt"
+	"slices"
 
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/internal/channel"
@@ -19,59 +21,96 @@ type Alert struct {
 	Letter channel.Letter
 }
 
-// Alerts returns what the owners have yet to be told of a case. What is no longer so is dropped, and
-// can be owed again.
+// noteNeed has the owners told that orders are about to be held. A later plan that only takes over orders which they already have is no news.
+func (t tx) noteNeed(ctx context.Context, id engine.CaseID, why db.Ending, orders []engine.OrderID) error {
+	if why != "" {
+		return t.AddNeed(ctx, id, db.Need(why))
+	}
+	had, err := t.EscalationsOf(ctx, db.Texts(orders...))
+	if err != nil || len(had) == len(orders) {
+		return err
+	}
+	return t.AddNeed(ctx, id, db.NeedPlanned)
+}
+
+// Alerts returns what the owners have yet to be told of a case or, with no id, of words that are about
+// none. What is no longer so is dropped, and can be owed again.
 func (d *Desk) Alerts(ctx context.Context, id engine.CaseID, publicURL string) ([]Alert, error) {
 	return transact(ctx, d, func(t tx) (owed []Alert, err error) {
+		if err := t.GatherNeeds(ctx, id); err != nil {
+			return nil, err
+		}
 		rows, err := t.AlertsOwed(ctx, id)
 		if err != nil || len(rows) == 0 {
 			return nil, err
 		}
-		letters, err := t.alertLetters(ctx, id, publicURL)
+		news, err := t.newsOf(ctx, id, publicURL)
 		for i := 0; err == nil && i < len(rows); i++ {
 			a := rows[i].Alert
-			l, isSo := letters[topic{a.Kind, a.Round}]
+			l, isSo := news.letterFor(a)
 			if l.By = a.OwedAt.Add(noticeWindow); !isSo || !rows[i].IsOwner || t.now.After(l.By) {
 				err = t.DropAlert(ctx, db.DropAlertParams{CaseID: id, Kind: a.Kind, Round: a.Round, UserName: a.UserName})
 				continue
 			}
 			l.To = channel.Addresses{Telegram: rows[i].Telegram, Email: rows[i].Email}
-			l.ID = fmt.Sprintf("%s.%d.%.4x.%s", a.Kind, a.Round, sha256.Sum256([]byte(a.UserName)), id)
+			l.ID = fmt.Sprintf("%s.%d.%.4x.%s", a.Kind, a.Round, sha256.Sum256([]byte(a.UserName)), cmp.Or(id, "words"))
 			owed = append(owed, Alert{a, l})
 		}
 		return owed, err
 	})
 }
 
-type topic struct {
-	kind  db.AlertKind
-	round int
+// news is how a case stands, as far as its alerts say.
+type news struct {
+	letter.Case
+	summary        Summary
+	unread         int // in the whole kitchen
+	round          int
+	awaitsApproval bool
 }
 
-func (t tx) alertLetters(ctx context.Context, id engine.CaseID, publicURL string) (map[topic]channel.Letter, error) {
+func (t tx) newsOf(ctx context.Context, id engine.CaseID, publicURL string) (n news, err error) {
+	n.PublicURL = publicURL
+	if n.Catalog, err = kitchen.Catalog(ctx, t.Queries); err != nil {
+		return n, err
+	}
+	if n.unread, err = t.CountUnread(ctx); err != nil || id == "" {
+		return n, err
+	}
 	c, err := t.CaseByID(ctx, id)
 	if err != nil {
-		return nil, err
+		return n, err
 	}
-	s, err := t.summary(ctx, c)
-	if err != nil {
-		return nil, err
+	if n.summary, err = t.summary(ctx, c); err != nil {
+		return n, err
 	}
-	about, letters := letter.Case{Facts: s.Facts, PublicURL: publicURL}, map[topic]channel.Letter{}
-	if about.Catalog, err = kitchen.Catalog(ctx, t.Queries); err != nil {
-		return nil, err
-	}
-	if n := s.Counts[db.OrderEscalated]; n > 0 {
-		letters[topic{kind: db.AlertOrders}] = about.OrdersHeld(n, s.Uncertain)
-	}
-	if c.ConfirmBy == nil {
-		return letters, nil
+	if n.Facts, n.round = n.summary.Facts, c.Round; c.ConfirmBy == nil {
+		return n, nil
 	}
 	if _, err := t.Approval(ctx, c.PlanID); !store.IsMissing(err) {
-		return letters, err
+		return n, err
 	}
-	letters[topic{db.AlertPlan, c.Round}] = about.PlanWaiting(id, s.Counts[db.OrderPlanned], *c.ConfirmBy)
-	return letters, nil
+	n.awaitsApproval = true
+	return n, nil
+}
+
+func (n news) letterFor(a db.Alert) (_ channel.Letter, isSo bool) {
+	s := n.summary
+	if a.Kind == db.AlertPlan {
+		return n.PlanWaiting(s.ID, s.Counts[db.OrderPlanned], s.ConfirmBy), n.awaitsApproval && a.Round == n.round
+	}
+	needs := letter.Needs{Uncertain: s.Uncertain}
+	for _, need := range slices.Sorted(slices.Values(a.Needs)) {
+		if need == db.NeedWords {
+			needs.Unread = n.unread
+			continue
+		}
+		needs.Orders = s.Counts[db.OrderEscalated]
+		if why := Explain(db.Ending(need)); why != "" {
+			needs.Reasons = append(needs.Reasons, why)
+		}
+	}
+	return n.OwnerNeeded(needs), needs.Orders+needs.Unread > 0
 }
 
 // Alerted records a try at an alert.

@@ -120,6 +120,10 @@ func (t *caseTx) carryOut(ctx context.Context, by staff.Actor, o offer) error {
 		return err
 	}
 	forOwner, fixable := split(o.Orders)
+	fixable, err := t.leaveQuestionsStanding(ctx, o.kitchen, fixable)
+	if err != nil {
+		return err
+	}
 	if slices.ContainsFunc(fixable, func(p engine.Proposal) bool { return p.Verdict == engine.Auto }) {
 		t.c.Advice.Purchases = nil // until the next look, since these orders can no longer be kept as they were
 	}

@@ -160,7 +160,7 @@ func (t *attemptTx) end(ctx context.Context, why db.Ending) error {
 		return err
 	case c.State == db.OrderEscalated && (c.Disputed || why == db.EndUncertain && c.Escalation == why) && t.order.State == engine.Open:
 		return nil // the owner already has this reason, or a better
-	case c.withdrawn:
+	case c.withdrawn && !c.Disputed:
 		return t.release(ctx, id, db.OrderWithdrawn, t.a.OrderID)
 	case t.order.State != engine.Open:
 		return t.closeOut(ctx, id, t.a.OrderID)

@@ -64,7 +64,9 @@ func (t tx) closeAttempts(ctx context.Context, ending db.Ending, orders []engine
 }
 
 // disputes are the endings after which no later plan may release an order without the owner.
-var disputes = []db.Ending{db.EndDeclined, db.EndUnclear, db.EndConcern, db.EndRetracted, db.EndChanged, db.EndLandedLate, db.EndRestored}
+var disputes = []db.Ending{
+	db.EndDeclined, db.EndUnclear, db.EndConcern, db.EndRetracted, db.EndMisheard, db.EndReferred, db.EndUnsuitable, db.EndChanged, db.EndLandedLate, db.EndRestored,
+}
 
 // escalate hands orders to the owner and holds their scheduled work. With no ending, the reason is
 // the one in each order's proposal.
@@ -76,13 +78,13 @@ func (t tx) escalate(ctx context.Context, id engine.CaseID, why db.Ending, order
 	if err := t.TakeTurnOnOrders(ctx, db.Texts(orders...)); err != nil {
 		return err
 	}
+	if err := t.noteNeed(ctx, id, why, orders); err != nil {
+		return err
+	}
 	if err := t.takeCharge(ctx, id, orders); err != nil {
 		return err
 	}
 	if err := t.Escalate(ctx, db.EscalateParams{CaseID: id, Orders: db.Texts(orders...), Escalation: why, Disputed: slices.Contains(disputes, why)}); err != nil {
-		return err
-	}
-	if err := t.OweAlert(ctx, db.OweAlertParams{CaseID: id, Kind: db.AlertOrders}); err != nil {
 		return err
 	}
 	return t.auditOrders(ctx, id, entry{db.EventEscalated, byRules, string(why)}, orders...)

@@ -29,167 +29,116 @@ func (d *Desk) Reply(ctx context.Context, r Reply) error {
 		return err
 	}
 	_, err := d.onAttempt(ctx, r.From.Request, func(t *attemptTx) error {
-		if repeat, err := t.isRepeat(ctx, r.Words, r.Seen); repeat || err != nil {
+		words := inbound{via: db.ViaLink, text: r.Words, link: r.From.Customer}
+		if repeat, err := t.isRepeat(ctx, words, r.Seen); repeat || err != nil {
 			return err
 		}
 		t.a.Asked = true // they have the link, even if its sending seemed to fail
-		return t.reply(ctx, byCustomer, db.AddReplyParams{Words: r.Words, Link: r.From.Customer})
+		if words.decision() == engine.Undecided && len(t.replies) >= words.most(mostReplies) {
+			return problem.New(problem.Throttled, "too_many_replies", "This page cannot take any more notes. Please get in touch with us directly.")
+		}
+		return t.receive(ctx, words)
 	})
 	return err
 }
 
-// A Hearing is what a customer told a member of staff, by phone or in person.
+// A Hearing is what a customer told a member of staff, by phone or in person. It has one of Answer, Words and Undo.
 type Hearing struct {
-	Request db.AttemptID `json:"request"` // the question that they were answering
-	Answer  string       `json:"answer"`
+	// Request is the question that they were answering. For anything but a yes, it is the order's latest if not given.
+	Request db.AttemptID `json:"request,omitempty"`
+	Answer  string       `json:"answer,omitempty"`
+	Words   string       `json:"words,omitempty"`    // which are never taken for a yes
+	Undo    bool         `json:"undo,omitempty"`     // a yes was recorded by mistake
 	HeardBy string       `json:"heard_by,omitempty"` // whoever sends it, if not given
 }
 
-// Overhear records an answer that did not come through the link. It counts as one that did, but for
-// words that decide nothing: whoever heard them could not get a yes or a no, so the owner takes over.
+func (h Hearing) check() (inbound, error) {
+	words, field := inbound{via: db.ViaStaff, text: h.Answer}, "answer"
+	if h.Words != "" {
+		words, field = inbound{via: db.ViaStaff, text: h.Words, isNoYes: true}, "words"
+	}
+	switch {
+	case h.Answer != "" && h.Words != "", h.Undo && words.text != "":
+		return words, problem.New(problem.Invalid, "bad_value", `Send only one of "answer", "words" and "undo".`)
+	case !pgtext.Valid(string(h.Request)), h.Request == "" && words.decision() == engine.Yes:
+		return words, errNoSuchRequest
+	case h.Undo:
+		return words, nil
+	}
+	return words, checkText(words.text, field)
+}
+
+// Overhear records what did not come through the link. An answer counts as one that did. After other
+// words the owner takes over, since whoever heard them could not get a yes or a no.
 func (d *Desk) Overhear(ctx context.Context, by staff.Actor, id engine.CaseID, order engine.OrderID, h Hearing) error {
 	if err := by.May(staff.Vouch); err != nil {
 		return err
 	}
-	if err := checkText(h.Answer, "answer"); err != nil {
+	words, err := h.check()
+	if err != nil {
 		return err
 	}
-	if !pgtext.Valid(string(h.Request)) {
-		return errNoSuchRequest
-	}
-	_, err := d.onAttempt(ctx, h.Request, func(t *attemptTx) error {
-		if t.a.CaseID != id || t.a.OrderID != order || t.a.Proposal.Verdict != engine.Ask {
-			return errNoSuchRequest
+	if h.Request == "" {
+		latest, err := d.store.LatestSwapAttempts(ctx, db.Texts(order), string(id))
+		if err != nil || len(latest) == 0 {
+			return cmp.Or(err, error(errNoSuchRequest))
 		}
-		if repeat, err := t.isRepeat(ctx, h.Answer, new(0)); repeat || err != nil {
+		h.Request = latest[0].Attempt.AttemptID
+	}
+	_, err = d.onAttempt(ctx, h.Request, func(t *attemptTx) (err error) {
+		switch {
+		case t.a.CaseID != id || t.a.OrderID != order || !hasSwap(t.a.Proposal):
+			return errNoSuchRequest
+		case h.Undo:
+			return t.takeBackYes(ctx, by)
+		}
+		if repeat, err := t.isRepeat(ctx, words, new(0)); repeat || err != nil {
 			return err
 		}
-		if engine.Decide(h.Answer) == engine.Yes && !t.isUnanswered() {
+		if words.decision() == engine.Yes && !t.isUnanswered() {
 			return problem.New(problem.Conflict, "question_closed", "That question is no longer open, so the yes was not recorded.")
 		}
-		hearer, err := staff.Colleague(ctx, t.Queries, cmp.Or(h.HeardBy, by.Name()), "heard_by")
-		if err != nil {
+		words.enteredBy = by.Name()
+		if words.heardBy, err = staff.Colleague(ctx, t.Queries, cmp.Or(h.HeardBy, by.Name()), "heard_by"); err != nil {
 			return err
 		}
-		return t.reply(ctx, by.Name(), db.AddReplyParams{Words: h.Answer, HeardBy: hearer})
+		return t.receive(ctx, words)
 	})
 	return err
 }
 
-func (t *attemptTx) reply(ctx context.Context, actor string, reply db.AddReplyParams) error {
-	said := engine.Decide(reply.Words)
-	if said == engine.Undecided && len(t.replies) >= mostReplies {
-		return problem.New(problem.Throttled, "too_many_replies", "This page cannot take any more notes. Please get in touch with us directly.")
+// takeBackYes stops the swap if it is not yet written. One that is stays until the owner has decided, with the order held.
+func (t *attemptTx) takeBackYes(ctx context.Context, by staff.Actor) error {
+	if decision, _ := t.decision(); decision.Via != db.ViaStaff || engine.Decide(decision.Words) != engine.Yes {
+		return problem.New(problem.Conflict, "no_yes_heard", "No yes for order %s was recorded by staff, so there is none to take back.", t.a.OrderID)
 	}
-	_, decided := t.decision()
-	reply.AttemptID, reply.PlanID, reply.At = t.a.AttemptID, t.a.PlanID, t.now
-	reply.Decides = said != engine.Undecided && !decided && t.a.State == db.AttemptOpen
-	if err := t.AddReply(ctx, reply); err != nil {
+	if t.a.SecondWord == db.EndMisheard {
+		return nil
+	}
+	if err := t.audit(ctx, entry{db.EventYesTakenBack, by.Name(), ""}); err != nil {
 		return err
 	}
-	if err := t.audit(ctx, entry{db.EventReplied, actor, string(said)}); err != nil {
+	if err := t.dropWish(ctx); err != nil {
 		return err
 	}
-	if err := t.heed(ctx, reply, decided); err != nil {
+	if err := t.object(ctx, db.EndMisheard); err != nil {
 		return err
 	}
-	_, err := t.Ring(ctx, []db.RingParams{{CaseID: t.a.CaseID, AttemptID: t.a.AttemptID, Batch: t.a.Batch}})
-	return err
+	t.a.SecondWord = cmp.Or(t.a.SecondWord, db.EndMisheard)
+	return t.ring(ctx)
 }
 
 // isRepeat tells a double tap from news. A second NO is news if a yes to something else came in between.
-func (t *attemptTx) isRepeat(ctx context.Context, words string, seen *int) (bool, error) {
-	said := engine.Decide(words)
+func (t *attemptTx) isRepeat(ctx context.Context, words inbound, seen *int) (bool, error) {
+	said := words.decision()
 	if said == engine.Undecided {
-		return seen != nil && *seen < len(t.replies) && t.replies[len(t.replies)-1].Words == words, nil
+		return seen != nil && *seen < len(t.replies) && t.replies[len(t.replies)-1].Words == words.text, nil
 	}
 	for _, earlier := range slices.Backward(t.replies) {
-		if engine.Decide(earlier.Words) == said {
+		if engine.Decide(earlier.Words) == said && (said == engine.No || earlier.Decides || earlier.Via == db.ViaLink) {
 			overtaken, err := t.IsYesSince(ctx, db.IsYesSinceParams{OrderID: t.a.OrderID, AttemptID: t.a.AttemptID, ReplyNo: earlier.ReplyNo})
 			return said == engine.Yes || !overtaken, err
 		}
 	}
 	return false, nil
-}
-
-// heed does at once whatever a reply calls for that is not a write. A YES is left to the ten checks.
-func (t *attemptTx) heed(ctx context.Context, reply db.AddReplyParams, decided bool) error {
-	said, isConcern := engine.Decide(reply.Words), engine.MentionsDiet(reply.Words)
-	open := t.a.State == db.AttemptOpen
-	if said == engine.No || isConcern {
-		if err := t.dropWishes(ctx, isConcern); err != nil {
-			return err
-		}
-	}
-	switch {
-	case open && isConcern:
-		return t.end(ctx, db.EndConcern)
-	case open && !decided && said == engine.No:
-		return t.end(ctx, db.EndDeclined)
-	case open && !decided && said == engine.Undecided && (len(t.replies) > 0 || reply.HeardBy != ""):
-		return t.end(ctx, db.EndUnclear)
-	case open && !decided:
-		t.a.PromptDue = said == engine.Undecided
-		return nil
-	case isConcern:
-		return t.object(ctx, db.EndConcern)
-	case said == engine.No:
-		return t.object(ctx, db.EndRetracted)
-	}
-	return nil
-}
-
-// object holds an order for a NO or a concern that comes after its request was decided or closed.
-func (t *attemptTx) object(ctx context.Context, why db.Ending) error {
-	if t.order.State != engine.Open {
-		return nil
-	}
-	if t.a.State == db.AttemptRecovered || t.a.State == db.AttemptClosed {
-		return t.objectLater(ctx, why)
-	}
-	if t.a.SecondWord != db.EndConcern {
-		t.a.SecondWord = why
-	}
-	switch err := t.Dispute(ctx, db.DisputeParams{CaseID: t.a.CaseID, OrderID: t.a.OrderID, Escalation: t.a.SecondWord}); {
-	case err != nil || why == db.EndRetracted: // the yes stands, so the attempt goes on, with the order held
-		return err
-	case t.a.Writes == 0:
-		return t.end(ctx, why)
-	}
-	return t.abandon(ctx)
-}
-
-// objectLater finds the case that an objection concerns: customers do use an old link for a newer question.
-func (t *attemptTx) objectLater(ctx context.Context, why db.Ending) error {
-	order := db.Texts(t.a.OrderID)
-	agreements, err := t.Agreements(ctx, order)
-	if err != nil {
-		return err
-	}
-	charges, err := t.Charges(ctx, order)
-	if err != nil {
-		return err
-	}
-	if len(charges) > 0 { // the owner's swap may be under way on a yes that this takes back
-		row, err := t.CaseOrder(ctx, charges[0].CaseID, t.a.OrderID)
-		if err != nil {
-			return err
-		}
-		if row.State == db.OrderApplying && row.Resolution != nil && row.Resolution.Action == db.ActSwap {
-			return t.handBack(ctx, row.CaseID, why, t.a.OrderID)
-		}
-	}
-	own, err := t.charge(ctx)
-	isSwapped := len(agreements) > 0 || t.a.State == db.AttemptRecovered || t.a.Ending == db.EndUncertain
-	switch {
-	case err != nil || why == db.EndRetracted && (!isSwapped || len(charges) > 0 && charges[0].Disputed):
-		return err // no yes to take back, or the owner already has a better reason
-	case len(charges) > 0:
-		return t.handBack(ctx, charges[0].CaseID, why, t.a.OrderID)
-	case len(agreements) > 0:
-		return t.handBack(ctx, agreements[len(agreements)-1].CaseID, why, t.a.OrderID)
-	case own.withdrawn && !isSwapped:
-		return nil // nothing was changed, and no case is about to change anything
-	}
-	return t.handBack(ctx, t.a.CaseID, why, t.a.OrderID)
 }

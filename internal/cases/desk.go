@@ -80,7 +80,7 @@ func (d *Desk) onCase(ctx context.Context, id engine.CaseID, fn func(t *caseTx) 
 			CaseID: id, Phase: c.Phase, Answers: c.Answers, SaidAt: c.SaidAt, Question: c.Question, Impact: c.Impact,
 			Round: c.Round, Planned: c.Planned, PlanID: c.PlanID, ConfirmBy: c.ConfirmBy, Untouched: c.Untouched, Doubts: c.Doubts,
 			Choices: c.Choices, HandedOver: c.HandedOver, ReportFacts: c.ReportFacts, Suggestion: c.Suggestion, OfferForm: c.OfferForm,
-			Advice: c.Advice, Lasting: c.Lasting, Watching: c.Watching, LookedAt: c.LookedAt,
+			Advice: c.Advice, Lasting: c.Lasting, Watching: c.Watching, LookedAt: c.LookedAt, ClearedNotes: c.ClearedNotes,
 		})
 	})
 }

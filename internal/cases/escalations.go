@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/promisepatch/promisepatch/engine"
@@ -32,7 +33,9 @@ type Escalation struct {
 	Retiming []engine.Fix `json:"retiming"`
 	Late     bool         `json:"late"`   // by that retiming
 	Undoes   bool         `json:"undoes"` // as_ordered would undo a swap
-	Advice   Advice       `json:"advice"`
+	// Mentions are the ingredients and allergens that its notes and its customer's words speak of, which she may want to record as excluded.
+	Mentions []engine.Name `json:"mentions,omitempty"`
+	Advice   Advice        `json:"advice"`
 }
 
 // A Contact is how to reach a customer.
@@ -101,7 +104,7 @@ func (t tx) escalations(ctx context.Context, by staff.Actor, rows []db.CaseOrder
 }
 
 func (t tx) weighEach(ctx context.Context, by staff.Actor, k engine.Kitchen, rows []db.CaseOrder) ([]Escalation, error) {
-	book, err := engine.NewCookbook(k.Catalog)
+	book, err := k.Cookbook()
 	if err != nil {
 		return nil, err
 	}
@@ -113,22 +116,22 @@ func (t tx) weighEach(ctx context.Context, by staff.Actor, k engine.Kitchen, row
 	if err != nil {
 		return nil, err
 	}
-	all, directory := make([]Escalation, len(rows)), engine.NewDirectory(k.Customers)
+	all, directory := make([]Escalation, len(rows)), k.Directory()
 	for i, row := range rows {
 		e, err := t.escalatedIn(ctx, k, row)
 		if err != nil {
 			return nil, err
 		}
-		views, err := t.orderViews(ctx, row.CaseID, rows[i:i+1])
+		views, err := t.orderViews(ctx, by, row.CaseID, rows[i:i+1])
 		if err != nil {
 			return nil, err
 		}
 		o := options[row.OrderID]
 		v := Escalation{
-			Case: row.CaseID, OrderView: views[0], Contact: contactOf(by, directory, *e.order),
+			Case: row.CaseID, OrderView: views[0], Contact: contactOf(by, directory.Find(e.order.Customer), *e.order),
 			Trouble: o.Trouble, Retiming: o.Retiming, Late: isLate(o.Retiming, e.order.Due), Undoes: len(e.disputedSwaps()) > 0,
 		}
-		v.Due, v.Notes = e.order.Due, e.order.Notes
+		v.Due, v.Mentions = e.order.Due, e.mentions(book, directory.Find(e.order.Customer))
 		for _, line := range e.order.Lines {
 			v.Lines = append(v.Lines, lineView(book, *e.order, line, row.Held))
 		}
@@ -140,17 +143,25 @@ func (t tx) weighEach(ctx context.Context, by staff.Actor, k engine.Kitchen, row
 	return all, nil
 }
 
-func contactOf(by staff.Actor, directory engine.Directory, order engine.Order) *Contact {
+func contactOf(by staff.Actor, customer engine.Match, order engine.Order) *Contact {
 	if !by.Has(staff.Vouch) {
 		return nil
 	}
-	return new(reach(directory, order))
+	return new(reach(customer, order))
 }
 
-// reach prefers the details that came with the order.
-func reach(directory engine.Directory, order engine.Order) Contact {
-	customer, _ := directory.Find(order.Customer)
+// reach prefers the details that came with the order. Only a known customer's record adds any.
+func reach(match engine.Match, order engine.Order) Contact {
+	customer := match.Customer
 	return Contact{cmp.Or(order.Customer.Phone, customer.Phone), cmp.Or(order.Customer.Email, customer.Email), customer.Telegram}
+}
+
+// mentions returns what the customer's words and the notes speak of, and they do not yet exclude.
+func (e escalated) mentions(book *engine.Cookbook, customer engine.Match) []engine.Name {
+	text := e.k.Settings.NotesIn(e.order.Notes) + "\n" + strings.Join(e.order.Said, "\n")
+	return slices.DeleteFunc(book.Mentioned(text), func(name engine.Name) bool {
+		return slices.Contains(customer.Customer.Preferences, engine.Preference{Rule: engine.RuleExclude, Ingredient: name})
+	})
 }
 
 // offers are the authored swaps and, where a swap is in dispute, keeping it or going back to what was sold.

@@ -7,7 +7,6 @@ import (
 
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/internal/kitchen"
-	"github.com/promisepatch/promisepatch/internal/link"
 	"github.com/promisepatch/promisepatch/internal/paging"
 	"github.com/promisepatch/promisepatch/internal/staff"
 	"github.com/promisepatch/promisepatch/internal/step"
@@ -74,7 +73,7 @@ func (d *Desk) Evidence(ctx context.Context, by staff.Actor, id engine.CaseID, o
 		if err != nil {
 			return e, err
 		}
-		views, err := t.orderViews(ctx, id, []db.CaseOrder{row})
+		views, err := t.orderViews(ctx, by, id, []db.CaseOrder{row})
 		if err != nil {
 			return e, err
 		}
@@ -98,7 +97,7 @@ func (d *Desk) Evidence(ctx context.Context, by staff.Actor, id engine.CaseID, o
 		if e.Rules, err = t.rulesOf(ctx, id, cmp.Or(e.Approval, &ApprovalView{}).Plan); err != nil {
 			return e, err
 		}
-		e.Attempts, err = t.attemptViews(ctx, id, orderID)
+		e.Attempts, err = t.attemptViews(ctx, by, id, orderID)
 		for i, a := range e.Attempts {
 			e.Attempts[i].Checks = paging.CutFromEnd(past, a.Checks)
 		}
@@ -112,8 +111,11 @@ func (t tx) contact(ctx context.Context, by staff.Actor, id engine.OrderID) (*Co
 	if err != nil {
 		return nil, err
 	}
-	customers, err := kitchen.Customers(ctx, t.Queries, order.Customer)
-	return contactOf(by, engine.NewDirectory(customers), order), err
+	customer, err := kitchen.Match(ctx, t.Queries, order.Customer)
+	if err != nil {
+		return nil, err
+	}
+	return contactOf(by, customer, order), nil
 }
 
 func (t tx) firstApproval(ctx context.Context, id engine.CaseID, order engine.OrderID) (*ApprovalView, error) {
@@ -124,20 +126,20 @@ func (t tx) firstApproval(ctx context.Context, id engine.CaseID, order engine.Or
 	return &ApprovalView{a.PlanID, a.ApprovedBy, a.ApprovedAt.UTC()}, err
 }
 
-func (t tx) attemptViews(ctx context.Context, id engine.CaseID, order engine.OrderID) ([]AttemptView, error) {
+func (t tx) attemptViews(ctx context.Context, by staff.Actor, id engine.CaseID, order engine.OrderID) ([]AttemptView, error) {
 	attempts, err := t.AttemptsOn(ctx, order)
 	views := []AttemptView{}
 	for i := 0; err == nil && i < len(attempts); i++ {
 		if attempts[i].CaseID == id {
 			var view AttemptView
-			view, err = t.attemptView(ctx, attempts[i])
+			view, err = t.attemptView(ctx, by, attempts[i])
 			views = append(views, view)
 		}
 	}
 	return views, err
 }
 
-func (t tx) attemptView(ctx context.Context, a db.Attempt) (AttemptView, error) {
+func (t tx) attemptView(ctx context.Context, by staff.Actor, a db.Attempt) (AttemptView, error) {
 	v := AttemptView{Verdict: a.Proposal.Verdict, Why: a.Proposal.Why, Fixes: a.Proposal.Fixes, State: a.State, Ending: a.Ending}
 	if a.Writes > 0 {
 		v.Write = &WriteView{writeKey(a), a.Proposal.Basis.Version, a.Writes}
@@ -159,7 +161,7 @@ func (t tx) attemptView(ctx context.Context, a db.Attempt) (AttemptView, error) 
 		return v, err
 	}
 	for _, r := range replies {
-		v.Replies = append(v.Replies, ReplyView{At: r.At.UTC(), Words: link.Hide(r.Words), HeardBy: r.HeardBy})
+		v.Replies = append(v.Replies, replyView(by, r))
 	}
 	checklists, err := t.Checklists(ctx, a.AttemptID)
 	for _, c := range checklists {

@@ -82,16 +82,22 @@ func (d *Desk) Envelope(ctx context.Context, id step.AttemptID) (e Envelope, err
 
 // address follows the records. Only if the order has passed to somebody else does it stay with whoever was asked.
 func (t *attemptTx) address(ctx context.Context) error {
-	if t.a.Asked && !isFor(t.a.Proposal.Customer, t.order.Customer) {
+	if t.a.Asked && !isFor(t.a, t.order.Customer.Name) {
 		return nil
 	}
-	customers, err := kitchen.Customers(ctx, t.Queries, t.order.Customer)
-	contact := reach(engine.NewDirectory(customers), t.order)
+	customer, err := kitchen.Match(ctx, t.Queries, t.order.Customer)
+	if err != nil {
+		return err
+	}
+	contact := reach(customer, t.order)
 	t.a.Recipient = channel.Addresses{Telegram: contact.Telegram, Email: contact.Email}
-	return err
+	return nil
 }
 
-func isFor(name string, c engine.Contact) bool { return engine.Fold(name) == engine.Fold(c.Name) }
+// isFor reports whether an order under this name is still that of the customer whom an attempt was planned for.
+func isFor(a db.Attempt, name string) bool {
+	return name == "" || engine.IsSameName(a.Proposal.Customer, name)
+}
 
 var sentEvents = map[step.Need]db.Event{
 	step.Question: db.EventAsked, step.Prompt: db.EventPrompted, step.Reminder: db.EventReminded, step.Notice: db.EventNotified,

@@ -7,6 +7,7 @@ import (
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/internal/kitchen"
 	"github.com/promisepatch/promisepatch/internal/paging"
+	"github.com/promisepatch/promisepatch/internal/staff"
 	"github.com/promisepatch/promisepatch/internal/store/db"
 )
 
@@ -18,8 +19,9 @@ type KitchenOrder struct {
 	Customer string            `json:"customer"`
 	Due      time.Time         `json:"due,omitzero"`
 	Lines    []LineView        `json:"lines"`
-	History  []HistoryView     `json:"history"`
-	Next     *int              `json:"next"` // the page of history before this one
+	Cautions
+	History []HistoryView `json:"history"`
+	Next    *int          `json:"next"` // the page of history before this one
 }
 
 // A LineView is one line of a [KitchenOrder]. Recipe is null if its item matches none.
@@ -55,7 +57,7 @@ type HistoryView struct {
 }
 
 // Order returns an order as it was last read from the order system, with one page of its history.
-func (d *Desk) Order(ctx context.Context, id engine.OrderID, page int32) (KitchenOrder, error) {
+func (d *Desk) Order(ctx context.Context, by staff.Actor, id engine.OrderID, page int32) (KitchenOrder, error) {
 	return transact(ctx, d, func(t tx) (KitchenOrder, error) {
 		order, err := kitchen.Order(ctx, t.Queries, id)
 		if err != nil {
@@ -73,6 +75,11 @@ func (d *Desk) Order(ctx context.Context, id engine.OrderID, page int32) (Kitche
 		for _, line := range order.Lines {
 			view.Lines = append(view.Lines, lineView(book, order, line, isHeld))
 		}
+		cautions, err := CautionsOn(ctx, t.Queries, by, id)
+		if err != nil {
+			return view, err
+		}
+		view.Cautions = cautions[id]
 		past := paging.Of(page, historyAPage)
 		view.History, err = t.history(ctx, id, past)
 		view.Next = past.Next

@@ -54,6 +54,9 @@ func (t tx) noteOrders(ctx context.Context, read []engine.Order, readAt time.Tim
 	if err := t.holdBrokenAgreements(ctx, open); err != nil {
 		return err
 	}
+	if err := t.reviewOrders(ctx, news); err != nil {
+		return err
+	}
 	return t.RingPlanningCases(ctx)
 }
 
@@ -78,66 +81,9 @@ func (t tx) letClosedOrdersGo(ctx context.Context, orders []string) error {
 
 // holdReopened gives the owner back an order that left its case only by being closed.
 func (t tx) holdReopened(ctx context.Context, orders []engine.OrderID) error {
-	reopened, err := t.ClosedOut(ctx, db.Texts(orders...))
+	reopened, err := t.ClosedOut(ctx, db.Texts(orders...), db.Texts(disputes...))
 	for i := 0; err == nil && i < len(reopened); i++ {
 		err = t.handBack(ctx, reopened[i].CaseID, db.EndReopened, reopened[i].OrderID)
 	}
 	return err
-}
-
-// holdBrokenAgreements holds each order that is no longer the one that its swap was agreed for, or
-// that has lost the swap.
-func (t tx) holdBrokenAgreements(ctx context.Context, orders map[engine.OrderID]engine.Order) error {
-	agreements, err := t.Agreements(ctx, db.Texts(slices.Collect(maps.Keys(orders))...))
-	if err != nil {
-		return err
-	}
-	agreed := map[engine.OrderID][]engine.Fix{}
-	for _, a := range agreements {
-		agreed[a.OrderID] = append(agreed[a.OrderID], a.Proposal.Fixes...)
-	}
-	for _, a := range agreements {
-		if changed, err := t.termsChanged(ctx, a, orders[a.OrderID]); err != nil {
-			return err
-		} else if !changed && !hasLostSwap(orders[a.OrderID], agreed[a.OrderID]) {
-			continue
-		}
-		if err := t.EndAgreement(ctx, a.AttemptID); err != nil {
-			return err
-		}
-		if err := t.handBack(ctx, a.CaseID, db.EndChanged, a.OrderID); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// hasLostSwap reports whether a line that is still to be made is made as nothing that we agreed or are writing.
-func hasLostSwap(order engine.Order, agreed []engine.Fix) bool {
-	return slices.ContainsFunc(toBeMade(order, agreed), func(line *engine.Line) bool {
-		isShown := func(f engine.Fix) bool { return f.Recipe != "" && shows(line, f) }
-		return !slices.ContainsFunc(agreed, isShown) && (line.Reserved == nil || !isShown(*line.Reserved))
-	})
-}
-
-func shows(line *engine.Line, f engine.Fix) bool {
-	return line != nil && line.ID == f.Line && engine.Fold(string(line.Recipe)) == engine.Fold(string(f.Recipe))
-}
-
-// toBeMade returns the unfinished lines that these fixes swap.
-func toBeMade(order engine.Order, fixes []engine.Fix) (lines []*engine.Line) {
-	for _, f := range fixes {
-		if line := kitchen.Line(&order, f.Line); f.Recipe != "" && line != nil && line.Task.State != engine.Done {
-			lines = append(lines, line)
-		}
-	}
-	return lines
-}
-
-func (t tx) termsChanged(ctx context.Context, a db.Attempt, order engine.Order) (bool, error) {
-	if len(toBeMade(order, a.Proposal.Fixes)) == 0 {
-		return false, nil
-	}
-	customers, err := kitchen.Customers(ctx, t.Queries, order.Customer)
-	return engine.Kitchen{Customers: customers}.Terms(order, a.Proposal.Fixes) != a.Terms, err
 }

@@ -52,7 +52,7 @@ func (t *caseTx) replan(ctx context.Context) (offer, error) {
 }
 
 func (t tx) request(c db.Case, only []engine.OrderID) engine.Request {
-	return engine.Request{Case: c.CaseID, Impact: c.Impact, Now: t.now, Round: c.Round, Only: only, ForOwner: c.HandedOver}
+	return engine.Request{Case: c.CaseID, Impact: c.Impact, Now: t.now, Round: c.Round, Only: only, ForOwner: c.HandedOver, ClearedNotes: c.ClearedNotes}
 }
 
 func (t *caseTx) planAll(ctx context.Context, k engine.Kitchen) (engine.Plan, error) {
@@ -169,7 +169,7 @@ func (t *caseTx) putOnOffer(ctx context.Context, plan engine.Plan, settings engi
 	}
 	if t.c.PlanID = plan.ID; t.c.ConfirmBy == nil {
 		t.c.ConfirmBy = new(t.now.Add(settings.ConfirmWindow))
-		if err := t.OweAlert(ctx, db.OweAlertParams{CaseID: t.c.CaseID, Kind: db.AlertPlan, Round: t.c.Round}); err != nil {
+		if err := t.OwePlanAlert(ctx, t.c.CaseID, t.c.Round); err != nil {
 			return err
 		}
 	}

@@ -30,7 +30,7 @@ func (t *attemptTx) takeEffect(ctx context.Context, passing db.Passing) error {
 		return err
 	}
 	d := draft{personal: receipt.Personal{}, say: words.Of(catalog)}
-	if d.book, err = engine.NewCookbook(catalog); err != nil {
+	if d.book, err = kitchen.CookbookOf(ctx, t.Queries, catalog); err != nil {
 		return err
 	}
 	d.Kitchen, d.Checks = receipt.Kitchen{Name: catalog.Settings.Name, Timezone: d.say.Zone.String()}, passing.Checks
@@ -118,24 +118,30 @@ func (t *attemptTx) addApproval(ctx context.Context, d *draft) error {
 	return err
 }
 
+// addConsent gives all that the customer was sent and has said about the order, since an owner's swap follows an earlier question.
 func (t *attemptTx) addConsent(ctx context.Context, d *draft) error {
-	c := &d.Consent
-	if p := t.a.Proposal; p.Verdict == engine.Auto {
-		if c.Basis = receipt.ByPreference; !hasSwap(p) || p.Reason == engine.ReasonAsOrdered {
-			c.Basis = receipt.NotNeeded
-		}
-		return nil
+	c, p, order := &d.Consent, t.a.Proposal, db.Texts(t.a.OrderID)
+	decision, _ := t.decision()
+	switch {
+	case !hasSwap(p) || p.Reason == engine.ReasonAsOrdered:
+		c.Basis = receipt.NotNeeded
+	case p.Verdict == engine.Auto:
+		c.Basis = receipt.ByPreference
+	case decision.Via == db.ViaLink:
+		c.Basis, c.Answer, c.At = receipt.ByLink, decision.Words, decision.At.UTC()
+	default:
+		c.Basis, c.Answer, c.At, c.HeardBy = receipt.Heard, decision.Words, decision.At.UTC(), decision.HeardBy
 	}
-	for _, r := range t.replies {
-		if !r.Decides {
-			c.Said = append(c.Said, receipt.Message{At: r.At.UTC(), HeardBy: r.HeardBy, Words: d.personal.Keep("reply", link.Hide(r.Words))})
-			continue
-		}
-		if c.Basis, c.Answer, c.At, c.HeardBy = receipt.Heard, r.Words, r.At.UTC(), r.HeardBy; r.Link != "" {
-			c.Basis = receipt.ByLink
+	replies, err := t.OrderReplies(ctx, order)
+	if err != nil {
+		return err
+	}
+	for _, row := range replies {
+		if r := row.Reply; c.Answer == "" || r.ReplyNo != decision.ReplyNo {
+			c.Said = append(c.Said, receipt.Message{At: r.At.UTC(), Channel: string(r.Via), HeardBy: r.HeardBy, Words: d.personal.Keep("reply", link.Hide(r.Words))})
 		}
 	}
-	sent, err := t.Messages(ctx, t.a.AttemptID)
+	sent, err := t.MessagesAbout(ctx, order)
 	for _, m := range sent {
 		c.Sent = append(c.Sent, receipt.Message{At: m.At.UTC(), Channel: string(m.Channel), Words: d.personal.Keep("message", m.Words)})
 	}

@@ -3,11 +3,14 @@ package cases
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/internal/problem"
 	"github.com/promisepatch/promisepatch/internal/receipt"
+	"github.com/promisepatch/promisepatch/internal/staff"
 	"github.com/promisepatch/promisepatch/internal/store/db"
+	"github.com/promisepatch/promisepatch/internal/words"
 )
 
 // ReceiptKey returns the key that verifies receipts.
@@ -15,7 +18,7 @@ func (d *Desk) ReceiptKey() receipt.Key { return d.signer.Key() }
 
 // Receipts returns a signed file of a case's receipts and its audit: of one order, or else of a
 // window of its orders. Those with receipts come first, and an order is never split over two pages.
-func (d *Desk) Receipts(ctx context.Context, id engine.CaseID, only engine.OrderID, w Window) (receipt.File, error) {
+func (d *Desk) Receipts(ctx context.Context, by staff.Actor, id engine.CaseID, only engine.OrderID, w Window) (receipt.File, error) {
 	file, err := transact(ctx, d, func(t tx) (f receipt.File, err error) {
 		if _, err := t.CaseByID(ctx, id); err != nil {
 			return f, orNoSuchCase(err, id)
@@ -34,7 +37,7 @@ func (d *Desk) Receipts(ctx context.Context, id engine.CaseID, only engine.Order
 		}
 		orders = orders[(f.Page-1)*size:]
 		orders = orders[:min(size, len(orders))]
-		if err := t.addReceipts(ctx, &f, orders); err != nil {
+		if err := t.addReceipts(ctx, by, &f, orders); err != nil {
 			return f, err
 		}
 		err = t.addStrands(ctx, &f, slices.Insert(orders, 0, ""))
@@ -54,12 +57,26 @@ func (t tx) ordersOnRecord(ctx context.Context, id engine.CaseID, only engine.Or
 	return []engine.OrderID{only}, err
 }
 
-func (t tx) addReceipts(ctx context.Context, f *receipt.File, orders []engine.OrderID) error {
+func (t tx) addReceipts(ctx context.Context, by staff.Actor, f *receipt.File, orders []engine.OrderID) error {
 	rows, err := t.Receipts(ctx, f.Case, db.Texts(orders...))
 	for _, r := range rows {
+		if !by.Has(staff.Vouch) && quotesContacts(r.Personal) { // signed words cannot be left out in part
+			return problem.New(problem.Forbidden, "receipt_private",
+				"The receipt for order %s quotes a phone number or an address, so only a worker or the owner can open it.", r.OrderID)
+		}
 		f.AddReceipt(receipt.ID(r.AttemptID), r.OrderID, receipt.Signed{Receipt: r.Document, Personal: r.Personal, Seal: r.Seal})
 	}
 	return err
+}
+
+func quotesContacts(personal receipt.Personal) bool {
+	for label, kept := range personal {
+		isTheirs := strings.HasPrefix(string(label), "notes") || strings.HasPrefix(string(label), "reply")
+		if isTheirs && words.WithoutContacts(kept.Words) != kept.Words {
+			return true
+		}
+	}
+	return false
 }
 
 func (t tx) addStrands(ctx context.Context, f *receipt.File, orders []engine.OrderID) error {

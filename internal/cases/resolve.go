@@ -21,6 +21,9 @@ type Decision struct {
 	Reason engine.Reason `json:"reason,omitempty"`
 	// Override goes ahead although the books say that it cannot be made, or it would be late.
 	Override bool `json:"override,omitempty"`
+	// AcceptUnsuitable goes ahead although the order would hold what its customer excludes, or break a diet.
+	AcceptUnsuitable bool `json:"accept_unsuitable,omitempty"`
+	Undo             bool `json:"undo,omitempty"` // cancel: she is not cancelling it after all
 
 	Found map[string]string `json:"found,omitempty"` // as_ordered: how much of each ingredient has turned up
 
@@ -57,10 +60,12 @@ type resolving struct {
 
 // An escalated is an order that is with the owner, in the whole kitchen.
 type escalated struct {
-	row      db.CaseOrder
-	k        engine.Kitchen
-	order    *engine.Order
-	attempts []db.Attempt // of every case
+	row        db.CaseOrder
+	k          engine.Kitchen
+	order      *engine.Order
+	attempts   []db.Attempt     // of every case
+	findings   []engine.Finding // of what is unsuitable in it
+	isAccepted bool             // she has said to make it with those
 }
 
 func (t tx) escalatedOrder(ctx context.Context, id engine.CaseID, order engine.OrderID) (escalated, error) {
@@ -88,7 +93,12 @@ func (t tx) escalatedIn(ctx context.Context, k engine.Kitchen, row db.CaseOrder)
 		i, k.Orders = len(k.Orders), append(slices.Clip(k.Orders), closed)
 	}
 	attempts, err := t.AttemptsOn(ctx, row.OrderID)
-	return escalated{row, k, &k.Orders[i], attempts}, err
+	if err != nil {
+		return escalated{}, err
+	}
+	unsuitable, err := kitchen.Unsuitable(ctx, t.Queries, row.OrderID)
+	known := unsuitable[row.OrderID]
+	return escalated{row, k, &k.Orders[i], attempts, known.Findings, known.AcceptedBy != ""}, err
 }
 
 // disputedSwaps returns the unfinished lines that show a swap of ours, while what the customer wants is in doubt.
@@ -96,6 +106,9 @@ func (e escalated) disputedSwaps() (lines []*engine.Line) {
 	for _, a := range e.attempts {
 		for _, fix := range a.Proposal.Fixes {
 			isOurs := e.row.Disputed && (a.Writes > 0 || a.Ending == db.EndRestored) && a.Proposal.Reason != engine.ReasonAsOrdered
+			if e.row.Escalation == db.EndUnsuitable { // the customer has nothing against the swap
+				isOurs = isOurs && slices.ContainsFunc(e.findings, func(f engine.Finding) bool { return f.Line == fix.Line && f.Ingredient == fix.Use })
+			}
 			if line := kitchen.Line(e.order, fix.Line); isOurs && fix.Recipe != "" && shows(line, fix) && line.Task.State != engine.Done && !slices.Contains(lines, line) {
 				lines = append(lines, line)
 			}
@@ -122,6 +135,12 @@ func (r *resolving) resolve(ctx context.Context, order engine.OrderID) (err erro
 	if now := viewOf(r.row); r.Reason != "" && r.Reason != now.Reason {
 		return problem.New(problem.Conflict, "escalation_changed", "Something new has come up, so nothing was done. %s", now.Why)
 	}
+	if r.Undo {
+		return r.takeBackCancellation(ctx)
+	}
+	if r.row.Resolution != nil && r.Action != db.ActCancel {
+		return problem.New(problem.Conflict, "being_cancelled", "%s has already decided to cancel order %s, so nothing else was done.", r.row.Resolution.By, order)
+	}
 	if err := kitchen.TakeTurnOnSupply(ctx, r.Queries, r.k); err != nil {
 		return err
 	}
@@ -141,6 +160,19 @@ func (r *resolving) resolve(ctx context.Context, order engine.OrderID) (err erro
 		return err
 	}
 	return r.ringCase(ctx, id)
+}
+
+func (r *resolving) takeBackCancellation(ctx context.Context) error {
+	if r.Action != db.ActCancel {
+		return problem.New(problem.Invalid, "bad_action", "Only a cancellation can be undone.").In("undo")
+	}
+	if r.row.Resolution == nil {
+		return nil
+	}
+	if err := r.SaveResolution(ctx, db.SaveResolutionParams{CaseID: r.c.CaseID, Orders: db.Texts(r.order.ID)}); err != nil {
+		return err
+	}
+	return r.auditOrders(ctx, r.c.CaseID, entry{db.EventDecided, r.result.By, "not_to_cancel"}, r.order.ID)
 }
 
 // weigh returns what the books would say is wrong with the order, and the other orders that it would
@@ -166,6 +198,9 @@ func (r *resolving) weigh() (own []engine.Threat, others []engine.Trouble, err e
 
 // accept goes on only if the books agree or she overrides them, and remembers her answer so that it is not asked again.
 func (r *resolving) accept(ctx context.Context) error {
+	if err := r.acceptUnsuitable(ctx); err != nil {
+		return err
+	}
 	own, others, err := r.weigh()
 	if err != nil {
 		return err

@@ -149,7 +149,9 @@ func (r *resolving) swap(ctx context.Context) error {
 		return err
 	}
 	r.result.HeardBy = hearer
-	if err := r.AddReply(ctx, db.AddReplyParams{AttemptID: attempt.AttemptID, PlanID: attempt.PlanID, At: r.now, Words: r.Answer, HeardBy: hearer, Decides: true}); err != nil {
+	if err := r.AddReply(ctx, db.AddReplyParams{
+		AttemptID: attempt.AttemptID, PlanID: attempt.PlanID, OrderID: attempt.OrderID, At: r.now, Words: r.Answer, Via: db.ViaStaff, HeardBy: hearer, Decides: true,
+	}); err != nil {
 		return err
 	}
 	return r.accept(ctx)

@@ -49,7 +49,7 @@ func (d *Desk) Revalidate(ctx context.Context, id step.AttemptID, etag string) (
 		if t.pass(list); !hasSwap(t.a.Proposal) {
 			return t.recover(ctx)
 		}
-		if t.a.Terms = k.Terms(t.order, t.a.Proposal.Fixes); t.isShown() { // the owner keeps a swap that is already there
+		if t.a.Terms = new(engine.TermsOf(t.order, k.Directory().Find(t.order.Customer), t.a.Proposal.Fixes)); t.isShown() { // the owner keeps a swap that is already there
 			return t.recover(ctx)
 		}
 		t.a.State, t.a.ETag, t.a.CheckedAt = db.AttemptWriting, etag, &t.now
@@ -119,5 +119,8 @@ func (t *attemptTx) fail(ctx context.Context, list engine.Checklist) error {
 		t.a.NoticeBy = new(t.now.Add(noticeWindow))
 	}
 	byCheck := map[int]db.Ending{1: db.EndWithdrawn, 7: db.EndExpired, 8: db.EndUnauthorized, 9: db.EndInvalidAnswer, 10: db.EndInvalidAnswer}
+	if t.a.Proposal.Verdict == engine.Auto { // it has no answer: its permission has lapsed, as when its customer has just written
+		delete(byCheck, 9)
+	}
 	return t.end(ctx, cmp.Or(byCheck[list.Failed], db.EndStale))
 }

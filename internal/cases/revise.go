@@ -1,19 +1,38 @@
 package cases
 
 import (
-	"cmp"
 	"context"
 	"time"
 
-	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/internal/kitchen"
 	"github.com/promisepatch/promisepatch/internal/store/db"
 )
 
+// A Change is a change to the kitchen's records. What it returns is kept for a repeat of its request.
+type Change func(q *db.Queries, now time.Time) (string, error)
+
 // Revise changes the kitchen's records, and has the cases follow in the same transaction. An open
 // question needs no telling, since the ten checks will find its yes stale; an agreed swap is past them.
 // It returns what change returned when it first ran for the caller's key.
-func Revise[Request any](ctx context.Context, d *Desk, by Caller, request Request, change func(q *db.Queries, now time.Time) (string, error)) (string, error) {
+func Revise[Request any](ctx context.Context, d *Desk, by Caller, request Request, change Change) (string, error) {
+	return ReviseSupply(ctx, d, by, request, func(q *db.Queries, now time.Time) (string, error) {
+		result, err := change(q, now)
+		if err != nil {
+			return "", err
+		}
+		t := tx{q, now}
+		if err := t.reviewAgreements(ctx); err != nil {
+			return "", err
+		}
+		if err := t.reviewAllOrders(ctx); err != nil {
+			return "", err
+		}
+		return result, t.RingHeldMessages(ctx) // the quiet hours may have changed
+	})
+}
+
+// ReviseSupply is [Revise] for a change to nothing but stock or deliveries, which bear on no customer's wishes.
+func ReviseSupply[Request any](ctx context.Context, d *Desk, by Caller, request Request, change Change) (string, error) {
 	return transact(ctx, d, func(t tx) (string, error) {
 		if err := kitchen.BeginRevision(ctx, t.Queries, t.now); err != nil {
 			return "", err
@@ -23,33 +42,53 @@ func Revise[Request any](ctx context.Context, d *Desk, by Caller, request Reques
 			if err != nil {
 				return "", err
 			}
-			if err := t.reviewAgreements(ctx); err != nil {
-				return "", err
-			}
-			return result, cmp.Or(t.RingHeldMessages(ctx), t.RingPlanningCases(ctx)) // the quiet hours may have changed
+			return result, t.RingPlanningCases(ctx)
 		})
 	})
 }
 
 // Once runs a transaction that moves no case on, unless it has already run for the caller's key.
-func Once[Request any](ctx context.Context, d *Desk, by Caller, request Request, write func(q *db.Queries, now time.Time) (string, error)) (string, error) {
+func Once[Request any](ctx context.Context, d *Desk, by Caller, request Request, write Change) (string, error) {
 	return transact(ctx, d, func(t tx) (string, error) {
 		return once(ctx, t, by, request, func() (string, error) { return write(t.Queries, t.now) })
 	})
 }
 
-func (t tx) reviewAgreements(ctx context.Context) error {
-	ids, err := t.AgreedOrders(ctx)
+// Index works out what is derived from the records, if a migration has left that to be done. It holds no order.
+func (d *Desk) Index(ctx context.Context) error {
+	return d.do(ctx, func(t tx) error {
+		if due, err := t.MarkIndexed(ctx); due == 0 || err != nil {
+			return err
+		}
+		if err := kitchen.RefileCustomers(ctx, t.Queries); err != nil {
+			return err
+		}
+		if err := t.fillInTerms(ctx); err != nil {
+			return err
+		}
+		_, err := kitchen.ReviewAllOrders(ctx, t.Queries)
+		return err
+	})
+}
+
+// fillInTerms takes them from each order as it is: an agreement whose terms had changed would have ended.
+func (t tx) fillInTerms(ctx context.Context) error {
+	attempts, err := t.AttemptsWithoutTerms(ctx)
 	if err != nil {
 		return err
 	}
-	orders, err := kitchen.Orders(ctx, t.Queries, ids...)
-	if err != nil {
-		return err
+	for _, a := range attempts {
+		order, err := kitchen.Order(ctx, t.Queries, a.OrderID)
+		if err != nil {
+			return err
+		}
+		terms, err := t.termsOf(ctx, order, a.Proposal.Fixes)
+		if err != nil {
+			return err
+		}
+		if err := t.SaveTerms(ctx, a.AttemptID, &terms); err != nil {
+			return err
+		}
 	}
-	agreed := make(map[engine.OrderID]engine.Order, len(orders))
-	for _, order := range orders {
-		agreed[order.ID] = order
-	}
-	return t.holdBrokenAgreements(ctx, agreed)
+	return nil
 }

@@ -96,6 +96,58 @@ func (d *Desk) HandOver(ctx context.Context, by staff.Actor, id engine.CaseID, o
 	})
 }
 
+// A NoteMark says that an order's notes are no obstacle to its swap, or takes that back.
+type NoteMark struct {
+	Seen engine.Digest `json:"seen,omitempty"` // the order's notes_seen, to be sure that they are the ones that were read
+	Undo bool          `json:"undo,omitempty"`
+}
+
+// ClearNote lets a planned swap go ahead without a question, if only the order's notes stood in the way of that.
+func (d *Desk) ClearNote(ctx context.Context, by staff.Actor, id engine.CaseID, order engine.OrderID, mark NoteMark) error {
+	if err := by.May(staff.Vouch); err != nil {
+		return err
+	}
+	return d.onCase(ctx, id, func(t *caseTx) error {
+		row, err := t.caseOrder(ctx, id, order)
+		p, event := row.Proposal, db.EventNoteCleared
+		switch {
+		case err != nil || mark.Undo == (p.Clearance == nil):
+			return err // it is so already
+		case row.State != db.OrderPlanned:
+			return problem.New(problem.Conflict, "too_late", "The plan for order %s has already been carried out.", order)
+		case mark.Undo:
+			event = db.EventNoteUncleared
+			delete(t.c.ClearedNotes, order)
+		case p.NotesSeen == "":
+			return problem.New(problem.Conflict, "not_for_its_note", "It is not only a note that stands in the way of order %s. %s", order, p.Why)
+		case mark.Seen != "" && mark.Seen != p.NotesSeen:
+			return problem.New(problem.Conflict, "notes_changed", "The notes of order %s are no longer those that you read. Read them again.", order)
+		default:
+			t.clearNote(by, p)
+		}
+		if err := t.auditCase(ctx, id, entry{event, by.Name(), string(order)}); err != nil {
+			return err
+		}
+		if _, err := t.refresh(ctx); err != nil {
+			return err
+		}
+		return t.ringCase(ctx, id)
+	})
+}
+
+func (t *caseTx) clearNote(by staff.Actor, p engine.Proposal) {
+	clearance := engine.NoteClearance{By: by.Name(), Notes: p.NotesSeen}
+	for _, fix := range p.Fixes {
+		if fix.Recipe != "" {
+			clearance.Recipes = append(clearance.Recipes, fix.Recipe)
+		}
+	}
+	if t.c.ClearedNotes == nil {
+		t.c.ClearedNotes = db.ClearedNotes{}
+	}
+	t.c.ClearedNotes[p.Order] = clearance
+}
+
 func (t tx) caseOrder(ctx context.Context, id engine.CaseID, order engine.OrderID) (db.CaseOrder, error) {
 	row, err := t.CaseOrder(ctx, id, order)
 	if store.IsMissing(err) {

@@ -3,61 +3,65 @@ package cases
 import (
 	"context"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/internal/channel"
 	"github.com/promisepatch/promisepatch/internal/kitchen"
-	"github.com/promisepatch/promisepatch/internal/link"
+	"github.com/promisepatch/promisepatch/internal/staff"
 	"github.com/promisepatch/promisepatch/internal/store/db"
 )
 
 // An OrderView is one threatened order.
 type OrderView struct {
-	Order      engine.OrderID  `json:"order"`
-	Customer   string          `json:"customer"`
-	Due        time.Time       `json:"due,omitzero"`
-	State      db.OrderState   `json:"state"`
-	Verdict    engine.Verdict  `json:"verdict"`
-	Reason     engine.Reason   `json:"reason"`
-	Why        string          `json:"why"`
-	Fixes      []engine.Fix    `json:"fixes"`
-	Evidence   []engine.Threat `json:"evidence"`
-	Deadline   time.Time       `json:"deadline,omitzero"`  // while the customer is being waited for
-	Request    db.AttemptID    `json:"request,omitempty"`  // likewise: the question that is open
-	Outdated   bool            `json:"outdated,omitempty"` // what that question is about has changed, so a yes will be stale
-	IsReady    bool            `json:"ready,omitempty"`    // it is held, and can be released as it is
-	Notes      string          `json:"notes,omitempty"`    // the order's: on the desk, and where they are its reason
-	Joined     bool            `json:"joined,omitempty"`   // it came into the case after the first plan
-	Unneeded   bool            `json:"unneeded,omitempty"` // it was cleared, and its question closed, because the goods turned up
-	Pinned     bool            `json:"pinned,omitempty"`
-	Stalled    *Stall          `json:"stalled,omitempty"` // while it waits for the order system
-	Resolution *db.Resolution  `json:"resolution,omitempty"`
+	Order         engine.OrderID  `json:"order"`
+	Customer      string          `json:"customer"`
+	Due           time.Time       `json:"due,omitzero"`
+	State         db.OrderState   `json:"state"`
+	Verdict       engine.Verdict  `json:"verdict"`
+	Reason        engine.Reason   `json:"reason"`
+	Why           string          `json:"why"`
+	Fixes         []engine.Fix    `json:"fixes"`
+	Evidence      []engine.Threat `json:"evidence"`
+	Deadline      time.Time       `json:"deadline,omitzero"`         // while the customer is being waited for
+	Request       db.AttemptID    `json:"request,omitempty"`         // likewise: the question that is open
+	Outdated      bool            `json:"outdated,omitempty"`        // what that question is about has changed, so a yes will be stale
+	IsReady       bool            `json:"ready,omitempty"`           // it is held, and can be released as it is
+	Notes         string          `json:"notes,omitempty"`           // the order's
+	NotesSeen     engine.Digest   `json:"notes_seen,omitempty"`      // set if only its notes keep its swap from being automatic
+	NoteClearedBy string          `json:"note_cleared_by,omitempty"` // who marked its notes as no obstacle
+	Unsuitable    *Unsuitability  `json:"unsuitable,omitempty"`
+	AskedIn       engine.CaseID   `json:"asked_in,omitempty"` // the case whose open question is this very one
+	// CanObject says that a swap is agreed, so that staff can record a NO or a concern. IsYesHeard says that staff heard its yes, and can take that back.
+	CanObject  bool           `json:"can_object,omitempty"`
+	IsYesHeard bool           `json:"yes_heard,omitempty"`
+	Joined     bool           `json:"joined,omitempty"`   // it came into the case after the first plan
+	Unneeded   bool           `json:"unneeded,omitempty"` // it was cleared, and its question closed, because the goods turned up
+	Pinned     bool           `json:"pinned,omitempty"`
+	Stalled    *Stall         `json:"stalled,omitempty"` // while it waits for the order system
+	Resolution *db.Resolution `json:"resolution,omitempty"`
 	// Uncertain says that nobody can tell whether a write reached the order, whatever has become of the order since.
 	Uncertain  bool `json:"uncertain,omitempty"`
 	HasReceipt bool `json:"has_receipt,omitempty"`
 	// Happened lists what has been done in the outside world, which no withdrawal takes back.
 	Happened []db.Event        `json:"happened,omitempty"`
-	Mailing  *db.Mailing       `json:"delivery,omitempty"`      // of the latest message
-	Asides   []ReplyView       `json:"typed_in_chat,omitempty"` // which decide nothing
+	Mailing  *db.Mailing       `json:"delivery,omitempty"` // of the latest message
+	Asides   []ReplyView       `json:"typed_in_chat,omitempty"`
 	Replies  []ReplyView       `json:"replies,omitempty"`
 	Checks   *engine.Checklist `json:"checks,omitempty"` // the latest
 }
 
-// A ReplyView is a customer's own words.
-type ReplyView struct {
-	At      time.Time `json:"at"`
-	Words   string    `json:"words"`
-	HeardBy string    `json:"heard_by,omitempty"` // if it did not come through their link
-	Earlier bool      `json:"earlier,omitempty"`  // it answered another case's question, or one that no longer applies
-}
-
 // Proposed returns the view of an order that is only planned.
 func Proposed(p engine.Proposal) OrderView {
-	return OrderView{
+	v := OrderView{
 		Order: p.Order, Customer: p.Customer, Due: p.Due, State: db.OrderPlanned,
-		Verdict: p.Verdict, Reason: p.Reason, Why: p.Why, Fixes: p.Fixes, Evidence: p.Evidence,
+		Verdict: p.Verdict, Reason: p.Reason, Why: p.Why, Fixes: p.Fixes, Evidence: p.Evidence, NotesSeen: p.NotesSeen,
 	}
+	if p.Clearance != nil {
+		v.NoteClearedBy = p.Clearance.By
+	}
+	return v
 }
 
 var escalations = map[db.Ending]string{
@@ -66,8 +70,11 @@ var escalations = map[db.Ending]string{
 	db.EndExpired:       "The customer did not answer by the deadline.",
 	db.EndUnreachable:   "The customer could not be reached.",
 	db.EndUnclear:       "The customer replied, but not with a plain yes or no.",
-	db.EndConcern:       "The customer's reply mentions an allergy or a diet.",
-	db.EndRetracted:     "The customer said yes, and then no.",
+	db.EndConcern:       "The customer's reply mentions an allergy, a diet or being ill.",
+	db.EndRetracted:     "The customer has said no to a swap that was already agreed.",
+	db.EndMisheard:      "Staff recorded a yes by mistake, and have taken it back.",
+	db.EndReferred:      "Staff have read what the customer wrote, and want the owner to look at it.",
+	db.EndUnsuitable:    "The order holds something that its customer cannot have.",
 	db.EndStale:         "Something that the fix rested on changed before it could be applied.",
 	db.EndUnauthorized:  "The answer did not come from this customer.",
 	db.EndInvalidAnswer: "The recorded answer is not a yes to this plan.",
@@ -84,6 +91,11 @@ var escalations = map[db.Ending]string{
 // Explain says why an order went to the owner after its plan was made. For any other order it says nothing.
 func Explain(escalation db.Ending) string { return escalations[escalation] }
 
+// ExplainHold is [Explain], followed by what has changed since a swap was agreed, if anything has.
+func ExplainHold(escalation db.Ending, whatChanged string) string {
+	return strings.TrimSpace(Explain(escalation) + " " + whatChanged)
+}
+
 func viewOf(row db.CaseOrder) OrderView {
 	v := Proposed(row.Proposal)
 	if v.State, v.Joined = shown(row.State), row.Joined; row.State == db.OrderWaiting {
@@ -94,22 +106,24 @@ func viewOf(row db.CaseOrder) OrderView {
 	}
 	v.IsReady = row.Makeable && row.State == db.OrderEscalated && row.Resolution == nil && !row.Disputed
 	if row.Escalation != "" && (row.State == db.OrderEscalated || v.Resolution != nil) {
-		v.Verdict, v.Reason, v.Why = engine.Owner, engine.Reason(row.Escalation), Explain(row.Escalation)
+		v.Verdict, v.Reason, v.Why = engine.Owner, engine.Reason(row.Escalation), ExplainHold(row.Escalation, row.WhatChanged)
 	}
 	return v
 }
 
-func (t tx) orderViews(ctx context.Context, id engine.CaseID, rows []db.CaseOrder) ([]OrderView, error) {
+func (t tx) orderViews(ctx context.Context, by staff.Actor, id engine.CaseID, rows []db.CaseOrder) ([]OrderView, error) {
 	views, byID, ids := make([]OrderView, len(rows)), map[engine.OrderID]*OrderView{}, make([]string, len(rows))
 	for i, row := range rows {
 		views[i], byID[row.OrderID], ids[i] = viewOf(row), &views[i], string(row.OrderID)
 	}
-	noted, err := t.OrdersByID(ctx, slices.DeleteFunc(slices.Clone(ids), func(id string) bool { return byID[engine.OrderID(id)].Reason != engine.ReasonNote }))
-	if err != nil {
+	if err := t.addWords(ctx, by, id, ids, byID); err != nil {
 		return nil, err
 	}
-	for _, order := range noted {
-		byID[order.OrderID].Notes = order.Notes
+	if err := t.addUnsuitable(ctx, ids, byID); err != nil {
+		return nil, err
+	}
+	if err := t.addStandingQuestions(ctx, id, rows, byID); err != nil {
+		return nil, err
 	}
 	tasks, err := t.Tasks(ctx, ids)
 	if err != nil {
@@ -165,7 +179,7 @@ func (t tx) orderViews(ctx context.Context, id engine.CaseID, rows []db.CaseOrde
 	if err := t.addOutcomes(ctx, id, ids, byID); err != nil {
 		return nil, err
 	}
-	if err := t.addCorrespondence(ctx, id, ids, byID); err != nil {
+	if err := t.addMailings(ctx, id, ids, byID); err != nil {
 		return nil, err
 	}
 	checklists, err := t.LatestChecklists(ctx, id, ids)
@@ -198,22 +212,7 @@ func (t tx) addOutcomes(ctx context.Context, id engine.CaseID, ids []string, byI
 	return err
 }
 
-func (t tx) addCorrespondence(ctx context.Context, id engine.CaseID, ids []string, byID map[engine.OrderID]*OrderView) error {
-	replies, err := t.OrderReplies(ctx, ids) // from every case: an allergy must not be left behind in an earlier one
-	if err != nil {
-		return err
-	}
-	for _, r := range replies {
-		isVoid := r.CaseID != id || slices.Contains([]db.Ending{db.EndStale, db.EndSuperseded, db.EndWithdrawn}, r.Ending) || r.Ending.IsGoodNews()
-		byID[r.OrderID].Replies = append(byID[r.OrderID].Replies, ReplyView{r.At.UTC(), link.Hide(r.Words), r.HeardBy, isVoid})
-	}
-	asides, err := t.Asides(ctx, ids)
-	if err != nil {
-		return err
-	}
-	for _, a := range asides {
-		byID[a.OrderID].Asides = append(byID[a.OrderID].Asides, ReplyView{At: a.At.UTC(), Words: a.Words})
-	}
+func (t tx) addMailings(ctx context.Context, id engine.CaseID, ids []string, byID map[engine.OrderID]*OrderView) error {
 	mailings, err := t.LatestMailings(ctx, id, ids)
 	for _, row := range mailings {
 		m := row.Mailing
@@ -241,11 +240,7 @@ func (t tx) outdated(ctx context.Context, asked []engine.Proposal) ([]engine.Ord
 	if k.Orders, err = kitchen.Orders(ctx, t.Queries, ordersOf(asked)...); err != nil {
 		return nil, err
 	}
-	contacts := make([]engine.Contact, len(k.Orders))
-	for i, o := range k.Orders {
-		contacts[i] = o.Customer
-	}
-	if k.Customers, err = kitchen.Customers(ctx, t.Queries, contacts...); err != nil {
+	if err := kitchen.AddCustomers(ctx, t.Queries, &k, kitchen.ContactsOf(k.Orders)...); err != nil {
 		return nil, err
 	}
 	return k.Outdated(asked)

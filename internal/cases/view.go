@@ -8,6 +8,7 @@ import (
 
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/internal/intake"
+	"github.com/promisepatch/promisepatch/internal/staff"
 	"github.com/promisepatch/promisepatch/internal/step"
 	"github.com/promisepatch/promisepatch/internal/store"
 	"github.com/promisepatch/promisepatch/internal/store/db"
@@ -28,8 +29,10 @@ type Summary struct {
 	Counts     map[db.OrderState]int  `json:"counts"`
 	Verdicts   map[engine.Verdict]int `json:"verdicts"`          // of the orders that are planned
 	Joining    int                    `json:"joining,omitempty"` // how many of those came after the first plan
-	Untouched  int                    `json:"untouched"`
-	Uncertain  int                    `json:"uncertain,omitempty"` // how many of the counted orders have a write whose outcome cannot be proved
+	// Disputed counts the orders that stay with the owner whatever becomes of the case, since what their customers want is in doubt.
+	Disputed  int `json:"disputed,omitempty"`
+	Untouched int `json:"untouched"`
+	Uncertain int `json:"uncertain,omitempty"` // how many of the counted orders have a write whose outcome cannot be proved
 }
 
 // A View is a case as staff see it.
@@ -76,7 +79,7 @@ var FirstPage = Window{Page: 1, Size: 1000}
 const mostChanges = 100
 
 // View returns a case, with some of its orders.
-func (d *Desk) View(ctx context.Context, id engine.CaseID, w Window) (View, error) {
+func (d *Desk) View(ctx context.Context, by staff.Actor, id engine.CaseID, w Window) (View, error) {
 	return transact(ctx, d, func(t tx) (v View, err error) {
 		c, err := t.CaseByID(ctx, id)
 		if err != nil {
@@ -113,7 +116,7 @@ func (d *Desk) View(ctx context.Context, id engine.CaseID, w Window) (View, erro
 		if len(rows) > int(w.Size) {
 			rows, v.Next = rows[:w.Size], new(int(w.Page+1))
 		}
-		v.Orders, err = t.orderViews(ctx, id, rows)
+		v.Orders, err = t.orderViews(ctx, by, id, rows)
 		return v, err
 	})
 }
@@ -174,18 +177,18 @@ func (t tx) summaries(ctx context.Context, rows []db.Case) (all []Summary, err e
 }
 
 // AwaitReading returns a case once its report has been read and planned, or as it stands when patience runs out.
-func (d *Desk) AwaitReading(ctx context.Context, id engine.CaseID, patience time.Duration) (View, error) {
+func (d *Desk) AwaitReading(ctx context.Context, by staff.Actor, id engine.CaseID, patience time.Duration) (View, error) {
 	news, stop := d.store.Watch(store.Topic(id))
 	defer stop()
 	for timeout := time.After(patience); ; {
 		// Not the whole view each time, which would slow the worker that is being waited for.
 		if c, err := d.store.CaseByID(ctx, id); err != nil || stateOf(c, nil) != step.Reading {
-			return d.View(ctx, id, FirstPage)
+			return d.View(ctx, by, id, FirstPage)
 		}
 		select {
 		case <-news:
 		case <-timeout:
-			return d.View(ctx, id, FirstPage)
+			return d.View(ctx, by, id, FirstPage)
 		case <-ctx.Done():
 			return View{}, ctx.Err()
 		}
@@ -215,6 +218,9 @@ func (t tx) summary(ctx context.Context, c db.Case) (Summary, error) {
 		return s, err
 	}
 	s.Uncertain = len(uncertain)
+	if s.Disputed, err = t.CountDisputed(ctx, c.CaseID); err != nil {
+		return s, err
+	}
 	verdicts, err := t.CountPlannedVerdicts(ctx, c.CaseID)
 	if err != nil {
 		return s, err

@@ -53,15 +53,21 @@ func allowances(p engine.Proposal) (all []engine.Preference) {
 func (t *attemptTx) mayWish(ctx context.Context) (bool, error) {
 	decision, _ := t.decision()
 	if engine.Decide(decision.Words) != engine.Yes || t.a.State == db.AttemptClosed || t.a.SecondWord != "" || len(allowances(t.a.Proposal)) == 0 ||
-		t.a.State == db.AttemptRecovered && t.a.Terms == "" || t.order.Customer.Name == "" {
+		t.a.State == db.AttemptRecovered && t.a.Terms == nil || t.order.Customer.Name == "" {
 		return false, nil
 	}
 	if slices.ContainsFunc(t.replies, func(r db.Reply) bool { return engine.Decide(r.Words) == engine.No || engine.MentionsDiet(r.Words) }) {
 		return false, nil
 	}
-	customers, err := kitchen.Customers(ctx, t.Queries, t.order.Customer)
-	found, isClear := engine.NewDirectory(customers).Find(t.order.Customer)
-	return isClear && kitchen.IsSamePerson(found.Contact, t.order.Customer) && (t.a.Terms == "" || engine.Kitchen{Customers: customers}.Terms(t.order, t.a.Proposal.Fixes) == t.a.Terms), err
+	customer, err := kitchen.Match(ctx, t.Queries, t.order.Customer)
+	if err != nil || customer.Kind != engine.Known && customer.Kind != engine.Stranger {
+		return false, err
+	}
+	if t.a.Terms == nil {
+		return true, nil
+	}
+	settings, err := kitchen.Settings(ctx, t.Queries)
+	return len(t.a.Terms.ChangesTo(engine.TermsOf(t.order, customer, t.a.Proposal.Fixes), settings)) == 0, err
 }
 
 func (t tx) keepWishes(ctx context.Context) error {
@@ -76,10 +82,17 @@ func (t tx) keepWishes(ctx context.Context) error {
 }
 
 func (t *attemptTx) keepWish(ctx context.Context) error {
+	book, err := kitchen.Cookbook(ctx, t.Queries)
+	if err != nil {
+		return err
+	}
+	isGone := func(name engine.Name) bool { found, _ := book.Find(string(name)); return found != name }
 	may, err := t.mayWish(ctx)
 	if t.a.Wish = ""; may {
 		t.a.Wish, err = db.WishKept, t.prefer(ctx, func(had []engine.Preference) []engine.Preference {
-			return append(had, slices.DeleteFunc(allowances(t.a.Proposal), func(p engine.Preference) bool { return slices.Contains(had, p) })...)
+			return append(had, slices.DeleteFunc(allowances(t.a.Proposal), func(p engine.Preference) bool {
+				return slices.Contains(had, p) || isGone(p.Ingredient) || isGone(p.Substitute)
+			})...)
 		})
 	}
 	if err != nil {
@@ -125,7 +138,7 @@ func (t *attemptTx) dropWish(ctx context.Context) error {
 }
 
 func (t *attemptTx) prefer(ctx context.Context, change func([]engine.Preference) []engine.Preference) error {
-	row, err := kitchen.CustomerFor(ctx, t.Queries, t.order.Customer)
+	row, _, err := kitchen.CustomerFor(ctx, t.Queries, t.order.Customer)
 	if err != nil {
 		return err
 	}

@@ -3,6 +3,7 @@ package cases
 import (
 	"cmp"
 	"context"
+	"slices"
 
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/internal/problem"
@@ -10,7 +11,8 @@ import (
 	"github.com/promisepatch/promisepatch/internal/store/db"
 )
 
-// Withdraw stops what has not happened. It reverses nothing, not even the facts, and sends nothing.
+// Withdraw stops what has not happened. It reverses nothing, not even the facts, and sends nothing. An
+// order whose customer's wishes are in doubt stays with the owner.
 func (d *Desk) Withdraw(ctx context.Context, by staff.Actor, id engine.CaseID) error {
 	if err := by.May(staff.Work); err != nil {
 		return err
@@ -62,13 +64,19 @@ func (t *caseTx) withdrawOrders(ctx context.Context, by staff.Actor) error {
 	if err != nil {
 		return err
 	}
-	var all, ours []engine.OrderID
+	var all, ours, disputed []engine.OrderID
 	for _, row := range rows {
-		if all = append(all, row.OrderID); row.InCharge { // an unconfirmed plan leaves no mark on an order
+		isInherited := slices.ContainsFunc(inherited, func(origin db.InheritedDisputesRow) bool { return origin.OrderID == row.OrderID })
+		if row.InCharge && row.Disputed && !isInherited {
+			disputed = append(disputed, row.OrderID)
+		} else if all = append(all, row.OrderID); row.InCharge { // an unconfirmed plan leaves no mark on an order
 			ours = append(ours, row.OrderID)
 		}
 	}
 	if err := t.release(ctx, id, db.OrderWithdrawn, all...); err != nil {
+		return err
+	}
+	if err := t.KeepWithOwner(ctx, id, db.Texts(disputed...)); err != nil {
 		return err
 	}
 	if err := t.UnholdWrites(ctx, id); err != nil { // they stay ours until it is known whether they landed

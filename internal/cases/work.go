@@ -16,6 +16,9 @@ import (
 type Progress struct {
 	State engine.TaskState `json:"state,omitempty"`
 	Undo  bool             `json:"undo,omitempty"`
+	// Seen, if it is sent, has the news refused unless it is the digest of the order's [Cautions], or the order has none.
+	// So sending it empty asks to be warned first. A person who sends the digest has read the customer's words.
+	Seen *engine.Digest `json:"seen,omitempty"`
 }
 
 // Work records that a line's work has started or is done. Done uses up its stock.
@@ -39,7 +42,7 @@ func (d *Desk) Work(ctx context.Context, by staff.Actor, id engine.OrderID, line
 		if p.Undo {
 			err = t.undoWork(ctx, by, order, line)
 		} else if was != p.State {
-			err = t.advanceWork(ctx, by, book, order, line, p.State)
+			err = t.advanceWork(ctx, by, book, order, line, p)
 		}
 		if err != nil || line.Task.State == was {
 			return err
@@ -68,7 +71,7 @@ func (t tx) takeLine(ctx context.Context, id engine.OrderID, lineID engine.LineI
 	return order, line, nil
 }
 
-func (t tx) advanceWork(ctx context.Context, by staff.Actor, book *engine.Cookbook, order engine.Order, line *engine.Line, state engine.TaskState) error {
+func (t tx) advanceWork(ctx context.Context, by staff.Actor, book *engine.Cookbook, order engine.Order, line *engine.Line, p Progress) error {
 	planned := book.Schedule(order, *line)
 	tap := db.Tap{At: t.now, State: planned.State, Start: line.Task.Start, End: line.Task.End}
 	held, err := t.isHeld(ctx, order.ID)
@@ -79,13 +82,17 @@ func (t tx) advanceWork(ctx context.Context, by staff.Actor, book *engine.Cookbo
 		return problem.New(problem.Conflict, "already_done", "That work is already done.")
 	case held && planned.State != engine.Started:
 		return problem.New(problem.Conflict, "held", "That work is held for the owner.")
-	case state == engine.Done:
+	}
+	if err := t.warnFirst(ctx, by, order.ID, p.Seen); err != nil {
+		return err
+	}
+	if p.State == engine.Done {
 		tap.Used, err = kitchen.Finish(ctx, t.Queries, book, order, line, by.Name())
-	default:
+	} else {
 		if !planned.Start.IsZero() {
 			line.Task.End = t.now.Add(planned.End.Sub(planned.Start))
 		}
-		line.Task.State, line.Task.Start = state, t.now
+		line.Task.State, line.Task.Start = p.State, t.now
 		err = kitchen.SaveTask(ctx, t.Queries, order.ID, line.ID, line.Task)
 	}
 	if err != nil {

@@ -141,30 +141,33 @@ func (t *attemptTx) recover(ctx context.Context) error {
 			return err
 		}
 	}
-	changed, err := t.termsChanged(ctx, t.a, t.order)
+	changes, err := t.changesSince(ctx, t.a, t.order)
 	if err != nil {
 		return err
 	}
 	why := t.a.SecondWord
 	if t.a.Writes > 0 && orders.HasRaced(t.a.ETag, t.order) {
-		why, changed = cmp.Or(why, db.EndChanged), true
+		why, changes = cmp.Or(why, db.EndChanged), append(changes, "It was edited in the shop just as the swap was written.")
 	}
 	switch {
 	case t.a.Proposal.Reason == engine.ReasonAsOrdered: // nothing is swapped any more, so there are no terms to keep
-		if t.a.Terms = ""; t.a.Abandoned {
+		if t.a.Terms = nil; t.a.Abandoned {
 			why = db.EndLandedLate
 		}
 		if err := t.EndAgreementsOn(ctx, t.a.OrderID); err != nil {
 			return err
 		}
-	case changed:
-		why, t.a.Terms = cmp.Or(why, db.EndChanged), ""
+	case len(changes) > 0:
+		why, t.a.Terms = cmp.Or(why, db.EndChanged), nil
 	case t.a.Abandoned && (c.State == db.OrderEscalated && !c.Disputed || c.State == db.OrderResolved):
 		why = cmp.Or(why, db.EndLandedLate)
 	}
 	switch {
 	case why != "" && t.order.State == engine.Open:
-		return t.escalate(ctx, t.a.CaseID, why, t.a.OrderID)
+		if err := t.escalate(ctx, t.a.CaseID, why, t.a.OrderID); err != nil {
+			return err
+		}
+		return t.sayWhatChanged(ctx, t.a, changes)
 	case c.State == db.OrderApplying && t.isOwners():
 		return t.markResolved(ctx, t.a.CaseID, t.a.OrderID)
 	case c.State == db.OrderWaiting || c.State == db.OrderApplying:

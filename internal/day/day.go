@@ -11,6 +11,7 @@ import (
 	"github.com/promisepatch/promisepatch/internal/cases"
 	"github.com/promisepatch/promisepatch/internal/kitchen"
 	"github.com/promisepatch/promisepatch/internal/paging"
+	"github.com/promisepatch/promisepatch/internal/staff"
 	"github.com/promisepatch/promisepatch/internal/store"
 	"github.com/promisepatch/promisepatch/internal/store/db"
 )
@@ -27,6 +28,8 @@ func NewBoard(s *store.Store, desk *cases.Desk) *Board { return &Board{s, desk} 
 // Today is where the day stands.
 type Today struct {
 	Cases       []cases.Summary `json:"cases"` // the open ones
+	Unread      Unread          `json:"unread"`
+	Unsuitable  Unsuitable      `json:"unsuitable"`
 	Uncovered   Uncovered       `json:"uncovered"`
 	Releasable  int             `json:"releasable"` // how many held orders can now be made as ordered
 	OrderSystem OrderSystem     `json:"order_system"`
@@ -43,6 +46,8 @@ type List string
 // The lists of a day, other than its production.
 const (
 	ListCases      List = "cases"
+	ListUnread     List = "unread"
+	ListUnsuitable List = "unsuitable"
 	ListUncovered  List = "uncovered"
 	ListStalled    List = "stalled"
 	ListTill       List = "till"
@@ -50,7 +55,9 @@ const (
 )
 
 // Lists returns them all.
-func Lists() []List { return []List{ListCases, ListUncovered, ListStalled, ListTill, ListDeliveries} }
+func Lists() []List {
+	return []List{ListCases, ListUnread, ListUnsuitable, ListUncovered, ListStalled, ListTill, ListDeliveries}
+}
 
 // Pages names a page of some lists. Of any other, it means the first.
 type Pages map[List]int
@@ -70,10 +77,22 @@ type Uncovered struct {
 	Orders []engine.Trouble `json:"orders"` // the first few to start
 }
 
-const mostUncovered, mostDeliveries = 5, 25
+// Unread is what customers have written, and nobody has read.
+type Unread struct {
+	Total    int                   `json:"total"`
+	Messages []cases.UnreadMessage `json:"messages"` // the oldest few
+}
+
+// Unsuitable are the open orders that hold what their customers cannot have, until the owner accepts that.
+type Unsuitable struct {
+	Total  int                     `json:"total"`
+	Orders []cases.UnsuitableOrder `json:"orders"` // the first few that are due
+}
+
+const mostUnread, mostUnsuitable, mostUncovered, mostDeliveries = 10, 10, 5, 25
 
 // Today returns the day, with one window of its production.
-func (b *Board) Today(ctx context.Context, w cases.Window, pages Pages) (Today, error) {
+func (b *Board) Today(ctx context.Context, by staff.Actor, w cases.Window, pages Pages) (Today, error) {
 	open, err := b.desk.Open(ctx, int32(max(pages[ListCases], 1))) //nolint:gosec // a page has 16 bits
 	if err != nil {
 		return Today{}, err
@@ -104,16 +123,29 @@ func (b *Board) Today(ctx context.Context, w cases.Window, pages Pages) (Today, 
 		if err != nil {
 			return Today{}, err
 		}
+		unread, err := cases.UnreadMessages(ctx, q, by)
+		if err != nil {
+			return Today{}, err
+		}
+		unsuitable, err := cases.UnsuitableOrders(ctx, q)
+		if err != nil {
+			return Today{}, err
+		}
 		tasks, err := tasksOf(ctx, q, k, troubles, now)
+		if err != nil {
+			return Today{}, err
+		}
 		t := Today{OrderSystem: system, Cases: open.Cases, Releasable: len(ready), Production: productionOf(tasks, w), Next: Pages{}}
 		if open.Next != nil {
 			t.Next[ListCases] = *open.Next
 		}
 		t.OrderSystem.Orders = cut(&t, pages, ListStalled, mostStalled, system.Orders)
+		t.Unread = Unread{len(unread), cut(&t, pages, ListUnread, mostUnread, unread)}
+		t.Unsuitable = Unsuitable{len(unsuitable), cut(&t, pages, ListUnsuitable, mostUnsuitable, unsuitable)}
 		t.Till = Till{len(till), cut(&t, pages, ListTill, mostTillChanges, till)}
 		t.Uncovered = Uncovered{len(troubles), cut(&t, pages, ListUncovered, mostUncovered, troubles)}
 		t.Deliveries = cut(&t, pages, ListDeliveries, mostDeliveries, deliveriesOf(k, ticks, now.Add(24*time.Hour)))
-		return t, err
+		return t, show(ctx, q, by, pointersTo(t.Production.Tasks))
 	})
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/internal/cases"
 	"github.com/promisepatch/promisepatch/internal/paging"
+	"github.com/promisepatch/promisepatch/internal/staff"
 	"github.com/promisepatch/promisepatch/internal/store/db"
 )
 
@@ -38,6 +39,7 @@ type Task struct {
 	Notes    string             `json:"notes,omitempty"`
 	Case     engine.CaseID      `json:"case,omitempty"` // that has the order, or plans to
 	Why      string             `json:"why,omitempty"`  // it is held, or should not be started yet
+	cases.Cautions
 
 	line engine.Line
 }
@@ -100,6 +102,28 @@ func tasksOf(ctx context.Context, q *db.Queries, k engine.Kitchen, uncovered []e
 	return tasks, err
 }
 
+// show readies the tasks that are on a page for whoever reads it.
+func show(ctx context.Context, q *db.Queries, by staff.Actor, tasks []*Task) error {
+	orders := make([]engine.OrderID, len(tasks))
+	for i, t := range tasks {
+		orders[i] = t.Order
+	}
+	cautions, err := cases.CautionsOn(ctx, q, by, orders...)
+	for _, t := range tasks {
+		t.Notes, t.Cautions = cases.Quote(by, t.Notes), cautions[t.Order]
+	}
+	return err
+}
+
+func pointersTo(lists ...[]Task) (all []*Task) {
+	for _, tasks := range lists {
+		for i := range tasks {
+			all = append(all, &tasks[i])
+		}
+	}
+	return all
+}
+
 func whyWait(row db.OrdersInCasesRow) string {
 	if row.IsUncertain && row.State == db.OrderApplying {
 		return cases.Explain(db.EndUncertain)
@@ -112,7 +136,7 @@ func whyWait(row db.OrdersInCasesRow) string {
 	case db.OrderApplying:
 		return "It is being changed."
 	default:
-		return cmp.Or(cases.Explain(row.Escalation), row.Why)
+		return cmp.Or(cases.ExplainHold(row.Escalation, row.WhatChanged), row.Why)
 	}
 }
 

@@ -1,13 +1,16 @@
 package day
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
 
 	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/cases"
 	"github.com/promisepatch/promisepatch/internal/kitchen"
 	"github.com/promisepatch/promisepatch/internal/paging"
+	"github.com/promisepatch/promisepatch/internal/staff"
 	"github.com/promisepatch/promisepatch/internal/store"
 	"github.com/promisepatch/promisepatch/internal/store/db"
 )
@@ -17,7 +20,7 @@ type Sheet struct {
 	At      time.Time `json:"at"`
 	Until   time.Time `json:"until"`
 	Make    []Task    `json:"make"`
-	Hold    []Task    `json:"hold"` // held, or better not started yet
+	Hold    []Task    `json:"hold"` // held, better not started yet, or unsuitable
 	Changed []Change  `json:"changed"`
 	Next    *int      `json:"next"` // while any of the three goes on
 }
@@ -34,7 +37,7 @@ type Change struct {
 }
 
 // Sheet returns one page of the kitchen sheet, with the work that starts within a span from now.
-func (b *Board) Sheet(ctx context.Context, span time.Duration, number int32) (Sheet, error) {
+func (b *Board) Sheet(ctx context.Context, by staff.Actor, span time.Duration, number int32) (Sheet, error) {
 	return store.Tx(ctx, b.store, func(q *db.Queries) (Sheet, error) {
 		now := time.Now().UTC()
 		s := Sheet{At: now, Until: now.Add(span)}
@@ -50,17 +53,31 @@ func (b *Board) Sheet(ctx context.Context, span time.Duration, number int32) (Sh
 		if err != nil {
 			return s, err
 		}
-		book, err := engine.NewCookbook(k.Catalog)
+		book, err := kitchen.CookbookOf(ctx, q, k.Catalog)
 		if err != nil {
 			return s, err
 		}
+		flagged, err := cases.UnsuitableOrders(ctx, q)
+		if err != nil {
+			return s, err
+		}
+		unsuitable := map[engine.OrderID]bool{}
+		for _, u := range flagged {
+			unsuitable[u.Order] = true
+		}
 		ids, err := q.RescheduledOrders(ctx)
+		if err != nil {
+			return s, err
+		}
 		rescheduled := map[engine.OrderID]bool{}
 		for _, id := range ids {
 			rescheduled[id] = true
 		}
 		for _, t := range tasks {
 			switch {
+			case unsuitable[t.Order] && t.State != cases.Held: // whatever has been done of it, it is not to go out
+				t.Why = cmp.Or(t.Why, cases.Explain(db.EndUnsuitable))
+				s.Hold = append(s.Hold, t)
 			case t.State == engine.Done:
 				continue
 			case t.Why != "" && t.State != engine.Started:
@@ -75,7 +92,11 @@ func (b *Board) Sheet(ctx context.Context, span time.Duration, number int32) (Sh
 		page := paging.Of(number, rowsASheet)
 		s.Make, s.Hold, s.Changed = paging.Cut(page, s.Make), paging.Cut(page, s.Hold), paging.Cut(page, s.Changed)
 		s.Next = page.Next
-		return s, err
+		shown := pointersTo(s.Make, s.Hold)
+		for i := range s.Changed {
+			shown = append(shown, &s.Changed[i].Task)
+		}
+		return s, show(ctx, q, by, shown)
 	})
 }
 

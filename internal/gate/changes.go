@@ -47,7 +47,9 @@ func (c *comparison) compareSettings() {
 	setting("answer_margin", func(s engine.Settings) string { return span(&s.AnswerMargin) }, func(s *engine.Settings) { s.AnswerMargin = now.AnswerMargin })
 	setting("confirm_window", func(s engine.Settings) string { return span(&s.ConfirmWindow) }, unread)
 	setting("name", func(s engine.Settings) string { return s.Name }, unread)
-	setting("timezone", func(s engine.Settings) string { return s.Timezone }, unread)
+	setting("timezone", func(s engine.Settings) string { return s.Timezone }, func(s *engine.Settings) { s.Timezone = now.Timezone })
+	setting("country", func(s engine.Settings) string { return string(s.Country) }, func(s *engine.Settings) { s.Country = now.Country })
+	setting("shop_fields", func(s engine.Settings) string { return inAnyOrder(s.ShopFields) }, func(s *engine.Settings) { s.ShopFields = now.ShopFields })
 	setting("date_order", func(s engine.Settings) string { return s.Dates }, unread)
 	setting("decimal_mark", func(s engine.Settings) string { return s.DecimalMark }, unread)
 	setting("due_time", func(s engine.Settings) string { return s.DueTime }, unread)
@@ -60,9 +62,12 @@ func (c *comparison) compareIngredients() {
 	allergens := func(i engine.Ingredient) string {
 		return choose(i.AllergensRecorded, cmp.Or(inAnyOrder(allergensOf(i)), "none"), "not recorded")
 	}
+	suits := func(i engine.Ingredient) string {
+		return choose(i.SuitsRecorded, cmp.Or(inAnyOrder(i.Suits), "none"), "not recorded")
+	}
 	eachPair(c.running.Ingredients, c.next.Ingredients, ingredientName, func(name engine.Name, was, now *engine.Ingredient) {
 		c.note(string(name), detailsOf("ingredient", was, now, func(was, now engine.Ingredient) details {
-			return details{}.with("allergens", allergens(was), allergens(now)).with("unit", string(was.Unit), string(now.Unit)).
+			return details{}.with("allergens", allergens(was), allergens(now)).with("suits", suits(was), suits(now)).with("unit", string(was.Unit), string(now.Unit)).
 				with("aliases", inAnyOrder(was.Aliases), inAnyOrder(now.Aliases)).with("measures", measures(was.Measures), measures(now.Measures))
 		}), func(b *blend) { b.ingredients[name] = *cmp.Or(now, was) })
 	})
@@ -95,7 +100,7 @@ func (c *comparison) compareRecipes() {
 		return d.with("yield", yield(was), yield(now)).with("equipment", string(was.Machine), string(now.Machine)).
 			with("lead time", span(was.LeadTime), span(now.LeadTime)).with("duration", span(was.Duration), span(now.Duration)).
 			with("produced", choose(was.NotProduced, "no", "yes"), choose(now.NotProduced, "no", "yes")).
-			with("SKU", was.SKU, now.SKU).with("aliases", inAnyOrder(was.Aliases), inAnyOrder(now.Aliases)).
+			with("diets", inAnyOrder(was.Diets), inAnyOrder(now.Diets)).with("SKU", was.SKU, now.SKU).with("aliases", inAnyOrder(was.Aliases), inAnyOrder(now.Aliases)).
 			with("sold as", inAnyOrder(was.SoldAs), inAnyOrder(now.SoldAs)).with("measures", measures(was.Measures), measures(now.Measures))
 	}
 	eachPair(c.running.Recipes, c.next.Recipes, recipeName, func(name engine.Name, was, now *engine.Recipe) {

@@ -49,7 +49,7 @@ func compare(running, next engine.Kitchen) (c *comparison, err error) {
 	c.compareMachines()
 	c.compareRecipes()
 	c.compareSwaps()
-	c.customers = pairUp(running.Customers, next.Customers)
+	c.customers = pairUp(next.Settings, running.Customers, next.Customers)
 	return c, nil
 }
 

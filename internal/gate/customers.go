@@ -21,7 +21,7 @@ func (c customer) name() string {
 }
 
 // pairUp goes by the way an order would, so that a customer who is renamed is still the same one.
-func pairUp(was, now []engine.Customer) []customer {
+func pairUp(s engine.Settings, was, now []engine.Customer) []customer {
 	free := make(map[engine.Contact]*engine.Customer, len(now))
 	for i := range now {
 		free[now[i].Contact] = &now[i]
@@ -37,14 +37,16 @@ func pairUp(was, now []engine.Customer) []customer {
 		all[i].was = &was[i]
 		pair(i, was[i].Contact)
 	}
-	left := engine.NewDirectory(slices.DeleteFunc(slices.Clone(now), func(c engine.Customer) bool { return free[c.Contact] == nil }))
+	left := engine.NewDirectory(s, slices.DeleteFunc(slices.Clone(now), func(c engine.Customer) bool { return free[c.Contact] == nil }))
 	for i := range was {
 		for _, by := range []engine.Contact{was[i].Contact, {Name: was[i].Name, ID: was[i].ID}} {
 			if all[i].now != nil {
 				break
 			}
-			if found, isClear := left.Find(by); isClear {
-				pair(i, found.Contact)
+			if found := left.Find(by); found.Kind == engine.Known {
+				pair(i, found.Customer.Contact)
+			} else if found.Kind == engine.Related && len(found.Candidates) == 1 && !found.IsByNameAlone {
+				pair(i, found.Candidates[0].Contact)
 			}
 		}
 	}
@@ -97,14 +99,14 @@ func (c customer) details() details {
 const mostDetails = 10
 
 var rulesInWords = map[engine.Rule]string{
-	engine.RuleAllow: "allows", engine.RuleExclude: "excludes", engine.RuleNever: "refuses all swaps",
+	engine.RuleAllow: "allows", engine.RuleExclude: "excludes", engine.RuleNever: "refuses all swaps", engine.RuleDiet: "keeps to the diet",
 	engine.RuleAsk: "wants to be asked every time", engine.RuleAskIfVisible: "wants to be asked only about visible swaps",
 }
 
 func said(p engine.Preference) string {
 	text := rulesInWords[p.Rule]
 	if about := string(p.Substitute) + choose(p.Substitute == "" || p.Ingredient == "", "", " for ") + string(p.Ingredient); about != "" {
-		text += choose(p.Rule == engine.RuleAllow || p.Rule == engine.RuleExclude, " ", ", as to ") + about
+		text += choose(p.Rule == engine.RuleAllow || p.IsDietary(), " ", ", as to ") + about
 	}
 	return text + choose(p.Order == "", "", " in order "+string(p.Order))
 }
@@ -149,11 +151,15 @@ func (c *comparison) tastes() []taste {
 	return all
 }
 
-func exclusionsAmong(wishes []engine.Preference) (excluded []engine.Allergen) {
+// exclusionsAmong names what some preferences keep out of a swap.
+func exclusionsAmong(wishes []engine.Preference) (excluded []string) {
 	for _, p := range wishes {
 		if p.Rule == engine.RuleExclude {
 			usual, _ := engine.Allergen(p.Ingredient).Canonical()
-			excluded = append(excluded, usual)
+			excluded = append(excluded, string(usual))
+		} else if p.Rule == engine.RuleDiet {
+			usual, _ := engine.Diet(p.Ingredient).Canonical()
+			excluded = append(excluded, "what is not "+string(usual))
 		}
 	}
 	return excluded
@@ -239,15 +245,16 @@ func (c *comparison) strayLeads() (leads []lead) {
 	if !hasMoved {
 		return nil
 	}
-	before, after := engine.NewDirectory(c.running.Customers), engine.NewDirectory(c.next.Customers)
+	before, after := c.running.Directory(), c.next.Directory()
 	for _, order := range c.running.Orders {
-		was, _ := before.Find(order.Customer)
+		was := before.Find(order.Customer).Customer
 		own := byContact[was.Contact]
 		if len(exclusionsAmong(was.Preferences)) == 0 || own.now == nil {
 			continue
 		}
-		now, isClear := after.Find(order.Customer)
-		if !isClear || now.Contact == own.now.Contact {
+		match := after.Find(order.Customer)
+		now := match.Customer
+		if match.Kind == engine.Unclear || now.Contact == own.now.Contact {
 			continue
 		}
 		id := engine.Fold(string(order.ID))

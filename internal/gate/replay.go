@@ -65,7 +65,7 @@ func (c *comparison) replay(past []Case) (leads []lead) {
 	for _, p := range past {
 		var involved []int
 		for _, o := range p.Orders {
-			for _, key := range p.Known[o.ID].Customer.Keys() {
+			for _, key := range p.Known[o.ID].Customer.LookupKeys() {
 				involved = append(involved, byDetail[key]...)
 			}
 		}
@@ -106,7 +106,7 @@ func (c *comparison) customersByDetail(past []Case) map[string][]int {
 	found := map[string][]int{}
 	for _, p := range past {
 		for _, o := range p.Orders {
-			for _, key := range p.Known[o.ID].Customer.Keys() {
+			for _, key := range p.Known[o.ID].Customer.LookupKeys() {
 				found[key] = nil
 			}
 		}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/promisepatch/promisepatch/engine"
@@ -53,8 +54,9 @@ func (d *draft) after() engine.Kitchen {
 }
 
 func (d *draft) effects(ctx context.Context, q *db.Queries) (effects []Effect, moreShort int, err error) {
-	add := func(order engine.OrderID, format string) {
-		if e := (Effect{order, fmt.Sprintf(format, order)}); len(effects) == 0 || effects[len(effects)-1] != e {
+	add := func(order engine.OrderID, format string, details ...string) {
+		text := strings.Join(append([]string{fmt.Sprintf(format, order)}, details...), " ")
+		if e := (Effect{order, text}); len(effects) == 0 || effects[len(effects)-1] != e {
 			effects = append(effects, e)
 		}
 	}
@@ -77,20 +79,22 @@ func (d *draft) effects(ctx context.Context, q *db.Queries) (effects []Effect, m
 	if err != nil {
 		return nil, 0, err
 	}
-	directory, byID := engine.NewDirectory(k.Customers), make(map[engine.OrderID]engine.Order, len(k.Orders))
+	directory, byID := k.Directory(), make(map[engine.OrderID]engine.Order, len(k.Orders))
 	for _, o := range k.Orders {
 		byID[o.ID] = o
 	}
 	var asked []engine.Proposal
 	for _, u := range undertakings {
 		order, isOpen := byID[u.OrderID]
-		customer, isClear := directory.Find(order.Customer)
 		switch {
 		case !isOpen:
 		case u.State == db.AttemptOpen:
 			asked = append(asked, u.Proposal)
-		case !isClear || (engine.Kitchen{Customers: []engine.Customer{customer}}).Terms(order, u.Proposal.Fixes) != u.Terms:
-			add(order.ID, "Order %s is no longer what its swap was agreed for. Unless it is made already, it will be held for the owner.")
+		default:
+			now := engine.TermsOf(order, directory.Find(order.Customer), u.Proposal.Fixes)
+			if changes := u.Terms.ChangesTo(now, k.Settings); len(changes) > 0 {
+				add(order.ID, "Order %s is no longer what its swap was agreed for. Unless it is made already, it will be held for the owner.", changes...)
+			}
 		}
 	}
 	outdated, err := d.newly(k, func(k engine.Kitchen) ([]engine.OrderID, error) { return k.Outdated(asked) })
@@ -100,6 +104,13 @@ func (d *draft) effects(ctx context.Context, q *db.Queries) (effects []Effect, m
 	for _, order := range outdated {
 		add(order, "Order %s has an open question. A yes to it will no longer count, and the order will be planned again.")
 	}
+	unsuitable, err := d.newlyUnsuitable(k)
+	if err != nil {
+		return nil, 0, err
+	}
+	for _, u := range unsuitable {
+		add(u.Order, "Order %s will not suit its customer, and will be held for the owner.", u.Sentences()...)
+	}
 	short, err := d.newly(k, shortOf)
 	if err != nil {
 		return nil, 0, err
@@ -107,7 +118,7 @@ func (d *draft) effects(ctx context.Context, q *db.Queries) (effects []Effect, m
 	for _, order := range short[:min(len(short), mostListed)] {
 		add(order, "Order %s will be short of something that it needs.")
 	}
-	for _, order := range kitchen.Orphans(k.Orders, d.Was.Kitchen.Customers, k.Customers) {
+	for _, order := range kitchen.Orphans(k.Orders, d.Was.Kitchen.Directory(), directory) {
 		add(order.ID, "Order %s will no longer find its customer, so their preferences and exclusions will not hold for it.")
 	}
 	return effects, max(len(short)-mostListed, 0), nil
@@ -122,6 +133,19 @@ func (d *draft) newly(after engine.Kitchen, find func(engine.Kitchen) ([]engine.
 	before, err := find(d.Was.Kitchen)
 	slices.Sort(before)
 	return slices.DeleteFunc(found, func(id engine.OrderID) bool { _, was := slices.BinarySearch(before, id); return was }), err
+}
+
+func (d *draft) newlyUnsuitable(after engine.Kitchen) ([]engine.Unsuitable, error) {
+	found, err := after.Unsuitable()
+	if err != nil || len(found) == 0 {
+		return nil, err
+	}
+	before, err := d.Was.Kitchen.Unsuitable()
+	known := make(map[engine.OrderID][]engine.Finding, len(before))
+	for _, u := range before {
+		known[u.Order] = u.Findings
+	}
+	return slices.DeleteFunc(found, func(u engine.Unsuitable) bool { return !u.IsNewSince(known[u.Order]) }), err
 }
 
 func shortOf(k engine.Kitchen) (orders []engine.OrderID, err error) {

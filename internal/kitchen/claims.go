@@ -125,7 +125,7 @@ func Slice(ctx context.Context, q *db.Queries, order engine.Order, fixes []engin
 	if k.Orders, err = Orders(ctx, q, append(ids, order.ID)...); err != nil {
 		return k, err
 	}
-	k.Customers, err = Customers(ctx, q, order.Customer)
+	err = AddCustomers(ctx, q, &k, order.Customer)
 	return k, err
 }
 

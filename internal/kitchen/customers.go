@@ -16,8 +16,77 @@ import (
 
 // Customers returns everyone whom an order's contact might mean.
 func Customers(ctx context.Context, q *db.Queries, contacts ...engine.Contact) ([]engine.Customer, error) {
-	rows, err := q.CustomersByKeys(ctx, slices.Concat(each(contacts, engine.Contact.Keys)...))
+	rows, err := customerRows(ctx, q, contacts...)
 	return each(rows, CustomerOf), err
+}
+
+func customerRows(ctx context.Context, q *db.Queries, contacts ...engine.Contact) ([]db.Customer, error) {
+	keys := slices.Concat(each(contacts, engine.Contact.LookupKeys)...)
+	slices.Sort(keys)
+	return q.CustomersByKeys(ctx, slices.Compact(keys))
+}
+
+// Directory returns one that is good for finding these contacts.
+func Directory(ctx context.Context, q *db.Queries, contacts ...engine.Contact) (engine.Directory, error) {
+	settings, err := Settings(ctx, q)
+	if err != nil {
+		return engine.Directory{}, err
+	}
+	customers, err := Customers(ctx, q, contacts...)
+	return engine.NewDirectory(settings, customers), err
+}
+
+// Match returns who an order's customer is.
+func Match(ctx context.Context, q *db.Queries, contact engine.Contact) (engine.Match, error) {
+	directory, err := Directory(ctx, q, contact)
+	if err != nil {
+		return engine.Match{}, err
+	}
+	return directory.Find(contact), nil
+}
+
+// AddCustomers gives a kitchen the customers that the engine needs to judge orders with these
+// contacts: theirs, and those whose exclusions make an allergen the kitchen's own.
+func AddCustomers(ctx context.Context, q *db.Queries, k *engine.Kitchen, contacts ...engine.Contact) (err error) {
+	var rows, more []db.Customer
+	if len(contacts) > 0 {
+		rows, err = customerRows(ctx, q, contacts...)
+	}
+	if err == nil && len(k.UnknownAllergens()) > 0 {
+		more, err = q.CustomersWhoExclude(ctx)
+	}
+	for _, row := range more {
+		if !slices.ContainsFunc(rows, func(had db.Customer) bool { return had.CustomerNo == row.CustomerNo }) {
+			rows = append(rows, row)
+		}
+	}
+	k.Customers = each(rows, CustomerOf)
+	return err
+}
+
+// OpenOrdersOf returns the open orders that are known to be those of some customers, the soonest due first.
+func OpenOrdersOf(ctx context.Context, q *db.Queries, customers []db.Customer) ([]db.OpenOrderContactsRow, error) {
+	orders, err := q.OpenOrderContacts(ctx)
+	if err != nil {
+		return nil, err
+	}
+	keys := slices.Concat(each(customers, func(c db.Customer) []string { return c.Keys })...)
+	orders = slices.DeleteFunc(orders, func(o db.OpenOrderContactsRow) bool {
+		return !slices.ContainsFunc(o.Contact.LookupKeys(), func(key string) bool { return slices.Contains(keys, key) })
+	})
+	directory, err := Directory(ctx, q, each(orders, func(o db.OpenOrderContactsRow) engine.Contact { return o.Contact })...)
+	if err != nil {
+		return nil, err
+	}
+	return slices.DeleteFunc(orders, func(o db.OpenOrderContactsRow) bool {
+		match := directory.Find(o.Contact)
+		return match.Kind != engine.Known || !slices.ContainsFunc(customers, func(c db.Customer) bool { return c.Contact == match.Customer.Contact })
+	}), nil
+}
+
+// ContactsOf returns the contact on each order.
+func ContactsOf(orders []engine.Order) []engine.Contact {
+	return each(orders, func(o engine.Order) engine.Contact { return o.Customer })
 }
 
 // CustomerOf returns the customer that a row holds.
@@ -31,36 +100,25 @@ func CustomerByKey(ctx context.Context, q *db.Queries, key string) (db.Customer,
 	return q.Customer(ctx, number)
 }
 
-// IsSamePerson asks for more than a plan does, to which a phone number is enough: a household shares one.
-func IsSamePerson(a, b engine.Contact) bool {
-	same := func(x, y string) bool { return x != "" && engine.Fold(x) == engine.Fold(y) }
-	return a == b || same(string(a.ID), string(b.ID)) || same(a.Email, b.Email) || same(a.Name, b.Name)
-}
-
-// CustomerFor returns the row of an order's customer. For someone who has none, its number is 0.
-func CustomerFor(ctx context.Context, q *db.Queries, contact engine.Contact) (db.Customer, error) {
-	rows, err := q.CustomersByKeys(ctx, contact.Keys())
-	found, isClear := engine.NewDirectory(each(rows, CustomerOf)).Find(contact)
-	if i := slices.IndexFunc(rows, func(row db.Customer) bool { return row.Contact == found.Contact }); i >= 0 && isClear && IsSamePerson(found.Contact, contact) {
-		return rows[i], err
-	}
-	return db.Customer{Contact: contact}, err
-}
-
-// EditCustomer stores and logs a change to a customer's chat or preferences. It leaves out a
-// preference about something that the kitchen no longer has.
-func EditCustomer(ctx context.Context, q *db.Queries, by string, was db.Customer, now engine.Customer) error {
-	catalog, err := Catalog(ctx, q)
+// CustomerFor returns the row of an order's customer, and how they were found. For someone who has none, its number is 0.
+func CustomerFor(ctx context.Context, q *db.Queries, contact engine.Contact) (db.Customer, engine.Match, error) {
+	settings, err := Settings(ctx, q)
 	if err != nil {
-		return err
+		return db.Customer{}, engine.Match{}, err
 	}
-	isGood := func(name engine.Name) bool {
-		return slices.ContainsFunc(catalog.Ingredients, func(i engine.Ingredient) bool { return i.Name == name }) ||
-			slices.ContainsFunc(catalog.Recipes, func(r engine.Recipe) bool { return r.Name == name })
+	rows, err := customerRows(ctx, q, contact)
+	customers := each(rows, CustomerOf)
+	match := engine.NewDirectory(settings, customers).Find(contact)
+	for i := range customers {
+		if match.Customer == &customers[i] {
+			return rows[i], match, err
+		}
 	}
-	now.Preferences = slices.DeleteFunc(now.Preferences, func(p engine.Preference) bool {
-		return !slices.Contains(was.Preferences, p) && (!isGood(p.Ingredient) || !isGood(p.Substitute))
-	})
+	return db.Customer{Contact: contact}, match, err
+}
+
+// EditCustomer stores and logs a change to a customer's chat or preferences.
+func EditCustomer(ctx context.Context, q *db.Queries, by string, was db.Customer, now engine.Customer) (err error) {
 	if sameCustomer(CustomerOf(was), now) {
 		return nil
 	}
@@ -136,18 +194,23 @@ func (r *Revision) saveCustomers(ctx context.Context, q *db.Queries) error {
 	return SaveCustomers(ctx, q, changed, added...)
 }
 
-// Orphans returns the orders whose customer has preferences now, and would become a stranger with none.
-func Orphans(orders []engine.Order, was, now []engine.Customer) (orphans []engine.Order) {
-	before, after := engine.NewDirectory(was), engine.NewDirectory(now)
-	known := make(map[engine.Contact]bool, len(now))
-	for _, c := range now {
-		known[c.Contact] = true
+// RefileCustomers works out anew the keys under which every customer is filed.
+func RefileCustomers(ctx context.Context, q *db.Queries) error {
+	rows, err := q.AllCustomers(ctx)
+	if err != nil {
+		return err
 	}
+	all := make(map[int64]engine.Customer, len(rows))
+	for _, row := range rows {
+		all[row.CustomerNo] = CustomerOf(row)
+	}
+	return SaveCustomers(ctx, q, all)
+}
+
+// Orphans returns the orders whose customer has preferences now, and would become a stranger with none.
+func Orphans(orders []engine.Order, before, after engine.Directory) (orphans []engine.Order) {
 	for _, order := range orders {
-		if customer, _ := before.Find(order.Customer); len(customer.Preferences) == 0 {
-			continue
-		}
-		if customer, isClear := after.Find(order.Customer); isClear && !known[customer.Contact] {
+		if len(before.Find(order.Customer).Customer.Preferences) > 0 && after.Find(order.Customer).Kind == engine.Stranger {
 			orphans = append(orphans, order)
 		}
 	}

@@ -36,7 +36,16 @@ func Cookbook(ctx context.Context, q *db.Queries) (*engine.Cookbook, error) {
 	if err != nil {
 		return nil, err
 	}
-	return engine.NewCookbook(catalog)
+	return CookbookOf(ctx, q, catalog)
+}
+
+// CookbookOf is [Cookbook] for a catalog that is at hand.
+func CookbookOf(ctx context.Context, q *db.Queries, catalog engine.Catalog) (*engine.Cookbook, error) {
+	k := engine.Kitchen{Catalog: catalog}
+	if err := AddCustomers(ctx, q, &k); err != nil {
+		return nil, err
+	}
+	return k.Cookbook()
 }
 
 // Supply returns the kitchen without its customers and orders, which is all that facts are about.
@@ -141,7 +150,21 @@ func Orders(ctx context.Context, q *db.Queries, ids ...engine.OrderID) ([]engine
 	if err := addWaivers(ctx, q, texts, byID); err != nil {
 		return nil, err
 	}
+	if err := addSaid(ctx, q, texts, byID); err != nil {
+		return nil, err
+	}
 	return orders, addCases(ctx, q, texts, byID)
+}
+
+// addSaid leaves out a yes that decided nothing, which can be no obstacle.
+func addSaid(ctx context.Context, q *db.Queries, ids []string, byID map[engine.OrderID]*engine.Order) error {
+	rows, err := q.SaidAbout(ctx, ids)
+	for _, row := range rows {
+		if order := byID[row.OrderID]; order != nil && engine.Decide(row.Words) != engine.Yes {
+			order.Said = append(order.Said, row.Words)
+		}
+	}
+	return err
 }
 
 // addCases adds what cases have to do with the orders. Only a known order can be in a case.

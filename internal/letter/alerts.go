@@ -24,15 +24,36 @@ func (c Case) PlanWaiting(id engine.CaseID, orders int, by time.Time) channel.Le
 		fmt.Sprintf("A plan for %s is waiting for approval until %s. After that, it all comes to your desk.", inOrders(orders), Question{Settings: c.Catalog.Settings}.when(by)))
 }
 
-// OrdersHeld says that orders need the owner, and of how many in the case a write is uncertain.
-func (c Case) OrdersHeld(orders, uncertain int) channel.Letter {
-	verb := map[bool]string{true: "needs", false: "need"}[orders == 1]
-	subject := fmt.Sprintf("%s %s you", inOrders(orders), verb)
-	news := subject + "."
-	if uncertain > 0 {
-		news += fmt.Sprintf(" For %s, it is uncertain whether the change reached the order system.", inOrders(uncertain))
+// Needs are what an owner is wanted for.
+type Needs struct {
+	Orders    int      // that the case holds for her
+	Uncertain int      // of the case's orders, those with a write that is
+	Reasons   []string // for which orders have come to her since she was last told, as sentences
+	Unread    int      // messages from customers
+}
+
+// OwnerNeeded says that orders need the owner, that customers have written, or both.
+func (c Case) OwnerNeeded(n Needs) channel.Letter {
+	unread := fmt.Sprintf("%d messages from customers are unread", n.Unread)
+	if n.Unread == 1 {
+		unread = "A customer has written, and nobody has read it"
 	}
-	return c.letter(subject, "Open your desk", "/desk", news+" Any more from this case will come to your desk without another message.")
+	if n.Orders == 0 {
+		return c.letter(unread, "Read it", "/", unread+".")
+	}
+	verb := map[bool]string{true: "needs", false: "need"}[n.Orders == 1]
+	subject := fmt.Sprintf("%s %s you", inOrders(n.Orders), verb)
+	news := []string{subject + "."}
+	if len(n.Reasons) > 0 {
+		news = append(append(news, "New:"), n.Reasons...)
+	}
+	if n.Uncertain > 0 {
+		news = append(news, fmt.Sprintf("For %s, it is uncertain whether the change reached the order system.", inOrders(n.Uncertain)))
+	}
+	if n.Unread > 0 {
+		news = append(news, unread+".")
+	}
+	return c.letter(subject, "Open your desk", "/desk", strings.Join(news, " "))
 }
 
 func inOrders(n int) string {

@@ -114,10 +114,10 @@ func (q Question) Reminder(link string) channel.Message {
 // Pointer answers whatever is typed in the chat about a question.
 func (q Question) Pointer(link string, isOpen bool) channel.Message {
 	if !isOpen {
-		return linked(q.message("About order %s", " here. This chat cannot change anything. To see how order %s stands, or to tell us something about it, use this page",
+		return linked(q.message("About order %s", " here. Thank you, we will read your message. To see how order %s stands, or to change your mind, use this page",
 			q.Proposal.Order), "Open the page", link)
 	}
-	return linked(q.message("About order %s", " here. An answer typed in this chat does not count, so order %s is still waiting for yours. Please give it by %s, on this page",
+	return linked(q.message("About order %s", " here. We will read your message. A yes typed in this chat does not count, so order %s is still waiting for your answer. Please give it by %s, on this page",
 		q.Proposal.Order, q.Deadline()), toAnswer, link)
 }
 

@@ -3,6 +3,7 @@ package privacy
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"slices"
 	"time"
 
@@ -16,15 +17,21 @@ import (
 // erased stands where words were.
 const erased = "[erased]"
 
+// Leftovers are the orders that an export or an erasure leaves out, and that a person should look at.
+type Leftovers struct {
+	// MayBeTheirs have their name, their phone or their address, and are not surely theirs.
+	MayBeTheirs []engine.OrderID `json:"may_be_theirs,omitempty"`
+}
+
 // Erase removes a customer's personal data. Their orders stay, as ids, items and times.
-func (r Registry) Erase(ctx context.Context, by cases.Caller, s Subject) error {
+func (r Registry) Erase(ctx context.Context, by cases.Caller, s Subject) (left Leftovers, err error) {
 	if err := by.May(staff.Decide); err != nil {
-		return err
+		return left, err
 	}
 	// Once the book is erased, our copy of their orders soon is too, and a retried transaction could not find them by it.
 	var p person
 	var isBookErased bool
-	_, err := cases.Revise(ctx, r.Desk, by, s, func(q *db.Queries, _ time.Time) (_ string, err error) {
+	result, err := cases.Revise(ctx, r.Desk, by, s, func(q *db.Queries, _ time.Time) (_ string, err error) {
 		if !isBookErased {
 			if p, err = findAtRest(ctx, q, s); err != nil {
 				return "", err
@@ -44,9 +51,13 @@ func (r Registry) Erase(ctx context.Context, by cases.Caller, s Subject) error {
 			err = r.eraseInBook(ctx, p.orders)
 			isBookErased = err == nil
 		}
-		return "", err
+		text, failure := json.Marshal(Leftovers{p.others}) // kept for a repeat of the request, when they can no longer be found
+		return string(text), cmp.Or(err, failure)
 	})
-	return err
+	if err == nil && result != "" {
+		err = json.Unmarshal([]byte(result), &left)
+	}
+	return left, err
 }
 
 func findAtRest(ctx context.Context, q *db.Queries, s Subject) (person, error) {
@@ -98,7 +109,7 @@ func (p person) erase(ctx context.Context, q *db.Queries) error {
 // anonymous also drops the reasons that spell out an allergy.
 func anonymous(p engine.Proposal) engine.Proposal {
 	hide := func(reason engine.Reason, why *string) {
-		if reason == engine.ReasonExcluded || reason == engine.ReasonConflict || reason == engine.ReasonNote {
+		if reason == engine.ReasonExcluded || reason == engine.ReasonConflict || reason == engine.ReasonNote || reason == engine.ReasonDiet {
 			*why = erased
 		}
 	}

@@ -21,13 +21,16 @@ type Dossier struct {
 	Telegram    string              `json:"telegram,omitempty"`
 	Preferences []engine.Preference `json:"preferences,omitempty"`
 	Orders      []Order             `json:"orders"`
-	Changes     []Words             `json:"changes,omitempty"` // to their records
-	Next        *int                `json:"next,omitempty"`
+	Said        []Words             `json:"said,omitempty"` // while they had no open order
+	Leftovers
+	Changes []Words `json:"changes,omitempty"` // to their records
+	Next    *int    `json:"next,omitempty"`
 }
 
 // Cut leaves one page of each list.
 func (d *Dossier) Cut(page *paging.Page) {
 	d.Preferences, d.Orders, d.Changes = paging.Cut(page, d.Preferences), paging.Cut(page, d.Orders), paging.Cut(page, d.Changes)
+	d.Said, d.MayBeTheirs = paging.Cut(page, d.Said), paging.Cut(page, d.MayBeTheirs)
 	d.Next = page.Next
 }
 
@@ -63,7 +66,14 @@ func (r Registry) Export(ctx context.Context, by staff.Actor, s Subject) (Dossie
 		if err != nil {
 			return Dossier{}, err
 		}
-		d := Dossier{Contact: p.Contact, Telegram: p.Telegram, Preferences: p.Preferences}
+		d := Dossier{Contact: p.Contact, Telegram: p.Telegram, Preferences: p.Preferences, Leftovers: Leftovers{p.others}}
+		replies, err := q.OrderlessReplies(ctx, &p.CustomerNo)
+		if err != nil {
+			return d, err
+		}
+		for _, r := range replies {
+			d.Said = append(d.Said, wordsOf(r))
+		}
 		for _, e := range p.edits {
 			d.Changes = append(d.Changes, Words{At: e.At.UTC(), Words: e.Change.String()})
 		}
@@ -98,20 +108,21 @@ func (p person) describeOrders(ctx context.Context, q *db.Queries) ([]Order, err
 		return nil, err
 	}
 	for _, r := range replies {
-		byID[r.OrderID].Said = append(byID[r.OrderID].Said, Words{At: r.At.UTC(), Words: link.Hide(r.Words)})
+		byID[r.Reply.OrderID].Said = append(byID[r.Reply.OrderID].Said, wordsOf(r.Reply))
 	}
 	receipts, err := q.WordsInReceipts(ctx, p.ids)
-	if err != nil {
-		return nil, err
-	}
 	for _, r := range receipts {
 		for _, label := range slices.Sorted(maps.Keys(r.Personal)) {
 			byID[r.OrderID].InReceipts = append(byID[r.OrderID].InReceipts, r.Personal[label].Words)
 		}
 	}
-	asides, err := q.Asides(ctx, p.ids)
-	for _, a := range asides {
-		byID[a.OrderID].Said = append(byID[a.OrderID].Said, Words{a.At.UTC(), channel.Telegram, a.Words})
-	}
 	return all, err
+}
+
+func wordsOf(r db.Reply) Words {
+	w := Words{At: r.At.UTC(), Words: link.Hide(r.Words)}
+	if r.Via == db.ViaTelegram {
+		w.Channel = channel.Telegram
+	}
+	return w
 }

@@ -31,7 +31,8 @@ type Subject struct {
 type person struct {
 	db.Customer // its number is 0 if they have no record
 	orders      []engine.Order
-	ids         []string // of those
+	ids         []string         // of those
+	others      []engine.OrderID // that may be theirs too
 	edits       []db.Edit
 }
 
@@ -43,7 +44,7 @@ func find(ctx context.Context, q *db.Queries, s Subject) (p person, err error) {
 	if err != nil {
 		return p, err
 	}
-	ids, err := p.ordersAmong(ctx, q, rows, s.Order)
+	ids, err := p.sortOrders(ctx, q, rows, s.Order)
 	if err != nil {
 		return p, err
 	}
@@ -66,7 +67,8 @@ func recordOf(ctx context.Context, q *db.Queries, s Subject) (db.Customer, error
 		if err != nil {
 			return db.Customer{}, err
 		}
-		return kitchen.CustomerFor(ctx, q, order.Customer)
+		row, _, err := kitchen.CustomerFor(ctx, q, order.Customer)
+		return row, err
 	}
 	row, err := kitchen.CustomerByKey(ctx, q, s.Customer)
 	if store.IsMissing(err) {
@@ -75,26 +77,33 @@ func recordOf(ctx context.Context, q *db.Queries, s Subject) (db.Customer, error
 	return row, err
 }
 
-// ordersAmong leaves alone the orders of a namesake, and of anybody who only shares a phone.
-func (p person) ordersAmong(ctx context.Context, q *db.Queries, everybody []db.Customer, named engine.OrderID) (ids []engine.OrderID, err error) {
+// sortOrders returns the orders that are surely theirs, and notes those that may be. Neither an export
+// nor an erasure can be taken back, so for somebody with no record, a name alone is not enough.
+func (p *person) sortOrders(ctx context.Context, q *db.Queries, everybody []db.Customer, named engine.OrderID) (theirs []engine.OrderID, err error) {
+	settings, err := kitchen.Settings(ctx, q)
+	if err != nil {
+		return nil, err
+	}
 	customers := make([]engine.Customer, len(everybody))
 	for i, row := range everybody {
 		customers[i] = kitchen.CustomerOf(row)
 	}
-	directory, keys := engine.NewDirectory(customers), p.Contact.Keys()
-	details := slices.DeleteFunc(slices.Clone(keys), func(key string) bool { return strings.HasPrefix(key, "name:") })
+	all, alone := engine.NewDirectory(settings, customers), engine.NewDirectory(settings, []engine.Customer{{Contact: p.Contact}})
 	orders, err := q.OrderContacts(ctx)
 	for _, o := range orders {
-		found, isClear := directory.Find(o.Contact)
-		isLike := isClear && found.Contact == p.Contact
-		if p.CustomerNo == 0 {
-			isLike = o.Contact == p.Contact || slices.ContainsFunc(o.Contact.Keys(), func(key string) bool { return slices.Contains(details, key) })
-		}
-		if isLike && len(keys) > 0 && kitchen.IsSamePerson(o.Contact, p.Contact) || o.OrderID == named {
-			ids = append(ids, o.OrderID)
+		recorded, like := all.Find(o.Contact), alone.Find(o.Contact)
+		switch {
+		case o.OrderID == named, recorded.Kind == engine.Known && recorded.Customer.Contact == p.Contact:
+			theirs = append(theirs, o.OrderID)
+		case recorded.Kind == engine.Known, o.Contact == engine.Contact{}: // somebody else's, or erased
+		case p.CustomerNo == 0 && (o.Contact == p.Contact || like.Kind == engine.Known && !like.IsByNameAlone):
+			theirs = append(theirs, o.OrderID)
+		case like.Kind != engine.Stranger || o.Contact.Name != "" && engine.IsSameName(o.Contact.Name, p.Contact.Name):
+			p.others = append(p.others, o.OrderID)
 		}
 	}
-	return ids, err
+	slices.Sort(p.others)
+	return theirs, err
 }
 
 // editsAmong returns the changes to their orders, and to their record and preferences under any name

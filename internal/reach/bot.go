@@ -81,7 +81,7 @@ func (s Switchboard) send(ctx context.Context, b bot, l channel.Letter) {
 	s.Log.Warn("the bot could not answer a message", zap.Error(err))
 }
 
-const unread = "Nothing that is typed in this chat changes an order. If you need anything, please get in touch with us directly."
+const unread = "We cannot deal with that in this chat. If you need anything, please get in touch with us directly."
 
 var welcomes = map[standing]string{
 	stranger: "That invitation has been used or has run out, or there was none. To get messages here, please ask us for a new one.",
@@ -112,12 +112,17 @@ func (s Switchboard) repliesTo(ctx context.Context, u telegram.Update) ([]channe
 	case "/stop":
 		return say("We will not write to this chat again. A link that you already have still works.", s.Store.Do(ctx, func(q *db.Queries) error { return leave(ctx, q, u.Chat) }))
 	}
-	pointers, err := s.Desk.NoteAside(ctx, cases.Aside{Chat: u.Chat, Update: u.ID, Words: u.Text})
-	if err != nil || len(pointers) == 0 {
+	result, err := s.Desk.ReceiveChat(ctx, cases.ChatMessage{Chat: u.Chat, Update: u.ID, Words: u.Text})
+	switch {
+	case err != nil || len(result.Pointers) == 0 && !result.IsKept:
 		return say(unread, err)
+	case result.IsHeeded:
+		return say("Thank you. Your order is with the owner, who will read your message and be in touch.", nil)
+	case len(result.Pointers) == 0:
+		return say("Thank you. We will read your message, though it changes no order by itself. If it is urgent, please get in touch with us directly.", nil)
 	}
-	replies := make([]channel.Message, len(pointers))
-	for i, p := range pointers {
+	replies := make([]channel.Message, len(result.Pointers))
+	for i, p := range result.Pointers {
 		link, err := s.Links.URL(p.Bearer)
 		if err != nil {
 			return nil, err

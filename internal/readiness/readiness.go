@@ -18,7 +18,10 @@ type Report struct {
 	Known  int         `json:"known"`     // of them, those whose needs and start can be told
 	Gaps   []Gap       `json:"gaps"`      // the costliest kind first; only the kinds that it has
 	Items  []Unmatched `json:"unmatched"` // the most ordered first
-	Next   *int        `json:"next"`      // of the unmatched items, and of each gap's names
+	// Unsuitable has the open orders that hold what their customers exclude, or that break a diet.
+	Unsuitable      []engine.Unsuitable `json:"unsuitable,omitempty"`
+	UnsuitableCount int                 `json:"unsuitable_count,omitempty"`
+	Next            *int                `json:"next"` // of the unmatched items, the unsuitable orders, and each gap's names
 }
 
 // A Kind is a kind of gap.
@@ -60,7 +63,7 @@ var wording = []struct {
 }
 
 const (
-	mostNames = 20
+	mostNames, mostUnsuitable = 20, 200
 	// An ingredient is much used if this many recipes, or one order line in this many, need it.
 	manyRecipes, oneLineIn = 3, 5
 )
@@ -74,7 +77,7 @@ type survey struct {
 
 // Of returns the readiness of a kitchen whose catalog is sound, with one page of each list.
 func Of(k engine.Kitchen, page int32) (Report, error) {
-	book, err := engine.NewCookbook(k.Catalog)
+	book, err := k.Cookbook()
 	if err != nil {
 		return Report{}, err
 	}
@@ -93,8 +96,11 @@ func Of(k engine.Kitchen, page int32) (Report, error) {
 			r.Gaps = append(r.Gaps, Gap{w.kind, title, w.cost, len(names), paging.Cut(gaps, names)})
 		}
 	}
-	r.Next = cmp.Or(items.Next, gaps.Next)
-	return r, nil
+	unsuitable, err := k.Unsuitable()
+	orders := paging.Of(page, mostUnsuitable)
+	r.Unsuitable, r.UnsuitableCount = paging.Cut(orders, unsuitable), len(unsuitable)
+	r.Next = cmp.Or(items.Next, gaps.Next, orders.Next)
+	return r, err
 }
 
 func (s survey) note(kind Kind, name string, lines int) {
@@ -158,8 +164,9 @@ func (s survey) goods(sold map[engine.Name]int) {
 	for _, swap := range s.Swaps {
 		swapped[swap.InsteadOf] = swapped[swap.InsteadOf] || !swap.OneOff
 	}
+	unknown, own := s.UnknownAllergens(), s.OwnAllergens()
 	for _, i := range s.Ingredients {
-		if !i.AllergensRecorded {
+		if !i.AllergensRecorded || slices.ContainsFunc(i.Allergens, func(a engine.Allergen) bool { return slices.Contains(unknown, a) && !slices.Contains(own, a) }) {
 			s.note(NoAllergens, string(i.Name), lines[i.Name])
 		}
 		isMuchUsed := recipes[i.Name] >= manyRecipes || lines[i.Name] > 1 && lines[i.Name]*oneLineIn >= total
@@ -179,9 +186,9 @@ func (s survey) customers() {
 			s.note(NoContact, c.Name, orders)
 		}
 	}
-	directory, ordering := engine.NewDirectory(s.Customers), map[engine.Contact]bool{}
+	directory, ordering := s.Directory(), map[engine.Contact]bool{}
 	for _, order := range s.Orders {
-		customer, _ := directory.Find(order.Customer)
+		customer := *directory.Find(order.Customer).Customer
 		ordering[customer.Contact] = true
 		look(customer, order.Customer, 1)
 	}

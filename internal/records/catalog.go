@@ -127,7 +127,11 @@ func (c catalog) entry(head sheets.Row, parts []string, say words.Voice) Entry {
 }
 
 func (c catalog) save(ctx context.Context, by cases.Caller, key string, typed *Edit) (saved Card, err error) {
-	saved.Key, err = cases.Revise(ctx, c.Desk, by, request{c.kind, key, typed}, func(q *db.Queries, now time.Time) (string, error) {
+	revise := cases.Revise[request]
+	if c.kind == sheets.Deliveries {
+		revise = cases.ReviseSupply[request]
+	}
+	saved.Key, err = revise(ctx, c.Desk, by, request{c.kind, key, typed}, func(q *db.Queries, now time.Time) (string, error) {
 		was, err := c.records(ctx, q)
 		if err != nil {
 			return "", err

@@ -81,7 +81,7 @@ func (d directory) save(ctx context.Context, by cases.Caller, key string, e *Edi
 		if read, saved.Warnings, err = d.read(d.put(before, old, e), now); err != nil {
 			return "", err
 		}
-		if err := checkCustomer(ctx, q, number, k.Customers, read.Kitchen.Customers); err != nil {
+		if err := checkCustomer(ctx, q, k.Settings, number, k.Customers, read.Kitchen.Customers); err != nil {
 			return "", err
 		}
 		if number, err = saveCustomer(ctx, q, number, read.Kitchen.Customers); err != nil {
@@ -94,13 +94,13 @@ func (d directory) save(ctx context.Context, by cases.Caller, key string, e *Edi
 }
 
 // checkCustomer keeps two customers apart, and an order with its customer. Of was and now, each has one customer or none.
-func checkCustomer(ctx context.Context, q *db.Queries, number int64, was, now []engine.Customer) error {
+func checkCustomer(ctx context.Context, q *db.Queries, s engine.Settings, number int64, was, now []engine.Customer) error {
 	if len(was) == 1 && len(now) == 1 && was[0].Contact == now[0].Contact {
 		return nil
 	}
 	var keys []string
 	for _, c := range slices.Concat(was, now) {
-		keys = append(keys, c.Keys()...)
+		keys = append(keys, c.LookupKeys()...)
 	}
 	rows, err := q.CustomersByKeys(ctx, keys)
 	if err != nil {
@@ -119,7 +119,7 @@ func checkCustomer(ctx context.Context, q *db.Queries, number int64, was, now []
 		return nil
 	}
 	open, err := kitchen.OpenOrders(ctx, q)
-	if orphans := kitchen.Orphans(open, slices.Concat(others, was), slices.Concat(others, now)); len(orphans) > 0 {
+	if orphans := kitchen.Orphans(open, engine.NewDirectory(s, slices.Concat(others, was)), engine.NewDirectory(s, slices.Concat(others, now))); len(orphans) > 0 {
 		return problem.New(problem.Conflict, "record_in_use",
 			"Order %s would no longer find this customer, so their preferences and exclusions would not hold for it. Give the order and the customer the same phone or e-mail first, or close the order.", orphans[0].ID)
 	}

@@ -216,9 +216,16 @@ func (b orderBook) orderOf(ctx context.Context, was engine.Order, e *Edit) (engi
 	if engine.Fold(order.Customer.Name) != engine.Fold(was.Customer.Name) && order.Customer.ID == was.Customer.ID {
 		order.Customer.ID = "" // or it would stay the other customer's
 	}
-	known, err := kitchen.Customers(ctx, b.Store.Queries, order.Customer)
-	if _, isClear := engine.NewDirectory(known).Find(order.Customer); !isClear {
-		warnings = append(warnings, "it is not clear which customer this is, so nothing will be swapped for them; give the phone or e-mail that is on their record")
+	k := engine.Kitchen{Catalog: catalog, Orders: []engine.Order{order}}
+	if err := kitchen.AddCustomers(ctx, b.Store.Queries, &k, order.Customer); err != nil {
+		return was, nil, err
+	}
+	if warning := k.Directory().Find(order.Customer).Warning(); warning != "" {
+		warnings = append(warnings, warning)
+	}
+	unsuitable, err := k.Unsuitable()
+	for _, u := range unsuitable {
+		warnings = slices.Insert(warnings, 0, "it does not suit the customer, so the owner has to decide on it: "+strings.TrimSuffix(u.Findings[0].Why, "."))
 	}
 	return order, warnings, cmp.Or(err, orders.Check([]engine.Order{order}))
 }

@@ -31,7 +31,7 @@ func (c Cabinet) Count(ctx context.Context, by cases.Caller, s Stocktake) error 
 	if len(s.Counts) == 0 {
 		return invalid("counts", "Fill in at least one count.")
 	}
-	_, err := cases.Revise(ctx, c.Desk, by, s, func(q *db.Queries, now time.Time) (string, error) {
+	_, err := cases.ReviseSupply(ctx, c.Desk, by, s, func(q *db.Queries, now time.Time) (string, error) {
 		k, err := kitchen.Supply(ctx, q)
 		if err != nil {
 			return "", err

@@ -44,7 +44,7 @@ func lines(t *testing.T, k engine.Kitchen) (all []string) {
 	zone, err := time.LoadLocation(k.Settings.Timezone)
 	require.NoError(t, err)
 	for _, o := range k.Orders {
-		customer, _ := engine.NewDirectory(k.Customers).Find(o.Customer)
+		customer := k.Directory().Find(o.Customer).Customer
 		due := "undated"
 		if !o.Due.IsZero() {
 			due = o.Due.In(zone).Format("Jan 2 15:04")

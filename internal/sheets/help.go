@@ -17,7 +17,7 @@ var starterGuide = grid.Guide{Name: guideSheet, Title: "Your kitchen, for Promis
 	"1.  In settings, give your name and your time zone.",
 	"2.  Fill in ingredients, recipes and recipe_lines. Start with what you sell most; you can add the rest later.",
 	"3.  Fill in orders. Or empty that sheet, and put your Shopify, Square or WooCommerce export in a folder with this workbook.",
-	"4.  Add the swaps that you would accept, and your customers' preferences. Without them, every order that is short comes to you.",
+	"4.  Add the swaps that you would accept, and your customers' preferences. Without swaps, every order that is short comes to you.",
 	"5.  Delete the examples that are left, save, and try some bad news:  promisepatch plan kitchen.xlsx --say \"…\"",
 	headingTip + " A sheet that you have no use for can stay empty.",
 }}
@@ -47,22 +47,24 @@ var columnHelp = map[string]string{
 	"unit":       "The unit of the quantity. Leave it blank for the ingredient's own.",
 	"equipment":  "A name from equipment.",
 	"email":      "Used to tell which customer an order is for.",
-	"phone":      "Used to tell which customer an order is for. Write the country code everywhere or nowhere.",
+	"phone":      "Used to tell which customer an order is for. Without a country code, it is read as in your own country.",
 	"due":        timeHelp,
 }
 
 var tableHelp = map[TableName]help{
 	Settings: {"Your name, your time zone, and how long people are given to answer.", map[string]string{
 		"setting": "Leave these names as they are. A blank value means the usual.",
-		"value": "timezone: such as Europe/London\ndate_order: dmy or mdy, for 03/04/2027\nno_preference: owner or ask\nwindows and margin: such as 30m or 24h\n" +
+		"value": "timezone: such as Europe/London\ndate_order: dmy or mdy, for 03/04/2027\nno_preference: ask or owner\nwindows and margin: such as 30m or 24h\n" +
 			"decimal_mark: point or comma, for 1,250\ndue_time: such as 09:00, for orders with only a date\n" +
-			"reminder: such as 1h before the deadline\nquiet_hours: such as 21:00-08:00\nswap_notice: yes, to tell of automatic swaps",
+			"reminder: such as 1h before the deadline\nquiet_hours: such as 21:00-08:00\nswap_notice: yes, to tell of automatic swaps\n" +
+			"country: such as GB, for phone numbers\nshop_fields: fields in orders that are no notes",
 	}},
 	Ingredients: {"What you buy in, how much you have, and its allergens.", map[string]string{
 		"ingredient": "Its name. No recipe may have the same one.",
 		"unit":       "What you count it in: kg, g, l, ml, each, or a word of your own such as bunch.",
 		"on_hand":    "How much you have. Write plenty for what never runs out, or leave it blank if nobody counts it.",
 		"allergens":  "Such as milk | eggs, or none. Blank means that nobody knows, and is never taken for none.",
+		"suits":      "The diets that it suits, such as vegan | halal, or none. Blank means that nobody knows.",
 	}},
 	Units: {"Your own measures, such as a punnet or a case.", map[string]string{
 		"unit":   "Your word for the measure, such as punnet.",
@@ -82,6 +84,7 @@ var tableHelp = map[TableName]help{
 		"yield_unit": "What the yield and orders are counted in, such as portion or kg. Blank means each.",
 		"on_hand":    "How much is already made. Blank means none.",
 		"produced":   "no for what needs nothing from the kitchen, such as candles or a delivery fee.",
+		"diets":      "What it is sold as, such as vegan or gluten-free, if its name does not say so. No swap may break that.",
 	}},
 	RecipeLines: {"What goes into each recipe, one row for each ingredient.", nil},
 	Items: {"Which recipe a shop's wording means, where the name and the SKU do not say.", map[string]string{
@@ -104,9 +107,9 @@ var tableHelp = map[TableName]help{
 	Preferences: {"What each customer has said about swaps and allergies.", map[string]string{
 		"customer": "A name or an id from customers.",
 		"rule": "allow: this swap needs no question\nask_if_visible: ask only if they could tell\nask: always ask\nnever: no swaps\n" +
-			"exclude: never bring in this ingredient or allergen",
+			"exclude: never bring in this ingredient or allergen\ndiet: whatever comes in must suit this diet",
 		"order":      "Fill this in if the rule is for one order only.",
-		"ingredient": "For allow, what may be replaced. For exclude, an ingredient or an allergen.",
+		"ingredient": "For allow, what may be replaced. For exclude, an ingredient or an allergen. For diet, one such as vegan.",
 		"substitute": "For allow, what may replace it.",
 	}},
 	Deliveries: {"What you expect from suppliers, one row for each ingredient.", map[string]string{
@@ -120,7 +123,7 @@ var tableHelp = map[TableName]help{
 		"quantity":    "How many, in the recipe's yield_unit.",
 		"line":        "Leave it blank, and an order's rows are numbered from 1.",
 		"sku":         "Your shop's code for the item. It counts before the name.",
-		"notes":       "Whatever the customer said. An order whose notes mention an allergy is never changed without you.",
+		"notes":       "Whatever the customer said. An order with a note is never swapped unasked, and one that mentions an allergy comes to you.",
 		"customer_id": "The customer's id, if you give their name beside it.",
 		"made_as":     "The recipe that it is made as, once a swap is agreed. Usually blank.",
 	}},
@@ -146,6 +149,6 @@ var choices = map[string][]string{
 
 var (
 	yesOrNo    = []string{"yes", "no"}
-	rules      = []engine.Rule{engine.RuleAllow, engine.RuleAskIfVisible, engine.RuleAsk, engine.RuleNever, engine.RuleExclude}
+	rules      = []engine.Rule{engine.RuleAllow, engine.RuleAskIfVisible, engine.RuleAsk, engine.RuleNever, engine.RuleExclude, engine.RuleDiet}
 	taskStates = []engine.TaskState{engine.Scheduled, engine.Started, engine.Done}
 )

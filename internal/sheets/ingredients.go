@@ -5,11 +5,10 @@ import (
 	"slices"
 
 	"github.com/promisepatch/promisepatch/engine"
-	"github.com/promisepatch/promisepatch/internal/sheets/names"
 )
 
 func (l *loader) readIngredients() {
-	rows, seen, known := l.rows(ingredientsTable), register{}, names.New("allergen", engine.KnownAllergens()...)
+	rows, seen := l.rows(ingredientsTable), register{}
 	all := make([]engine.Ingredient, 0, len(rows)) // never grown, because goods point into it
 	for r := range l.each(ingredientsTable) {
 		g, ok := l.define(r, "ingredient", seen)
@@ -18,15 +17,15 @@ func (l *loader) readIngredients() {
 		}
 		r.need("unit")
 		i := engine.Ingredient{Name: g.name, Unit: unitIn(r, "unit"), Aliases: r.list("aliases")}
-		i.Allergens, i.AllergensRecorded = allergensIn(r, known)
+		i.Allergens, i.AllergensRecorded = allergensIn(r)
+		i.Suits, i.SuitsRecorded = dietsIn(r, "suits")
 		all = append(all, i)
 		g.unit, g.measures = i.Unit, &all[len(all)-1].Measures
 	}
 	l.kitchen.Ingredients = all
 }
 
-// A word that is not known is taken for the kitchen's own allergen. So whatever would hide a real
-// one that way, or make "nobody knows" look like a record, is picked out first.
+// Whatever would make "nobody knows" look like a record, or "gluten free" like gluten, is picked out first.
 var (
 	notRecorded    = regexp.MustCompile(`^(?:[-–—?]+|n/?a|null|nan|unknown|not (?:known|recorded|sure)|tb[cd])$`)
 	noAllergens    = regexp.MustCompile(`^(?:none|no|nil|no allergens)$`)
@@ -35,7 +34,7 @@ var (
 	labelWording   = regexp.MustCompile(`^(?:contains:? |may contain:? )?(?:traces of )?|\.$`)
 )
 
-func allergensIn(r row, known *names.Index[engine.Allergen]) (all []engine.Allergen, recorded bool) {
+func allergensIn(r row) (all []engine.Allergen, recorded bool) {
 	listed := r.list("allergens")
 	if len(listed) == 0 || len(listed) == 1 && notRecorded.MatchString(engine.Fold(listed[0])) {
 		return nil, false
@@ -50,18 +49,27 @@ func allergensIn(r row, known *names.Index[engine.Allergen]) (all []engine.Aller
 			continue
 		}
 		for _, text := range allergenJoiner.Split(item, -1) {
-			a, isKnown := engine.Allergen(labelWording.ReplaceAllString(text, "")).Canonical()
-			if a == "" || slices.Contains(all, a) {
-				continue
-			}
-			all = append(all, a)
-			if isKnown {
-				continue
-			}
-			if near, ok := known.Nearest(string(a)); ok {
-				r.warn("allergens", "'%s' is taken for an allergen of the kitchen's own; did you mean %s?", a, near)
+			if a, _ := engine.Allergen(labelWording.ReplaceAllString(text, "")).Canonical(); a != "" && !slices.Contains(all, a) {
+				all = append(all, a)
 			}
 		}
 	}
 	return all, len(all) > 0
+}
+
+// reviewAllergens warns of each word that leaves an ingredient's allergens as good as not recorded.
+func (l *loader) reviewAllergens() {
+	own := l.kitchen.OwnAllergens()
+	for _, i := range l.kitchen.Ingredients {
+		for _, a := range i.Allergens {
+			if a.IsUnderstood() || slices.Contains(own, a) {
+				continue
+			}
+			fix := "write its usual name or, if it is one of your own, record it as a customer's exclusion"
+			if near, ok := a.Resembles(); ok {
+				fix = "did you mean " + string(near) + "?"
+			}
+			l.goods[i.Name].row.warn("allergens", "'%s' is no known allergen, so the allergens count as not recorded; %s", a, fix)
+		}
+	}
 }

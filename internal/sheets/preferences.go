@@ -10,7 +10,7 @@ func (l *loader) readPreferences() {
 		by *engine.Customer
 		engine.Preference
 	}
-	excludable, seen := l.excludable(), map[held]bool{}
+	excludable, diets, seen := l.excludable(), l.dietNames(), map[held]bool{}
 	for r := range l.each(preferencesTable) {
 		r.need("customer", "rule")
 		customers := l.customersIn(r)
@@ -26,6 +26,10 @@ func (l *loader) readPreferences() {
 		case "":
 		case engine.RuleExclude:
 			for _, p.Ingredient = range exclusionsIn(r, excludable) {
+				all = append(all, p)
+			}
+		case engine.RuleDiet:
+			for _, p.Ingredient = range customersDietsIn(r, diets) {
 				all = append(all, p)
 			}
 		default:

@@ -22,6 +22,7 @@ func (l *loader) readRecipes() {
 			Yield: one, YieldUnit: unitIn(r, "yield_unit"),
 		})
 		recipe := &all[len(all)-1]
+		recipe.Diets, _ = dietsIn(r, "diets")
 		if recipe.SKU != "" {
 			skus.first(r, "sku", "the SKU "+recipe.SKU)
 		}

@@ -21,6 +21,8 @@ func (l *loader) openCookbook() {
 
 // review warns of what is allowed, but would send orders to the owner as unknown on a bad morning.
 func (l *loader) review() {
+	l.reviewAllergens()
+	l.reviewCustomers()
 	unstarted := l.reviewOrders()
 	// The orders of an outside system cannot be seen, so whatever is no component may be sold.
 	unseen := l.tables[ordersTable] == nil && !slices.ContainsFunc(l.tasks, func(t Task) bool { return !t.Start.IsZero() })
@@ -35,6 +37,19 @@ func (l *loader) review() {
 			g.row.warn("recipe", "%s has no lines, so its needs are unknown; add them to the recipe_lines table, or set produced to no", g.name)
 		case g.recipe.LeadTime == nil && (unstarted[g] || unseen && !g.component):
 			g.row.warn("lead_time", "%s has no lead_time, so nobody knows when its orders start; add one such as 5h, or give each a start in the production table", g.name)
+		}
+	}
+}
+
+// reviewCustomers warns of each order that points at a customer's record without being plainly theirs.
+func (l *loader) reviewCustomers() {
+	if len(l.kitchen.Customers) == 0 {
+		return
+	}
+	directory := l.kitchen.Directory()
+	for _, o := range l.ordersInOrder {
+		if warning := directory.Find(o.Customer).Warning(); warning != "" {
+			o.rows[0].warn("customer", "order %s: %s", o.ID, warning)
 		}
 	}
 }

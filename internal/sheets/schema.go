@@ -28,10 +28,10 @@ func (s *schema) positions() (all positions) {
 
 var (
 	settingsTable    = newSchema(Settings, "setting value", "")
-	ingredientsTable = newSchema(Ingredients, "ingredient unit", "on_hand allergens aliases")
+	ingredientsTable = newSchema(Ingredients, "ingredient unit", "on_hand allergens aliases suits")
 	unitsTable       = newSchema(Units, "ingredient unit equals", "")
 	equipmentTable   = newSchema(Equipment, "equipment", "alternatives aliases capacity")
-	recipesTable     = newSchema(Recipes, "recipe", "sku aliases equipment lead_time duration yield yield_unit on_hand produced")
+	recipesTable     = newSchema(Recipes, "recipe", "sku aliases equipment lead_time duration yield yield_unit on_hand produced diets")
 	recipeLinesTable = newSchema(RecipeLines, "recipe ingredient quantity", "unit")
 	itemsTable       = newSchema(Items, "item recipe", "")
 	swapsTable       = newSchema(Swaps, "recipe instead_of use visible", "becomes ratio one_off")

@@ -12,7 +12,7 @@ import (
 
 var settingNames = []string{
 	"name", "timezone", "date_order", "no_preference", "answer_window", "answer_margin", "confirm_window", "decimal_mark", "due_time",
-	"reminder", "quiet_hours", "swap_notice",
+	"reminder", "quiet_hours", "swap_notice", "country", "shop_fields",
 }
 
 func (l *loader) readSettings(now time.Time) {
@@ -28,6 +28,10 @@ func (l *loader) readSettings(now time.Time) {
 			s.Name = r.name("value")
 		case "timezone":
 			s.Timezone, l.zoneSet = zoneIn(r), true
+		case "country":
+			s.Country = countryIn(r)
+		case "shop_fields":
+			s.ShopFields = r.list("value")
 		case "date_order":
 			s.Dates = choice(r, "value", "date order", "dmy", "mdy")
 			l.badDates = s.Dates == ""
@@ -91,6 +95,17 @@ func zoneIn(r row) string {
 	}
 	r.ok("value", err)
 	return "UTC"
+}
+
+func countryIn(r row) engine.Country {
+	country := engine.Country(strings.ToUpper(r.name("value")))
+	if usual, isOtherName := map[engine.Country]engine.Country{"UK": "GB", "USA": "US"}[country]; isOtherName {
+		return usual
+	}
+	if !country.IsKnown() {
+		r.fail("value", "'%s' is not a country's two-letter code; write one such as GB or US, or leave it blank to go by the time zone", r.name("value"))
+	}
+	return country
 }
 
 func windowIn(r row) time.Duration {

@@ -67,6 +67,8 @@ func (w writer) settings(s engine.Settings) {
 		{"reminder", unless(durationOf(new(time.Duration)), durationOf(&s.Reminder))},
 		{"quiet_hours", s.QuietHours},
 		{"swap_notice", yesNo(s.SwapNotices)},
+		{"country", string(s.Country)},
+		{"shop_fields", listOf(s.ShopFields)},
 	}
 }
 
@@ -82,16 +84,12 @@ func (w writer) goods(k engine.Kitchen) {
 		}
 	}
 	for _, i := range k.Ingredients {
-		allergens := listOf(i.Allergens)
-		if i.AllergensRecorded {
-			allergens = cmp.Or(allergens, "none")
-		}
-		w.add(Ingredients, string(i.Name), string(i.Unit), onHand(k.Stock[i.Name]), allergens, listOf(i.Aliases))
+		w.add(Ingredients, string(i.Name), string(i.Unit), onHand(k.Stock[i.Name]), recorded(i.Allergens, i.AllergensRecorded), listOf(i.Aliases), recorded(i.Suits, i.SuitsRecorded))
 		measured(i.Name, i.Unit, i.Measures)
 	}
 	for _, r := range k.Recipes {
 		w.add(Recipes, string(r.Name), r.SKU, listOf(r.Aliases), string(r.Machine), durationOf(r.LeadTime), durationOf(r.Duration),
-			unless("1", unless("0", r.Yield.String())), string(r.YieldUnit), unless("0", onHand(k.Stock[r.Name])), unless("yes", yesNo(!r.NotProduced)))
+			unless("1", unless("0", r.Yield.String())), string(r.YieldUnit), unless("0", onHand(k.Stock[r.Name])), unless("yes", yesNo(!r.NotProduced)), listOf(r.Diets))
 		measured(r.Name, cmp.Or(r.YieldUnit, engine.Each), r.Measures)
 	}
 	for _, r := range k.Recipes {
@@ -173,6 +171,14 @@ func yesNo(yes bool) string {
 }
 
 func listOf[S ~string](items []S) string { return strings.Join(textsOf(items), " | ") }
+
+// recorded writes a list of which "none" and "nobody wrote it down" differ.
+func recorded[S ~string](items []S, isRecorded bool) string {
+	if isRecorded {
+		return cmp.Or(listOf(items), "none")
+	}
+	return listOf(items)
+}
 
 func textsOf[S ~string](items []S) []string {
 	texts := make([]string, len(items))

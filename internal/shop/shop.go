@@ -9,6 +9,7 @@ import (
 	"github.com/promisepatch/promisepatch/internal/mirror"
 	"github.com/promisepatch/promisepatch/internal/orders"
 	"github.com/promisepatch/promisepatch/internal/problem"
+	"github.com/promisepatch/promisepatch/internal/staff"
 	"github.com/promisepatch/promisepatch/internal/store"
 	"github.com/promisepatch/promisepatch/internal/store/db"
 )
@@ -24,7 +25,10 @@ type Shop struct {
 // Resolve carries out the owner's decision. A cancellation is hers to make in an outside system; the
 // bundled book has no other front door, so there it is made for her.
 func (s Shop) Resolve(ctx context.Context, by cases.Caller, id engine.CaseID, order engine.OrderID, d cases.Decision) error {
-	if err := s.Desk.Resolve(ctx, by, id, order, d); err != nil || d.Action != db.ActCancel {
+	if d.Undo && s.Book != nil && by.Has(staff.Decide) { // it may be on its way to the book at this moment
+		return problem.New(problem.Conflict, "being_cancelled", "In the order book a cancellation is made at once. Open the order again there instead.")
+	}
+	if err := s.Desk.Resolve(ctx, by, id, order, d); err != nil || d.Action != db.ActCancel || d.Undo {
 		return err
 	}
 	if s.Book != nil {

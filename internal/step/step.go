@@ -70,12 +70,12 @@ type Activity[In, Out any] string
 // The activities of a case. Each reads the state afresh, does nothing if its moment has passed, and
 // says where things now stand; so any of them may run twice.
 const (
-	ReviewCase  Activity[CaseID, Standing]  = "ReviewCase"
-	ReadReport  Activity[CaseID, Standing]  = "ReadReport"
-	MakePlan    Activity[CaseID, Standing]  = "MakePlan"
-	LapsePlan   Activity[CaseID, Standing]  = "LapsePlan"
-	ReviewBatch Activity[Batch, []Progress] = "ReviewBatch"
-	AlertOwners Activity[CaseID, int]       = "AlertOwners" // and say how many were
+	ReviewCase  Activity[CaseID, Standing]      = "ReviewCase"
+	ReadReport  Activity[CaseID, Standing]      = "ReadReport"
+	MakePlan    Activity[CaseID, Standing]      = "MakePlan"
+	LapsePlan   Activity[CaseID, Standing]      = "LapsePlan"
+	ReviewBatch Activity[Batch, []Progress]     = "ReviewBatch"
+	AlertOwners Activity[CaseID, time.Duration] = "AlertOwners" // and say how long further needs are to gather
 
 	AskCustomer    Activity[AttemptID, Progress] = "AskCustomer"
 	HearAnswer     Activity[AttemptID, Progress] = "HearAnswer"

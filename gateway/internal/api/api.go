@@ -17,6 +17,7 @@ import (
 	"github.com/promisepatch/promisepatch/internal/cases"
 	"github.com/promisepatch/promisepatch/internal/paging"
 	"github.com/promisepatch/promisepatch/internal/pgtext"
+	"github.com/promisepatch/promisepatch/internal/privacy"
 	"github.com/promisepatch/promisepatch/internal/problem"
 	"github.com/promisepatch/promisepatch/internal/problem/httpproblem"
 	"github.com/promisepatch/promisepatch/internal/staff"
@@ -91,6 +92,10 @@ func on[In, Out any](pattern string, right staff.Right, id, summary string, hand
 		switch out := any(out).(type) {
 		case nothing:
 			return c.NoContent(http.StatusNoContent)
+		case privacy.Leftovers:
+			if len(out.MayBeTheirs) == 0 {
+				return c.NoContent(http.StatusNoContent)
+			}
 		case workbook:
 			return office.SendWorkbook(c, "kitchen", out)
 		case pemFile:

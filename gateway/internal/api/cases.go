@@ -18,7 +18,7 @@ func (c *call) showCase(nothing) (cases.View, error) {
 	if err != nil {
 		return cases.View{}, err
 	}
-	return c.Desk.View(c.ctx(), c.caseID(), w)
+	return c.Desk.View(c.ctx(), c.by.Actor, c.caseID(), w)
 }
 
 type picture struct {
@@ -38,7 +38,7 @@ func (c *call) caseAfter(id engine.CaseID, err error) (cases.View, error) {
 	if err != nil {
 		return cases.View{}, err
 	}
-	view, err := c.Desk.AwaitReading(c.ctx(), id, c.Patience)
+	view, err := c.Desk.AwaitReading(c.ctx(), c.by.Actor, id, c.Patience)
 	if view.State == step.Reading {
 		c.status = http.StatusAccepted
 	}
@@ -90,6 +90,10 @@ type toggle struct {
 
 func (c *call) handOver(t toggle) (cases.View, error) {
 	return c.caseAfter(c.caseID(), c.Desk.HandOver(c.ctx(), c.by.Actor, c.caseID(), c.orderID(), !t.Undo))
+}
+
+func (c *call) clearNote(mark cases.NoteMark) (cases.View, error) {
+	return c.caseAfter(c.caseID(), c.Desk.ClearNote(c.ctx(), c.by.Actor, c.caseID(), c.orderID(), mark))
 }
 
 func (c *call) overhear(h cases.Hearing) (cases.View, error) {

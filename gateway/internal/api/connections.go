@@ -32,6 +32,6 @@ func (c *call) personalData(nothing) (privacy.Dossier, error) {
 	return d, err
 }
 
-func (c *call) erase(s privacy.Subject) (nothing, error) {
-	return nothing{}, c.Registry.Erase(c.ctx(), c.by, s)
+func (c *call) erase(s privacy.Subject) (privacy.Leftovers, error) {
+	return c.Registry.Erase(c.ctx(), c.by, s)
 }

@@ -6,16 +6,17 @@ import (
 	"github.com/promisepatch/promisepatch/internal/cases"
 	"github.com/promisepatch/promisepatch/internal/day"
 	"github.com/promisepatch/promisepatch/internal/paging"
+	"github.com/promisepatch/promisepatch/internal/records"
 )
 
-func (c *call) today(nothing) (day.Today, error) { return c.Today(c, cases.FirstPage.Size) }
+func (c *call) today(nothing) (day.Today, error) { return c.Today(c, c.by.Actor, cases.FirstPage.Size) }
 
 func (c *call) sheet(nothing) (day.Sheet, error) {
 	span, err := office.Span(c)
 	if err != nil {
 		return day.Sheet{}, err
 	}
-	return c.Board.Sheet(c.ctx(), span, c.page)
+	return c.Board.Sheet(c.ctx(), c.by.Actor, span, c.page)
 }
 
 type kitchen struct {
@@ -50,7 +51,7 @@ func (c *call) orderAfter(err error) (cases.KitchenOrder, error) {
 	if err != nil {
 		return cases.KitchenOrder{}, err
 	}
-	return c.Desk.Order(c.ctx(), c.orderID(), c.page)
+	return c.Desk.Order(c.ctx(), c.by.Actor, c.orderID(), c.page)
 }
 
 func (c *call) work(p cases.Progress) (cases.KitchenOrder, error) {
@@ -63,6 +64,18 @@ func (c *call) tickTill(t cases.TillTick) (cases.KitchenOrder, error) {
 
 func (c *call) pin(t toggle) (cases.KitchenOrder, error) {
 	return c.orderAfter(c.Desk.Pin(c.ctx(), c.by.Actor, c.orderID(), !t.Undo))
+}
+
+func (c *call) hold(nothing) (cases.KitchenOrder, error) {
+	return c.orderAfter(c.Desk.Hold(c.ctx(), c.by.Actor, c.orderID()))
+}
+
+func (c *call) exclude(e records.Exclusion) (cases.KitchenOrder, error) {
+	return c.orderAfter(c.Cabinet.Exclude(c.ctx(), c.by, c.orderID(), e))
+}
+
+func (c *call) markRead(r cases.Reading) (nothing, error) {
+	return nothing{}, c.Desk.MarkRead(c.ctx(), c.by.Actor, r)
 }
 
 func (c *call) phone(nothing) (office.Phone, error) { return c.Phone(c.ctx(), c.by.Actor, c.page) }

@@ -20,9 +20,11 @@ import (
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/gateway/internal/office"
 	"github.com/promisepatch/promisepatch/internal/cases"
+	"github.com/promisepatch/promisepatch/internal/day"
 	"github.com/promisepatch/promisepatch/internal/gate"
 	"github.com/promisepatch/promisepatch/internal/imports"
 	"github.com/promisepatch/promisepatch/internal/merge"
+	"github.com/promisepatch/promisepatch/internal/privacy"
 	"github.com/promisepatch/promisepatch/internal/problem/httpproblem"
 	"github.com/promisepatch/promisepatch/internal/readiness"
 	"github.com/promisepatch/promisepatch/internal/receipt"
@@ -61,6 +63,7 @@ var enums = map[reflect.Type]string{
 	reflect.TypeFor[merge.Side]():        "file kitchen",
 	reflect.TypeFor[gate.Outcome]():      "ALLOW WARN BLOCK",
 	reflect.TypeFor[db.Action]():         "as_ordered swap retime cancel",
+	reflect.TypeFor[db.Via]():            "link staff telegram",
 	reflect.TypeFor[staff.Role]():        "owner worker observer",
 	reflect.TypeFor[engine.Verdict]():    "auto ask owner",
 	reflect.TypeFor[engine.FactKind]():   "delivery late loss count outage",
@@ -72,6 +75,7 @@ var schemaNames = map[reflect.Type]string{
 	reflect.TypeFor[cases.View](): "Case", reflect.TypeFor[cases.Summary](): "CaseSummary", reflect.TypeFor[cases.List](): "Cases",
 	reflect.TypeFor[typed.Fact](): "TypedFact", reflect.TypeFor[cases.Swap](): "ChosenSwap", reflect.TypeFor[cases.TaskView](): "LineTask", reflect.TypeFor[cases.ApprovalView](): "GivenApproval",
 	reflect.TypeFor[records.Entry](): "RecordEntry", reflect.TypeFor[records.Edit](): "RecordEdit", reflect.TypeFor[records.History](): "RecordHistory",
+	reflect.TypeFor[day.Unsuitable](): "UnsuitableOrders", reflect.TypeFor[engine.Finding](): "UnsuitableFinding",
 	reflect.TypeFor[readiness.Report](): "Readiness", reflect.TypeFor[merge.Change](): "RecordChange",
 	reflect.TypeFor[gate.Report](): "Gate", reflect.TypeFor[gate.Finding](): "GateFinding", reflect.TypeFor[gate.Outcome](): "GateOutcome",
 	reflect.TypeFor[cases.OrderView](): "ThreatenedOrder", reflect.TypeFor[db.OrderState](): "StateInCase", reflect.TypeFor[httpproblem.Document](): "Problem",
@@ -151,6 +155,9 @@ func describe(r *openapi31.Reflector, route route) error {
 			c.HTTPStatus, c.Description = http.StatusAccepted, "Stored, and still waiting for a worker."
 		})
 	}
+	if route.out == reflect.TypeFor[privacy.Leftovers]() {
+		op.AddRespStructure(nil, openapi.WithHTTPStatus(http.StatusNoContent))
+	}
 	op.AddRespStructure(httpproblem.Document{}, func(c *openapi.ContentUnit) {
 		c.IsDefault, c.ContentType, c.Description = true, "application/problem+json", "A refusal, with a stable code."
 	})
@@ -182,7 +189,7 @@ func parameters(route route) any {
 			add(text, `query:"q" description:"Part of a customer, an order or an item."`)
 		case "customer", "order":
 			add(text, fmt.Sprintf("query:%q", name))
-		case "cases", "uncovered", "stalled", "till", "deliveries":
+		case "cases", "unread", "unsuitable", "uncovered", "stalled", "till", "deliveries":
 			add(number, fmt.Sprintf(`query:%q minimum:"1" description:"The page of that list."`, name))
 		default:
 			add(number, fmt.Sprintf(`query:%q minimum:"1"`, name))

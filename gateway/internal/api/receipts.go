@@ -18,5 +18,5 @@ func (c *call) receipts(nothing) (receipt.File, error) {
 	if err != nil {
 		return receipt.File{}, err
 	}
-	return c.Receipts(c.Context, w)
+	return c.Receipts(c.Context, c.by.Actor, w)
 }

@@ -9,7 +9,7 @@ var routes = []route{
 	on("POST /session/password", staff.Look, "changePassword", "Change your own password. This ends your other sessions; people only.", (*call).changePassword),
 	on("POST /setup", anybody, "setUp", "Spend a set-up link's ticket on a password, and sign in.", (*call).setUp),
 
-	on("GET /today?page&q&cases&uncovered&stalled&till&deliveries", staff.Look, "showToday", "Open cases, orders that are short without one, deliveries due, and production in start order.", (*call).today),
+	on("GET /today?page&q&cases&unread&unsuitable&uncovered&stalled&till&deliveries", staff.Look, "showToday", "Open cases, unread words, orders that are unsuitable or short, deliveries due, and production in start order.", (*call).today),
 	on("GET /sheet?hours&page", staff.Look, "showSheet", "The kitchen sheet: make, hold and changed.", (*call).sheet),
 	on("GET /kitchen?page", staff.Look, "showKitchen", "The catalog, and the deliveries.", (*call).kitchen),
 	on("POST /stock", staff.Work, "moveStock", "Record an everyday stock movement. It opens no case.", (*call).moveStock),
@@ -18,6 +18,9 @@ var routes = []route{
 	on("POST /orders/{order}/lines/{line}/task", staff.Work, "recordWork", "Record that work has started or is done, or take that back. Done uses up its stock.", (*call).work),
 	on("POST /orders/{order}/lines/{line}/till", staff.Work, "tickTill", "Tick off that a swap on an order from a shop's export has been made in the till too.", (*call).tickTill),
 	on("POST /orders/{order}/pin", staff.Vouch, "pinOrder", "Give an order its stock ahead of those that start earlier, or take that back.", (*call).pin),
+	on("POST /orders/{order}/hold", staff.Vouch, "holdOrder", "Pass an order to the owner for what its customer wrote, or because it is unsuitable.", (*call).hold),
+	on("POST /orders/{order}/exclusions", staff.Vouch, "exclude", "Record that an order's customer must not have an ingredient or an allergen.", (*call).exclude),
+	on("POST /words/read", staff.Vouch, "markRead", "Record that you have read what customers wrote.", (*call).markRead),
 
 	on("GET /cases?page", staff.Look, "listCases", "The cases, the newest first.", (*call).listCases),
 	on("GET /open-cases?page", staff.Look, "listOpenCases", "The cases in which somebody has something left to do, the newest first.", (*call).openCases),
@@ -35,7 +38,8 @@ var routes = []route{
 
 	on("GET /cases/{case}/orders/{order}?page", staff.Look, "showEvidence", "Why an order is in a case, and all that was done about it.", (*call).evidence),
 	on("POST /cases/{case}/orders/{order}/hand-over", staff.Vouch, "handOver", "Have the owner decide a planned or waiting order.", (*call).handOver),
-	on("POST /cases/{case}/orders/{order}/answer", staff.Vouch, "recordAnswer", "Record an answer that a waiting customer gave by phone or in person.", (*call).overhear),
+	on("POST /cases/{case}/orders/{order}/clear-note", staff.Vouch, "clearNote", "Mark a planned order's note as no obstacle to its swap, or take that back.", (*call).clearNote),
+	on("POST /cases/{case}/orders/{order}/answer", staff.Vouch, "recordAnswer", "Record what a customer said by phone or in person, or take back a mistaken yes.", (*call).overhear),
 	on("GET /escalations?page", staff.Look, "listEscalations", "The owner's desk, the most urgent first, with what could be done.", (*call).escalations),
 	on("POST /escalations/release", staff.Decide, "release", "Release held orders that can now be made as ordered: some, or all that were shown.", (*call).release),
 	on("POST /cases/{case}/orders/{order}/try", staff.Decide, "trySwap", "Work out a one-off swap. It changes nothing.", (*call).try),
@@ -67,7 +71,7 @@ var routes = []route{
 	on("POST /connections/check", staff.Decide, "checkConnections", "Say what is wrong with Telegram, e-mail, the public address and the order system.", (*call).examine),
 	on("POST /invitations", staff.Vouch, "invite", "Make a link that binds a customer's Telegram chat, or an owner's own, once. It is shown only here.", (*call).invite),
 	on("GET /personal-data?customer&order&page", staff.Decide, "exportPersonalData", "All that is kept about one customer.", (*call).personalData),
-	on("POST /personal-data/erase", staff.Decide, "erasePersonalData", "Erase a customer who has no open order. The audit stays.", (*call).erase),
+	on("POST /personal-data/erase", staff.Decide, "erasePersonalData", "Erase a customer who has no open order. The audit stays, and orders that only may be theirs are listed.", (*call).erase),
 
 	on("GET /practice/messages?page", staff.Vouch, "listMessages", "In practice only: the latest messages to customers, with their links.", (*call).phone),
 }

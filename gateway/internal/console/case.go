@@ -1,7 +1,6 @@
 package console
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/promisepatch/promisepatch/engine"
@@ -40,8 +39,14 @@ func (p casePage) Count(states ...db.OrderState) (n int) {
 
 // IsOpen reports whether there is anything left to withdraw.
 func (p casePage) IsOpen() bool {
-	return p.State != step.Withdrawn && (p.State != step.Settled || p.Count(db.OrderEscalated) > 0)
+	return p.State != step.Withdrawn && (p.State != step.Settled || p.Count(db.OrderEscalated) > p.Disputed)
 }
+
+// Released returns how many holds a withdrawal would end.
+func (p casePage) Released() int { return max(p.Count(db.OrderEscalated)-p.Disputed, 0) }
+
+// IsOnlyAHold reports whether the case was opened to hold orders, and so has neither facts nor a plan.
+func (p casePage) IsOnlyAHold() bool { return p.Plan == nil && len(p.Ledger) == 0 && p.Count() > 0 }
 
 // IsLong reports whether the orders are worth searching.
 func (p casePage) IsLong() bool { return p.Count() > rowsAPage/3 }
@@ -75,7 +80,7 @@ func (v *visit) casePage() error {
 		return err
 	}
 	var page casePage
-	if page.View, err = v.Desk.View(v.ctx(), v.caseID(), w); err != nil {
+	if page.View, err = v.Desk.View(v.ctx(), v.by.Actor, v.caseID(), w); err != nil {
 		return err
 	}
 	if page.Picture, err = v.Desk.Picture(v.ctx(), v.caseID()); err != nil {
@@ -94,7 +99,7 @@ func (v *visit) approve() (string, error) {
 }
 
 func (v *visit) withdrawPage() error {
-	view, err := v.Desk.View(v.ctx(), v.caseID(), cases.FirstPage)
+	view, err := v.Desk.View(v.ctx(), v.by.Actor, v.caseID(), cases.FirstPage)
 	if err != nil {
 		return err
 	}
@@ -112,8 +117,13 @@ func (v *visit) handOver() (string, error) {
 
 func (v *visit) overhear() (string, error) {
 	return "", v.Desk.Overhear(v.ctx(), v.by.Actor, v.caseID(), v.orderID(), cases.Hearing{
-		Request: db.AttemptID(v.typed("request")), Answer: cmp.Or(v.typed("decision"), v.typed("answer")),
+		Request: db.AttemptID(v.typed("request")), Answer: v.typed("decision"), Words: v.typed("words"), Undo: v.typed("undo") != "",
 	})
+}
+
+func (v *visit) clearNote() (string, error) {
+	mark := cases.NoteMark{Seen: engine.Digest(v.typed("seen")), Undo: v.typed("undo") != ""}
+	return "", v.Desk.ClearNote(v.ctx(), v.by.Actor, v.caseID(), v.orderID(), mark)
 }
 
 type evidencePage struct {

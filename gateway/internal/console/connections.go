@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"image/color"
 	"net/http"
+	"net/url"
+	"strconv"
 	"strings"
 
 	"github.com/boombuler/barcode/qr"
@@ -11,7 +13,12 @@ import (
 
 	"github.com/promisepatch/promisepatch/gateway/internal/office"
 	"github.com/promisepatch/promisepatch/internal/doctor"
+	"github.com/promisepatch/promisepatch/internal/pgtext"
 	"github.com/promisepatch/promisepatch/internal/reach"
+	"github.com/promisepatch/promisepatch/internal/records"
+	"github.com/promisepatch/promisepatch/internal/sheets"
+	"github.com/promisepatch/promisepatch/internal/staff"
+	"github.com/promisepatch/promisepatch/internal/store/db"
 )
 
 type connectionsPage struct {
@@ -104,9 +111,40 @@ func (v *visit) personalData() error {
 }
 
 func (v *visit) erase() (string, error) {
-	err := v.Registry.Erase(v.ctx(), v.by, office.Subject(v))
-	if err == nil {
-		v.tell("Their personal data is erased.")
+	const mostInAnAddress = 100
+	left, err := v.Registry.Erase(v.ctx(), v.by, office.Subject(v))
+	if err != nil {
+		return "", err
 	}
-	return "/records/customers", err
+	if len(left.MayBeTheirs) == 0 {
+		v.tell("Their personal data is erased.")
+		return "/records/customers", nil
+	}
+	shown := db.Texts(left.MayBeTheirs[:min(len(left.MayBeTheirs), mostInAnAddress)]...)
+	return "/personal-data/left?" + url.Values{"order": shown, "total": {strconv.Itoa(len(left.MayBeTheirs))}}.Encode(), nil
+}
+
+type leftoversPage struct {
+	Orders []records.Card
+	Total  int
+}
+
+// leftoversPage shows the orders that an erasure has left, as they are now.
+func (v *visit) leftoversPage() error {
+	if err := v.by.May(staff.Decide); err != nil {
+		return err
+	}
+	var page leftoversPage
+	page.Total, _ = strconv.Atoi(v.QueryParam("total")) // without it, none are said to be left off
+	for _, order := range v.QueryParams()["order"] {
+		if !pgtext.Valid(order) {
+			return echo.ErrNotFound
+		}
+		card, err := v.Cabinet.Open(v.ctx(), v.by.Actor, sheets.Orders, order)
+		if err != nil {
+			return err
+		}
+		page.Orders = append(page.Orders, card)
+	}
+	return v.render("leftovers", page)
 }

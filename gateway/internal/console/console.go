@@ -48,6 +48,10 @@ func Mount(e *echo.Echo, o *office.Office, stopping <-chan struct{}) {
 	act("/orders/:order/lines/:line/task", (*visit).work)
 	act("/orders/:order/lines/:line/till", (*visit).tickTill)
 	act("/orders/:order/pin", (*visit).pin)
+	act("/orders/:order/hold", (*visit).hold)
+	act("/orders/:order/exclusions", (*visit).exclude)
+	act("/words/read", (*visit).markRead)
+	act("/shop-fields", (*visit).addShopField)
 
 	page("/report", (*visit).reportPage)
 	page("/report/:kind", (*visit).factPage)
@@ -63,6 +67,7 @@ func Mount(e *echo.Echo, o *office.Office, stopping <-chan struct{}) {
 	page("/cases/:case/receipts.json", (*visit).downloadReceipts)
 	page("/cases/:case/orders/:order", (*visit).evidencePage)
 	act("/cases/:case/orders/:order/hand-over", (*visit).handOver)
+	act("/cases/:case/orders/:order/clear-note", (*visit).clearNote)
 	act("/cases/:case/orders/:order/answer", (*visit).overhear)
 
 	page("/desk", (*visit).deskPage)
@@ -105,6 +110,7 @@ func Mount(e *echo.Echo, o *office.Office, stopping <-chan struct{}) {
 	act("/invitations", (*visit).invite)
 	add(http.MethodGet, "/personal-data", signedIn((*visit).personalData))
 	act("/personal-data/erase", (*visit).erase)
+	page("/personal-data/left", (*visit).leftoversPage)
 
 	page("/practice/phone", (*visit).phonePage)
 }

@@ -45,10 +45,10 @@ type resolvePage struct {
 	Tried []cases.Swap
 	Start string // the earliest that would do
 
-	Short                   []engine.Name
-	Hearers, Goods, Recipes []option
-	OneOffs                 []oneOff
-	CancelsHere             bool
+	Short                               []engine.Name
+	Hearers, Goods, Recipes, Excludable []option
+	OneOffs                             []oneOff
+	CancelsHere                         bool
 }
 
 // A oneOff is the form for a swap of the owner's own on one line.
@@ -64,18 +64,27 @@ func (p resolvePage) OffersFor(line engine.LineID) []cases.Offer {
 }
 
 // IsPicked reports whether an offer starts out chosen: of a line's possible ones, the last that she tried or else the first.
+// Once the customer has said anything, or where there is a caution, the choice is left to her.
 func (p resolvePage) IsPicked(o cases.Offer) bool {
-	i := slices.IndexFunc(p.Offers, func(other cases.Offer) bool { return other.Line == o.Line && other.Obstacle == "" })
-	return i >= 0 && p.Offers[i].Choice == o.Choice
+	i := slices.IndexFunc(p.Offers, func(other cases.Offer) bool { return other.Line == o.Line && isPossible(other) })
+	hasSpoken := len(p.Replies)+len(p.Asides) > 0 || p.Reason == engine.ReasonNote
+	return i >= 0 && p.Offers[i].Choice == o.Choice && o.Caution == "" && (i < len(p.Tried) || !hasSpoken)
 }
+
+func isPossible(o cases.Offer) bool { return o.Obstacle == "" }
 
 // HasOffer reports whether a line has a possible swap.
 func (p resolvePage) HasOffer(line engine.LineID) bool {
-	return slices.ContainsFunc(p.OffersFor(line), p.IsPicked)
+	return slices.ContainsFunc(p.OffersFor(line), isPossible)
 }
 
 // CanSwap reports whether any offer is possible.
-func (p resolvePage) CanSwap() bool { return slices.ContainsFunc(p.Offers, p.IsPicked) }
+func (p resolvePage) CanSwap() bool { return slices.ContainsFunc(p.Offers, isPossible) }
+
+// Unread returns the customer's words that nobody had read until this page showed them.
+func (p resolvePage) Unread() []cases.ReplyView {
+	return slices.DeleteFunc(slices.Concat(p.Replies, p.Asides), func(r cases.ReplyView) bool { return !r.Unread })
+}
 
 func jsonOf(swap cases.Swap) (string, error) {
 	text, err := json.Marshal(swap)
@@ -139,7 +148,7 @@ func (p *resolvePage) fill(k engine.Kitchen, people staff.People) {
 			p.Recipes = append(p.Recipes, optionsOf(r.Name)...)
 		}
 	}
-	p.Goods = goodsOf(k)
+	p.Goods, p.Excludable = goodsOf(k), excludableIn(k)
 	if len(p.Retiming) > 0 {
 		p.Start = local(p.Retiming[0].Start, words.Of(k.Catalog).Zone)
 	}
@@ -178,12 +187,16 @@ func (v *visit) try(page *resolvePage) error {
 func (v *visit) resolve() (_ string, err error) {
 	d := cases.Decision{
 		Action: db.Action(v.typed("action")), Reason: engine.Reason(v.typed("reason")), Override: v.typed("override") != "",
+		AcceptUnsuitable: v.typed("accept_unsuitable") != "", Undo: v.typed("undo") != "",
 		Found: typedUnder[string](v, "found."), Answer: v.typed("answer"), HeardBy: v.typed("heard_by"), Start: v.typed("start"),
 	}
 	if d.Lines, err = swapsOf(slices.Sorted(maps.Values(typedUnder[string](v, "swap.")))); err != nil {
 		return "", err
 	}
 	if err := v.Shop.Resolve(v.ctx(), v.by, v.caseID(), v.orderID(), d); err != nil {
+		return "", err
+	}
+	if _, err := v.markRead(); err != nil {
 		return "", err
 	}
 	v.tell("Your decision on order %s is recorded.", v.orderID())

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"net/http"
+	"slices"
 	"time"
 
 	"github.com/promisepatch/promisepatch/engine"
@@ -17,7 +18,7 @@ import (
 
 // downloadReceipts sends one file however large the case, so that nobody is left with a first page.
 func (v *visit) downloadReceipts() error {
-	file, err := v.Receipts(v.Context, cases.Window{Page: 1, Size: math.MaxInt32})
+	file, err := v.Receipts(v.Context, v.by.Actor, cases.Window{Page: 1, Size: math.MaxInt32})
 	if err != nil {
 		return err
 	}
@@ -47,6 +48,7 @@ type receiptsPage struct {
 type slip struct {
 	receipt.Receipt
 	Signature receipt.Signature
+	Since     []cases.ReplyView // what the customer has said since it was signed
 	personal  receipt.Personal
 }
 
@@ -56,7 +58,7 @@ func (v *visit) receiptsPage() error {
 	if err != nil {
 		return err
 	}
-	file, err := v.Receipts(v.Context, w)
+	file, err := v.Receipts(v.Context, v.by.Actor, w)
 	if err != nil {
 		return err
 	}
@@ -74,9 +76,24 @@ func (v *visit) receiptsPage() error {
 		if err != nil {
 			return err
 		}
-		page.Slips = append(page.Slips, slip{r, signed.Signature, signed.Personal})
+		page.Slips = append(page.Slips, slip{Receipt: r, Signature: signed.Signature, personal: signed.Personal})
+	}
+	if err := v.addWordsSince(page.Slips); err != nil {
+		return err
 	}
 	return v.render("receipts", page)
+}
+
+func (v *visit) addWordsSince(slips []slip) error {
+	orders := make([]engine.OrderID, len(slips))
+	for i, s := range slips {
+		orders[i] = s.Order
+	}
+	cautions, err := v.Desk.Cautions(v.ctx(), v.by.Actor, orders...)
+	for i, s := range slips {
+		slips[i].Since = slices.DeleteFunc(slices.Clone(cautions[s.Order].Words), func(w cases.ReplyView) bool { return !w.At.After(s.At) })
+	}
+	return err
 }
 
 // Words returns some personal words, unless they have been erased.

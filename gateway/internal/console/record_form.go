@@ -24,6 +24,16 @@ type recordPage struct {
 	zone      *time.Location
 }
 
+func excludableIn(k engine.Kitchen) []option {
+	all := optionsOf(engine.KnownAllergens()...)
+	for _, g := range goodsOf(k) {
+		if !slices.Contains(all, option{g.Value, g.Value}) {
+			all = append(all, optionsOf(g.Value)...)
+		}
+	}
+	return all
+}
+
 func listsOf(k engine.Kitchen) map[list][]option {
 	lists := map[list][]option{goods: goodsOf(k), recipesOrAll: {{string(engine.AnyRecipe), "Every recipe"}}}
 	isPart := map[engine.Name]bool{}
@@ -43,10 +53,7 @@ func listsOf(k engine.Kitchen) map[list][]option {
 		}
 	}
 	lists[sold], lists[recipesOrAll] = append(lists[sold], parts...), append(lists[recipesOrAll], lists[recipes]...)
-	lists[excludable] = optionsOf(engine.KnownAllergens()...)
-	for _, g := range lists[goods] {
-		lists[excludable] = append(lists[excludable], optionsOf(g.Value)...)
-	}
+	lists[excludable] = append(excludableIn(k), optionsOf(k.Diets()...)...)
 	for _, r := range lists[sold] { // any recipe may become a part of another
 		if !slices.ContainsFunc(lists[goods], func(g option) bool { return g.Value == r.Value }) {
 			lists[goods] = append(lists[goods], r)

@@ -28,7 +28,7 @@ var (
 		"hint": withHint, "type": withType, "optional": optional, "options": withOptions, "preset": preset, "secret": secret, "remembered": remembered,
 		"title": titleOf, "headline": headlineOf, "status": statusOf, "outcome": outcomeOf, "change": changeOf,
 		"event": eventOf, "gapLink": gapLink, "nameLink": nameLink, "join": strings.Join, "allergens": words.Allergens, "json": jsonOf, "items": itemsOf, "saysItself": words.SaysItself, "shortestPassword": func() int { return staff.ShortestPassword },
-		"sentence": sentenceOf, "qr": qrCodeOf, "mailing": mailingOf, "tries": triesOf, "finding": findingOf, "whose": whose, "stopped": stoppedIn, "scope": scopeOf,
+		"sentence": sentenceOf, "source": sourceOf, "qr": qrCodeOf, "mailing": mailingOf, "tries": triesOf, "finding": findingOf, "whose": whose, "stopped": stoppedIn, "scope": scopeOf,
 		"listNames":     func(all []engine.Name) string { return names.Join(all, "and") },
 		"listAllergens": func(all []engine.Allergen) string { return names.Join(all, "and") },
 	}).Funcs((&frame{}).funcs()).ParseFS(pageFiles, "pages/*.html"))
@@ -50,8 +50,9 @@ type frame struct {
 	Notice      string
 	Guide       *guide
 
-	v   *visit
-	say words.Voice
+	v        *visit
+	say      words.Voice
+	settings engine.Settings
 }
 
 // funcs are the template functions that depend on the visit.
@@ -146,7 +147,7 @@ func (v *visit) frame() *frame {
 	catalog, _ := v.Board.Catalog(v.ctx())
 	f := &frame{
 		Kitchen: catalog.Settings.Name, User: v.by.Name(), Role: v.by.Role(), CSRF: v.csrf, Key: rand.Text(), Here: v.Request().URL.RequestURI(),
-		Search: v.QueryParam("q"), Now: time.Now(), IsEmpty: kitchen.IsEmpty(catalog), Practice: v.Practice, Notice: v.take(noticeCookie), v: v, say: words.Of(catalog),
+		Search: v.QueryParam("q"), Now: time.Now(), IsEmpty: kitchen.IsEmpty(catalog), Practice: v.Practice, Notice: v.take(noticeCookie), v: v, say: words.Of(catalog), settings: catalog.Settings,
 	}
 	if f.say.Now = f.Now; f.User != "" {
 		f.Escalations, _ = v.Desk.CountEscalations(v.ctx())

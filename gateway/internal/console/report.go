@@ -72,7 +72,7 @@ func (v *visit) hasPassed(picked string) bool {
 // toCase waits a moment for the plan, so that the page does not open on a case that is still being read.
 func (v *visit) toCase(id engine.CaseID, err error) (string, error) {
 	if err == nil {
-		_, err = v.Desk.AwaitReading(v.ctx(), id, v.Patience/5)
+		_, err = v.Desk.AwaitReading(v.ctx(), v.by.Actor, id, v.Patience/5)
 	}
 	return path("/cases", id), err
 }

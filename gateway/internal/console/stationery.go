@@ -41,14 +41,15 @@ var fixedLists = map[list][]option{
 		{"ask_if_visible", "Ask only if it shows"},
 		{"ask", "Always ask"},
 		{"never", "Wants no swaps"},
-		{"exclude", "Must not have (allergy or diet)"},
+		{"exclude", "Must not have (such as an allergy)"},
+		{"diet", "Keeps to a diet"},
 	},
 	shows:        {{"yes", "Yes, it shows"}, {"no", "No, they could not tell"}},
 	produced:     {{"yes", "Yes"}, {"no", "No, it needs nothing"}},
 	dateOrders:   {{"dmy", "Day first: 03/04 is 3 April"}, {"mdy", "Month first: 03/04 is 4 March"}},
 	decimalMarks: {{"point", "A point: 1.25"}, {"comma", "A comma: 1,25"}},
 	swapNotices:  {{"no", "Say nothing"}, {"yes", "Tell the customer"}},
-	unrecorded:   {{"owner", "Leave them to the owner"}, {"ask", "Ask them"}},
+	unrecorded:   {{"ask", "Ask them"}, {"owner", "Leave them to the owner"}},
 	units:        optionsOf("kg", "g", "l", "ml", "each", "lb", "oz"),
 }
 
@@ -62,7 +63,7 @@ var stationeries = map[records.Kind]stationery{
 		fields: []blank{{column: "customer", label: "Customer", offers: customers}, {column: "due", label: "Due", as: picker}},
 		after: []blank{
 			{column: "phone", label: "Phone", as: "tel", optional: true},
-			{column: "notes", label: "Notes", hint: "Put any allergy here, and nothing is swapped without the owner.", as: "textarea", optional: true},
+			{column: "notes", label: "Notes", hint: "With a note, nothing is swapped unasked. With an allergy, nothing without the owner.", as: "textarea", optional: true},
 		},
 		row: []blank{{column: "line", as: "hidden"}, {column: "item", label: "Item", choices: sold}, {column: "quantity", label: "How many", preset: "1"}},
 		more: []blank{
@@ -86,7 +87,7 @@ var stationeries = map[records.Kind]stationery{
 		fields: []blank{{column: "customer", label: "Name"}, {column: "phone", label: "Phone", as: "tel", optional: true}, {column: "email", label: "E-mail", optional: true}},
 		row: []blank{
 			{column: "rule", label: "Preference", choices: rules},
-			{column: "ingredient", label: "Ingredient or allergen", offers: excludable},
+			{column: "ingredient", label: "Ingredient, allergen or diet", offers: excludable},
 			{column: "substitute", label: "May be replaced by", choices: goods},
 			{column: "order", label: "Only for order"},
 		},
@@ -104,17 +105,19 @@ var stationeries = map[records.Kind]stationery{
 			{column: "duration", label: "The work takes", hint: "Without it, the work lasts until the order is due.", optional: true},
 			{column: "yield", label: "These amounts make", hint: "1, if it is empty.", optional: true},
 			{column: "yield_unit", label: "Counted in", hint: "Such as portions, or kg.", offers: units, optional: true},
+			{column: "diets", label: "Sold as suiting", hint: "Such as vegan, or gluten-free, if its name does not say so. No swap may break that.", optional: true},
 			{column: "sku", label: "SKU", optional: true},
 			aliases,
 			{column: "produced", label: "Is it made here?", choices: produced, preset: "yes"},
 		},
 	},
 	sheets.Ingredients: {
-		Title: "Ingredients", One: "ingredient", About: "units and allergens", RowsTitle: "Your own measures", AddRow: "Add a measure",
+		Title: "Ingredients", One: "ingredient", About: "units, allergens and diets", RowsTitle: "Your own measures", AddRow: "Add a measure",
 		fields: []blank{
 			{column: "ingredient", label: "Name", onlyNew: true},
 			{column: "unit", label: "Counted in", offers: units},
 			{column: "allergens", label: "Allergens", hint: "With commas between, or none. Empty means that nobody knows.", optional: true},
+			{column: "suits", label: "Diets that it suits", hint: "Such as vegan, halal; or none. Empty means that nobody knows.", optional: true},
 			{column: "on_hand", label: "On hand", hint: "An amount, or plenty.", optional: true, onlyNew: true},
 			aliases,
 		},
@@ -152,6 +155,7 @@ var stationeries = map[records.Kind]stationery{
 		fields: []blank{
 			{column: "name", label: "What customers know you as", optional: true},
 			{column: "timezone", label: "Time zone", hint: "Such as Europe/London, or America/New_York."},
+			{column: "country", label: "Country, for phone numbers", hint: "Such as GB, or US. Empty to go by the time zone.", optional: true},
 			{column: "no_preference", label: "Customers with no recorded preference", choices: unrecorded},
 			{column: "answer_window", label: "The longest that a customer is given to answer"},
 			{column: "answer_margin", label: "The answer is needed this long before work starts"},
@@ -159,6 +163,7 @@ var stationeries = map[records.Kind]stationery{
 			{column: "reminder", label: "Remind a customer once, this long before their deadline", hint: "Such as 1h. Empty for no reminder.", optional: true},
 			{column: "quiet_hours", label: "Do not write to customers between", hint: "Such as 21:00-08:00. What cannot wait is still sent.", optional: true},
 			{column: "swap_notice", label: "After a swap that needed no question", choices: swapNotices},
+			{column: "shop_fields", label: "Fields of your shop's orders that are no notes", hint: "Such as Gift wrap, with commas between.", optional: true},
 			{column: "date_order", label: "Dates in your files", choices: dateOrders, optional: true},
 			{column: "due_time", label: "An order with a date and no time is due at", hint: "Such as 09:00.", optional: true},
 			{column: "decimal_mark", label: "Decimals in your files", choices: decimalMarks, optional: true},

@@ -26,7 +26,7 @@ type turning struct {
 }
 
 func (v *visit) todayPage() error {
-	where, err := v.Today(v, rowsAPage)
+	where, err := v.Today(v, v.by.Actor, rowsAPage)
 	if err != nil {
 		return err
 	}
@@ -46,7 +46,7 @@ func (v *visit) sheetPage() error {
 	if err != nil {
 		return err
 	}
-	sheet, err := v.Board.Sheet(v.ctx(), span, page)
+	sheet, err := v.Board.Sheet(v.ctx(), v.by.Actor, span, page)
 	if err != nil {
 		return err
 	}
@@ -62,7 +62,7 @@ func (v *visit) receive() (string, error) {
 }
 
 func (v *visit) work() (string, error) {
-	progress := cases.Progress{State: engine.TaskState(v.typed("state")), Undo: v.typed("undo") != ""}
+	progress := cases.Progress{State: engine.TaskState(v.typed("state")), Undo: v.typed("undo") != "", Seen: new(engine.Digest(v.typed("seen")))}
 	return "", v.Desk.Work(v.ctx(), v.by.Actor, v.orderID(), engine.LineID(v.Param("line")), progress)
 }
 

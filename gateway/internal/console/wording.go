@@ -250,6 +250,8 @@ var events = map[db.Event]string{
 	db.EventWithdrawn: "Withdrew the case", db.EventPinned: "Pinned it", db.EventUnpinned: "Unpinned it", db.EventHandedOver: "Handed it to the owner",
 	db.EventReceiptErased: "Erased the personal words of its receipt", db.EventStalled: "Began to wait for the order system", db.EventTillChanged: "Changed it in the till",
 	db.EventEdited: "Edited it in the order book", db.EventDecided: "Made the owner's decision", db.EventKept: "Kept the swap, with nothing to write", db.EventRetimed: "Changed its start", db.EventResolved: "Released its hold",
+	db.EventWordsRead: "Read what the customer wrote", db.EventYesTakenBack: "Took back a yes that was recorded by mistake",
+	db.EventAccepted: "Accepted that it does not suit the customer",
 	db.EventRestored: "Restored it from a backup; what happened after the backup is not on record",
 }
 

@@ -125,7 +125,7 @@ func pageIn(text string) (int32, error) {
 }
 
 // Today returns the day, with the page of each of its lists that a request asks for.
-func (o *Office) Today(c echo.Context, size int32) (day.Today, error) {
+func (o *Office) Today(c echo.Context, by staff.Actor, size int32) (day.Today, error) {
 	w, err := Window(c, size)
 	if err != nil {
 		return day.Today{}, err
@@ -137,7 +137,7 @@ func (o *Office) Today(c echo.Context, size int32) (day.Today, error) {
 			return day.Today{}, err
 		}
 	}
-	return o.Board.Today(c.Request().Context(), w, pages)
+	return o.Board.Today(c.Request().Context(), by, w, pages)
 }
 
 // Span reads how far ahead a kitchen sheet is to look.

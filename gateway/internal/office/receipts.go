@@ -8,13 +8,14 @@ import (
 	"github.com/promisepatch/promisepatch/internal/pgtext"
 	"github.com/promisepatch/promisepatch/internal/problem"
 	"github.com/promisepatch/promisepatch/internal/receipt"
+	"github.com/promisepatch/promisepatch/internal/staff"
 )
 
 // Receipts returns those of the case that a request is about, or of the one order that it asks for.
-func (o *Office) Receipts(c echo.Context, w cases.Window) (receipt.File, error) {
+func (o *Office) Receipts(c echo.Context, by staff.Actor, w cases.Window) (receipt.File, error) {
 	only := c.QueryParam("order")
 	if !pgtext.Valid(only) {
 		return receipt.File{}, problem.New(problem.Malformed, "unreadable_text", "The order has characters in it that no order has.")
 	}
-	return o.Desk.Receipts(c.Request().Context(), engine.CaseID(c.Param("case")), engine.OrderID(only), w)
+	return o.Desk.Receipts(c.Request().Context(), by, engine.CaseID(c.Param("case")), engine.OrderID(only), w)
 }

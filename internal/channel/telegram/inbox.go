@@ -1,6 +1,7 @@
 package telegram
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"strconv"
@@ -13,7 +14,7 @@ import (
 type Update struct {
 	ID   int
 	Chat string // empty unless it is a message in a private chat
-	Text string // or a picture's caption
+	Text string // or a picture's caption, or what says that it has no words to read
 }
 
 const longPoll = 25 * time.Second
@@ -22,15 +23,23 @@ const longPoll = 25 * time.Second
 // because a webhook would need a public address.
 func (b *Bot) Updates(ctx context.Context, from int) ([]Update, error) {
 	all, err := request[[]tgbotapi.Update](ctx, b, longPoll+timeout, "getUpdates", tgbotapi.Params{
-		"offset": strconv.Itoa(from), "timeout": strconv.Itoa(int(longPoll.Seconds())), "allowed_updates": `["message"]`,
+		"offset": strconv.Itoa(from), "timeout": strconv.Itoa(int(longPoll.Seconds())), "allowed_updates": `["message","edited_message"]`,
 	})
 	updates := make([]Update, len(all))
 	for i, u := range all {
-		if updates[i].ID = u.UpdateID; u.Message != nil && u.Message.Chat != nil && u.Message.Chat.IsPrivate() {
-			updates[i].Chat, updates[i].Text = strconv.FormatInt(u.Message.Chat.ID, 10), u.Message.Text+u.Message.Caption
+		updates[i].ID = u.UpdateID
+		if m := cmp.Or(u.Message, u.EditedMessage); m != nil && m.Chat != nil && m.Chat.IsPrivate() {
+			updates[i].Chat, updates[i].Text = strconv.FormatInt(m.Chat.ID, 10), textOf(m)
 		}
 	}
 	return updates, err
+}
+
+func textOf(m *tgbotapi.Message) string {
+	if text := m.Text + m.Caption; text != "" || m.Voice == nil && m.Audio == nil && m.Video == nil && m.VideoNote == nil && m.Document == nil && m.Photo == nil {
+		return text
+	}
+	return "[a picture, a file or a recording, which cannot be shown here: ask them what it says]"
 }
 
 // StartLink returns the link that opens a chat with the bot, and sends it "/start payload".

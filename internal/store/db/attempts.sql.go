@@ -22,35 +22,8 @@ func (q *Queries) AddChecklist(ctx context.Context, attemptID AttemptID, checkli
 	return err
 }
 
-const addReply = `-- name: AddReply :exec
-INSERT INTO replies (attempt_id, plan_id, at, words, link, heard_by, decides) VALUES ($1, $2, $3, $4, $5, $6, $7)
-`
-
-type AddReplyParams struct {
-	AttemptID AttemptID
-	PlanID    engine.PlanID
-	At        time.Time
-	Words     string
-	Link      engine.Digest
-	HeardBy   string
-	Decides   bool
-}
-
-func (q *Queries) AddReply(ctx context.Context, arg AddReplyParams) error {
-	_, err := q.db.Exec(ctx, addReply,
-		arg.AttemptID,
-		arg.PlanID,
-		arg.At,
-		arg.Words,
-		arg.Link,
-		arg.HeardBy,
-		arg.Decides,
-	)
-	return err
-}
-
 const agreements = `-- name: Agreements :many
-SELECT attempt_id, case_id, order_id, plan_id, batch, proposal, recipient, mailing, state, ending, asked, prompt_due, remind_at, notice_by, wish, second_word, etag, checked_at, writes, abandoned, terms, opened_at, turn, stalled_at, sent_at, passing FROM attempts WHERE order_id = ANY ($1::text[]) AND terms <> '' AND state = 'recovered' ORDER BY opened_at
+SELECT attempt_id, case_id, order_id, plan_id, batch, proposal, recipient, mailing, state, ending, asked, prompt_due, remind_at, notice_by, wish, second_word, etag, checked_at, writes, abandoned, terms, opened_at, turn, stalled_at, sent_at, passing FROM attempts WHERE order_id = ANY ($1::text[]) AND terms IS NOT NULL AND state = 'recovered' ORDER BY opened_at
 `
 
 func (q *Queries) Agreements(ctx context.Context, orders []string) ([]Attempt, error) {
@@ -189,6 +162,57 @@ func (q *Queries) AttemptsOn(ctx context.Context, orderID engine.OrderID) ([]Att
 	return items, nil
 }
 
+const attemptsWithoutTerms = `-- name: AttemptsWithoutTerms :many
+SELECT attempt_id, case_id, order_id, plan_id, batch, proposal, recipient, mailing, state, ending, asked, prompt_due, remind_at, notice_by, wish, second_word, etag, checked_at, writes, abandoned, terms, opened_at, turn, stalled_at, sent_at, passing FROM attempts WHERE terms = '{}'
+`
+
+func (q *Queries) AttemptsWithoutTerms(ctx context.Context) ([]Attempt, error) {
+	rows, err := q.db.Query(ctx, attemptsWithoutTerms)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []Attempt
+	for rows.Next() {
+		var i Attempt
+		if err := rows.Scan(
+			&i.AttemptID,
+			&i.CaseID,
+			&i.OrderID,
+			&i.PlanID,
+			&i.Batch,
+			&i.Proposal,
+			&i.Recipient,
+			&i.Mailing,
+			&i.State,
+			&i.Ending,
+			&i.Asked,
+			&i.PromptDue,
+			&i.RemindAt,
+			&i.NoticeBy,
+			&i.Wish,
+			&i.SecondWord,
+			&i.ETag,
+			&i.CheckedAt,
+			&i.Writes,
+			&i.Abandoned,
+			&i.Terms,
+			&i.OpenedAt,
+			&i.Turn,
+			&i.StalledAt,
+			&i.SentAt,
+			&i.Passing,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const cancelNotices = `-- name: CancelNotices :exec
 UPDATE attempts SET notice_by = NULL WHERE case_id = $1 AND notice_by IS NOT NULL
 `
@@ -265,7 +289,7 @@ func (q *Queries) CloseAttempts(ctx context.Context, ending Ending, orders []str
 }
 
 const endAgreement = `-- name: EndAgreement :exec
-UPDATE attempts SET terms = '' WHERE attempt_id = $1
+UPDATE attempts SET terms = NULL WHERE attempt_id = $1
 `
 
 func (q *Queries) EndAgreement(ctx context.Context, attemptID AttemptID) error {
@@ -274,7 +298,7 @@ func (q *Queries) EndAgreement(ctx context.Context, attemptID AttemptID) error {
 }
 
 const endAgreementsOn = `-- name: EndAgreementsOn :exec
-UPDATE attempts SET terms = '' WHERE order_id = $1 AND state = 'recovered'
+UPDATE attempts SET terms = NULL WHERE order_id = $1 AND state = 'recovered'
 `
 
 func (q *Queries) EndAgreementsOn(ctx context.Context, orderID engine.OrderID) error {
@@ -303,26 +327,6 @@ SELECT EXISTS (SELECT FROM attempts WHERE batch > 0 AND state IN ('open', 'writi
 
 func (q *Queries) IsAnyBatchGoingOut(ctx context.Context) (bool, error) {
 	row := q.db.QueryRow(ctx, isAnyBatchGoingOut)
-	var exists bool
-	err := row.Scan(&exists)
-	return exists, err
-}
-
-const isYesSince = `-- name: IsYesSince :one
-SELECT EXISTS (
-    SELECT FROM replies r JOIN attempts a USING (attempt_id)
-    WHERE a.order_id = $1 AND a.attempt_id <> $2 AND r.reply_no > $3 AND r.decides AND r.words ILIKE '%yes%'
-)
-`
-
-type IsYesSinceParams struct {
-	OrderID   engine.OrderID
-	AttemptID AttemptID
-	ReplyNo   int64
-}
-
-func (q *Queries) IsYesSince(ctx context.Context, arg IsYesSinceParams) (bool, error) {
-	row := q.db.QueryRow(ctx, isYesSince, arg.OrderID, arg.AttemptID, arg.ReplyNo)
 	var exists bool
 	err := row.Scan(&exists)
 	return exists, err
@@ -369,6 +373,69 @@ func (q *Queries) LatestChecklists(ctx context.Context, caseID engine.CaseID, or
 	return items, nil
 }
 
+const latestSwapAttempts = `-- name: LatestSwapAttempts :many
+SELECT DISTINCT ON (a.order_id) a.attempt_id, a.case_id, a.order_id, a.plan_id, a.batch, a.proposal, a.recipient, a.mailing, a.state, a.ending, a.asked, a.prompt_due, a.remind_at, a.notice_by, a.wish, a.second_word, a.etag, a.checked_at, a.writes, a.abandoned, a.terms, a.opened_at, a.turn, a.stalled_at, a.sent_at, a.passing, EXISTS (SELECT FROM replies r WHERE r.attempt_id = a.attempt_id AND r.decides)::boolean AS is_decided,
+    EXISTS (SELECT FROM replies r WHERE r.attempt_id = a.attempt_id AND r.decides AND r.via = 'staff' AND r.words ILIKE '%yes%')::boolean AS is_yes_heard
+FROM attempts a WHERE a.order_id = ANY ($1::text[]) AND $2::text IN ('', a.case_id) AND jsonb_path_exists(a.proposal, '$.fixes[*].recipe')
+ORDER BY a.order_id, a.opened_at DESC
+`
+
+type LatestSwapAttemptsRow struct {
+	Attempt    Attempt
+	IsDecided  bool
+	IsYesHeard bool
+}
+
+// Of each order, the latest try at a swap, in one case or with an empty id in any.
+func (q *Queries) LatestSwapAttempts(ctx context.Context, orders []string, inCase string) ([]LatestSwapAttemptsRow, error) {
+	rows, err := q.db.Query(ctx, latestSwapAttempts, orders, inCase)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []LatestSwapAttemptsRow
+	for rows.Next() {
+		var i LatestSwapAttemptsRow
+		if err := rows.Scan(
+			&i.Attempt.AttemptID,
+			&i.Attempt.CaseID,
+			&i.Attempt.OrderID,
+			&i.Attempt.PlanID,
+			&i.Attempt.Batch,
+			&i.Attempt.Proposal,
+			&i.Attempt.Recipient,
+			&i.Attempt.Mailing,
+			&i.Attempt.State,
+			&i.Attempt.Ending,
+			&i.Attempt.Asked,
+			&i.Attempt.PromptDue,
+			&i.Attempt.RemindAt,
+			&i.Attempt.NoticeBy,
+			&i.Attempt.Wish,
+			&i.Attempt.SecondWord,
+			&i.Attempt.ETag,
+			&i.Attempt.CheckedAt,
+			&i.Attempt.Writes,
+			&i.Attempt.Abandoned,
+			&i.Attempt.Terms,
+			&i.Attempt.OpenedAt,
+			&i.Attempt.Turn,
+			&i.Attempt.StalledAt,
+			&i.Attempt.SentAt,
+			&i.Attempt.Passing,
+			&i.IsDecided,
+			&i.IsYesHeard,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 type OpenAttemptsParams struct {
 	AttemptID AttemptID
 	CaseID    engine.CaseID
@@ -398,47 +465,6 @@ func (q *Queries) OpenRequests(ctx context.Context, caseID engine.CaseID, orders
 	for rows.Next() {
 		var i OpenRequestsRow
 		if err := rows.Scan(&i.OrderID, &i.AttemptID, &i.Proposal); err != nil {
-			return nil, err
-		}
-		items = append(items, i)
-	}
-	if err := rows.Err(); err != nil {
-		return nil, err
-	}
-	return items, nil
-}
-
-const orderReplies = `-- name: OrderReplies :many
-SELECT a.order_id, r.at, r.words, r.heard_by, a.case_id, a.ending FROM replies r JOIN attempts a USING (attempt_id)
-WHERE a.order_id = ANY ($1::text[]) ORDER BY r.reply_no
-`
-
-type OrderRepliesRow struct {
-	OrderID engine.OrderID
-	At      time.Time
-	Words   string
-	HeardBy string
-	CaseID  engine.CaseID
-	Ending  Ending
-}
-
-func (q *Queries) OrderReplies(ctx context.Context, orders []string) ([]OrderRepliesRow, error) {
-	rows, err := q.db.Query(ctx, orderReplies, orders)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	var items []OrderRepliesRow
-	for rows.Next() {
-		var i OrderRepliesRow
-		if err := rows.Scan(
-			&i.OrderID,
-			&i.At,
-			&i.Words,
-			&i.HeardBy,
-			&i.CaseID,
-			&i.Ending,
-		); err != nil {
 			return nil, err
 		}
 		items = append(items, i)
@@ -511,28 +537,32 @@ func (q *Queries) OweNotices(ctx context.Context, noticeBy *time.Time, orders []
 	return err
 }
 
-const replies = `-- name: Replies :many
-SELECT reply_no, attempt_id, plan_id, at, words, link, heard_by, decides FROM replies WHERE attempt_id = $1 ORDER BY reply_no
+const questionsElsewhere = `-- name: QuestionsElsewhere :many
+SELECT order_id, case_id, attempt_id, proposal FROM attempts
+WHERE order_id = ANY ($1::text[]) AND case_id <> $2 AND state = 'open' AND proposal ->> 'verdict' = 'ask'
 `
 
-func (q *Queries) Replies(ctx context.Context, attemptID AttemptID) ([]Reply, error) {
-	rows, err := q.db.Query(ctx, replies, attemptID)
+type QuestionsElsewhereRow struct {
+	OrderID   engine.OrderID
+	CaseID    engine.CaseID
+	AttemptID AttemptID
+	Proposal  engine.Proposal
+}
+
+func (q *Queries) QuestionsElsewhere(ctx context.Context, orders []string, caseID engine.CaseID) ([]QuestionsElsewhereRow, error) {
+	rows, err := q.db.Query(ctx, questionsElsewhere, orders, caseID)
 	if err != nil {
 		return nil, err
 	}
 	defer rows.Close()
-	var items []Reply
+	var items []QuestionsElsewhereRow
 	for rows.Next() {
-		var i Reply
+		var i QuestionsElsewhereRow
 		if err := rows.Scan(
-			&i.ReplyNo,
+			&i.OrderID,
+			&i.CaseID,
 			&i.AttemptID,
-			&i.PlanID,
-			&i.At,
-			&i.Words,
-			&i.Link,
-			&i.HeardBy,
-			&i.Decides,
+			&i.Proposal,
 		); err != nil {
 			return nil, err
 		}
@@ -542,6 +572,16 @@ func (q *Queries) Replies(ctx context.Context, attemptID AttemptID) ([]Reply, er
 		return nil, err
 	}
 	return items, nil
+}
+
+const restateQuestion = `-- name: RestateQuestion :exec
+WITH attempt AS (UPDATE attempts SET proposal = $2 WHERE attempt_id = $1 RETURNING case_id, order_id)
+UPDATE case_orders o SET proposal = $2 FROM attempt WHERE o.case_id = attempt.case_id AND o.order_id = attempt.order_id
+`
+
+func (q *Queries) RestateQuestion(ctx context.Context, attemptID AttemptID, proposal engine.Proposal) error {
+	_, err := q.db.Exec(ctx, restateQuestion, attemptID, proposal)
+	return err
 }
 
 const saveAttempt = `-- name: SaveAttempt :exec
@@ -563,7 +603,7 @@ type SaveAttemptParams struct {
 	CheckedAt  *time.Time
 	Writes     int
 	Abandoned  bool
-	Terms      engine.Digest
+	Terms      *engine.Terms
 	Recipient  channel.Addresses
 	Mailing    Mailing
 	RemindAt   *time.Time
@@ -595,6 +635,15 @@ func (q *Queries) SaveAttempt(ctx context.Context, arg SaveAttemptParams) error 
 		arg.SentAt,
 		arg.Passing,
 	)
+	return err
+}
+
+const saveTerms = `-- name: SaveTerms :exec
+UPDATE attempts SET terms = $2 WHERE attempt_id = $1
+`
+
+func (q *Queries) SaveTerms(ctx context.Context, attemptID AttemptID, terms *engine.Terms) error {
+	_, err := q.db.Exec(ctx, saveTerms, attemptID, terms)
 	return err
 }
 

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5"
+
 	"github.com/promisepatch/promisepatch/engine"
 )
 
@@ -238,6 +239,58 @@ func (b *SaveOrdersBatchResults) Exec(f func(int, error)) {
 }
 
 func (b *SaveOrdersBatchResults) Close() error {
+	b.closed = true
+	return b.br.Close()
+}
+
+const saveUnsuitable = `-- name: SaveUnsuitable :batchexec
+INSERT INTO unsuitable_orders (order_id, findings, accepted_by) VALUES ($1, $2, $3)
+ON CONFLICT (order_id) DO UPDATE SET findings = $2, accepted_by = $3
+`
+
+type SaveUnsuitableBatchResults struct {
+	br     pgx.BatchResults
+	tot    int
+	closed bool
+}
+
+type SaveUnsuitableParams struct {
+	OrderID    engine.OrderID
+	Findings   []engine.Finding
+	AcceptedBy string
+}
+
+func (q *Queries) SaveUnsuitable(ctx context.Context, arg []SaveUnsuitableParams) *SaveUnsuitableBatchResults {
+	batch := &pgx.Batch{}
+	for _, a := range arg {
+		vals := []interface{}{
+			a.OrderID,
+			a.Findings,
+			a.AcceptedBy,
+		}
+		batch.Queue(saveUnsuitable, vals...)
+	}
+	br := q.db.SendBatch(ctx, batch)
+	return &SaveUnsuitableBatchResults{br, len(arg), false}
+}
+
+func (b *SaveUnsuitableBatchResults) Exec(f func(int, error)) {
+	defer b.br.Close()
+	for t := 0; t < b.tot; t++ {
+		if b.closed {
+			if f != nil {
+				f(t, ErrBatchAlreadyClosed)
+			}
+			continue
+		}
+		_, err := b.br.Exec()
+		if f != nil {
+			f(t, err)
+		}
+	}
+}
+
+func (b *SaveUnsuitableBatchResults) Close() error {
 	b.closed = true
 	return b.br.Close()
 }

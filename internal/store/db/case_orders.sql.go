@@ -35,7 +35,7 @@ func (q *Queries) Advance(ctx context.Context, arg AdvanceParams) error {
 }
 
 const caseOrder = `-- name: CaseOrder :one
-SELECT case_id, order_id, position, state, proposal, escalation, in_charge, held, disputed, closed_out, joined, makeable, resolution FROM case_orders WHERE case_id = $1 AND order_id = $2
+SELECT case_id, order_id, position, state, proposal, escalation, in_charge, held, disputed, closed_out, joined, makeable, resolution, what_changed FROM case_orders WHERE case_id = $1 AND order_id = $2
 `
 
 func (q *Queries) CaseOrder(ctx context.Context, caseID engine.CaseID, orderID engine.OrderID) (CaseOrder, error) {
@@ -55,12 +55,13 @@ func (q *Queries) CaseOrder(ctx context.Context, caseID engine.CaseID, orderID e
 		&i.Joined,
 		&i.Makeable,
 		&i.Resolution,
+		&i.WhatChanged,
 	)
 	return i, err
 }
 
 const caseOrders = `-- name: CaseOrders :many
-SELECT case_id, order_id, position, state, proposal, escalation, in_charge, held, disputed, closed_out, joined, makeable, resolution FROM case_orders WHERE case_id = $1 AND NOT EXISTS (
+SELECT case_id, order_id, position, state, proposal, escalation, in_charge, held, disputed, closed_out, joined, makeable, resolution, what_changed FROM case_orders WHERE case_id = $1 AND NOT EXISTS (
     SELECT FROM unnest($2::text[]) AS word WHERE strpos(lower(
         order_id || ' ' || (proposal ->> 'customer') || ' ' || jsonb_path_query_array(proposal, '$.evidence[*].item')::text), lower(word)) = 0)
 ORDER BY state <> 'planned', position LIMIT $4 OFFSET $3
@@ -101,6 +102,7 @@ func (q *Queries) CaseOrders(ctx context.Context, arg CaseOrdersParams) ([]CaseO
 			&i.Joined,
 			&i.Makeable,
 			&i.Resolution,
+			&i.WhatChanged,
 		); err != nil {
 			return nil, err
 		}
@@ -123,7 +125,7 @@ func (q *Queries) CloseOut(ctx context.Context, caseID engine.CaseID, orderID en
 
 const closedOut = `-- name: ClosedOut :many
 SELECT o.case_id, o.order_id FROM case_orders o JOIN cases USING (case_id)
-WHERE o.order_id = ANY ($1::text[]) AND o.closed_out AND cases.phase <> 'withdrawn'
+WHERE o.order_id = ANY ($1::text[]) AND o.closed_out AND (cases.phase <> 'withdrawn' OR o.escalation = ANY ($2::text[]))
 `
 
 type ClosedOutRow struct {
@@ -131,8 +133,8 @@ type ClosedOutRow struct {
 	OrderID engine.OrderID
 }
 
-func (q *Queries) ClosedOut(ctx context.Context, orders []string) ([]ClosedOutRow, error) {
-	rows, err := q.db.Query(ctx, closedOut, orders)
+func (q *Queries) ClosedOut(ctx context.Context, orders []string, disputes []string) ([]ClosedOutRow, error) {
+	rows, err := q.db.Query(ctx, closedOut, orders, disputes)
 	if err != nil {
 		return nil, err
 	}
@@ -178,6 +180,17 @@ func (q *Queries) CountCaseOrders(ctx context.Context, caseID engine.CaseID) ([]
 		return nil, err
 	}
 	return items, nil
+}
+
+const countDisputed = `-- name: CountDisputed :one
+SELECT count(*)::integer FROM case_orders WHERE case_id = $1 AND in_charge AND disputed
+`
+
+func (q *Queries) CountDisputed(ctx context.Context, caseID engine.CaseID) (int, error) {
+	row := q.db.QueryRow(ctx, countDisputed, caseID)
+	var column_1 int
+	err := row.Scan(&column_1)
+	return column_1, err
 }
 
 const countEscalations = `-- name: CountEscalations :one
@@ -279,7 +292,7 @@ func (q *Queries) DropWaivers(ctx context.Context, caseID engine.CaseID, orders 
 }
 
 const escalate = `-- name: Escalate :exec
-UPDATE case_orders SET state = 'escalated', escalation = $1, resolution = NULL, held = true, disputed = disputed OR $2::boolean
+UPDATE case_orders SET state = 'escalated', escalation = $1, what_changed = '', resolution = NULL, held = true, disputed = disputed OR $2::boolean
 WHERE case_id = $3 AND order_id = ANY ($4::text[])
 `
 
@@ -301,7 +314,7 @@ func (q *Queries) Escalate(ctx context.Context, arg EscalateParams) error {
 }
 
 const escalations = `-- name: Escalations :many
-SELECT case_id, order_id, position, state, proposal, escalation, in_charge, held, disputed, closed_out, joined, makeable, resolution FROM case_orders WHERE in_charge AND state = 'escalated'
+SELECT case_id, order_id, position, state, proposal, escalation, in_charge, held, disputed, closed_out, joined, makeable, resolution, what_changed FROM case_orders WHERE in_charge AND state = 'escalated'
 ORDER BY escalation <> 'unreachable', coalesce(proposal ->> 'starts', proposal ->> 'due')::timestamptz NULLS FIRST, order_id LIMIT $1 OFFSET $2
 `
 
@@ -329,6 +342,7 @@ func (q *Queries) Escalations(ctx context.Context, limit int32, offset int32) ([
 			&i.Joined,
 			&i.Makeable,
 			&i.Resolution,
+			&i.WhatChanged,
 		); err != nil {
 			return nil, err
 		}
@@ -489,6 +503,16 @@ func (q *Queries) Join(ctx context.Context, caseID engine.CaseID, orders []strin
 	return err
 }
 
+const keepWithOwner = `-- name: KeepWithOwner :exec
+UPDATE case_orders SET state = 'escalated', resolution = NULL WHERE case_id = $1 AND order_id = ANY ($2::text[]) AND state <> 'escalated'
+`
+
+// A cancellation that she has decided on stands. A swap of hers that was not yet written does not.
+func (q *Queries) KeepWithOwner(ctx context.Context, caseID engine.CaseID, orders []string) error {
+	_, err := q.db.Exec(ctx, keepWithOwner, caseID, orders)
+	return err
+}
+
 const liveOrders = `-- name: LiveOrders :many
 SELECT order_id, state FROM case_orders WHERE case_id = $1 AND (in_charge OR state IN ('planned', 'stale'))
 `
@@ -529,7 +553,7 @@ func (q *Queries) MarkMakeable(ctx context.Context, caseID engine.CaseID, orders
 }
 
 const ordersInCases = `-- name: OrdersInCases :many
-SELECT order_id, case_id, state, held, escalation, coalesce(proposal ->> 'why', '')::text AS why,
+SELECT order_id, case_id, state, held, escalation, what_changed, coalesce(proposal ->> 'why', '')::text AS why,
     ((case_id, order_id) IN (SELECT u.case_id, u.order_id FROM uncertain_orders u))::boolean AS is_uncertain
 FROM case_orders WHERE in_charge OR state IN ('planned', 'stale') ORDER BY in_charge
 `
@@ -540,6 +564,7 @@ type OrdersInCasesRow struct {
 	State       OrderState
 	Held        bool
 	Escalation  Ending
+	WhatChanged string
 	Why         string
 	IsUncertain bool
 }
@@ -559,6 +584,7 @@ func (q *Queries) OrdersInCases(ctx context.Context) ([]OrdersInCasesRow, error)
 			&i.State,
 			&i.Held,
 			&i.Escalation,
+			&i.WhatChanged,
 			&i.Why,
 			&i.IsUncertain,
 		); err != nil {
@@ -602,7 +628,7 @@ func (q *Queries) OrdersToPlan(ctx context.Context, caseID engine.CaseID) ([]Ord
 }
 
 const ordersToWithdraw = `-- name: OrdersToWithdraw :many
-SELECT o.order_id, o.in_charge FROM case_orders o
+SELECT o.order_id, o.in_charge, o.disputed FROM case_orders o
 WHERE o.case_id = $1 AND o.state IN ('planned', 'waiting', 'applying', 'stale', 'escalated') AND NOT EXISTS (
     SELECT FROM attempts a WHERE a.case_id = o.case_id AND a.order_id = o.order_id AND a.state = 'writing'
 )
@@ -611,6 +637,7 @@ WHERE o.case_id = $1 AND o.state IN ('planned', 'waiting', 'applying', 'stale', 
 type OrdersToWithdrawRow struct {
 	OrderID  engine.OrderID
 	InCharge bool
+	Disputed bool
 }
 
 func (q *Queries) OrdersToWithdraw(ctx context.Context, caseID engine.CaseID) ([]OrdersToWithdrawRow, error) {
@@ -622,7 +649,7 @@ func (q *Queries) OrdersToWithdraw(ctx context.Context, caseID engine.CaseID) ([
 	var items []OrdersToWithdrawRow
 	for rows.Next() {
 		var i OrdersToWithdrawRow
-		if err := rows.Scan(&i.OrderID, &i.InCharge); err != nil {
+		if err := rows.Scan(&i.OrderID, &i.InCharge, &i.Disputed); err != nil {
 			return nil, err
 		}
 		items = append(items, i)
@@ -690,6 +717,21 @@ type SaveResolutionParams struct {
 
 func (q *Queries) SaveResolution(ctx context.Context, arg SaveResolutionParams) error {
 	_, err := q.db.Exec(ctx, saveResolution, arg.Resolution, arg.CaseID, arg.Orders)
+	return err
+}
+
+const sayWhatChanged = `-- name: SayWhatChanged :exec
+UPDATE case_orders SET what_changed = $3 WHERE case_id = $1 AND order_id = $2
+`
+
+type SayWhatChangedParams struct {
+	CaseID      engine.CaseID
+	OrderID     engine.OrderID
+	WhatChanged string
+}
+
+func (q *Queries) SayWhatChanged(ctx context.Context, arg SayWhatChangedParams) error {
+	_, err := q.db.Exec(ctx, sayWhatChanged, arg.CaseID, arg.OrderID, arg.WhatChanged)
 	return err
 }
 
@@ -791,7 +833,7 @@ func (q *Queries) UndecidedAmong(ctx context.Context, orders []string) ([]Undeci
 }
 
 const unholdWrites = `-- name: UnholdWrites :exec
-UPDATE case_orders SET state = 'applying', held = disputed WHERE case_id = $1 AND in_charge
+UPDATE case_orders SET state = 'applying', held = false WHERE case_id = $1 AND in_charge AND NOT disputed
 `
 
 func (q *Queries) UnholdWrites(ctx context.Context, caseID engine.CaseID) error {

@@ -135,7 +135,7 @@ func (q *Queries) BooksSince(ctx context.Context, saidAt time.Time) ([]BooksBefo
 }
 
 const caseByID = `-- name: CaseByID :one
-SELECT case_id, phase, opened_at, reported_by, reported_via, report_text, report_facts, answers, said_at, question, choices, suggestion, offer_form, only_orders, handed_over, impact, round, planned, plan_id, confirm_by, untouched, doubts, advice, lasting, watching, looked_at, turn FROM cases WHERE case_id = $1
+SELECT case_id, phase, opened_at, reported_by, reported_via, report_text, report_facts, answers, said_at, question, choices, suggestion, offer_form, only_orders, handed_over, impact, round, planned, plan_id, confirm_by, untouched, doubts, advice, lasting, watching, looked_at, turn, cleared_notes FROM cases WHERE case_id = $1
 `
 
 func (q *Queries) CaseByID(ctx context.Context, caseID engine.CaseID) (Case, error) {
@@ -169,6 +169,7 @@ func (q *Queries) CaseByID(ctx context.Context, caseID engine.CaseID) (Case, err
 		&i.Watching,
 		&i.LookedAt,
 		&i.Turn,
+		&i.ClearedNotes,
 	)
 	return i, err
 }
@@ -198,7 +199,7 @@ func (q *Queries) CasesOnOffer(ctx context.Context) ([]engine.CaseID, error) {
 }
 
 const casesWithFirstCall = `-- name: CasesWithFirstCall :many
-SELECT case_id, phase, opened_at, reported_by, reported_via, report_text, report_facts, answers, said_at, question, choices, suggestion, offer_form, only_orders, handed_over, impact, round, planned, plan_id, confirm_by, untouched, doubts, advice, lasting, watching, looked_at, turn FROM cases WHERE phase = 'recorded' AND watching AND case_id <> $1 AND (round = 0 AND confirm_by IS NOT NULL OR opened_at > $2)
+SELECT case_id, phase, opened_at, reported_by, reported_via, report_text, report_facts, answers, said_at, question, choices, suggestion, offer_form, only_orders, handed_over, impact, round, planned, plan_id, confirm_by, untouched, doubts, advice, lasting, watching, looked_at, turn, cleared_notes FROM cases WHERE phase = 'recorded' AND watching AND case_id <> $1 AND (round = 0 AND confirm_by IS NOT NULL OR opened_at > $2)
 `
 
 // On an order that is newly threatened: those whose first plan is still about every order, and the later ones.
@@ -239,6 +240,7 @@ func (q *Queries) CasesWithFirstCall(ctx context.Context, caseID engine.CaseID, 
 			&i.Watching,
 			&i.LookedAt,
 			&i.Turn,
+			&i.ClearedNotes,
 		); err != nil {
 			return nil, err
 		}
@@ -280,6 +282,29 @@ func (q *Queries) CreateCase(ctx context.Context, arg CreateCaseParams) error {
 	return err
 }
 
+const createHoldingCase = `-- name: CreateHoldingCase :exec
+INSERT INTO cases (case_id, phase, opened_at, said_at, reported_by, reported_via, report_text, planned, round, watching)
+VALUES ($1, 'recorded', $2, $2, $3, '', $4, true, 1, false)
+`
+
+type CreateHoldingCaseParams struct {
+	CaseID     engine.CaseID
+	OpenedAt   time.Time
+	ReportedBy string
+	ReportText string
+}
+
+// It has no facts and makes no plan, so it begins as a case does after its first round.
+func (q *Queries) CreateHoldingCase(ctx context.Context, arg CreateHoldingCaseParams) error {
+	_, err := q.db.Exec(ctx, createHoldingCase,
+		arg.CaseID,
+		arg.OpenedAt,
+		arg.ReportedBy,
+		arg.ReportText,
+	)
+	return err
+}
+
 const endOffer = `-- name: EndOffer :exec
 UPDATE plans SET state = $2 WHERE case_id = $1 AND state = 'offered'
 `
@@ -310,7 +335,7 @@ func (q *Queries) IsAnyCaseUnplanned(ctx context.Context) (bool, error) {
 }
 
 const latestCases = `-- name: LatestCases :many
-SELECT case_id, phase, opened_at, reported_by, reported_via, report_text, report_facts, answers, said_at, question, choices, suggestion, offer_form, only_orders, handed_over, impact, round, planned, plan_id, confirm_by, untouched, doubts, advice, lasting, watching, looked_at, turn FROM cases ORDER BY opened_at DESC LIMIT $1 OFFSET $2
+SELECT case_id, phase, opened_at, reported_by, reported_via, report_text, report_facts, answers, said_at, question, choices, suggestion, offer_form, only_orders, handed_over, impact, round, planned, plan_id, confirm_by, untouched, doubts, advice, lasting, watching, looked_at, turn, cleared_notes FROM cases ORDER BY opened_at DESC LIMIT $1 OFFSET $2
 `
 
 func (q *Queries) LatestCases(ctx context.Context, limit int32, offset int32) ([]Case, error) {
@@ -350,6 +375,7 @@ func (q *Queries) LatestCases(ctx context.Context, limit int32, offset int32) ([
 			&i.Watching,
 			&i.LookedAt,
 			&i.Turn,
+			&i.ClearedNotes,
 		); err != nil {
 			return nil, err
 		}
@@ -417,7 +443,7 @@ func (q *Queries) OfferPlan(ctx context.Context, arg OfferPlanParams) error {
 }
 
 const openCases = `-- name: OpenCases :many
-SELECT case_id, phase, opened_at, reported_by, reported_via, report_text, report_facts, answers, said_at, question, choices, suggestion, offer_form, only_orders, handed_over, impact, round, planned, plan_id, confirm_by, untouched, doubts, advice, lasting, watching, looked_at, turn FROM cases WHERE phase IN ('reading', 'clarifying') OR phase = 'recorded' AND (confirm_by IS NOT NULL OR NOT planned)
+SELECT case_id, phase, opened_at, reported_by, reported_via, report_text, report_facts, answers, said_at, question, choices, suggestion, offer_form, only_orders, handed_over, impact, round, planned, plan_id, confirm_by, untouched, doubts, advice, lasting, watching, looked_at, turn, cleared_notes FROM cases WHERE phase IN ('reading', 'clarifying') OR phase = 'recorded' AND (confirm_by IS NOT NULL OR NOT planned)
     OR case_id IN (SELECT o.case_id FROM case_orders o WHERE o.in_charge)
 ORDER BY opened_at DESC LIMIT $1 OFFSET $2
 `
@@ -459,6 +485,7 @@ func (q *Queries) OpenCases(ctx context.Context, limit int32, offset int32) ([]C
 			&i.Watching,
 			&i.LookedAt,
 			&i.Turn,
+			&i.ClearedNotes,
 		); err != nil {
 			return nil, err
 		}
@@ -533,32 +560,33 @@ func (q *Queries) SaveBooksBefore(ctx context.Context, caseID engine.CaseID, boo
 const saveCase = `-- name: SaveCase :exec
 UPDATE cases SET phase = $2, answers = $3, said_at = $4, question = $5, impact = $6, round = $7, planned = $8, plan_id = $9,
     confirm_by = $10, untouched = $11, doubts = $12, choices = $13, handed_over = $14, report_facts = $15, suggestion = $16, offer_form = $17,
-    advice = $18, lasting = $19, watching = $20, looked_at = $21
+    advice = $18, lasting = $19, watching = $20, looked_at = $21, cleared_notes = $22
 WHERE case_id = $1
 `
 
 type SaveCaseParams struct {
-	CaseID      engine.CaseID
-	Phase       Phase
-	Answers     []string
-	SaidAt      time.Time
-	Question    string
-	Impact      engine.Impact
-	Round       int
-	Planned     bool
-	PlanID      engine.PlanID
-	ConfirmBy   *time.Time
-	Untouched   int
-	Doubts      []engine.Doubt
-	Choices     []intake.Choice
-	HandedOver  []engine.OrderID
-	ReportFacts []engine.Fact
-	Suggestion  []engine.Fact
-	OfferForm   bool
-	Advice      engine.Advice
-	Lasting     engine.Lasting
-	Watching    bool
-	LookedAt    time.Time
+	CaseID       engine.CaseID
+	Phase        Phase
+	Answers      []string
+	SaidAt       time.Time
+	Question     string
+	Impact       engine.Impact
+	Round        int
+	Planned      bool
+	PlanID       engine.PlanID
+	ConfirmBy    *time.Time
+	Untouched    int
+	Doubts       []engine.Doubt
+	Choices      []intake.Choice
+	HandedOver   []engine.OrderID
+	ReportFacts  []engine.Fact
+	Suggestion   []engine.Fact
+	OfferForm    bool
+	Advice       engine.Advice
+	Lasting      engine.Lasting
+	Watching     bool
+	LookedAt     time.Time
+	ClearedNotes ClearedNotes
 }
 
 func (q *Queries) SaveCase(ctx context.Context, arg SaveCaseParams) error {
@@ -584,6 +612,7 @@ func (q *Queries) SaveCase(ctx context.Context, arg SaveCaseParams) error {
 		arg.Lasting,
 		arg.Watching,
 		arg.LookedAt,
+		arg.ClearedNotes,
 	)
 	return err
 }
@@ -598,7 +627,7 @@ func (q *Queries) SpendApproval(ctx context.Context, planID engine.PlanID) error
 }
 
 const takeTurnOnCase = `-- name: TakeTurnOnCase :one
-UPDATE cases SET turn = turn + 1 WHERE case_id = $1 RETURNING case_id, phase, opened_at, reported_by, reported_via, report_text, report_facts, answers, said_at, question, choices, suggestion, offer_form, only_orders, handed_over, impact, round, planned, plan_id, confirm_by, untouched, doubts, advice, lasting, watching, looked_at, turn
+UPDATE cases SET turn = turn + 1 WHERE case_id = $1 RETURNING case_id, phase, opened_at, reported_by, reported_via, report_text, report_facts, answers, said_at, question, choices, suggestion, offer_form, only_orders, handed_over, impact, round, planned, plan_id, confirm_by, untouched, doubts, advice, lasting, watching, looked_at, turn, cleared_notes
 `
 
 func (q *Queries) TakeTurnOnCase(ctx context.Context, caseID engine.CaseID) (Case, error) {
@@ -632,6 +661,7 @@ func (q *Queries) TakeTurnOnCase(ctx context.Context, caseID engine.CaseID) (Cas
 		&i.Watching,
 		&i.LookedAt,
 		&i.Turn,
+		&i.ClearedNotes,
 	)
 	return i, err
 }

@@ -19,6 +19,9 @@ type Books struct {
 	Outages    map[engine.MachineName]engine.Outage `json:"outages"`
 }
 
+// ClearedNotes are the notes that staff have found to be no obstacle, in one case.
+type ClearedNotes map[engine.OrderID]engine.NoteClearance
+
 // An Outline is as much of a plan as it takes to say how another differs.
 type Outline []Proposed
 

@@ -254,6 +254,18 @@ func (q *Queries) Kitchen(ctx context.Context) (KitchenRow, error) {
 	return i, err
 }
 
+const markIndexed = `-- name: MarkIndexed :execrows
+UPDATE kitchen SET is_indexed = true WHERE NOT is_indexed
+`
+
+func (q *Queries) MarkIndexed(ctx context.Context) (int64, error) {
+	result, err := q.db.Exec(ctx, markIndexed)
+	if err != nil {
+		return 0, err
+	}
+	return result.RowsAffected(), nil
+}
+
 const markOrdersRead = `-- name: MarkOrdersRead :exec
 UPDATE kitchen SET orders_read_at = $1
 `

@@ -13,28 +13,6 @@ import (
 	"github.com/promisepatch/promisepatch/internal/channel"
 )
 
-const addAside = `-- name: AddAside :exec
-INSERT INTO asides (attempt_id, update_id, at, words) SELECT $1, $2, $3, $4
-WHERE (SELECT count(*) FROM asides WHERE attempt_id = $1) < 50 ON CONFLICT DO NOTHING
-`
-
-type AddAsideParams struct {
-	AttemptID AttemptID
-	UpdateID  int64
-	At        time.Time
-	Words     string
-}
-
-func (q *Queries) AddAside(ctx context.Context, arg AddAsideParams) error {
-	_, err := q.db.Exec(ctx, addAside,
-		arg.AttemptID,
-		arg.UpdateID,
-		arg.At,
-		arg.Words,
-	)
-	return err
-}
-
 const addInvitation = `-- name: AddInvitation :exec
 INSERT INTO invitations (code_digest, customer_no, user_name, expires_at) VALUES ($1, $2, $3, $4)
 `
@@ -77,6 +55,19 @@ func (q *Queries) AddMessage(ctx context.Context, arg AddMessageParams) error {
 	return err
 }
 
+const addNeed = `-- name: AddNeed :exec
+WITH added AS (
+    INSERT INTO owner_needs (case_id, need) SELECT $1, $2 WHERE EXISTS (SELECT FROM users WHERE role = 'owner' AND NOT disabled AND telegram || email <> '')
+    RETURNING case_id
+)
+INSERT INTO doorbells (case_id, is_alert) SELECT case_id, true FROM added
+`
+
+func (q *Queries) AddNeed(ctx context.Context, caseID engine.CaseID, need Need) error {
+	_, err := q.db.Exec(ctx, addNeed, caseID, need)
+	return err
+}
+
 const addressesOfUser = `-- name: AddressesOfUser :one
 SELECT telegram, email FROM users WHERE name = $1
 `
@@ -94,7 +85,7 @@ func (q *Queries) AddressesOfUser(ctx context.Context, name string) (AddressesOf
 }
 
 const alertsOwed = `-- name: AlertsOwed :many
-SELECT a.case_id, a.kind, a.round, a.user_name, a.owed_at, a.delivery, a.settled, u.telegram, u.email, (u.role = 'owner' AND NOT u.disabled)::boolean AS is_owner
+SELECT a.case_id, a.kind, a.round, a.user_name, a.owed_at, a.delivery, a.settled, a.needs, u.telegram, u.email, (u.role = 'owner' AND NOT u.disabled)::boolean AS is_owner
 FROM alerts a JOIN users u ON u.name = a.user_name WHERE a.case_id = $1 AND NOT a.settled ORDER BY a.owed_at
 `
 
@@ -122,72 +113,11 @@ func (q *Queries) AlertsOwed(ctx context.Context, caseID engine.CaseID) ([]Alert
 			&i.Alert.OwedAt,
 			&i.Alert.Delivery,
 			&i.Alert.Settled,
+			&i.Alert.Needs,
 			&i.Telegram,
 			&i.Email,
 			&i.IsOwner,
 		); err != nil {
-			return nil, err
-		}
-		items = append(items, i)
-	}
-	if err := rows.Err(); err != nil {
-		return nil, err
-	}
-	return items, nil
-}
-
-const asides = `-- name: Asides :many
-SELECT a.order_id, s.at, s.words FROM asides s JOIN attempts a USING (attempt_id) WHERE a.order_id = ANY ($1::text[]) ORDER BY s.at
-`
-
-type AsidesRow struct {
-	OrderID engine.OrderID
-	At      time.Time
-	Words   string
-}
-
-func (q *Queries) Asides(ctx context.Context, orders []string) ([]AsidesRow, error) {
-	rows, err := q.db.Query(ctx, asides, orders)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	var items []AsidesRow
-	for rows.Next() {
-		var i AsidesRow
-		if err := rows.Scan(&i.OrderID, &i.At, &i.Words); err != nil {
-			return nil, err
-		}
-		items = append(items, i)
-	}
-	if err := rows.Err(); err != nil {
-		return nil, err
-	}
-	return items, nil
-}
-
-const attemptsOnOpenOrders = `-- name: AttemptsOnOpenOrders :many
-SELECT a.attempt_id, (a.proposal ->> 'customer')::text AS customer, o.contact FROM attempts a JOIN orders o USING (order_id) WHERE o.state = 'open'
-ORDER BY a.state <> 'open' OR a.proposal ->> 'verdict' <> 'ask' OR EXISTS (SELECT FROM replies r WHERE r.attempt_id = a.attempt_id AND r.decides), a.opened_at DESC, a.order_id
-`
-
-type AttemptsOnOpenOrdersRow struct {
-	AttemptID AttemptID
-	Customer  string
-	Contact   engine.Contact
-}
-
-// Open questions come first, and then the latest.
-func (q *Queries) AttemptsOnOpenOrders(ctx context.Context) ([]AttemptsOnOpenOrdersRow, error) {
-	rows, err := q.db.Query(ctx, attemptsOnOpenOrders)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	var items []AttemptsOnOpenOrdersRow
-	for rows.Next() {
-		var i AttemptsOnOpenOrdersRow
-		if err := rows.Scan(&i.AttemptID, &i.Customer, &i.Contact); err != nil {
 			return nil, err
 		}
 		items = append(items, i)
@@ -264,6 +194,22 @@ UPDATE attempts SET recipient = recipient - 'telegram' WHERE recipient ->> 'tele
 
 func (q *Queries) ForgetChat(ctx context.Context, chat string) error {
 	_, err := q.db.Exec(ctx, forgetChat, chat)
+	return err
+}
+
+const gatherNeeds = `-- name: GatherNeeds :exec
+WITH taken AS (DELETE FROM owner_needs WHERE owner_needs.case_id = $1 RETURNING need),
+gathered AS (SELECT array_agg(DISTINCT need) AS needs FROM taken HAVING count(*) > 0)
+INSERT INTO alerts AS a (case_id, kind, round, user_name, needs)
+SELECT $1, 'orders', coalesce((
+    SELECT max(e.round + e.settled::integer) FROM alerts e WHERE e.case_id = $1 AND e.kind = 'orders' AND e.user_name = u.name
+), 0), u.name, gathered.needs FROM users u, gathered WHERE u.role = 'owner' AND NOT u.disabled AND u.telegram || u.email <> ''
+ON CONFLICT (case_id, kind, round, user_name) DO UPDATE SET owed_at = now(), needs = ARRAY(SELECT DISTINCT unnest(a.needs || excluded.needs))
+`
+
+// Into each owner's alert that is still to be sent or, if she has none, into her next.
+func (q *Queries) GatherNeeds(ctx context.Context, caseID engine.CaseID) error {
+	_, err := q.db.Exec(ctx, gatherNeeds, caseID)
 	return err
 }
 
@@ -390,28 +336,58 @@ func (q *Queries) Messages(ctx context.Context, attemptID AttemptID) ([]Messages
 	return items, nil
 }
 
-const oweAlert = `-- name: OweAlert :exec
+const messagesAbout = `-- name: MessagesAbout :many
+SELECT a.order_id, m.at, m.channel, m.words FROM messages m JOIN attempts a USING (attempt_id) WHERE a.order_id = ANY ($1::text[]) ORDER BY m.message_no
+`
+
+type MessagesAboutRow struct {
+	OrderID engine.OrderID
+	At      time.Time
+	Channel channel.Kind
+	Words   string
+}
+
+func (q *Queries) MessagesAbout(ctx context.Context, orders []string) ([]MessagesAboutRow, error) {
+	rows, err := q.db.Query(ctx, messagesAbout, orders)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []MessagesAboutRow
+	for rows.Next() {
+		var i MessagesAboutRow
+		if err := rows.Scan(
+			&i.OrderID,
+			&i.At,
+			&i.Channel,
+			&i.Words,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const owePlanAlert = `-- name: OwePlanAlert :exec
 WITH owed AS (
     INSERT INTO alerts (case_id, kind, round, user_name)
-    SELECT $1, $2, $3, name FROM users WHERE role = 'owner' AND NOT disabled AND telegram || email <> ''
+    SELECT $1, 'plan', $2, name FROM users WHERE role = 'owner' AND NOT disabled AND telegram || email <> ''
     ON CONFLICT DO NOTHING RETURNING case_id
 )
 INSERT INTO doorbells (case_id, is_alert) SELECT DISTINCT case_id, true FROM owed
 `
 
-type OweAlertParams struct {
-	CaseID engine.CaseID
-	Kind   AlertKind
-	Round  int
-}
-
-func (q *Queries) OweAlert(ctx context.Context, arg OweAlertParams) error {
-	_, err := q.db.Exec(ctx, oweAlert, arg.CaseID, arg.Kind, arg.Round)
+func (q *Queries) OwePlanAlert(ctx context.Context, caseID engine.CaseID, round int) error {
+	_, err := q.db.Exec(ctx, owePlanAlert, caseID, round)
 	return err
 }
 
 const ringAlerts = `-- name: RingAlerts :exec
-INSERT INTO doorbells (case_id, is_alert) SELECT DISTINCT case_id, true FROM alerts WHERE NOT settled
+INSERT INTO doorbells (case_id, is_alert) SELECT case_id, true FROM alerts WHERE NOT settled UNION SELECT case_id, true FROM owner_needs
 `
 
 func (q *Queries) RingAlerts(ctx context.Context) error {

@@ -26,6 +26,7 @@ type Alert struct {
 	OwedAt   time.Time
 	Delivery channel.Delivery
 	Settled  bool
+	Needs    []Need
 }
 
 type Approval struct {
@@ -33,13 +34,6 @@ type Approval struct {
 	ApprovedBy string
 	ApprovedAt time.Time
 	SpentAt    *time.Time
-}
-
-type Aside struct {
-	AttemptID AttemptID
-	UpdateID  int64
-	At        time.Time
-	Words     string
 }
 
 type Attempt struct {
@@ -63,7 +57,7 @@ type Attempt struct {
 	CheckedAt  *time.Time
 	Writes     int
 	Abandoned  bool
-	Terms      engine.Digest
+	Terms      *engine.Terms
 	OpenedAt   time.Time
 	Turn       int64
 	StalledAt  *time.Time
@@ -95,49 +89,51 @@ type BooksBefore struct {
 }
 
 type Case struct {
-	CaseID      engine.CaseID
-	Phase       Phase
-	OpenedAt    time.Time
-	ReportedBy  string
-	ReportedVia string
-	ReportText  string
-	ReportFacts []engine.Fact
-	Answers     []string
-	SaidAt      time.Time
-	Question    string
-	Choices     []intake.Choice
-	Suggestion  []engine.Fact
-	OfferForm   bool
-	OnlyOrders  []engine.OrderID
-	HandedOver  []engine.OrderID
-	Impact      engine.Impact
-	Round       int
-	Planned     bool
-	PlanID      engine.PlanID
-	ConfirmBy   *time.Time
-	Untouched   int
-	Doubts      []engine.Doubt
-	Advice      engine.Advice
-	Lasting     engine.Lasting
-	Watching    bool
-	LookedAt    time.Time
-	Turn        int64
+	CaseID       engine.CaseID
+	Phase        Phase
+	OpenedAt     time.Time
+	ReportedBy   string
+	ReportedVia  string
+	ReportText   string
+	ReportFacts  []engine.Fact
+	Answers      []string
+	SaidAt       time.Time
+	Question     string
+	Choices      []intake.Choice
+	Suggestion   []engine.Fact
+	OfferForm    bool
+	OnlyOrders   []engine.OrderID
+	HandedOver   []engine.OrderID
+	Impact       engine.Impact
+	Round        int
+	Planned      bool
+	PlanID       engine.PlanID
+	ConfirmBy    *time.Time
+	Untouched    int
+	Doubts       []engine.Doubt
+	Advice       engine.Advice
+	Lasting      engine.Lasting
+	Watching     bool
+	LookedAt     time.Time
+	Turn         int64
+	ClearedNotes ClearedNotes
 }
 
 type CaseOrder struct {
-	CaseID     engine.CaseID
-	OrderID    engine.OrderID
-	Position   int
-	State      OrderState
-	Proposal   engine.Proposal
-	Escalation Ending
-	InCharge   bool
-	Held       bool
-	Disputed   bool
-	ClosedOut  bool
-	Joined     bool
-	Makeable   bool
-	Resolution *Resolution
+	CaseID      engine.CaseID
+	OrderID     engine.OrderID
+	Position    int
+	State       OrderState
+	Proposal    engine.Proposal
+	Escalation  Ending
+	InCharge    bool
+	Held        bool
+	Disputed    bool
+	ClosedOut   bool
+	Joined      bool
+	Makeable    bool
+	Resolution  *Resolution
+	WhatChanged string
 }
 
 type Checklist struct {
@@ -259,6 +255,7 @@ type Kitchen struct {
 	OrdersReadAt  *time.Time
 	OrderSystem   orders.Kind
 	OrdersAddress string
+	IsIndexed     bool
 }
 
 type LastTap struct {
@@ -311,6 +308,12 @@ type Order struct {
 	Erased  bool
 }
 
+type OwnerNeed struct {
+	NeedNo int64
+	CaseID engine.CaseID
+	Need   Need
+}
+
 type PasswordTry struct {
 	TryNo   int64
 	At      time.Time
@@ -343,14 +346,20 @@ type ReceiptWord struct {
 }
 
 type Reply struct {
-	ReplyNo   int64
-	AttemptID AttemptID
-	PlanID    engine.PlanID
-	At        time.Time
-	Words     string
-	Link      engine.Digest
-	HeardBy   string
-	Decides   bool
+	ReplyNo    ReplyID
+	AttemptID  AttemptID
+	PlanID     engine.PlanID
+	At         time.Time
+	Words      string
+	Link       engine.Digest
+	HeardBy    string
+	Decides    bool
+	OrderID    engine.OrderID
+	CustomerNo *int64
+	Via        Via
+	UpdateID   int64
+	IsUnread   bool
+	ReadBy     string
 }
 
 type Revision struct {
@@ -416,6 +425,12 @@ type Token struct {
 type UncertainOrder struct {
 	CaseID  engine.CaseID
 	OrderID engine.OrderID
+}
+
+type UnsuitableOrder struct {
+	OrderID    engine.OrderID
+	Findings   []engine.Finding
+	AcceptedBy string
 }
 
 type User struct {

@@ -30,14 +30,16 @@ func (q *Queries) AddShopRefs(ctx context.Context, orders []string, refs []strin
 }
 
 const charges = `-- name: Charges :many
-SELECT order_id, case_id, held, disputed FROM case_orders WHERE order_id = ANY ($1::text[]) AND in_charge
+SELECT order_id, case_id, state, escalation, held, disputed FROM case_orders WHERE order_id = ANY ($1::text[]) AND in_charge
 `
 
 type ChargesRow struct {
-	OrderID  engine.OrderID
-	CaseID   engine.CaseID
-	Held     bool
-	Disputed bool
+	OrderID    engine.OrderID
+	CaseID     engine.CaseID
+	State      OrderState
+	Escalation Ending
+	Held       bool
+	Disputed   bool
 }
 
 func (q *Queries) Charges(ctx context.Context, orders []string) ([]ChargesRow, error) {
@@ -52,6 +54,8 @@ func (q *Queries) Charges(ctx context.Context, orders []string) ([]ChargesRow, e
 		if err := rows.Scan(
 			&i.OrderID,
 			&i.CaseID,
+			&i.State,
+			&i.Escalation,
 			&i.Held,
 			&i.Disputed,
 		); err != nil {

@@ -7,14 +7,12 @@ package db
 
 import (
 	"context"
-	"time"
 
 	"github.com/promisepatch/promisepatch/engine"
-	"github.com/promisepatch/promisepatch/internal/channel"
 )
 
 const caseOrdersOf = `-- name: CaseOrdersOf :many
-SELECT case_id, order_id, position, state, proposal, escalation, in_charge, held, disputed, closed_out, joined, makeable, resolution FROM case_orders WHERE order_id = ANY ($1::text[]) ORDER BY order_id, case_id
+SELECT case_id, order_id, position, state, proposal, escalation, in_charge, held, disputed, closed_out, joined, makeable, resolution, what_changed FROM case_orders WHERE order_id = ANY ($1::text[]) ORDER BY order_id, case_id
 `
 
 func (q *Queries) CaseOrdersOf(ctx context.Context, orders []string) ([]CaseOrder, error) {
@@ -40,6 +38,7 @@ func (q *Queries) CaseOrdersOf(ctx context.Context, orders []string) ([]CaseOrde
 			&i.Joined,
 			&i.Makeable,
 			&i.Resolution,
+			&i.WhatChanged,
 		); err != nil {
 			return nil, err
 		}
@@ -93,24 +92,23 @@ func (q *Queries) EditsAboutPeople(ctx context.Context) ([]Edit, error) {
 
 const eraseAttempts = `-- name: EraseAttempts :exec
 WITH erased AS (
-    UPDATE attempts SET recipient = '{}', notice_by = NULL, wish = '', proposal = jsonb_set(proposal, '{customer}', to_jsonb($1::text)),
-        passing = passing - 'customer' - 'notes'
-    WHERE order_id = ANY ($2::text[]) RETURNING attempt_id
+    UPDATE attempts SET recipient = '{}', notice_by = NULL, wish = '', proposal = jsonb_set(proposal, '{customer}', to_jsonb($2::text)),
+        passing = passing - 'customer' - 'notes', terms = terms - 'customer' - 'customer_id' - 'notes' - 'restrictions'
+    WHERE order_id = ANY ($3::text[]) RETURNING attempt_id
 ),
-said AS (UPDATE replies SET words = $3 WHERE attempt_id IN (SELECT attempt_id FROM erased) AND NOT decides),
-sent AS (UPDATE messages SET words = $3 WHERE attempt_id IN (SELECT attempt_id FROM erased))
-DELETE FROM asides WHERE attempt_id IN (SELECT attempt_id FROM erased)
+said AS (UPDATE replies SET words = $1, is_unread = false WHERE order_id = ANY ($3::text[]) AND NOT decides)
+UPDATE messages SET words = $1 WHERE attempt_id IN (SELECT attempt_id FROM erased)
 `
 
 type EraseAttemptsParams struct {
+	Words  string
 	Name   string
 	Orders []string
-	Words  string
 }
 
 // A literal decision stays, as the proof of consent.
 func (q *Queries) EraseAttempts(ctx context.Context, arg EraseAttemptsParams) error {
-	_, err := q.db.Exec(ctx, eraseAttempts, arg.Name, arg.Orders, arg.Words)
+	_, err := q.db.Exec(ctx, eraseAttempts, arg.Words, arg.Name, arg.Orders)
 	return err
 }
 
@@ -147,7 +145,7 @@ func (q *Queries) EraseOrders(ctx context.Context, contact engine.Contact, order
 }
 
 const eraseProposal = `-- name: EraseProposal :exec
-UPDATE case_orders SET proposal = $3 WHERE case_id = $1 AND order_id = $2
+UPDATE case_orders SET proposal = $3, what_changed = '' WHERE case_id = $1 AND order_id = $2
 `
 
 type EraseProposalParams struct {
@@ -181,32 +179,25 @@ func (q *Queries) IsAnyImportUnfinished(ctx context.Context) (bool, error) {
 	return exists, err
 }
 
-const messagesAbout = `-- name: MessagesAbout :many
-SELECT a.order_id, m.at, m.channel, m.words FROM messages m JOIN attempts a USING (attempt_id) WHERE a.order_id = ANY ($1::text[]) ORDER BY m.message_no
+const openOrderContacts = `-- name: OpenOrderContacts :many
+SELECT order_id, contact FROM orders WHERE state = 'open' ORDER BY due, order_id
 `
 
-type MessagesAboutRow struct {
+type OpenOrderContactsRow struct {
 	OrderID engine.OrderID
-	At      time.Time
-	Channel channel.Kind
-	Words   string
+	Contact engine.Contact
 }
 
-func (q *Queries) MessagesAbout(ctx context.Context, orders []string) ([]MessagesAboutRow, error) {
-	rows, err := q.db.Query(ctx, messagesAbout, orders)
+func (q *Queries) OpenOrderContacts(ctx context.Context) ([]OpenOrderContactsRow, error) {
+	rows, err := q.db.Query(ctx, openOrderContacts)
 	if err != nil {
 		return nil, err
 	}
 	defer rows.Close()
-	var items []MessagesAboutRow
+	var items []OpenOrderContactsRow
 	for rows.Next() {
-		var i MessagesAboutRow
-		if err := rows.Scan(
-			&i.OrderID,
-			&i.At,
-			&i.Channel,
-			&i.Words,
-		); err != nil {
+		var i OpenOrderContactsRow
+		if err := rows.Scan(&i.OrderID, &i.Contact); err != nil {
 			return nil, err
 		}
 		items = append(items, i)

@@ -24,7 +24,7 @@ type AddEditsParams struct {
 }
 
 const agreedOrders = `-- name: AgreedOrders :many
-SELECT DISTINCT a.order_id FROM attempts a JOIN orders o USING (order_id) WHERE a.terms <> '' AND a.state = 'recovered' AND o.state = 'open'
+SELECT DISTINCT a.order_id FROM attempts a JOIN orders o USING (order_id) WHERE a.terms IS NOT NULL AND a.state = 'recovered' AND o.state = 'open'
 `
 
 func (q *Queries) AgreedOrders(ctx context.Context) ([]engine.OrderID, error) {
@@ -184,7 +184,8 @@ func (q *Queries) Edits(ctx context.Context, arg EditsParams) ([]Edit, error) {
 }
 
 const findCustomers = `-- name: FindCustomers :many
-SELECT customer_no, contact, telegram, preferences, keys FROM customers WHERE strpos(lower(array_to_string(keys, ' ')), lower($1::text)) > 0
+SELECT customer_no, contact, telegram, preferences, keys FROM customers WHERE strpos(lower(concat_ws(' ', contact ->> 'phone', regexp_replace(contact ->> 'phone', '\D', '', 'g'),
+    (SELECT string_agg(substring(key FROM ':(.*)'), ' ') FROM unnest(keys) key WHERE key ~ '^(id|email|name):'))), lower($1::text)) > 0
 ORDER BY lower(contact ->> 'name'), customer_no LIMIT $3 OFFSET $2
 `
 
@@ -353,14 +354,14 @@ func (q *Queries) ShareRevision(ctx context.Context) error {
 
 const undertakings = `-- name: Undertakings :many
 SELECT a.order_id, a.state, a.proposal, a.terms FROM attempts a JOIN orders o USING (order_id)
-WHERE o.state = 'open' AND (a.state = 'open' OR a.state = 'recovered' AND a.terms <> '') ORDER BY a.order_id
+WHERE o.state = 'open' AND (a.state = 'open' OR a.state = 'recovered' AND a.terms IS NOT NULL) ORDER BY a.order_id
 `
 
 type UndertakingsRow struct {
 	OrderID  engine.OrderID
 	State    AttemptState
 	Proposal engine.Proposal
-	Terms    engine.Digest
+	Terms    *engine.Terms
 }
 
 // The orders that a case has a fix under way for, or a swap agreed for.

@@ -99,6 +99,9 @@ const (
 	EndChanged       Ending = "changed"        // the order is no longer what the swap was agreed on
 	EndReopened      Ending = "reopened"       // it was closed while a case had it, and is open again
 	EndHandedOver    Ending = "handed_over"    // staff want the owner to decide
+	EndMisheard      Ending = "misheard"       // staff took back a yes that they had recorded
+	EndReferred      Ending = "referred"       // staff read the customer's words, and passed the order on
+	EndUnsuitable    Ending = "unsuitable"     // it holds what its customer excludes, or breaks a diet
 	EndCorrected     Ending = "corrected"      // the facts were put right, and it is no longer threatened
 	EndUnneeded      Ending = "unneeded"       // it can be made as ordered after all
 	EndRestored      Ending = "restored"       // it was under way in a backup, which knows nothing of what came next
@@ -127,48 +130,75 @@ const (
 	AlertOrders AlertKind = "orders" // need her
 )
 
+// A Need is why the owner is wanted: an [Ending], or one of these.
+type Need string
+
+// The needs that are no ending.
+const (
+	NeedPlanned Need = "planned" // a plan had no fix for an order
+	NeedWords   Need = "words"   // a customer has written
+)
+
+// A ReplyID identifies something that a customer wrote or said.
+type ReplyID int64
+
+// A Via is the way by which a customer's words came.
+type Via string
+
+// The ways.
+const (
+	ViaLink     Via = "link"
+	ViaStaff    Via = "staff" // by phone, or in person
+	ViaTelegram Via = "telegram"
+)
+
 // An Event is a kind of entry in the audit.
 type Event string
 
 // The events of a case.
 const (
-	EventReported  Event = "reported"
-	EventRecorded  Event = "facts_recorded"
-	EventCorrected Event = "facts_corrected"
-	EventOffered   Event = "plan_offered"
-	EventApproved  Event = "approved"
-	EventConfirmed Event = "confirmed"
-	EventWithdrawn Event = "withdrawn"
+	EventReported      Event = "reported"
+	EventRecorded      Event = "facts_recorded"
+	EventCorrected     Event = "facts_corrected"
+	EventOffered       Event = "plan_offered"
+	EventApproved      Event = "approved"
+	EventNoteCleared   Event = "note_cleared" // the detail is the order
+	EventNoteUncleared Event = "note_uncleared"
+	EventConfirmed     Event = "confirmed"
+	EventWithdrawn     Event = "withdrawn"
 )
 
 // The events of an order.
 const (
-	EventReserved    Event = "reserved"
-	EventAsked       Event = "asked"
-	EventPrompted    Event = "prompted"
-	EventReminded    Event = "reminded"
-	EventNotified    Event = "notified"  // that the question no longer applies
-	EventAnnounced   Event = "announced" // an automatic swap
-	EventWished      Event = "wished"    // for the same next time
-	EventUnwished    Event = "unwished"
-	EventReplied     Event = "replied"
-	EventChecked     Event = "checked"
-	EventWriteSent   Event = "write_sent"
-	EventStalled     Event = "stalled"      // it began to wait for the order system
-	EventTillChanged Event = "till_changed" // the detail is the line
-	EventLandedLate  Event = "landed_late"
-	EventEscalated   Event = "escalated"
-	EventCleared     Event = "cleared"
-	EventSuperseded  Event = "superseded"
-	EventChanged     Event = "changed"
-	EventWork        Event = "work"
-	EventPinned      Event = "pinned"
-	EventUnpinned    Event = "unpinned"
-	EventHandedOver  Event = "handed_over"
-	EventDecided     Event = "decided" // by the owner; the detail is her action
-	EventRetimed     Event = "retimed"
-	EventRestored    Event = "restored" // from a backup; the detail is the attempt that was under way
-	EventResolved    Event = "resolved"
+	EventReserved     Event = "reserved"
+	EventAsked        Event = "asked"
+	EventPrompted     Event = "prompted"
+	EventReminded     Event = "reminded"
+	EventNotified     Event = "notified"  // that the question no longer applies
+	EventAnnounced    Event = "announced" // an automatic swap
+	EventWished       Event = "wished"    // for the same next time
+	EventUnwished     Event = "unwished"
+	EventReplied      Event = "replied"
+	EventWordsRead    Event = "words_read"
+	EventYesTakenBack Event = "yes_taken_back"
+	EventAccepted     Event = "unsuitable_accepted"
+	EventChecked      Event = "checked"
+	EventWriteSent    Event = "write_sent"
+	EventStalled      Event = "stalled"      // it began to wait for the order system
+	EventTillChanged  Event = "till_changed" // the detail is the line
+	EventLandedLate   Event = "landed_late"
+	EventEscalated    Event = "escalated"
+	EventCleared      Event = "cleared"
+	EventSuperseded   Event = "superseded"
+	EventChanged      Event = "changed"
+	EventWork         Event = "work"
+	EventPinned       Event = "pinned"
+	EventUnpinned     Event = "unpinned"
+	EventHandedOver   Event = "handed_over"
+	EventDecided      Event = "decided" // by the owner; the detail is her action
+	EventRetimed      Event = "retimed"
+	EventRestored     Event = "restored" // from a backup; the detail is the attempt that was under way
+	EventResolved     Event = "resolved"
 )
 
 // The events whose detail is a receipt. Their names are part of its format.

@@ -35,20 +35,10 @@ SELECT order_id FROM attempts WHERE case_id = $1 AND state = 'open';
 UPDATE attempts SET notice_by = NULL WHERE case_id = $1 AND notice_by IS NOT NULL;
 
 -- name: Agreements :many
-SELECT * FROM attempts WHERE order_id = ANY (@orders::text[]) AND terms <> '' AND state = 'recovered' ORDER BY opened_at;
+SELECT * FROM attempts WHERE order_id = ANY (@orders::text[]) AND terms IS NOT NULL AND state = 'recovered' ORDER BY opened_at;
 
 -- name: EndAgreement :exec
-UPDATE attempts SET terms = '' WHERE attempt_id = $1;
-
--- name: AddReply :exec
-INSERT INTO replies (attempt_id, plan_id, at, words, link, heard_by, decides) VALUES ($1, $2, $3, $4, $5, $6, $7);
-
--- name: Replies :many
-SELECT * FROM replies WHERE attempt_id = $1 ORDER BY reply_no;
-
--- name: OrderReplies :many
-SELECT a.order_id, r.at, r.words, r.heard_by, a.case_id, a.ending FROM replies r JOIN attempts a USING (attempt_id)
-WHERE a.order_id = ANY (@orders::text[]) ORDER BY r.reply_no;
+UPDATE attempts SET terms = NULL WHERE attempt_id = $1;
 
 -- name: AddChecklist :exec
 INSERT INTO checklists (attempt_id, checklist) VALUES ($1, $2);
@@ -67,16 +57,10 @@ SELECT * FROM attempts WHERE order_id = $1 ORDER BY opened_at, attempt_id;
 UPDATE attempts SET notice_by = @notice_by WHERE order_id = ANY (@orders::text[]) AND state = 'open' AND asked;
 
 -- name: EndAgreementsOn :exec
-UPDATE attempts SET terms = '' WHERE order_id = $1 AND state = 'recovered';
+UPDATE attempts SET terms = NULL WHERE order_id = $1 AND state = 'recovered';
 
 -- name: Checklists :many
 SELECT at, checklist FROM checklists WHERE attempt_id = $1 ORDER BY checklist_no;
-
--- name: IsYesSince :one
-SELECT EXISTS (
-    SELECT FROM replies r JOIN attempts a USING (attempt_id)
-    WHERE a.order_id = $1 AND a.attempt_id <> $2 AND r.reply_no > $3 AND r.decides AND r.words ILIKE '%yes%'
-);
 
 -- name: UnansweredAmong :many
 SELECT a.order_id, a.proposal, o.held FROM attempts a JOIN case_orders o USING (case_id, order_id)
@@ -103,3 +87,24 @@ SELECT attempt_id, proposal FROM attempts WHERE wish <> '' AND attempt_id <> @at
 
 -- name: StalledAttempts :many
 SELECT * FROM attempts WHERE state IN ('open', 'writing') AND stalled_at IS NOT NULL AND NOT abandoned;
+
+-- name: QuestionsElsewhere :many
+SELECT order_id, case_id, attempt_id, proposal FROM attempts
+WHERE order_id = ANY (@orders::text[]) AND case_id <> @case_id AND state = 'open' AND proposal ->> 'verdict' = 'ask';
+
+-- name: RestateQuestion :exec
+WITH attempt AS (UPDATE attempts SET proposal = $2 WHERE attempt_id = $1 RETURNING case_id, order_id)
+UPDATE case_orders o SET proposal = $2 FROM attempt WHERE o.case_id = attempt.case_id AND o.order_id = attempt.order_id;
+
+-- name: LatestSwapAttempts :many
+-- Of each order, the latest try at a swap, in one case or with an empty id in any.
+SELECT DISTINCT ON (a.order_id) sqlc.embed(a), EXISTS (SELECT FROM replies r WHERE r.attempt_id = a.attempt_id AND r.decides)::boolean AS is_decided,
+    EXISTS (SELECT FROM replies r WHERE r.attempt_id = a.attempt_id AND r.decides AND r.via = 'staff' AND r.words ILIKE '%yes%')::boolean AS is_yes_heard
+FROM attempts a WHERE a.order_id = ANY (@orders::text[]) AND @in_case::text IN ('', a.case_id) AND jsonb_path_exists(a.proposal, '$.fixes[*].recipe')
+ORDER BY a.order_id, a.opened_at DESC;
+
+-- name: AttemptsWithoutTerms :many
+SELECT * FROM attempts WHERE terms = '{}';
+
+-- name: SaveTerms :exec
+UPDATE attempts SET terms = $2 WHERE attempt_id = $1;

@@ -10,6 +10,9 @@ ORDER BY state <> 'planned', position LIMIT @most OFFSET @skip;
 -- name: CountPlannedVerdicts :many
 SELECT (proposal ->> 'verdict')::text AS verdict, count(*) FROM case_orders WHERE case_id = $1 AND state = 'planned' GROUP BY 1;
 
+-- name: CountDisputed :one
+SELECT count(*)::integer FROM case_orders WHERE case_id = $1 AND in_charge AND disputed;
+
 -- name: CountCaseOrders :many
 SELECT state, count(*) FROM case_orders WHERE case_id = $1 GROUP BY state;
 
@@ -40,8 +43,11 @@ UPDATE case_orders SET in_charge = true, closed_out = false, held = held OR orde
 WHERE case_id = @case_id AND order_id = ANY (@orders::text[]);
 
 -- name: Escalate :exec
-UPDATE case_orders SET state = 'escalated', escalation = @escalation, resolution = NULL, held = true, disputed = disputed OR @disputed::boolean
+UPDATE case_orders SET state = 'escalated', escalation = @escalation, what_changed = '', resolution = NULL, held = true, disputed = disputed OR @disputed::boolean
 WHERE case_id = @case_id AND order_id = ANY (@orders::text[]);
+
+-- name: SayWhatChanged :exec
+UPDATE case_orders SET what_changed = $3 WHERE case_id = $1 AND order_id = $2;
 
 -- name: Dispute :exec
 UPDATE case_orders SET escalation = $3, held = true, disputed = true WHERE case_id = $1 AND order_id = $2 AND in_charge;
@@ -54,13 +60,17 @@ UPDATE case_orders SET state = @state, in_charge = false, held = false, disputed
 WHERE case_id = @case_id AND order_id = ANY (@orders::text[]);
 
 -- name: OrdersToWithdraw :many
-SELECT o.order_id, o.in_charge FROM case_orders o
+SELECT o.order_id, o.in_charge, o.disputed FROM case_orders o
 WHERE o.case_id = $1 AND o.state IN ('planned', 'waiting', 'applying', 'stale', 'escalated') AND NOT EXISTS (
     SELECT FROM attempts a WHERE a.case_id = o.case_id AND a.order_id = o.order_id AND a.state = 'writing'
 );
 
+-- name: KeepWithOwner :exec
+-- A cancellation that she has decided on stands. A swap of hers that was not yet written does not.
+UPDATE case_orders SET state = 'escalated', resolution = NULL WHERE case_id = @case_id AND order_id = ANY (@orders::text[]) AND state <> 'escalated';
+
 -- name: UnholdWrites :exec
-UPDATE case_orders SET state = 'applying', held = disputed WHERE case_id = $1 AND in_charge;
+UPDATE case_orders SET state = 'applying', held = false WHERE case_id = $1 AND in_charge AND NOT disputed;
 
 -- name: EscalationsOf :many
 SELECT case_id, order_id FROM case_orders WHERE order_id = ANY (@orders::text[]) AND in_charge AND state = 'escalated';
@@ -82,7 +92,7 @@ UPDATE case_orders SET closed_out = true WHERE case_id = $1 AND order_id = $2;
 
 -- name: ClosedOut :many
 SELECT o.case_id, o.order_id FROM case_orders o JOIN cases USING (case_id)
-WHERE o.order_id = ANY (@orders::text[]) AND o.closed_out AND cases.phase <> 'withdrawn';
+WHERE o.order_id = ANY (@orders::text[]) AND o.closed_out AND (cases.phase <> 'withdrawn' OR o.escalation = ANY (@disputes::text[]));
 
 -- name: SaveResolution :exec
 UPDATE case_orders SET resolution = @resolution WHERE case_id = @case_id AND order_id = ANY (@orders::text[]);
@@ -96,7 +106,7 @@ ORDER BY escalation <> 'unreachable', coalesce(proposal ->> 'starts', proposal -
 SELECT count(*) FROM case_orders WHERE in_charge AND state = 'escalated';
 
 -- name: OrdersInCases :many
-SELECT order_id, case_id, state, held, escalation, coalesce(proposal ->> 'why', '')::text AS why,
+SELECT order_id, case_id, state, held, escalation, what_changed, coalesce(proposal ->> 'why', '')::text AS why,
     ((case_id, order_id) IN (SELECT u.case_id, u.order_id FROM uncertain_orders u))::boolean AS is_uncertain
 FROM case_orders WHERE in_charge OR state IN ('planned', 'stale') ORDER BY in_charge;
 

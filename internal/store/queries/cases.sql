@@ -2,6 +2,11 @@
 INSERT INTO cases (case_id, phase, opened_at, said_at, reported_by, report_text, report_facts, only_orders, reported_via)
 VALUES ($1, $2, $3, $3, $4, $5, $6, $7, $8);
 
+-- name: CreateHoldingCase :exec
+-- It has no facts and makes no plan, so it begins as a case does after its first round.
+INSERT INTO cases (case_id, phase, opened_at, said_at, reported_by, reported_via, report_text, planned, round, watching)
+VALUES ($1, 'recorded', $2, $2, $3, '', $4, true, 1, false);
+
 -- name: CaseByID :one
 SELECT * FROM cases WHERE case_id = $1;
 
@@ -11,7 +16,7 @@ UPDATE cases SET turn = turn + 1 WHERE case_id = $1 RETURNING *;
 -- name: SaveCase :exec
 UPDATE cases SET phase = $2, answers = $3, said_at = $4, question = $5, impact = $6, round = $7, planned = $8, plan_id = $9,
     confirm_by = $10, untouched = $11, doubts = $12, choices = $13, handed_over = $14, report_facts = $15, suggestion = $16, offer_form = $17,
-    advice = $18, lasting = $19, watching = $20, looked_at = $21
+    advice = $18, lasting = $19, watching = $20, looked_at = $21, cleared_notes = $22
 WHERE case_id = $1;
 
 -- name: LatestCases :many

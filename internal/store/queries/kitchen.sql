@@ -79,3 +79,6 @@ UPDATE installation SET key_check = CASE WHEN @is_new::boolean THEN @key_check::
 
 -- name: KeyCheck :one
 SELECT key_check FROM installation;
+
+-- name: MarkIndexed :execrows
+UPDATE kitchen SET is_indexed = true WHERE NOT is_indexed;

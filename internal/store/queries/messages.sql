@@ -4,6 +4,9 @@ INSERT INTO messages (attempt_id, at, channel, words) VALUES ($1, $2, $3, $4);
 -- name: Messages :many
 SELECT at, channel, words FROM messages WHERE attempt_id = $1 ORDER BY message_no;
 
+-- name: MessagesAbout :many
+SELECT a.order_id, m.at, m.channel, m.words FROM messages m JOIN attempts a USING (attempt_id) WHERE a.order_id = ANY (@orders::text[]) ORDER BY m.message_no;
+
 -- name: LatestMessages :many
 SELECT m.at, m.channel, m.words, a.attempt_id, a.proposal FROM messages m JOIN attempts a USING (attempt_id) ORDER BY m.message_no DESC LIMIT $1 OFFSET $2;
 
@@ -11,25 +14,30 @@ SELECT m.at, m.channel, m.words, a.attempt_id, a.proposal FROM messages m JOIN a
 SELECT DISTINCT ON (order_id) order_id, mailing, (state = 'open' OR notice_by IS NOT NULL)::boolean AS is_live FROM attempts
 WHERE case_id = @case_id AND order_id = ANY (@orders::text[]) ORDER BY order_id, opened_at DESC;
 
--- name: AttemptsOnOpenOrders :many
--- Open questions come first, and then the latest.
-SELECT a.attempt_id, (a.proposal ->> 'customer')::text AS customer, o.contact FROM attempts a JOIN orders o USING (order_id) WHERE o.state = 'open'
-ORDER BY a.state <> 'open' OR a.proposal ->> 'verdict' <> 'ask' OR EXISTS (SELECT FROM replies r WHERE r.attempt_id = a.attempt_id AND r.decides), a.opened_at DESC, a.order_id;
-
--- name: AddAside :exec
-INSERT INTO asides (attempt_id, update_id, at, words) SELECT $1, $2, $3, $4
-WHERE (SELECT count(*) FROM asides WHERE attempt_id = $1) < 50 ON CONFLICT DO NOTHING;
-
--- name: Asides :many
-SELECT a.order_id, s.at, s.words FROM asides s JOIN attempts a USING (attempt_id) WHERE a.order_id = ANY (@orders::text[]) ORDER BY s.at;
-
--- name: OweAlert :exec
+-- name: OwePlanAlert :exec
 WITH owed AS (
     INSERT INTO alerts (case_id, kind, round, user_name)
-    SELECT $1, $2, $3, name FROM users WHERE role = 'owner' AND NOT disabled AND telegram || email <> ''
+    SELECT $1, 'plan', $2, name FROM users WHERE role = 'owner' AND NOT disabled AND telegram || email <> ''
     ON CONFLICT DO NOTHING RETURNING case_id
 )
 INSERT INTO doorbells (case_id, is_alert) SELECT DISTINCT case_id, true FROM owed;
+
+-- name: AddNeed :exec
+WITH added AS (
+    INSERT INTO owner_needs (case_id, need) SELECT $1, $2 WHERE EXISTS (SELECT FROM users WHERE role = 'owner' AND NOT disabled AND telegram || email <> '')
+    RETURNING case_id
+)
+INSERT INTO doorbells (case_id, is_alert) SELECT case_id, true FROM added;
+
+-- name: GatherNeeds :exec
+-- Into each owner's alert that is still to be sent or, if she has none, into her next.
+WITH taken AS (DELETE FROM owner_needs WHERE owner_needs.case_id = @case_id RETURNING need),
+gathered AS (SELECT array_agg(DISTINCT need) AS needs FROM taken HAVING count(*) > 0)
+INSERT INTO alerts AS a (case_id, kind, round, user_name, needs)
+SELECT @case_id, 'orders', coalesce((
+    SELECT max(e.round + e.settled::integer) FROM alerts e WHERE e.case_id = @case_id AND e.kind = 'orders' AND e.user_name = u.name
+), 0), u.name, gathered.needs FROM users u, gathered WHERE u.role = 'owner' AND NOT u.disabled AND u.telegram || u.email <> ''
+ON CONFLICT (case_id, kind, round, user_name) DO UPDATE SET owed_at = now(), needs = ARRAY(SELECT DISTINCT unnest(a.needs || excluded.needs));
 
 -- name: AlertsOwed :many
 SELECT sqlc.embed(a), u.telegram, u.email, (u.role = 'owner' AND NOT u.disabled)::boolean AS is_owner
@@ -45,7 +53,7 @@ DELETE FROM alerts WHERE case_id = $1 AND kind = $2 AND round = $3 AND user_name
 SELECT delivery FROM alerts WHERE user_name = $1 AND delivery IS NOT NULL ORDER BY owed_at DESC LIMIT 1;
 
 -- name: RingAlerts :exec
-INSERT INTO doorbells (case_id, is_alert) SELECT DISTINCT case_id, true FROM alerts WHERE NOT settled;
+INSERT INTO doorbells (case_id, is_alert) SELECT case_id, true FROM alerts WHERE NOT settled UNION SELECT case_id, true FROM owner_needs;
 
 -- name: AddressesOfUser :one
 SELECT telegram, email FROM users WHERE name = $1;

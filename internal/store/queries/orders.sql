@@ -22,7 +22,7 @@ ON CONFLICT (order_id, line_id) DO UPDATE SET starts_at = $3, ends_at = $4, mach
 SELECT order_id, state, proposal FROM attempts WHERE order_id = ANY (@orders::text[]) AND state IN ('open', 'writing');
 
 -- name: Charges :many
-SELECT order_id, case_id, held, disputed FROM case_orders WHERE order_id = ANY (@orders::text[]) AND in_charge;
+SELECT order_id, case_id, state, escalation, held, disputed FROM case_orders WHERE order_id = ANY (@orders::text[]) AND in_charge;
 
 -- name: AddClaims :copyfrom
 INSERT INTO claims (order_id, kind, name, quantity, reserved) VALUES ($1, $2, $3, $4, $5);

@@ -1,11 +1,11 @@
 -- name: OrderContacts :many
 SELECT order_id, contact FROM orders;
 
+-- name: OpenOrderContacts :many
+SELECT order_id, contact FROM orders WHERE state = 'open' ORDER BY due, order_id;
+
 -- name: CaseOrdersOf :many
 SELECT * FROM case_orders WHERE order_id = ANY (@orders::text[]) ORDER BY order_id, case_id;
-
--- name: MessagesAbout :many
-SELECT a.order_id, m.at, m.channel, m.words FROM messages m JOIN attempts a USING (attempt_id) WHERE a.order_id = ANY (@orders::text[]) ORDER BY m.message_no;
 
 -- name: EditsAboutPeople :many
 SELECT * FROM edits WHERE change ->> 'topic' IN ('customers', 'preferences', 'orders') ORDER BY edit_no;
@@ -23,18 +23,17 @@ UPDATE imports SET preview = '{"topics": []}' WHERE preview IS NOT NULL;
 UPDATE orders SET contact = @contact, notes = '', erased = true WHERE order_id = ANY (@orders::text[]);
 
 -- name: EraseProposal :exec
-UPDATE case_orders SET proposal = $3 WHERE case_id = $1 AND order_id = $2;
+UPDATE case_orders SET proposal = $3, what_changed = '' WHERE case_id = $1 AND order_id = $2;
 
 -- name: EraseAttempts :exec
 -- A literal decision stays, as the proof of consent.
 WITH erased AS (
     UPDATE attempts SET recipient = '{}', notice_by = NULL, wish = '', proposal = jsonb_set(proposal, '{customer}', to_jsonb(@name::text)),
-        passing = passing - 'customer' - 'notes'
+        passing = passing - 'customer' - 'notes', terms = terms - 'customer' - 'customer_id' - 'notes' - 'restrictions'
     WHERE order_id = ANY (@orders::text[]) RETURNING attempt_id
 ),
-said AS (UPDATE replies SET words = @words WHERE attempt_id IN (SELECT attempt_id FROM erased) AND NOT decides),
-sent AS (UPDATE messages SET words = @words WHERE attempt_id IN (SELECT attempt_id FROM erased))
-DELETE FROM asides WHERE attempt_id IN (SELECT attempt_id FROM erased);
+said AS (UPDATE replies SET words = @words, is_unread = false WHERE order_id = ANY (@orders::text[]) AND NOT decides)
+UPDATE messages SET words = @words WHERE attempt_id IN (SELECT attempt_id FROM erased);
 
 -- name: EraseFromPlans :exec
 UPDATE plans SET

@@ -45,7 +45,8 @@ DELETE FROM deliveries WHERE delivery_id = $1 AND good = $2;
 SELECT * FROM customers WHERE customer_no = $1;
 
 -- name: FindCustomers :many
-SELECT * FROM customers WHERE strpos(lower(array_to_string(keys, ' ')), lower(@search::text)) > 0
+SELECT * FROM customers WHERE strpos(lower(concat_ws(' ', contact ->> 'phone', regexp_replace(contact ->> 'phone', '\D', '', 'g'),
+    (SELECT string_agg(substring(key FROM ':(.*)'), ' ') FROM unnest(keys) key WHERE key ~ '^(id|email|name):'))), lower(@search::text)) > 0
 ORDER BY lower(contact ->> 'name'), customer_no LIMIT @most OFFSET @skip;
 
 -- name: SaveCustomers :batchexec
@@ -64,12 +65,12 @@ DELETE FROM tasks WHERE order_id = $1 AND line_id = $2;
 SELECT order_id FROM orders WHERE order_id = ANY (@orders::text[]) AND state <> 'open';
 
 -- name: AgreedOrders :many
-SELECT DISTINCT a.order_id FROM attempts a JOIN orders o USING (order_id) WHERE a.terms <> '' AND a.state = 'recovered' AND o.state = 'open';
+SELECT DISTINCT a.order_id FROM attempts a JOIN orders o USING (order_id) WHERE a.terms IS NOT NULL AND a.state = 'recovered' AND o.state = 'open';
 
 -- name: Undertakings :many
 -- The orders that a case has a fix under way for, or a swap agreed for.
 SELECT a.order_id, a.state, a.proposal, a.terms FROM attempts a JOIN orders o USING (order_id)
-WHERE o.state = 'open' AND (a.state = 'open' OR a.state = 'recovered' AND a.terms <> '') ORDER BY a.order_id;
+WHERE o.state = 'open' AND (a.state = 'open' OR a.state = 'recovered' AND a.terms IS NOT NULL) ORDER BY a.order_id;
 
 -- name: NextNumber :one
 SELECT nextval('numbers')::bigint;

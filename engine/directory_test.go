@@ -1,0 +1,103 @@
+package engine_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"github.com/promisepatch/promisepatch/engine"
+)
+
+func TestWhoseAnOrderIs(t *testing.T) {
+	type contact = engine.Contact
+	permits := allow("plums", "figs")
+	customers := []engine.Customer{
+		{Telegram: "ana", Contact: contact{ID: "1", Name: "Ana Ruiz", Email: "ana@example.com", Phone: "+44 1632 960101"}, Preferences: []engine.Preference{permits, exclude("nuts")}},
+		{Telegram: "bo", Contact: contact{Name: "Bo", Email: "home@example.com", Phone: "01632 960102"}, Preferences: []engine.Preference{never}},
+		{Telegram: "cy", Contact: contact{Name: "Cy", Email: "home@example.com"}},
+		{Telegram: "sam", Contact: contact{ID: "4", Name: "Sam"}},
+		{Telegram: "other sam", Contact: contact{ID: "5", Name: "Sam"}},
+		{Telegram: "courier's", Contact: contact{Name: "Samuel Éko", Email: "relay@courier.example"}, Preferences: []engine.Preference{permits}},
+	}
+	directory := engine.NewDirectory(engine.Settings{Timezone: "Europe/London"}, customers)
+	for order, want := range map[contact]string{
+		{ID: "5", Name: "Samantha Jones"}:                                    "known other sam",
+		{Email: "ANA@example.com", Phone: "01632960101"}:                     "known ana",
+		{Name: " ana  RUIZ"}:                                                 "known ana",
+		{Name: "Ana M Ruiz"}:                                                 "known ana",
+		{Name: "Ruiz, Ana"}:                                                  "known ana",
+		{Name: "Mrs Ana Ruiz-Lopez"}:                                         "known ana",
+		{Name: "A. Ruiz", Phone: "0044 (0)1632 960101 ext. 12"}:              "known ana",
+		{Name: "Ana", Phone: "01632 960101", Email: "work@example.com"}:      "known ana",
+		{Name: "Sam Eko", Email: "relay@courier.example"}:                    "known courier's",
+		{Name: "Cy", Phone: "555 0199"}:                                      "known cy",
+		{Name: "cy", Email: "home@example.com"}:                              "known cy",
+		{Name: "Bob Stone", Email: "bob@example.com", Phone: "01632 960101"}: "related exclude",
+		{Name: "Mr Ruiz", Phone: "01632 960101"}:                             "related exclude",
+		{Name: "Ana Ruiz Jr", Phone: "01632 960101"}:                         "related exclude",
+		{Name: "Samuela Eko", Email: "relay@courier.example"}:                "related",
+		{Email: "ana@example.com", Phone: "01632 960999"}:                    "related exclude",
+		{Name: "Di", Email: "home@example.com"}:                              "related never",
+		{Name: "Ana"}:                                                        "related exclude",
+		{Name: "Bo Lind"}:                                                    "related never",
+		{Name: "Bo", Email: "relay@courier.example", Phone: "+441632960102"}: "unclear never",
+		{Name: "Bo", Email: "relay@courier.example"}:                         "unclear never",
+		{ID: "5", Name: "Sam", Email: "ana@example.com"}:                     "unclear exclude",
+		{Name: "Sam"}: "unclear",
+		{Name: "Ana Ruiz", Email: "ruiz@example.com"}: "unclear exclude",
+		{Name: "Ana Ruiz", ID: "9"}:                   "unclear exclude",
+		{Name: "Ana", Phone: "01632 960999"}:          "stranger",
+		{Name: "Di", Phone: "+33 1 63 96 01 01"}:      "stranger",
+		{Name: "Ana Lopez"}:                           "stranger",
+		{}:                                            "stranger",
+	} {
+		m := directory.Find(order)
+		found := []string{string(m.Kind), m.Customer.Telegram}
+		if m.Kind != engine.Known {
+			assert.Equal(t, order, m.Customer.Contact, "nobody's details are lent to them")
+			for _, p := range m.Customer.Preferences {
+				found = append(found, string(p.Rule))
+			}
+		}
+		assert.Equal(t, want, strings.Join(strings.Fields(strings.Join(found, " ")), " "), "%+v", order)
+		assert.Equal(t, m.Kind == engine.Related || m.Kind == engine.Unclear, m.Warning() != "", "%+v", order)
+
+		// A store loads only the records that are filed under the order's keys.
+		filed := slices.DeleteFunc(slices.Clone(customers), func(c engine.Customer) bool {
+			return !slices.ContainsFunc(c.Keys(), func(key string) bool { return slices.Contains(order.LookupKeys(), key) })
+		})
+		assert.Equal(t, m, engine.NewDirectory(engine.Settings{Timezone: "Europe/London"}, filed).Find(order), "%+v", order)
+	}
+}
+
+func TestANationalNumberIsReadInTheKitchensCountry(t *testing.T) {
+	for _, c := range []struct {
+		settings        engine.Settings
+		recorded, typed string
+		want            engine.MatchKind
+	}{
+		{engine.Settings{Timezone: "Europe/London"}, "+44 1632 960101", "01632 960101", engine.Known},
+		{engine.Settings{Timezone: "Europe/Dublin"}, "+353 20 912 3456", "020 912 3456", engine.Known},
+		{engine.Settings{Timezone: "America/Los_Angeles"}, "(503) 555-0101", "+1 503 555 0101", engine.Known},
+		{engine.Settings{Timezone: "Asia/Calcutta"}, "+91 98765 43210", "098765 43210", engine.Known},
+		{engine.Settings{Timezone: "UTC"}, "+44 1632 960101", "01632 960101", engine.Known},
+		{engine.Settings{Timezone: "Europe/Berlin"}, "+44 1632 960101", "01632 960101", engine.Stranger},
+		{engine.Settings{Timezone: "Europe/Berlin", Country: "GB"}, "+44 1632 960101", "01632 960101", engine.Known},
+	} {
+		directory := engine.NewDirectory(c.settings, []engine.Customer{{Contact: engine.Contact{Name: "Ana", Phone: c.recorded}}})
+		assert.Equal(t, c.want, directory.Find(engine.Contact{Phone: c.typed}).Kind, "%+v", c)
+	}
+}
+
+func TestASharedPhoneLendsRestrictionsAndNoPermission(t *testing.T) {
+	expectPlans(t, []example{
+		{"a permission", asItIs, askedA},
+		{"an exclusion", func(k *kitchen) { k.prefer("A", exclude("figs")) }, "A owner excluded"},
+		{"no swaps", func(k *kitchen) { k.prefer("A", never) }, "A owner forbidden"},
+		{"where strangers are the owner's", func(k *kitchen) { k.prefer("A", ask); k.Settings.AskWithoutPreference = false }, "A owner no_preference"},
+	}, func(k *kitchen) {
+		k.Customers[0].Phone, k.order("A").Customer = "555 0101", engine.Contact{Name: "Bob Stone", Phone: "5550101"}
+	})
+}

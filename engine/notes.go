@@ -1,0 +1,203 @@
+package engine
+
+import (
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+)
+
+// No list of words can tell that a note is harmless: it may be in any language. So any note at all
+// keeps a swap from being automatic, and the words below only tell which must go straight to the owner.
+
+// notes are what people have written on one order.
+type notes struct {
+	onOrder string   // without the fields that a shop's software fills in
+	said    []string // by the customer, since
+	onDiet  func() bool
+}
+
+func notesOf(order *Order, s Settings) notes {
+	n := notes{onOrder: s.NotesIn(order.Notes), said: order.Said}
+	if text := n.onOrder; text != "" {
+		n.onDiet = sync.OnceValue(func() bool { return MentionsDiet(text) }) // the search is slow, and most orders never get to it
+	}
+	return n
+}
+
+func (n notes) isEmpty() bool     { return n.onOrder == "" && len(n.said) == 0 }
+func (n notes) mentionDiet() bool { return n.onDiet != nil && n.onDiet() }
+func (n notes) all() string       { return n.onOrder + "\n" + strings.Join(n.said, "\n") }
+
+func (n notes) digest() Digest {
+	var h hasher
+	h.add(n.onOrder)
+	h.add(n.said...)
+	return h.digest()
+}
+
+// A NoteClearance is a worker's word that an order's notes are no obstacle to some swaps.
+type NoteClearance struct {
+	By      string `json:"by"`
+	Notes   Digest `json:"notes"`   // the [Proposal.NotesSeen] that they read; other notes are not covered
+	Recipes []Name `json:"recipes"` // what the swaps make
+}
+
+func (c NoteClearance) covers(n notes, recipe Name) bool {
+	return slices.Contains(c.Recipes, recipe) && c.Notes == n.digest()
+}
+
+func (w wishes) isClearedFor(fixes []Fix) bool {
+	return slices.ContainsFunc(fixes, func(f Fix) bool { return w.clearance.covers(w.notes, f.Recipe) })
+}
+
+// softwareField matches the names, squashed, under which shops and their apps record how an order is handed over.
+var softwareField = regexp.MustCompile(`^(?:(?:checkout|delivery|shipping|fulfill?ment|order)(?:method|type)|` +
+	`(?:pickup|collection|delivery)(?:location|place|point|store)(?:id|name|company|address(?:line\d)?|city|region|postalcode|country)?|` +
+	`(?:pickup|delivery)slotid|(?:shipment)?tracking(?:number|no|code|id|url|link|company|provider|carrier)?|utm[a-z]+)$`)
+
+var sentenceBreak = regexp.MustCompile(`[.!?;]\s`)
+
+// FieldName returns the name of a line of an order's notes that has the form "Name: value".
+func FieldName(line string) (name string, isField bool) {
+	const longestName = 60
+	name, _, isField = strings.Cut(line, ":")
+	name = strings.TrimSpace(name)
+	return name, isField && len(name) <= longestName && strings.ContainsFunc(name, unicode.IsLetter)
+}
+
+// NotesIn returns what a person may have written in an order's notes. It leaves out each line that is a
+// field of the shop's software, unless that speaks of a diet.
+func (s Settings) NotesIn(text string) string {
+	if !strings.Contains(text, ":") {
+		return strings.TrimSpace(text)
+	}
+	return strings.TrimSpace(strings.Join(slices.DeleteFunc(strings.Split(text, "\n"), s.isShopField), "\n"))
+}
+
+func (s Settings) isShopField(line string) bool {
+	const mostWordsBySoftware = 8
+	name, isField := FieldName(line)
+	if !isField {
+		return false
+	}
+	_, value, _ := strings.Cut(line, ":")
+	isOwnersChoice := slices.ContainsFunc(s.ShopFields, func(field string) bool { return squash(field) == squash(name) })
+	looksFilledIn := softwareField.MatchString(squash(name)) && len(strings.Fields(value)) <= mostWordsBySoftware && !sentenceBreak.MatchString(value)
+	return (isOwnersChoice || looksFilledIn) && !MentionsDiet(line)
+}
+
+// squash keeps only letters and digits, in lower case.
+func squash(text string) string {
+	return strings.Map(func(r rune) rune {
+		if !unicode.IsLetter(r) && !unicode.IsDigit(r) {
+			return -1
+		}
+		return unicode.ToLower(r)
+	}, text)
+}
+
+// dietWords is matched against [words]. It errs on the side of finding too much: the cost of that is
+// a look from the owner.
+var dietWords = func() *regexp.Regexp {
+	avoided := []string{"sugar", "meat", "pork", "alcohol", "gelatine?"}
+	for _, name := range slices.Sorted(maps.Keys(allergenByWords)) {
+		avoided = append(avoided, regexp.QuoteMeta(strings.TrimSpace(name)))
+	}
+	allergen := "(?:" + strings.Join(avoided, "|") + ")"
+	return regexp.MustCompile(` (?:` + strings.Join([]string{
+		`\S*al+erg\S*`, `intol+er\S*`, `anaph[iy]la\S*`, `epi ?pen`, `antihistamine`, `sensitiv\S*`, `react(?:ed|ing|ion)?`,
+		`hive`, `rash`, `eczema`, `itch(?:y|ing)?`, `swell(?:ing|ed)?`, `swollen`, `wheez\S*`, `breath(?:e|ing|less)`, `throat`, `asthma\S*`,
+		`ill(?:ness)?`, `sick(?:ness)?`, `unwell`, `poorly`, `vomit\S*`, `nause\S*`, `thr[eo]w(?:ing)? up`, `diarrh\S*`, `migraine`, `stomach\S*`, `tummy`,
+		`hospital\S*`, `poison\S*`, `(?:dis|not |n'?t )agree with (?:me|him|her|them|us|my)`,
+		`diet\S*`, `co?eliac`, `diabet\S*`, `pregnan\S*`, `vegan`, `vegetarian`, `veggy`, `pesc[ae]tarian`, `plant based`,
+		`kosher`, `halal`, `keto\S*`, `paleo`, `fodmap`, `gf`, `df`, `gluten`, `lactose`, `eggless`, `free (?:from|of)`,
+		`low (?:carb|sugar|salt|sodium|fat)`,
+		allergen + ` ?free`,
+		`(?:no|not|non|never|without|avoid\S*) (?:\S+ ){0,2}` + allergen,
+		`(?:not|never|cannot|(?:ca|do|does|must|should|wo)n'?t) (?:eat|tolerate|digest)`,
+		`(?:cannot|(?:can|must|should) not|(?:ca|must|should)n'?t) (?:have|contain)`,
+	}, "|") + `) `)
+}()
+
+var (
+	// noAllergies is a whole clause, so that "no allergies to speak of bar kiwi" is not one.
+	noAllergies = regexp.MustCompile(`(?im)(^|[.,;!(]|\s-\s)\s*(?:(?:(?:we|i|they|he|she) ha(?:ve|s) |there are )?no (?:known |food |special )*` + requirements +
+		`(?: (?:or|and) (?:other |special )?` + requirements + `)?|` + requirements + `\??\s*[:=-]?\s*(?:none|no|nil|n/?a))\s*(?:$|[.,;!)]|\s-\s)`)
+	exception = regexp.MustCompile(` (?:but|except\S*|apart|aside|beside|bar|other|only|just|though|although|however) `)
+	// iWill is "I'll" as phones type it.
+	iWill = regexp.MustCompile(` ill (be|collect|pick|take|come|call|ring|phone|get|have|let|pay|bring|send|go|see|need|try|check|pop|drop|do|leave|think|ask) `)
+)
+
+const requirements = `(?:allerg(?:y|ies|ens)|intolerances?|dietary(?: (?:requirements?|restrictions?|needs))?)`
+
+// MentionsDiet reports whether a text in English mentions an allergy, an intolerance, a diet, or being
+// made ill. A plain "no allergies" does not.
+func MentionsDiet(text string) bool {
+	if text == "" {
+		return false
+	}
+	said := words(text)
+	if !dietWords.MatchString(said) {
+		return false
+	}
+	if !exception.MatchString(said) {
+		said = words(noAllergies.ReplaceAllString(text, "$1"))
+	}
+	return dietWords.MatchString(iWill.ReplaceAllString(said, " $1 "))
+}
+
+// goodNamedIn returns a good that a swap brings in and that a text names.
+func (b *Cookbook) goodNamedIn(text string, v *variant) *good {
+	if text == "" {
+		return nil
+	}
+	said := words(text)
+	for _, g := range append([]*good{b.goods[v.swap.Use]}, v.incoming...) {
+		if g != nil && g.isNamedIn(said) {
+			return g
+		}
+	}
+	return nil
+}
+
+// isNamedIn takes a text that [words] has reduced.
+func (g *good) isNamedIn(said string) bool {
+	return slices.ContainsFunc(append([]string{string(g.name)}, g.aliases...), func(name string) bool {
+		name = words(name)
+		return strings.TrimSpace(name) != "" && strings.Contains(said, name)
+	})
+}
+
+// namedIn returns something that a swap brings in, or one of its allergens, that a text mentions.
+func (b *Cookbook) namedIn(text string, v *variant) Name {
+	for _, name := range b.Mentioned(text) {
+		if e := b.exclusionOf(name); slices.ContainsFunc(v.incoming, e.rulesOut) {
+			return name
+		}
+	}
+	return ""
+}
+
+// Mentioned returns the ingredients and the allergens that a text speaks of, sorted. The last word of
+// an ingredient's name is enough: "spinach" is baby spinach.
+func (b *Cookbook) Mentioned(text string) (found []Name) {
+	if strings.TrimSpace(text) == "" {
+		return nil
+	}
+	said := words(text)
+	for _, g := range b.goods {
+		name := strings.Fields(words(string(g.name)))
+		if g.recipe == nil && len(name) > 0 && (g.isNamedIn(said) || strings.Contains(said, " "+name[len(name)-1]+" ")) {
+			found = append(found, g.name)
+		}
+	}
+	for spelling, a := range allergenByName {
+		if strings.Contains(said, spelling) {
+			found = append(found, Name(a))
+		}
+	}
+	return sortedSet(found)
+}

@@ -1,0 +1,75 @@
+package console
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/cases"
+	"github.com/promisepatch/promisepatch/internal/records"
+	"github.com/promisepatch/promisepatch/internal/store/db"
+)
+
+// What staff do about a customer's words, and about an order's notes.
+
+// markRead marks the words that the form names, which are those that its page showed.
+func (v *visit) markRead() (string, error) {
+	var r cases.Reading
+	for _, text := range v.sent.values["read"] {
+		id, _ := strconv.ParseInt(text, 10, 64) // there are no words 0
+		r.IDs = append(r.IDs, db.ReplyID(id))
+	}
+	if len(r.IDs) == 0 {
+		return "", nil
+	}
+	return "", v.Desk.MarkRead(v.ctx(), v.by.Actor, r)
+}
+
+func (v *visit) hold() (string, error) {
+	if err := v.Desk.Hold(v.ctx(), v.by.Actor, v.orderID()); err != nil {
+		return "", err
+	}
+	v.tell("Order %s is with the owner.", v.orderID())
+	return v.markRead()
+}
+
+func (v *visit) exclude() (string, error) {
+	what := cmp.Or(v.typed("mentioned"), v.typed("ingredient"))
+	err := v.Cabinet.Exclude(v.ctx(), v.by, v.orderID(), records.Exclusion{Ingredient: what})
+	if err == nil {
+		v.tell("It is recorded that they must not have %s.", what)
+	}
+	return "", err
+}
+
+func (v *visit) addShopField() (string, error) {
+	err := v.Cabinet.AddShopField(v.ctx(), v.by, v.typed("field"))
+	if err == nil {
+		v.tell("“%s” no longer counts as a note. The settings have the list.", v.typed("field"))
+	}
+	return "", err
+}
+
+// FieldsIn names the fields in an order's notes that still count as notes.
+func (f *frame) FieldsIn(notes string) (names []string) {
+	for line := range strings.Lines(f.settings.NotesIn(notes)) {
+		if name, isField := engine.FieldName(line); isField && !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// sourceOf says how some words came.
+func sourceOf(r cases.ReplyView) string {
+	switch r.Via {
+	case db.ViaStaff:
+		return "Heard by " + r.HeardBy
+	case db.ViaTelegram:
+		return "Typed to the bot"
+	default:
+		return "Through their link"
+	}
+}

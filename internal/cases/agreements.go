@@ -1,0 +1,121 @@
+package cases
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/kitchen"
+	"github.com/promisepatch/promisepatch/internal/store/db"
+)
+
+// An agreement is a swap that has been made, for as long as its order is still the one that it was agreed for.
+
+// holdBrokenAgreements holds each order that is no longer the one that its swap was agreed for, or
+// that has lost the swap.
+func (t tx) holdBrokenAgreements(ctx context.Context, orders map[engine.OrderID]engine.Order) error {
+	agreements, err := t.Agreements(ctx, db.Texts(slices.Collect(maps.Keys(orders))...))
+	if err != nil {
+		return err
+	}
+	agreed := map[engine.OrderID][]engine.Fix{}
+	for _, a := range agreements {
+		agreed[a.OrderID] = append(agreed[a.OrderID], a.Proposal.Fixes...)
+	}
+	for _, a := range agreements {
+		changes, err := t.changesSince(ctx, a, orders[a.OrderID])
+		if err != nil {
+			return err
+		}
+		if len(changes) == 0 && hasLostSwap(orders[a.OrderID], agreed[a.OrderID]) {
+			changes = []string{"The swap is no longer on it."}
+		}
+		if len(changes) == 0 {
+			continue
+		}
+		if err := t.EndAgreement(ctx, a.AttemptID); err != nil {
+			return err
+		}
+		if err := t.holdChanged(ctx, a, changes); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// holdChanged leaves a concern as the owner's reason, since what she has changed may be her answer to it.
+func (t tx) holdChanged(ctx context.Context, a db.Attempt, changes []string) error {
+	row, err := t.CaseOrder(ctx, a.CaseID, a.OrderID)
+	if err == nil && (row.State != db.OrderEscalated || row.Escalation != db.EndConcern) {
+		err = t.handBack(ctx, a.CaseID, db.EndChanged, a.OrderID)
+	}
+	if err != nil {
+		return err
+	}
+	return t.sayWhatChanged(ctx, a, changes)
+}
+
+func (t tx) sayWhatChanged(ctx context.Context, a db.Attempt, changes []string) error {
+	return t.SayWhatChanged(ctx, db.SayWhatChangedParams{CaseID: a.CaseID, OrderID: a.OrderID, WhatChanged: strings.Join(changes, " ")})
+}
+
+// hasLostSwap reports whether a line that is still to be made is made as nothing that we agreed or are writing.
+func hasLostSwap(order engine.Order, agreed []engine.Fix) bool {
+	return slices.ContainsFunc(toBeMade(order, agreed), func(line *engine.Line) bool {
+		isShown := func(f engine.Fix) bool { return f.Recipe != "" && shows(line, f) }
+		return !slices.ContainsFunc(agreed, isShown) && (line.Reserved == nil || !isShown(*line.Reserved))
+	})
+}
+
+func shows(line *engine.Line, f engine.Fix) bool {
+	return line != nil && line.ID == f.Line && engine.Fold(string(line.Recipe)) == engine.Fold(string(f.Recipe))
+}
+
+// toBeMade returns the unfinished lines that these fixes swap.
+func toBeMade(order engine.Order, fixes []engine.Fix) (lines []*engine.Line) {
+	for _, f := range fixes {
+		if line := kitchen.Line(&order, f.Line); f.Recipe != "" && line != nil && line.Task.State != engine.Done {
+			lines = append(lines, line)
+		}
+	}
+	return lines
+}
+
+// changesSince says how an order that is still to be made has broken with the terms of an attempt's swap.
+func (t tx) changesSince(ctx context.Context, a db.Attempt, order engine.Order) ([]string, error) {
+	if a.Terms == nil || len(toBeMade(order, a.Proposal.Fixes)) == 0 {
+		return nil, nil
+	}
+	settings, err := kitchen.Settings(ctx, t.Queries)
+	if err != nil {
+		return nil, err
+	}
+	now, err := t.termsOf(ctx, order, a.Proposal.Fixes)
+	return a.Terms.ChangesTo(now, settings), err
+}
+
+func (t tx) termsOf(ctx context.Context, order engine.Order, fixes []engine.Fix) (engine.Terms, error) {
+	customer, err := kitchen.Match(ctx, t.Queries, order.Customer)
+	if err != nil {
+		return engine.Terms{}, err
+	}
+	return engine.TermsOf(order, customer, fixes), nil
+}
+
+func (t tx) reviewAgreements(ctx context.Context) error {
+	ids, err := t.AgreedOrders(ctx)
+	if err != nil {
+		return err
+	}
+	orders, err := kitchen.Orders(ctx, t.Queries, ids...)
+	if err != nil {
+		return err
+	}
+	agreed := make(map[engine.OrderID]engine.Order, len(orders))
+	for _, order := range orders {
+		agreed[order.ID] = order
+	}
+	return t.holdBrokenAgreements(ctx, agreed)
+}

@@ -1,0 +1,162 @@
+package cases
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/kitchen"
+	"github.com/promisepatch/promisepatch/internal/letter"
+	"github.com/promisepatch/promisepatch/internal/link"
+	"github.com/promisepatch/promisepatch/internal/pgtext"
+	"github.com/promisepatch/promisepatch/internal/store/db"
+)
+
+// A ChatMessage is something that was typed to the bot. It names no order, so it goes with all of its sender's.
+type ChatMessage struct {
+	Chat   string
+	Update int
+	Words  string
+}
+
+// A ChatResult is what the bot has to answer.
+type ChatResult struct {
+	IsKept   bool // staff will read it
+	IsHeeded bool // it has sent an order to the owner
+	Pointers []Pointer
+}
+
+// A Pointer is a page on which a chat's customer can have their say.
+type Pointer struct {
+	letter.Question
+	Bearer link.Bearer
+	IsOpen bool
+}
+
+const (
+	mostPointers       = 5
+	mostOrdersInChat   = 50 // that one message is kept with
+	mostUnreadFromChat = 50
+)
+
+// ReceiveChat keeps a customer's words for staff. A NO or a concern does what it does on the page.
+func (d *Desk) ReceiveChat(ctx context.Context, m ChatMessage) (ChatResult, error) {
+	words := inbound{via: db.ViaTelegram, text: strings.TrimSpace(link.Hide(pgtext.WithoutNULs(m.Words))), update: int64(m.Update)}
+	return transact(ctx, d, func(t tx) (result ChatResult, err error) {
+		s, err := t.senderIn(ctx, m.Chat)
+		if err != nil || s.number == nil {
+			return result, err
+		}
+		isRepeat, err := t.HasUpdate(ctx, words.update) // Telegram may bring one twice
+		if err != nil {
+			return result, err
+		}
+		unread, err := t.CountUnreadFrom(ctx, db.Texts(s.orders...), s.number)
+		if err != nil {
+			return result, err
+		}
+		meant := s.attemptsMeantBy(words)
+		result.IsKept = isRepeat || words.text != "" && unread < words.most(mostUnreadFromChat)
+		if result.IsKept && !isRepeat {
+			if err := t.receiveChat(ctx, s, meant, words); err != nil {
+				return result, err
+			}
+		}
+		if result.IsKept && (words.isConcern() || words.decision() == engine.No) {
+			charges, err := t.Charges(ctx, db.Texts(s.orders...))
+			result.IsHeeded = slices.ContainsFunc(charges, func(c db.ChargesRow) bool { return c.Disputed })
+			return result, err
+		}
+		result.Pointers, err = t.pointersTo(ctx, meant)
+		return result, err
+	})
+}
+
+// A sender is whoever is bound to a chat.
+type sender struct {
+	number   *int64                     // of their record; nil for a stranger
+	orders   []engine.OrderID           // those that are open
+	attempts []db.LatestSwapAttemptsRow // on those, the latest first
+}
+
+// senderIn goes by the records as they are now, whichever channel carried a question.
+func (t tx) senderIn(ctx context.Context, chat string) (s sender, err error) {
+	bound, err := t.CustomersInChat(ctx, chat)
+	if err != nil || len(bound) == 0 {
+		return s, err
+	}
+	theirs, err := kitchen.OpenOrdersOf(ctx, t.Queries, bound)
+	if err != nil {
+		return s, err
+	}
+	s.number = &bound[0].CustomerNo
+	names := make(map[engine.OrderID]string, len(theirs))
+	for _, o := range theirs {
+		s.orders, names[o.OrderID] = append(s.orders, o.OrderID), o.Contact.Name
+	}
+	s.attempts, err = t.LatestSwapAttempts(ctx, db.Texts(s.orders...), "")
+	s.attempts = slices.DeleteFunc(s.attempts, func(row db.LatestSwapAttemptsRow) bool { return !isFor(row.Attempt, names[row.Attempt.OrderID]) })
+	slices.SortStableFunc(s.attempts, func(a, b db.LatestSwapAttemptsRow) int { return b.Attempt.OpenedAt.Compare(a.Attempt.OpenedAt) })
+	return s, err
+}
+
+// attemptsMeantBy returns the sender's open questions or, with none, the latest swap. An allergy bears on every swap.
+func (s sender) attemptsMeantBy(words inbound) []db.LatestSwapAttemptsRow {
+	if words.isConcern() {
+		return s.attempts
+	}
+	if questions := slices.DeleteFunc(slices.Clone(s.attempts), func(row db.LatestSwapAttemptsRow) bool { return !isOpenQuestion(row) }); len(questions) > 0 {
+		return questions
+	}
+	at := max(slices.IndexFunc(s.attempts, func(row db.LatestSwapAttemptsRow) bool { return row.Attempt.State != db.AttemptClosed }), 0)
+	return s.attempts[at:min(at+1, len(s.attempts))]
+}
+
+func isOpenQuestion(row db.LatestSwapAttemptsRow) bool {
+	return row.Attempt.State == db.AttemptOpen && row.Attempt.Proposal.Verdict == engine.Ask && !row.IsDecided
+}
+
+func (t tx) receiveChat(ctx context.Context, s sender, meant []db.LatestSwapAttemptsRow, words inbound) error {
+	if len(s.orders) == 0 {
+		return t.keep(ctx, "", words, db.AddReplyParams{CustomerNo: s.number})
+	}
+	others := slices.Clone(s.orders)
+	for _, row := range meant {
+		if err := t.withAttempt(ctx, row.Attempt.AttemptID, func(t *attemptTx) error { return t.receive(ctx, words) }); err != nil {
+			return err
+		}
+		others = slices.DeleteFunc(others, func(order engine.OrderID) bool { return order == row.Attempt.OrderID })
+	}
+	if words.decision() == engine.No && len(meant) > 0 { // it was an answer, and is about nothing else
+		return nil
+	}
+	id := engine.CaseID("") // with which the owner is told, so that one message is not two alerts
+	if len(meant) > 0 {
+		id = meant[0].Attempt.CaseID
+	}
+	for _, order := range others[:min(len(others), mostOrdersInChat)] {
+		if err := t.keep(ctx, id, words, db.AddReplyParams{OrderID: order}); err != nil {
+			return err
+		}
+	}
+	if !words.isConcern() {
+		return nil
+	}
+	charges, err := t.Charges(ctx, db.Texts(others...))
+	for i := 0; err == nil && i < len(charges); i++ {
+		err = t.handBack(ctx, charges[i].CaseID, db.EndConcern, charges[i].OrderID)
+	}
+	return err
+}
+
+func (t tx) pointersTo(ctx context.Context, meant []db.LatestSwapAttemptsRow) (pointers []Pointer, err error) {
+	settings, err := kitchen.Settings(ctx, t.Queries)
+	for _, row := range meant[:min(len(meant), mostPointers)] {
+		if a, p := row.Attempt, row.Attempt.Proposal; p.Verdict == engine.Ask && a.State != db.AttemptClosed && !isOwners(a) {
+			question := letter.Question{Settings: settings, Proposal: p}
+			pointers = append(pointers, Pointer{question, link.Bearer{Request: a.AttemptID, Customer: p.Basis.Customer}, isOpenQuestion(row)})
+		}
+	}
+	return pointers, err
+}

@@ -1,0 +1,129 @@
+package cases
+
+import (
+	"context"
+
+	"github.com/google/uuid"
+
+	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/kitchen"
+	"github.com/promisepatch/promisepatch/internal/problem"
+	"github.com/promisepatch/promisepatch/internal/staff"
+	"github.com/promisepatch/promisepatch/internal/store/db"
+)
+
+// Only a case can hold an order. This file is for orders that have to be held whether or not one has them.
+
+// Hold passes an order to the owner for what its customer has written, or because it is unsuitable.
+func (d *Desk) Hold(ctx context.Context, by staff.Actor, id engine.OrderID) error {
+	if err := by.May(staff.Vouch); err != nil {
+		return err
+	}
+	return d.do(ctx, func(t tx) error {
+		order, err := kitchen.Order(ctx, t.Queries, id)
+		if err != nil {
+			return err
+		}
+		cautions, err := CautionsOn(ctx, t.Queries, by, id)
+		switch c := cautions[id]; {
+		case err != nil || order.Standing == engine.Disputed:
+			return err
+		case order.State != engine.Open:
+			return problem.New(problem.Conflict, "order_closed", "Order %s is no longer open.", id)
+		case c.Unsuitable != nil && (c.Unsuitable.AcceptedBy == "" || len(c.Words) == 0):
+			return t.hold(ctx, by.Name(), db.EndUnsuitable, []engine.OrderID{id})
+		case len(c.Words) == 0:
+			return problem.New(problem.Conflict, "nothing_to_hold_for", "Order %s suits its customer, who has written nothing about it.", id)
+		}
+		return t.hold(ctx, by.Name(), db.EndReferred, []engine.OrderID{id})
+	})
+}
+
+// hold holds each order in the case that has it, or that swapped it, and the rest in a case that it opens for them.
+func (t tx) hold(ctx context.Context, by string, why db.Ending, orders []engine.OrderID) error {
+	if len(orders) == 0 {
+		return nil
+	}
+	inCase, isSettled := map[engine.OrderID]engine.CaseID{}, map[engine.OrderID]bool{}
+	agreements, err := t.Agreements(ctx, db.Texts(orders...))
+	if err != nil {
+		return err
+	}
+	for _, a := range agreements {
+		inCase[a.OrderID] = a.CaseID
+	}
+	charges, err := t.Charges(ctx, db.Texts(orders...))
+	if err != nil {
+		return err
+	}
+	for _, c := range charges {
+		inCase[c.OrderID], isSettled[c.OrderID] = c.CaseID, c.Disputed && c.State == db.OrderEscalated
+	}
+	var free []engine.OrderID
+	for _, order := range orders {
+		switch id := inCase[order]; {
+		case id == "":
+			free = append(free, order)
+		case isSettled[order]: // the reason that she has is as good, and she is told of this one
+			err = t.AddNeed(ctx, id, db.Need(why))
+		default:
+			err = t.handBack(ctx, id, why, order)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	if err := t.holdInNewCase(ctx, by, why, free); err != nil {
+		return err
+	}
+	return t.RingPlanningCases(ctx)
+}
+
+var holdingCaseTitles = map[db.Ending]string{db.EndUnsuitable: "Not suitable for the customer", db.EndReferred: "A customer has written"}
+
+func (t tx) holdInNewCase(ctx context.Context, by string, why db.Ending, ids []engine.OrderID) error {
+	if len(ids) == 0 {
+		return nil
+	}
+	id := engine.CaseID(uuid.NewString())
+	if err := t.CreateHoldingCase(ctx, db.CreateHoldingCaseParams{CaseID: id, OpenedAt: t.now, ReportedBy: by, ReportText: holdingCaseTitles[why]}); err != nil {
+		return err
+	}
+	book, err := kitchen.Cookbook(ctx, t.Queries)
+	if err != nil {
+		return err
+	}
+	orders, err := kitchen.Orders(ctx, t.Queries, ids...)
+	if err != nil {
+		return err
+	}
+	rows := make([]db.AddProposalsParams, len(orders))
+	for i, order := range orders {
+		rows[i] = db.AddProposalsParams{CaseID: id, OrderID: order.ID, Position: i, State: db.OrderEscalated, Proposal: holdingProposal(book, order, why)}
+	}
+	if _, err := t.AddProposals(ctx, rows); err != nil {
+		return err
+	}
+	if err := t.auditCase(ctx, id, entry{db.EventReported, by, ""}); err != nil {
+		return err
+	}
+	if err := t.escalate(ctx, id, why, ids...); err != nil {
+		return err
+	}
+	return t.ringCase(ctx, id)
+}
+
+func holdingProposal(book *engine.Cookbook, order engine.Order, why db.Ending) engine.Proposal {
+	p := engine.Proposal{
+		Order: order.ID, Customer: order.Customer.Name, Due: order.Due, Verdict: engine.Owner, Reason: engine.Reason(why), Why: Explain(why),
+		Fixes: []engine.Fix{}, Basis: engine.Basis{Version: order.Version},
+	}
+	for _, line := range order.Lines {
+		recipe, _ := book.MadeAs(line)
+		p.Evidence = append(p.Evidence, engine.Threat{Line: line.ID, Item: line.Item, Recipe: recipe, Verdict: p.Verdict, Reason: p.Reason, Why: p.Why})
+		if start := book.Schedule(order, line).Start; !start.IsZero() && (p.Starts.IsZero() || start.Before(p.Starts)) {
+			p.Starts = start
+		}
+	}
+	return p
+}

@@ -1,0 +1,141 @@
+package cases
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/link"
+	"github.com/promisepatch/promisepatch/internal/problem"
+	"github.com/promisepatch/promisepatch/internal/staff"
+	"github.com/promisepatch/promisepatch/internal/store/db"
+	"github.com/promisepatch/promisepatch/internal/words"
+)
+
+// A ReplyView is a customer's own words.
+type ReplyView struct {
+	ID      db.ReplyID `json:"id"`
+	At      time.Time  `json:"at"`
+	Words   string     `json:"words"`
+	Via     db.Via     `json:"via"`
+	HeardBy string     `json:"heard_by,omitempty"`
+	Earlier bool       `json:"earlier,omitempty"` // it answered another case's question, or one that no longer applies
+	Unread  bool       `json:"unread,omitempty"`
+	ReadBy  string     `json:"read_by,omitempty"`
+}
+
+func replyView(by staff.Actor, r db.Reply) ReplyView {
+	return ReplyView{ID: r.ReplyNo, At: r.At.UTC(), Words: Quote(by, r.Words), Via: r.Via, HeardBy: r.HeardBy, Unread: r.IsUnread, ReadBy: r.ReadBy}
+}
+
+// Quote returns an order's notes, or a customer's words, as somebody may read them.
+func Quote(by staff.Actor, text string) string {
+	if text = link.Hide(text); by.Has(staff.Vouch) {
+		return text
+	}
+	return words.WithoutContacts(text)
+}
+
+// addWords takes replies from every case: an allergy must not be left behind in an earlier one.
+func (t tx) addWords(ctx context.Context, by staff.Actor, id engine.CaseID, ids []string, byID map[engine.OrderID]*OrderView) error {
+	orders, err := t.OrdersByID(ctx, ids)
+	if err != nil {
+		return err
+	}
+	isOpen := make(map[engine.OrderID]bool, len(orders))
+	for _, order := range orders {
+		byID[order.OrderID].Notes, isOpen[order.OrderID] = Quote(by, order.Notes), order.State == engine.Open
+	}
+	replies, err := t.OrderReplies(ctx, ids)
+	if err != nil {
+		return err
+	}
+	for _, row := range replies {
+		v, view, ending := byID[row.Reply.OrderID], replyView(by, row.Reply), db.Ending(row.Ending)
+		if view.Via == db.ViaTelegram {
+			v.Asides = append(v.Asides, view)
+			continue
+		}
+		view.Earlier = engine.CaseID(row.InCase) != id || slices.Contains([]db.Ending{db.EndStale, db.EndSuperseded, db.EndWithdrawn}, ending) || ending.IsGoodNews()
+		v.Replies = append(v.Replies, view)
+	}
+	swaps, err := t.LatestSwapAttempts(ctx, ids, string(id))
+	for _, row := range swaps {
+		a, v := row.Attempt, byID[row.Attempt.OrderID]
+		isAgreed := a.State != db.AttemptClosed && a.Proposal.Reason != engine.ReasonAsOrdered && !isOpenQuestion(row)
+		v.CanObject = isAgreed && isOpen[a.OrderID] && v.State != db.OrderEscalated && v.State != db.OrderSuperseded
+		v.IsYesHeard = v.CanObject && row.IsYesHeard
+	}
+	return err
+}
+
+// An UnreadMessage is something that a customer wrote, and that nobody has read.
+type UnreadMessage struct {
+	ReplyView
+	Customer string        `json:"customer"`
+	Orders   []UnreadOrder `json:"orders"` // that it is kept with; none if its sender has none open
+}
+
+// An UnreadOrder is an order that an [UnreadMessage] may be about.
+type UnreadOrder struct {
+	Order       engine.OrderID `json:"order"`
+	Case        engine.CaseID  `json:"case,omitempty"` // that has it, or had it last
+	IsOpen      bool           `json:"open"`
+	IsWithOwner bool           `json:"with_owner,omitempty"` // it is held until she has settled what the customer wants
+}
+
+// UnreadMessages returns them all, the oldest first.
+func UnreadMessages(ctx context.Context, q *db.Queries, by staff.Actor) ([]UnreadMessage, error) {
+	rows, err := q.UnreadReplies(ctx)
+	all := []UnreadMessage{}
+	for i, row := range rows {
+		r := row.Reply
+		if isSameMessage := i > 0 && r.UpdateID != 0 && r.UpdateID == rows[i-1].Reply.UpdateID; !isSameMessage {
+			all = append(all, UnreadMessage{replyView(by, r), row.Customer, []UnreadOrder{}})
+		}
+		if m := &all[len(all)-1]; r.OrderID != "" {
+			m.Orders = append(m.Orders, UnreadOrder{r.OrderID, engine.CaseID(row.InCase), row.IsOpen, row.IsDisputed})
+		}
+	}
+	return all, err
+}
+
+// A Reading names messages that a person has read.
+type Reading struct {
+	IDs []db.ReplyID `json:"ids"`
+}
+
+// MarkRead records that a person has read what customers wrote. The words stay with their orders.
+func (d *Desk) MarkRead(ctx context.Context, by staff.Actor, r Reading) error {
+	if err := by.May(staff.Vouch); err != nil {
+		return err
+	}
+	return d.do(ctx, func(t tx) error {
+		ids := slices.Compact(slices.Sorted(slices.Values(r.IDs)))
+		switch found, err := t.CountReplies(ctx, numbersOf(ids)); {
+		case err != nil:
+			return err
+		case len(ids) == 0 || found < len(ids):
+			return problem.New(problem.NotFound, "no_such_words", `Each of "ids" must be the id of something that a customer wrote.`).In("ids")
+		}
+		return t.markRead(ctx, by, ids)
+	})
+}
+
+func (t tx) markRead(ctx context.Context, by staff.Actor, ids []db.ReplyID) error {
+	orders, err := t.Queries.MarkRead(ctx, by.Name(), numbersOf(ids))
+	if err != nil {
+		return err
+	}
+	slices.Sort(orders)
+	return t.auditOrders(ctx, "", entry{db.EventWordsRead, by.Name(), ""}, slices.Compact(orders)...)
+}
+
+func numbersOf(ids []db.ReplyID) []int64 {
+	numbers := make([]int64, len(ids))
+	for i, id := range ids {
+		numbers[i] = int64(id)
+	}
+	return numbers
+}

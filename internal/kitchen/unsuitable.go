@@ -1,0 +1,87 @@
+package kitchen
+
+import (
+	"context"
+	"slices"
+
+	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/store"
+	"github.com/promisepatch/promisepatch/internal/store/db"
+)
+
+// Which orders are unsuitable is stored, so that Today need read no customers, and so that a change can tell what it has brought about.
+
+// ReviewAllOrders is [ReviewOrders] for every open order.
+func ReviewAllOrders(ctx context.Context, q *db.Queries) ([]engine.OrderID, error) {
+	catalog, err := Catalog(ctx, q)
+	if err != nil {
+		return nil, err
+	}
+	customers, err := q.AllCustomers(ctx)
+	if err != nil {
+		return nil, err
+	}
+	rows, err := q.OpenOrderRows(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return review(ctx, q, engine.Kitchen{Catalog: catalog, Customers: each(customers, CustomerOf), Orders: each(rows, orderOf)})
+}
+
+// ReviewOrders stores which of these orders are unsuitable, and returns those in which it has found something new.
+func ReviewOrders(ctx context.Context, q *db.Queries, orders []engine.Order) ([]engine.OrderID, error) {
+	catalog, err := Catalog(ctx, q)
+	if err != nil {
+		return nil, err
+	}
+	k := engine.Kitchen{Catalog: catalog, Orders: orders}
+	if err := AddCustomers(ctx, q, &k, ContactsOf(orders)...); err != nil {
+		return nil, err
+	}
+	return review(ctx, q, k)
+}
+
+func review(ctx context.Context, q *db.Queries, k engine.Kitchen) (news []engine.OrderID, err error) {
+	found, err := k.Unsuitable()
+	if err != nil {
+		return nil, err
+	}
+	known, err := Unsuitable(ctx, q, each(k.Orders, func(o engine.Order) engine.OrderID { return o.ID })...)
+	if err != nil {
+		return nil, err
+	}
+	var rows []db.SaveUnsuitableParams
+	for _, u := range found {
+		was := known[u.Order]
+		delete(known, u.Order)
+		if u.IsNewSince(was.Findings) {
+			news, was.AcceptedBy = append(news, u.Order), ""
+		}
+		if !slices.Equal(was.Findings, u.Findings) {
+			rows = append(rows, db.SaveUnsuitableParams{OrderID: u.Order, Findings: u.Findings, AcceptedBy: was.AcceptedBy})
+		}
+	}
+	var mended []string
+	for order := range known {
+		mended = append(mended, string(order))
+	}
+	if len(mended) > 0 {
+		if err := q.DropUnsuitable(ctx, mended); err != nil {
+			return nil, err
+		}
+	}
+	if len(rows) > 0 {
+		err = store.Run(q.SaveUnsuitable(ctx, rows))
+	}
+	return news, err
+}
+
+// Unsuitable returns what is stored of those of these orders that are.
+func Unsuitable(ctx context.Context, q *db.Queries, orders ...engine.OrderID) (map[engine.OrderID]db.UnsuitableOrder, error) {
+	rows, err := q.UnsuitableAmong(ctx, db.Texts(orders...))
+	byOrder := make(map[engine.OrderID]db.UnsuitableOrder, len(rows))
+	for _, row := range rows {
+		byOrder[row.OrderID] = row
+	}
+	return byOrder, err
+}
