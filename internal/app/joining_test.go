@@ -81,7 +81,12 @@ func TestJoiningTypingAndLeaving(t *testing.T) {
 	assert.Empty(t, w.search(sheets.Customers, "tomas").Fields["telegram"])
 	w.submit(link, url.Values{"answer": {"maybe"}})
 	w.delivery("B", "prompt; email sent")
-	w.until("3", func() string { return fmt.Sprint(len(w.chat(owner))) })
-	w.say(owner, "/stop")
+	w.until("true", func() string {
+		return fmt.Sprint(strings.Contains(strings.Join(w.chat(owner), "\n"), "2 orders need you"))
+	})
+	w.telegram.Type(owner, "/stop")
+	w.until("true", func() string {
+		return fmt.Sprint(strings.Contains(strings.Join(w.chat(owner), "\n"), "will not write to this chat again"))
+	})
 	assert.Empty(t, read[reach.Own](w, "/connections/own").Telegram)
 }

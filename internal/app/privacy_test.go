@@ -134,3 +134,26 @@ func TestNobodyElseIsExportedOrErased(t *testing.T) {
 	assert.Equal(t, []string{"owner: Sam: added (id S2; email two@example.com)", "owner: Mary (exclude lupin): added", "owner: Mary: added (phone 555 0100)"}, w.changes())
 	assert.Len(t, w.search(sheets.Customers, "mary").Rows, 1)
 }
+
+func TestAnErasureListsTheOrdersThatMayAlsoBeTheirs(t *testing.T) {
+	w := newWorld(t, hollowOak, withOwnBook)
+	order := func(id, name, phone string) {
+		w.save(sheets.Orders, "", records.Fields{"order": id, "customer": name, "phone": phone, "due": "+30h", "state": "cancelled"}, records.Fields{"item": "Blueberry Danish", "quantity": "1"})
+	}
+	order("1", "Ana Reed", "+44 1632 960999")
+	order("2", "Ana M Reed", "01632 960999")
+	order("3", "Ana Reed", "")
+	order("4", "Bob Stone", "01632 960999")
+	order("5", "Cy Dunn", "")
+
+	dossier := read[privacy.Dossier](w, "/personal-data?order=1")
+	assert.Len(t, dossier.Orders, 2)
+	assert.Equal(t, []engine.OrderID{"3", "4"}, dossier.MayBeTheirs)
+	for range 2 {
+		left := decode[privacy.Leftovers](w, w.post(w.owner.with("Idempotency-Key", "once"), "/personal-data/erase", `{"order": "1"}`))
+		assert.Equal(t, dossier.Leftovers, left)
+	}
+	assert.EqualValues(t, 2, w.sql("SELECT FROM orders WHERE erased AND order_id IN ('1', '2')"))
+	assert.EqualValues(t, 2, w.sql("SELECT FROM orders WHERE erased"))
+	assert.Equal(t, http.StatusNoContent, w.post(w.owner, "/personal-data/erase", `{"order": "5"}`).status)
+}

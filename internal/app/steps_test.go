@@ -89,6 +89,22 @@ var steps = []struct {
 		require.NoError(w, w.db.QueryRow(w.Context(), "SELECT attempt_id FROM attempts WHERE order_id = $1 ORDER BY opened_at DESC LIMIT 1", arg[0]).Scan(&request))
 		require.Equal(w, arg[2], w.post(w.owner, w.inCase(arg[0])+"/answer", fmt.Sprintf(`{"request": %q, "answer": %q}`, request, arg[1])).refusal())
 	}},
+	{`(\S+) says in other words "(.*)"`, func(w *world, arg []string) {
+		require.Empty(w, w.post(w.owner, w.inCase(arg[0])+"/answer", fmt.Sprintf(`{"words": %q}`, arg[1])).refusal())
+	}},
+	{`the yes for (\S+) is taken back` + refused, func(w *world, arg []string) {
+		require.Equal(w, arg[1], w.post(w.owner, w.inCase(arg[0])+"/answer", `{"undo": true}`).refusal())
+	}},
+	{`the note on (\S+) is (no obstacle|an obstacle after all)` + refused, func(w *world, arg []string) {
+		w.steer(w.inCase(arg[0])+"/clear-note", fmt.Sprintf(`{"undo": %t}`, arg[1] != "no obstacle"), arg[2])
+	}},
+	{`unread: ?(.*)`, func(w *world, arg []string) {
+		var senders []string
+		for _, m := range get[day.Today](w, "/today").Unread.Messages {
+			senders = append(senders, m.Customer)
+		}
+		require.Equal(w, arg[0], strings.Join(senders, " "))
+	}},
 
 	// The owner.
 	{`resolve (\S+) (\{.*\})` + refused, func(w *world, arg []string) {

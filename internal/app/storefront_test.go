@@ -20,6 +20,7 @@ import (
 	"github.com/promisepatch/promisepatch/internal/orders/storefront/storefronttest"
 	"github.com/promisepatch/promisepatch/internal/orders/woocommerce/woocommercetest"
 	"github.com/promisepatch/promisepatch/internal/receipt"
+	"github.com/promisepatch/promisepatch/internal/staff"
 	"github.com/promisepatch/promisepatch/internal/store"
 )
 
@@ -141,7 +142,7 @@ func TestAnOvertakenReadIsDroppedWhicheverDigestIsHigher(t *testing.T) {
 		newer, older, began := orders.Digested(one).Order, orders.Digested(other).Order, time.Now()
 		require.NoError(t, desk.NoteOrders(t.Context(), []engine.Order{newer}, began))
 		require.NoError(t, desk.NoteOrders(t.Context(), []engine.Order{older}, began))
-		stored, err := desk.Order(t.Context(), "A", 1)
+		stored, err := desk.Order(t.Context(), staff.Visitor(), "A", 1)
 		require.NoError(t, err)
 		assert.Equal(t, newer.Version, stored.Version)
 		one, other = other, one

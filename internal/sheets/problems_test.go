@@ -118,12 +118,18 @@ func TestWhatIsOnlyDoubtfulIsOneWarning(t *testing.T) {
 		"did you mean allergens?":  {"ingredients": "ingredient,unit,alergens\nplums,kg\nfigs,kg\ncream,l"},
 		"did you mean notes?":      {"orders": "order,customer,item,quantity,due,Ntoes\n1,Ada,Pavlova,1,+5h,no nuts"},
 		"did you mean swaps.csv?":  {"swapps": goodSwap, "invoices": "a,b"},
-		"did you mean sesame?":     {"ingredients": more("ingredients", "tahini,kg,1,sesamee|kiwi")},
-		"did you mean A100?":       {"orders": orders + "A100,Ada,Pavlova,1,+5h", "production": "order,line\nA1000,1"},
-		"order 1 has no line '2'":  {"orders": orders + "1,Ada,Pavlova,1,+5h", "production": "order,line\n1,2"},
-		"are read as UTC":          {"settings": "-", "orders": orders + "1,Ada,Pavlova,1,2027-06-04 10:00\n2,Bo,Pavlova,1,2027-06-04 11:00"},
-		"only its headings":        {"preferences": preferences},
-		"the file is empty":        {"preferences": ""},
+		"did you mean sesame?":     {"ingredients": more("ingredients", "tahini,kg,1,sesamee")},
+		"did you mean dairy?":      {"ingredients": more("ingredients", "whey,kg,1,diary")},
+		"no known allergen":        {"ingredients": more("ingredients", "kiwis,kg,1,kiwi")},
+		"did you mean vegan?":      {"ingredients": "ingredient,unit,suits\nplums,kg,vegn\nfigs,kg\ncream,l"},
+		"order 7: it has the phone or e-mail of Ada under another name": {
+			"customers": "customer,phone\nAda,+44 1632 960101", "settings": "setting,value\ncountry,uk", "orders": "order,customer,item,quantity,due,phone\n7,Bo,Pavlova,1,+5h,01632 960101",
+		},
+		"did you mean A100?":      {"orders": orders + "A100,Ada,Pavlova,1,+5h", "production": "order,line\nA1000,1"},
+		"order 1 has no line '2'": {"orders": orders + "1,Ada,Pavlova,1,+5h", "production": "order,line\n1,2"},
+		"are read as UTC":         {"settings": "-", "orders": orders + "1,Ada,Pavlova,1,2027-06-04 10:00\n2,Bo,Pavlova,1,2027-06-04 11:00"},
+		"only its headings":       {"preferences": preferences},
+		"the file is empty":       {"preferences": ""},
 	} {
 		if got := load(t, changes).Warnings; assert.Len(t, got, 1, want) {
 			assert.Contains(t, got[0].String(), want)

@@ -70,9 +70,12 @@ func (k randomKitchen) catalog() (saved []sheets.File, recipes []string) {
 	k.add(sheets.Settings, "decimal_mark", k.pick("", "point", "comma"))
 	k.add(sheets.Settings, "date_order", k.pick("", "dmy", "mdy"))
 	k.add(sheets.Settings, "due_time", k.pick("", "9am"))
+	k.add(sheets.Settings, "country", k.pick("", "gb"))
+	k.add(sheets.Settings, "shop_fields", k.pick("", "Gift wrap, Route"))
 	ingredients, recipes, machines := k.names(4), k.names(3), k.names(3)
 	for _, name := range ingredients {
-		k.add(sheets.Ingredients, name, k.pick("g", "kg", "no10 can"), k.pick("", "plenty", k.number()), k.pick("", "none", "milk|kiwi"), k.pick("", k.names(2)[0]))
+		k.add(sheets.Ingredients, name, k.pick("g", "kg", "no10 can"), k.pick("", "plenty", k.number()), k.pick("", "none", "milk|kiwi", "whey, egg whites"), k.pick("", k.names(2)[0]),
+			k.pick("", "none", "Vegan, GF", "jain"))
 		k.add(sheets.Units, name, "case", k.number())
 		k.add(sheets.Deliveries, k.pick(machines...)+"d", machines[0], k.time(), name, k.number())
 	}
@@ -80,7 +83,7 @@ func (k randomKitchen) catalog() (saved []sheets.File, recipes []string) {
 		k.add(sheets.Equipment, name, k.pick("", strings.Join(machines[:i], "|")), "", k.pick("", "3"))
 	}
 	for _, name := range recipes {
-		k.add(sheets.Recipes, name, "", "", k.pick(append(machines, "")...), k.pick("", "5h", "1.5s"), "", k.pick("", k.number()), k.pick("", "portion"))
+		k.add(sheets.Recipes, name, "", "", k.pick(append(machines, "")...), k.pick("", "5h", "1.5s"), "", k.pick("", k.number()), k.pick("", "portion"), "", "", k.pick("", "V | dairy free"))
 		k.add(sheets.RecipeLines, name, ingredients[0], k.number())
 		k.add(sheets.Items, name+k.pick("", "s"), name)
 		k.add(sheets.Swaps, name, ingredients[0], ingredients[1], k.pick("yes", "no"), "", k.pick("0.8", "1.1250", "1/3"), k.pick("", "yes"))
@@ -88,6 +91,7 @@ func (k randomKitchen) catalog() (saved []sheets.File, recipes []string) {
 	for i, name := range k.names(3) {
 		k.add(sheets.Customers, name, k.pick("", fmt.Sprint("00", i)), k.pick("", "-100123"), k.pick("", "+a@example.com"), k.pick("", "+44 1632 960101"))
 		k.add(sheets.Preferences, name, "exclude", k.pick("", k.text()), k.pick(append(ingredients, "nuts")...))
+		k.add(sheets.Preferences, name, "diet", "", k.pick("Vegan", "gluten free"))
 	}
 	for _, table := range sheets.TableNames() {
 		rows := [][]string{table.Columns()}

@@ -33,7 +33,7 @@ func TestFilesMayReferToWhatTheRunningKitchenHas(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, sheets.Tables{
 		sheets.Settings:    {{"date_order", "dmy"}},
-		sheets.Ingredients: {{"Plums", "g", "", "", ""}, {"pears", "kg", "", "", ""}},
+		sheets.Ingredients: {{"Plums", "g", "", "", "", ""}, {"pears", "kg", "", "", "", ""}},
 		sheets.Deliveries:  {{"D1", "Farm", "2027-06-04T07:00:00Z", "figs", "0.5", "kg"}},
 	}, loaded.Given())
 	assert.Equal(t, "1000", loaded.Kitchen.Recipes[0].Lines[0].Quantity.String(), "a kilogram of plums, in their new unit")
