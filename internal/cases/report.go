@@ -46,7 +46,7 @@ func (d *Desk) Report(ctx context.Context, by Caller, r Report) (engine.CaseID, 
 			}
 			switch {
 			case !r.Uncovered:
-				c.ReportFacts, err = t.checkStatement(ctx, r.Statement)
+				c.ReportFacts, err = t.checkReport(ctx, r.Statement)
 			case r.Text != "" || r.hasFacts():
 				err = problem.New(problem.Invalid, "text_or_facts", `A case for "uncovered" orders takes no "text" or "facts".`)
 			default:
@@ -81,6 +81,16 @@ func (t tx) uncoveredOrders(ctx context.Context) (orders []engine.OrderID, err e
 		orders = append(orders, trouble.Order)
 	}
 	return orders, err
+}
+
+// checkReport is checkStatement for the words that open a case. It also refuses small talk, which would
+// leave a case for somebody to withdraw. An answer to a question may well be a bare "yes".
+func (t tx) checkReport(ctx context.Context, s Statement) ([]engine.Fact, error) {
+	facts, err := t.checkStatement(ctx, s)
+	if err == nil && !s.hasFacts() && intake.IsSmallTalk(s.Text) {
+		err = problem.New(problem.Invalid, "not_a_report", "That reports no problem, so no case is opened. Say what didn't come, what went off, or what is down.").In("text")
+	}
+	return facts, err
 }
 
 // checkStatement refuses at once what could never be recorded, and returns the facts if there are any.

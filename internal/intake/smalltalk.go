@@ -1,0 +1,46 @@
+package intake
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// smallTalk is spelt as [splitWords] spells it, so "what's" is "what 's" and "I'm" is "i am".
+var smallTalk = slices.Concat(hesitations, wordings(
+	// Greetings, and whom they greet.
+	"hello, hallo, hullo, hi, hiya, hey, heya, howdy, yo, greetings, good morning, good afternoon, good evening, good day, morning, afternoon, evening, "+
+		"there, again, all, everyone, everybody, alexa, assistant, promisepatch, chef, boss, guys, folks, team, mate, "+
+		"how are you, how are you doing, how are you today, how do you do, what 's up, whats up, "+
+		// Thanks and goodbyes.
+		"thanks, thank you, thankyou, thx, ta, cheers, many thanks, very much, so much, a lot, for your help, for the help, for that, "+
+		"bye, goodbye, good bye, good night, goodnight, see you, see you later, that 's all, that is all, please, sorry, excuse me, "+
+		// Requests for help.
+		"help, help me, i need help, i need some help, can you help, can you help me, could you help, could you help me, "+
+		"what can you do, what can you do for me, what else can you do, what do you do, what can you help with, what can you help me with, how can you help, how can you help me, "+
+		"what can i say, what can i do, what can i ask, what can i ask you, what do i say, what do i do, what should i say, what should i do, "+
+		"who are you, what are you, what is this, what 's this, whats this, how does this work, how does it work, how do i use this, how do i start, "+
+		// Checks that somebody is listening.
+		"test, testing, this is a test, just testing, are you there, anyone there, is anyone there, is anybody there, can you hear me, "+
+		// Answers, when nothing has been asked.
+		"yes, yeah, yep, no, nope, ok, okay, alright, right, sure, fine, good, great, cool, nice, lovely, perfect, got it, go ahead, never mind, oh, well, so, and"))
+
+// IsSmallTalk reports whether the whole of a text is greetings, thanks, requests for help and the like,
+// or has no word at all. One word of anything else makes it a report: "hello, the oven is down" is one.
+func IsSmallTalk(text string) bool {
+	words := slices.DeleteFunc(splitWords(text), func(word string) bool {
+		return !strings.ContainsFunc(word, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsNumber(r) })
+	})
+	// One wording may be the beginning of another, so every way of dividing the words is followed.
+	isCoveredUpTo := make([]bool, len(words)+1)
+	isCoveredUpTo[0] = true
+	for i := range words {
+		if !isCoveredUpTo[i] {
+			continue
+		}
+		for _, wording := range smallTalk {
+			isCoveredUpTo[i+leading(words[i:], wording)] = true
+		}
+	}
+	return isCoveredUpTo[len(words)]
+}
