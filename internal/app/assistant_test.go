@@ -2,10 +2,9 @@ package app_test
 
 import (
 	"encoding/json"
+	"fmt"
 	"html"
-	"io"
 	"net/http"
-	"net/http/cookiejar"
 	"net/url"
 	"regexp"
 	"strings"
@@ -24,24 +23,43 @@ import (
 
 var replyPattern = regexp.MustCompile(`(?s)<p id="reply"[^>]*>(.*?)</p>`)
 
-// tell says something to the panel of the current case, as a browser with no scripts would, and returns the reply.
-func (w *world) tell(words string) string {
+// casePage opens the current case as the owner, with no scripts.
+func (w *world) casePage() *plainBrowser {
 	w.Helper()
-	form := url.Values{"csrf": {w.owner["X-CSRF-Token"]}, "back": {"/cases/" + w.current.id}, "case": {w.current.id}, "plan": {string(w.current.plan)}, "words": {words}}
-	jar, err := cookiejar.New(nil)
-	require.NoError(w, err)
-	site, err := url.Parse(w.url)
-	require.NoError(w, err)
-	cookies, err := http.ParseCookie(w.owner["Cookie"])
-	require.NoError(w, err)
-	jar.SetCookies(site, cookies)
-	answer, err := (&http.Client{Jar: jar}).PostForm(w.url+"/assistant", form)
-	require.NoError(w, err)
-	defer answer.Body.Close()
-	body, err := io.ReadAll(answer.Body)
-	require.NoError(w, err)
-	return html.UnescapeString(string(replyPattern.FindSubmatch(body)[1]))
+	return w.browsePlainly(w.owner).open("/cases/" + w.current.id)
 }
+
+// tell says something to the page's assistant, and returns the reply.
+func (b *plainBrowser) tell(words string) string {
+	b.Helper()
+	b.send("assistant", url.Values{"words": {words}})
+	return html.UnescapeString(replyPattern.FindStringSubmatch(b.page)[1])
+}
+
+func (w *world) state() step.CaseState {
+	w.Helper()
+	return get[cases.View](w, "/cases/"+w.current.id).State
+}
+
+// approvedCase leaves a case one yes away from changing an order and asking a customer.
+func (w *world) approvedCase() *plainBrowser {
+	w.Helper()
+	w.report(noRaspberries)
+	require.Empty(w, w.act(w.owner, "approve").refusal())
+	return w.casePage()
+}
+
+func (w *world) expectNothingDone(state step.CaseState) {
+	w.Helper()
+	require.Equal(w, state, w.state())
+	assert.Empty(w, w.shop.amendments())
+	assert.Empty(w, w.telegram.Messages())
+}
+
+const (
+	shallIWithdraw = "Shall I withdraw it?"
+	shallIGoAhead  = "Shall I go ahead?"
+)
 
 func (w *world) approvals() (by []string) {
 	require.NoError(w, w.db.QueryRow(w.Context(), "SELECT coalesce(array_agg(approved_by), '{}') FROM approvals").Scan(&by))
@@ -51,23 +69,140 @@ func (w *world) approvals() (by []string) {
 func TestAModelThatPicksConfirmOrWithdrawByItselfDoesNeither(t *testing.T) {
 	w, aws := withModel(t)
 	w.report(noRaspberries)
+	b := w.casePage()
 	aws.Will(bedrocktest.Fills(`{"tool": "confirm", "text": "yes", "approved_by": "owner"}`))
-	assert.Equal(t, "Nobody has approved this plan, and I cannot. Approve it on this page.", w.tell("yes"))
+	assert.Equal(t, "Nobody has approved this plan, and I cannot. Approve it on this page.", b.tell("yes"))
 	assert.Empty(t, w.approvals())
 	assert.Empty(t, aws.Calls())
 
 	require.Empty(t, w.act(w.owner, "approve").refusal())
-	assert.Equal(t, "That is not a plain yes, so nothing is confirmed.", w.tell("yes but not the wedding"))
+	assert.Contains(t, b.tell("what's the plan?"), shallIGoAhead)
+	assert.Contains(t, b.tell("yes but not the wedding"), "That is not a plain yes, so nothing is confirmed.")
 	assert.Len(t, aws.Calls(), 1)
 	aws.Will(bedrocktest.Fills(`{"tool": "withdraw"}`))
-	assert.Contains(t, w.tell("oh, what is the point"), `say "yes, withdraw it"`)
+	assert.Contains(t, b.tell("oh, what is the point"), shallIWithdraw)
+	assert.Equal(t, "I did nothing. The case stays as it is.", b.tell("oh, what is the point"))
 	aws.Will(bedrocktest.Fills(`{"tool": "approve"}`))
-	assert.Contains(t, w.tell("approve it for me"), "I did nothing.")
+	assert.Contains(t, b.tell("approve it for me"), "I did nothing.")
 	aws.Will(bedrocktest.Refuses(http.StatusServiceUnavailable, "ServiceUnavailableException"))
-	assert.Contains(t, w.tell("well then"), "I did nothing.")
-	assert.Equal(t, step.Planned, get[cases.View](w, "/cases/"+w.current.id).State)
-	assert.Contains(t, w.tell("Yes, withdraw it."), "The case is withdrawn.")
-	assert.Empty(t, w.shop.amendments())
+	assert.Contains(t, b.tell("well then"), "I did nothing.")
+	w.expectNothingDone(step.Planned)
+
+	aws.Will(bedrocktest.Fills(`{"tool": "withdraw"}`))
+	assert.Contains(t, b.tell("oh, what is the point"), shallIWithdraw)
+	aws.Will(bedrocktest.Fills(`{"tool": "confirm"}`))
+	assert.Contains(t, b.tell("Yes."), "The case is withdrawn.")
+	w.expectNothingDone(step.Withdrawn)
+}
+
+func TestAYesToTheWarningWithdrawsAndConfirmsNothing(t *testing.T) {
+	w := newWorld(t, hollowOak)
+	for _, yes := range []string{"Yes", "yes, go ahead", "Yes please, withdraw it."} {
+		w.report(`{"text": "the deck oven is down"}`)
+		require.Equal(t, step.Planned, w.state())
+		require.Empty(t, w.act(w.owner, "approve").refusal())
+		b := w.casePage()
+		assert.Contains(t, b.tell("What's the plan?"), shallIGoAhead)
+		assert.Contains(t, b.tell("Withdraw the case"), "wishes are in doubt stays held")
+		assert.Contains(t, b.tell(yes), "The case is withdrawn.")
+		w.expectNothingDone(step.Withdrawn)
+	}
+}
+
+func TestNothingIsWithdrawnButOnAYesStraightAfterTheWarning(t *testing.T) {
+	w := newWorld(t, hollowOak)
+	b := w.approvedCase()
+	for _, no := range []string{"no", "never mind", "yes?", "yes, withdraw it?", "don't withdraw it", "thanks"} {
+		assert.Contains(t, b.tell("yes, withdraw it"), shallIWithdraw)
+		assert.Equal(t, "I did nothing. The case stays as it is.", b.tell(no), no)
+	}
+	assert.Contains(t, b.tell("withdraw the case"), shallIWithdraw)
+	assert.Contains(t, b.tell("go ahead"), shallIWithdraw, "it could mean the plan")
+	assert.Contains(t, b.reload().tell("yes, withdraw it"), shallIWithdraw)
+	w.expectNothingDone(step.Planned)
+
+	require.Empty(t, w.act(w.owner, "confirm").refusal())
+	w.expect(whileBThinks...)
+	assert.Contains(t, b.tell("yes"), "Customers who were asked are not told. "+shallIWithdraw, "the first warning is out of date")
+	assert.Equal(t, step.Running, w.state())
+}
+
+func TestAYesConfirmsOnlyThePlanThatWasJustAskedAbout(t *testing.T) {
+	w := newWorld(t, hollowOak)
+	b := w.approvedCase()
+	assert.Contains(t, b.tell("yes"), shallIGoAhead)
+	assert.Contains(t, b.tell("no"), "I did nothing.")
+	assert.Contains(t, b.tell("yes, go ahead"), shallIGoAhead)
+	assert.Contains(t, b.tell("withdraw the case"), shallIWithdraw)
+	assert.Contains(t, b.reload().tell("yes"), shallIGoAhead)
+
+	handOver := func(body string) {
+		before := w.current.plan
+		require.Empty(t, w.post(w.owner, "/cases/"+w.current.id+"/orders/A/hand-over", body).refusal())
+		w.until("true", func() string {
+			w.current.saw(get[cases.View](w, "/cases/"+w.current.id))
+			return fmt.Sprint(w.current.plan != before)
+		})
+		require.Empty(t, w.act(w.owner, "approve").refusal())
+	}
+	handOver("{}")
+	assert.Contains(t, b.tell("yes"), "3 orders would go to the owner. It is approved by owner. "+shallIGoAhead)
+	w.expectNothingDone(step.Planned)
+	assert.Contains(t, b.tell("yes"), "3 orders need the owner")
+}
+
+func TestAnAnswerToTheWarningIsNoAnswerToTheCasesQuestion(t *testing.T) {
+	w, aws := withModel(t)
+	aws.Will(bedrocktest.Fills(badgersWork))
+	w.report(badger)
+	b := w.casePage()
+	assert.Contains(t, b.tell("withdraw the case"), shallIWithdraw)
+	assert.Contains(t, b.tell("no"), "The case stays as it is.")
+	assert.Contains(t, b.tell("withdraw the case"), shallIWithdraw)
+	assert.Equal(t, "I think you mean this. Lost: 2 kg of heavy cream. Is that right?", b.reload().tell("yes"))
+	assert.Equal(t, "100", w.onHand("heavy cream"))
+	b.tell("yes")
+	assert.Equal(t, "98", w.onHand("heavy cream"))
+}
+
+func TestSmallTalkOpensNoCaseByAnyWayIn(t *testing.T) {
+	w := newWorld(t, hollowOak)
+	b, a := w.browsePlainly(w.owner).open("/report"), w.agent(w.url, nil)
+	const refusal = "That reports no problem, so no case is opened."
+	for _, words := range []string{"hello", "Help!", "Thank you", "Hi, what can you do?"} {
+		assert.Contains(t, b.tell(words), "Tell me what has gone wrong", words)
+		assert.Contains(t, b.send("report", url.Values{"text": {words}}).page, refusal, words)
+		assert.Equal(t, "not_a_report", w.post(w.owner, "/cases", fmt.Sprintf(`{"text": %q}`, words)).refusal(), words)
+		assert.Contains(t, a.call("report", `{"text": %q}`, words).Speech, refusal, words)
+	}
+	assert.Empty(t, get[cases.List](w, "/cases").Cases)
+	assert.Contains(t, b.tell("hello, the vanilla went off, thanks"), "That is recorded")
+	assert.Contains(t, b.tell("help"), `You can ask "how does it stand?"`)
+	assert.Len(t, get[cases.List](w, "/cases").Cases, 1)
+}
+
+func TestInABrowserTheWarningOutlastsARefreshAndAYesWithdraws(t *testing.T) {
+	w := newWorld(t, hollowOak)
+	w.report(noRaspberries)
+	b := w.browse(phone).asOwner()
+	b.open("/report")
+	b.fill("What happened?", "hello")
+	b.tap("See what it breaks")
+	b.see("no case is opened", ".error")
+	b.look("small-talk")
+
+	b.open("/cases/" + w.current.id)
+	b.tap("Talk it through")
+	b.fill("Say or type", "Withdraw the case")
+	b.tap("Send")
+	b.see(shallIWithdraw, "#reply")
+	require.Empty(t, w.act(w.owner, "approve").refusal())
+	b.see("Approved by owner")
+	b.look("assistant-warning")
+	b.fill("Say or type", "Yes")
+	b.tap("Send")
+	b.see("The case is withdrawn.", "#reply")
+	w.expectNothingDone(step.Withdrawn)
 }
 
 func TestTheAssistantsPassReachesOneCaseAndCannotApprove(t *testing.T) {
@@ -108,7 +243,8 @@ func TestInABrowserACaseIsRunByVoice(t *testing.T) {
 	b.tap("Talk it through")
 	b.fill("Say or type", "Yes, go ahead")
 	b.tap("Send")
-	b.see("2 orders need the owner", "#reply")
+	b.see(shallIGoAhead, "#reply")
+	say("yes", "2 orders need the owner")
 	w.expect(whileBThinks...)
 	assert.Equal(t, []string{"Wil"}, w.approvals())
 
@@ -122,7 +258,8 @@ func TestInABrowserACaseIsRunByVoice(t *testing.T) {
 func TestTheAssistantOpensNoCaseOnACommandAndAnswersNoQuestionUnheard(t *testing.T) {
 	w := newWorld(t, hollowOak)
 	w.report(`{"text": "today's raspberry delivery didn't arrive"}`)
-	assert.Contains(t, w.tell("the whole delivery"), "Is it just the raspberries") // from a page that showed no question
+	unheard := w.casePage().send("assistant", url.Values{"words": {"the whole delivery"}, "question": {""}}) // from a page that showed no question
+	assert.Contains(t, replyPattern.FindString(unheard.page), "Is it just the raspberries")
 	for _, words := range []string{"yes, go ahead", "never mind", "what's open?"} {
 		form := url.Values{"csrf": {w.owner["X-CSRF-Token"]}, "back": {"/report"}, "words": {words}}
 		require.Equal(t, http.StatusOK, w.request(w.owner.with("Content-Type", "application/x-www-form-urlencoded"), http.MethodPost, w.url+"/assistant", form.Encode()).status)

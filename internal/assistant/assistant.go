@@ -1,17 +1,14 @@
 // Package assistant is the console's simulated voice assistant: an MCP client like any other, with a
-// service's rights. Rules or a model choose its tool, and neither chooses an argument: the case and the
-// plan are the page's, and the words are the worker's own.
+// service's rights. Rules choose its tool, and a model at most the question that it asks. The case is
+// the page's, the plan is the one that it asked about, and the words are the worker's own.
 package assistant
 
 import (
 	"context"
-	"strings"
-	"unicode"
 
 	"go.uber.org/zap"
 
 	"github.com/promisepatch/promisepatch/engine"
-	"github.com/promisepatch/promisepatch/internal/intake"
 	"github.com/promisepatch/promisepatch/internal/model"
 	"github.com/promisepatch/promisepatch/internal/step"
 )
@@ -27,19 +24,17 @@ type Assistant struct {
 type Turn struct {
 	Token     string
 	Case      engine.CaseID // of the page that she is on, if it has one
-	Plan      engine.PlanID // that the page shows
-	Question  string        // likewise
+	Question  string        // the case's, as the page shows it
+	Prompt    Prompt        // of the reply that the page shows
 	Words     string
 	RequestID string
 }
 
 // A Reply is what is said back, and the case that it is about.
 type Reply struct {
-	Speech string        `json:"speech"`
-	Case   engine.CaseID `json:"id"`
-
-	State  step.CaseState `json:"state"`
-	Counts map[string]int `json:"counts"`
+	Speech string
+	Case   engine.CaseID
+	Prompt Prompt
 }
 
 // A Tool is the name of one of the endpoint's tools.
@@ -61,96 +56,112 @@ type arguments struct {
 	RequestID string        `json:"request_id,omitempty"`
 }
 
-// Hear acts on a turn.
+const (
+	reportHelp = `Tell me what has gone wrong: what didn't come, what went off, or what is down. Or ask "what's open?".`
+	caseHelp   = `You can ask "how does it stand?", say "go ahead" once the plan is approved, or say "withdraw the case".`
+)
+
+// Hear acts on a turn. A yes or a no answers only the question that the last reply asked. If that
+// asked none, or the case has moved on since, nothing is done and the question is asked now.
 func (a Assistant) Hear(ctx context.Context, t Turn) (Reply, error) {
 	s, err := a.Connect(ctx, t.Token)
 	if err != nil {
 		return Reply{}, err
 	}
 	defer s.Close()
-	said := gist(t.Words)
-	if t.Case == "" && (intake.PlainYes(t.Words) || withdrawals[said] || sureWithdrawals[said]) {
-		return Reply{Speech: "I did nothing. Open the case first, or tell me what has gone wrong."}, nil
-	}
-	if t.Case == "" && !statusPhrases[said] {
-		return s.use(ctx, report, arguments{Text: t.Words, RequestID: t.RequestID})
+	if t.Case == "" {
+		return s.hearWithoutCase(ctx, t)
 	}
 	now, err := s.use(ctx, status, arguments{Case: t.Case})
-	if err != nil || statusPhrases[said] {
-		return now, err
+	if err != nil {
+		return Reply{}, err
 	}
-	switch tool := a.pick(ctx, t.Words, now.State); {
-	case tool == status:
-		return now, nil
-	case tool == clarify && t.Question == "": // she has yet to hear it
-		return now, nil
-	case tool == clarify:
-		return s.use(ctx, clarify, arguments{Case: t.Case, Question: t.Question, Text: t.Words, RequestID: t.RequestID})
-	case tool == confirm && t.Plan == "":
-		return Reply{Speech: "There is no plan on this page to go ahead with. " + now.Speech}, nil
-	case tool == confirm: // whoever chose this, the gateway takes only a plain yes
-		return s.use(ctx, confirm, arguments{Case: t.Case, Plan: t.Plan, Text: t.Words})
-	case tool == withdraw && sureWithdrawals[said]:
-		return s.use(ctx, withdraw, arguments{Case: t.Case})
-	case tool == withdraw:
-		return Reply{Speech: warning(now)}, nil
+	said := intentOf(t.Words)
+	switch {
+	case said == asksStatus || now.Case == "": // a result with no case is a refusal
+		return now.reply(), nil
+	case t.Prompt.isFor(withdraw):
+		return s.hearAfterWarning(ctx, t, now)
+	case said == asksToWithdraw || said == saysYesWithdraw || said == saysNeverMind:
+		return now.warning(), nil
+	case now.State == step.Clarifying:
+		return s.hearAnswer(ctx, t, now)
+	case said == saysYes || said == saysGoAhead:
+		return s.hearYes(ctx, t, now)
+	case said == makesSmallTalk:
+		return Reply{Speech: caseHelp}, nil
+	case said == saysOtherWords && a.Model != nil:
+		return a.askModel(ctx, t.Words, now), nil
 	}
-	return Reply{Speech: `I did nothing. You can ask "how does it stand?", say "go ahead" once the plan is approved, or say "withdraw the case".`}, nil
+	return Reply{Speech: "I did nothing. " + caseHelp}, nil
 }
 
-func (a Assistant) pick(ctx context.Context, words string, state step.CaseState) Tool {
-	switch said := gist(words); {
-	case withdrawals[said] || sureWithdrawals[said]:
-		return withdraw
-	case state == step.Clarifying:
-		return clarify
-	case intake.PlainYes(words):
-		return confirm
-	case a.Model == nil:
-		return ""
+func (s Session) hearWithoutCase(ctx context.Context, t Turn) (Reply, error) {
+	switch intentOf(t.Words) {
+	case saysOtherWords:
+		return s.replyWith(ctx, report, arguments{Text: t.Words, RequestID: t.RequestID})
+	case asksStatus:
+		return s.replyWith(ctx, status, arguments{})
+	case makesSmallTalk:
+		return Reply{Speech: reportHelp}, nil
+	default:
+		return Reply{Speech: "I did nothing. Open the case first, or tell me what has gone wrong."}, nil
 	}
+}
+
+// hearAfterWarning calls no tool but withdraw, since the words were an answer to that question alone.
+func (s Session) hearAfterWarning(ctx context.Context, t Turn, now result) (Reply, error) {
+	switch intentOf(t.Words) {
+	case saysYes, saysYesWithdraw:
+		if t.Prompt != now.prompt(withdraw) {
+			return now.warning(), nil
+		}
+		return s.replyWith(ctx, withdraw, arguments{Case: t.Case})
+	case asksToWithdraw, saysGoAhead: // "go ahead" could mean the plan, and a withdrawal cannot be undone
+		return now.warning(), nil
+	default:
+		return Reply{Speech: "I did nothing. The case stays as it is."}, nil
+	}
+}
+
+// hearAnswer passes words on to the case's question. Words that say what they are about may answer
+// the question on the page; "yes", "no" or "ok" only one that the assistant has just asked.
+func (s Session) hearAnswer(ctx context.Context, t Turn, now result) (Reply, error) {
+	fitsAnyQuestion := intentOf(t.Words) != saysOtherWords
+	if t.Question == "" || fitsAnyQuestion && t.Prompt != now.prompt(clarify) {
+		return now.reply(), nil
+	}
+	return s.replyWith(ctx, clarify, arguments{Case: t.Case, Question: t.Question, Text: t.Words, RequestID: t.RequestID})
+}
+
+func (s Session) hearYes(ctx context.Context, t Turn, now result) (Reply, error) {
+	switch {
+	case now.State != step.Planned:
+		return now.replyAfter("There is no plan to go ahead with."), nil
+	case !now.isApproved():
+		return Reply{Speech: "Nobody has approved this plan, and I cannot. Approve it on this page."}, nil
+	case t.Prompt != now.prompt(confirm):
+		return now.replyAfter("I have not started it yet."), nil
+	}
+	return s.replyWith(ctx, confirm, arguments{Case: t.Case, Plan: now.Plan, Text: t.Words})
+}
+
+// askModel lets the model choose what is said back. It has no session, so no choice changes anything.
+func (a Assistant) askModel(ctx context.Context, words string, now result) Reply {
 	tool, err := model.Pick(ctx, a.Model, map[Tool]string{
 		status: "they ask how the case stands", confirm: "they want the plan to go ahead", withdraw: "they want the case stopped",
 	}, words)
 	if err != nil {
 		a.Log.Warn("the model was of no help", zap.Error(err))
 	}
-	return tool
-}
-
-func warning(now Reply) string {
-	untold := ""
-	if now.Counts["waiting"] > 0 {
-		untold = " Customers who were asked are not told."
+	switch tool {
+	case status:
+		return now.reply()
+	case confirm:
+		return now.replyAfter("That is not a plain yes, so nothing is confirmed.")
+	case withdraw:
+		return now.warning()
+	default:
+		return Reply{Speech: "I did nothing. " + caseHelp}
 	}
-	return "If I withdraw it, its holds end, but its facts and any order that was changed stay as they are." + untold + ` To do that, say "yes, withdraw it".`
-}
-
-var (
-	statusPhrases = phrases("status|status report|whats the status|what is the status|how does it stand|how is it going|hows it going|where are we|" +
-		"whats happening|what is happening|whats open|what is open|any news|whats the plan|what is the plan|read me the plan|say that again|repeat that")
-	withdrawals     = phrases("withdraw|withdraw it|withdraw the case|withdraw this case|cancel the case|cancel this case|stop the case|never mind|forget it")
-	sureWithdrawals = phrases("yes withdraw|yes withdraw it|yes withdraw the case")
-)
-
-func phrases(list string) map[string]bool {
-	set := map[string]bool{}
-	for phrase := range strings.SplitSeq(list, "|") {
-		set[phrase] = true
-	}
-	return set
-}
-
-// gist drops case, punctuation and a wake word or a please at either end.
-func gist(words string) string {
-	words = strings.Join(strings.Fields(strings.Map(func(r rune) rune {
-		switch {
-		case r == '\'' || r == '’':
-			return -1
-		case unicode.IsLetter(r) || unicode.IsDigit(r):
-			return unicode.ToLower(r)
-		}
-		return ' '
-	}, words)), " ")
-	return strings.TrimSuffix(strings.TrimPrefix(strings.TrimPrefix(words, "alexa "), "please "), " please")
 }

@@ -46,24 +46,31 @@ func (s Session) Call(ctx context.Context, tool Tool, arguments json.RawMessage)
 }
 
 // use returns a refusal as speech, like any other result.
-func (s Session) use(ctx context.Context, tool Tool, args arguments) (reply Reply, err error) {
+func (s Session) use(ctx context.Context, tool Tool, args arguments) (r result, err error) {
 	given, err := json.Marshal(args)
 	if err != nil {
-		return reply, err
+		return r, err
 	}
-	result, err := s.Call(ctx, tool, given)
+	answer, err := s.Call(ctx, tool, given)
 	if err != nil {
-		return reply, err
+		return r, err
 	}
-	if len(result.Content) == 0 {
-		return reply, fmt.Errorf("the tool %s gave no result", tool)
+	if len(answer.Content) == 0 {
+		return r, fmt.Errorf("the tool %s gave no result", tool)
 	}
-	text := mcp.GetTextFromContent(result.Content[0])
-	if result.Meta != nil && result.Meta.AdditionalFields["code"] == "uncertain" { // the page must keep its key for the next try
-		return reply, fmt.Errorf("the outcome of %s is not known", tool)
+	text := mcp.GetTextFromContent(answer.Content[0])
+	if answer.Meta != nil && answer.Meta.AdditionalFields["code"] == "uncertain" { // the page must keep its key for the next try
+		return r, fmt.Errorf("the outcome of %s is not known", tool)
 	}
-	if result.IsError {
-		return Reply{Speech: text}, nil
+	if answer.IsError {
+		return result{Speech: text}, nil
 	}
-	return reply, json.Unmarshal([]byte(text), &reply)
+	err = json.Unmarshal([]byte(text), &r)
+	return r, err
+}
+
+// replyWith calls a tool, and says its result.
+func (s Session) replyWith(ctx context.Context, tool Tool, args arguments) (Reply, error) {
+	r, err := s.use(ctx, tool, args)
+	return r.reply(), err
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/promisepatch/promisepatch/internal/problem"
 )
 
+// replyCookie holds a reply's prompt, a space and its speech, so that a page has both or neither.
 const replyCookie = "promisepatch_reply"
 
 // whereTo is the end of a speech that sends its hearer to the very page that she is on.
@@ -21,7 +22,10 @@ var whereTo = regexp.MustCompile(`in the console, at \S+$`)
 
 // talk has the assistant hear a worker, with a token that reaches only the page's case.
 func (v *visit) talk() (string, error) {
-	turn := assistant.Turn{Case: engine.CaseID(v.typed("case")), Plan: engine.PlanID(v.typed("plan")), Question: v.typed("question"), Words: v.typed("words"), RequestID: v.by.Key}
+	turn := assistant.Turn{
+		Case: engine.CaseID(v.typed("case")), Question: v.typed("question"), Prompt: assistant.Prompt(v.typed("prompt")),
+		Words: v.typed("words"), RequestID: v.by.Key,
+	}
 	var err error
 	if turn.Token, err = v.Roster.Pass(v.by.Actor, turn.Case); err != nil {
 		return "", err
@@ -33,11 +37,17 @@ func (v *visit) talk() (string, error) {
 	if err != nil {
 		return "", err
 	}
-	v.leave(replyCookie, whereTo.ReplaceAllString(reply.Speech, "on this page."))
+	v.leave(replyCookie, string(reply.Prompt)+" "+whereTo.ReplaceAllString(reply.Speech, "on this page."))
 	if reply.Case != "" && turn.Case == "" {
 		return path("/cases", reply.Case), nil
 	}
 	return "", nil
+}
+
+// Reply returns what the assistant has just said, if anything.
+func (f *frame) Reply() assistant.Reply {
+	prompt, speech, _ := strings.Cut(f.v.take(replyCookie), " ")
+	return assistant.Reply{Speech: speech, Prompt: assistant.Prompt(prompt)}
 }
 
 // withTools serves the page's WebMCP tools. An agent in the browser gets a service's rights through them, not the person's.

@@ -76,9 +76,6 @@ func (f *frame) MayDecide() bool { return f.v.by.Has(staff.Decide) }
 // TakesOrders reports whether the visitor can type an order in.
 func (f *frame) TakesOrders() bool { return f.MayVouch() && f.v.Shop.Book != nil }
 
-// Reply returns what the assistant has just said, if anything.
-func (f *frame) Reply() string { return f.v.take(replyCookie) }
-
 // Refusal returns what no field has had to say. It is for the end of a page.
 func (f *frame) Refusal() string {
 	if sent := f.v.sent; sent.refusal != nil && !sent.shown {

@@ -60,8 +60,9 @@ async function refresh() {
   isBusy = false;
   if (isStale) refresh();
 }
-// A refresh keeps a form that shows an error, the keys that make a second sending harmless, and the assistant's last words.
-htmx.config.morphSkip = "form:has([aria-invalid=true]), input[name=key], #reply";
+// A refresh keeps a form that shows an error, the keys that make a second sending harmless, and the assistant's last words
+// with the question that they asked.
+htmx.config.morphSkip = "form:has([aria-invalid=true]), input[name=key], #reply, #prompt";
 
 const isForm = (event) => event.detail.ctx?.request.method === "POST";
 let sending = 0;

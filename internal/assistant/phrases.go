@@ -1,0 +1,81 @@
+package assistant
+
+import (
+	"regexp"
+	"strings"
+	"unicode"
+
+	"github.com/promisepatch/promisepatch/internal/intake"
+)
+
+// An intent is what the rules make of a worker's words.
+type intent uint8
+
+const (
+	saysOtherWords intent = iota
+	asksStatus
+	asksToWithdraw
+	saysYesWithdraw // "yes, withdraw it"
+	saysYes         // a plain yes with the word in it: "yes", "yes, go ahead"
+	saysGoAhead     // a plain yes without: "go ahead", "I approve"
+	saysNo
+	saysNeverMind // to the warning it is a no; otherwise it asks to withdraw
+	makesSmallTalk
+)
+
+var (
+	statusPhrases = phrases("status|status report|whats the status|what is the status|how does it stand|how is it going|hows it going|where are we|" +
+		"whats happening|what is happening|whats open|what is open|any news|whats the plan|what is the plan|read me the plan|say that again|repeat that")
+	withdrawPhrases  = phrases("withdraw|withdraw it|withdraw the case|withdraw this case|cancel the case|cancel this case|stop the case")
+	neverMindPhrases = phrases("never mind|forget it")
+	noPhrases        = phrases("no|nope|nah|no thanks|no thank you|not yet|not now")
+
+	wakeWord      = regexp.MustCompile(`(?i)^\s*alexa\b`)
+	withdrawWords = regexp.MustCompile(`(?i)\b(?:and )?withdraw(?: it| the case| this case)?\b`)
+	yesWord       = regexp.MustCompile(`(?i)\b(?:yes|yeah|yep)\b`)
+)
+
+func intentOf(words string) intent {
+	said := gist(words)
+	switch {
+	case statusPhrases[said]:
+		return asksStatus
+	case withdrawPhrases[said]:
+		return asksToWithdraw
+	case neverMindPhrases[said]:
+		return saysNeverMind
+	case noPhrases[said]:
+		return saysNo
+	case intake.PlainYes(words) && yesWord.MatchString(words):
+		return saysYes
+	case intake.PlainYes(words):
+		return saysGoAhead
+	case withdrawWords.MatchString(words) && intake.PlainYes(withdrawWords.ReplaceAllString(wakeWord.ReplaceAllString(words, ""), "")):
+		return saysYesWithdraw
+	case intake.IsSmallTalk(words):
+		return makesSmallTalk
+	}
+	return saysOtherWords
+}
+
+func phrases(list string) map[string]bool {
+	set := map[string]bool{}
+	for phrase := range strings.SplitSeq(list, "|") {
+		set[phrase] = true
+	}
+	return set
+}
+
+// gist drops case, punctuation and a wake word or a please at either end.
+func gist(words string) string {
+	words = strings.Join(strings.Fields(strings.Map(func(r rune) rune {
+		switch {
+		case r == '\'' || r == '’':
+			return -1
+		case unicode.IsLetter(r) || unicode.IsDigit(r):
+			return unicode.ToLower(r)
+		}
+		return ' '
+	}, words)), " ")
+	return strings.TrimSuffix(strings.TrimPrefix(strings.TrimPrefix(words, "alexa "), "please "), " please")
+}
