@@ -31,7 +31,7 @@ func (g gateway) bearer(c echo.Context) (link.Bearer, error) {
 }
 
 // limitLinks gives each good link allowances of its own, one to look and one to answer, so that
-// neither a guesser nor a scanner can use up a customer's. Guesses are counted by their address.
+// neither a guesser nor a scanner can use up a customer's. Guesses are counted by their network.
 func (g gateway) limitLinks() echo.MiddlewareFunc {
 	allowance := func(aSecond rate.Limit, burst int) *middleware.RateLimiterMemoryStore {
 		return middleware.NewRateLimiterMemoryStoreWithConfig(middleware.RateLimiterMemoryStoreConfig{Rate: aSecond, Burst: burst, ExpiresIn: 10 * time.Minute})
@@ -42,7 +42,7 @@ func (g gateway) limitLinks() echo.MiddlewareFunc {
 			bearer, isGood := g.Links.Verify(c.Param("token"))
 			limit, key := answers, string(bearer.Request)
 			if !isGood {
-				limit, key = guesses, c.RealIP()
+				limit, key = guesses, office.Network(c).String()
 			} else if office.IsRead(c) {
 				limit = looks
 			}

@@ -146,7 +146,7 @@ func (a *App) openGateway(ctx context.Context) error {
 	office := gateway.Office{
 		Desk: a.desk, Board: day.NewBoard(a.store, a.desk), Shop: a.dock.Shop, Dock: a.dock, Cabinet: records.Cabinet(a.dock),
 		Roster: staff.NewRoster(a.store, tickets, c.Agent), Links: a.links, Patience: cmp.Or(c.Patience, 10*time.Second),
-		PublicURL: c.PublicURL, Story: c.Story, Log: c.Log,
+		FormKey: c.Key.For(keys.Forms), PublicURL: c.PublicURL, Story: c.Story, Log: c.Log,
 		Switchboard: a.switchboard, Registry: privacy.Registry(a.dock.Shop), Doctor: doctor.Doctor{Post: a.switchboard.Post, Orders: a.probeOrders},
 	}
 	if c.TemporalUI != "" {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -148,6 +149,131 @@ func TestGuessingAPasswordLocksOutTheGuesserAndNotItsOwner(t *testing.T) {
 	w.sql("UPDATE password_tries SET at = at - interval '15 minutes'")
 	assert.Empty(t, w.tryPassword(guesser, "owner", ownerPassword))
 	assert.Equal(t, "wrong_password", w.post(nil, "/session", `{"user": "nobody\u0000", "password": ""}`).refusal())
+}
+
+// device returns a browser that sends every request from one address, and keeps its cookies.
+func (w *world) device(address string) *plainBrowser {
+	w.Helper()
+	b := w.browsePlainly(nil)
+	b.client.Transport = caller{"X-Forwarded-For": address}
+	return b
+}
+
+// signInAs uses the console's form, and returns the status of the page that it leads to.
+func (b *plainBrowser) signInAs(user, password string) int {
+	b.Helper()
+	return b.open("/sign-in").send("sign-in", url.Values{"user": {user}, "password": {password}}).status
+}
+
+func (b *plainBrowser) signInByAPI(user, password string) int {
+	b.Helper()
+	credentials := fmt.Sprintf(`{"user": %q, "password": %q}`, user, password)
+	return b.show(b.client.Post(b.url+"/api/v1/session", "application/json", strings.NewReader(credentials))).status //nolint:bodyclose // show closes it
+}
+
+// useUpGuessesAtOwner sends as many wrong passwords as the name allows, from ten networks.
+func (w *world) useUpGuessesAtOwner() {
+	w.Helper()
+	for i := range 100 {
+		require.Equal(w, "wrong_password", w.tryPassword(fmt.Sprintf("2001:db8:0:%d::1", i/10), "owner", "a guess"))
+	}
+	require.Equal(w, "too_many_tries", w.tryPassword("203.0.113.200", "owner", ownerPassword))
+}
+
+func TestTheAddressesOfOneIPv6NetworkShareTheirGuesses(t *testing.T) {
+	w := newWorld(t, hollowOak)
+	for i := range 10 {
+		require.Equal(t, "wrong_password", w.tryPassword(fmt.Sprintf("2001:db8:1:2:%d::1", i), "owner", "a guess"))
+	}
+	assert.Equal(t, "too_many_tries", w.tryPassword("2001:db8:1:2:ffff::9", "owner", "a guess"))
+	assert.Empty(t, w.tryPassword("2001:db8:1:3::1", "owner", ownerPassword))
+
+	isSlowed := false
+	for i := 0; i < 200 && !isSlowed; i++ {
+		isSlowed = w.request(caller{"X-Forwarded-For": fmt.Sprintf("2001:db8:1:2::%d", i)}, http.MethodGet, w.url+"/c/guess", "").status == http.StatusTooManyRequests
+	}
+	assert.True(t, isSlowed, "guesses at customers' links are counted in the same way")
+}
+
+func TestStrangersCannotLockOutAKnownDeviceOrTheMachineItself(t *testing.T) {
+	w := newWorld(t, hollowOak)
+	w.hire("Wil", "worker")
+	const besideTheGuesser = "2001:db8::2"
+	tablet, program, wilsPhone := w.device(besideTheGuesser), w.device(besideTheGuesser), w.device("203.0.113.7")
+	require.Equal(t, http.StatusOK, tablet.signInAs("owner", ownerPassword))
+	tablet.open("/more").send("sign-out", nil)
+	require.Equal(t, http.StatusOK, tablet.signInAs("Wil", staffPassword))
+	require.Equal(t, http.StatusOK, program.signInByAPI("owner", ownerPassword))
+	require.Equal(t, http.StatusOK, wilsPhone.signInAs("Wil", staffPassword))
+
+	w.useUpGuessesAtOwner()
+	assert.Equal(t, http.StatusOK, tablet.signInAs("Owner", ownerPassword))
+	assert.Equal(t, http.StatusOK, program.signInByAPI("owner", ownerPassword))
+	assert.Empty(t, w.tryPassword("", "owner", ownerPassword))
+	assert.Equal(t, http.StatusTooManyRequests, wilsPhone.signInAs("owner", ownerPassword), "it is known for Wil alone")
+	madeUp := caller{"X-Forwarded-For": "203.0.113.8", "Cookie": "promisepatch_device=" + strings.Repeat("00", 24)}
+	assert.Equal(t, "too_many_tries", w.post(madeUp, "/session", `{"user": "owner", "password": "a guess"}`).refusal())
+
+	for i := range 10 {
+		require.Equal(t, http.StatusUnauthorized, tablet.signInAs("owner", "a guess"))
+		require.Equal(t, "wrong_password", w.tryPassword(fmt.Sprint("127.0.0.", i+1), "owner", "a guess"))
+	}
+	require.Equal(t, http.StatusOK, tablet.signInAs("Wil", staffPassword))
+	assert.Equal(t, http.StatusTooManyRequests, tablet.signInAs("owner", ownerPassword), "its own guesses are used up")
+	assert.Equal(t, "too_many_tries", w.tryPassword("::1", "owner", ownerPassword))
+	assert.Equal(t, http.StatusOK, program.signInByAPI("owner", ownerPassword))
+}
+
+func TestDevicesKnownFromAnEarlierPasswordShareTheirGuesses(t *testing.T) {
+	w := newWorld(t, hollowOak)
+	devices := []*plainBrowser{w.device("203.0.113.1"), w.device("203.0.113.2"), w.device("203.0.113.3")}
+	for _, device := range devices {
+		require.Equal(t, http.StatusOK, device.signInByAPI("owner", ownerPassword))
+	}
+	require.Empty(t, w.post(w.owner, "/session/password", fmt.Sprintf(`{"current": %q, "password": "a password anew"}`, ownerPassword)).refusal())
+	w.useUpGuessesAtOwner()
+	assert.Equal(t, http.StatusOK, devices[0].signInByAPI("owner", "a password anew"))
+	for range 10 {
+		require.Equal(t, http.StatusUnauthorized, devices[1].signInByAPI("owner", "a guess"))
+	}
+	assert.Equal(t, http.StatusTooManyRequests, devices[2].signInByAPI("owner", "a guess"))
+	assert.Equal(t, http.StatusOK, devices[0].signInByAPI("owner", "a password anew"))
+}
+
+func (w *world) user(name string) staff.User {
+	w.Helper()
+	users := decode[staff.People](w, w.request(w.owner, http.MethodGet, w.url+"/api/v1/people", "")).Users
+	return users[slices.IndexFunc(users, func(u staff.User) bool { return u.Name == name })]
+}
+
+func TestInABrowserEveryButtonOfAUserSavesWhatWasTyped(t *testing.T) {
+	w := newWorld(t, hollowOak)
+	w.hire("Wil", "worker")
+	b := w.browse(phone).asOwner()
+	press := func(button, role, password string) {
+		b.open("/people")
+		b.tap("Wil")
+		b.fill("Role", role)
+		b.fill("A new password", password)
+		b.tap(button, "details[open]")
+		b.see("The change to Wil is saved.")
+	}
+	press("Sign out everywhere", "observer", "the first new one")
+	assert.Equal(t, staff.User{Name: "Wil", Role: staff.Observer}, w.user("Wil"))
+	assert.Empty(t, w.tryPassword("", "Wil", "the first new one"))
+	press("Disable", "owner", "the second new one")
+	assert.Equal(t, staff.User{Name: "Wil", Role: staff.Owner, Disabled: true}, w.user("Wil"))
+	press("Enable", "worker", "the third new one")
+	assert.Equal(t, staff.User{Name: "Wil", Role: staff.Worker}, w.user("Wil"))
+	assert.Empty(t, w.tryPassword("", "Wil", "the third new one"))
+
+	b.open("/people")
+	b.tap("Wil")
+	b.look("people-user")
+	require.Empty(t, w.changeUser(w.owner, "Wil", `{"role": "observer"}`))
+	b.tap("Sign out everywhere", "details[open]")
+	b.see("The change to Wil is saved.")
+	assert.Equal(t, staff.User{Name: "Wil", Role: staff.Observer}, w.user("Wil"), "a role that was not touched undoes nobody's change")
 }
 
 func TestGuessingAtLinksIsSlowedAndCostsTheCustomerNothing(t *testing.T) {

@@ -84,7 +84,7 @@ var consoleRoutes = map[string]string{
 // openRoutes need no sign-in or guard themselves, and have tests of their own.
 var openRoutes = []string{
 	"POST /mcp", "GET /mcp", "DELETE /mcp", "GET /healthz", "GET /readyz", "POST /hooks/orders", "GET /style.css", "HEAD /style.css", "GET /assets/{name}", "GET /api/v1/openapi.json",
-	"GET /c/{token}", "HEAD /c/{token}", "POST /c/{token}", "GET /sign-in", "POST /sign-in", "GET /setup/{ticket}", "POST /setup/{ticket}",
+	"GET /c/{token}", "HEAD /c/{token}", "POST /c/{token}", "GET /sign-in", "POST /sign-in", "POST /sign-in/keep", "GET /setup/{ticket}", "POST /setup/{ticket}",
 }
 
 func asPractice(c *app.Config) { asDemo(c); c.Story = nil }

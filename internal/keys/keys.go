@@ -42,6 +42,7 @@ const (
 	Links       Purpose = "links"
 	Receipts    Purpose = "receipts"
 	Tickets     Purpose = "tickets"
+	Forms       Purpose = "forms"
 	Check       Purpose = "check" // signs nothing, and is stored to tell one secret from another
 	BookToken   Purpose = "order-book-token"
 	BookNotices Purpose = "order-book-notices"

@@ -29,17 +29,14 @@ func (r *Roster) Pass(by Actor, only engine.CaseID) (string, error) {
 		return "", err
 	}
 	signed, err := json.Marshal(pass{by.name, only, time.Now().Add(passLife)})
-	return passPrefix + base64.RawURLEncoding.EncodeToString(append(r.tickets.forPasses().mac(signed), signed...)), err
+	return passPrefix + base64.RawURLEncoding.EncodeToString(append(r.tickets.derive(passPrefix).mac(signed), signed...)), err
 }
-
-// forPasses derives another key, so that a pass is never a ticket.
-func (t Tickets) forPasses() Tickets { return t.mac([]byte(passPrefix)) }
 
 func (t Tickets) readPass(token string) (Actor, bool) {
 	text, isPass := strings.CutPrefix(token, passPrefix)
 	raw, err := base64.RawURLEncoding.DecodeString(text)
 	var p pass
-	if !isPass || err != nil || len(raw) < macSize || !hmac.Equal(raw[:macSize], t.forPasses().mac(raw[macSize:])) ||
+	if !isPass || err != nil || len(raw) < macSize || !hmac.Equal(raw[:macSize], t.derive(passPrefix).mac(raw[macSize:])) ||
 		json.Unmarshal(raw[macSize:], &p) != nil || time.Now().After(p.Until) {
 		return Actor{}, false
 	}

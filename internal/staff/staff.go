@@ -35,7 +35,10 @@ func NewRoster(s *store.Store, tickets Tickets, agent Agent) *Roster {
 const SessionLife = 16 * time.Hour
 
 // A Session is a sign-in. Its token is stored only as a digest.
-type Session struct{ Token, CSRF string }
+type Session struct {
+	Token, CSRF string
+	user        string
+}
 
 // Credentials are what a person signs in with.
 type Credentials struct {
@@ -45,32 +48,33 @@ type Credentials struct {
 
 var errWrongPassword = problem.New(problem.Unauthenticated, "wrong_password", "That user and password do not match.").In("password")
 
-// SignIn checks a password that was sent from an address, and starts a session.
-func (r *Roster) SignIn(ctx context.Context, c Credentials, address string) (Session, error) {
-	user, err := r.recognise(ctx, c, address)
+// SignIn checks a password, and starts a session.
+func (r *Roster) SignIn(ctx context.Context, c Credentials, from Client) (Session, error) {
+	user, err := r.recognise(ctx, c, from)
 	if err != nil {
 		return Session{}, err
 	}
-	return startSession(ctx, r.store.Queries, user)
+	return r.startSession(ctx, r.store.Queries, user)
 }
 
-func (r *Roster) recognise(ctx context.Context, c Credentials, address string) (db.User, error) {
+func (r *Roster) recognise(ctx context.Context, c Credentials, from Client) (db.User, error) {
 	name := fold(c.User)
-	if err := r.countTry(ctx, name, address); err != nil {
-		return db.User{}, err
-	}
 	user, err := r.store.User(ctx, name)
 	if err != nil && !store.IsMissing(err) {
+		return db.User{}, err
+	}
+	source := r.sourceOf(from, user)
+	if err := r.countTry(ctx, name, source); err != nil {
 		return db.User{}, err
 	}
 	if !passwordMatches(user.PasswordHash, c.Password) || user.Disabled {
 		return db.User{}, errWrongPassword
 	}
-	return user, r.store.ForgiveTries(ctx, digest(name), digest(address))
+	return user, r.store.ForgiveTries(ctx, digest(name), digest(source.key))
 }
 
-func startSession(ctx context.Context, q *db.Queries, user db.User) (Session, error) {
-	session := Session{rand.Text(), rand.Text()}
+func (r *Roster) startSession(ctx context.Context, q *db.Queries, user db.User) (Session, error) {
+	session := Session{Token: rand.Text(), CSRF: r.tickets.newCSRF(user.Name), user: user.Name}
 	made, err := q.CreateSession(ctx, db.CreateSessionParams{
 		TokenDigest: digest(session.Token), CSRF: session.CSRF, ExpiresAt: time.Now().Add(SessionLife), Name: user.Name, PasswordHash: user.PasswordHash,
 	})
@@ -94,7 +98,10 @@ func (r *Roster) Person(ctx context.Context, shown Session, isWrite bool) (perso
 	case err != nil:
 		return Actor{}, "", err
 	case isWrite && !equal(shown.CSRF, session.CSRF):
-		return Actor{}, "", problem.New(problem.Forbidden, "csrf", "That did not come from this sign-in. Load the page again or, from a program, send the csrf value as X-CSRF-Token.")
+		if r.WasIssued(shown.CSRF, session.Name) {
+			return Actor{}, "", ErrEarlierSession
+		}
+		return Actor{}, "", errWrongCSRF
 	}
 	return Actor{name: session.Name, role: session.Role}, session.CSRF, nil
 }

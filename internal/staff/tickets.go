@@ -54,6 +54,9 @@ func (t Tickets) mac(signed []byte) []byte {
 	return mac.Sum(nil)[:macSize]
 }
 
+// derive returns a key for another purpose, so that what is signed for one is no good for another.
+func (t Tickets) derive(purpose string) Tickets { return t.mac([]byte(purpose)) }
+
 // EnsureOwner makes the first user if there is none yet. Without a password to give her, it returns
 // the path at which she can choose one.
 func (r *Roster) EnsureOwner(ctx context.Context, password string) (setupPath string, err error) {
@@ -82,18 +85,25 @@ func (r *Roster) holder(ctx context.Context, q *db.Queries, ticket string) (db.U
 	if !ok {
 		return db.User{}, closed
 	}
-	switch user, err := q.User(ctx, name); {
-	case store.IsMissing(err) && name == FirstUser:
+	user, err := TicketUser(ctx, q, name)
+	if err == nil && !user.PasswordSetAt.Before(issued) {
+		return db.User{}, closed
+	}
+	return user, err
+}
+
+// TicketUser returns the user whose password a ticket for a name would set, or why there is none.
+func TicketUser(ctx context.Context, q *db.Queries, name string) (db.User, error) {
+	user, err := q.User(ctx, fold(name))
+	switch {
+	case store.IsMissing(err) && fold(name) == FirstUser:
 		return db.User{Name: FirstUser}, nil
 	case store.IsMissing(err):
 		return user, problem.New(problem.NotFound, "no_such_user", "There is no user %q.", name)
-	case err == nil && !user.PasswordSetAt.Before(issued):
-		return user, closed
 	case user.Disabled:
 		return user, problem.New(problem.NotFound, "no_such_user", "The user %q has been disabled.", name)
-	default:
-		return user, err
 	}
+	return user, err
 }
 
 // SetUp spends a ticket on a password, and signs its user in.
@@ -104,12 +114,12 @@ func (r *Roster) SetUp(ctx context.Context, ticket, password string) (Session, e
 			return Session{}, err
 		}
 		if user.PasswordHash != "" {
-			return setPassword(ctx, q, user, password)
+			return r.setPassword(ctx, q, user, password)
 		}
 		if user, err = createUser(ctx, q, NewUser{Credentials{FirstUser, password}, Owner}); err != nil {
 			return Session{}, err
 		}
-		return startSession(ctx, q, user)
+		return r.startSession(ctx, q, user)
 	})
 }
 
@@ -119,5 +129,5 @@ func (r *Roster) Enter(ctx context.Context, ticket string) (Session, error) {
 	if err != nil {
 		return Session{}, err
 	}
-	return startSession(ctx, r.store.Queries, user)
+	return r.startSession(ctx, r.store.Queries, user)
 }

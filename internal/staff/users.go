@@ -187,11 +187,11 @@ type PasswordChange struct {
 }
 
 // ChangePassword ends all of a person's sessions, and starts a new one.
-func (r *Roster) ChangePassword(ctx context.Context, by Actor, c PasswordChange, address string) (Session, error) {
+func (r *Roster) ChangePassword(ctx context.Context, by Actor, c PasswordChange, from Client) (Session, error) {
 	if by.role == Service {
 		return Session{}, errPeopleOnly
 	}
-	if _, err := r.recognise(ctx, Credentials{by.name, c.Current}, address); problem.Is(err, errWrongPassword.Code) {
+	if _, err := r.recognise(ctx, Credentials{by.name, c.Current}, from); problem.Is(err, errWrongPassword.Code) {
 		return Session{}, problem.New(problem.Invalid, "wrong_current_password", "That is not your present password.").In("current")
 	} else if err != nil {
 		return Session{}, err
@@ -201,15 +201,15 @@ func (r *Roster) ChangePassword(ctx context.Context, by Actor, c PasswordChange,
 		if err != nil {
 			return Session{}, err
 		}
-		return setPassword(ctx, q, user, c.Password)
+		return r.setPassword(ctx, q, user, c.Password)
 	})
 }
 
-func setPassword(ctx context.Context, q *db.Queries, user db.User, password string) (Session, error) {
+func (r *Roster) setPassword(ctx context.Context, q *db.Queries, user db.User, password string) (Session, error) {
 	if err := changeUser(ctx, q, user.Name, &user, UserChange{Password: &password}); err != nil {
 		return Session{}, err
 	}
-	return startSession(ctx, q, user)
+	return r.startSession(ctx, q, user)
 }
 
 func audit(ctx context.Context, q *db.Queries, event db.Event, by, name string) error {

@@ -1,6 +1,9 @@
 package api
 
-import "github.com/promisepatch/promisepatch/internal/staff"
+import (
+	"github.com/promisepatch/promisepatch/gateway/internal/office"
+	"github.com/promisepatch/promisepatch/internal/staff"
+)
 
 type session struct {
 	CSRF string `json:"csrf"`
@@ -14,7 +17,7 @@ func (c *call) admit(s staff.Session, err error) (session, error) {
 }
 
 func (c *call) signIn(credentials staff.Credentials) (session, error) {
-	return c.admit(c.Roster.SignIn(c.ctx(), credentials, c.RealIP()))
+	return c.admit(c.Roster.SignIn(c.ctx(), credentials, office.Client(c)))
 }
 
 type caller struct {
@@ -31,7 +34,7 @@ func (c *call) whoAmI(nothing) (caller, error) {
 func (c *call) signOut(nothing) (nothing, error) { return nothing{}, c.SignOut(c) }
 
 func (c *call) changePassword(change staff.PasswordChange) (session, error) {
-	return c.admit(c.Roster.ChangePassword(c.ctx(), c.by.Actor, change, c.RealIP()))
+	return c.admit(c.Roster.ChangePassword(c.ctx(), c.by.Actor, change, office.Client(c)))
 }
 
 type setup struct {

@@ -21,12 +21,16 @@ import (
 	"github.com/promisepatch/promisepatch/internal/staff"
 )
 
+const signOutPath = "/sign-out"
+
 // Mount adds the console's routes. Its streams end when stopping is closed.
 func Mount(e *echo.Echo, o *office.Office, stopping <-chan struct{}) {
 	add := func(method, path string, handle handler, more ...echo.MiddlewareFunc) {
 		e.Add(method, path, func(c echo.Context) error { return (&visit{Office: o, Context: c}).serve(handle) }, more...)
 	}
-	page := func(path string, show handler) { add(http.MethodGet, path, signedIn(show), middleware.Gzip()) }
+	page := func(path string, show handler) {
+		add(http.MethodGet, path, signedIn(withKeptForm(show)), middleware.Gzip())
+	}
 	act := func(path string, do action) { add(http.MethodPost, path, signedIn(submit(do))) }
 
 	e.GET(assetPath+":name", serveAsset, middleware.Gzip())
@@ -38,7 +42,8 @@ func Mount(e *echo.Echo, o *office.Office, stopping <-chan struct{}) {
 	if o.Story != nil {
 		add(http.MethodGet, staff.EnterPath+":ticket", (*visit).enter)
 	}
-	act("/sign-out", (*visit).signOut)
+	add(http.MethodPost, "/sign-in/keep", (*visit).keepForSignIn)
+	act(signOutPath, (*visit).signOut)
 	page("/more", (*visit).morePage)
 	act("/password", (*visit).changePassword)
 
@@ -149,11 +154,13 @@ func (v *visit) serve(handle handler) error {
 	return v.renderAs(doc.Status, "problem", doc)
 }
 
-// known lets a request through only with its sender known. In a demo, anybody is a visitor.
+// known lets a request through only with its sender known. In a demo, anybody is a visitor,
+// unless they send a form that was typed in a session.
 func known(next handler) handler {
 	return func(v *visit) (err error) {
-		v.by.Actor, v.csrf, err = v.Person(v.Context, v.Request().PostFormValue("csrf"))
-		if isStranger(err) && v.Story != nil {
+		csrf := v.Request().PostFormValue("csrf")
+		v.by.Actor, v.csrf, err = v.Person(v.Context, csrf)
+		if isStranger(err) && v.Story != nil && csrf == "" {
 			v.by.Actor, err = staff.Visitor(), nil
 		}
 		if err != nil {
@@ -163,19 +170,26 @@ func known(next handler) handler {
 	}
 }
 
-// signedIn is known, and has a stranger sign in first.
+// signedIn is known, and has a stranger sign in first. A form from a session that has ended is not
+// acted on, and not lost either.
 func signedIn(next handler) handler {
 	return func(v *visit) error {
 		err := known(next)(v)
-		if !isStranger(err) {
+		switch {
+		case errors.Is(err, staff.ErrEarlierSession): // they have signed in again, in another tab
+			v.sent = v.formAsUnsent().asSent()
+			return v.showAgain()
+		case !isStranger(err):
 			return err
+		case office.IsRead(v):
+			return v.goToSignIn(v.Request().URL.RequestURI())
 		}
-		then := v.Request().URL.RequestURI()
-		if !office.IsRead(v) {
-			then = v.back()
-		}
-		return v.goTo("/sign-in?" + url.Values{"then": {then}}.Encode())
+		return v.keepForSignIn()
 	}
+}
+
+func (v *visit) goToSignIn(then string) error {
+	return v.goTo("/sign-in?" + url.Values{"then": {then}}.Encode())
 }
 
 func isStranger(err error) bool {

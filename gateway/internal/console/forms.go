@@ -2,6 +2,7 @@ package console
 
 import (
 	"context"
+	"crypto/rand"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -25,6 +26,8 @@ type sent struct {
 	values  url.Values
 	refusal *problem.Error
 	shown   bool // the refusal stands beside its field
+	// wasUnsent is set if it came from a session that had ended.
+	wasUnsent bool
 	made
 }
 
@@ -45,7 +48,9 @@ func submit(do action) handler {
 		}
 		v.sent.values = v.Request().PostForm
 		if v.typed("key") != "" { // the same page sending the same form is a double tap
-			v.by.Key = fmt.Sprintf("console-%x", sha256.Sum256([]byte(v.Request().URL.Path+"?"+v.sent.values.Encode())))
+			content := maps.Clone(v.sent.values)
+			content.Del("csrf") // it is the same form after a new sign-in
+			v.by.Key = fmt.Sprintf("console-%x", sha256.Sum256([]byte(v.Request().URL.Path+"?"+content.Encode())))
 		}
 		next, err := do(v)
 		refusal, isRefused := errors.AsType[*problem.Error](err)
@@ -69,6 +74,15 @@ func (v *visit) showAgain() error {
 	again.Header, again.Host, again.RemoteAddr = v.Request().Header, v.Request().Host, v.Request().RemoteAddr
 	v.Echo().ServeHTTP(v.Response(), again)
 	return nil
+}
+
+// formKey returns the key for a page's forms. A form from an ended session keeps its own, since it
+// may have been a second try at something that was done, and whose answer was lost.
+func (v *visit) formKey() string {
+	if v.sent.wasUnsent && v.typed("key") != "" {
+		return v.typed("key")
+	}
+	return rand.Text()
 }
 
 func (v *visit) typed(name string) string { return v.sent.values.Get(name) }
@@ -198,10 +212,16 @@ func preset(value string, x field) field {
 // remembered lets a browser fill a field in.
 func remembered(as string, x field) field { x.Autocomplete = as; return x }
 
+// passwordFields are left out of a form that is kept through a sign-in.
+var passwordFields = []string{"password", "again", "current"}
+
 // secret never sends a password back.
-func secret(autocomplete string, x field) field {
+func secret(autocomplete string, x field) (field, error) {
+	if !slices.Contains(passwordFields, x.Name) {
+		return x, fmt.Errorf("the password field %q is not in passwordFields", x.Name)
+	}
 	x.Type, x.Autocomplete, x.Value = "password", autocomplete, ""
-	return x
+	return x, nil
 }
 
 func optionsOf[Name ~string](names ...Name) []option {

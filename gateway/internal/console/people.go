@@ -7,7 +7,17 @@ import (
 	"github.com/promisepatch/promisepatch/internal/staff"
 )
 
-func (v *visit) signInPage() error { return v.render("sign_in", ours(v.QueryParam("then"))) }
+type signInPage struct {
+	Then      string
+	HasUnsent bool
+}
+
+func (v *visit) signInPage() error {
+	if unsent, isKept := v.keptForm(); isKept {
+		return v.render("sign_in", signInPage{Then: unsent.address(), HasUnsent: true})
+	}
+	return v.render("sign_in", signInPage{Then: ours(v.QueryParam("then"))})
+}
 
 func (v *visit) admit(next string) func(staff.Session, error) (string, error) {
 	return func(s staff.Session, err error) (string, error) {
@@ -23,10 +33,13 @@ func (v *visit) credentials() staff.Credentials {
 }
 
 func (v *visit) signIn() (string, error) {
-	return v.admit(ours(v.typed("then")))(v.Roster.SignIn(v.ctx(), v.credentials(), v.RealIP()))
+	return v.admit(ours(v.typed("then")))(v.Roster.SignIn(v.ctx(), v.credentials(), office.Client(v)))
 }
 
-func (v *visit) signOut() (string, error) { return "/sign-in", v.SignOut(v) }
+func (v *visit) signOut() (string, error) {
+	v.dropKeptForm()
+	return "/sign-in", v.SignOut(v)
+}
 
 func (v *visit) enter() error {
 	next, err := v.admit("/")(v.Roster.Enter(v.ctx(), v.Param("ticket")))
@@ -67,7 +80,7 @@ func (v *visit) changePassword() (string, error) {
 	if err != nil {
 		return "", err
 	}
-	next, err := v.admit("/")(v.Roster.ChangePassword(v.ctx(), v.by.Actor, staff.PasswordChange{Current: v.typed("current"), Password: password}, v.RealIP()))
+	next, err := v.admit("/")(v.Roster.ChangePassword(v.ctx(), v.by.Actor, staff.PasswordChange{Current: v.typed("current"), Password: password}, office.Client(v)))
 	if err == nil {
 		v.tell("Your password is changed, and you are signed out everywhere else.")
 	}
@@ -106,17 +119,20 @@ func (v *visit) addUser() (string, error) {
 	return "", err
 }
 
+// changeUser saves what was typed, whichever button sent it, and does what that button adds.
 func (v *visit) changeUser() (string, error) {
 	var change staff.UserChange
+	if role := v.typed("role"); role != v.typed("role_shown") { // or an old page would undo another owner's change
+		change.Role = new(staff.Role(role))
+	}
+	if password := v.typed("password"); password != "" {
+		change.Password = &password
+	}
 	switch do := v.typed("do"); do {
 	case "sign-out":
 		change.SignOut = true
 	case "disable", "enable":
 		change.Disabled = new(do == "disable")
-	default:
-		if change.Role = new(staff.Role(v.typed("role"))); v.typed("password") != "" {
-			change.Password = new(v.typed("password"))
-		}
 	}
 	err := v.Roster.ChangeUser(v.ctx(), v.by.Actor, v.Param("user"), change)
 	if err == nil {

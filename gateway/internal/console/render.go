@@ -2,7 +2,6 @@ package console
 
 import (
 	"bytes"
-	"crypto/rand"
 	"embed"
 	"fmt"
 	"html/template"
@@ -142,7 +141,7 @@ func (v *visit) renderAs(status int, page string, data any) error {
 func (v *visit) frame() *frame {
 	catalog, _ := v.Board.Catalog(v.ctx())
 	f := &frame{
-		Kitchen: catalog.Settings.Name, User: v.by.Name(), Role: v.by.Role(), CSRF: v.csrf, Key: rand.Text(), Here: v.Request().URL.RequestURI(),
+		Kitchen: catalog.Settings.Name, User: v.by.Name(), Role: v.by.Role(), CSRF: v.csrf, Key: v.formKey(), Here: v.Request().URL.RequestURI(),
 		Search: v.QueryParam("q"), Now: time.Now(), IsEmpty: kitchen.IsEmpty(catalog), Practice: v.Practice, Notice: v.take(noticeCookie), v: v, say: words.Of(catalog),
 	}
 	if f.say.Now = f.Now; f.User != "" {

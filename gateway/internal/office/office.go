@@ -37,6 +37,7 @@ type Office struct {
 	Cabinet   records.Cabinet
 	Roster    *staff.Roster
 	Links     link.Signer
+	FormKey   []byte // encrypts a form that waits for its person to sign in
 	Assistant assistant.Assistant
 
 	Switchboard reach.Switchboard
@@ -67,9 +68,10 @@ func IsRead(c echo.Context) bool {
 	return c.Request().Method == http.MethodGet || c.Request().Method == http.MethodHead
 }
 
-// Admit gives the browser the cookie of a session that has just begun.
+// Admit gives the browser the cookie of a session that has just begun, and one by which it will be known again.
 func (o *Office) Admit(c echo.Context, s staff.Session) {
 	o.Remember(c, sessionCookie, s.Token, staff.SessionLife)
+	o.Remember(c, deviceCookie, string(o.Roster.AddDeviceProof(Client(c).Proofs, s)), staff.DeviceLife)
 }
 
 // SignOut ends the session that a request carries, if any.

@@ -60,9 +60,24 @@ async function refresh() {
   isBusy = false;
   if (isStale) refresh();
 }
-// A refresh keeps a form that shows an error, the keys that make a second sending harmless, and the assistant's last words
-// with the question that they asked.
-htmx.config.morphSkip = "form:has([aria-invalid=true]), input[name=key], #reply, #prompt";
+// A refresh keeps a form that shows an error or has come back through a sign-in, the keys that make a second sending
+// harmless, and the assistant's last words with the question that they asked.
+htmx.config.morphSkip = "form:has([aria-invalid=true]), form:target:has(.field), input[name=key], #reply, #prompt";
+
+// A page does not outlive its session, but the form that was being typed in does: the server keeps it through the sign-in.
+let typedIn = document.querySelector(`form[id="${CSS.escape(location.hash.slice(1))}"]`);
+document.addEventListener("input", ({ target }) => {
+  if (target.form?.hasAttribute("hx-post")) typedIn = target.form;
+});
+async function leaveForSignIn() {
+  const form = typedIn?.isConnected ? typedIn : document.querySelector("form[hx-post]:has([aria-invalid=true])");
+  if (!form) return location.reload();
+  const body = new URLSearchParams(new FormData(form));
+  const answer = await fetch("/sign-in/keep", { method: "POST", headers: { "HX-Request": "true" }, body }).catch(() => null);
+  if (answer?.ok) location.assign(answer.headers.get("HX-Redirect"));
+  else if (answer?.status === 401) toast(await answer.text(), true); // too long to keep, so the page stays
+  else lose();
+}
 
 const isForm = (event) => event.detail.ctx?.request.method === "POST";
 let sending = 0;
@@ -74,6 +89,9 @@ document.addEventListener("htmx:before:response", (event) => {
   if (!isForm(event) && sending > 0) { // it may be older than the form's own answer
     event.preventDefault();
     missed = true;
+  } else if (!isForm(event) && response.headers.get("HX-Redirect")?.startsWith("/sign-in")) {
+    event.preventDefault();
+    leaveForSignIn();
   } else if (response.status >= 400 && !response.headers.get("Content-Type")?.startsWith("text/html")) {
     event.preventDefault();
     if (isForm(event)) response.raw.text().then((text) => toast(response.status > 500 && !response.headers.has("Retry-After") ? unsent : response.status === 413 ? tooLarge : text, true));
@@ -112,7 +130,7 @@ function lose() {
   hangUp();
   timer = setTimeout(async () => {
     const answer = await fetch("/more", { redirect: "manual", headers: { "X-Refresh": "true" }, signal: AbortSignal.timeout(3000) }).catch(() => null);
-    if (answer?.type === "opaqueredirect") return location.reload(); // signed out
+    if (answer?.type === "opaqueredirect") return leaveForSignIn();
     document.getElementById("offline").hidden = Boolean(answer?.ok);
     if (!document.hidden) connect();
   }, 1000);
