@@ -12,15 +12,12 @@ import (
 	"strings"
 	"time"
 
-	"go.uber.org/zap"
-
 	"github.com/promisepatch/promisepatch/internal/app"
 	"github.com/promisepatch/promisepatch/internal/backup"
 	"github.com/promisepatch/promisepatch/internal/keys"
 	"github.com/promisepatch/promisepatch/internal/sheets/names"
 	"github.com/promisepatch/promisepatch/internal/stack"
 	"github.com/promisepatch/promisepatch/internal/stack/datadir"
-	"github.com/promisepatch/promisepatch/internal/stack/postgres"
 	"github.com/promisepatch/promisepatch/internal/stack/temporal"
 )
 
@@ -64,7 +61,7 @@ func (c *backupCommand) save(ctx context.Context, path string) (manifest backup.
 	if _, err := secrets(); err != nil {
 		return manifest, err
 	}
-	err = c.withDatabase(ctx, func(url string) error {
+	err = withDatabase(ctx, c.Data, c.DatabaseURL, func(url string) error {
 		if err := stack.CheckDatabases(ctx, c.Data, url, app.Schemas); err != nil {
 			return err
 		}
@@ -85,36 +82,6 @@ func (c *backupCommand) saveRoles(ctx context.Context, path string) (backup.Mani
 	return backup.Save(ctx, path, c.Overwrite, backup.Source{
 		DatabaseURL: c.DatabaseURL, Schemas: schemas, Keys: func() (map[string][]byte, error) { return datadir.SecretsOf(key), nil },
 	})
-}
-
-// withDatabase uses the PostgreSQL that up is running, or else runs it for the while.
-func (c *backupCommand) withDatabase(ctx context.Context, use func(url string) error) error {
-	if c.DatabaseURL != "" {
-		return use(c.DatabaseURL)
-	}
-	if !postgres.Exists(stack.PostgresDir(c.Data)) {
-		return fmt.Errorf("%s holds no database; if it runs on an outside PostgreSQL, give --database-url", c.Data)
-	}
-	dir, err := datadir.Open(c.Data)
-	if errors.Is(err, datadir.ErrInUse) {
-		url, err := postgres.RunningURL(stack.PostgresDir(c.Data))
-		if err != nil {
-			return fmt.Errorf("%s is in use, and %w", c.Data, err)
-		}
-		return use(url)
-	} else if err != nil {
-		return err
-	}
-	defer dir.Close()
-	return withEmbedded(ctx, dir, use)
-}
-
-func withEmbedded(ctx context.Context, dir *datadir.Dir, use func(url string) error) error {
-	server, err := postgres.Start(ctx, stack.PostgresDir(dir.Path()), zap.NewNop())
-	if err != nil {
-		return err
-	}
-	return errors.Join(use(server.URL()), server.Stop())
 }
 
 func contentsOf(m backup.Manifest) string {

@@ -271,6 +271,30 @@ func TestAKeptDemoIsApprovedAndResetFromATerminal(t *testing.T) {
 	assert.Contains(t, start(t, "demo", "--listen", "127.0.0.1:0", "--data", data, "--reset").signIn()("/cases", ""), `"cases": []`)
 }
 
+func TestResetPasswordPrintsALinkOnlyForAUserWhoCanUseIt(t *testing.T) {
+	t.Parallel()
+	data := filepath.Join(t.TempDir(), "data")
+	demo := start(t, "demo", "--listen", "127.0.0.1:0", "--data", data)
+	demo.signIn()("/users", `{"user": "Wil", "role": "worker", "password": "`+password+`"}`)
+	check := func() {
+		printed, _, err := command(t, "reset-password", "--data", data, "--user", "Will")
+		require.EqualError(t, err, `There is no user "Will".`)
+		assert.Empty(t, printed)
+		printed, warned, err := command(t, "reset-password", "--data", data, "--user", "wil")
+		require.NoError(t, err)
+		assert.Contains(t, printed, "/setup/")
+		assert.Empty(t, warned)
+	}
+	check()
+	demo.interrupt()
+	check()
+
+	printed, warned, err := command(t, "reset-password", "--secret-key", strings.Repeat("ab", 32), "--public-url", "http://127.0.0.1", "--user", "Will")
+	require.NoError(t, err)
+	assert.Contains(t, printed, "/setup/")
+	assert.Contains(t, warned, "The name Will could not be looked up")
+}
+
 func TestTheDemoTouchesNoFolderButADemos(t *testing.T) {
 	t.Parallel()
 	documents, kitchen := t.TempDir(), t.TempDir()
