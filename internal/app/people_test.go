@@ -168,7 +168,7 @@ func (b *plainBrowser) signInAs(user, password string) int {
 func (b *plainBrowser) signInByAPI(user, password string) int {
 	b.Helper()
 	credentials := fmt.Sprintf(`{"user": %q, "password": %q}`, user, password)
-	return b.show(b.client.Post(b.url+"/api/v1/session", "application/json", strings.NewReader(credentials))).status //nolint:bodyclose // show closes it
+	return b.show(b.client.Post(b.url+"/api/v1/session", "application/json", strings.NewReader(credentials))).status
 }
 
 // useUpGuessesAtOwner sends as many wrong passwords as the name allows, from ten networks.

@@ -38,7 +38,7 @@ func (w *world) browsePlainly(who caller) *plainBrowser {
 
 func (b *plainBrowser) open(path string) *plainBrowser {
 	b.Helper()
-	return b.show(b.client.Get(b.url + path)) //nolint:bodyclose // show closes it
+	return b.show(b.client.Get(b.url + path))
 }
 
 func (b *plainBrowser) reload() *plainBrowser { return b.open(b.address.RequestURI()) }
@@ -65,7 +65,7 @@ func (b *plainBrowser) send(name string, typed url.Values) *plainBrowser {
 	b.Helper()
 	action, values := b.form(name)
 	maps.Copy(values, typed)
-	return b.show(b.client.PostForm(b.url+action, values)) //nolint:bodyclose // show closes it
+	return b.show(b.client.PostForm(b.url+action, values))
 }
 
 func (b *plainBrowser) show(answer *http.Response, err error) *plainBrowser {

@@ -134,7 +134,7 @@ func (u unsentForm) seal(key []byte) (string, error) {
 	if err := errors.Join(json.NewEncoder(packer).Encode(u), packer.Close()); err != nil {
 		return "", err
 	}
-	return base64.RawURLEncoding.EncodeToString(aead.Seal(nil, nil, packed.Bytes(), nil)), nil
+	return base64.RawURLEncoding.EncodeToString(aead.Seal(nil, nil, packed.Bytes(), nil)), nil //nolint:gosec // this cipher makes its own random nonce, and takes none
 }
 
 func unseal(key []byte, sealed string) (u unsentForm, err error) {
