@@ -152,7 +152,7 @@ func TestSpeechDoesNotCallOrdersSafeThatALaterCaseTook(t *testing.T) {
 	w.confirm()
 	w.report(noRaspberries)
 	w.confirm()
-	assert.Equal(t, "1 order went to a later case and 5 are untouched.", w.agent(w.url, nil).call("status", `{"case": %q}`, first.ID).Speech)
+	assert.Equal(t, "1 order is in another case and 5 are untouched.", w.agent(w.url, nil).call("status", `{"case": %q}`, first.ID).Speech)
 }
 
 func TestTheEndpointRefusesStrangersBeforeTheProtocol(t *testing.T) {

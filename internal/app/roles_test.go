@@ -39,6 +39,7 @@ var apiRoutes = map[string]string{
 
 	"POST /cases/{case}/approve": people, "POST /orders/{order}/pin": people, "POST /cases/{case}/orders/{order}/hand-over": people,
 	"POST /cases/{case}/orders/{order}/answer": people, "GET /practice/messages": people,
+	"POST /cases/{case}/orders/{order}/clear-note": people, "POST /words/read": people, "POST /orders/{order}/hold": people, "POST /orders/{order}/exclusions": people,
 	"GET /records/{kind}": people, "POST /records/{kind}": people, "GET /records/{kind}/{key}": people, "PUT /records/{kind}/{key}": people,
 	"DELETE /records/{kind}/{key}": people, "POST /stock/counts": people, "GET /changes": people, "GET /readiness": people,
 
@@ -65,6 +66,7 @@ var consoleRoutes = map[string]string{
 	"POST /cases/{case}/approve": people, "POST /cases/{case}/withdraw": people, "POST /cases/{case}/orders/{order}/hand-over": people,
 	"POST /cases/{case}/orders/{order}/answer": people, "POST /deliveries/{delivery}/receive": people, "POST /orders/{order}/lines/{line}/task": people,
 	"POST /orders/{order}/pin": people, "POST /assistant": people, "GET /assistant/tools": people, "POST /assistant/tools/{tool}": people, "GET /practice/phone": people,
+	"POST /cases/{case}/orders/{order}/clear-note": people, "POST /words/read": people, "POST /orders/{order}/hold": people, "POST /orders/{order}/exclusions": people,
 	"POST /orders/{order}/lines/{line}/till": people,
 	"GET /kitchen":                           people, "GET /records/{kind}": people, "GET /new/{kind}": people, "GET /records/{kind}/{key}": people, "POST /records/{kind}": people,
 	"POST /records/{kind}/{key}": people, "POST /records/{kind}/{key}/remove": people, "GET /stock": people, "POST /stock": people, "GET /changes": people,
@@ -73,7 +75,7 @@ var consoleRoutes = map[string]string{
 	"POST /imports/{import}/discard": owners, "GET /export": owners, "GET /starter": "OWV",
 
 	"GET /cases/{case}/orders/{order}/resolve": owners, "POST /cases/{case}/orders/{order}/resolve": owners, "GET /people": owners,
-	"POST /desk/release": owners,
+	"POST /desk/release": owners, "POST /shop-fields": owners, "GET /personal-data/left": owners,
 
 	"POST /invitations": people, "GET /connections": owners, "POST /connections/own": owners, "POST /connections/check": owners,
 	"GET /personal-data": owners, "POST /personal-data/erase": owners,
@@ -84,7 +86,7 @@ var consoleRoutes = map[string]string{
 // openRoutes need no sign-in or guard themselves, and have tests of their own.
 var openRoutes = []string{
 	"POST /mcp", "GET /mcp", "DELETE /mcp", "GET /healthz", "GET /readyz", "POST /hooks/orders", "GET /style.css", "HEAD /style.css", "GET /assets/{name}", "GET /api/v1/openapi.json",
-	"GET /c/{token}", "HEAD /c/{token}", "POST /c/{token}", "GET /sign-in", "POST /sign-in", "GET /setup/{ticket}", "POST /setup/{ticket}",
+	"GET /c/{token}", "HEAD /c/{token}", "POST /c/{token}", "GET /sign-in", "POST /sign-in", "POST /sign-in/keep", "GET /setup/{ticket}", "POST /setup/{ticket}",
 }
 
 func asPractice(c *app.Config) { asDemo(c); c.Story = nil }

@@ -2,7 +2,6 @@ package console
 
 import (
 	"bytes"
-	"crypto/rand"
 	"embed"
 	"fmt"
 	"html/template"
@@ -77,9 +76,6 @@ func (f *frame) MayDecide() bool { return f.v.by.Has(staff.Decide) }
 // TakesOrders reports whether the visitor can type an order in.
 func (f *frame) TakesOrders() bool { return f.MayVouch() && f.v.Shop.Book != nil }
 
-// Reply returns what the assistant has just said, if anything.
-func (f *frame) Reply() string { return f.v.take(replyCookie) }
-
 // Refusal returns what no field has had to say. It is for the end of a page.
 func (f *frame) Refusal() string {
 	if sent := f.v.sent; sent.refusal != nil && !sent.shown {
@@ -146,7 +142,7 @@ func (v *visit) renderAs(status int, page string, data any) error {
 func (v *visit) frame() *frame {
 	catalog, _ := v.Board.Catalog(v.ctx())
 	f := &frame{
-		Kitchen: catalog.Settings.Name, User: v.by.Name(), Role: v.by.Role(), CSRF: v.csrf, Key: rand.Text(), Here: v.Request().URL.RequestURI(),
+		Kitchen: catalog.Settings.Name, User: v.by.Name(), Role: v.by.Role(), CSRF: v.csrf, Key: v.formKey(), Here: v.Request().URL.RequestURI(),
 		Search: v.QueryParam("q"), Now: time.Now(), IsEmpty: kitchen.IsEmpty(catalog), Practice: v.Practice, Notice: v.take(noticeCookie), v: v, say: words.Of(catalog), settings: catalog.Settings,
 	}
 	if f.say.Now = f.Now; f.User != "" {
