@@ -81,6 +81,23 @@ func TestPlanWarnsOfAnUnknownItemAndGivesItToTheOwner(t *testing.T) {
 	assert.NotContains(t, out+warnings, "\x1b")
 }
 
+func TestCheckAndPlanNameAnOrderThatHoldsWhatItsCustomerExcludes(t *testing.T) {
+	kitchen := hollowOakWith(t, "preferences.csv", "customer,rule,ingredient\nPriya,exclude,nuts\n")
+	for _, args := range [][]string{{"check", kitchen}, {"plan", kitchen, "--say", "the mascarpone went off"}} {
+		out, _, err := command(t, args...)
+		require.NoError(t, err)
+		assert.Regexp(t, `Order A, Priya: Raspberry Almond Cake has .*almond.* in it, and the customer excludes nuts\.`, out, args[0])
+		assert.NotContains(t, out, "Order B, Tomas:", args[0])
+	}
+}
+
+func TestCheckWarnsOfAnOrderWithACustomersPhoneUnderAnotherName(t *testing.T) {
+	kitchen := hollowOakWith(t, "orders.csv", "order,customer,item,quantity,due,phone\nG,Zed Quill,Raspberry Almond Cake,1,+9h,+44 1632 960101\n")
+	out, warnings, err := command(t, "check", kitchen)
+	require.NoError(t, err)
+	assert.Contains(t, out+warnings, "order G: it has the phone or e-mail of Priya under another name")
+}
+
 func TestBadInputIsNamedAndNothingIsPrinted(t *testing.T) {
 	folder := t.TempDir()
 	misspelt := hollowOakWith(t, "swaps.csv", "recipe,instead_of,use,visible\n*,rasberries,strawberries,no\n*,lemons,eggs,perhaps\n")

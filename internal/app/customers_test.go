@@ -53,15 +53,14 @@ func TestAnEditThatMakesOrdersUnsuitableHoldsThemAndTellsTheOwner(t *testing.T) 
 	for _, id := range []string{"G", "H"} {
 		w.save(sheets.Orders, "", records.Fields{"order": id, "customer": "Ahmed", "due": "+20h"}, records.Fields{"item": "Dark Chocolate Ganache Cake", "quantity": "1"})
 	}
-	w.post(w.owner, "/orders/G/lines/1/task", `{"state": "started"}`)
 	w.post(w.owner, "/orders/H/lines/1/task", `{"state": "done"}`)
 	require.Empty(t, w.post(w.owner, "/orders/E/exclusions", `{"ingredient": "peanuts"}`).refusal())
 	assert.Empty(t, w.unsuitable())
 
 	preview := w.upload(w.edited("ingredients.csv", "100,soy", "100,soy|may contain nuts")...)
-	assert.Contains(t, w.json(preview.Preview.Effects), "Order E will not suit its customer, and will be held for the owner. "+why)
+	assert.Contains(t, w.json(preview.Preview.Effects), "Order G will not suit its customer, and will be held for the owner. "+why)
 	w.bringIn(preview)
-	assert.Equal(t, []string{"E held", "G started", "H done"}, w.unsuitable())
+	assert.Equal(t, []string{"E started", "G held", "H done"}, w.unsuitable())
 	assert.Contains(t, w.mails(owner, "3 orders need you").Text, "something that its customer cannot have")
 	sheet := get[day.Sheet](w, "/sheet")
 	for _, order := range []engine.OrderID{"E", "G", "H"} {
@@ -69,13 +68,13 @@ func TestAnEditThatMakesOrdersUnsuitableHoldsThemAndTellsTheOwner(t *testing.T) 
 	}
 	assert.Zero(t, get[cases.Escalations](w, "/escalations").Ready.Total, "it has all its stock, and still cannot simply be released")
 
-	w.follow(get[cases.View](w, "/cases/"+string(w.escalation("E").Case)))
+	w.follow(get[cases.View](w, "/cases/"+string(w.escalation("G").Case)))
 	w.post(w.owner, "/cases/"+w.current.id+"/withdraw", "{}")
-	assert.Equal(t, "unsuitable", w.post(w.owner, w.inCase("E")+"/resolve", `{"action": "as_ordered", "override": true}`).refusal())
-	require.Empty(t, w.post(w.owner, w.inCase("E")+"/resolve", `{"action": "as_ordered", "accept_unsuitable": true}`).refusal())
+	assert.Equal(t, "unsuitable", w.post(w.owner, w.inCase("G")+"/resolve", `{"action": "as_ordered", "override": true}`).refusal())
+	require.Empty(t, w.post(w.owner, w.inCase("G")+"/resolve", `{"action": "as_ordered", "accept_unsuitable": true}`).refusal())
 	w.change(sheets.Settings, w.card(sheets.Settings, records.SettingsKey), func(c *records.Card) { c.Fields["reminder"] = "1h" })
-	assert.Equal(t, []string{"G started", "H done"}, w.unsuitable())
-	assert.Equal(t, &cases.Unsuitability{Why: []string{why}, AcceptedBy: "owner"}, w.task("E").Unsuitable)
+	assert.Equal(t, []string{"E started", "H done"}, w.unsuitable())
+	assert.Equal(t, &cases.Unsuitability{Why: []string{why}, AcceptedBy: "owner"}, w.task("G").Unsuitable)
 
 	taken := w.save(sheets.Orders, "", records.Fields{"order": "I", "customer": "Ahmed", "due": "+30h"}, records.Fields{"item": "Dark Chocolate Ganache Cake", "quantity": "1"})
 	assert.Contains(t, taken.Warnings[0], "does not suit the customer")
@@ -86,13 +85,13 @@ func TestAnEditThatMakesOrdersUnsuitableHoldsThemAndTellsTheOwner(t *testing.T) 
 }
 
 func TestAnOrderThatWasUnsuitableFromTheStartIsFlaggedAndCanBeHeld(t *testing.T) {
-	w := newWorld(t, hollowOakWith(t, "more_preferences.csv", "customer,rule,ingredient\nAhmed,diet,vegan\n"))
-	assert.Equal(t, []string{"E scheduled"}, w.unsuitable())
-	assert.Equal(t, "read_first", w.post(w.owner, "/orders/E/lines/1/task", `{"state": "started", "seen": ""}`).refusal())
+	w := newWorld(t, hollowOakWith(t, "more_preferences.csv", "customer,rule,ingredient\nCafe Marlow,diet,vegan\n"))
+	assert.Equal(t, []string{"F scheduled"}, w.unsuitable())
+	assert.Equal(t, "read_first", w.post(w.owner, "/orders/F/lines/1/task", `{"state": "started", "seen": ""}`).refusal())
 	for range 2 {
-		require.Empty(t, w.post(w.owner, "/orders/E/hold", "{}").refusal())
+		require.Empty(t, w.post(w.owner, "/orders/F/hold", "{}").refusal())
 	}
-	assert.Equal(t, []string{"E held"}, w.unsuitable())
+	assert.Equal(t, []string{"F held"}, w.unsuitable())
 	assert.Len(t, get[cases.List](w, "/cases").Cases, 1)
 }
 
@@ -115,7 +114,7 @@ func TestWhatAMigrationLeavesUndoneIsWorkedOutAtTheNextStart(t *testing.T) {
 	require.NoError(t, err)
 	started.Close()
 
-	assert.Equal(t, []string{"E scheduled"}, w.unsuitable())
+	assert.Equal(t, []string{"E started"}, w.unsuitable())
 	taken := w.save(sheets.Orders, "", records.Fields{"customer": "Bob", "phone": "+44 1632 960104", "due": "+30h"}, records.Fields{"item": "Blueberry Danish", "quantity": "1"})
 	assert.Contains(t, fmt.Sprint(taken.Warnings), "the phone or e-mail of Lena")
 	w.change(sheets.Orders, w.card(sheets.Orders, "A"), func(c *records.Card) { c.Fields["phone"] = "01632 960101" })

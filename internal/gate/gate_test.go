@@ -31,6 +31,12 @@ var (
 	curdSwap   = edit{"swaps", "", "Raspberry Lemon Layer,raspberries,lemon curd,Lemon Curd Layer,yes"}
 	unrecorded = edit{"ingredients", "strawberries,kg,2,none", "strawberries,kg,2,"}
 	noNuts     = edit{"preferences", "", "Tomas,,exclude,nuts,"}
+	vegan      = edit{"preferences", "", "Tomas,,diet,vegan,"}
+	// halalFool has an unseen swap for a dish that is sold as halal.
+	halalFool = []edit{
+		{"ingredients", "allergens,aliases", "allergens,aliases,suits"}, {"recipes", "lead_time,duration", "lead_time,duration,diets"},
+		{"recipes", "", "Fool,,1h,1h,halal"}, {"recipe_lines", "", "Fool,raspberries,1,kg"}, {"swaps", "", "Fool,raspberries,strawberries,,no"},
+	}
 )
 
 func hollowOak(t testing.TB, edits ...edit) engine.Kitchen {
@@ -150,7 +156,13 @@ func TestChangesAreJudgedWithNoPastCase(t *testing.T) {
 		"a new alternative": {
 			next: []edit{{"equipment", "\nconvection oven,", "\nconvection oven,deck oven"}}, want: []string{"BLOCK The convection oven: alternatives blank → deck oven"},
 		},
-		"an exclusion dropped": {running: []edit{noNuts}, want: []string{"BLOCK Tomas: no longer excludes nuts"}},
+		"a substitute found to suit a diet": {
+			both: halalFool, next: []edit{{"ingredients", "none,strawberry", "none,strawberry,halal"}}, want: []string{"BLOCK strawberries: suits not recorded → halal"},
+		},
+		"a dish that loses its diet": {both: halalFool, next: []edit{{"recipes", "1h,halal", "1h,"}}, want: []string{"BLOCK Fool: diets halal → blank"}},
+		"a new diet":                 {next: []edit{vegan}},
+		"a diet dropped":             {running: []edit{vegan}, want: []string{"BLOCK Tomas: no longer keeps to the diet vegan"}},
+		"an exclusion dropped":       {running: []edit{noNuts}, want: []string{"BLOCK Tomas: no longer excludes nuts"}},
 		"an exclusion narrowed to one order": {
 			running: []edit{noNuts}, next: []edit{{"preferences", "", "Tomas,B,exclude,nuts,"}}, want: []string{"BLOCK Tomas: no longer excludes nuts; now excludes nuts in order B"},
 		},

@@ -47,6 +47,11 @@ func TestOneMistakeIsOneProblem(t *testing.T) {
 		"no time zone 'London'":                        {"settings": "setting,value\ntimezone,London", "orders": orders + "1,Ada,Pavlova,1,2027-06-04 10:00"},
 		"no date order 'uk'":                           {"settings": "setting,value\ndate_order,uk", "orders": orders + "1,Ada,Pavlova,1,03/04/2027 10:00"},
 		"set date_order":                               {"orders": orders + "1,Ada,Pavlova,1,03/04/2027 10:00\n2,Bo,Pavlova,1,05/04/2027 10:00"},
+		"'Britain' is not a country's two-letter code": {"settings": "setting,value\ncountry,Britain"},
+		"'yes' is not a diet":                          {"ingredients": "ingredient,unit,suits\nplums,kg,yes\nfigs,kg\ncream,l"},
+		"'not vegan' is not a diet":                    {"ingredients": "ingredient,unit,suits\nplums,kg,halal|not vegan\nfigs,kg\ncream,l"},
+		"no diet 'vegn'; did you mean vegan?":          {"preferences": preferences + "Ada,diet,vegn,"},
+		"diet names a diet":                            {"preferences": preferences + "Ada,diet,,"},
 		"clocks go forward":                            {"orders": orders + "1,Ada,Pavlova,1,2027-03-28 01:30"},
 
 		"column unt: there is no column 'unit'": {"ingredients": "ingredient,unt\nplums,kg", "swaps": goodSwap},

@@ -90,7 +90,7 @@ func (k randomKitchen) catalog() (saved []sheets.File, recipes []string) {
 	}
 	for i, name := range k.names(3) {
 		k.add(sheets.Customers, name, k.pick("", fmt.Sprint("00", i)), k.pick("", "-100123"), k.pick("", "+a@example.com"), k.pick("", "+44 1632 960101"))
-		k.add(sheets.Preferences, name, "exclude", k.pick("", k.text()), k.pick(append(ingredients, "nuts")...))
+		k.add(sheets.Preferences, name, "exclude", k.pick("", k.text()+"-old"), k.pick(append(ingredients, "nuts")...)) // no order's id in another case
 		k.add(sheets.Preferences, name, "diet", "", k.pick("Vegan", "gluten free"))
 	}
 	for _, table := range sheets.TableNames() {

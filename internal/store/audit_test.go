@@ -1,21 +1,16 @@
 package store_test
 
 import (
-	"database/sql"
-	"os"
 	"strconv"
 	"sync"
 	"testing"
 	"time"
 
-	"github.com/pressly/goose/v3"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-	"go.uber.org/zap"
 
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/internal/receipt"
-	"github.com/promisepatch/promisepatch/internal/stack/pgtest"
 	"github.com/promisepatch/promisepatch/internal/store"
 	"github.com/promisepatch/promisepatch/internal/store/db"
 )
@@ -89,20 +84,7 @@ func TestTheProductCannotAlterAReceiptOrMoveAHead(t *testing.T) {
 }
 
 func TestAnAuditFromBeforeTheChainIsChainedByTheUpgrade(t *testing.T) {
-	url := pgtest.URL(t)
-	old, err := sql.Open("pgx", url)
-	require.NoError(t, err)
-	defer old.Close()
-	migrations, err := goose.NewProvider(goose.DialectPostgres, old, os.DirFS("migrations"))
-	require.NoError(t, err)
-	_, err = migrations.UpTo(t.Context(), 4)
-	require.NoError(t, err)
-	_, err = old.Exec("INSERT INTO audit (case_id, order_id, event, actor, detail) SELECT 'c', 'A', 'checked', 'owner', n FROM generate_series(1, 3) n")
-	require.NoError(t, err)
-
-	s, err := store.Open(t.Context(), url, zap.NewNop())
-	require.NoError(t, err)
-	defer s.Close()
+	s := upgradedFrom(t, 4, "INSERT INTO audit (case_id, order_id, event, actor, detail) SELECT 'c', 'A', 'checked', 'owner', n FROM generate_series(1, 3) n")
 	require.NoError(t, s.Audit(t.Context(), entryFor("A")))
 	assert.Equal(t, map[engine.OrderID]int{"A": 4}, requireChained(t, s, "A"))
 }

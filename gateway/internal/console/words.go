@@ -16,15 +16,16 @@ import (
 
 // markRead marks the words that the form names, which are those that its page showed.
 func (v *visit) markRead() (string, error) {
-	var r cases.Reading
+	return "", v.Desk.MarkRead(v.ctx(), v.by.Actor, v.reading())
+}
+
+// reading has the messages that a form showed.
+func (v *visit) reading() (r cases.Reading) {
 	for _, text := range v.sent.values["read"] {
 		id, _ := strconv.ParseInt(text, 10, 64) // there are no words 0
 		r.IDs = append(r.IDs, db.ReplyID(id))
 	}
-	if len(r.IDs) == 0 {
-		return "", nil
-	}
-	return "", v.Desk.MarkRead(v.ctx(), v.by.Actor, r)
+	return r
 }
 
 func (v *visit) hold() (string, error) {
@@ -32,6 +33,9 @@ func (v *visit) hold() (string, error) {
 		return "", err
 	}
 	v.tell("Order %s is with the owner.", v.orderID())
+	if len(v.reading().IDs) == 0 { // it was held for being unsuitable
+		return "", nil
+	}
 	return v.markRead()
 }
 

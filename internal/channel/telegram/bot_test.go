@@ -215,6 +215,17 @@ func TestOnlyPrivateChatsAreHeardAndEachOnce(t *testing.T) {
 	assert.Equal(t, []Update{{3, "7", "yes"}}, updates)
 }
 
+func TestAnEditOrAMessageWithoutWordsIsHeardToo(t *testing.T) {
+	updates, err := botOf(t, answering(http.StatusOK, `{"ok": true, "result": [
+		{"update_id": 1, "edited_message": {"chat": {"id": 7, "type": "private"}, "text": "no nuts"}},
+		{"update_id": 2, "message": {"chat": {"id": 7, "type": "private"}, "photo": [{}], "caption": "like this"}},
+		{"update_id": 3, "message": {"chat": {"id": 7, "type": "private"}, "voice": {}}}]}`)).Updates(t.Context(), 0)
+	require.NoError(t, err)
+	require.Len(t, updates, 3)
+	assert.Equal(t, []Update{{1, "7", "no nuts"}, {2, "7", "like this"}}, updates[:2])
+	assert.Contains(t, updates[2].Text, "a recording")
+}
+
 func TestAProbeFindsAWebhookThatWouldKeepPeopleFromJoining(t *testing.T) {
 	_, err := botOf(t, answering(http.StatusOK, `{"ok": true, "result": {"username": "oak_bot", "url": "https://private.example"}}`)).Probe(t.Context())
 	require.ErrorContains(t, err, "@oak_bot has a webhook")
