@@ -94,7 +94,7 @@ func TestUnsuitableOrdersAndErasureInABrowser(t *testing.T) {
 	b.look("decide-unsuitable")
 	b.tap("The customer knows what is in it", "#as_ordered")
 	b.tap("Release it")
-	b.see("Resolved", "#order-E")
+	b.see("Owner has said to make it all the same", "main")
 
 	for id, phone := range map[string]string{"1": "01632 960999", "2": ""} {
 		w.save(sheets.Orders, "", records.Fields{"order": id, "customer": "Ana Reed", "phone": phone, "due": "+30h", "state": "cancelled"}, records.Fields{"item": "Blueberry Danish", "quantity": "1"})
