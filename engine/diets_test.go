@@ -72,7 +72,7 @@ func TestASubstituteMustBeKnownToSuit(t *testing.T) {
 
 func TestAnOrderThatHoldsWhatItsCustomerExcludesIsNamed(t *testing.T) {
 	nutty := func(k *kitchen) { k.ingredient("plums").Allergens = []engine.Allergen{"almonds"} }
-	const nuts = "tart has plums in it, and the customer excludes nuts."
+	const nuts = "tart has plums (almonds) in it, and the customer excludes nuts."
 	for _, c := range []example{
 		{"nothing is excluded", nutty, ""},
 		{"an allergen", func(k *kitchen) { nutty(k); k.prefer("A", exclude("nuts")) }, nuts},
@@ -86,7 +86,7 @@ func TestAnOrderThatHoldsWhatItsCustomerExcludesIsNamed(t *testing.T) {
 			k.prefer("A", exclude("cream"))
 		}, ""},
 		{"a diet", func(k *kitchen) { k.suits("plums"); k.prefer("A", diet("vegan")) }, "tart has plums in it, and the customer's diet is vegan."},
-		{"a promise", func(k *kitchen) { nutty(k); k.sellAs("Nut-free tart") }, "tart has plums in it, and Nut-free tart is sold as nut-free."},
+		{"a promise", func(k *kitchen) { nutty(k); k.sellAs("Nut-free tart") }, "tart has plums (almonds) in it, and Nut-free tart is sold as nut-free."},
 	} {
 		k := bakery()
 		c.given(k)

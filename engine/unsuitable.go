@@ -73,9 +73,9 @@ func (b *Cookbook) findingsIn(line *Line, preferences []Preference, customer Mat
 	if made == nil {
 		return nil
 	}
-	add := func(g *good, against, why string) {
+	add := func(g *good, a Allergen, against, why string) {
 		if !slices.ContainsFunc(findings, func(f Finding) bool { return f.Ingredient == g.name && f.Against == against }) {
-			findings = append(findings, Finding{line.ID, g.name, against, fmt.Sprintf("%s has %s in it, and %s.", made.name, g.name, why)})
+			findings = append(findings, Finding{line.ID, g.name, against, fmt.Sprintf("%s has %s in it, and %s.", made.name, g.nameWith(a), why)})
 		}
 	}
 	for _, p := range preferences {
@@ -85,17 +85,25 @@ func (b *Cookbook) findingsIn(line *Line, preferences []Preference, customer Mat
 		e := b.exclusionOf(p.Ingredient)
 		e.isAllergen = e.isAllergen && !e.isOnlyASource
 		for _, g := range only(made.inside, e.rulesOut) {
-			add(g, string(p.Ingredient), fmt.Sprintf("%s excludes %s", customer.whoRestricts(), p.Ingredient))
+			add(g, e.allergen, string(p.Ingredient), fmt.Sprintf("%s excludes %s", customer.whoRestricts(), p.Ingredient))
 		}
 	}
 	for _, need := range b.dietNeeds(line, preferences) {
 		for _, g := range made.inside {
 			if g.recipe == nil && b.suitabilityOf(g, need.diet) == unsuited {
-				add(g, string(need.diet), need.String())
+				add(g, need.diet.allergen(), string(need.diet), need.String())
 			}
 		}
 	}
 	return findings
+}
+
+// nameWith adds what an ingredient's label says of an allergen, where its name does not: "dark chocolate (nuts)".
+func (g *good) nameWith(a Allergen) string {
+	if listed := only(g.label.allergens, a.overlaps); len(listed) > 0 && !g.asAllergen.overlaps(a) {
+		return fmt.Sprintf("%s (%s)", g.name, list(listed))
+	}
+	return string(g.name)
 }
 
 // whoRestricts says whose an exclusion is, without naming anybody.

@@ -86,7 +86,7 @@ func TestCheckAndPlanNameAnOrderThatHoldsWhatItsCustomerExcludes(t *testing.T) {
 	for _, args := range [][]string{{"check", kitchen}, {"plan", kitchen, "--say", "the mascarpone went off"}} {
 		out, _, err := command(t, args...)
 		require.NoError(t, err)
-		assert.Regexp(t, `Order A, Priya: Raspberry Almond Cake has .*almond.* in it, and the customer excludes nuts\.`, out, args[0])
+		assert.Regexp(t, `Order A, Priya: Raspberry Almond Cake has almond flour.* in it, and the customer excludes nuts\.`, out, args[0])
 		assert.NotContains(t, out, "Order B, Tomas:", args[0])
 	}
 }

@@ -47,7 +47,7 @@ func (w *world) unsuitable() (found []string) {
 }
 
 func TestAnEditThatMakesOrdersUnsuitableHoldsThemAndTellsTheOwner(t *testing.T) {
-	const owner, why = "owner@example.com", "Dark Chocolate Ganache Cake has dark chocolate in it, and the customer excludes peanuts."
+	const owner, why = "owner@example.com", "Dark Chocolate Ganache Cake has dark chocolate (nuts) in it, and the customer excludes peanuts."
 	w := newWorld(t, hollowOak, withOwnBook)
 	w.patch("/connections/own", `{"email": "`+owner+`"}`)
 	for _, id := range []string{"G", "H"} {
