@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/nyaruka/phonenumbers"
 	"github.com/stretchr/testify/assert"
 
 	"github.com/promisepatch/promisepatch/engine"
@@ -88,6 +89,23 @@ func TestANationalNumberIsReadInTheKitchensCountry(t *testing.T) {
 	} {
 		directory := engine.NewDirectory(c.settings, []engine.Customer{{Contact: engine.Contact{Name: "Ana", Phone: c.recorded}}})
 		assert.Equal(t, c.want, directory.Find(engine.Contact{Phone: c.typed}).Kind, "%+v", c)
+	}
+}
+
+func TestEveryCountrysNumbersMatchAsTheyAreWrittenAtHomeAndAbroad(t *testing.T) {
+	for region := range phonenumbers.GetSupportedRegions() {
+		for _, kind := range []phonenumbers.PhoneNumberType{phonenumbers.FIXED_LINE, phonenumbers.MOBILE} {
+			number := phonenumbers.GetExampleNumberForType(region, kind)
+			if number == nil || len(phonenumbers.GetNationalSignificantNumber(number)) < 6 {
+				continue
+			}
+			abroad, atHome := phonenumbers.Format(number, phonenumbers.INTERNATIONAL), phonenumbers.Format(number, phonenumbers.NATIONAL)
+			if again, _ := phonenumbers.Parse(atHome, region); again.GetNationalNumber() != number.GetNationalNumber() {
+				continue // the library drops the area code when it writes an Argentine mobile
+			}
+			d := engine.NewDirectory(engine.Settings{Country: engine.Country(region)}, []engine.Customer{{Contact: engine.Contact{Name: "Ana", Phone: abroad}}})
+			assert.Equal(t, engine.Known, d.Find(engine.Contact{Phone: atHome}).Kind, "%s: %s and %s", region, abroad, atHome)
+		}
 	}
 }
 

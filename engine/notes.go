@@ -84,13 +84,13 @@ func (s Settings) isShopField(line string) bool {
 		return false
 	}
 	_, value, _ := strings.Cut(line, ":")
-	isOwnersChoice := slices.ContainsFunc(s.ShopFields, func(field string) bool { return squash(field) == squash(name) })
-	looksFilledIn := softwareField.MatchString(squash(name)) && len(strings.Fields(value)) <= mostWordsBySoftware && !sentenceBreak.MatchString(value)
+	isOwnersChoice := slices.ContainsFunc(s.ShopFields, func(field string) bool { return Squash(field) == Squash(name) })
+	looksFilledIn := softwareField.MatchString(Squash(name)) && len(strings.Fields(value)) <= mostWordsBySoftware && !sentenceBreak.MatchString(value)
 	return (isOwnersChoice || looksFilledIn) && !MentionsDiet(line)
 }
 
-// squash keeps only letters and digits, in lower case.
-func squash(text string) string {
+// Squash keeps only letters and digits, in lower case, so that "Lead time", "lead_time" and "leadTime" are one.
+func Squash(text string) string {
 	return strings.Map(func(r rune) rune {
 		if !unicode.IsLetter(r) && !unicode.IsDigit(r) {
 			return -1

@@ -5,6 +5,7 @@ import (
 	_ "embed"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/nyaruka/phonenumbers"
@@ -67,12 +68,33 @@ func (c Country) isSamePhone(a, b string) bool {
 	if phoneEnding(a) != phoneEnding(b) {
 		return false
 	}
+	if c.writesAtHome(a, b) || c.writesAtHome(b, a) {
+		return true
+	}
 	if c == "" {
 		c = cmp.Or(countryOfPhone(a), countryOfPhone(b))
 	}
 	x, errA := phonenumbers.Parse(a, string(c))
 	y, errB := phonenumbers.Parse(b, string(c))
 	return errA == nil && errB == nil && x.GetCountryCode() == y.GetCountryCode() && x.GetNationalNumber() == y.GetNationalNumber()
+}
+
+// writesAtHome reports whether a number is an international one of this country's, with the trunk prefix in
+// place of the country code. That is nearly every match, and parsing both would be most of a large plan's time.
+func (c Country) writesAtHome(international, national string) bool {
+	const longestCode = 3
+	if !strings.HasPrefix(international, "+") || strings.Contains(national, "+") {
+		return false
+	}
+	abroad, atHome := digitsOf(international), digitsOf(national)
+	for length := 1; length <= min(longestCode, len(abroad)); length++ { // no code is the start of another
+		code, _ := strconv.Atoi(abroad[:length])
+		region := cmp.Or(string(c), phonenumbers.GetRegionCodeForCountryCode(code))
+		if code != 0 && phonenumbers.GetCountryCodeForRegion(region) == code {
+			return strings.TrimPrefix(atHome, phonenumbers.GetNddPrefixForRegion(region, true)) == abroad[length:]
+		}
+	}
+	return false
 }
 
 func countryOfPhone(phone string) Country {

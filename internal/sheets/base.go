@@ -55,7 +55,7 @@ func (l *loader) addBase(base Tables) {
 
 func (r row) defines() string {
 	if r.schema == settingsTable {
-		return squash(r.raw("setting"))
+		return engine.Squash(r.raw("setting"))
 	}
 	return engine.Fold(r.raw(r.schema.columns[0]))
 }

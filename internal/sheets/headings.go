@@ -98,7 +98,7 @@ func (t *table) choose(row int, found []heading) (mends []mend) {
 		case best.column == "notes":
 			mends = append(mends, addNote(best.at, other.at, ""))
 		case other.certainty < best.certainty:
-		case squash(other.text) == squash(best.text):
+		case engine.Squash(other.text) == engine.Squash(best.text):
 			t.refuse(row, best.column, "two columns have this heading; keep one of them")
 		default:
 			t.refuse(row, other.text, "both this and '%s' could be the column %s; keep one of them, or call the right one %[2]s", best.text, best.column)

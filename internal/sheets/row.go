@@ -204,7 +204,7 @@ func choice[W ~string](r row, column, kind string, words ...W) W {
 		return words[at]
 	}
 	for _, word := range words {
-		if squash(string(word)) == squash(text) {
+		if engine.Squash(string(word)) == engine.Squash(text) {
 			return word
 		}
 	}

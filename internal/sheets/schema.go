@@ -2,7 +2,6 @@ package sheets
 
 import (
 	"strings"
-	"unicode"
 )
 
 // A schema is the name and the columns of one table.
@@ -52,13 +51,3 @@ var (
 	// measuredColumns are those whose heading may give a unit.
 	measuredColumns = []string{"quantity", "on_hand", "yield", "equals", "lead_time", "duration"}
 )
-
-// squash keeps only letters and digits, so that "Lead time", "lead_time" and "leadTime" are one.
-func squash(name string) string {
-	return strings.Map(func(r rune) rune {
-		if !unicode.IsLetter(r) && !unicode.IsDigit(r) {
-			return -1
-		}
-		return unicode.ToLower(r)
-	}, name)
-}

@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/promisepatch/promisepatch/engine"
 )
 
 // otherTitles are what else people call a table. One counts only if the table is otherwise missing,
@@ -24,7 +26,7 @@ var otherTitles = map[TableName]string{
 
 func tableCalled(title string) *schema {
 	for _, s := range schemas {
-		if squash(string(s.name)) == squash(title) {
+		if engine.Squash(string(s.name)) == engine.Squash(title) {
 			return s
 		}
 	}
@@ -47,7 +49,7 @@ func tableAlsoCalled(title string) *schema {
 	return nil
 }
 
-func singular(name string) string { return strings.TrimSuffix(squash(name), "s") }
+func singular(name string) string { return strings.TrimSuffix(engine.Squash(name), "s") }
 
 // These columns are no part of a table. What they hold is added to the cell that they complete.
 const (
@@ -155,7 +157,7 @@ func (s *schema) meaning(heading string) (meaning, bool) {
 		return meaning{}, false
 	}
 	m, ok := s.meanings[singular(parts[1])]
-	switch remark := squash(parts[2]); {
+	switch remark := engine.Squash(parts[2]); {
 	case remark == continued:
 		m.continues = true
 	case slices.Contains([]string{"optional", "required", "yesno", "yn"}, remark):

@@ -4,21 +4,11 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"unicode"
 
+	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/internal/sheets/cell"
 	"github.com/promisepatch/promisepatch/internal/sheets/grid"
 )
-
-// key keeps only letters and digits, in lower case.
-func key(text string) string {
-	return strings.Map(func(c rune) rune {
-		if !unicode.IsLetter(c) && !unicode.IsDigit(c) {
-			return -1
-		}
-		return unicode.ToLower(c)
-	}, text)
-}
 
 type columns struct {
 	headings []string
@@ -45,7 +35,7 @@ var namedNotes = []string{"notes", "noteattributes", "fulfillmentnotes", "custom
 func columnsOf(headings []string) *columns {
 	c := &columns{headings: headings, byKey: map[string]int{}, byName: map[string]int{}, slots: slotsIn(headings)}
 	for at, heading := range headings {
-		k := key(heading)
+		k := engine.Squash(heading)
 		if _, twice := c.byKey[k]; !twice {
 			c.byKey[k] = at
 		}
@@ -69,7 +59,7 @@ type row struct {
 func (c *columns) find(heading string) int {
 	at, known := c.byName[heading]
 	if !known {
-		if at, known = c.byKey[key(heading)]; !known {
+		if at, known = c.byKey[engine.Squash(heading)]; !known {
 			at = -1
 		}
 		c.byName[heading] = at
@@ -116,7 +106,7 @@ var saysNone = regexp.MustCompile(`(?i)^(none|no|n[/.]?a)[.!]?$`)
 func (e *entry) attach(fields []Field, due DueFields) {
 	var dates, clocks []string
 	for _, f := range fields {
-		switch k := key(f.Name); {
+		switch k := engine.Squash(f.Name); {
 		case f.Value == "":
 		case due.isDate(k):
 			dates = append(dates, f.Value)

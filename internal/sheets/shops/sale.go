@@ -12,14 +12,16 @@ import (
 type DueFields struct{ Date, Time string }
 
 func (d DueFields) isDate(k string) bool {
-	return d.Date == "" && dueDate.MatchString(k) || k != "" && k == key(d.Date)
+	return d.Date == "" && dueDate.MatchString(k) || k != "" && k == engine.Squash(d.Date)
 }
 
 func (d DueFields) isClock(k string) bool {
-	return d.Time == "" && dueClock.MatchString(k) || k != "" && k == key(d.Time)
+	return d.Time == "" && dueClock.MatchString(k) || k != "" && k == engine.Squash(d.Time)
 }
 
-func (d DueFields) has(f Field) bool { return d.isDate(key(f.Name)) || d.isClock(key(f.Name)) }
+func (d DueFields) has(f Field) bool {
+	return d.isDate(engine.Squash(f.Name)) || d.isClock(engine.Squash(f.Name))
+}
 
 // A Sale is an order as a shop's API gives it.
 type Sale struct {
@@ -75,7 +77,7 @@ func (s Sale) Word(due DueFields, recipes []engine.Recipe) Wording {
 
 // isHidden reports whether a field is some program's bookkeeping.
 func isHidden(f Field) bool {
-	return strings.HasPrefix(f.Name, "_") && !freeText.MatchString(key(f.Name))
+	return strings.HasPrefix(f.Name, "_") && !freeText.MatchString(engine.Squash(f.Name))
 }
 
 // isPlainSKU reports whether a variant's SKU is that of the plain product's recipe. An export shows a

@@ -20,7 +20,7 @@ func readShopify(r row) entry {
 	e := entry{
 		id: r.get("Name"), customer: r.get("Billing Name", "Shipping Name"), email: r.get("Email"),
 		phone: r.get("Phone", "Billing Phone", "Shipping Phone"), notes: []string{r.get("Notes")},
-		partlyRefunded: key(r.get("Financial Status")) == "partiallyrefunded",
+		partlyRefunded: engine.Squash(r.get("Financial Status")) == "partiallyrefunded",
 	}
 	if state := ShopifyState(r.get("Cancelled at"), r.get("Financial Status"), r.get("Fulfillment Status")); state != engine.Open {
 		e.state = state
@@ -29,7 +29,7 @@ func readShopify(r row) entry {
 
 	i := item{sku: r.get("Lineitem sku"), quantity: r.get("Lineitem quantity")}
 	i.name, i.variant, _ = strings.Cut(r.get("Lineitem name"), " - ")
-	switch key(r.get("Lineitem fulfillment status")) {
+	switch engine.Squash(r.get("Lineitem fulfillment status")) {
 	case "fulfilled":
 		i.state = engine.Fulfilled
 	case "restocked":
@@ -45,7 +45,7 @@ func readShopify(r row) entry {
 
 // ShopifyState says where an order with these statuses stands.
 func ShopifyState(cancelledAt, financial, fulfillment string) engine.OrderState {
-	switch paid, sent := key(financial), key(fulfillment); {
+	switch paid, sent := engine.Squash(financial), engine.Squash(fulfillment); {
 	case cancelledAt != "":
 		return engine.Cancelled
 	case sent == "fulfilled":

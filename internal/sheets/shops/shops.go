@@ -63,8 +63,8 @@ func (s shop) signsIn(cells []string) (n int) {
 }
 
 func hasHeading(cells []string, heading string) bool {
-	wanted := key(heading)
-	return slices.ContainsFunc(cells, func(text string) bool { return len(text) < 3*len(heading) && key(text) == wanted })
+	wanted := engine.Squash(heading)
+	return slices.ContainsFunc(cells, func(text string) bool { return len(text) < 3*len(heading) && engine.Squash(text) == wanted })
 }
 
 // Headings counts the cells of a row that are the signs of one shop.
@@ -111,7 +111,7 @@ func isSum(cells []string) bool {
 		if text == "" {
 			continue
 		}
-		if strings.ContainsFunc(text, unicode.IsLetter) && (!isFirst || !strings.Contains(key(text), "total")) || strings.HasPrefix(text, "#") {
+		if strings.ContainsFunc(text, unicode.IsLetter) && (!isFirst || !strings.Contains(engine.Squash(text), "total")) || strings.HasPrefix(text, "#") {
 			return false
 		}
 		isFirst = false

@@ -16,20 +16,20 @@ var square = shop{
 func readSquare(r row) entry {
 	e := entry{id: r.get("Order", "Order Name")}
 	i := item{name: r.get("Item Name"), sku: r.get("Item SKU"), quantity: r.get("Item Quantity")}
-	if variation := r.get("Item Variation"); key(variation) != "regular" {
+	if variation := r.get("Item Variation"); engine.Squash(variation) != "regular" {
 		i.variant = variation
 	}
 	if modifiers := r.get("Item Modifiers"); modifiers != "" {
 		i.options = []string{modifiers}
 	}
-	switch key(r.get("Fulfillment Status")) {
+	switch engine.Squash(r.get("Fulfillment Status")) {
 	case "completed", "complete", "pickedup", "delivered", "shipped":
 		i.state = engine.Fulfilled
 	case "canceled", "cancelled", "rejected", "failed":
 		i.state = engine.Cancelled
 	}
 	if refunded := r.get("Order Refunded Amount"); isPositive(refunded) && i.state == "" {
-		if e.partlyRefunded = key(refunded) != key(r.get("Order Total")); !e.partlyRefunded {
+		if e.partlyRefunded = engine.Squash(refunded) != engine.Squash(r.get("Order Total")); !e.partlyRefunded {
 			i.state = engine.Cancelled
 		}
 	}

@@ -64,7 +64,7 @@ func readWooCommerce(r row) entry {
 
 // WooCommerceState takes a status that it does not know for open, since plug-ins add their own.
 func WooCommerceState(status string) engine.OrderState {
-	switch strings.TrimPrefix(key(status), "wc") {
+	switch strings.TrimPrefix(engine.Squash(status), "wc") {
 	case "completed":
 		return engine.Fulfilled
 	case "cancelled", "canceled", "refunded", "failed", "trash", "checkoutdraft", "autodraft":
@@ -78,7 +78,7 @@ var grouped = regexp.MustCompile(`^[1-9]\d{0,2}(?:[ ,.\x{a0}\x{202f}]\d{3})+$`)
 // ungrouped undoes what a spreadsheet does to an order's number when it shows thousands.
 func ungrouped(id string) string {
 	if grouped.MatchString(id) {
-		return key(id)
+		return engine.Squash(id)
 	}
 	return id
 }

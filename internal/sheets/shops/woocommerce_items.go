@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/internal/pgtext"
 )
 
@@ -90,7 +91,7 @@ func itemOf(fields []Field) (i item) {
 	var meta []Field
 	for _, f := range fields {
 		name := strings.TrimPrefix(f.Name, metaMark)
-		switch k := key(f.Name); {
+		switch k := engine.Squash(f.Name); {
 		case f.Value == "" || strings.HasPrefix(name, "_"): // WordPress hides such names from customers
 		case k == "name":
 			i.name = cmp.Or(i.name, f.Value)
@@ -106,7 +107,7 @@ func itemOf(fields []Field) (i item) {
 	// A variation's name lists its attributes: "Tart - Large, Lemon".
 	named := strings.Split(i.variant, ",")
 	for _, f := range meta {
-		isNamed := i.variant != "" && slices.ContainsFunc(named, func(value string) bool { return key(value) == key(f.Value) })
+		isNamed := i.variant != "" && slices.ContainsFunc(named, func(value string) bool { return engine.Squash(value) == engine.Squash(f.Value) })
 		if !isNamed && !slices.Contains(i.options, f.String()) {
 			i.options = append(i.options, f.String())
 		}
