@@ -56,7 +56,7 @@ var knownAllergens = []struct {
 	{"sesame", "", "sesame seeds"},
 	{"celery", "", "celeriac"},
 	{"mustard", "", ""},
-	{"lupin", "", "lupine"},
+	{"lupin", "", "lupine|lupin beans"},
 	{"sulphites", "", "sulfites|sulphur dioxide|sulfur dioxide"},
 }
 
@@ -105,8 +105,8 @@ func KnownAllergens() []Allergen { return slices.Sorted(maps.Keys(allergenFamily
 // formWords say in which form an allergen comes, and name none themselves: "egg whites", "skimmed milk powder".
 var formWords = strings.Fields(words("white whole dried fresh frozen raw ground flaked chopped roasted toasted blanched smoked rolled liquid pasteurised pasteurized " +
 	"skimmed condensed evaporated hydrolysed hydrolyzed powdered salted unsalted double single sour plain powder solid protein fat oil paste meal starch germ " +
-	"extract essence lecithin sauce stock seed bean kernel flake salt syrup vinegar fillet product derivative cow goat sheep ewe buffalo hen duck " +
-	"sodium potassium calcium emulsifier preservative of from"))
+	"extract essence lecithin sauce stock seed kernel flake salt syrup vinegar fillet product derivative cow goat sheep ewe buffalo hen duck " +
+	"sodium potassium calcium emulsifier preservative of from trace may contain"))
 
 // borrowedWords name an allergen by themselves, but only a form after another food: "peanut butter", "rice flour".
 var borrowedWords = []string{"milk", "butter", "cream", "cheese", "yoghurt", "yogurt", "curd", "flour", "bran"}

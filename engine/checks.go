@@ -3,6 +3,7 @@ package engine
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -48,10 +49,13 @@ const (
 	No        Decision = "no"
 )
 
-// Decide reads a customer's words. Only a literal YES or NO decides, trimmed and in any letter case.
+// Decide reads a customer's words. Only a literal YES or a plain NO decides, trimmed and in any letter case.
 func Decide(words string) Decision {
 	if d := Decision(strings.ToLower(strings.TrimSpace(words))); d == Yes || d == No {
 		return d
+	}
+	if politeNo.MatchString(words) {
+		return No
 	}
 	return Undecided
 }
@@ -279,3 +283,6 @@ func (k Kitchen) Outdated(proposals []Proposal) (outdated []OrderID, err error) 
 	}
 	return outdated, nil
 }
+
+// politeNo is a NO as people type it. It changes no order, so it need not be as exact as a YES.
+var politeNo = regexp.MustCompile(`(?i)^\s*(?:no[\s,.!]*(?:thanks|thank you)?|i don['’]?t want this change)[\s.!]*$`)

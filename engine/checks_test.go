@@ -144,8 +144,8 @@ func TestAMovesSlotIsCheckedAgain(t *testing.T) {
 func TestOnlyALiteralYesOrNoDecides(t *testing.T) {
 	for want, texts := range map[engine.Decision][]string{
 		engine.Yes:       {"yes", "YES", " yEs\n"},
-		engine.No:        {"no", "\tNo "},
-		engine.Undecided: {"", "y", "yes!", "yes please", "yes no", "ok", "nope", "👍"},
+		engine.No:        {"no", "\tNo ", "NO!", "No thanks.", "No, thank you", "I don’t want this change"},
+		engine.Undecided: {"", "y", "yes!", "yes please", "yes no", "ok", "nope", "no problem", "no, thanks but can it be figs", "👍"},
 	} {
 		for _, text := range texts {
 			assert.Equal(t, want, engine.Decide(text), "%q", text)

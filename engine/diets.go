@@ -20,8 +20,9 @@ const (
 var dietByWords = func() map[string]Diet {
 	all := map[string]Diet{}
 	for diet, names := range map[Diet]string{
-		Vegan: "vegan|plant based|vg|vgn", Vegetarian: "vegetarian|veggie|meat free|meatless", "halal": "halal", "kosher": "kosher",
-		"gluten-free": "gf|coeliac|celiac", "milk-free": "df|non dairy", "eggs-free": "eggless", "nuts-free": "nf",
+		Vegan: "vegan|plant based|vg|vgn|vegane|veganer|vegano|vegana|végan|végane", "halal": "halal", "kosher": "kosher",
+		Vegetarian:    "vegetarian|veggie|meat free|meatless|vegitarian|vegeterian|vegetarisch|vegetarische|vegetarischer|vegetariano|vegetariana|végétarien|végétarienne",
+		"gluten-free": "gf|g f|ngci|coeliac|celiac|glutenfrei", "milk-free": "df|non dairy", "eggs-free": "eggless", "nuts-free": "nf",
 	} {
 		for name := range strings.SplitSeq(names, "|") {
 			all[words(name)] = diet
@@ -101,8 +102,13 @@ func usualDiets(listed []Diet) (usual []Diet) {
 }
 
 var (
-	standsApart = regexp.MustCompile(`[(\[][^()\[\]]*[)\]]| [-–—/] [^-–—]*$`)
-	denial      = regexp.MustCompile(` (?:non|not) (?:vegan|vegetarian|veg|halal|kosher|gf|gluten free) `)
+	standsApart = regexp.MustCompile(`[(\[][^()\[\]]*[)\]]| [-–—/] [^-–—]*$| VE?$`)
+	// declined is an option that was not taken: "Vegan: no".
+	declined = regexp.MustCompile(`(?i)\pL+(?:[ -]?(?:free|based))?\??: ?(?:no|false)\b`)
+	symbols  = strings.NewReplacer("Ⓥ", " (V)", "ⓥ", " (V)", "🌱", " (VG)")
+	// onlyInPart tells that a diet in an ingredient's name is not said of all of it: "chicken and veggie stock", "vegetarian-fed chicken".
+	onlyInPart = regexp.MustCompile(`(?i)[&+]|\b(?:and|or|with|fed)\b`)
+	denial     = regexp.MustCompile(` (?:non|not) (?:vegan|vegetarian|veg|halal|kosher|gf|gluten free) `)
 )
 
 // promisedBy returns the diets that a name promises: "Vegan Tart", "Risotto (V, GF)", "Nut and egg free cake".
@@ -110,14 +116,15 @@ func (b *Cookbook) promisedBy(name string) []Diet {
 	if found, isKnown := b.promises[name]; isKnown {
 		return found
 	}
-	text, found := denial.ReplaceAllString(words(name), " "), []Diet(nil)
+	plain := symbols.Replace(declined.ReplaceAllString(name, ""))
+	text, found := denial.ReplaceAllString(words(plain), " "), []Diet(nil)
 	for spelling, d := range dietByWords {
 		if strings.Contains(text, spelling) {
 			found = append(found, d)
 		}
 	}
 	found = append(found, only(b.diets, func(own Diet) bool { return strings.Contains(text, words(string(own))) })...)
-	for _, aside := range standsApart.FindAllString(name, -1) {
+	for _, aside := range standsApart.FindAllString(plain, -1) {
 		for word := range strings.FieldsSeq(denial.ReplaceAllString(words(aside), " ")) {
 			if d, isDiet := shortDiets[word]; isDiet {
 				found = append(found, d)
@@ -169,18 +176,22 @@ const (
 	unsuited
 )
 
-// animalAllergens are those that show an ingredient not to suit a diet, unless its row says that it does.
+// animalAllergens are those that show an ingredient not to suit a diet.
 var animalAllergens = map[Diet][]Allergen{Vegan: {"milk", "eggs", "fish", "shellfish"}, Vegetarian: {"fish", "shellfish"}}
 
-// isWrittenAs reports whether a good's row or its name says that it suits a diet.
+// isWrittenAs reports whether a good's row says that it suits a diet or, unless that is filled in, its name.
 func (b *Cookbook) isWrittenAs(g *good, d Diet) bool {
-	return g.index >= 0 && slices.ContainsFunc(slices.Concat(g.diets, b.promisedBy(string(g.name))), func(written Diet) bool {
+	written := g.diets
+	if g.recipe != nil || !g.suitsRecorded && !onlyInPart.MatchString(string(g.name)) {
+		written = slices.Concat(written, b.promisedBy(string(g.name)))
+	}
+	return g.index >= 0 && slices.ContainsFunc(written, func(written Diet) bool {
 		return written == d || written == Vegan && d == Vegetarian || d.allergen() != "" && d.allergen().within(written.allergen())
 	})
 }
 
 // suitabilityOf judges an ingredient. A list of diets that leaves one out says that it does not suit
-// that one, unless the kitchen records that diet of no ingredient at all.
+// that one, unless it has only freedoms, or the kitchen records that diet of no ingredient at all.
 func (b *Cookbook) suitabilityOf(g *good, d Diet) suitability {
 	isWritten := b.isWrittenAs(g, d)
 	if a := d.allergen(); a != "" {
@@ -194,11 +205,13 @@ func (b *Cookbook) suitabilityOf(g *good, d Diet) suitability {
 		}
 		return notKnownToSuit
 	}
+	isAnimal, listsAnother := slices.ContainsFunc(animalAllergens[d], g.hasAllergen), slices.ContainsFunc(g.diets, func(listed Diet) bool { return listed.allergen() == "" })
 	switch {
+	case isWritten && isAnimal: // such as vegan chocolate that may contain milk
+		return notKnownToSuit
 	case isWritten:
 		return suited
-	case slices.ContainsFunc(animalAllergens[d], g.hasAllergen),
-		g.suitsRecorded && (len(g.diets) == 0 || d == Vegan || d == Vegetarian || slices.Contains(b.suited, d)):
+	case isAnimal, g.suitsRecorded && len(g.diets) == 0, listsAnother && (d == Vegan || d == Vegetarian || slices.Contains(b.suited, d)):
 		return unsuited
 	}
 	return notKnownToSuit
@@ -237,7 +250,11 @@ func (b *Cookbook) dietNeeds(line *Line, preferences []Preference) (needs []diet
 }
 
 func (b *Cookbook) promisesOf(recipe *good) (needs []dietNeed) {
-	for _, d := range slices.Concat(recipe.origin.diets, b.promisedBy(string(recipe.origin.name))) {
+	promised := slices.Concat(recipe.origin.diets, b.promisedBy(string(recipe.origin.name)))
+	for _, alias := range recipe.origin.aliases {
+		promised = append(promised, b.promisedBy(alias)...)
+	}
+	for _, d := range promised {
 		needs = append(needs, dietNeed{d, string(recipe.origin.name)})
 	}
 	return needs

@@ -23,12 +23,32 @@ func (k *kitchen) sellAs(item string) {
 	k.recipe("tart").SoldAs, k.line("A").Item = []string{item}, item
 }
 
+// swappedFor makes a new ingredient the one substitute for plums, which A's customer allows.
+func swappedFor(name engine.Name) func(*kitchen) {
+	return func(k *kitchen) {
+		k.stock(name, 9)
+		k.Swaps[0].Use = name
+		k.prefer("A", allow("plums", name))
+	}
+}
+
+func TestAnExclusionCoversEachFormOfAnIngredient(t *testing.T) {
+	for substitute, isExcluded := range map[engine.Name]bool{"frozen figs": true, "fig jam": true, "fig-free jam": false, "figwort": false} {
+		k := bakery()
+		swappedFor(substitute)(k)
+		k.prefer("A", askIfVisible, exclude("figs"))
+		assert.Equal(t, isExcluded, show(k.plan(t)) == "A owner excluded", substitute)
+	}
+}
+
 func TestANameThatPromisesADietCountsAsWritten(t *testing.T) {
 	const excluded = "A owner excluded"
 	for item, want := range map[string]string{
 		"Vegan Tart": excluded, "Tart (V)": excluded, "Tart (VG)": excluded, "Tart [Ve]": excluded, "Plant-based tart": excluded, "Veggie tart": excluded,
 		"GF Tart": excluded, "Tart - Gluten free": excluded, "Dairy-free tart": excluded, "Tart (DF)": excluded, "Glutenfree tart": excluded,
 		"Wheat and egg free tart": excluded, "Tart, no dairy": excluded, "Tart, free from nuts and milk": excluded,
+		"Tart V": excluded, "Tart Ⓥ": excluded, "Tart 🌱": excluded, "Tarte végane": excluded, "Tart G/F": excluded, "Vegan no bake tart": excluded,
+		"Tart - Vegan: No": fixedA, "Tart (Gluten free: no)": fixedA,
 		"Halal tart": "A owner diet", "Sugar-free tart": "A owner diet",
 		"Nut-free tart": fixedA, "Henry V tart": fixedA, "Free range egg tart": fixedA, "Non-vegan tart": fixedA, "Guilt free tart": fixedA,
 	} {
@@ -47,6 +67,11 @@ func TestASubstituteMustBeKnownToSuit(t *testing.T) {
 		{"it suits", func(k *kitchen) { k.suits("figs", "Vegetarian") }, fixedA},
 		{"vegan is vegetarian", func(k *kitchen) { k.suits("figs", "vegan") }, fixedA},
 		{"it suits another", func(k *kitchen) { k.suits("figs", "halal") }, excluded},
+		{"only a freedom is listed", func(k *kitchen) { k.suits("figs", "gluten-free") }, unknown},
+		{"its allergens contradict its row", func(k *kitchen) { k.suits("figs", "vegan"); k.ingredient("figs").Allergens = []engine.Allergen{"fish"} }, unknown},
+		{"its name says so", swappedFor("veggie stock"), "A auto allowed: tart (veggie stock for plums)"},
+		{"its name says so of a part", swappedFor("chicken & veggie stock"), unknown},
+		{"its row contradicts its name", func(k *kitchen) { swappedFor("veggie stock")(k); k.suits("veggie stock") }, excluded},
 		{"it suits none", func(k *kitchen) { k.suits("figs") }, excluded},
 		{"its allergens tell", func(k *kitchen) { k.ingredient("figs").Allergens = []engine.Allergen{"anchovies"} }, excluded},
 		{"the new recipe is written down as suiting", func(k *kitchen) { k.becomes("2 figs").Diets = []engine.Diet{"vegan"} }, "A auto allowed: fig tart"},
@@ -73,8 +98,23 @@ func TestASubstituteMustBeKnownToSuit(t *testing.T) {
 func TestAnOrderThatHoldsWhatItsCustomerExcludesIsNamed(t *testing.T) {
 	nutty := func(k *kitchen) { k.ingredient("plums").Allergens = []engine.Allergen{"almonds"} }
 	const nuts = "tart has plums (almonds) in it, and the customer excludes nuts."
+	const warned = "tart has plums (almonds) in it, and what the customer wrote warns against nuts."
+	noting := func(text string) func(*kitchen) { return func(k *kitchen) { nutty(k); k.order("A").Notes = text } }
 	for _, c := range []example{
 		{"nothing is excluded", nutty, ""},
+		{"an allergy in the note", noting("Happy birthday! NUT ALLERGY"), warned},
+		{"one of several", noting("she is allergic to kiwi, eggs and nuts"), warned},
+		{"a column of allergies", noting("Any allergies?: nuts"), warned},
+		{"a plain no", noting("no nuts please"), warned},
+		{"no such allergy", noting("No nut allergy, and not allergic to almonds"), ""},
+		{"another allergy", noting("allergic to sesame but loves nuts. Extra plums"), ""},
+		{"written since", func(k *kitchen) { k.order("A").Said = []string{"allergic to plums"} }, "tart has plums in it, and what the customer wrote warns against plums."},
+		{"butter beans", func(k *kitchen) {
+			k.stock("butter beans", 9)
+			k.define("tart", "1 butter beans")
+			k.prefer("A", exclude("milk"))
+		}, ""},
+		{"another diet is listed", func(k *kitchen) { k.suits("plums", "halal"); k.sellAs("Tart (V)") }, "tart has plums (recorded as suiting only halal) in it, and Tart (V) is sold as vegetarian."},
 		{"an allergen", func(k *kitchen) { nutty(k); k.prefer("A", exclude("nuts")) }, nuts},
 		{"finished work", func(k *kitchen) { nutty(k); k.prefer("A", exclude("nuts")); k.line("A").Task.State = engine.Done }, nuts},
 		{"an order that has gone out", func(k *kitchen) { nutty(k); k.prefer("A", exclude("nuts")); k.order("A").State = engine.Fulfilled }, ""},

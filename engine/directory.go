@@ -43,7 +43,7 @@ func (m Match) Warning() string {
 	}
 	switch {
 	case m.Kind == Related && m.IsByNameAlone:
-		return fmt.Sprintf("this may be %s, whose restrictions hold for it and whose permissions do not; give the full name, or the phone or e-mail that is on their record", list(names))
+		return fmt.Sprintf("this may be %s, whose restrictions hold for it and whose permissions do not; give the full name, or a phone or e-mail that is on both the order and their record", list(names))
 	case m.Kind == Related:
 		return fmt.Sprintf("it has the phone or e-mail of %s under another name, so their restrictions hold for it and their permissions do not", list(names))
 	case m.Kind == Unclear:
@@ -171,12 +171,18 @@ func (d Directory) pointedAtBy(c Contact) (records [][]*Customer, hasID bool) {
 
 func (d Directory) findByName(c Contact) Match {
 	switch namesakes := d.namesakesOf(c.Name); {
-	case len(namesakes) == 1 && !d.contradicts(c, namesakes[0]):
-		return Match{Kind: Known, Customer: namesakes[0]}
-	case len(namesakes) > 0:
+	case len(namesakes) > 1 || len(namesakes) == 1 && d.contradicts(c, namesakes[0]):
 		return unsure(Unclear, c, namesakes)
+	case len(namesakes) == 1 && c.Email+c.Phone != "" && len(personNameOf(c.Name)) == 1: // any Jo, with details that are on no record
+		return unsure(Related, c, namesakes)
+	case len(namesakes) == 1:
+		return Match{Kind: Known, Customer: namesakes[0]}
 	}
-	possible := only(d.withNameLike(c.Name, briefForm), func(r *Customer) bool { return !d.contradicts(c, r) })
+	// "Dan Reed" with another address may still be Daniel Reed at work, and his allergy must not be lost.
+	isMoreThanAWord := len(personNameOf(c.Name)) > 1
+	possible := only(d.withNameLike(c.Name, briefForm), func(r *Customer) bool {
+		return !d.contradicts(c, r) || isMoreThanAWord && len(personNameOf(r.Name)) > 1 && slices.ContainsFunc(r.Preferences, Preference.IsDietary)
+	})
 	switch {
 	case len(possible) == 1:
 		return unsure(Related, c, possible)
@@ -201,7 +207,7 @@ func (d Directory) withNameLike(text string, wanted likeness) (found []*Customer
 		return nil
 	}
 	for _, key := range name.lookedUpBy() {
-		found = append(found, only(d.byNameForm()[key], func(r *Customer) bool { return name.likenessTo(personNameOf(r.Name)) == wanted })...)
+		found = append(found, only(d.byNameForm()[key], func(r *Customer) bool { return likenessOf(text, r.Name) == wanted })...)
 	}
 	return distinct(found)
 }

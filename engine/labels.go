@@ -3,6 +3,7 @@ package engine
 import (
 	"fmt"
 	"slices"
+	"strings"
 )
 
 // A label is what an ingredient's row says of its allergens.
@@ -83,6 +84,8 @@ type exclusion struct {
 	// isOnlyASource is set for one of the kitchen's ingredients, such as cream, that is a source of an allergen
 	// and not its name. No swap brings that allergen in, but an order is not unsuitable for having it.
 	isOnlyASource bool
+	// forms are the other goods whose names hold the word, if that is no allergen: "strawberry jam" for strawberries.
+	forms []*good
 }
 
 func (b *Cookbook) exclusionOf(word Name) exclusion {
@@ -95,13 +98,20 @@ func (b *Cookbook) exclusionOf(word Name) exclusion {
 	}
 	e.isAllergen = e.named == nil || allergenByWords[spelling] != "" || slices.ContainsFunc(b.allergens, e.allergen.overlaps)
 	e.isOnlyASource = e.named != nil && allergenByWords[spelling] != "" && allergenByName[spelling] == ""
+	if allergenByWords[spelling] == "" && strings.TrimSpace(spelling) != "" {
+		for _, g := range b.goods {
+			if name := words(string(g.name)); strings.Contains(name, spelling) && !strings.Contains(name, spelling+"free ") && !strings.Contains(name, " no"+spelling) {
+				e.forms = append(e.forms, g)
+			}
+		}
+	}
 	b.exclusions[word] = e
 	return e
 }
 
 // rulesOut reports whether a good is known to be, or to contain, what is excluded.
 func (e exclusion) rulesOut(g *good) bool {
-	return g == e.named || e.isAllergen && g.hasAllergen(e.allergen)
+	return g == e.named || len(g.inside) == 0 && slices.Contains(e.forms, g) || e.isAllergen && g.hasAllergen(e.allergen)
 }
 
 func (e exclusion) brokenBy(g *good) string {

@@ -21,8 +21,9 @@ type notes struct {
 
 func notesOf(order *Order, s Settings) notes {
 	n := notes{onOrder: s.NotesIn(order.Notes), said: order.Said}
-	if text := n.onOrder; text != "" {
-		n.onDiet = sync.OnceValue(func() bool { return MentionsDiet(text) }) // the search is slow, and most orders never get to it
+	if !n.isEmpty() { // the search is slow, and most orders never get to it
+		texts := append([]string{n.onOrder}, n.said...)
+		n.onDiet = sync.OnceValue(func() bool { return slices.ContainsFunc(texts, MentionsDiet) })
 	}
 	return n
 }
@@ -51,42 +52,6 @@ func (c NoteClearance) covers(n notes, recipe Name) bool {
 
 func (w wishes) isClearedFor(fixes []Fix) bool {
 	return slices.ContainsFunc(fixes, func(f Fix) bool { return w.clearance.covers(w.notes, f.Recipe) })
-}
-
-// softwareField matches the names, squashed, under which shops and their apps record how an order is handed over.
-var softwareField = regexp.MustCompile(`^(?:(?:checkout|delivery|shipping|fulfill?ment|order)(?:method|type)|` +
-	`(?:pickup|collection|delivery)(?:location|place|point|store)(?:id|name|company|address(?:line\d)?|city|region|postalcode|country)?|` +
-	`(?:pickup|delivery)slotid|(?:shipment)?tracking(?:number|no|code|id|url|link|company|provider|carrier)?|utm[a-z]+)$`)
-
-var sentenceBreak = regexp.MustCompile(`[.!?;]\s`)
-
-// FieldName returns the name of a line of an order's notes that has the form "Name: value".
-func FieldName(line string) (name string, isField bool) {
-	const longestName = 60
-	name, _, isField = strings.Cut(line, ":")
-	name = strings.TrimSpace(name)
-	return name, isField && len(name) <= longestName && strings.ContainsFunc(name, unicode.IsLetter)
-}
-
-// NotesIn returns what a person may have written in an order's notes. It leaves out each line that is a
-// field of the shop's software, unless that speaks of a diet.
-func (s Settings) NotesIn(text string) string {
-	if !strings.Contains(text, ":") {
-		return strings.TrimSpace(text)
-	}
-	return strings.TrimSpace(strings.Join(slices.DeleteFunc(strings.Split(text, "\n"), s.isShopField), "\n"))
-}
-
-func (s Settings) isShopField(line string) bool {
-	const mostWordsBySoftware = 8
-	name, isField := FieldName(line)
-	if !isField {
-		return false
-	}
-	_, value, _ := strings.Cut(line, ":")
-	isOwnersChoice := slices.ContainsFunc(s.ShopFields, func(field string) bool { return Squash(field) == Squash(name) })
-	looksFilledIn := softwareField.MatchString(Squash(name)) && len(strings.Fields(value)) <= mostWordsBySoftware && !sentenceBreak.MatchString(value)
-	return (isOwnersChoice || looksFilledIn) && !MentionsDiet(line)
 }
 
 // Squash keeps only letters and digits, in lower case, so that "Lead time", "lead_time" and "leadTime" are one.
@@ -201,3 +166,32 @@ func (b *Cookbook) Mentioned(text string) (found []Name) {
 	}
 	return sortedSet(found)
 }
+
+var (
+	allergicTo = regexp.MustCompile(`(?i)(?:al+erg\pL*|intol+er\pL*|anaphyla\pL*|reacts?|reaction)(?: to|\??:) ([^.;!?\n]+)`)
+	anAllergy  = regexp.MustCompile(`(?i)((?:[\pL-]+(?:,| and| &| or|/) ?)*[\pL-]+)[ -](?:al+erg|intol+er)`)
+	clauseEnd  = regexp.MustCompile(`(?i)\b(?:but|so|please|pls|not|except|though|although|however|loves?|likes?|wants?|is|are|can|extra|fine|ok)\b| - `)
+	notAtAll   = regexp.MustCompile(`(?i)(?:\b(?:no|not|non)|n['’]t)[ -](?:have |an? |any |known )*$`)
+)
+
+// avoidedIn returns what a text says that somebody must not have: "nut allergy", "allergic to kiwi", "no eggs", "coeliac".
+// Unlike [MentionsDiet] it errs on the side of finding too little, because what it finds can hold an order.
+func (b *Cookbook) avoidedIn(text string) (found []Name) {
+	for _, pattern := range []*regexp.Regexp{allergicTo, anAllergy} {
+		for _, at := range pattern.FindAllStringSubmatchIndex(text, -1) {
+			if !notAtAll.MatchString(text[:at[0]]) {
+				found = append(found, b.Mentioned(clauseEnd.Split(text[at[2]:at[3]], 2)[0])...)
+			}
+		}
+	}
+	for clause := range strings.FieldsFuncSeq(notAnAllergy.ReplaceAllString(text, "."), func(r rune) bool { return strings.ContainsRune(".,;!?\n", r) }) {
+		for _, freedom := range b.promisedBy(clause) {
+			if a := freedom.allergen(); a != "" {
+				found = append(found, Name(a))
+			}
+		}
+	}
+	return sortedSet(found)
+}
+
+var notAnAllergy = regexp.MustCompile(`(?i)\bno [\pL ]{1,30}(?:al+erg|intol+er)\pL*`)

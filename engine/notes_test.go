@@ -20,6 +20,16 @@ func TestNoSwapIsAutomaticOverWordsThatNobodyHasRead(t *testing.T) {
 		{"the shop's software", noted("Checkout-Method: pickup\nPickup-Location-Address-Line-1: 4 Fig Lane\nTracking number: 1Z9"), fixedA},
 		{"the software, and a person", noted("Checkout-Method: pickup\nkeine Feigen"), notedA},
 		{"a person, in the software's form", noted("Pickup location: the shop. Keine Feigen"), notedA},
+		{"words after a place", noted("Pickup location: Market St, bitte nur Pflaumen"), notedA},
+		{"words after a code", noted("Tracking number: AB123, use real plums"), notedA},
+		{"a second field in the line", noted("Delivery method: van | Message: Danke"), notedA},
+		{"an address", noted("Pickup location: The Old Bakery, 12 St. Mary's Road, Leeds"), fixedA},
+		{"words in a field that the owner has named", func(k *kitchen) {
+			noted("Gift wrap: ja, aber nur Pflaumen")(k)
+			k.Settings.ShopFields = []string{"Gift wrap"}
+		}, notedA},
+		{"an allergy written since", func(k *kitchen) { k.order("A").Said = []string{"I am allergic"} }, "A owner note"},
+		{"the substitute, written since", func(k *kitchen) { k.order("A").Said = []string{"anything but figs"} }, "A owner note"},
 		{"another field", noted("Gift wrap: yes"), notedA},
 		{"a field that the owner has named", func(k *kitchen) { noted("Gift wrap: yes")(k); k.Settings.ShopFields = []string{"gift-wrap"} }, fixedA},
 		{"an allergy in such a field", func(k *kitchen) { noted("Gift wrap: nut allergy")(k); k.Settings.ShopFields = []string{"Gift wrap"} }, "A owner note"},

@@ -3,6 +3,7 @@ package engine
 import (
 	"fmt"
 	"slices"
+	"strings"
 )
 
 // A ruling is a verdict with the rule that gave it.
@@ -124,7 +125,7 @@ func (w wishes) exclude(goods []*good) string {
 // permit rules on a swap that is possible.
 func (w wishes) permit(v *variant, line *Line) ruling {
 	if w.notes.mentionDiet() {
-		return rule(ReasonNote, "The order's notes mention an allergy or a diet.")
+		return rule(ReasonNote, "%s an allergy or a diet.", either(MentionsDiet(w.notes.onOrder), "The order's notes mention", "What the customer has written mentions"))
 	}
 	if g := w.book.goodNamedIn(w.notes.onOrder, v); g != nil {
 		return rule(ReasonNote, "The order's notes mention %s.", g.name)
@@ -133,6 +134,10 @@ func (w wishes) permit(v *variant, line *Line) ruling {
 		return rule(ReasonDiet, "%s", doubt)
 	}
 	r := w.permitByPreference(v)
+	// Somebody who is asked anyway may well have named the substitute in reply.
+	if g := w.book.goodNamedIn(strings.Join(w.notes.said, "\n"), v); g != nil && r.verdict() == Auto {
+		return rule(ReasonNote, "What the customer has written mentions %s.", g.name)
+	}
 	if r.verdict() == Auto && !w.notes.isEmpty() && !w.clearance.covers(w.notes, v.recipe.name) {
 		return rule(ReasonHasNote, "%s But the order has a note, so they are asked.", r.why)
 	}

@@ -14,11 +14,18 @@ type personName []string
 
 var (
 	titles = []string{"mr", "mrs", "ms", "miss", "mx", "dr", "prof", "rev", "sir", "the"}
+	// companions are the words that make a name somebody else's: "Ana Reed's mum", "Ana Reed and Tom Hill".
+	companions = strings.Fields("and for via husband wife partner mum mom mother dad father son daughter sister brother gran nan aunt uncle friend " +
+		"neighbour neighbor carer nanny family pa assistant secretary office")
 	// generations tell a son from a father of the same name.
 	generations = []string{"jr", "jnr", "junior", "sr", "snr", "senior", "ii", "iii"}
 )
 
 func personNameOf(name string) personName {
+	return slices.DeleteFunc(wordsOfName(name), func(word string) bool { return slices.Contains(titles, word) })
+}
+
+func wordsOfName(name string) []string {
 	name = Fold(name)
 	if !isPlain(name) {
 		name = norm.NFD.String(name)
@@ -28,7 +35,7 @@ func personNameOf(name string) personName {
 			return -1
 		}
 		return r
-	}, name)
+	}, strings.ReplaceAll(name, "&", " and "))
 	split := func(text string) []string {
 		return strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !unicode.IsMark(r) })
 	}
@@ -37,7 +44,7 @@ func personNameOf(name string) personName {
 	if len(first) == 1 { // "Reed, Ana"
 		first, second = second, first
 	}
-	return slices.DeleteFunc(append(first, second...), func(word string) bool { return slices.Contains(titles, word) })
+	return append(first, second...)
 }
 
 // A likeness is how far two names agree.
@@ -45,11 +52,35 @@ type likeness uint8
 
 const (
 	otherName likeness = iota
-	// briefForm is one name with only a single word written out in both: "A Reed" or "Ana" beside "Ana Reed".
+	// briefForm may be one name, but the given name or the last is not written out in both: "A Reed", "Ana" or
+	// "Ana Reed-Hill" beside "Ana Reed".
 	briefForm
-	// fullForm is one name with two words or more in common: "Ana M Reed" beside "Ana Reed".
+	// fullForm is one name that begins and ends alike: "Ana M Reed" beside "Ana Reed".
 	fullForm
 )
+
+func likenessOf(a, b string) likeness {
+	n, other := personNameOf(a), personNameOf(b)
+	found := n.likenessTo(other)
+	if found == otherName {
+		return otherName
+	}
+	// Mrs and Ms may be one woman, if she has a given name to tell her from her daughter.
+	x, y := titleOf(a), titleOf(b)
+	if x != "" && y != "" && x != y && (x == "mr" || y == "mr" || found != fullForm) {
+		return otherName
+	}
+	return found
+}
+
+func titleOf(name string) string {
+	for _, word := range wordsOfName(name) {
+		if slices.Contains([]string{"mr", "mrs", "ms", "miss"}, word) {
+			return word
+		}
+	}
+	return ""
+}
 
 // likenessTo wants every word of the shorter name in the longer, and the given names to agree. So
 // "Mr Reed" is not Ana Reed: he may be her husband.
@@ -77,7 +108,13 @@ func (n personName) likenessTo(other personName) likeness {
 		}
 		unmatched = slices.Delete(unmatched, at, at+1)
 	}
-	return []likeness{otherName, briefForm, fullForm}[min(inFull, 2)]
+	switch {
+	case inFull == 0 || slices.ContainsFunc(unmatched, func(word string) bool { return slices.Contains(companions, word) }):
+		return otherName
+	case inFull == 1 || n[len(n)-1] != other[len(other)-1]:
+		return briefForm
+	}
+	return fullForm
 }
 
 func (n personName) generation() string {
@@ -106,7 +143,7 @@ func isShortFor(a, b string) bool {
 
 // IsSameName reports whether two names are the same, or one is a fuller form of the other.
 func IsSameName(a, b string) bool {
-	return Fold(a) == Fold(b) || personNameOf(a).likenessTo(personNameOf(b)) != otherName
+	return Fold(a) == Fold(b) || likenessOf(a, b) != otherName
 }
 
 // A name is filed and looked up so that its other forms find it, while a word that thousands of

@@ -15,13 +15,15 @@ type Terms struct {
 	Notes        string       `json:"notes,omitempty"`
 	Restrictions []Preference `json:"restrictions,omitempty"` // exclusions and diets
 	Lines        []Line       `json:"lines"`                  // those that are swapped, by their ids, items and SKUs
+
+	who string // whose the restrictions are
 }
 
 // TermsOf returns the terms of an order's swaps, as the order and its customer are now.
 func TermsOf(order Order, customer Match, fixes []Fix) Terms {
 	t := Terms{
 		CustomerID: cmp.Or(customer.Customer.ID, order.Customer.ID), CustomerName: cmp.Or(order.Customer.Name, customer.Customer.Name), Notes: order.Notes,
-		Restrictions: only(customer.Customer.preferencesByOrder().of(order.ID), Preference.IsDietary),
+		Restrictions: only(customer.Customer.preferencesByOrder().of(order.ID), Preference.IsDietary), who: customer.whoRestricts(),
 	}
 	for _, l := range order.Lines {
 		if slices.ContainsFunc(fixes, func(f Fix) bool { return f.Line == l.ID && f.Recipe != "" }) {
@@ -45,7 +47,7 @@ func (t Terms) ChangesTo(now Terms, s Settings) (changes []string) {
 		say("Its notes have changed.")
 	}
 	for _, p := range restrictionsOnlyIn(now, t) {
-		say(either(p.Rule == RuleDiet, "The customer's diet is now %s.", "The customer now excludes %s."), p.Ingredient)
+		say(either(p.Rule == RuleDiet, "%s's diet is now %s.", "%s now excludes %s."), strings.ToUpper(now.who[:1])+now.who[1:], p.Ingredient)
 	}
 	for _, was := range t.Lines {
 		switch at := slices.IndexFunc(now.Lines, func(l Line) bool { return l.ID == was.ID }); {

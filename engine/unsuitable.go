@@ -6,8 +6,9 @@ import (
 	"slices"
 )
 
-// An Unsuitable is an open order that, as it is made, is known to hold what its customer excludes, or
-// not to suit their diet or one that it was sold as suiting. What nobody has recorded does not count.
+// An Unsuitable is an open order that, as it is made, is known to hold what its customer excludes or has
+// written of as an allergy, or not to suit their diet or one that it was sold as suiting. What
+// nobody has recorded does not count.
 type Unsuitable struct {
 	Order    OrderID   `json:"order"`
 	Customer string    `json:"customer"`
@@ -46,7 +47,7 @@ func (k Kitchen) Unsuitable() ([]Unsuitable, error) {
 		return nil, err
 	}
 	isAnyRestricted := slices.ContainsFunc(k.Customers, func(c Customer) bool { return slices.ContainsFunc(c.Preferences, Preference.IsDietary) })
-	directory, cache, all := k.Directory(), preferenceCache{}, []Unsuitable(nil)
+	directory, cache, avoidedBy, all := k.Directory(), preferenceCache{}, map[string][]Name{}, []Unsuitable(nil)
 	for i := range k.Orders {
 		order, match, preferences := &k.Orders[i], Match{}, []Preference(nil)
 		if order.State != Open {
@@ -57,8 +58,15 @@ func (k Kitchen) Unsuitable() ([]Unsuitable, error) {
 			preferences = cache.of(match, order.ID)
 		}
 		var findings []Finding
+		var avoided []Name
+		if n := notesOf(order, k.Settings); !n.isEmpty() {
+			if _, isKnown := avoidedBy[n.all()]; !isKnown {
+				avoidedBy[n.all()] = book.avoidedIn(n.all())
+			}
+			avoided = avoidedBy[n.all()]
+		}
 		for l := range order.Lines {
-			findings = append(findings, book.findingsIn(&order.Lines[l], preferences, match)...)
+			findings = append(findings, book.findingsIn(&order.Lines[l], preferences, match, avoided)...)
 		}
 		if len(findings) > 0 {
 			all = append(all, Unsuitable{order.ID, order.Customer.Name, findings})
@@ -68,42 +76,54 @@ func (k Kitchen) Unsuitable() ([]Unsuitable, error) {
 	return all, nil
 }
 
-func (b *Cookbook) findingsIn(line *Line, preferences []Preference, customer Match) (findings []Finding) {
+func (b *Cookbook) findingsIn(line *Line, preferences []Preference, customer Match, avoided []Name) (findings []Finding) {
 	made := b.madeAs(*line)
 	if made == nil {
 		return nil
 	}
-	add := func(g *good, a Allergen, against, why string) {
+	add := func(g *good, remark, against, why string) {
 		if !slices.ContainsFunc(findings, func(f Finding) bool { return f.Ingredient == g.name && f.Against == against }) {
-			findings = append(findings, Finding{line.ID, g.name, against, fmt.Sprintf("%s has %s in it, and %s.", made.name, g.nameWith(a), why)})
+			findings = append(findings, Finding{line.ID, g.name, against, fmt.Sprintf("%s has %s%s in it, and %s.", made.name, g.name, remark, why)})
+		}
+	}
+	keepOut := func(word Name, who string) {
+		e := b.exclusionOf(word)
+		e.isAllergen = e.isAllergen && !e.isOnlyASource
+		for _, g := range only(made.inside, e.rulesOut) {
+			add(g, g.remarkOn(e.allergen), string(word), who+string(word))
 		}
 	}
 	for _, p := range preferences {
-		if p.Rule != RuleExclude {
-			continue
+		if p.Rule == RuleExclude {
+			keepOut(p.Ingredient, customer.whoRestricts()+" excludes ")
 		}
-		e := b.exclusionOf(p.Ingredient)
-		e.isAllergen = e.isAllergen && !e.isOnlyASource
-		for _, g := range only(made.inside, e.rulesOut) {
-			add(g, e.allergen, string(p.Ingredient), fmt.Sprintf("%s excludes %s", customer.whoRestricts(), p.Ingredient))
-		}
+	}
+	for _, word := range avoided {
+		keepOut(word, "what the customer wrote warns against ")
 	}
 	for _, need := range b.dietNeeds(line, preferences) {
 		for _, g := range made.inside {
 			if g.recipe == nil && b.suitabilityOf(g, need.diet) == unsuited {
-				add(g, need.diet.allergen(), string(need.diet), need.String())
+				add(g, cmp.Or(g.remarkOn(need.diet.allergen()), g.remarkOnDiets()), string(need.diet), need.String())
 			}
 		}
 	}
 	return findings
 }
 
-// nameWith adds what an ingredient's label says of an allergen, where its name does not: "dark chocolate (nuts)".
-func (g *good) nameWith(a Allergen) string {
+// remarkOn gives what an ingredient's label says of an allergen, where its name does not: "dark chocolate (nuts)".
+func (g *good) remarkOn(a Allergen) string {
 	if listed := only(g.label.allergens, a.overlaps); len(listed) > 0 && !g.asAllergen.overlaps(a) {
-		return fmt.Sprintf("%s (%s)", g.name, list(listed))
+		return fmt.Sprintf(" (%s)", list(listed))
 	}
-	return string(g.name)
+	return ""
+}
+
+func (g *good) remarkOnDiets() string {
+	if len(g.diets) == 0 {
+		return ""
+	}
+	return fmt.Sprintf(" (recorded as suiting only %s)", list(g.diets))
 }
 
 // whoRestricts says whose an exclusion is, without naming anybody.

@@ -156,4 +156,7 @@ func TestAnErasureListsTheOrdersThatMayAlsoBeTheirs(t *testing.T) {
 	assert.EqualValues(t, 2, w.sql("SELECT FROM orders WHERE erased AND order_id IN ('1', '2')"))
 	assert.EqualValues(t, 2, w.sql("SELECT FROM orders WHERE erased"))
 	assert.Equal(t, http.StatusNoContent, w.post(w.owner, "/personal-data/erase", `{"order": "5"}`).status)
+
+	order("6", "Lena", "01632 960998")
+	assert.Equal(t, []engine.OrderID{"D"}, read[privacy.Dossier](w, "/personal-data?order=6").MayBeTheirs, "it may be the Lena on record, with a new number")
 }

@@ -21,8 +21,8 @@ import (
 )
 
 const (
-	priyasChat, tomassChat, ahmedsChat = 1001, 1002, 1005
-	bothRecovered                      = "A recovered: auto allowed / B recovered: ask needs_consent" + cAndD
+	priyasChat, tomassChat, lenasChat, ahmedsChat = 1001, 1002, 1004, 1005
+	bothRecovered                                 = "A recovered: auto allowed / B recovered: ask needs_consent" + cAndD
 )
 
 func (w *world) unread() []cases.UnreadMessage { return get[day.Today](w, "/today").Unread.Messages }
@@ -76,8 +76,8 @@ func TestWordsStandUntilAPersonHasReadThemAndStayWithTheOrder(t *testing.T) {
 
 func TestTheBotHoldsAnOrderAsThePageDoesAndTakesNoYes(t *testing.T) {
 	w := midCase(t)
-	assert.Contains(t, w.say(tomassChat, "yes"), "does not count")
-	assert.Contains(t, w.say(tomassChat, "is it as sweet?"), "does not count")
+	assert.Contains(t, w.say(tomassChat, "yes"), "still waiting for your answer")
+	assert.Contains(t, w.say(tomassChat, "is it as sweet?"), "still waiting for your answer")
 	w.states(whileBThinksInShort)
 	assert.Contains(t, w.say(tomassChat, "No"), "with the owner")
 	assert.Contains(t, w.say(priyasChat, "my son gets a rash from strawberries"), "with the owner")
@@ -117,6 +117,65 @@ func TestWordsToTheBotKeepAPlannedSwapFromBeingAutomatic(t *testing.T) {
 	assert.Equal(t, "plan_superseded", w.act(w.owner, "confirm").refusal())
 	assert.Equal(t, engine.ReasonHasNote, get[cases.Evidence](w, w.inCase("A")).Reason)
 	assert.Empty(t, w.shop.amendments())
+}
+
+func TestAnAllergyIsHeededWithNoQuestionOpen(t *testing.T) {
+	w := newWorld(t, hollowOak)
+	w.report(noRaspberries)
+	w.say(priyasChat, "I am allergic to strawberries")
+	w.until("note", func() string { return string(get[cases.Evidence](w, w.inCase("A")).Reason) })
+	assert.Equal(t, "not_for_its_note", w.post(w.owner, w.inCase("A")+"/clear-note", "{}").refusal())
+
+	assert.Contains(t, w.say(ahmedsChat, "can you do vegan cakes too?"), "We will read your message")
+	assert.Empty(t, w.unsuitable())
+	assert.Contains(t, w.say(ahmedsChat, "my son is allergic to soya"), "with the owner")
+	assert.Equal(t, []string{"E started"}, w.unsuitable())
+}
+
+func TestAnAllergyOnAWithdrawnQuestionHoldsTheOrder(t *testing.T) {
+	w := midCase(t)
+	w.post(w.owner, "/cases/"+w.current.id+"/withdraw", "{}")
+	w.answer("B", "I am allergic to strawberries")
+	assert.Equal(t, cases.Held, w.task("B").State)
+	assert.Equal(t, engine.Reason("concern"), w.escalation("B").Reason)
+}
+
+func TestTheOwnerDecidesNothingOverWordsThatSheHasNotSeen(t *testing.T) {
+	w := midCase(t)
+	w.post(w.owner, "/stock", `{"ingredient": "raspberries", "change": "20"}`)
+	ready := func() string { return fmt.Sprint(get[cases.Escalations](w, "/escalations").Ready.Total) }
+	w.until("2", ready)
+	w.say(lenasChat, "Bitte nichts backen")
+	assert.Equal(t, "1", ready())
+	assert.Equal(t, "cannot_release", w.post(w.owner, "/escalations/release", `{"orders": ["D"]}`).refusal())
+
+	refused := w.post(w.owner, w.inCase("D")+"/resolve", `{"action": "as_ordered", "read": []}`)
+	assert.Equal(t, "escalation_changed", refused.refusal())
+	assert.Contains(t, refused.body, "Bitte nichts backen")
+	require.Empty(t, w.post(w.owner, w.inCase("D")+"/resolve", fmt.Sprintf(`{"action": "as_ordered", "read": [%d]}`, w.unread()[0].ID)).refusal())
+	assert.Empty(t, w.unread())
+}
+
+func TestStaffRecordWordsOnAnOrderThatIsAlreadyWithTheOwner(t *testing.T) {
+	w := midCase(t)
+	w.answer("B", "No, thank you")
+	for _, order := range []string{"B", "D", "D"} {
+		require.Empty(t, w.post(w.owner, w.inCase(order)+"/answer", `{"words": "she is allergic to strawberries"}`).refusal())
+		assert.Equal(t, engine.Reason("concern"), w.escalation(order).Reason)
+	}
+	assert.Len(t, w.escalation("D").Replies, 1)
+	w.audit()
+}
+
+func TestALaterCaseStillSaysWhyAnOrderIsHeld(t *testing.T) {
+	w := midCase(t)
+	w.answer("B", "NO")
+	w.report(`{"facts": [{"kind": "loss", "ingredient": "raspberries", "quantity": "0.1"}]}`)
+	w.confirm()
+	held := w.escalation("B")
+	assert.Equal(t, engine.ReasonConflict, held.Reason)
+	assert.Contains(t, held.Why, "The customer said no.")
+	assert.NotContains(t, held.Advice.Text, "Strawberry Rose Cake")
 }
 
 func TestNewNeedsAreGatheredIntoOneMessage(t *testing.T) {

@@ -24,7 +24,7 @@ func advice(action db.Action, format string, args ...any) Advice {
 // advise prefers whatever gives the customer what they ordered, on time, without their being asked.
 func (e Escalation) advise() Advice {
 	who := cmp.Or(e.Customer, "the customer")
-	switch ending := db.Ending(e.Reason); {
+	switch ending := e.ending(); {
 	case e.Resolution != nil:
 		return advice(db.ActCancel, "Cancel it in the order system. The hold ends once that shows here.")
 	case ending == db.EndUncertain:
@@ -33,6 +33,8 @@ func (e Escalation) advise() Advice {
 		return advice(db.ActSwap, "Talk to %s before it is made or goes out. Agree on something else, unless they want it as it is.", who)
 	case ending == db.EndReferred, ending == db.EndConcern || e.Reason == engine.ReasonNote && !e.IsReady:
 		return advice(db.ActSwap, "Talk to %s about what they wrote before anything is made.", who)
+	case len(e.Trouble) == 0 && slices.ContainsFunc(slices.Concat(e.Replies, e.Asides), func(r ReplyView) bool { return r.Unread }):
+		return advice(db.ActAsOrdered, "Read what %s has written. If that is no obstacle, it can be made now.", who)
 	case e.Undoes:
 		return advice(db.ActSwap, "Ask %s whether the swap is to stay. If not, go back to what was ordered.", who)
 	case len(e.Trouble) == 0 && e.Reason == engine.ReasonUnknown:
@@ -48,7 +50,7 @@ func (e Escalation) advise() Advice {
 	action := db.ActRetime
 	for _, threat := range e.Trouble {
 		i := slices.IndexFunc(e.Offers, func(o Offer) bool { return o.Line == threat.Line && o.Obstacle == "" && o.Caution == "" })
-		if i >= 0 && db.Ending(e.Reason) != db.EndDeclined {
+		if i >= 0 && e.ending() != db.EndDeclined {
 			offers = append(offers, string(e.Offers[i].Recipe))
 			continue
 		}

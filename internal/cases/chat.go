@@ -135,19 +135,7 @@ func (t tx) receiveChat(ctx context.Context, s sender, meant []db.LatestSwapAtte
 	if len(meant) > 0 {
 		id = meant[0].Attempt.CaseID
 	}
-	for _, order := range others[:min(len(others), mostOrdersInChat)] {
-		if err := t.keep(ctx, id, words, db.AddReplyParams{OrderID: order}); err != nil {
-			return err
-		}
-	}
-	if !words.isConcern() {
-		return nil
-	}
-	charges, err := t.Charges(ctx, db.Texts(others...))
-	for i := 0; err == nil && i < len(charges); i++ {
-		err = t.handBack(ctx, charges[i].CaseID, db.EndConcern, charges[i].OrderID)
-	}
-	return err
+	return t.receiveUnasked(ctx, id, words, others[:min(len(others), mostOrdersInChat)]...)
 }
 
 func (t tx) pointersTo(ctx context.Context, meant []db.LatestSwapAttemptsRow) (pointers []Pointer, err error) {

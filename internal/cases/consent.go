@@ -80,6 +80,9 @@ func (d *Desk) Overhear(ctx context.Context, by staff.Actor, id engine.CaseID, o
 	}
 	if h.Request == "" {
 		latest, err := d.store.LatestSwapAttempts(ctx, db.Texts(order), string(id))
+		if err == nil && len(latest) == 0 && !h.Undo {
+			return d.overhearUnasked(ctx, by, id, order, h.HeardBy, words)
+		}
 		if err != nil || len(latest) == 0 {
 			return cmp.Or(err, error(errNoSuchRequest))
 		}
@@ -105,6 +108,27 @@ func (d *Desk) Overhear(ctx context.Context, by staff.Actor, id engine.CaseID, o
 		return t.receive(ctx, words)
 	})
 	return err
+}
+
+// overhearUnasked records words about an order that came to the owner without a question.
+func (d *Desk) overhearUnasked(ctx context.Context, by staff.Actor, id engine.CaseID, order engine.OrderID, heardBy string, words inbound) error {
+	return d.do(ctx, func(t tx) error {
+		row, err := t.caseOrder(ctx, id, order)
+		if err != nil || row.State != db.OrderEscalated {
+			return cmp.Or(err, error(errNoSuchRequest))
+		}
+		said, err := t.SaidAbout(ctx, db.Texts(order))
+		if err != nil || len(said) > 0 && said[len(said)-1].Words == words.text { // a double tap
+			return err
+		}
+		if words.heardBy, err = staff.Colleague(ctx, t.Queries, cmp.Or(heardBy, by.Name()), "heard_by"); err != nil {
+			return err
+		}
+		if err := t.auditOrders(ctx, id, entry{db.EventReplied, by.Name(), string(words.decision())}, order); err != nil {
+			return err
+		}
+		return t.receiveUnasked(ctx, id, words, order)
+	})
 }
 
 // takeBackYes stops the swap if it is not yet written. One that is stays until the owner has decided, with the order held.
@@ -133,6 +157,9 @@ func (t *attemptTx) isRepeat(ctx context.Context, words inbound, seen *int) (boo
 	said := words.decision()
 	if said == engine.Undecided {
 		return seen != nil && *seen < len(t.replies) && t.replies[len(t.replies)-1].Words == words.text, nil
+	}
+	if t.isUnanswered() {
+		return false, nil
 	}
 	for _, earlier := range slices.Backward(t.replies) {
 		if engine.Decide(earlier.Words) == said && (said == engine.No || earlier.Decides || earlier.Via == db.ViaLink) {

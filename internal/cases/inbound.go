@@ -63,6 +63,27 @@ func (t tx) keep(ctx context.Context, id engine.CaseID, w inbound, row db.AddRep
 	return nil
 }
 
+// receiveUnasked keeps words about orders on which they answer no question. A concern sends any that a case
+// has to the owner, and so any other that holds what the words warn against.
+func (t tx) receiveUnasked(ctx context.Context, id engine.CaseID, w inbound, orders ...engine.OrderID) error {
+	for _, order := range orders {
+		if err := t.keep(ctx, id, w, db.AddReplyParams{OrderID: order}); err != nil {
+			return err
+		}
+	}
+	if !w.isConcern() || len(orders) == 0 {
+		return nil
+	}
+	charges, err := t.Charges(ctx, db.Texts(orders...))
+	for i := 0; err == nil && i < len(charges); i++ {
+		err = t.handBack(ctx, charges[i].CaseID, db.EndConcern, charges[i].OrderID)
+	}
+	if err != nil {
+		return err
+	}
+	return t.reviewWords(ctx, orders...)
+}
+
 // receive keeps words about an attempt's order, and does at once whatever they call for that is not a write.
 func (t *attemptTx) receive(ctx context.Context, w inbound) error {
 	_, wasDecided := t.decision()
@@ -75,6 +96,11 @@ func (t *attemptTx) receive(ctx context.Context, w inbound) error {
 	}
 	if err := t.heed(ctx, w, wasDecided); err != nil {
 		return err
+	}
+	if w.isConcern() {
+		if err := t.reviewWords(ctx, t.a.OrderID); err != nil {
+			return err
+		}
 	}
 	return t.ring(ctx)
 }
@@ -109,7 +135,7 @@ func (t *attemptTx) heed(ctx context.Context, w inbound, wasDecided bool) error 
 	case isConcern:
 		return t.object(ctx, db.EndConcern)
 	case isUnclear:
-		return t.object(ctx, db.EndUnclear)
+		return t.object(ctx, db.EndReferred)
 	case said == engine.No:
 		return t.object(ctx, db.EndRetracted)
 	}
@@ -168,7 +194,7 @@ func (t *attemptTx) objectLater(ctx context.Context, why db.Ending) error {
 		return t.handBack(ctx, charges[0].CaseID, why, t.a.OrderID)
 	case len(agreements) > 0:
 		return t.handBack(ctx, agreements[len(agreements)-1].CaseID, why, t.a.OrderID)
-	case own.withdrawn && !isSwapped:
+	case own.withdrawn && !isSwapped && why != db.EndConcern:
 		return nil // nothing was changed, and no case is about to change anything
 	}
 	return t.handBack(ctx, t.a.CaseID, why, t.a.OrderID)

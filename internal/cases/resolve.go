@@ -19,6 +19,8 @@ type Decision struct {
 	Action db.Action `json:"action"`
 	// Reason is the one that she was shown. If the order is with her for another by now, nothing is done.
 	Reason engine.Reason `json:"reason,omitempty"`
+	// Read has the ids of the unread words that she was shown, if it is given. Then any others stop the decision.
+	Read *[]db.ReplyID `json:"read,omitempty"`
 	// Override goes ahead although the books say that it cannot be made, or it would be late.
 	Override bool `json:"override,omitempty"`
 	// AcceptUnsuitable goes ahead although the order would hold what its customer excludes, or break a diet.
@@ -42,7 +44,7 @@ func (d *Desk) Resolve(ctx context.Context, by Caller, id engine.CaseID, order e
 	}
 	return d.onCase(ctx, id, func(t *caseTx) error {
 		_, err := once(ctx, t.tx, by, about(id, order, decision), func() (string, error) {
-			r := resolving{caseTx: t, Decision: decision, result: db.Resolution{Action: decision.Action, By: by.Name(), At: t.now}}
+			r := resolving{caseTx: t, Decision: decision, by: by.Actor, result: db.Resolution{Action: decision.Action, By: by.Name(), At: t.now}}
 			return "", r.resolve(ctx, order)
 		})
 		return err
@@ -54,6 +56,7 @@ type resolving struct {
 	*caseTx
 	Decision
 	escalated
+	by     staff.Actor
 	before []engine.Trouble
 	result db.Resolution
 }
@@ -135,6 +138,9 @@ func (r *resolving) resolve(ctx context.Context, order engine.OrderID) (err erro
 	if now := viewOf(r.row); r.Reason != "" && r.Reason != now.Reason {
 		return problem.New(problem.Conflict, "escalation_changed", "Something new has come up, so nothing was done. %s", now.Why)
 	}
+	if err := r.readWords(ctx); err != nil {
+		return err
+	}
 	if r.Undo {
 		return r.takeBackCancellation(ctx)
 	}
@@ -160,6 +166,26 @@ func (r *resolving) resolve(ctx context.Context, order engine.OrderID) (err erro
 		return err
 	}
 	return r.ringCase(ctx, id)
+}
+
+func (r *resolving) readWords(ctx context.Context) error {
+	if r.Read == nil {
+		return nil
+	}
+	replies, err := r.OrderReplies(ctx, db.Texts(r.order.ID))
+	if err != nil {
+		return err
+	}
+	var read []db.ReplyID
+	for _, row := range replies {
+		if !row.Reply.IsUnread {
+			continue
+		}
+		if read = append(read, row.Reply.ReplyNo); !slices.Contains(*r.Read, row.Reply.ReplyNo) {
+			return problem.New(problem.Conflict, "escalation_changed", "Something new has come up, so nothing was done. The customer wrote: “%s”", Quote(r.by, row.Reply.Words))
+		}
+	}
+	return r.markRead(ctx, r.by, read)
 }
 
 func (r *resolving) takeBackCancellation(ctx context.Context) error {

@@ -1,6 +1,7 @@
 package cases
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -50,7 +51,12 @@ type OrderView struct {
 	Asides   []ReplyView       `json:"typed_in_chat,omitempty"`
 	Replies  []ReplyView       `json:"replies,omitempty"`
 	Checks   *engine.Checklist `json:"checks,omitempty"` // the latest
+
+	inherited db.Ending // why an earlier case held it
 }
+
+// ending is why the order is with the owner, in whichever case that began.
+func (v OrderView) ending() db.Ending { return cmp.Or(v.inherited, db.Ending(v.Reason)) }
 
 // Proposed returns the view of an order that is only planned.
 func Proposed(p engine.Proposal) OrderView {
@@ -69,11 +75,11 @@ var escalations = map[db.Ending]string{
 	db.EndDeclined:      "The customer said no.",
 	db.EndExpired:       "The customer did not answer by the deadline.",
 	db.EndUnreachable:   "The customer could not be reached.",
-	db.EndUnclear:       "The customer replied, but not with a plain yes or no.",
+	db.EndUnclear:       "The customer replied, but no plain yes or no is on record.",
 	db.EndConcern:       "The customer's reply mentions an allergy, a diet or being ill.",
 	db.EndRetracted:     "The customer has said no to a swap that was already agreed.",
 	db.EndMisheard:      "Staff recorded a yes by mistake, and have taken it back.",
-	db.EndReferred:      "Staff have read what the customer wrote, and want the owner to look at it.",
+	db.EndReferred:      "Staff want the owner to look at what the customer has said.",
 	db.EndUnsuitable:    "The order holds something that its customer cannot have.",
 	db.EndStale:         "Something that the fix rested on changed before it could be applied.",
 	db.EndUnauthorized:  "The answer did not come from this customer.",
@@ -117,6 +123,9 @@ func (t tx) orderViews(ctx context.Context, by staff.Actor, id engine.CaseID, ro
 		views[i], byID[row.OrderID], ids[i] = viewOf(row), &views[i], string(row.OrderID)
 	}
 	if err := t.addWords(ctx, by, id, ids, byID); err != nil {
+		return nil, err
+	}
+	if err := t.addInheritedDisputes(ctx, id, rows, byID); err != nil {
 		return nil, err
 	}
 	if err := t.addUnsuitable(ctx, ids, byID); err != nil {
@@ -244,4 +253,18 @@ func (t tx) outdated(ctx context.Context, asked []engine.Proposal) ([]engine.Ord
 		return nil, err
 	}
 	return k.Outdated(asked)
+}
+
+// addInheritedDisputes says why an order was held before this case took it over.
+func (t tx) addInheritedDisputes(ctx context.Context, id engine.CaseID, rows []db.CaseOrder, byID map[engine.OrderID]*OrderView) error {
+	if !slices.ContainsFunc(rows, func(row db.CaseOrder) bool { return row.Disputed && row.Escalation == "" }) {
+		return nil
+	}
+	origins, err := t.InheritedDisputes(ctx, db.Texts(disputes...), id)
+	for _, origin := range origins {
+		if v := byID[origin.OrderID]; v != nil && v.State == db.OrderEscalated {
+			v.Why, v.inherited = Explain(origin.Escalation)+" "+v.Why, origin.Escalation
+		}
+	}
+	return err
 }

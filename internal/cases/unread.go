@@ -2,6 +2,7 @@ package cases
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"time"
 
@@ -53,7 +54,7 @@ func (t tx) addWords(ctx context.Context, by staff.Actor, id engine.CaseID, ids 
 	}
 	for _, row := range replies {
 		v, view, ending := byID[row.Reply.OrderID], replyView(by, row.Reply), db.Ending(row.Ending)
-		if view.Via == db.ViaTelegram {
+		if v.IsReady = v.IsReady && !view.Unread; view.Via == db.ViaTelegram {
 			v.Asides = append(v.Asides, view)
 			continue
 		}
@@ -80,6 +81,7 @@ type UnreadMessage struct {
 // An UnreadOrder is an order that an [UnreadMessage] may be about.
 type UnreadOrder struct {
 	Order       engine.OrderID `json:"order"`
+	Items       []string       `json:"items"`          // as they are to be made
 	Case        engine.CaseID  `json:"case,omitempty"` // that has it, or had it last
 	IsOpen      bool           `json:"open"`
 	IsWithOwner bool           `json:"with_owner,omitempty"` // it is held until she has settled what the customer wants
@@ -95,10 +97,20 @@ func UnreadMessages(ctx context.Context, q *db.Queries, by staff.Actor) ([]Unrea
 			all = append(all, UnreadMessage{replyView(by, r), row.Customer, []UnreadOrder{}})
 		}
 		if m := &all[len(all)-1]; r.OrderID != "" {
-			m.Orders = append(m.Orders, UnreadOrder{r.OrderID, engine.CaseID(row.InCase), row.IsOpen, row.IsDisputed})
+			m.Orders = append(m.Orders, UnreadOrder{r.OrderID, itemsOf(row.Lines), engine.CaseID(row.InCase), row.IsOpen, row.IsDisputed})
 		}
 	}
 	return all, err
+}
+
+func itemsOf(lines []engine.Line) []string {
+	items := make([]string, len(lines))
+	for i, line := range lines {
+		if items[i] = line.Item; line.Recipe != "" && engine.Fold(string(line.Recipe)) != engine.Fold(line.Item) {
+			items[i] = fmt.Sprintf("%s, changed from %s", line.Recipe, line.Item)
+		}
+	}
+	return items
 }
 
 // A Reading names messages that a person has read.

@@ -26,6 +26,11 @@ func (t tx) addUnsuitable(ctx context.Context, ids []string, byID map[engine.Ord
 	for _, row := range rows {
 		byID[row.OrderID].Unsuitable = unsuitabilityOf(row)
 	}
+	for _, v := range byID {
+		if db.Ending(v.Reason) == db.EndUnsuitable && v.State == db.OrderEscalated && v.Unsuitable == nil {
+			v.Why = "The order had something in it that its customer cannot have. By the records, it no longer does."
+		}
+	}
 	return err
 }
 
@@ -60,6 +65,15 @@ func (t tx) reviewOrders(ctx context.Context, changed []engine.Order) error {
 		return err
 	}
 	return t.hold(ctx, byRules, db.EndUnsuitable, news)
+}
+
+// reviewWords holds those of some orders that have in them what their customer has just warned against.
+func (t tx) reviewWords(ctx context.Context, ids ...engine.OrderID) error {
+	orders, err := kitchen.Orders(ctx, t.Queries, ids...)
+	if err != nil {
+		return err
+	}
+	return t.reviewOrders(ctx, orders)
 }
 
 func (t tx) reviewAllOrders(ctx context.Context) error {

@@ -42,11 +42,19 @@ func ReviewOrders(ctx context.Context, q *db.Queries, orders []engine.Order) ([]
 }
 
 func review(ctx context.Context, q *db.Queries, k engine.Kitchen) (news []engine.OrderID, err error) {
+	k.Orders = slices.Clone(k.Orders)
+	ids, byID := make([]engine.OrderID, len(k.Orders)), make(map[engine.OrderID]*engine.Order, len(k.Orders))
+	for i, order := range k.Orders {
+		ids[i], byID[order.ID], k.Orders[i].Said = order.ID, &k.Orders[i], nil
+	}
+	if err := addSaid(ctx, q, db.Texts(ids...), byID); err != nil {
+		return nil, err
+	}
 	found, err := k.Unsuitable()
 	if err != nil {
 		return nil, err
 	}
-	known, err := Unsuitable(ctx, q, each(k.Orders, func(o engine.Order) engine.OrderID { return o.ID })...)
+	known, err := Unsuitable(ctx, q, ids...)
 	if err != nil {
 		return nil, err
 	}

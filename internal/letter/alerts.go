@@ -45,7 +45,7 @@ func (c Case) OwnerNeeded(n Needs) channel.Letter {
 	subject := fmt.Sprintf("%s %s you", inOrders(n.Orders), verb)
 	news := []string{subject + "."}
 	if len(n.Reasons) > 0 {
-		news = append(append(news, "New:"), n.Reasons...)
+		news = append(news, "New:\n- "+strings.Join(n.Reasons, "\n- "))
 	}
 	if n.Uncertain > 0 {
 		news = append(news, fmt.Sprintf("For %s, it is uncertain whether the change reached the order system.", inOrders(n.Uncertain)))
@@ -53,7 +53,7 @@ func (c Case) OwnerNeeded(n Needs) channel.Letter {
 	if n.Unread > 0 {
 		news = append(news, unread+".")
 	}
-	return c.letter(subject, "Open your desk", "/desk", strings.Join(news, " "))
+	return c.letter(subject, "Open your desk", "/desk", strings.Join(news, "\n"))
 }
 
 func inOrders(n int) string {

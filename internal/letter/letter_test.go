@@ -34,6 +34,6 @@ func TestTheQuestionSaysWhoWhichWhatAndByWhenInTheKitchensTime(t *testing.T) {
 }
 
 func TestTheOwnerIsToldOfAnUncertainWriteOnlyIfThereIsOne(t *testing.T) {
-	assert.Contains(t, letter.Case{}.OwnerNeeded(letter.Needs{Orders: 3, Uncertain: 1}).Text, "3 orders need you. For 1 order, it is uncertain whether")
+	assert.Contains(t, letter.Case{}.OwnerNeeded(letter.Needs{Orders: 3, Uncertain: 1}).Text, "3 orders need you.\nFor 1 order, it is uncertain whether")
 	assert.NotContains(t, letter.Case{}.OwnerNeeded(letter.Needs{Orders: 3}).Text, "uncertain")
 }

@@ -95,8 +95,8 @@ func (p *person) sortOrders(ctx context.Context, q *db.Queries, everybody []db.C
 		switch {
 		case o.OrderID == named, recorded.Kind == engine.Known && recorded.Customer.Contact == p.Contact:
 			theirs = append(theirs, o.OrderID)
-		case recorded.Kind == engine.Known, o.Contact == engine.Contact{}: // somebody else's, or erased
-		case p.CustomerNo == 0 && (o.Contact == p.Contact || like.Kind == engine.Known && !like.IsByNameAlone):
+		case recorded.Kind == engine.Known && p.CustomerNo != 0, o.Contact == engine.Contact{}: // somebody else's, or erased
+		case p.CustomerNo == 0 && recorded.Kind != engine.Known && (o.Contact == p.Contact || like.Kind == engine.Known && !like.IsByNameAlone):
 			theirs = append(theirs, o.OrderID)
 		case like.Kind != engine.Stranger || o.Contact.Name != "" && engine.IsSameName(o.Contact.Name, p.Contact.Name):
 			p.others = append(p.others, o.OrderID)

@@ -188,9 +188,10 @@ func (s survey) customers() {
 	}
 	directory, ordering := s.Directory(), map[engine.Contact]bool{}
 	for _, order := range s.Orders {
-		customer := *directory.Find(order.Customer).Customer
-		ordering[customer.Contact] = true
-		look(customer, order.Customer, 1)
+		if match := directory.Find(order.Customer); match.Kind != engine.Unclear { // which has a warning of its own
+			ordering[match.Customer.Contact] = true
+			look(*match.Customer, order.Customer, 1)
+		}
 	}
 	for _, c := range s.Customers {
 		if !ordering[c.Contact] {

@@ -19,9 +19,9 @@ func TestEachGapIsNamedAndNothingElse(t *testing.T) {
 		"recipes":      "recipe,lead_time,produced\nPlum Pavlova,5h,\nChocolate Tart,,\nFig Tart,5h,\nMystery,5h,\nCandles,,no",
 		"recipe_lines": "recipe,ingredient,quantity\nPlum Pavlova,plums,1\nPlum Pavlova,cream,1\nPlum Pavlova,salt,1\nChocolate Tart,cream,1\nFig Tart,figs,1",
 		"swaps":        "recipe,instead_of,use,visible\n*,plums,figs,yes",
-		"customers":    "customer,phone\nAda,0100\nBo,\nCy,",
-		"preferences":  "customer,rule\nAda,ask\nCy,ask",
-		"orders": "order,customer,item,quantity,due,email\nA,Ada,Plum Pavlova,1,+9h,\nA,Ada,Candles,1,+9h,\nB,Bo,Plum Pavlova,1,,\nC,Cy,Chocolate Tart,1,+9h,cy@example.com\n" +
+		"customers":    "customer,phone\nAda,0100\nBo,\nCy Dunn,",
+		"preferences":  "customer,rule\nAda,ask\nCy Dunn,ask",
+		"orders": "order,customer,item,quantity,due,email\nA,Ada,Plum Pavlova,1,+9h,\nA,Ada,Candles,1,+9h,\nB,Bo,Plum Pavlova,1,,\nC,Cy Dunn,Chocolate Tart,1,+9h,cy@example.com\n" +
 			"D,Di,Choc tarts - Large,1,+9h,di@example.com\nE,Ada,choc tarts - large,1,+9h,\nF,Ada,Gift card,1,+9h,",
 	} {
 		files = append(files, sheets.File{Name: name + ".csv", Data: []byte(text)})

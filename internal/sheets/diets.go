@@ -11,6 +11,7 @@ import (
 var (
 	noDiets    = regexp.MustCompile(`^(?:none|nil)$`)
 	notADiet   = regexp.MustCompile(`^(?:yes|y|n|x|true|false|[\d.]+)$|^(?:no|not|non)\b`)
+	aDoubt     = regexp.MustCompile(`\?|\b(?:check|maybe|perhaps|probably|unsure|tb[cd])\b`)
 	dietJoiner = regexp.MustCompile(` ?(?:[/&+()]|\band\b) ?`)
 )
 
@@ -25,7 +26,7 @@ func dietsIn(r row, column string) (all []engine.Diet, isRecorded bool) {
 	}
 	for _, item := range listed {
 		item = engine.Fold(item)
-		if _, isKnown := engine.Diet(item).Canonical(); !isKnown && (notRecorded.MatchString(item) || noDiets.MatchString(item) || notADiet.MatchString(item)) {
+		if _, isKnown := engine.Diet(item).Canonical(); aDoubt.MatchString(item) || !isKnown && (notRecorded.MatchString(item) || noDiets.MatchString(item) || notADiet.MatchString(item)) {
 			r.fail(column, "'%s' is not a diet; list those that it suits, such as vegan | halal, write none, or leave the cell blank if nobody knows", item)
 			continue
 		}

@@ -61,9 +61,26 @@ func TestOtherHeadingsMayCarryTheUnit(t *testing.T) {
 	assert.Equal(t, []string{"1.5", "1"}, column(loaded, sheets.RecipeLines, "quantity"))
 }
 
+func TestWhatACustomerWroteIsReadWhateverItsColumnIsCalled(t *testing.T) {
+	for _, heading := range []string{"Allergy info", "Any allergies?", "Allergies / dietary", "Intolerances", "dietary_info", "Customer message", "Note to baker", "Notes from customer"} {
+		loaded := load(t, files{"orders": "order,customer,item,quantity,due,Price," + heading + "\n1,Ada,Pavlova,1,+5h,12,keine Feigen"})
+		assert.Regexp(t, `^(.*: )?keine Feigen$`, loaded.Kitchen.Orders[0].Notes, heading)
+	}
+}
+
+func TestAllergensAndExclusionsAreReadAsLabelsAndPeopleWordThem(t *testing.T) {
+	loaded := load(t, files{
+		"ingredients": more("ingredients", "pork belly,kg,1,milk (traces)\nsalt,kg,1,\"Contains: milk, soya. May contain: nuts\"\noil,l,1,nut traces"),
+		"preferences": "customer,rule,ingredient\nAda,exclude,milk and eggs\nBo,exclude,pork|nut allergy",
+	})
+	assert.Empty(t, loaded.Warnings)
+	assert.Equal(t, []string{"none", "none", "milk", "milk", "milk | soy | nuts", "nuts"}, column(loaded, sheets.Ingredients, "allergens"))
+	assert.Equal(t, []string{"milk", "eggs", "pork", "nut"}, column(loaded, sheets.Preferences, "ingredient"))
+}
+
 func TestAHeadingThatCouldMisleadIsNotReadInSilence(t *testing.T) {
 	loaded := load(t, files{"orders": "order,customer,item,Amount,Date,Time\n1,Ada,Pavlova,2,2027-06-04,10:00", "customers": "customer,Allergies\nAda,nuts"})
-	assert.Equal(t, "[customers.csv, row 1, column Allergies: this column is not read; give each customer's allergies as exclude rules in the preferences table "+
+	assert.Equal(t, "[customers.csv, row 1, column Allergies: this column is not read; give any allergies in it as exclude rules in the preferences table "+
 		"orders.csv, row 1, column Amount: this column is read as quantity; call it that if it is, and something else if not "+
 		"orders.csv, row 1, column Date: this column is read as due; call it that if it is, and something else if not]", fmt.Sprint(loaded.Warnings))
 

@@ -143,8 +143,8 @@ func (t *table) noteAbsent(row int, strays []string) {
 	for _, heading := range strays {
 		if column, ok := absent.Nearest(strings.ReplaceAll(heading, "_", " ")); ok && meant[column] == "" {
 			meant[column] = heading
-		} else if m, _ := ordersTable.meaning(heading); m.column == dietColumn && t.schema == customersTable {
-			warn(heading, "this column is not read; give each customer's allergies as exclude rules in the preferences table")
+		} else if m, _ := ordersTable.meaning(heading); (m.column == dietColumn || m.column == "notes") && t.schema == customersTable {
+			warn(heading, "this column is not read; give any allergies in it as exclude rules in the preferences table")
 		}
 	}
 	for _, column := range t.schema.columns {

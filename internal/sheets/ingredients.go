@@ -30,8 +30,8 @@ var (
 	notRecorded    = regexp.MustCompile(`^(?:[-–—?]+|n/?a|null|nan|unknown|not (?:known|recorded|sure)|tb[cd])$`)
 	noAllergens    = regexp.MustCompile(`^(?:none|no|nil|no allergens)$`)
 	notAnAllergen  = regexp.MustCompile(`^(?:yes|y|n|x|true|false|[\d.]+)$|\b(?:free|no|not)\b`)
-	allergenJoiner = regexp.MustCompile(` ?(?:[/&+()]|\band\b|\bor\b) ?`)
-	labelWording   = regexp.MustCompile(`^(?:contains:? |may contain:? )?(?:traces of )?|\.$`)
+	allergenJoiner = regexp.MustCompile(` ?(?:[/&+()]|\. |\band\b|\bor\b) ?`)
+	labelWording   = regexp.MustCompile(`^(?:may contain|traces?)$|^(?:contains:? |may contain:? )?(?:traces of )?|\.$`)
 )
 
 func allergensIn(r row) (all []engine.Allergen, recorded bool) {

@@ -1,6 +1,10 @@
 package sheets
 
 import (
+	"regexp"
+	"slices"
+	"strings"
+
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/internal/sheets/names"
 )
@@ -25,7 +29,7 @@ func (l *loader) readPreferences() {
 		switch p.Rule {
 		case "":
 		case engine.RuleExclude:
-			for _, p.Ingredient = range exclusionsIn(r, excludable) {
+			for _, p.Ingredient = range l.exclusionsIn(r, excludable) {
 				all = append(all, p)
 			}
 		case engine.RuleDiet:
@@ -86,12 +90,22 @@ func (l *loader) excludable() *names.Index[engine.Name] {
 
 // exclusionsIn keeps each name as it was written, because the engine reads it both as an ingredient
 // and as an allergen: an alias such as "nuts" must not be narrowed to the one ingredient that has it.
-func exclusionsIn(r row, excludable *names.Index[engine.Name]) []engine.Name {
+func (l *loader) exclusionsIn(r row, excludable *names.Index[engine.Name]) []engine.Name {
 	if !r.blank("substitute") {
 		r.fail("substitute", "exclude takes no substitute; put what is excluded under ingredient, and leave this blank")
 		return nil
 	}
-	listed := r.list("ingredient")
+	var listed []string
+	for _, item := range r.list("ingredient") {
+		if _, ok := excludable.Lookup(item); ok {
+			listed = append(listed, item)
+			continue
+		}
+		for _, text := range allergenJoiner.Split(item, -1) {
+			listed = append(listed, exclusionWording.ReplaceAllString(text, ""))
+		}
+	}
+	listed = slices.DeleteFunc(listed, func(text string) bool { return text == "" })
 	if _, ok := excludable.Lookup(r.text("ingredient")); ok {
 		listed = []string{r.name("ingredient")} // its name may hold a comma
 	}
@@ -100,10 +114,26 @@ func exclusionsIn(r row, excludable *names.Index[engine.Name]) []engine.Name {
 	}
 	var all []engine.Name
 	for _, text := range listed {
-		if _, known := engine.Allergen(text).Canonical(); !known {
-			refer(r, "ingredient", text, excludable, ingredientsTable, recipesTable)
-		}
 		all = append(all, engine.Name(text))
+		if _, known := engine.Allergen(text).Canonical(); known || l.isInAnIngredientsName(text) {
+			continue
+		}
+		_, isFound := excludable.Lookup(text)
+		if _, isNear := excludable.Nearest(text); isFound || isNear || r.excused("ingredient", text, ingredientsTable, recipesTable) {
+			refer(r, "ingredient", text, excludable, ingredientsTable, recipesTable)
+			continue
+		}
+		// To take it would be to promise a protection that no ingredient's row bears out.
+		r.fail("ingredient", "no ingredient or allergen '%s'; add it as an ingredient, or to the allergens of those that have it", text)
 	}
 	return all
+}
+
+var exclusionWording = regexp.MustCompile(`(?i)^(?:all|any|no|allergic to) |[ -](?:allergy|allergies|intolerance)$`)
+
+// isInAnIngredientsName takes "pork" for pork belly, as the engine does.
+func (l *loader) isInAnIngredientsName(text string) bool {
+	return slices.ContainsFunc(l.kitchen.Ingredients, func(i engine.Ingredient) bool {
+		return strings.Contains(" "+engine.Fold(string(i.Name))+" ", " "+engine.Fold(text)+" ")
+	})
 }

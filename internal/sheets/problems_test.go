@@ -51,6 +51,8 @@ func TestOneMistakeIsOneProblem(t *testing.T) {
 		"'yes' is not a diet":                          {"ingredients": "ingredient,unit,suits\nplums,kg,yes\nfigs,kg\ncream,l"},
 		"'not vegan' is not a diet":                    {"ingredients": "ingredient,unit,suits\nplums,kg,halal|not vegan\nfigs,kg\ncream,l"},
 		"no diet 'vegn'; did you mean vegan?":          {"preferences": preferences + "Ada,diet,vegn,"},
+		"'vegan?' is not a diet":                       {"ingredients": "ingredient,unit,suits\nplums,kg,vegan?\nfigs,kg\ncream,l"},
+		"no ingredient or allergen 'alcohol'; add it":  {"preferences": preferences + "Ada,exclude,alcohol,"},
 		"diet names a diet":                            {"preferences": preferences + "Ada,diet,,"},
 		"clocks go forward":                            {"orders": orders + "1,Ada,Pavlova,1,2027-03-28 01:30"},
 

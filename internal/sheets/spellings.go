@@ -149,9 +149,25 @@ func (s *schema) meaning(heading string) (meaning, bool) {
 	if m, ok := s.meanings[singular(heading)]; ok {
 		return m, true
 	}
-	if !strings.ContainsAny(heading, "([") {
-		return meaning{}, false
+	if m, ok := s.bracketedMeaning(heading); ok || s.name != Orders {
+		return m, ok
 	}
+	// What a customer wrote must not be passed over, whatever the order form called it.
+	switch {
+	case dietHeading.MatchString(heading):
+		return meaning{column: dietColumn, certainty: usual}, true
+	case noteHeading.MatchString(heading):
+		return meaning{column: "notes", certainty: usual}, true
+	}
+	return meaning{}, false
+}
+
+var (
+	dietHeading = regexp.MustCompile(`(?i)al+erg|intoleran|(?:\b|_)diet`)
+	noteHeading = regexp.MustCompile(`(?i)(?:\b|_)(?:note|message|comment|remark|instruction|request|requirement)s?(?:\b|_)`)
+)
+
+func (s *schema) bracketedMeaning(heading string) (meaning, bool) {
 	parts := bracketed.FindStringSubmatch(strings.TrimSpace(heading))
 	if parts == nil {
 		return meaning{}, false

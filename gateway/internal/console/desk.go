@@ -187,16 +187,13 @@ func (v *visit) try(page *resolvePage) error {
 func (v *visit) resolve() (_ string, err error) {
 	d := cases.Decision{
 		Action: db.Action(v.typed("action")), Reason: engine.Reason(v.typed("reason")), Override: v.typed("override") != "",
-		AcceptUnsuitable: v.typed("accept_unsuitable") != "", Undo: v.typed("undo") != "",
+		AcceptUnsuitable: v.typed("accept_unsuitable") != "", Undo: v.typed("undo") != "", Read: new(v.reading().IDs),
 		Found: typedUnder[string](v, "found."), Answer: v.typed("answer"), HeardBy: v.typed("heard_by"), Start: v.typed("start"),
 	}
 	if d.Lines, err = swapsOf(slices.Sorted(maps.Values(typedUnder[string](v, "swap.")))); err != nil {
 		return "", err
 	}
 	if err := v.Shop.Resolve(v.ctx(), v.by, v.caseID(), v.orderID(), d); err != nil {
-		return "", err
-	}
-	if _, err := v.markRead(); err != nil {
 		return "", err
 	}
 	v.tell("Your decision on order %s is recorded.", v.orderID())

@@ -155,7 +155,10 @@ func (v *visit) saveRecord() (string, error) {
 		return "/kitchen", nil
 	}
 	if len(card.Warnings) > 0 {
-		notice += " But " + strings.Join(card.Warnings[:min(len(card.Warnings), 3)], "; and ") + "."
+		notice += " But " + strings.Join(card.Warnings[:min(len(card.Warnings), 3)], "; and ")
+		if !strings.HasSuffix(notice, "?") {
+			notice += "."
+		}
 	}
 	v.tell("%s", notice)
 	return path("/records", v.kind()), nil

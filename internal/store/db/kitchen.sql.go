@@ -167,9 +167,11 @@ type CreateStockParams struct {
 }
 
 const customersByKeys = `-- name: CustomersByKeys :many
-SELECT customer_no, contact, telegram, preferences, keys FROM customers WHERE keys && $1::text[]
+SELECT customer_no, contact, telegram, preferences, keys FROM customers WHERE customer_no = ANY (ARRAY(
+    SELECT c.customer_no FROM unnest($1::text[]) key JOIN customers c ON c.keys @> ARRAY[key]))
 `
 
+// Key by key, because && takes time with the square of their number.
 func (q *Queries) CustomersByKeys(ctx context.Context, keys []string) ([]Customer, error) {
 	rows, err := q.db.Query(ctx, customersByKeys, keys)
 	if err != nil {

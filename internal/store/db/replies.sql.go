@@ -295,7 +295,7 @@ func (q *Queries) SaidAbout(ctx context.Context, orders []string) ([]SaidAboutRo
 }
 
 const unreadReplies = `-- name: UnreadReplies :many
-SELECT r.reply_no, r.attempt_id, r.plan_id, r.at, r.words, r.link, r.heard_by, r.decides, r.order_id, r.customer_no, r.via, r.update_id, r.is_unread, r.read_by, coalesce(o.contact ->> 'name', c.contact ->> 'name', '')::text AS customer, coalesce(o.state = 'open', false)::boolean AS is_open,
+SELECT r.reply_no, r.attempt_id, r.plan_id, r.at, r.words, r.link, r.heard_by, r.decides, r.order_id, r.customer_no, r.via, r.update_id, r.is_unread, r.read_by, coalesce(o.contact ->> 'name', c.contact ->> 'name', '')::text AS customer, coalesce(o.state = 'open', false)::boolean AS is_open, o.lines,
     coalesce((SELECT co.case_id FROM case_orders co JOIN cases USING (case_id) WHERE co.order_id = r.order_id ORDER BY co.in_charge DESC, cases.opened_at DESC LIMIT 1), '')::text AS in_case,
     EXISTS (SELECT FROM case_orders co WHERE co.order_id = r.order_id AND co.in_charge AND co.disputed)::boolean AS is_disputed
 FROM replies r LEFT JOIN orders o USING (order_id) LEFT JOIN customers c USING (customer_no) WHERE r.is_unread ORDER BY r.at, r.order_id
@@ -305,6 +305,7 @@ type UnreadRepliesRow struct {
 	Reply      Reply
 	Customer   string
 	IsOpen     bool
+	Lines      []engine.Line
 	InCase     string
 	IsDisputed bool
 }
@@ -335,6 +336,7 @@ func (q *Queries) UnreadReplies(ctx context.Context) ([]UnreadRepliesRow, error)
 			&i.Reply.ReadBy,
 			&i.Customer,
 			&i.IsOpen,
+			&i.Lines,
 			&i.InCase,
 			&i.IsDisputed,
 		); err != nil {

@@ -47,6 +47,10 @@ CREATE TABLE owner_needs (
 ALTER TABLE alerts DROP CONSTRAINT alerts_case_id_fkey, ADD COLUMN needs text[] NOT NULL DEFAULT '{}';
 UPDATE alerts SET needs = '{planned}' WHERE kind = 'orders';
 
+-- Every order that is read looks its customer up. After an import, each key would scan the whole pending list.
+DROP INDEX customers_keys_idx;
+CREATE INDEX ON customers USING gin (keys) WITH (fastupdate = off);
+
 -- Until it is set, the customers' keys, the agreed terms and the unsuitable orders have yet to be worked
 -- out from the records. That takes the engine, so the product does it when it next starts.
 ALTER TABLE kitchen ADD COLUMN is_indexed boolean NOT NULL DEFAULT false;

@@ -152,7 +152,8 @@ DELETE FROM case_orders c WHERE c.case_id = @case_id AND c.order_id = ANY (@orde
 
 -- name: UndecidedAmong :many
 SELECT case_id, order_id, coalesce(proposal ->> 'customer', '')::text AS customer FROM case_orders
-WHERE order_id = ANY (@orders::text[]) AND in_charge AND state = 'escalated' AND resolution IS NULL
+WHERE case_orders.order_id = ANY (@orders::text[]) AND in_charge AND state = 'escalated' AND resolution IS NULL
+    AND NOT EXISTS (SELECT FROM replies r WHERE r.order_id = case_orders.order_id AND r.is_unread)
 ORDER BY coalesce(proposal ->> 'starts', proposal ->> 'due')::timestamptz NULLS FIRST, order_id;
 
 -- name: MarkMakeable :exec

@@ -63,7 +63,9 @@ UPDATE machines SET turn = turn + 1 WHERE machine = ANY (@machines::text[]);
 SELECT * FROM customers ORDER BY customer_no;
 
 -- name: CustomersByKeys :many
-SELECT * FROM customers WHERE keys && @keys::text[];
+-- Key by key, because && takes time with the square of their number.
+SELECT * FROM customers WHERE customer_no = ANY (ARRAY(
+    SELECT c.customer_no FROM unnest(@keys::text[]) key JOIN customers c ON c.keys @> ARRAY[key]));
 
 -- name: CreateCustomers :copyfrom
 INSERT INTO customers (contact, telegram, preferences, keys) VALUES ($1, $2, $3, $4);

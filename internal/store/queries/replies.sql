@@ -26,7 +26,7 @@ SELECT EXISTS (SELECT FROM replies WHERE update_id = $1 AND update_id <> 0 AND a
 SELECT count(DISTINCT at)::integer FROM replies WHERE is_unread AND via = 'telegram' AND (order_id = ANY (@orders::text[]) OR customer_no = @customer_no);
 
 -- name: UnreadReplies :many
-SELECT sqlc.embed(r), coalesce(o.contact ->> 'name', c.contact ->> 'name', '')::text AS customer, coalesce(o.state = 'open', false)::boolean AS is_open,
+SELECT sqlc.embed(r), coalesce(o.contact ->> 'name', c.contact ->> 'name', '')::text AS customer, coalesce(o.state = 'open', false)::boolean AS is_open, o.lines,
     coalesce((SELECT co.case_id FROM case_orders co JOIN cases USING (case_id) WHERE co.order_id = r.order_id ORDER BY co.in_charge DESC, cases.opened_at DESC LIMIT 1), '')::text AS in_case,
     EXISTS (SELECT FROM case_orders co WHERE co.order_id = r.order_id AND co.in_charge AND co.disputed)::boolean AS is_disputed
 FROM replies r LEFT JOIN orders o USING (order_id) LEFT JOIN customers c USING (customer_no) WHERE r.is_unread ORDER BY r.at, r.order_id;
