@@ -45,7 +45,7 @@ tasks:
     desc: Record workflow histories for the replay test, beside those of earlier days
     vars:
       STORIES: check-02-order-changed|customer-is-silent|forged-signals|other-words|plan-unconfirmed|raspberries-missing|withdrawn|write-retried
-      TESTS: ALargeCaseRunsInBatchesAndIsPaged|ACaseOutlivesWhateverAnOperatorDoesToItsWorkflows|AQuestionOutlivesItsWorkflowsHistory|AReminderAndANoticeOfAnAutomaticSwap|QuietHoursHoldAQuestionUntilTheyAreOver|AWholeCaseByEmail|AnImportWaitsForAWorkerAndIsNotLost
+      TESTS: ALargeCaseRunsInBatchesAndIsPaged|ACaseOutlivesWhateverAnOperatorDoesToItsWorkflows|AQuestionOutlivesItsWorkflowsHistory|AReminderAndANoticeOfAnAutomaticSwap|QuietHoursHoldAQuestionUntilTheyAreOver|AWholeCaseByEmail|NewNeedsAreGatheredIntoOneMessage|AnImportWaitsForAWorkerAndIsNotLost
     cmds:
       - go test ./internal/app -count 1 -run '^Test({{.TESTS}})$|^TestScenarios$/^({{.STORIES}})$' -histories '{{.ROOT_DIR}}/workflows/testdata/{{now | date "2006-01-02T1504"}}'
       - go test ./workflows -cover

@@ -30,6 +30,7 @@ func TestCorrectingContactDetailsHoldsNothingAndARealHoldSaysWhatChanged(t *test
 	w := midCase(t)
 	w.change(sheets.Customers, w.search(sheets.Customers, "960101"), func(c *records.Card) { c.Fields["phone"], c.Fields["email"] = "01632 960777", "priya@example.com" })
 	w.change(sheets.Orders, w.card(sheets.Orders, "A"), func(c *records.Card) { c.Fields["phone"] = "01632 960888" })
+	w.change(sheets.Orders, w.card(sheets.Orders, "A"), func(c *records.Card) { c.Fields["phone"] = "+44 1632 960777" })
 	w.states(whileBThinksInShort)
 
 	w.change(sheets.Customers, w.search(sheets.Customers, "priya"), func(c *records.Card) {

@@ -64,7 +64,7 @@ func TestJoiningTypingAndLeaving(t *testing.T) {
 	link := linkPattern.FindString(w.chat(tomas)[1])
 
 	pointer := w.say(tomas, "YES")
-	assert.Contains(t, pointer, "Order B is still waiting")
+	assert.Contains(t, pointer, "order B is still waiting")
 	assert.True(t, strings.HasSuffix(pointer, link))
 	assert.NotContains(t, w.say(stranger, "YES"), "http")
 	b := get[cases.Evidence](w, w.inCase("B"))

@@ -50,6 +50,14 @@ func TestNotesAndCustomersWordsInABrowser(t *testing.T) {
 	b.tap("Record their words", "#order-A")
 	b.see("mentions an allergy", "#order-A")
 
+	b.tap("Evidence", "#order-B")
+	b.tap("They phoned")
+	b.fill("Their words", "he will ring again at five")
+	b.look("phoned-while-held")
+	b.tap("Record their words")
+	b.see("he will ring again at five", "figure")
+	b.open(inCase)
+
 	b.tap("Withdraw this case")
 	b.see("2 orders stay held")
 	b.look("withdraw-keeps-holds")

@@ -197,7 +197,7 @@ func TestNewNeedsAreGatheredIntoOneMessage(t *testing.T) {
 	require.NoError(t, temporal.TerminateWorkflow(t.Context(), "case-"+w.current.id+"-alerts", "", "the hour is over"))
 	w.sql("INSERT INTO doorbells (case_id, is_alert) SELECT case_id, true FROM cases")
 	last := w.mails(owner, "A plan is waiting for approval", "2 orders need you", "4 orders need you")
-	assert.Contains(t, last.Text, "New: The customer's reply mentions an allergy, a diet or being ill. The customer said no. A customer has written")
+	assert.Contains(t, last.Text, "New:\n- The customer's reply mentions an allergy, a diet or being ill.\n- The customer said no.\nA customer has written")
 	assert.NotContains(t, last.Text, "strawberries make")
 }
 

@@ -33,10 +33,10 @@ func (e Escalation) advise() Advice {
 		return advice(db.ActSwap, "Talk to %s before it is made or goes out. Agree on something else, unless they want it as it is.", who)
 	case ending == db.EndReferred, ending == db.EndConcern || e.Reason == engine.ReasonNote && !e.IsReady:
 		return advice(db.ActSwap, "Talk to %s about what they wrote before anything is made.", who)
-	case len(e.Trouble) == 0 && slices.ContainsFunc(slices.Concat(e.Replies, e.Asides), func(r ReplyView) bool { return r.Unread }):
-		return advice(db.ActAsOrdered, "Read what %s has written. If that is no obstacle, it can be made now.", who)
 	case e.Undoes:
 		return advice(db.ActSwap, "Ask %s whether the swap is to stay. If not, go back to what was ordered.", who)
+	case len(e.Trouble) == 0 && slices.ContainsFunc(slices.Concat(e.Replies, e.Asides), func(r ReplyView) bool { return r.Unread }):
+		return advice(db.ActAsOrdered, "Read what %s has written. If that is no obstacle, it can be made now.", who)
 	case len(e.Trouble) == 0 && e.Reason == engine.ReasonUnknown:
 		return advice(db.ActAsOrdered, "The books cannot tell. If you can make it, release it.")
 	case len(e.Trouble) == 0:

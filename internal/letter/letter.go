@@ -117,7 +117,7 @@ func (q Question) Pointer(link string, isOpen bool) channel.Message {
 		return linked(q.message("About order %s", " here. Thank you, we will read your message. To see how order %s stands, or to change your mind, use this page",
 			q.Proposal.Order), "Open the page", link)
 	}
-	return linked(q.message("About order %s", " here. We will read your message. Order %s is still waiting for your answer. Please give it by %s on this page, since that is the only place where we can take a yes",
+	return linked(q.message("About order %s", " here. We will read your message, but order %s is still waiting for your answer. Please give it by %s on this page, since that is the only place where we can take a yes",
 		q.Proposal.Order, q.Deadline()), toAnswer, link)
 }
 
