@@ -21,7 +21,7 @@ var dietByWords = func() map[string]Diet {
 	all := map[string]Diet{}
 	for diet, names := range map[Diet]string{
 		Vegan: "vegan|plant based|vg|vgn|vegane|veganer|vegano|vegana|végan|végane", "halal": "halal", "kosher": "kosher",
-		Vegetarian:    "vegetarian|veggie|meat free|meatless|vegitarian|vegeterian|vegetarisch|vegetarische|vegetarischer|vegetariano|vegetariana|végétarien|végétarienne",
+		Vegetarian:    "vegetarian|veggie|meat free|meatless|vegitarian|vegetarisch|vegetarische|vegetarischer|vegetariano|vegetariana|végétarien|végétarienne",
 		"gluten-free": "gf|g f|ngci|coeliac|celiac|glutenfrei", "milk-free": "df|non dairy", "eggs-free": "eggless", "nuts-free": "nf",
 	} {
 		for name := range strings.SplitSeq(names, "|") {

@@ -136,7 +136,7 @@ func (d *Desk) MarkRead(ctx context.Context, by staff.Actor, r Reading) error {
 }
 
 func (t tx) markRead(ctx context.Context, by staff.Actor, ids []db.ReplyID) error {
-	orders, err := t.Queries.MarkRead(ctx, by.Name(), numbersOf(ids))
+	orders, err := t.MarkRead(ctx, by.Name(), numbersOf(ids))
 	if err != nil {
 		return err
 	}

@@ -34,8 +34,11 @@ var (
 	vegan      = edit{"preferences", "", "Tomas,,diet,vegan,"}
 	// halalFool has an unseen swap for a dish that is sold as halal.
 	halalFool = []edit{
-		{"ingredients", "allergens,aliases", "allergens,aliases,suits"}, {"recipes", "lead_time,duration", "lead_time,duration,diets"},
-		{"recipes", "", "Fool,,1h,1h,halal"}, {"recipe_lines", "", "Fool,raspberries,1,kg"}, {"swaps", "", "Fool,raspberries,strawberries,,no"},
+		{"ingredients", "allergens,aliases", "allergens,aliases,suits"},
+		{"recipes", "lead_time,duration", "lead_time,duration,diets"},
+		{"recipes", "", "Fool,,1h,1h,halal"},
+		{"recipe_lines", "", "Fool,raspberries,1,kg"},
+		{"swaps", "", "Fool,raspberries,strawberries,,no"},
 	}
 )
 
