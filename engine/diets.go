@@ -105,7 +105,9 @@ var (
 	standsApart = regexp.MustCompile(`[(\[][^()\[\]]*[)\]]| [-–—/] [^-–—]*$| VE?$`)
 	// declined is an option that was not taken: "Vegan: no".
 	declined = regexp.MustCompile(`(?i)\pL+(?:[ -]?(?:free|based))?\??: ?(?:no|false)\b`)
-	symbols  = strings.NewReplacer("Ⓥ", " (V)", "ⓥ", " (V)", "🌱", " (VG)")
+	// onOffer is the part of a name that says what could also be had, or what some of it is: "(GF available)", "incl. vegan options".
+	onOffer = regexp.MustCompile(`(?i)[\pL /&]*\b(?:available|on request|options)\b|\bincl(?:\.|udes|uding)? [\pL /&]*|\(\d+ (?:x )?\pL+\)|\bmeat (?:and|&|or) \pL+`)
+	symbols = strings.NewReplacer("Ⓥ", " (V)", "ⓥ", " (V)", "🌱", " (VG)")
 	// onlyInPart tells that a diet in an ingredient's name is not said of all of it: "chicken and veggie stock", "vegetarian-fed chicken".
 	onlyInPart = regexp.MustCompile(`(?i)[&+]|\b(?:and|or|with|fed)\b`)
 	denial     = regexp.MustCompile(` (?:non|not) (?:vegan|vegetarian|veg|halal|kosher|gf|gluten free) `)
@@ -116,7 +118,7 @@ func (b *Cookbook) promisedBy(name string) []Diet {
 	if found, isKnown := b.promises[name]; isKnown {
 		return found
 	}
-	plain := symbols.Replace(declined.ReplaceAllString(name, ""))
+	plain := symbols.Replace(onOffer.ReplaceAllString(declined.ReplaceAllString(name, ""), ""))
 	text, found := denial.ReplaceAllString(words(plain), " "), []Diet(nil)
 	for spelling, d := range dietByWords {
 		if strings.Contains(text, spelling) {

@@ -90,7 +90,7 @@ var dietWords = func() *regexp.Regexp {
 var (
 	// noAllergies is a whole clause, so that "no allergies to speak of bar kiwi" is not one.
 	noAllergies = regexp.MustCompile(`(?im)(^|[.,;!(]|\s-\s)\s*(?:(?:(?:we|i|they|he|she) ha(?:ve|s) |there are )?no (?:known |food |special )*` + requirements +
-		`(?: (?:or|and) (?:other |special )?` + requirements + `)?|` + requirements + `\??\s*[:=-]?\s*(?:none|no|nil|n/?a))\s*(?:$|[.,;!)]|\s-\s)`)
+		`(?: (?:or|and) (?:other |special )?` + requirements + `)?(?: here| at all| whatsoever| thanks)?|` + requirements + `\??\s*[:=-]?\s*(?:none|no|nil|n/?a))\s*(?:$|[.,;!)]|\s-\s)`)
 	exception = regexp.MustCompile(` (?:but|except\S*|apart|aside|beside|bar|other|only|just|though|although|however) `)
 	// iWill is "I'll" as phones type it.
 	iWill = regexp.MustCompile(` ill (be|collect|pick|take|come|call|ring|phone|get|have|let|pay|bring|send|go|see|need|try|check|pop|drop|do|leave|think|ask) `)
@@ -166,32 +166,3 @@ func (b *Cookbook) Mentioned(text string) (found []Name) {
 	}
 	return sortedSet(found)
 }
-
-var (
-	allergicTo = regexp.MustCompile(`(?i)(?:al+erg\pL*|intol+er\pL*|anaphyla\pL*|reacts?|reaction)(?: to|\??:) ([^.;!?\n]+)`)
-	anAllergy  = regexp.MustCompile(`(?i)((?:[\pL-]+(?:,| and| &| or|/) ?)*[\pL-]+)[ -](?:al+erg|intol+er)`)
-	clauseEnd  = regexp.MustCompile(`(?i)\b(?:but|so|please|pls|not|except|though|although|however|loves?|likes?|wants?|is|are|can|extra|fine|ok)\b| - `)
-	notAtAll   = regexp.MustCompile(`(?i)(?:\b(?:no|not|non)|n['’]t)[ -](?:have |an? |any |known )*$`)
-)
-
-// avoidedIn returns what a text says that somebody must not have: "nut allergy", "allergic to kiwi", "no eggs", "coeliac".
-// Unlike [MentionsDiet] it errs on the side of finding too little, because what it finds can hold an order.
-func (b *Cookbook) avoidedIn(text string) (found []Name) {
-	for _, pattern := range []*regexp.Regexp{allergicTo, anAllergy} {
-		for _, at := range pattern.FindAllStringSubmatchIndex(text, -1) {
-			if !notAtAll.MatchString(text[:at[0]]) {
-				found = append(found, b.Mentioned(clauseEnd.Split(text[at[2]:at[3]], 2)[0])...)
-			}
-		}
-	}
-	for clause := range strings.FieldsFuncSeq(notAnAllergy.ReplaceAllString(text, "."), func(r rune) bool { return strings.ContainsRune(".,;!?\n", r) }) {
-		for _, freedom := range b.promisedBy(clause) {
-			if a := freedom.allergen(); a != "" {
-				found = append(found, Name(a))
-			}
-		}
-	}
-	return sortedSet(found)
-}
-
-var notAnAllergy = regexp.MustCompile(`(?i)\bno [\pL ]{1,30}(?:al+erg|intol+er)\pL*`)

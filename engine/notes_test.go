@@ -97,7 +97,7 @@ func TestMentionsDiet(t *testing.T) {
 	for _, text := range []string{
 		"", "Happy birthday, Megan", "free delivery", "no candles", "extra nuts on top", "I don't have a car", "not before noon", "yes please",
 		"no allergies", "No known allergies.", "Happy birthday! No allergies, thanks", "Allergies: none", "no allergies or dietary requirements",
-		"Ring first\nNo allergies", "I'll collect at 5", "ill collect at 5",
+		"Ring first\nNo allergies", "That's fine, no allergies here", "I'll collect at 5", "ill collect at 5",
 	} {
 		assert.False(t, engine.MentionsDiet(text), text)
 	}

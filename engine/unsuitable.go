@@ -47,7 +47,7 @@ func (k Kitchen) Unsuitable() ([]Unsuitable, error) {
 		return nil, err
 	}
 	isAnyRestricted := slices.ContainsFunc(k.Customers, func(c Customer) bool { return slices.ContainsFunc(c.Preferences, Preference.IsDietary) })
-	directory, cache, avoidedBy, all := k.Directory(), preferenceCache{}, map[string][]Name{}, []Unsuitable(nil)
+	directory, cache, warningsOf, all := k.Directory(), preferenceCache{}, map[string][]Preference{}, []Unsuitable(nil)
 	for i := range k.Orders {
 		order, match, preferences := &k.Orders[i], Match{}, []Preference(nil)
 		if order.State != Open {
@@ -58,15 +58,14 @@ func (k Kitchen) Unsuitable() ([]Unsuitable, error) {
 			preferences = cache.of(match, order.ID)
 		}
 		var findings []Finding
-		var avoided []Name
-		if n := notesOf(order, k.Settings); !n.isEmpty() {
-			if _, isKnown := avoidedBy[n.all()]; !isKnown {
-				avoidedBy[n.all()] = book.avoidedIn(n.all())
-			}
-			avoided = avoidedBy[n.all()]
+		written := notesOf(order, k.Settings).all()
+		warnings, isKnown := warningsOf[written]
+		if !isKnown {
+			warnings = book.warningsIn(written)
+			warningsOf[written] = warnings
 		}
 		for l := range order.Lines {
-			findings = append(findings, book.findingsIn(&order.Lines[l], preferences, match, avoided)...)
+			findings = append(findings, book.findingsIn(&order.Lines[l], preferences, warnings, match)...)
 		}
 		if len(findings) > 0 {
 			all = append(all, Unsuitable{order.ID, order.Customer.Name, findings})
@@ -76,7 +75,7 @@ func (k Kitchen) Unsuitable() ([]Unsuitable, error) {
 	return all, nil
 }
 
-func (b *Cookbook) findingsIn(line *Line, preferences []Preference, customer Match, avoided []Name) (findings []Finding) {
+func (b *Cookbook) findingsIn(line *Line, preferences, warnings []Preference, customer Match) (findings []Finding) {
 	made := b.madeAs(*line)
 	if made == nil {
 		return nil
@@ -98,10 +97,12 @@ func (b *Cookbook) findingsIn(line *Line, preferences []Preference, customer Mat
 			keepOut(p.Ingredient, customer.whoRestricts()+" excludes ")
 		}
 	}
-	for _, word := range avoided {
-		keepOut(word, "what the customer wrote warns against ")
+	for _, p := range warnings {
+		if p.Rule == RuleExclude {
+			keepOut(p.Ingredient, "what the customer wrote warns against ")
+		}
 	}
-	for _, need := range b.dietNeeds(line, preferences) {
+	for _, need := range b.dietNeeds(line, slices.Concat(preferences, warnings)) {
 		for _, g := range made.inside {
 			if g.recipe == nil && b.suitabilityOf(g, need.diet) == unsuited {
 				add(g, cmp.Or(g.remarkOn(need.diet.allergen()), g.remarkOnDiets()), string(need.diet), need.String())

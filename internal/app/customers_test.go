@@ -109,11 +109,7 @@ func TestWhatAMigrationLeavesUndoneIsWorkedOutAtTheNextStart(t *testing.T) {
 	w.sql(`UPDATE kitchen SET is_indexed = false; UPDATE attempts SET terms = '{}' WHERE terms IS NOT NULL;
 		UPDATE customers SET keys = ARRAY['name:' || lower(contact ->> 'name')];
 		UPDATE customers SET preferences = '[{"rule": "exclude", "ingredient": "soy"}]' WHERE contact ->> 'name' = 'Ahmed'`)
-	again := w.config
-	again.Listener = nil
-	started, err := app.Open(t.Context(), again)
-	require.NoError(t, err)
-	started.Close()
+	w.openAgain()
 
 	assert.Equal(t, []string{"E started"}, w.unsuitable())
 	taken := w.save(sheets.Orders, "", records.Fields{"customer": "Bob", "phone": "+44 1632 960104", "due": "+30h"}, records.Fields{"item": "Blueberry Danish", "quantity": "1"})
@@ -122,4 +118,23 @@ func TestWhatAMigrationLeavesUndoneIsWorkedOutAtTheNextStart(t *testing.T) {
 	w.states(whileBThinksInShort)
 	w.change(sheets.Orders, w.card(sheets.Orders, "A"), func(c *records.Card) { c.Fields["notes"] = "for Jo" })
 	assert.Contains(t, w.escalation("A").Why, "Its notes have changed.")
+}
+
+func TestAnAllergyThatTheBotIgnoredBeforeTheUpgradeHoldsItsOrder(t *testing.T) {
+	w := midCase(t)
+	w.sql(`UPDATE kitchen SET is_indexed = false;
+		INSERT INTO replies (attempt_id, plan_id, at, words, link, heard_by, decides, via, update_id, order_id, is_unread)
+		SELECT attempt_id, '', now(), 'I am allergic to kiwi', '', '', false, 'telegram', 41, 'B', true FROM attempts WHERE order_id = 'B'`)
+	w.openAgain()
+	w.answer("B", "YES")
+	w.states("A recovered: auto allowed / B escalated: owner concern" + cAndD)
+}
+
+// openAgain starts a second process on the same databases, and stops it.
+func (w *world) openAgain() {
+	again := w.config
+	again.Listener = nil
+	started, err := app.Open(w.Context(), again)
+	require.NoError(w, err)
+	started.Close()
 }

@@ -79,7 +79,7 @@ func (t tx) hold(ctx context.Context, by string, why db.Ending, orders []engine.
 	return t.RingPlanningCases(ctx)
 }
 
-var holdingCaseTitles = map[db.Ending]string{db.EndUnsuitable: "Not suitable for the customer", db.EndReferred: "A customer has written"}
+var holdingCaseTitles = map[db.Ending]string{db.EndUnsuitable: "Not suitable for the customer", db.EndReferred: "A customer has written", db.EndConcern: "A customer has written"}
 
 func (t tx) holdInNewCase(ctx context.Context, by string, why db.Ending, ids []engine.OrderID) error {
 	if len(ids) == 0 {

@@ -2,8 +2,10 @@ package cases
 
 import (
 	"context"
+	"slices"
 	"time"
 
+	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/internal/kitchen"
 	"github.com/promisepatch/promisepatch/internal/store/db"
 )
@@ -66,9 +68,26 @@ func (d *Desk) Index(ctx context.Context) error {
 		if err := t.fillInTerms(ctx); err != nil {
 			return err
 		}
-		_, err := kitchen.ReviewAllOrders(ctx, t.Queries)
-		return err
+		if _, err := kitchen.ReviewAllOrders(ctx, t.Queries); err != nil {
+			return err
+		}
+		return t.holdUnheededConcerns(ctx)
 	})
+}
+
+// holdUnheededConcerns holds the orders about which an allergy was typed to the bot before data format 8, when that held nothing.
+func (t tx) holdUnheededConcerns(ctx context.Context) error {
+	unread, err := t.UnreadReplies(ctx)
+	if err != nil {
+		return err
+	}
+	var orders []engine.OrderID
+	for _, row := range unread {
+		if r := row.Reply; r.Via == db.ViaTelegram && row.IsOpen && engine.MentionsDiet(r.Words) && !slices.Contains(orders, r.OrderID) {
+			orders = append(orders, r.OrderID)
+		}
+	}
+	return t.hold(ctx, byRules, db.EndConcern, orders)
 }
 
 // fillInTerms takes them from each order as it is: an agreement whose terms had changed would have ended.

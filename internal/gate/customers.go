@@ -154,11 +154,11 @@ func (c *comparison) tastes() []taste {
 // exclusionsAmong names what some preferences keep out of a swap.
 func exclusionsAmong(wishes []engine.Preference) (excluded []string) {
 	for _, p := range wishes {
-		switch p.Rule {
-		case engine.RuleExclude:
+		if p.Rule == engine.RuleExclude {
 			usual, _ := engine.Allergen(p.Ingredient).Canonical()
 			excluded = append(excluded, string(usual))
-		case engine.RuleDiet:
+		}
+		if p.Rule == engine.RuleDiet {
 			usual, _ := engine.Diet(p.Ingredient).Canonical()
 			excluded = append(excluded, "what is not "+string(usual))
 		}

@@ -62,10 +62,15 @@ func TestOtherHeadingsMayCarryTheUnit(t *testing.T) {
 }
 
 func TestWhatACustomerWroteIsReadWhateverItsColumnIsCalled(t *testing.T) {
-	for _, heading := range []string{"Allergy info", "Any allergies?", "Allergies / dietary", "Intolerances", "dietary_info", "Customer message", "Note to baker", "Notes from customer"} {
+	for _, heading := range []string{"Allergy info", "Any allergies?", "Allergies / dietary", "Intolerances", "dietary_info", "Customer message", "Note to baker", "Notes from customer", "Nut free", "Gluten free?", "Vegan", "Coeliac"} {
 		loaded := load(t, files{"orders": "order,customer,item,quantity,due,Price," + heading + "\n1,Ada,Pavlova,1,+5h,12,keine Feigen"})
 		assert.Regexp(t, `^(.*: )?keine Feigen$`, loaded.Kitchen.Orders[0].Notes, heading)
 	}
+}
+
+func TestNeitherAFormsNoNorItsExamplesAreTheCustomersWords(t *testing.T) {
+	loaded := load(t, files{"orders": "order,customer,item,quantity,due,Nut allergy,GF,Vegan,Dietary needs (halal or kosher)\n1,Ada,Pavlova,1,+5h,N,FALSE,0,ask Jo"})
+	assert.Equal(t, "Dietary needs: ask Jo", loaded.Kitchen.Orders[0].Notes)
 }
 
 func TestAllergensAndExclusionsAreReadAsLabelsAndPeopleWordThem(t *testing.T) {

@@ -3,6 +3,7 @@ package sheets
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -67,7 +68,7 @@ func (t *table) readHeadings(head grid.Record) (mends []mend, ok bool) {
 			notes = len(head.Cells)
 			t.position.set("notes", notes)
 		}
-		mends = append(mends, addNote(notes, h.at, h.text+": "))
+		mends = append(mends, addNote(notes, h.at, strings.TrimSpace(examples.ReplaceAllString(h.text, ""))+": "))
 	}
 	if at, present := t.position.of(clockColumn); present {
 		due, _ := t.position.of("due")
@@ -120,11 +121,17 @@ func addClock(date, clock int) mend {
 	return func(r *grid.Record) { r.Set(date, cell.At(r.Cell(date), r.Cell(clock)), r.Kind(date)) }
 }
 
+var (
+	// examples in a heading, as in "Dietary needs (vegan, GF)", are not the customer's words.
+	examples  = regexp.MustCompile(` \([^()]*\)`)
+	leftEmpty = regexp.MustCompile(`^(?:n/a|-|n|false|0)$`)
+)
+
 // addNote leaves out a "none" under a heading such as Allergies, which would read as a mention of one.
 func addNote(notes, other int, label string) mend {
 	return func(r *grid.Record) {
 		text := r.Cell(other)
-		if folded := engine.Fold(text); text != "" && !noAllergens.MatchString(folded) && folded != "n/a" && folded != "-" {
+		if folded := engine.Fold(text); text != "" && !noAllergens.MatchString(folded) && !leftEmpty.MatchString(folded) {
 			r.Set(notes, strings.TrimSpace(r.Cell(notes)+"\n"+label+text), max(r.Kind(notes), r.Kind(other)))
 		}
 	}

@@ -154,7 +154,7 @@ func (s *schema) meaning(heading string) (meaning, bool) {
 	}
 	// What a customer wrote must not be passed over, whatever the order form called it.
 	switch {
-	case dietHeading.MatchString(heading):
+	case dietHeading.MatchString(heading) || engine.MentionsDiet(heading):
 		return meaning{column: dietColumn, certainty: usual}, true
 	case noteHeading.MatchString(heading):
 		return meaning{column: "notes", certainty: usual}, true
