@@ -65,7 +65,7 @@ linters:
             - { pkg: go.temporal.io, desc: *pure }
             - { pkg: go.uber.org/zap, desc: *pure }
         gate:
-          files: ["${config-path}/internal/gate/**", "!$test"]
+          files: ["${config-path}/internal/kitchen/gate/**", "!$test"]
           deny:
             - { pkg: github.com/promisepatch/promisepatch/internal/store, desc: &judging "the gate only judges, so a replay can have no effect" }
             - { pkg: github.com/jackc, desc: *judging }
@@ -97,14 +97,14 @@ linters:
             - { pkg: github.com/jackc, desc: *client }
             - { pkg: go.temporal.io, desc: *client }
         model:
-          files: ["${config-path}/internal/model/**", "!$test"]
+          files: ["${config-path}/internal/intake/llm/**", "!$test"]
           deny:
             - { pkg: github.com/promisepatch/promisepatch/internal/store, desc: &proposal "a model only proposes, so it reaches no store" }
             - { pkg: github.com/promisepatch/promisepatch/internal/cases, desc: *proposal }
             - { pkg: github.com/promisepatch/promisepatch/internal/kitchen, desc: *proposal }
             - { pkg: github.com/jackc, desc: *proposal }
         receipt:
-          files: ["${config-path}/internal/receipt/**", "!$test"]
+          files: ["${config-path}/internal/cases/receipt/**", "!$test"]
           deny:
             - { pkg: github.com/promisepatch/promisepatch/internal, desc: &offline "a receipt is verified offline, with nothing but its file and a key" }
             - { pkg: github.com/jackc, desc: *offline }
@@ -117,7 +117,7 @@ linters:
           files:
             - "${config-path}/internal/**"
             - "!${config-path}/internal/app/**"
-            - "!${config-path}/internal/relay/**"
+            - "!${config-path}/internal/temporal/relay/**"
             - "!$test"
           deny:
             - { pkg: github.com/promisepatch/promisepatch/activities, desc: *downwards }
@@ -126,9 +126,9 @@ linters:
             - { pkg: github.com/promisepatch/promisepatch/ordersim, desc: *downwards }
             - { pkg: github.com/promisepatch/promisepatch/workflows, desc: *downwards }
         temporal-server:
-          files: ["$all", "!${config-path}/internal/stack/temporal/**"]
+          files: ["$all", "!${config-path}/internal/app/stack/temporal/**"]
           deny:
-            - { pkg: go.temporal.io/server, desc: &heavy "it takes minutes to build, so only internal/stack/temporal imports it" }
+            - { pkg: go.temporal.io/server, desc: &heavy "it takes minutes to build, so only internal/app/stack/temporal imports it" }
             - { pkg: github.com/temporalio/ui-server, desc: *heavy }
         cmd:
           files: ["$all"]

@@ -25,17 +25,17 @@ tasks:
   bench:
     desc: Measure the product against its targets, on a machine that is doing nothing else
     cmds:
-      - go test ./internal/bench -run '^$' -timeout 1h -benchtime 9x -bench 'Engine|PlanCommand|HollowOak|Up'
-      - go test ./internal/bench -run '^$' -timeout 1h -benchtime 5x -bench Dispatch
-      - go test ./internal/bench -run '^$' -timeout 1h -benchtime 1x -bench Week
+      - go test ./internal/testkit/bench -run '^$' -timeout 1h -benchtime 9x -bench 'Engine|PlanCommand|HollowOak|Up'
+      - go test ./internal/testkit/bench -run '^$' -timeout 1h -benchtime 5x -bench Dispatch
+      - go test ./internal/testkit/bench -run '^$' -timeout 1h -benchtime 1x -bench Week
 
   storm:
     desc: Put 1,000 cases through the fault storm (task storm -- -seed 7)
-    cmd: go test ./internal/storm -count 1 -timeout 3h -v -run '^TestStorm$' -cases 1000 {{.CLI_ARGS}}
+    cmd: go test ./internal/testkit/storm -count 1 -timeout 3h -v -run '^TestStorm$' -cases 1000 {{.CLI_ARGS}}
 
   storm-planted:
     desc: Plant bugs in the binary, and hold that the storm finds each
-    cmd: go test ./internal/storm -count 1 -timeout 3h -v -tags planted -run Planted {{.CLI_ARGS}}
+    cmd: go test ./internal/testkit/storm -count 1 -timeout 3h -v -tags planted -run Planted {{.CLI_ARGS}}
 
   test-deploy:
     desc: Run compose.yaml's roles as plain processes, which needs caddy, temporal, docker-compose and prometheus

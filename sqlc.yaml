@@ -75,20 +75,20 @@ sql:
           - { column: "cases.only_orders", go_type: { import: *engine, type: OrderID, slice: true } }
           - { column: "cases.handed_over", go_type: { import: *engine, type: OrderID, slice: true } }
           - { column: "grounds.rules", go_type: { import: *engine, type: Digest } }
-          - { column: "grounds.grounds", go_type: { import: github.com/promisepatch/promisepatch/internal/gate, type: Grounds, pointer: true } }
+          - { column: "grounds.grounds", go_type: { import: github.com/promisepatch/promisepatch/internal/kitchen/gate, type: Grounds, pointer: true } }
           - { column: "waivers.waiver", go_type: { import: *engine, type: Waiver } }
           - { column: "books_before.books", go_type: { type: Books } }
           - { column: "plans.outline", go_type: { type: Outline } }
           - { column: "plans.changes", go_type: { type: PlanChange, slice: true } }
           - { column: "case_orders.resolution", go_type: { type: Resolution, pointer: true } }
-          - { column: "*.import_id", go_type: { import: github.com/promisepatch/promisepatch/internal/step, type: ImportID } }
-          - { column: "imports.state", go_type: { import: github.com/promisepatch/promisepatch/internal/step, type: ImportState } }
+          - { column: "*.import_id", go_type: { import: github.com/promisepatch/promisepatch/internal/temporal/step, type: ImportID } }
+          - { column: "imports.state", go_type: { import: github.com/promisepatch/promisepatch/internal/temporal/step, type: ImportState } }
           - { column: "imports.digest", go_type: { import: *engine, type: Digest } }
-          - { column: "baselines.table_name", go_type: { import: github.com/promisepatch/promisepatch/internal/sheets, type: TableName } }
-          - { column: "baselines.baseline", go_type: { import: &merge github.com/promisepatch/promisepatch/internal/merge, type: Baseline } }
+          - { column: "baselines.table_name", go_type: { import: github.com/promisepatch/promisepatch/internal/kitchen/files, type: TableName } }
+          - { column: "baselines.baseline", go_type: { import: &merge github.com/promisepatch/promisepatch/internal/kitchen/edit/merge, type: Baseline } }
           - { column: "baselines.lineage", go_type: { import: *merge, type: Lineage } }
           - { column: "edits.change", go_type: { import: *merge, type: Change } }
-          - { column: "attempts.recipient", go_type: { import: &channel github.com/promisepatch/promisepatch/internal/channel, type: Addresses } }
+          - { column: "attempts.recipient", go_type: { import: &channel github.com/promisepatch/promisepatch/internal/messaging, type: Addresses } }
           - { column: "attempts.mailing", go_type: { type: Mailing } }
           - { column: "attempts.wish", go_type: { type: Wish } }
           - { column: "messages.channel", go_type: { import: *channel, type: Kind } }
@@ -98,7 +98,7 @@ sql:
           - { column: "last_taps.tap", go_type: { type: Tap } }
           - { column: "cases.suggestion", go_type: { import: *engine, type: Fact, slice: true } }
           - { column: "attempts.passing", go_type: { type: Passing, pointer: true } }
-          - { column: "audit.digest", go_type: { import: &receipt github.com/promisepatch/promisepatch/internal/receipt, type: Digest } }
+          - { column: "audit.digest", go_type: { import: &receipt github.com/promisepatch/promisepatch/internal/cases/receipt, type: Digest } }
           - { column: "strands.head", go_type: { import: *receipt, type: Digest } }
           - { column: "receipts.seal", go_type: { import: *receipt, type: Seal } }
           - { column: "receipt_words.personal", go_type: { import: *receipt, type: Personal } }

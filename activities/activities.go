@@ -11,16 +11,16 @@ import (
 	"go.temporal.io/sdk/temporal"
 	"go.temporal.io/sdk/worker"
 
+	"github.com/promisepatch/promisepatch/internal/app/metrics"
 	"github.com/promisepatch/promisepatch/internal/cases"
-	"github.com/promisepatch/promisepatch/internal/channel"
-	"github.com/promisepatch/promisepatch/internal/imports"
-	"github.com/promisepatch/promisepatch/internal/link"
-	"github.com/promisepatch/promisepatch/internal/metrics"
-	"github.com/promisepatch/promisepatch/internal/mirror"
-	"github.com/promisepatch/promisepatch/internal/model"
+	"github.com/promisepatch/promisepatch/internal/intake/llm"
+	"github.com/promisepatch/promisepatch/internal/kitchen/edit/imports"
+	"github.com/promisepatch/promisepatch/internal/messaging"
+	"github.com/promisepatch/promisepatch/internal/messaging/link"
 	"github.com/promisepatch/promisepatch/internal/orders"
-	"github.com/promisepatch/promisepatch/internal/problem"
-	"github.com/promisepatch/promisepatch/internal/step"
+	"github.com/promisepatch/promisepatch/internal/orders/mirror"
+	"github.com/promisepatch/promisepatch/internal/temporal/step"
+	"github.com/promisepatch/promisepatch/internal/web/problem"
 )
 
 // Config is what the activities reach.
@@ -29,8 +29,8 @@ type Config struct {
 	Dock    imports.Dock
 	Orders  orders.System
 	Mirror  *mirror.Mirror
-	Post    channel.Post
-	Model   model.Model // nil unless one is configured
+	Post    messaging.Post
+	Model   llm.Model // nil unless one is configured
 	Links   link.Signer
 	Metrics *metrics.Metrics
 	// AlertPause is how long new needs gather after an owner has been told of some.

@@ -6,7 +6,7 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/promisepatch/promisepatch/internal/step"
+	"github.com/promisepatch/promisepatch/internal/temporal/step"
 )
 
 var errUncertain = errors.New("the order does not show the change yet")

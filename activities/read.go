@@ -7,8 +7,8 @@ import (
 	"go.temporal.io/sdk/activity"
 
 	"github.com/promisepatch/promisepatch/internal/cases"
-	"github.com/promisepatch/promisepatch/internal/model"
-	"github.com/promisepatch/promisepatch/internal/step"
+	"github.com/promisepatch/promisepatch/internal/intake/llm"
+	"github.com/promisepatch/promisepatch/internal/temporal/step"
 )
 
 // read reads the report. If a first plan is next it goes straight on to that, since somebody is waiting,
@@ -41,7 +41,7 @@ func (c Config) suggest(ctx context.Context, id step.CaseID) (cases.Suggestion, 
 	if err != nil || unread.Sentence == "" {
 		return cases.Suggestion{}, err
 	}
-	facts, err := model.Propose(ctx, c.Model, unread.Kitchen, unread.Sentence, unread.SaidAt)
+	facts, err := llm.Propose(ctx, c.Model, unread.Kitchen, unread.Sentence, unread.SaidAt)
 	if err != nil {
 		activity.GetLogger(ctx).Error("the model was of no help", "error", err)
 	}

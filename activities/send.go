@@ -7,11 +7,11 @@ import (
 	"time"
 
 	"github.com/promisepatch/promisepatch/internal/cases"
-	"github.com/promisepatch/promisepatch/internal/channel"
-	"github.com/promisepatch/promisepatch/internal/link"
-	"github.com/promisepatch/promisepatch/internal/problem"
-	"github.com/promisepatch/promisepatch/internal/step"
+	"github.com/promisepatch/promisepatch/internal/messaging"
+	"github.com/promisepatch/promisepatch/internal/messaging/link"
 	"github.com/promisepatch/promisepatch/internal/store/db"
+	"github.com/promisepatch/promisepatch/internal/temporal/step"
+	"github.com/promisepatch/promisepatch/internal/web/problem"
 )
 
 // errUndelivered has Temporal try again. The reasons are stored, and shown to staff.
@@ -30,13 +30,13 @@ func (c Config) sender(need step.Need) func(context.Context, step.AttemptID) (st
 			return step.Progress{}, err
 		}
 		message.ID = string(need) + "." + string(id)
-		delivery := c.Post.Deliver(ctx, channel.Letter{Message: message, To: e.To, By: e.By}, e.Before)
+		delivery := c.Post.Deliver(ctx, messaging.Letter{Message: message, To: e.To, By: e.By}, e.Before)
 		var at step.Progress
 		err = record(ctx, func(ctx context.Context) (err error) {
 			at, err = c.Desk.Posted(ctx, e, message.Text, delivery)
 			return err
 		})
-		if err == nil && at.Needs == need && delivery.State() == channel.Retrying {
+		if err == nil && at.Needs == need && delivery.State() == messaging.Retrying {
 			return at, errUndelivered
 		}
 		return at, err
@@ -59,7 +59,7 @@ func record(ctx context.Context, store func(context.Context) error) error {
 	}
 }
 
-func (c Config) compose(e cases.Envelope) (channel.Message, error) {
+func (c Config) compose(e cases.Envelope) (messaging.Message, error) {
 	url, err := c.Links.URL(link.Bearer{Request: e.Attempt, Customer: e.Proposal.Basis.Customer})
 	switch {
 	case e.Needs == step.Question:
@@ -78,9 +78,9 @@ func (c Config) alertOwners(ctx context.Context, id step.CaseID) (pause time.Dur
 	alerts, err := c.Desk.Alerts(ctx, id, c.Post.PublicURL)
 	for i := 0; err == nil && i < len(alerts); i++ {
 		delivery := c.Post.Deliver(ctx, alerts[i].Letter, alerts[i].Delivery)
-		if err = record(ctx, func(ctx context.Context) error { return c.Desk.Alerted(ctx, alerts[i], delivery) }); delivery.State() == channel.Sent && alerts[i].Kind == db.AlertOrders {
+		if err = record(ctx, func(ctx context.Context) error { return c.Desk.Alerted(ctx, alerts[i], delivery) }); delivery.State() == messaging.Sent && alerts[i].Kind == db.AlertOrders {
 			pause = c.AlertPause
-		} else if delivery.State() == channel.Retrying {
+		} else if delivery.State() == messaging.Retrying {
 			failure = errUndelivered
 		}
 	}

@@ -5,7 +5,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/promisepatch/promisepatch/internal/step"
+	"github.com/promisepatch/promisepatch/internal/temporal/step"
 )
 
 // slowAfter is how long an order system may take before staff are shown that an order is waiting for it.

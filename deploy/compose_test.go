@@ -23,8 +23,8 @@ import (
 	"github.com/stretchr/testify/require"
 	"go.uber.org/zap"
 
-	"github.com/promisepatch/promisepatch/internal/rig"
-	"github.com/promisepatch/promisepatch/internal/stack/postgres"
+	"github.com/promisepatch/promisepatch/internal/app/stack/postgres"
+	"github.com/promisepatch/promisepatch/internal/testkit/rig"
 )
 
 // A project is compose.yaml as Compose reads it, to be run as plain processes on loopback.

@@ -19,11 +19,11 @@ import (
 	"github.com/stretchr/testify/require"
 	"go.uber.org/zap"
 
-	"github.com/promisepatch/promisepatch/internal/channel/telegram/telegramtest"
-	"github.com/promisepatch/promisepatch/internal/cluster"
-	"github.com/promisepatch/promisepatch/internal/rig"
-	"github.com/promisepatch/promisepatch/internal/schema"
-	"github.com/promisepatch/promisepatch/internal/step"
+	"github.com/promisepatch/promisepatch/internal/messaging/telegram/telegramtest"
+	"github.com/promisepatch/promisepatch/internal/store/schema"
+	"github.com/promisepatch/promisepatch/internal/temporal/cluster"
+	"github.com/promisepatch/promisepatch/internal/temporal/step"
+	"github.com/promisepatch/promisepatch/internal/testkit/rig"
 )
 
 const (

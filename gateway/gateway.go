@@ -18,12 +18,12 @@ import (
 	"github.com/promisepatch/promisepatch/gateway/internal/api"
 	"github.com/promisepatch/promisepatch/gateway/internal/console"
 	"github.com/promisepatch/promisepatch/gateway/internal/office"
-	"github.com/promisepatch/promisepatch/internal/link"
-	"github.com/promisepatch/promisepatch/internal/metrics"
+	"github.com/promisepatch/promisepatch/internal/app/metrics"
+	"github.com/promisepatch/promisepatch/internal/messaging/link"
 	"github.com/promisepatch/promisepatch/internal/orders"
-	"github.com/promisepatch/promisepatch/internal/pgtext"
-	"github.com/promisepatch/promisepatch/internal/problem"
-	"github.com/promisepatch/promisepatch/internal/problem/httpproblem"
+	"github.com/promisepatch/promisepatch/internal/store/pgtext"
+	"github.com/promisepatch/promisepatch/internal/web/problem"
+	"github.com/promisepatch/promisepatch/internal/web/problem/httpproblem"
 )
 
 // An Office is what staff reach through the gateway.

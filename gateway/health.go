@@ -7,10 +7,10 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"github.com/promisepatch/promisepatch/internal/build"
-	"github.com/promisepatch/promisepatch/internal/problem"
-	"github.com/promisepatch/promisepatch/internal/schema"
+	"github.com/promisepatch/promisepatch/internal/app/build"
 	"github.com/promisepatch/promisepatch/internal/store"
+	"github.com/promisepatch/promisepatch/internal/store/schema"
+	"github.com/promisepatch/promisepatch/internal/web/problem"
 )
 
 type health struct {

@@ -8,8 +8,8 @@ import (
 
 	"github.com/promisepatch/promisepatch/fixtures"
 	"github.com/promisepatch/promisepatch/gateway"
-	"github.com/promisepatch/promisepatch/internal/limit/limittest"
-	"github.com/promisepatch/promisepatch/internal/metrics"
+	"github.com/promisepatch/promisepatch/internal/app/metrics"
+	"github.com/promisepatch/promisepatch/internal/web/limit/limittest"
 )
 
 func TestEveryRouteHasTheCapsThatAreStated(t *testing.T) {

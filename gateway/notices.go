@@ -6,7 +6,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"github.com/promisepatch/promisepatch/internal/problem"
+	"github.com/promisepatch/promisepatch/internal/web/problem"
 )
 
 // orderChanged believes nothing of a notice but that the order is worth reading again.

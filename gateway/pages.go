@@ -11,8 +11,8 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/promisepatch/promisepatch/gateway/internal/office"
-	"github.com/promisepatch/promisepatch/internal/problem"
-	"github.com/promisepatch/promisepatch/internal/problem/httpproblem"
+	"github.com/promisepatch/promisepatch/internal/web/problem"
+	"github.com/promisepatch/promisepatch/internal/web/problem/httpproblem"
 )
 
 var (

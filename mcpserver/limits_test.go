@@ -8,7 +8,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
-	"github.com/promisepatch/promisepatch/internal/limit/limittest"
+	"github.com/promisepatch/promisepatch/internal/web/limit/limittest"
 	"github.com/promisepatch/promisepatch/mcpserver"
 )
 

@@ -15,10 +15,10 @@ import (
 
 	"github.com/mark3labs/mcp-go/server"
 
-	"github.com/promisepatch/promisepatch/internal/apiclient"
-	"github.com/promisepatch/promisepatch/internal/limit"
-	"github.com/promisepatch/promisepatch/internal/problem"
-	"github.com/promisepatch/promisepatch/internal/problem/httpproblem"
+	"github.com/promisepatch/promisepatch/internal/web/apiclient"
+	"github.com/promisepatch/promisepatch/internal/web/limit"
+	"github.com/promisepatch/promisepatch/internal/web/problem"
+	"github.com/promisepatch/promisepatch/internal/web/problem/httpproblem"
 )
 
 // Path is where the endpoint is served.

@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/promisepatch/promisepatch/internal/apiclient"
-	"github.com/promisepatch/promisepatch/internal/sheets/names"
-	"github.com/promisepatch/promisepatch/internal/step"
+	"github.com/promisepatch/promisepatch/internal/temporal/step"
+	"github.com/promisepatch/promisepatch/internal/text/names"
+	"github.com/promisepatch/promisepatch/internal/web/apiclient"
 )
 
 // standing is as much of a result as its speech is made of. Nothing that a customer wrote is in it.

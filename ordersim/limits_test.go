@@ -6,7 +6,7 @@ import (
 
 	"go.uber.org/zap"
 
-	"github.com/promisepatch/promisepatch/internal/limit/limittest"
+	"github.com/promisepatch/promisepatch/internal/web/limit/limittest"
 )
 
 func TestEveryRouteHasTheCapsThatAreStated(t *testing.T) {

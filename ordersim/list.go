@@ -8,8 +8,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/promisepatch/promisepatch/internal/pgtext"
-	"github.com/promisepatch/promisepatch/internal/problem"
+	"github.com/promisepatch/promisepatch/internal/store/pgtext"
+	"github.com/promisepatch/promisepatch/internal/web/problem"
 	"github.com/promisepatch/promisepatch/ordersim/internal/db"
 )
 

@@ -15,7 +15,7 @@ import (
 	"go.uber.org/zap"
 	"golang.org/x/sync/errgroup"
 
-	"github.com/promisepatch/promisepatch/internal/outbound"
+	"github.com/promisepatch/promisepatch/internal/web/outbound"
 	"github.com/promisepatch/promisepatch/ordersim/internal/db"
 )
 

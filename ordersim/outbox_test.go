@@ -12,7 +12,7 @@ import (
 
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/internal/orders"
-	"github.com/promisepatch/promisepatch/internal/stack/pgtest"
+	"github.com/promisepatch/promisepatch/internal/testkit/pgtest"
 )
 
 const testSecret = "whsec_dGhlIGJvb2sgYW5kIHRoZSBraXRjaGVuIHNoYXJl"

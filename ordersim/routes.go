@@ -11,12 +11,12 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/promisepatch/promisepatch/engine"
-	"github.com/promisepatch/promisepatch/internal/limit"
 	"github.com/promisepatch/promisepatch/internal/orders"
 	"github.com/promisepatch/promisepatch/internal/orders/wire"
-	"github.com/promisepatch/promisepatch/internal/pgtext"
-	"github.com/promisepatch/promisepatch/internal/problem"
-	"github.com/promisepatch/promisepatch/internal/problem/httpproblem"
+	"github.com/promisepatch/promisepatch/internal/store/pgtext"
+	"github.com/promisepatch/promisepatch/internal/web/limit"
+	"github.com/promisepatch/promisepatch/internal/web/problem"
+	"github.com/promisepatch/promisepatch/internal/web/problem/httpproblem"
 )
 
 const (

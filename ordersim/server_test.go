@@ -18,8 +18,8 @@ import (
 	"github.com/promisepatch/promisepatch/internal/orders"
 	"github.com/promisepatch/promisepatch/internal/orders/orderstest"
 	"github.com/promisepatch/promisepatch/internal/orders/wire"
-	"github.com/promisepatch/promisepatch/internal/problem/httpproblem"
-	"github.com/promisepatch/promisepatch/internal/stack/pgtest"
+	"github.com/promisepatch/promisepatch/internal/testkit/pgtest"
+	"github.com/promisepatch/promisepatch/internal/web/problem/httpproblem"
 	"github.com/promisepatch/promisepatch/ordersim/internal/db"
 )
 

@@ -3,7 +3,7 @@ package workflows
 import (
 	"go.temporal.io/sdk/workflow"
 
-	"github.com/promisepatch/promisepatch/internal/step"
+	"github.com/promisepatch/promisepatch/internal/temporal/step"
 )
 
 // A crew carries out confirmed fixes, each order in a coroutine of its own, so that a slow one delays no other.

@@ -13,12 +13,12 @@ import (
 	"time"
 
 	"github.com/promisepatch/promisepatch/internal/app"
-	"github.com/promisepatch/promisepatch/internal/backup"
-	"github.com/promisepatch/promisepatch/internal/keys"
-	"github.com/promisepatch/promisepatch/internal/sheets/names"
-	"github.com/promisepatch/promisepatch/internal/stack"
-	"github.com/promisepatch/promisepatch/internal/stack/datadir"
-	"github.com/promisepatch/promisepatch/internal/stack/temporal"
+	"github.com/promisepatch/promisepatch/internal/app/keys"
+	"github.com/promisepatch/promisepatch/internal/app/stack"
+	"github.com/promisepatch/promisepatch/internal/app/stack/datadir"
+	"github.com/promisepatch/promisepatch/internal/app/stack/temporal"
+	"github.com/promisepatch/promisepatch/internal/store/backup"
+	"github.com/promisepatch/promisepatch/internal/text/names"
 )
 
 // schemas are in the order of a backup's snapshots. Temporal's come first: a workflow that is behind the

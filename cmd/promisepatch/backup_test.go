@@ -21,12 +21,12 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/promisepatch/promisepatch/engine"
-	"github.com/promisepatch/promisepatch/internal/build"
-	"github.com/promisepatch/promisepatch/internal/schema"
-	"github.com/promisepatch/promisepatch/internal/stack"
-	"github.com/promisepatch/promisepatch/internal/stack/datadir"
-	"github.com/promisepatch/promisepatch/internal/stack/postgres"
+	"github.com/promisepatch/promisepatch/internal/app/build"
+	"github.com/promisepatch/promisepatch/internal/app/stack"
+	"github.com/promisepatch/promisepatch/internal/app/stack/datadir"
+	"github.com/promisepatch/promisepatch/internal/app/stack/postgres"
 	"github.com/promisepatch/promisepatch/internal/store"
+	"github.com/promisepatch/promisepatch/internal/store/schema"
 )
 
 // A question is a case that waits for order B's customer, and the path of their link.

@@ -9,10 +9,10 @@ import (
 	"time"
 
 	"github.com/promisepatch/promisepatch/engine"
-	"github.com/promisepatch/promisepatch/internal/apiclient"
-	"github.com/promisepatch/promisepatch/internal/merge"
-	"github.com/promisepatch/promisepatch/internal/readiness"
-	"github.com/promisepatch/promisepatch/internal/sheets"
+	"github.com/promisepatch/promisepatch/internal/kitchen/edit/merge"
+	"github.com/promisepatch/promisepatch/internal/kitchen/edit/readiness"
+	"github.com/promisepatch/promisepatch/internal/kitchen/files"
+	"github.com/promisepatch/promisepatch/internal/web/apiclient"
 )
 
 type checkCommand struct {
@@ -25,19 +25,19 @@ func (c *checkCommand) Run(ctx context.Context, term terminal) error {
 	if c.URL != "" {
 		return withPreview(ctx, term, signInFlags{c.URL, c.User}, c.Paths, func(*bufio.Reader, apiclient.Client, previewed) error { return nil })
 	}
-	files, err := loadKitchen(time.Now(), term, c.Paths...)
+	loaded, err := loadKitchen(time.Now(), term, c.Paths...)
 	if err != nil {
 		return err
 	}
-	given := files.Given()
+	given := loaded.Given()
 	var held []string
-	for _, table := range sheets.TableNames() {
+	for _, table := range files.TableNames() {
 		if rows := given[table]; len(rows) > 0 {
 			held = append(held, fmt.Sprint(merge.Topic(table).Title(), " ", len(rows)))
 		}
 	}
 	fmt.Fprintf(term.out, "The files can be loaded. Rows: %s.\n", strings.Join(held, ", "))
-	report, err := readiness.Of(files.Kitchen, 1)
+	report, err := readiness.Of(loaded.Kitchen, 1)
 	if err == nil {
 		printReadiness(term.out, report)
 	}

@@ -7,9 +7,9 @@ import (
 
 	"go.uber.org/zap"
 
-	"github.com/promisepatch/promisepatch/internal/stack"
-	"github.com/promisepatch/promisepatch/internal/stack/datadir"
-	"github.com/promisepatch/promisepatch/internal/stack/postgres"
+	"github.com/promisepatch/promisepatch/internal/app/stack"
+	"github.com/promisepatch/promisepatch/internal/app/stack/datadir"
+	"github.com/promisepatch/promisepatch/internal/app/stack/postgres"
 )
 
 // withDatabase uses an outside PostgreSQL, or the one that up is running in a data folder, or else runs that for the while.

@@ -13,9 +13,9 @@ import (
 
 	"github.com/promisepatch/promisepatch/fixtures"
 	"github.com/promisepatch/promisepatch/internal/app"
-	"github.com/promisepatch/promisepatch/internal/channel"
-	"github.com/promisepatch/promisepatch/internal/sheets"
-	"github.com/promisepatch/promisepatch/internal/stack/datadir"
+	"github.com/promisepatch/promisepatch/internal/app/stack/datadir"
+	"github.com/promisepatch/promisepatch/internal/kitchen/files"
+	"github.com/promisepatch/promisepatch/internal/messaging"
 )
 
 type demoCommand struct {
@@ -36,9 +36,9 @@ func (c *demoCommand) Run(ctx context.Context, term terminal) (err error) {
 		defer func() { err = errors.Join(err, os.RemoveAll(folder)) }()
 	}
 	return server{serverFlags: c.serverFlags, term: term, data: folder, claim: c.claim, config: app.Config{
-		Kitchen:       func(now time.Time) (sheets.Loaded, error) { return sheets.Load(fixtures.Demo(), now) },
+		Kitchen:       func(now time.Time) (files.Loaded, error) { return files.Load(fixtures.Demo(), now) },
 		OwnerPassword: cmp.Or(c.OwnerPassword, rand.Text()), Agent: c.agent(),
-		Channels: channel.Consoles(term.out), Practice: true, Story: new(fixtures.DemoStory()),
+		Channels: messaging.Consoles(term.out), Practice: true, Story: new(fixtures.DemoStory()),
 	}}.run(ctx, func(r running) error {
 		r.printAddresses(term.out)
 		fmt.Fprintf(term.out, "Next: play the story, as the owner, at\n\n  %s%s\n\nAnybody else at %s can look around, and change nothing.\n", r.url, r.EnterPath, r.url)

@@ -9,8 +9,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/promisepatch/promisepatch/internal/channel/email/emailtest"
-	"github.com/promisepatch/promisepatch/internal/channel/telegram/telegramtest"
+	"github.com/promisepatch/promisepatch/internal/messaging/email/emailtest"
+	"github.com/promisepatch/promisepatch/internal/messaging/telegram/telegramtest"
 )
 
 func TestDoctorSaysWhatIsWrongWithEachConnection(t *testing.T) {

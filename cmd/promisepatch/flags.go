@@ -10,9 +10,9 @@ import (
 	awsconfig "github.com/aws/aws-sdk-go-v2/config"
 	"go.uber.org/zap/zapcore"
 
-	"github.com/promisepatch/promisepatch/internal/model"
-	"github.com/promisepatch/promisepatch/internal/model/bedrock"
-	"github.com/promisepatch/promisepatch/internal/staff"
+	"github.com/promisepatch/promisepatch/internal/intake/llm"
+	"github.com/promisepatch/promisepatch/internal/intake/llm/bedrock"
+	"github.com/promisepatch/promisepatch/internal/people/staff"
 	"github.com/promisepatch/promisepatch/mcpserver"
 )
 
@@ -73,7 +73,7 @@ type modelFlags struct {
 }
 
 // model takes its credentials from wherever the AWS SDK finds them, and looks for none unless it is turned on.
-func (f modelFlags) model(ctx context.Context) (model.Model, error) {
+func (f modelFlags) model(ctx context.Context) (llm.Model, error) {
 	if f == (modelFlags{}) {
 		return nil, nil
 	}

@@ -8,8 +8,8 @@ import (
 	"io"
 	"strings"
 
-	"github.com/promisepatch/promisepatch/internal/apiclient"
-	"github.com/promisepatch/promisepatch/internal/gate"
+	"github.com/promisepatch/promisepatch/internal/kitchen/gate"
+	"github.com/promisepatch/promisepatch/internal/web/apiclient"
 )
 
 type gateCommand struct {

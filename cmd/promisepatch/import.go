@@ -11,12 +11,12 @@ import (
 	"strings"
 	"time"
 
-	"github.com/promisepatch/promisepatch/internal/apiclient"
-	"github.com/promisepatch/promisepatch/internal/imports"
 	"github.com/promisepatch/promisepatch/internal/intake"
-	"github.com/promisepatch/promisepatch/internal/merge"
-	"github.com/promisepatch/promisepatch/internal/sheets"
-	"github.com/promisepatch/promisepatch/internal/step"
+	"github.com/promisepatch/promisepatch/internal/kitchen/edit/imports"
+	"github.com/promisepatch/promisepatch/internal/kitchen/edit/merge"
+	"github.com/promisepatch/promisepatch/internal/kitchen/files"
+	"github.com/promisepatch/promisepatch/internal/temporal/step"
+	"github.com/promisepatch/promisepatch/internal/web/apiclient"
 )
 
 type importCommand struct {
@@ -112,7 +112,7 @@ func withPreview(ctx context.Context, term terminal, who signInFlags, paths []st
 }
 
 func uploadOf(paths []string) (upload imports.Upload, err error) {
-	files, err := sheets.Open(paths...)
+	files, err := files.Open(paths...)
 	for _, f := range files {
 		upload.Files = append(upload.Files, imports.UploadedFile(f))
 	}

@@ -12,7 +12,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/promisepatch/promisepatch/internal/sheets"
+	"github.com/promisepatch/promisepatch/internal/kitchen/files"
 )
 
 type initCommand struct {
@@ -25,7 +25,7 @@ func (c *initCommand) Run(term terminal) error {
 		return err
 	}
 	var workbook bytes.Buffer
-	if err := sheets.WriteStarter(&workbook, time.Now().In(localZone())); err != nil {
+	if err := files.WriteStarter(&workbook, time.Now().In(localZone())); err != nil {
 		return err
 	}
 	if err := createNew(path, workbook.Bytes()); err != nil {
@@ -36,7 +36,7 @@ func (c *initCommand) Run(term terminal) error {
 		typed = strconv.Quote(path)
 	}
 	_, err = fmt.Fprintf(term.out, "Wrote %s, with a small example bakery in it.\n\nTry it:  promisepatch plan %s --say %q\n"+
-		"Next:    open it, and type over the examples. Its first sheet says how.\n", path, typed, sheets.StarterNews)
+		"Next:    open it, and type over the examples. Its first sheet says how.\n", path, typed, files.StarterNews)
 	return err
 }
 

@@ -9,7 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/promisepatch/promisepatch/internal/sheets"
+	"github.com/promisepatch/promisepatch/internal/kitchen/files"
 )
 
 func TestInitWritesAKitchenThatPlansAndNeverOverwrites(t *testing.T) {
@@ -17,9 +17,9 @@ func TestInitWritesAKitchenThatPlansAndNeverOverwrites(t *testing.T) {
 	t.Setenv("TZ", "Asia/Kolkata")
 	out, _, err := command(t, "init")
 	require.NoError(t, err)
-	assert.Contains(t, out, `promisepatch plan kitchen.xlsx --say "`+sheets.StarterNews+`"`)
+	assert.Contains(t, out, `promisepatch plan kitchen.xlsx --say "`+files.StarterNews+`"`)
 
-	out, warnings, err := command(t, "plan", "kitchen.xlsx", "--say", sheets.StarterNews)
+	out, warnings, err := command(t, "plan", "kitchen.xlsx", "--say", files.StarterNews)
 	require.NoError(t, err)
 	assert.Empty(t, warnings)
 	assert.Contains(t, out, "1 automatic · 1 to ask · 1 for the owner · 1 untouched")

@@ -3,9 +3,9 @@ package main
 import (
 	"errors"
 
-	"github.com/promisepatch/promisepatch/internal/channel"
-	"github.com/promisepatch/promisepatch/internal/channel/email"
-	"github.com/promisepatch/promisepatch/internal/channel/telegram"
+	"github.com/promisepatch/promisepatch/internal/messaging"
+	"github.com/promisepatch/promisepatch/internal/messaging/email"
+	"github.com/promisepatch/promisepatch/internal/messaging/telegram"
 )
 
 // messageFlags say how customers and owners are written to.
@@ -16,7 +16,7 @@ type messageFlags struct {
 	MailFrom      string `help:"The address that mail is from." placeholder:"ADDRESS"`
 }
 
-func (f messageFlags) channels() (all []channel.Channel, err error) {
+func (f messageFlags) channels() (all []messaging.Channel, err error) {
 	if f.TelegramToken != "" {
 		bot, err := telegram.New(f.TelegramURL, f.TelegramToken)
 		if err != nil {

@@ -7,8 +7,8 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/promisepatch/promisepatch/internal/app"
-	"github.com/promisepatch/promisepatch/internal/cluster"
 	"github.com/promisepatch/promisepatch/internal/store"
+	"github.com/promisepatch/promisepatch/internal/temporal/cluster"
 )
 
 type migrateCommand struct {

@@ -6,10 +6,10 @@ import (
 	"strings"
 
 	"github.com/promisepatch/promisepatch/internal/app"
+	"github.com/promisepatch/promisepatch/internal/kitchen/files/shops"
 	"github.com/promisepatch/promisepatch/internal/orders"
 	"github.com/promisepatch/promisepatch/internal/orders/shopify"
 	"github.com/promisepatch/promisepatch/internal/orders/woocommerce"
-	"github.com/promisepatch/promisepatch/internal/sheets/shops"
 )
 
 // orderFlags say where the orders are. With none, they are in the bundled order book.

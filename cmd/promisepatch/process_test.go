@@ -26,7 +26,7 @@ import (
 	"go.temporal.io/sdk/client"
 	"go.temporal.io/sdk/log"
 
-	"github.com/promisepatch/promisepatch/internal/stack/datadir"
+	"github.com/promisepatch/promisepatch/internal/app/stack/datadir"
 )
 
 // asProduct makes this test binary the product, which saves linking it a second time.

@@ -11,11 +11,11 @@ import (
 
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/internal/app"
-	"github.com/promisepatch/promisepatch/internal/backup"
-	"github.com/promisepatch/promisepatch/internal/schema"
-	"github.com/promisepatch/promisepatch/internal/stack/datadir"
-	"github.com/promisepatch/promisepatch/internal/stack/temporal"
+	"github.com/promisepatch/promisepatch/internal/app/stack/datadir"
+	"github.com/promisepatch/promisepatch/internal/app/stack/temporal"
+	"github.com/promisepatch/promisepatch/internal/store/backup"
 	"github.com/promisepatch/promisepatch/internal/store/db"
+	"github.com/promisepatch/promisepatch/internal/store/schema"
 )
 
 type restoreCommand struct {

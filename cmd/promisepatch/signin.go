@@ -12,7 +12,7 @@ import (
 
 	xterm "golang.org/x/term"
 
-	"github.com/promisepatch/promisepatch/internal/apiclient"
+	"github.com/promisepatch/promisepatch/internal/web/apiclient"
 )
 
 type signInFlags struct {

@@ -10,13 +10,13 @@ import (
 
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/internal/cases"
-	"github.com/promisepatch/promisepatch/internal/words"
+	"github.com/promisepatch/promisepatch/internal/text"
 )
 
 // A table prints a plan in a kitchen's own units and time.
 type table struct {
 	*tabwriter.Writer
-	say words.Voice
+	say text.Voice
 }
 
 func printFindings(out io.Writer, catalog engine.Catalog, f findings) error {
@@ -24,7 +24,7 @@ func printFindings(out io.Writer, catalog engine.Catalog, f findings) error {
 		_, err := fmt.Fprintf(out, "%s\n\nRun it again with --answer and your answer.\n", printable(*f.Question))
 		return err
 	}
-	t := table{tabwriter.NewWriter(out, 0, 0, 2, ' ', 0), words.Of(catalog)}
+	t := table{tabwriter.NewWriter(out, 0, 0, 2, ' ', 0), text.Of(catalog)}
 	for _, fact := range f.Facts {
 		t.row(t.say.Fact(fact))
 	}

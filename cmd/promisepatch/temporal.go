@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"os"
 
-	"github.com/promisepatch/promisepatch/internal/cluster"
+	"github.com/promisepatch/promisepatch/internal/temporal/cluster"
 )
 
 // temporalFlags say how an outside Temporal is reached.

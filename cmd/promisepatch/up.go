@@ -8,11 +8,11 @@ import (
 	"time"
 
 	"github.com/promisepatch/promisepatch/internal/app"
-	"github.com/promisepatch/promisepatch/internal/channel"
+	"github.com/promisepatch/promisepatch/internal/app/stack"
+	"github.com/promisepatch/promisepatch/internal/app/stack/datadir"
+	"github.com/promisepatch/promisepatch/internal/kitchen/files"
+	"github.com/promisepatch/promisepatch/internal/messaging"
 	"github.com/promisepatch/promisepatch/internal/orders"
-	"github.com/promisepatch/promisepatch/internal/sheets"
-	"github.com/promisepatch/promisepatch/internal/stack"
-	"github.com/promisepatch/promisepatch/internal/stack/datadir"
 )
 
 type dataFlag struct {
@@ -23,11 +23,11 @@ type kitchenFlag struct {
 	Kitchen string `help:"A workbook, or a folder of files. It is read only if no kitchen is loaded yet." placeholder:"PATH"`
 }
 
-func (f kitchenFlag) kitchen(term terminal) func(time.Time) (sheets.Loaded, error) {
+func (f kitchenFlag) kitchen(term terminal) func(time.Time) (files.Loaded, error) {
 	if f.Kitchen == "" {
 		return nil
 	}
-	return func(now time.Time) (sheets.Loaded, error) { return loadKitchen(now, term, f.Kitchen) }
+	return func(now time.Time) (files.Loaded, error) { return loadKitchen(now, term, f.Kitchen) }
 }
 
 type upCommand struct {
@@ -83,24 +83,24 @@ func (c *upCommand) Run(ctx context.Context, term terminal) (err error) {
 		return err
 	}
 	if c.Practice {
-		s.config.Channels = channel.Consoles(term.out)
+		s.config.Channels = messaging.Consoles(term.out)
 	}
 	return s.run(ctx, func(r running) error { c.greet(term, r, s.config.Channels); return nil })
 }
 
-func (c *upCommand) greet(term terminal, r running, channels []channel.Channel) {
+func (c *upCommand) greet(term terminal, r running, channels []messaging.Channel) {
 	say := func(format string, args ...any) { fmt.Fprintf(term.out, format+"\n", args...) }
 	r.printAddresses(term.out)
 	if c.Kitchen != "" && !r.Imported {
 		say("The data folder already has a kitchen, so %s was not read. To bring in changes, use promisepatch import.", c.Kitchen)
 	}
-	post := channel.Post{PublicURL: r.publicURL}
+	post := messaging.Post{PublicURL: r.publicURL}
 	switch {
 	case c.Practice:
 		say("This is practice: customers' messages are shown here and in the console, not sent.")
 	case len(channels) == 0:
 		say("Neither Telegram nor e-mail is set up, so an order that needs asking becomes a call to make. To try things out, add --practice.")
-	case slices.ContainsFunc(channels, func(c channel.Channel) bool { return post.CheckLinks(c) != nil }):
+	case slices.ContainsFunc(channels, func(c messaging.Channel) bool { return post.CheckLinks(c) != nil }):
 		say("Customers could not open a link to %s, so none is sent and their orders become calls to make. Set --public-url.", r.publicURL)
 	}
 	next := "sign in at " + r.url
@@ -113,13 +113,13 @@ func (c *upCommand) greet(term terminal, r running, channels []channel.Channel) 
 	say("Ctrl-C stops it.")
 }
 
-func loadKitchen(now time.Time, term terminal, paths ...string) (sheets.Loaded, error) {
-	found, err := sheets.Open(paths...)
+func loadKitchen(now time.Time, term terminal, paths ...string) (files.Loaded, error) {
+	found, err := files.Open(paths...)
 	if err != nil {
-		return sheets.Loaded{}, err
+		return files.Loaded{}, err
 	}
 	progress := newProgress(term.err)
-	files, err := sheets.Read(sheets.Source{Files: found, Now: now, Progress: progress.show})
+	files, err := files.Read(files.Source{Files: found, Now: now, Progress: progress.show})
 	progress.clear()
 	for _, warning := range files.Warnings {
 		fmt.Fprintln(term.err, "warning:", printable(warning.String()))

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/promisepatch/promisepatch/internal/receipt"
+	"github.com/promisepatch/promisepatch/internal/cases/receipt"
 )
 
 type verifyCommand struct {

@@ -8,10 +8,10 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/promisepatch/promisepatch/internal/receipt"
+	"github.com/promisepatch/promisepatch/internal/cases/receipt"
 )
 
-const receiptsFile, receiptsKey = "../../internal/receipt/testdata/format-1.json", "../../internal/receipt/testdata/format-1.pem"
+const receiptsFile, receiptsKey = "../../internal/cases/receipt/testdata/format-1.json", "../../internal/cases/receipt/testdata/format-1.pem"
 
 func TestVerifySaysWhatHoldsAndNamesWhatWasAltered(t *testing.T) {
 	out, _, err := command(t, "verify", receiptsFile, "--key", receiptsKey)

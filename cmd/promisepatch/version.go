@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/promisepatch/promisepatch/internal/build"
-	"github.com/promisepatch/promisepatch/internal/schema"
+	"github.com/promisepatch/promisepatch/internal/app/build"
 	"github.com/promisepatch/promisepatch/internal/store"
+	"github.com/promisepatch/promisepatch/internal/store/schema"
 )
 
 type versionCommand struct{}

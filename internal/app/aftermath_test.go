@@ -17,8 +17,8 @@ import (
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/internal/app"
 	"github.com/promisepatch/promisepatch/internal/cases"
-	"github.com/promisepatch/promisepatch/internal/channel"
-	"github.com/promisepatch/promisepatch/internal/step"
+	"github.com/promisepatch/promisepatch/internal/messaging"
+	"github.com/promisepatch/promisepatch/internal/temporal/step"
 )
 
 // The steps of the stories in which goods turn up or new orders come, and what a story cannot say.
@@ -135,11 +135,11 @@ func TestOfAYesAndTheGoodsAtTheSameMomentExactlyOneWins(t *testing.T) {
 
 // A slowChannel delivers at once, and says so only when it is let go.
 type slowChannel struct {
-	channel.Channel
+	messaging.Channel
 	letGo chan struct{}
 }
 
-func (c slowChannel) Send(ctx context.Context, m channel.Message) error {
+func (c slowChannel) Send(ctx context.Context, m messaging.Message) error {
 	err := c.Channel.Send(ctx, m)
 	select {
 	case <-c.letGo:

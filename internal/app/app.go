@@ -17,26 +17,26 @@ import (
 
 	"github.com/promisepatch/promisepatch/fixtures"
 	"github.com/promisepatch/promisepatch/gateway"
-	"github.com/promisepatch/promisepatch/internal/assistant"
+	"github.com/promisepatch/promisepatch/internal/app/doctor"
+	"github.com/promisepatch/promisepatch/internal/app/keys"
+	"github.com/promisepatch/promisepatch/internal/app/metrics"
 	"github.com/promisepatch/promisepatch/internal/cases"
-	"github.com/promisepatch/promisepatch/internal/channel"
-	"github.com/promisepatch/promisepatch/internal/cluster"
-	"github.com/promisepatch/promisepatch/internal/day"
-	"github.com/promisepatch/promisepatch/internal/doctor"
-	"github.com/promisepatch/promisepatch/internal/imports"
-	"github.com/promisepatch/promisepatch/internal/keys"
-	"github.com/promisepatch/promisepatch/internal/link"
-	"github.com/promisepatch/promisepatch/internal/metrics"
-	"github.com/promisepatch/promisepatch/internal/mirror"
-	"github.com/promisepatch/promisepatch/internal/model"
-	"github.com/promisepatch/promisepatch/internal/privacy"
-	"github.com/promisepatch/promisepatch/internal/reach"
-	"github.com/promisepatch/promisepatch/internal/receipt"
-	"github.com/promisepatch/promisepatch/internal/records"
-	"github.com/promisepatch/promisepatch/internal/sheets"
-	"github.com/promisepatch/promisepatch/internal/shop"
-	"github.com/promisepatch/promisepatch/internal/staff"
+	"github.com/promisepatch/promisepatch/internal/cases/day"
+	"github.com/promisepatch/promisepatch/internal/cases/receipt"
+	"github.com/promisepatch/promisepatch/internal/intake/assistant"
+	"github.com/promisepatch/promisepatch/internal/intake/llm"
+	"github.com/promisepatch/promisepatch/internal/kitchen/edit/imports"
+	"github.com/promisepatch/promisepatch/internal/kitchen/edit/records"
+	"github.com/promisepatch/promisepatch/internal/kitchen/files"
+	"github.com/promisepatch/promisepatch/internal/messaging"
+	"github.com/promisepatch/promisepatch/internal/messaging/contacts"
+	"github.com/promisepatch/promisepatch/internal/messaging/link"
+	"github.com/promisepatch/promisepatch/internal/orders/entry"
+	"github.com/promisepatch/promisepatch/internal/orders/mirror"
+	"github.com/promisepatch/promisepatch/internal/people/privacy"
+	"github.com/promisepatch/promisepatch/internal/people/staff"
 	"github.com/promisepatch/promisepatch/internal/store"
+	"github.com/promisepatch/promisepatch/internal/temporal/cluster"
 	"github.com/promisepatch/promisepatch/mcpserver"
 )
 
@@ -55,19 +55,19 @@ type Config struct {
 	// CheckRoom returns an error if the data folder's disk is full, or nearly. It may be nil.
 	CheckRoom func() error
 	// Kitchen reads the kitchen's files. It is called only if no kitchen is loaded yet, and may be nil.
-	Kitchen func(now time.Time) (sheets.Loaded, error)
+	Kitchen func(now time.Time) (files.Loaded, error)
 
 	OwnerPassword string
 	Agent         staff.Agent
 	MCP           mcpserver.Config // the gateway and its own names are filled in
-	Model         model.Model      // nil unless one is configured
+	Model         llm.Model        // nil unless one is configured
 	Orders        OrderSystem
-	Channels      []channel.Channel // in the order in which they are tried
-	Patience      time.Duration     // see [gateway.Office]; 10 s if zero
-	AlertPause    time.Duration     // see [activities.Config]; a minute if zero
-	TemporalUI    string            // its address, if it is known
-	Practice      bool              // staff may play the customer; only with the bundled order book
-	Story         *fixtures.Story   // makes it a demo
+	Channels      []messaging.Channel // in the order in which they are tried
+	Patience      time.Duration       // see [gateway.Office]; 10 s if zero
+	AlertPause    time.Duration       // see [activities.Config]; a minute if zero
+	TemporalUI    string              // its address, if it is known
+	Practice      bool                // staff may play the customer; only with the bundled order book
+	Story         *fixtures.Story     // makes it a demo
 	Log           *zap.Logger
 }
 
@@ -92,7 +92,7 @@ type App struct {
 	desk        *cases.Desk
 	dock        imports.Dock
 	links       link.Signer
-	switchboard reach.Switchboard
+	switchboard contacts.Switchboard
 	handler     http.Handler
 	stopping    chan struct{}
 	closers     []func()
@@ -126,9 +126,9 @@ func (a *App) open(ctx context.Context) (err error) {
 		return err
 	}
 	a.links, a.desk = link.NewSigner(c.Key.For(keys.Links), c.PublicURL), cases.NewDesk(a.store, signer)
-	a.switchboard = reach.Switchboard{Store: a.store, Desk: a.desk, Post: channel.Post{Channels: c.Channels, PublicURL: c.PublicURL}, Links: a.links, Log: c.Log}
+	a.switchboard = contacts.Switchboard{Store: a.store, Desk: a.desk, Post: messaging.Post{Channels: c.Channels, PublicURL: c.PublicURL}, Links: a.links, Log: c.Log}
 	a.mirror = mirror.New(a.orders.system, c.Orders.Kind(), a.desk, a.store, c.Log)
-	a.dock.Shop = shop.Shop{Store: a.store, Desk: a.desk, Mirror: a.mirror, Book: a.dock.Book}
+	a.dock.Shop = entry.Shop{Store: a.store, Desk: a.desk, Mirror: a.mirror, Book: a.dock.Book}
 	if err := a.store.Alone(ctx, "loading the kitchen", a.loadKitchen); err != nil {
 		return err
 	}

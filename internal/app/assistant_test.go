@@ -17,8 +17,8 @@ import (
 
 	"github.com/promisepatch/promisepatch/internal/app"
 	"github.com/promisepatch/promisepatch/internal/cases"
-	"github.com/promisepatch/promisepatch/internal/model/bedrock/bedrocktest"
-	"github.com/promisepatch/promisepatch/internal/step"
+	"github.com/promisepatch/promisepatch/internal/intake/llm/bedrock/bedrocktest"
+	"github.com/promisepatch/promisepatch/internal/temporal/step"
 )
 
 var replyPattern = regexp.MustCompile(`(?s)<p id="reply"[^>]*>(.*?)</p>`)

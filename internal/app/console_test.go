@@ -15,7 +15,7 @@ import (
 	examples "github.com/promisepatch/promisepatch/fixtures"
 	"github.com/promisepatch/promisepatch/internal/app"
 	"github.com/promisepatch/promisepatch/internal/cases"
-	"github.com/promisepatch/promisepatch/internal/channel"
+	"github.com/promisepatch/promisepatch/internal/messaging"
 )
 
 // followNewest has the world follow a case that was opened in the browser.
@@ -113,7 +113,7 @@ func TestInABrowserHollowOakGoesFromTheReportToTheOwnersLastDecision(t *testing.
 }
 
 func asDemo(c *app.Config) {
-	c.Orders, c.Channels, c.Practice, c.Story = app.OrderSystem{}, channel.Consoles(io.Discard), true, new(examples.DemoStory())
+	c.Orders, c.Channels, c.Practice, c.Story = app.OrderSystem{}, messaging.Consoles(io.Discard), true, new(examples.DemoStory())
 }
 
 func TestInABrowserTheDemosYesGoesStale(t *testing.T) {

@@ -10,9 +10,9 @@ import (
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/internal/app"
 	"github.com/promisepatch/promisepatch/internal/cases"
-	"github.com/promisepatch/promisepatch/internal/day"
-	"github.com/promisepatch/promisepatch/internal/records"
-	"github.com/promisepatch/promisepatch/internal/sheets"
+	"github.com/promisepatch/promisepatch/internal/cases/day"
+	"github.com/promisepatch/promisepatch/internal/kitchen/edit/records"
+	"github.com/promisepatch/promisepatch/internal/kitchen/files"
 )
 
 func TestSomebodyWithACustomersPhoneIsAskedAtTheirOwnAddress(t *testing.T) {
@@ -28,12 +28,12 @@ func TestSomebodyWithACustomersPhoneIsAskedAtTheirOwnAddress(t *testing.T) {
 
 func TestCorrectingContactDetailsHoldsNothingAndARealHoldSaysWhatChanged(t *testing.T) {
 	w := midCase(t)
-	w.change(sheets.Customers, w.search(sheets.Customers, "960101"), func(c *records.Card) { c.Fields["phone"], c.Fields["email"] = "01632 960777", "priya@example.com" })
-	w.change(sheets.Orders, w.card(sheets.Orders, "A"), func(c *records.Card) { c.Fields["phone"] = "01632 960888" })
-	w.change(sheets.Orders, w.card(sheets.Orders, "A"), func(c *records.Card) { c.Fields["phone"] = "+44 1632 960777" })
+	w.change(files.Customers, w.search(files.Customers, "960101"), func(c *records.Card) { c.Fields["phone"], c.Fields["email"] = "01632 960777", "priya@example.com" })
+	w.change(files.Orders, w.card(files.Orders, "A"), func(c *records.Card) { c.Fields["phone"] = "01632 960888" })
+	w.change(files.Orders, w.card(files.Orders, "A"), func(c *records.Card) { c.Fields["phone"] = "+44 1632 960777" })
 	w.states(whileBThinksInShort)
 
-	w.change(sheets.Customers, w.search(sheets.Customers, "priya"), func(c *records.Card) {
+	w.change(files.Customers, w.search(files.Customers, "priya"), func(c *records.Card) {
 		c.Rows = append(c.Rows, records.Fields{"rule": "exclude", "ingredient": "sesame"})
 	})
 	const why = "The order has changed since its swap was agreed. The customer now excludes sesame."
@@ -52,7 +52,7 @@ func TestAnEditThatMakesOrdersUnsuitableHoldsThemAndTellsTheOwner(t *testing.T) 
 	w := newWorld(t, hollowOak, withOwnBook)
 	w.patch("/connections/own", `{"email": "`+owner+`"}`)
 	for _, id := range []string{"G", "H"} {
-		w.save(sheets.Orders, "", records.Fields{"order": id, "customer": "Ahmed", "due": "+20h"}, records.Fields{"item": "Dark Chocolate Ganache Cake", "quantity": "1"})
+		w.save(files.Orders, "", records.Fields{"order": id, "customer": "Ahmed", "due": "+20h"}, records.Fields{"item": "Dark Chocolate Ganache Cake", "quantity": "1"})
 	}
 	w.post(w.owner, "/orders/H/lines/1/task", `{"state": "done"}`)
 	require.Empty(t, w.post(w.owner, "/orders/E/exclusions", `{"ingredient": "peanuts"}`).refusal())
@@ -73,13 +73,13 @@ func TestAnEditThatMakesOrdersUnsuitableHoldsThemAndTellsTheOwner(t *testing.T) 
 	w.post(w.owner, "/cases/"+w.current.id+"/withdraw", "{}")
 	assert.Equal(t, "unsuitable", w.post(w.owner, w.inCase("G")+"/resolve", `{"action": "as_ordered", "override": true}`).refusal())
 	require.Empty(t, w.post(w.owner, w.inCase("G")+"/resolve", `{"action": "as_ordered", "accept_unsuitable": true}`).refusal())
-	w.change(sheets.Settings, w.card(sheets.Settings, records.SettingsKey), func(c *records.Card) { c.Fields["reminder"] = "1h" })
+	w.change(files.Settings, w.card(files.Settings, records.SettingsKey), func(c *records.Card) { c.Fields["reminder"] = "1h" })
 	assert.Equal(t, []string{"E started", "H done"}, w.unsuitable())
 	assert.Equal(t, &cases.Unsuitability{Why: []string{why}, AcceptedBy: "owner"}, w.task("G").Unsuitable)
 
-	taken := w.save(sheets.Orders, "", records.Fields{"order": "I", "customer": "Ahmed", "due": "+30h"}, records.Fields{"item": "Dark Chocolate Ganache Cake", "quantity": "1"})
+	taken := w.save(files.Orders, "", records.Fields{"order": "I", "customer": "Ahmed", "due": "+30h"}, records.Fields{"item": "Dark Chocolate Ganache Cake", "quantity": "1"})
 	assert.Contains(t, taken.Warnings[0], "does not suit the customer")
-	w.change(sheets.Ingredients, w.card(sheets.Ingredients, "dark chocolate"), func(c *records.Card) { c.Fields["allergens"] = "soy" })
+	w.change(files.Ingredients, w.card(files.Ingredients, "dark chocolate"), func(c *records.Card) { c.Fields["allergens"] = "soy" })
 	assert.Empty(t, w.unsuitable())
 	assert.Equal(t, cases.Held, w.task("I").State, "no hold ends without the owner")
 	w.audit()
@@ -98,7 +98,7 @@ func TestAnOrderThatWasUnsuitableFromTheStartIsFlaggedAndCanBeHeld(t *testing.T)
 
 func TestAFormWarnsOfAWordThatIsNoAllergen(t *testing.T) {
 	w := newWorld(t, hollowOak)
-	saved := w.change(sheets.Ingredients, w.card(sheets.Ingredients, "butter"), func(c *records.Card) { c.Fields["allergens"], c.Fields["suits"] = "diary", "Veggie" })
+	saved := w.change(files.Ingredients, w.card(files.Ingredients, "butter"), func(c *records.Card) { c.Fields["allergens"], c.Fields["suits"] = "diary", "Veggie" })
 	assert.Equal(t, []string{"'diary' is no known allergen, so the allergens count as not recorded; did you mean dairy?"}, saved.Warnings)
 	assert.Equal(t, "vegetarian", saved.Fields["suits"])
 }
@@ -112,11 +112,11 @@ func TestWhatAMigrationLeavesUndoneIsWorkedOutAtTheNextStart(t *testing.T) {
 	w.openAgain()
 
 	assert.Equal(t, []string{"E started"}, w.unsuitable())
-	taken := w.save(sheets.Orders, "", records.Fields{"customer": "Bob", "phone": "+44 1632 960104", "due": "+30h"}, records.Fields{"item": "Blueberry Danish", "quantity": "1"})
+	taken := w.save(files.Orders, "", records.Fields{"customer": "Bob", "phone": "+44 1632 960104", "due": "+30h"}, records.Fields{"item": "Blueberry Danish", "quantity": "1"})
 	assert.Contains(t, fmt.Sprint(taken.Warnings), "the phone or e-mail of Lena")
-	w.change(sheets.Orders, w.card(sheets.Orders, "A"), func(c *records.Card) { c.Fields["phone"] = "01632 960101" })
+	w.change(files.Orders, w.card(files.Orders, "A"), func(c *records.Card) { c.Fields["phone"] = "01632 960101" })
 	w.states(whileBThinksInShort)
-	w.change(sheets.Orders, w.card(sheets.Orders, "A"), func(c *records.Card) { c.Fields["notes"] = "for Jo" })
+	w.change(files.Orders, w.card(files.Orders, "A"), func(c *records.Card) { c.Fields["notes"] = "for Jo" })
 	assert.Contains(t, w.escalation("A").Why, "Its notes have changed.")
 }
 

@@ -25,7 +25,7 @@ import (
 	"google.golang.org/protobuf/reflect/protorange"
 	"google.golang.org/protobuf/reflect/protoreflect"
 
-	"github.com/promisepatch/promisepatch/internal/step"
+	"github.com/promisepatch/promisepatch/internal/temporal/step"
 )
 
 var historiesTo = flag.String("histories", "", "a folder in which to record the workflows' histories, for package workflows to replay")

@@ -15,16 +15,16 @@ import (
 
 	"github.com/promisepatch/promisepatch/internal/app"
 	"github.com/promisepatch/promisepatch/internal/cases"
-	"github.com/promisepatch/promisepatch/internal/imports"
-	"github.com/promisepatch/promisepatch/internal/merge"
-	"github.com/promisepatch/promisepatch/internal/records"
-	"github.com/promisepatch/promisepatch/internal/sheets"
-	"github.com/promisepatch/promisepatch/internal/step"
+	"github.com/promisepatch/promisepatch/internal/kitchen/edit/imports"
+	"github.com/promisepatch/promisepatch/internal/kitchen/edit/merge"
+	"github.com/promisepatch/promisepatch/internal/kitchen/edit/records"
+	"github.com/promisepatch/promisepatch/internal/kitchen/files"
+	"github.com/promisepatch/promisepatch/internal/temporal/step"
 )
 
 // withOwnBook keeps Hollow Oak's orders in the bundled book, where no amendment is counted.
 func withOwnBook(c *app.Config) {
-	c.Orders, c.Kitchen = app.OrderSystem{}, func(now time.Time) (sheets.Loaded, error) { return sheets.Load(hollowOak, now) }
+	c.Orders, c.Kitchen = app.OrderSystem{}, func(now time.Time) (files.Loaded, error) { return files.Load(hollowOak, now) }
 }
 
 func emptyKitchen(c *app.Config) { c.Orders, c.Kitchen = app.OrderSystem{}, nil }
@@ -82,8 +82,8 @@ func (w *world) export() string {
 	return answer.body
 }
 
-func (w *world) tables() sheets.Tables {
-	loaded, err := sheets.Read(sheets.Source{Files: []sheets.File{{Name: "kitchen.xlsx", Data: []byte(w.export())}}})
+func (w *world) tables() files.Tables {
+	loaded, err := files.Read(files.Source{Files: []files.File{{Name: "kitchen.xlsx", Data: []byte(w.export())}}})
 	require.NoError(w, err)
 	return loaded.Tables()
 }
@@ -225,7 +225,7 @@ func TestAnImportWaitsForAWorkerAndIsNotLost(t *testing.T) {
 
 func TestAnExportImportsToTheSameKitchen(t *testing.T) {
 	w := midCase(t)
-	w.save(sheets.Customers, "", records.Fields{"customer": "=HYPERLINK(1)", "phone": "+44 1632 960199"}, records.Fields{"rule": "exclude", "ingredient": "nuts"})
+	w.save(files.Customers, "", records.Fields{"customer": "=HYPERLINK(1)", "phone": "+44 1632 960199"}, records.Fields{"rule": "exclude", "ingredient": "nuts"})
 	workbook := w.export()
 	w.post(w.owner, "/stock", `{"ingredient": "strawberries", "change": "-1"}`)
 	assert.Equal(t, []string{"kept strawberries"}, differences(w.upload("kitchen.xlsx", workbook).Preview))
@@ -235,7 +235,7 @@ func TestAnExportImportsToTheSameKitchen(t *testing.T) {
 		assert.Equal(t, "no_kitchen", w.post(w.owner, "/cases", noRaspberries).refusal())
 		assert.Equal(t, http.StatusServiceUnavailable, w.request(nil, http.MethodGet, w.url+"/readyz", "").status)
 		w.bringIn(w.upload("kitchen.xlsx", workbook))
-		loaded, err := sheets.Read(sheets.Source{Files: []sheets.File{{Name: "kitchen.xlsx", Data: []byte(workbook)}}})
+		loaded, err := files.Read(files.Source{Files: []files.File{{Name: "kitchen.xlsx", Data: []byte(workbook)}}})
 		require.NoError(t, err)
 		assert.Equal(t, loaded.Tables(), w.tables())
 		assert.EqualValues(t, "Strawberry Almond Cake", *w.order("A").Lines[0].Recipe)
@@ -268,7 +268,7 @@ func TestOrdersInFilesAreNotReadForAnOutsideSystem(t *testing.T) {
 	assert.Contains(t, i.Preview.Warnings[0], "in your own order system")
 	w.bringIn(i)
 	assert.EqualValues(t, 1, w.sql("SELECT FROM claims WHERE order_id = 'F' AND name = 'blueberries' AND quantity = 2.4"), "claims follow the recipe")
-	assert.Equal(t, "outside_orders", w.put(w.owner, sheets.Orders, "F", w.card(sheets.Orders, "F").Edit).refusal())
+	assert.Equal(t, "outside_orders", w.put(w.owner, files.Orders, "F", w.card(files.Orders, "F").Edit).refusal())
 }
 
 func TestAShopsExportNeverUndoesWhatCameAnotherWay(t *testing.T) {
@@ -278,8 +278,8 @@ func TestAShopsExportNeverUndoesWhatCameAnotherWay(t *testing.T) {
 			"#1,Gus,Charlotte - Large," + quantity + ",Pickup-Date: 2099-01-02 10:00\n"}
 	}
 	w.bringIn(w.upload(export("1")...))
-	w.put(w.owner, sheets.Items, "", records.Edit{Fields: records.Fields{"item": "Charlotte - Large", "recipe": "Raspberry Charlotte"}})
-	w.change(sheets.Orders, w.card(sheets.Orders, "#1"), func(c *records.Card) { c.Fields["notes"] = "nut allergy" })
+	w.put(w.owner, files.Items, "", records.Edit{Fields: records.Fields{"item": "Charlotte - Large", "recipe": "Raspberry Charlotte"}})
+	w.change(files.Orders, w.card(files.Orders, "#1"), func(c *records.Card) { c.Fields["notes"] = "nut allergy" })
 	w.bringIn(w.upload("kitchen.xlsx", w.export()))
 
 	i := w.upload(export("9")...)
@@ -287,6 +287,6 @@ func TestAShopsExportNeverUndoesWhatCameAnotherWay(t *testing.T) {
 	assert.Empty(t, i.Preview.Warnings, "the item was settled once")
 	assert.Equal(t, []imports.Effect{{Order: "#1", Text: "Order #1 will be short of something that it needs."}}, i.Preview.Effects)
 	w.bringIn(i)
-	card := w.card(sheets.Orders, "#1")
+	card := w.card(files.Orders, "#1")
 	assert.Equal(t, []string{"nut allergy", "9"}, []string{card.Fields["notes"], card.Rows[0]["quantity"]})
 }

@@ -10,15 +10,15 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/promisepatch/promisepatch/internal/cases"
-	"github.com/promisepatch/promisepatch/internal/reach"
-	"github.com/promisepatch/promisepatch/internal/records"
-	"github.com/promisepatch/promisepatch/internal/sheets"
+	"github.com/promisepatch/promisepatch/internal/kitchen/edit/records"
+	"github.com/promisepatch/promisepatch/internal/kitchen/files"
+	"github.com/promisepatch/promisepatch/internal/messaging/contacts"
 )
 
 // invite returns what pressing Start on a new invitation sends.
 func (w *world) invite(guest string) string {
 	w.Helper()
-	link := decode[reach.Invitation](w, w.post(w.owner, "/invitations", guest)).Link
+	link := decode[contacts.Invitation](w, w.post(w.owner, "/invitations", guest)).Link
 	require.Regexp(w, `^https://t\.me/kitchen_bot\?start=\w{1,64}$`, link)
 	return "/start " + link[strings.IndexByte(link, '=')+1:]
 }
@@ -44,12 +44,12 @@ func (w *world) say(chat int64, text string) string {
 func TestJoiningTypingAndLeaving(t *testing.T) {
 	const tomas, stranger, owner = 77, 78, 79
 	w := newWorld(t, hollowOakWith(t, "customers.csv", customersWith("")))
-	guest := `{"customer": "` + w.search(sheets.Customers, "tomas").Key + `"}`
+	guest := `{"customer": "` + w.search(files.Customers, "tomas").Key + `"}`
 	replaced, start := w.invite(guest), w.invite(guest)
 	assert.Contains(t, w.say(stranger, replaced), "has been used or has run out")
 	assert.Contains(t, w.say(tomas, start), "You have joined")
 	assert.Contains(t, w.say(stranger, start), "has been used or has run out")
-	assert.Equal(t, "77", w.search(sheets.Customers, "tomas").Fields["telegram"])
+	assert.Equal(t, "77", w.search(files.Customers, "tomas").Fields["telegram"])
 
 	expired := w.invite("{}")
 	w.sql("UPDATE invitations SET expires_at = now()")
@@ -72,13 +72,13 @@ func TestJoiningTypingAndLeaving(t *testing.T) {
 	assert.Empty(t, b.Replies)
 
 	// A chat that staff have taken off the record is a stranger's, and one that joins later is the customer's.
-	w.change(sheets.Customers, w.search(sheets.Customers, "tomas"), func(c *records.Card) { c.Fields["telegram"] = "" })
+	w.change(files.Customers, w.search(files.Customers, "tomas"), func(c *records.Card) { c.Fields["telegram"] = "" })
 	assert.NotContains(t, w.say(tomas, "wrong person"), "http")
 	w.say(stranger, w.invite(guest))
 	assert.True(t, strings.HasSuffix(w.say(stranger, "yes"), link))
 
 	assert.Contains(t, w.say(stranger, "/stop"), "will not write to this chat again")
-	assert.Empty(t, w.search(sheets.Customers, "tomas").Fields["telegram"])
+	assert.Empty(t, w.search(files.Customers, "tomas").Fields["telegram"])
 	w.submit(link, url.Values{"answer": {"maybe"}})
 	w.delivery("B", "prompt; email sent")
 	w.until("true", func() string {
@@ -88,5 +88,5 @@ func TestJoiningTypingAndLeaving(t *testing.T) {
 	w.until("true", func() string {
 		return fmt.Sprint(strings.Contains(strings.Join(w.chat(owner), "\n"), "will not write to this chat again"))
 	})
-	assert.Empty(t, read[reach.Own](w, "/connections/own").Telegram)
+	assert.Empty(t, read[contacts.Own](w, "/connections/own").Telegram)
 }

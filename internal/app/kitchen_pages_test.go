@@ -13,7 +13,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/promisepatch/promisepatch/internal/sheets"
+	"github.com/promisepatch/promisepatch/internal/kitchen/files"
 )
 
 func (b *browser) choose(paths ...string) {
@@ -32,9 +32,9 @@ func (w *world) file(name string, data []byte) string {
 func TestInABrowserTheCatererGoesFromAWorkbookAndAShopifyExportToAPlan(t *testing.T) {
 	onEachScreen(t, func(t *testing.T, s screen) {
 		w := newWorld(t, os.DirFS(fixtures+"/larkspur"), emptyKitchen)
-		tables := sheets.Loaded{Kitchen: w.kitchen}.Tables()
+		tables := files.Loaded{Kitchen: w.kitchen}.Tables()
 		var workbook bytes.Buffer
-		require.NoError(t, sheets.WriteWorkbook(&workbook, tables))
+		require.NoError(t, files.WriteWorkbook(&workbook, tables))
 		kitchen := w.file("Larkspur.xlsx", workbook.Bytes())
 		export, err := os.ReadFile(fixtures + "/exports/shopify.csv")
 		require.NoError(t, err)

@@ -21,8 +21,8 @@ import (
 	"google.golang.org/protobuf/reflect/protopath"
 	"google.golang.org/protobuf/reflect/protorange"
 
-	"github.com/promisepatch/promisepatch/internal/channel/email/emailtest"
-	"github.com/promisepatch/promisepatch/internal/step"
+	"github.com/promisepatch/promisepatch/internal/messaging/email/emailtest"
+	"github.com/promisepatch/promisepatch/internal/temporal/step"
 )
 
 // spellOut writes every text in a message of Temporal's, with its payloads decoded: inputs and results,

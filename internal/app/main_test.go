@@ -13,8 +13,8 @@ import (
 	"go.temporal.io/sdk/log"
 	"go.uber.org/zap"
 
-	"github.com/promisepatch/promisepatch/internal/stack"
-	"github.com/promisepatch/promisepatch/internal/stack/datadir"
+	"github.com/promisepatch/promisepatch/internal/app/stack"
+	"github.com/promisepatch/promisepatch/internal/app/stack/datadir"
 )
 
 // Every test runs a product of its own, on one real PostgreSQL and one real Temporal.

@@ -16,10 +16,10 @@ import (
 
 	"github.com/promisepatch/promisepatch/internal/app"
 	"github.com/promisepatch/promisepatch/internal/cases"
-	"github.com/promisepatch/promisepatch/internal/channel"
-	"github.com/promisepatch/promisepatch/internal/channel/email/emailtest"
-	"github.com/promisepatch/promisepatch/internal/records"
-	"github.com/promisepatch/promisepatch/internal/sheets"
+	"github.com/promisepatch/promisepatch/internal/kitchen/edit/records"
+	"github.com/promisepatch/promisepatch/internal/kitchen/files"
+	"github.com/promisepatch/promisepatch/internal/messaging"
+	"github.com/promisepatch/promisepatch/internal/messaging/email/emailtest"
 )
 
 const tomasMail = "tomas@example.com"
@@ -117,7 +117,7 @@ func TestAWholeCaseByEmail(t *testing.T) {
 }
 
 // A remote is a stand-in that passes for the real thing.
-type remote struct{ channel.Channel }
+type remote struct{ messaging.Channel }
 
 func (remote) IsRemote() bool { return true }
 
@@ -171,7 +171,7 @@ func TestQuietHoursHoldAQuestionUntilTheyAreOver(t *testing.T) {
 	w.delivery("B", "question; held")
 	w.expect(slices.DeleteFunc(slices.Clone(whileBThinks), func(line string) bool { return strings.HasPrefix(line, "sent") })...)
 
-	w.change(sheets.Settings, w.card(sheets.Settings, records.SettingsKey), func(c *records.Card) { c.Fields["quiet_hours"] = "" })
+	w.change(files.Settings, w.card(files.Settings, records.SettingsKey), func(c *records.Card) { c.Fields["quiet_hours"] = "" })
 	w.expect(whileBThinks...)
 	w.audit()
 }
@@ -184,7 +184,7 @@ func TestTheSameNextTimeBecomesAPreferenceWithoutSpoilingAnotherYes(t *testing.T
 	w.delivery("G", "question; telegram sent")
 	_, link := w.question("B")
 	wish := func(what string) response { return w.submit(link, url.Values{"next_time": {what}}) }
-	rules := func() string { return fmt.Sprint(w.search(sheets.Customers, "tomas").Rows) }
+	rules := func() string { return fmt.Sprint(w.search(files.Customers, "tomas").Rows) }
 	const asBefore = "[map[rule:ask_if_visible]]"
 	assert.Equal(t, http.StatusConflict, wish("same").status, "there is no yes yet")
 

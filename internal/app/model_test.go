@@ -11,9 +11,9 @@ import (
 
 	"github.com/promisepatch/promisepatch/internal/app"
 	"github.com/promisepatch/promisepatch/internal/cases"
-	"github.com/promisepatch/promisepatch/internal/model/bedrock"
-	"github.com/promisepatch/promisepatch/internal/model/bedrock/bedrocktest"
-	"github.com/promisepatch/promisepatch/internal/step"
+	"github.com/promisepatch/promisepatch/internal/intake/llm/bedrock"
+	"github.com/promisepatch/promisepatch/internal/intake/llm/bedrock/bedrocktest"
+	"github.com/promisepatch/promisepatch/internal/temporal/step"
 )
 
 func withModel(t *testing.T) (*world, *bedrocktest.Server) {

@@ -6,11 +6,11 @@ import (
 	"strings"
 
 	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/kitchen/files/shops"
 	"github.com/promisepatch/promisepatch/internal/orders"
 	"github.com/promisepatch/promisepatch/internal/orders/shopify"
 	"github.com/promisepatch/promisepatch/internal/orders/storefront"
 	"github.com/promisepatch/promisepatch/internal/orders/woocommerce"
-	"github.com/promisepatch/promisepatch/internal/sheets/shops"
 	"github.com/promisepatch/promisepatch/internal/store/db"
 )
 

@@ -12,10 +12,10 @@ import (
 	"strings"
 
 	"github.com/promisepatch/promisepatch/engine"
-	"github.com/promisepatch/promisepatch/internal/keys"
+	"github.com/promisepatch/promisepatch/internal/app/keys"
 	"github.com/promisepatch/promisepatch/internal/kitchen"
-	"github.com/promisepatch/promisepatch/internal/mirror"
 	"github.com/promisepatch/promisepatch/internal/orders"
+	"github.com/promisepatch/promisepatch/internal/orders/mirror"
 	"github.com/promisepatch/promisepatch/ordersim"
 )
 

@@ -10,9 +10,9 @@ import (
 
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/internal/cases"
-	"github.com/promisepatch/promisepatch/internal/day"
-	"github.com/promisepatch/promisepatch/internal/readiness"
-	"github.com/promisepatch/promisepatch/internal/staff"
+	"github.com/promisepatch/promisepatch/internal/cases/day"
+	"github.com/promisepatch/promisepatch/internal/kitchen/edit/readiness"
+	"github.com/promisepatch/promisepatch/internal/people/staff"
 )
 
 // turn reads a list to its end, and returns the length of each page.

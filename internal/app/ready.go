@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/promisepatch/promisepatch/internal/kitchen"
-	"github.com/promisepatch/promisepatch/internal/problem"
+	"github.com/promisepatch/promisepatch/internal/web/problem"
 )
 
 // ready returns why a case could not run now, or nil.

@@ -16,9 +16,9 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/promisepatch/promisepatch/engine"
-	"github.com/promisepatch/promisepatch/internal/build"
+	"github.com/promisepatch/promisepatch/internal/app/build"
 	"github.com/promisepatch/promisepatch/internal/cases"
-	"github.com/promisepatch/promisepatch/internal/receipt"
+	"github.com/promisepatch/promisepatch/internal/cases/receipt"
 )
 
 // verify checks what an address gives as a stranger would, with the key that anybody can have.

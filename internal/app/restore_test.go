@@ -13,7 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/promisepatch/promisepatch/internal/app"
-	"github.com/promisepatch/promisepatch/internal/backup"
+	"github.com/promisepatch/promisepatch/internal/store/backup"
 )
 
 // In these tests the order system and Temporal are outside ones, so both are ahead of the restored database.

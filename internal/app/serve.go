@@ -10,8 +10,8 @@ import (
 	"go.uber.org/zap"
 	"golang.org/x/sync/errgroup"
 
-	"github.com/promisepatch/promisepatch/internal/limit"
-	"github.com/promisepatch/promisepatch/internal/relay"
+	"github.com/promisepatch/promisepatch/internal/temporal/relay"
+	"github.com/promisepatch/promisepatch/internal/web/limit"
 )
 
 // Serve answers requests, relays doorbells and follows the order system until ctx ends.

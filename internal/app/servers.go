@@ -8,14 +8,14 @@ import (
 
 	"go.uber.org/zap"
 
-	"github.com/promisepatch/promisepatch/internal/backup"
-	"github.com/promisepatch/promisepatch/internal/cluster"
-	"github.com/promisepatch/promisepatch/internal/keys"
+	"github.com/promisepatch/promisepatch/internal/app/keys"
+	"github.com/promisepatch/promisepatch/internal/app/stack/postgres"
 	"github.com/promisepatch/promisepatch/internal/orders"
-	"github.com/promisepatch/promisepatch/internal/schema"
-	"github.com/promisepatch/promisepatch/internal/stack/postgres"
 	"github.com/promisepatch/promisepatch/internal/store"
+	"github.com/promisepatch/promisepatch/internal/store/backup"
 	"github.com/promisepatch/promisepatch/internal/store/db"
+	"github.com/promisepatch/promisepatch/internal/store/schema"
+	"github.com/promisepatch/promisepatch/internal/temporal/cluster"
 	"github.com/promisepatch/promisepatch/ordersim"
 )
 

@@ -16,9 +16,9 @@ import (
 
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/internal/cases"
-	"github.com/promisepatch/promisepatch/internal/channel"
-	"github.com/promisepatch/promisepatch/internal/day"
-	"github.com/promisepatch/promisepatch/internal/step"
+	"github.com/promisepatch/promisepatch/internal/cases/day"
+	"github.com/promisepatch/promisepatch/internal/messaging"
+	"github.com/promisepatch/promisepatch/internal/temporal/step"
 )
 
 // refused is how a step says that it must fail, and with which code.
@@ -147,7 +147,7 @@ var steps = []struct {
 	// Customers.
 	{`(\S+) answers "(.*)"`, func(w *world, arg []string) { require.Equal(w, http.StatusOK, w.answer(arg[0], arg[1]).status) }},
 	{`(\S+) answers "(.*)" on the first link`, func(w *world, arg []string) {
-		first := slices.IndexFunc(w.telegram.Messages(), func(m channel.Message) bool { return m.To == w.chatOf(arg[0]) })
+		first := slices.IndexFunc(w.telegram.Messages(), func(m messaging.Message) bool { return m.To == w.chatOf(arg[0]) })
 		require.Equal(w, http.StatusOK, w.submit(linkPattern.FindString(w.telegram.Messages()[first].Text), url.Values{"answer": {arg[1]}}).status)
 	}},
 	{`(\S+)'s message says "(.*)"`, func(w *world, arg []string) {

@@ -12,8 +12,8 @@ import (
 
 	"github.com/promisepatch/promisepatch/internal/app"
 	"github.com/promisepatch/promisepatch/internal/cases"
-	"github.com/promisepatch/promisepatch/internal/day"
-	"github.com/promisepatch/promisepatch/internal/sheets"
+	"github.com/promisepatch/promisepatch/internal/cases/day"
+	"github.com/promisepatch/promisepatch/internal/kitchen/files"
 	"github.com/promisepatch/promisepatch/internal/store/db"
 )
 
@@ -37,7 +37,7 @@ func (w *world) till() string {
 func TestASwapOnAnExportedOrderIsToBeChangedInTheTillInABrowser(t *testing.T) {
 	const priyas, tomass = "A,Priya,Raspberry Almond Cake,1", "B,Tomas,Raspberry Rose Cake,1"
 	due := time.Now().Add(30 * time.Hour)
-	files := overlay(t, hollowOak, fstest.MapFS{
+	given := overlay(t, hollowOak, fstest.MapFS{
 		"export.csv":      {Data: []byte(shopifyExport(due, priyas))},
 		"orders.csv":      {Data: []byte("order,customer,item,quantity,due\nG,Priya,Raspberry Almond Cake,1,+40h\n")},
 		"production.csv":  {Data: []byte("order,line\n")},
@@ -45,7 +45,7 @@ func TestASwapOnAnExportedOrderIsToBeChangedInTheTillInABrowser(t *testing.T) {
 		"preferences.csv": {Data: []byte("customer,rule,ingredient,substitute\nPriya,allow,raspberries,strawberries\nTomas,ask,,\n")},
 	})
 	w := newWorld(t, hollowOak, func(c *app.Config) {
-		c.Orders, c.Kitchen = app.OrderSystem{}, func(now time.Time) (sheets.Loaded, error) { return sheets.Load(files, now) }
+		c.Orders, c.Kitchen = app.OrderSystem{}, func(now time.Time) (files.Loaded, error) { return files.Load(given, now) }
 	})
 	w.bringIn(w.upload("export.csv", shopifyExport(due.Add(time.Hour), tomass)))
 	w.report(`{"facts": [{"kind": "delivery", "delivery": "VP-1", "received": {"raspberries": "0", "strawberries": "9"}}]}`)

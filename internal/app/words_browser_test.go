@@ -5,14 +5,14 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
-	"github.com/promisepatch/promisepatch/internal/records"
-	"github.com/promisepatch/promisepatch/internal/sheets"
+	"github.com/promisepatch/promisepatch/internal/kitchen/edit/records"
+	"github.com/promisepatch/promisepatch/internal/kitchen/files"
 )
 
 func TestNotesAndCustomersWordsInABrowser(t *testing.T) {
 	w := newWorld(t, hollowOak, withOwnBook)
 	b := w.browse(phone).asOwner()
-	w.change(sheets.Orders, w.card(sheets.Orders, "A"), func(c *records.Card) { c.Fields["notes"] = "Gift wrap: yes\nCheckout-Method: pickup" })
+	w.change(files.Orders, w.card(files.Orders, "A"), func(c *records.Card) { c.Fields["notes"] = "Gift wrap: yes\nCheckout-Method: pickup" })
 	w.report(noRaspberries)
 	inCase := "/cases/" + w.current.id
 	b.open(inCase)
@@ -105,7 +105,7 @@ func TestUnsuitableOrdersAndErasureInABrowser(t *testing.T) {
 	b.see("Owner has said to make it all the same", "main")
 
 	for id, phone := range map[string]string{"1": "01632 960999", "2": ""} {
-		w.save(sheets.Orders, "", records.Fields{"order": id, "customer": "Ana Reed", "phone": phone, "due": "+30h", "state": "cancelled"}, records.Fields{"item": "Blueberry Danish", "quantity": "1"})
+		w.save(files.Orders, "", records.Fields{"order": id, "customer": "Ana Reed", "phone": phone, "due": "+30h", "state": "cancelled"}, records.Fields{"item": "Blueberry Danish", "quantity": "1"})
 	}
 	b.open("/records/orders/1")
 	b.tap("This customer's personal data")

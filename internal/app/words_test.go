@@ -15,9 +15,9 @@ import (
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/internal/app"
 	"github.com/promisepatch/promisepatch/internal/cases"
-	"github.com/promisepatch/promisepatch/internal/day"
-	"github.com/promisepatch/promisepatch/internal/records"
-	"github.com/promisepatch/promisepatch/internal/sheets"
+	"github.com/promisepatch/promisepatch/internal/cases/day"
+	"github.com/promisepatch/promisepatch/internal/kitchen/edit/records"
+	"github.com/promisepatch/promisepatch/internal/kitchen/files"
 )
 
 const (
@@ -84,7 +84,7 @@ func TestTheBotHoldsAnOrderAsThePageDoesAndTakesNoYes(t *testing.T) {
 	w.states("A escalated: owner concern / B escalated: owner declined" + cAndD)
 
 	assert.Contains(t, w.say(ahmedsChat, "Keine Nüsse!"), "We will read your message")
-	w.change(sheets.Orders, w.card(sheets.Orders, "E"), func(c *records.Card) { c.Fields["state"] = "fulfilled" })
+	w.change(files.Orders, w.card(files.Orders, "E"), func(c *records.Card) { c.Fields["state"] = "fulfilled" })
 	w.say(ahmedsChat, "it made her ill")
 	assert.NotContains(t, w.say(4242, "who are you?"), "We will read")
 	var found []string
@@ -213,7 +213,7 @@ func TestAnOwnersSwapHasTheQuestionAndTheAnswerInItsReceipt(t *testing.T) {
 	for range 2 {
 		require.Empty(t, w.post(w.owner, "/orders/B/exclusions", `{"ingredient": "Strawberry"}`).refusal())
 	}
-	assert.Equal(t, []records.Fields{{"rule": "ask_if_visible"}, {"rule": "exclude", "ingredient": "strawberries"}}, w.search(sheets.Customers, "tomas").Rows)
+	assert.Equal(t, []records.Fields{{"rule": "ask_if_visible"}, {"rule": "exclude", "ingredient": "strawberries"}}, w.search(files.Customers, "tomas").Rows)
 	assert.Equal(t, engine.ReasonExcluded, w.escalation("B").Offers[0].Obstacle)
 
 	offer := decode[cases.Offer](w, w.post(w.owner, w.inCase("B")+"/try", `{"line": "1", "instead_of": "raspberries", "use": "blueberries"}`))
@@ -249,7 +249,7 @@ func TestOfCancellingAndMakingAsOrderedAtOnceExactlyOneWins(t *testing.T) {
 func TestOnlyThoseWhoMayReachACustomerReadTheirDetailsInNotesAndReplies(t *testing.T) {
 	const private = "960555|granny@|Mill Lane"
 	w := newWorld(t, hollowOak, withOwnBook)
-	w.change(sheets.Orders, w.card(sheets.Orders, "B"), func(c *records.Card) { c.Fields["notes"] = "Candles. Ring 01632 960555, 14 Mill Lane" })
+	w.change(files.Orders, w.card(files.Orders, "B"), func(c *records.Card) { c.Fields["notes"] = "Candles. Ring 01632 960555, 14 Mill Lane" })
 	w.report(noRaspberries)
 	w.confirm()
 	w.states(whileBThinksInShort)

@@ -11,8 +11,8 @@ import (
 	"go.temporal.io/sdk/worker"
 
 	"github.com/promisepatch/promisepatch/activities"
-	"github.com/promisepatch/promisepatch/internal/step"
-	"github.com/promisepatch/promisepatch/internal/turnstile"
+	"github.com/promisepatch/promisepatch/internal/temporal/slots"
+	"github.com/promisepatch/promisepatch/internal/temporal/step"
 	"github.com/promisepatch/promisepatch/workflows"
 )
 
@@ -28,7 +28,7 @@ func (a *App) Work(ctx context.Context) error {
 	})
 	workflows.Register(main)
 
-	tuner, err := turnstile.Tuner(runtime.GOMAXPROCS(0), 250*time.Millisecond)
+	tuner, err := slots.Tuner(runtime.GOMAXPROCS(0), 250*time.Millisecond)
 	if err != nil {
 		return err
 	}

@@ -19,17 +19,17 @@ import (
 
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/internal/app"
+	"github.com/promisepatch/promisepatch/internal/app/keys"
+	"github.com/promisepatch/promisepatch/internal/app/stack/postgres"
 	"github.com/promisepatch/promisepatch/internal/cases"
-	"github.com/promisepatch/promisepatch/internal/channel"
-	"github.com/promisepatch/promisepatch/internal/channel/email"
-	"github.com/promisepatch/promisepatch/internal/channel/email/emailtest"
-	"github.com/promisepatch/promisepatch/internal/channel/telegram"
-	"github.com/promisepatch/promisepatch/internal/channel/telegram/telegramtest"
-	"github.com/promisepatch/promisepatch/internal/cluster"
-	"github.com/promisepatch/promisepatch/internal/keys"
-	"github.com/promisepatch/promisepatch/internal/sheets"
-	"github.com/promisepatch/promisepatch/internal/stack/postgres"
-	"github.com/promisepatch/promisepatch/internal/staff"
+	"github.com/promisepatch/promisepatch/internal/kitchen/files"
+	"github.com/promisepatch/promisepatch/internal/messaging"
+	"github.com/promisepatch/promisepatch/internal/messaging/email"
+	"github.com/promisepatch/promisepatch/internal/messaging/email/emailtest"
+	"github.com/promisepatch/promisepatch/internal/messaging/telegram"
+	"github.com/promisepatch/promisepatch/internal/messaging/telegram/telegramtest"
+	"github.com/promisepatch/promisepatch/internal/people/staff"
+	"github.com/promisepatch/promisepatch/internal/temporal/cluster"
 )
 
 const (
@@ -70,7 +70,7 @@ type openCase struct {
 // seats keeps a machine with many cores within PostgreSQL's connections.
 var seats = make(chan struct{}, 4)
 
-func newWorld(t *testing.T, files fs.FS, adjust ...func(*app.Config)) *world {
+func newWorld(t *testing.T, given fs.FS, adjust ...func(*app.Config)) *world {
 	t.Helper()
 	t.Parallel()
 	seats <- struct{}{}
@@ -79,7 +79,7 @@ func newWorld(t *testing.T, files fs.FS, adjust ...func(*app.Config)) *world {
 	listener, err := new(net.ListenConfig).Listen(t.Context(), "tcp", "127.0.0.1:0")
 	require.NoError(t, err)
 	w := &world{T: t, url: "http://" + listener.Addr().String(), telegram: telegramtest.New(t), events: make(chan struct{}, 1)}
-	loaded, err := sheets.Load(files, time.Now().Truncate(time.Second))
+	loaded, err := files.Load(given, time.Now().Truncate(time.Second))
 	require.NoError(t, err)
 	w.kitchen = loaded.Kitchen
 
@@ -94,8 +94,8 @@ func newWorld(t *testing.T, files fs.FS, adjust ...func(*app.Config)) *world {
 	w.logs, w.config = logs, app.Config{
 		DatabaseURL: newDatabase(t), Temporal: cluster.Config{Address: servers.TemporalAddress}, Listener: listener, PublicURL: w.url,
 		Key:           keys.New(),
-		Kitchen:       func(time.Time) (sheets.Loaded, error) { return loaded, nil },
-		OwnerPassword: ownerPassword, Agent: staff.Agent{Token: agentToken}, Channels: []channel.Channel{bot, mailer}, Patience: patience,
+		Kitchen:       func(time.Time) (files.Loaded, error) { return loaded, nil },
+		OwnerPassword: ownerPassword, Agent: staff.Agent{Token: agentToken}, Channels: []messaging.Channel{bot, mailer}, Patience: patience,
 		AlertPause: time.Second / 10, Log: zap.New(core, zap.Hooks(func(entry zapcore.Entry) error {
 			if entry.Level >= zap.WarnLevel {
 				w.wake()

@@ -6,9 +6,9 @@ import (
 	"slices"
 
 	"github.com/promisepatch/promisepatch/engine"
-	"github.com/promisepatch/promisepatch/internal/sheets/names"
 	"github.com/promisepatch/promisepatch/internal/store/db"
-	"github.com/promisepatch/promisepatch/internal/words"
+	"github.com/promisepatch/promisepatch/internal/text"
+	"github.com/promisepatch/promisepatch/internal/text/names"
 )
 
 // Advice is the best next step.
@@ -55,7 +55,7 @@ func (e Escalation) advise() Advice {
 			continue
 		}
 		for _, s := range threat.Short {
-			action, wanted = db.ActAsOrdered, append(wanted, "another "+words.Amount(s.Needed.Sub(s.Available), s.Unit, s.Ingredient))
+			action, wanted = db.ActAsOrdered, append(wanted, "another "+text.Amount(s.Needed.Sub(s.Available), s.Unit, s.Ingredient))
 		}
 		if without := "a way to do without the " + string(threat.Out); threat.Out != "" && !slices.Contains(wanted, without) {
 			wanted = append(wanted, without)

@@ -8,17 +8,17 @@ import (
 	"slices"
 
 	"github.com/promisepatch/promisepatch/engine"
-	"github.com/promisepatch/promisepatch/internal/channel"
 	"github.com/promisepatch/promisepatch/internal/kitchen"
-	"github.com/promisepatch/promisepatch/internal/letter"
+	"github.com/promisepatch/promisepatch/internal/messaging"
 	"github.com/promisepatch/promisepatch/internal/store"
 	"github.com/promisepatch/promisepatch/internal/store/db"
+	"github.com/promisepatch/promisepatch/internal/text/letter"
 )
 
 // An Alert is a message that an owner is owed.
 type Alert struct {
 	db.Alert
-	Letter channel.Letter
+	Letter messaging.Letter
 }
 
 // noteNeed has the owners told that orders are about to be held. A later plan that only takes over orders which they already have is no news.
@@ -52,7 +52,7 @@ func (d *Desk) Alerts(ctx context.Context, id engine.CaseID, publicURL string) (
 				err = t.DropAlert(ctx, db.DropAlertParams{CaseID: id, Kind: a.Kind, Round: a.Round, UserName: a.UserName})
 				continue
 			}
-			l.To = channel.Addresses{Telegram: rows[i].Telegram, Email: rows[i].Email}
+			l.To = messaging.Addresses{Telegram: rows[i].Telegram, Email: rows[i].Email}
 			l.ID = fmt.Sprintf("%s.%d.%.4x.%s", a.Kind, a.Round, sha256.Sum256([]byte(a.UserName)), cmp.Or(id, "words"))
 			owed = append(owed, Alert{a, l})
 		}
@@ -94,7 +94,7 @@ func (t tx) newsOf(ctx context.Context, id engine.CaseID, publicURL string) (n n
 	return n, nil
 }
 
-func (n news) letterFor(a db.Alert) (_ channel.Letter, isSo bool) {
+func (n news) letterFor(a db.Alert) (_ messaging.Letter, isSo bool) {
 	s := n.summary
 	if a.Kind == db.AlertPlan {
 		return n.PlanWaiting(s.ID, s.Counts[db.OrderPlanned], s.ConfirmBy), n.awaitsApproval && a.Round == n.round
@@ -114,8 +114,8 @@ func (n news) letterFor(a db.Alert) (_ channel.Letter, isSo bool) {
 }
 
 // Alerted records a try at an alert.
-func (d *Desk) Alerted(ctx context.Context, a Alert, delivery channel.Delivery) error {
+func (d *Desk) Alerted(ctx context.Context, a Alert, delivery messaging.Delivery) error {
 	return d.store.SaveAlert(ctx, db.SaveAlertParams{
-		CaseID: a.CaseID, Kind: a.Kind, Round: a.Round, UserName: a.UserName, Delivery: delivery, Settled: delivery.State() != channel.Retrying,
+		CaseID: a.CaseID, Kind: a.Kind, Round: a.Round, UserName: a.UserName, Delivery: delivery, Settled: delivery.State() != messaging.Retrying,
 	})
 }

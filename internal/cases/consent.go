@@ -6,11 +6,11 @@ import (
 	"slices"
 
 	"github.com/promisepatch/promisepatch/engine"
-	"github.com/promisepatch/promisepatch/internal/link"
-	"github.com/promisepatch/promisepatch/internal/pgtext"
-	"github.com/promisepatch/promisepatch/internal/problem"
-	"github.com/promisepatch/promisepatch/internal/staff"
+	"github.com/promisepatch/promisepatch/internal/messaging/link"
+	"github.com/promisepatch/promisepatch/internal/people/staff"
 	"github.com/promisepatch/promisepatch/internal/store/db"
+	"github.com/promisepatch/promisepatch/internal/store/pgtext"
+	"github.com/promisepatch/promisepatch/internal/web/problem"
 )
 
 // A Reply is what a customer sent through their link.

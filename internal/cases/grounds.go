@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"github.com/promisepatch/promisepatch/engine"
-	"github.com/promisepatch/promisepatch/internal/gate"
+	"github.com/promisepatch/promisepatch/internal/kitchen/gate"
 	"github.com/promisepatch/promisepatch/internal/store"
 	"github.com/promisepatch/promisepatch/internal/store/db"
 )

@@ -6,8 +6,8 @@ import (
 
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/internal/kitchen"
-	"github.com/promisepatch/promisepatch/internal/step"
 	"github.com/promisepatch/promisepatch/internal/store/db"
+	"github.com/promisepatch/promisepatch/internal/temporal/step"
 )
 
 // Plan looks at the kitchen as it is now. It closes the questions that are no longer needed, takes in

@@ -7,12 +7,12 @@ import (
 	"time"
 
 	"github.com/promisepatch/promisepatch/engine"
-	"github.com/promisepatch/promisepatch/internal/channel"
 	"github.com/promisepatch/promisepatch/internal/kitchen"
-	"github.com/promisepatch/promisepatch/internal/letter"
-	"github.com/promisepatch/promisepatch/internal/link"
-	"github.com/promisepatch/promisepatch/internal/step"
+	"github.com/promisepatch/promisepatch/internal/messaging"
+	"github.com/promisepatch/promisepatch/internal/messaging/link"
 	"github.com/promisepatch/promisepatch/internal/store/db"
+	"github.com/promisepatch/promisepatch/internal/temporal/step"
+	"github.com/promisepatch/promisepatch/internal/text/letter"
 )
 
 // Hear is the one place where a question's time runs out. It takes its turn on the same row as an
@@ -39,9 +39,9 @@ func (t *attemptTx) expire(ctx context.Context) error {
 type Envelope struct {
 	step.Progress
 	letter.Question
-	To     channel.Addresses
-	By     time.Time        // when the message is too late
-	Before channel.Delivery // how earlier tries at it fared
+	To     messaging.Addresses
+	By     time.Time          // when the message is too late
+	Before messaging.Delivery // how earlier tries at it fared
 	// IsGoodNews says that the order can be made as it is, which may have changed since its notice was owed.
 	IsGoodNews bool
 }
@@ -66,7 +66,7 @@ func (d *Desk) Envelope(ctx context.Context, id step.AttemptID) (e Envelope, err
 		e = Envelope{Question: letter.Question{Settings: settings, Proposal: t.a.Proposal}, To: t.a.Recipient, Before: t.a.Mailing.Tries}
 		e.By = *cmp.Or(t.a.NoticeBy, &t.a.Proposal.Deadline)
 		// Whoever has just written to us is awake.
-		if t.a.Mailing.HeldUntil = (time.Time{}); need == t.a.Mailing.Message && need != step.Prompt && e.To != (channel.Addresses{}) {
+		if t.a.Mailing.HeldUntil = (time.Time{}); need == t.a.Mailing.Message && need != step.Prompt && e.To != (messaging.Addresses{}) {
 			t.a.Mailing.HeldUntil = letter.QuietUntil(settings, t.now, e.By)
 		}
 		e.QuietUntil = t.a.Mailing.HeldUntil
@@ -90,7 +90,7 @@ func (t *attemptTx) address(ctx context.Context) error {
 		return err
 	}
 	contact := reach(customer, t.order)
-	t.a.Recipient = channel.Addresses{Telegram: contact.Telegram, Email: contact.Email}
+	t.a.Recipient = messaging.Addresses{Telegram: contact.Telegram, Email: contact.Email}
 	return nil
 }
 
@@ -104,13 +104,13 @@ var sentEvents = map[step.Need]db.Event{
 }
 
 // Posted records a try at a message. Only the question itself is worth handing the order to the owner for.
-func (d *Desk) Posted(ctx context.Context, e Envelope, words string, delivery channel.Delivery) (step.Progress, error) {
+func (d *Desk) Posted(ctx context.Context, e Envelope, words string, delivery messaging.Delivery) (step.Progress, error) {
 	return d.onAttempt(ctx, e.Attempt, func(t *attemptTx) error {
 		t.a.Mailing = db.Mailing{Message: e.Needs, Tries: delivery}
-		if delivery.State() == channel.Retrying {
+		if delivery.State() == messaging.Retrying {
 			return nil
 		}
-		isSent, event := delivery.State() == channel.Sent, sentEvents[e.Needs]
+		isSent, event := delivery.State() == messaging.Sent, sentEvents[e.Needs]
 		switch e.Needs { //nolint:exhaustive // only these needs are messages
 		case step.Question:
 			if !isSent && !t.a.Asked && t.isUnanswered() {
@@ -166,9 +166,9 @@ func (t *attemptTx) oweAnnouncement(ctx context.Context) error {
 
 // A Message is what a customer was sent, with a stand-in for their link.
 type Message struct {
-	At      time.Time    `json:"at"`
-	Channel channel.Kind `json:"channel"`
-	Words   string       `json:"words"`
+	At      time.Time      `json:"at"`
+	Channel messaging.Kind `json:"channel"`
+	Words   string         `json:"words"`
 }
 
 // An Addressed is a message with whom it was for.

@@ -8,9 +8,9 @@ import (
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/internal/intake"
 	"github.com/promisepatch/promisepatch/internal/kitchen"
-	"github.com/promisepatch/promisepatch/internal/step"
 	"github.com/promisepatch/promisepatch/internal/store/db"
-	"github.com/promisepatch/promisepatch/internal/words"
+	"github.com/promisepatch/promisepatch/internal/temporal/step"
+	"github.com/promisepatch/promisepatch/internal/text"
 )
 
 // An Unread is a sentence that the rules can make nothing of, with the kitchen that it is about.
@@ -86,7 +86,7 @@ func (t *caseTx) ask(question string, choices []intake.Choice, offerForm bool) {
 
 // readBack words the question from the facts themselves, so that she says yes to just what would be recorded.
 func (t *caseTx) readBack(catalog engine.Catalog, facts []engine.Fact) {
-	sentences, say := make([]string, len(facts)), words.Of(catalog)
+	sentences, say := make([]string, len(facts)), text.Of(catalog)
 	for i, fact := range facts {
 		sentences[i] = say.Fact(fact)
 	}

@@ -7,12 +7,12 @@ import (
 	"strconv"
 
 	"github.com/promisepatch/promisepatch/engine"
-	"github.com/promisepatch/promisepatch/internal/build"
+	"github.com/promisepatch/promisepatch/internal/app/build"
+	"github.com/promisepatch/promisepatch/internal/cases/receipt"
 	"github.com/promisepatch/promisepatch/internal/kitchen"
-	"github.com/promisepatch/promisepatch/internal/link"
-	"github.com/promisepatch/promisepatch/internal/receipt"
+	"github.com/promisepatch/promisepatch/internal/messaging/link"
 	"github.com/promisepatch/promisepatch/internal/store/db"
-	"github.com/promisepatch/promisepatch/internal/words"
+	"github.com/promisepatch/promisepatch/internal/text"
 )
 
 // A draft is a receipt that is being put together.
@@ -20,7 +20,7 @@ type draft struct {
 	receipt.Receipt
 	personal receipt.Personal
 	book     *engine.Cookbook
-	say      words.Voice
+	say      text.Voice
 }
 
 // takeEffect books the fixes' machine time, and gives the order its receipt.
@@ -29,7 +29,7 @@ func (t *attemptTx) takeEffect(ctx context.Context, passing db.Passing) error {
 	if err != nil {
 		return err
 	}
-	d := draft{personal: receipt.Personal{}, say: words.Of(catalog)}
+	d := draft{personal: receipt.Personal{}, say: text.Of(catalog)}
 	if d.book, err = kitchen.CookbookOf(ctx, t.Queries, catalog); err != nil {
 		return err
 	}

@@ -6,11 +6,11 @@ import (
 	"strings"
 
 	"github.com/promisepatch/promisepatch/engine"
-	"github.com/promisepatch/promisepatch/internal/problem"
-	"github.com/promisepatch/promisepatch/internal/receipt"
-	"github.com/promisepatch/promisepatch/internal/staff"
+	"github.com/promisepatch/promisepatch/internal/cases/receipt"
+	"github.com/promisepatch/promisepatch/internal/people/staff"
 	"github.com/promisepatch/promisepatch/internal/store/db"
-	"github.com/promisepatch/promisepatch/internal/words"
+	"github.com/promisepatch/promisepatch/internal/text"
+	"github.com/promisepatch/promisepatch/internal/web/problem"
 )
 
 // ReceiptKey returns the key that verifies receipts.
@@ -72,7 +72,7 @@ func (t tx) addReceipts(ctx context.Context, by staff.Actor, f *receipt.File, or
 func quotesContacts(personal receipt.Personal) bool {
 	for label, kept := range personal {
 		isTheirs := strings.HasPrefix(string(label), "notes") || strings.HasPrefix(string(label), "reply")
-		if isTheirs && words.WithoutContacts(kept.Words) != kept.Words {
+		if isTheirs && text.WithoutContacts(kept.Words) != kept.Words {
 			return true
 		}
 	}

@@ -8,10 +8,10 @@ import (
 
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/internal/kitchen"
-	"github.com/promisepatch/promisepatch/internal/problem"
-	"github.com/promisepatch/promisepatch/internal/staff"
+	"github.com/promisepatch/promisepatch/internal/people/staff"
 	"github.com/promisepatch/promisepatch/internal/store/db"
-	"github.com/promisepatch/promisepatch/internal/words"
+	"github.com/promisepatch/promisepatch/internal/text"
+	"github.com/promisepatch/promisepatch/internal/web/problem"
 )
 
 // A Decision is the owner's answer to an escalated order.
@@ -264,7 +264,7 @@ func objections(own []engine.Threat, others []engine.Trouble) string {
 	var all []string
 	for _, threat := range own {
 		for _, s := range threat.Short {
-			all = append(all, fmt.Sprintf("%s is still %s short", threat.Item, words.Amount(s.Needed.Sub(s.Available), s.Unit, s.Ingredient)))
+			all = append(all, fmt.Sprintf("%s is still %s short", threat.Item, text.Amount(s.Needed.Sub(s.Available), s.Unit, s.Ingredient)))
 		}
 		if threat.Out != "" {
 			all = append(all, fmt.Sprintf("the %s is out", threat.Out))

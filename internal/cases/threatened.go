@@ -8,9 +8,9 @@ import (
 	"time"
 
 	"github.com/promisepatch/promisepatch/engine"
-	"github.com/promisepatch/promisepatch/internal/channel"
 	"github.com/promisepatch/promisepatch/internal/kitchen"
-	"github.com/promisepatch/promisepatch/internal/staff"
+	"github.com/promisepatch/promisepatch/internal/messaging"
+	"github.com/promisepatch/promisepatch/internal/people/staff"
 	"github.com/promisepatch/promisepatch/internal/store/db"
 )
 
@@ -226,8 +226,8 @@ func (t tx) addMailings(ctx context.Context, id engine.CaseID, ids []string, byI
 	for _, row := range mailings {
 		m := row.Mailing
 		for i := range m.Tries { // it was given up, or another channel took it
-			if m.Tries[i].State == channel.Retrying && (!row.IsLive || m.Tries.State() == channel.Sent) {
-				m.Tries[i].State = channel.Refused
+			if m.Tries[i].State == messaging.Retrying && (!row.IsLive || m.Tries.State() == messaging.Sent) {
+				m.Tries[i].State = messaging.Refused
 			}
 		}
 		if len(m.Tries) > 0 || row.IsLive && !m.HeldUntil.IsZero() {

@@ -7,11 +7,11 @@ import (
 	"time"
 
 	"github.com/promisepatch/promisepatch/engine"
-	"github.com/promisepatch/promisepatch/internal/link"
-	"github.com/promisepatch/promisepatch/internal/problem"
-	"github.com/promisepatch/promisepatch/internal/staff"
+	"github.com/promisepatch/promisepatch/internal/messaging/link"
+	"github.com/promisepatch/promisepatch/internal/people/staff"
 	"github.com/promisepatch/promisepatch/internal/store/db"
-	"github.com/promisepatch/promisepatch/internal/words"
+	"github.com/promisepatch/promisepatch/internal/text"
+	"github.com/promisepatch/promisepatch/internal/web/problem"
 )
 
 // A ReplyView is a customer's own words.
@@ -31,11 +31,11 @@ func replyView(by staff.Actor, r db.Reply) ReplyView {
 }
 
 // Quote returns an order's notes, or a customer's words, as somebody may read them.
-func Quote(by staff.Actor, text string) string {
-	if text = link.Hide(text); by.Has(staff.Vouch) {
-		return text
+func Quote(by staff.Actor, words string) string {
+	if words = link.Hide(words); by.Has(staff.Vouch) {
+		return words
 	}
-	return words.WithoutContacts(text)
+	return text.WithoutContacts(words)
 }
 
 // addWords takes replies from every case: an allergy must not be left behind in an earlier one.

@@ -5,7 +5,7 @@ import (
 	"fmt"
 
 	"github.com/promisepatch/promisepatch/engine"
-	"github.com/promisepatch/promisepatch/internal/sheets/cell"
+	"github.com/promisepatch/promisepatch/internal/kitchen/files/cell"
 )
 
 // amountOf returns an item's amount in its own unit, and asks if it was not given, was rough or

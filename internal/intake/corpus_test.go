@@ -12,7 +12,7 @@ import (
 
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/internal/intake"
-	"github.com/promisepatch/promisepatch/internal/sheets"
+	"github.com/promisepatch/promisepatch/internal/kitchen/files"
 )
 
 // A morning is an example kitchen at 06:00 on a Thursday, by its own clock.
@@ -23,13 +23,13 @@ type morning struct {
 
 func morningAt(t *testing.T, kitchen string) morning {
 	t.Helper()
-	files := os.DirFS(filepath.Join("..", "..", "fixtures", kitchen))
-	loaded, err := sheets.Load(files, now)
+	given := os.DirFS(filepath.Join("..", "..", "fixtures", kitchen))
+	loaded, err := files.Load(given, now)
 	require.NoError(t, err)
 	zone, err := time.LoadLocation(loaded.Kitchen.Settings.Timezone)
 	require.NoError(t, err)
 	six := time.Date(2027, 6, 3, 6, 0, 0, 0, zone)
-	loaded, err = sheets.Load(files, six)
+	loaded, err = files.Load(given, six)
 	require.NoError(t, err)
 	return morning{loaded.Kitchen, six}
 }

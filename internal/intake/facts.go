@@ -12,8 +12,8 @@ import (
 	"time"
 
 	"github.com/promisepatch/promisepatch/engine"
-	"github.com/promisepatch/promisepatch/internal/sheets/cell"
-	"github.com/promisepatch/promisepatch/internal/sheets/names"
+	"github.com/promisepatch/promisepatch/internal/kitchen/files/cell"
+	"github.com/promisepatch/promisepatch/internal/text/names"
 )
 
 // fieldsOf lists the fields of each kind of fact.

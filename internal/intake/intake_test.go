@@ -15,7 +15,7 @@ import (
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/fixtures"
 	"github.com/promisepatch/promisepatch/internal/intake"
-	"github.com/promisepatch/promisepatch/internal/sheets"
+	"github.com/promisepatch/promisepatch/internal/kitchen/files"
 )
 
 // now is 06:00 on a Thursday in London, in summer time. Hollow Oak's VP-1 is due at 07:00, and its
@@ -24,7 +24,7 @@ var now = time.Date(2027, 6, 3, 5, 0, 0, 0, time.UTC)
 
 func hollowOak(t testing.TB) engine.Kitchen {
 	t.Helper()
-	loaded, err := sheets.Load(fixtures.Demo(), now)
+	loaded, err := files.Load(fixtures.Demo(), now)
 	require.NoError(t, err)
 	return loaded.Kitchen
 }
@@ -32,7 +32,7 @@ func hollowOak(t testing.TB) engine.Kitchen {
 // deli has what Hollow Oak lacks: measures, a component, stock that nobody counts, and a busy morning.
 func deli(t testing.TB) engine.Kitchen {
 	t.Helper()
-	files := fstest.MapFS{}
+	given := fstest.MapFS{}
 	for name, text := range map[string]string{
 		"settings":     "setting,value\ntimezone,Europe/London",
 		"ingredients":  "ingredient,unit,on_hand,aliases\nfigs,kg,2\neggs,dozen,5\nsalt,kg,plenty\nbasil,bunch,\ncrème fraîche,l,3\ntomatoes,kg,4\nlimes,each,30",
@@ -42,9 +42,9 @@ func deli(t testing.TB) engine.Kitchen {
 		"recipe_lines": "recipe,ingredient,quantity\npesto,basil,4\nFig Tart,figs,1\nFig Tart,pesto,0.1",
 		"deliveries":   "delivery,supplier,due,ingredient,quantity\n7,Hill Farm,+1h,figs,5\n8,Green's Market,+1h,figs,2\n9,Green's Market,+3h,basil,10",
 	} {
-		files[name+".csv"] = &fstest.MapFile{Data: []byte(text)}
+		given[name+".csv"] = &fstest.MapFile{Data: []byte(text)}
 	}
-	loaded, err := sheets.Load(files, now)
+	loaded, err := files.Load(given, now)
 	require.NoError(t, err)
 	return loaded.Kitchen
 }

@@ -5,7 +5,7 @@ import (
 	"strconv"
 
 	"github.com/promisepatch/promisepatch/engine"
-	"github.com/promisepatch/promisepatch/internal/sheets/cell"
+	"github.com/promisepatch/promisepatch/internal/kitchen/files/cell"
 )
 
 // An amount is a number as it was said. The unit is empty if none was.

@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"github.com/promisepatch/promisepatch/engine"
-	"github.com/promisepatch/promisepatch/internal/sheets/cell"
-	"github.com/promisepatch/promisepatch/internal/sheets/names"
+	"github.com/promisepatch/promisepatch/internal/kitchen/files/cell"
+	"github.com/promisepatch/promisepatch/internal/text/names"
 )
 
 // A pantry is a kitchen, indexed by the things that a fact can be about.

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/promisepatch/promisepatch/engine"
-	"github.com/promisepatch/promisepatch/internal/sheets/names"
+	"github.com/promisepatch/promisepatch/internal/text/names"
 )
 
 // A draft is what the statements so far come to.

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/promisepatch/promisepatch/engine"
-	"github.com/promisepatch/promisepatch/internal/sheets/names"
+	"github.com/promisepatch/promisepatch/internal/text/names"
 )
 
 // mayBeWhole reports whether a statement that names ingredients may be using them as a name for

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/promisepatch/promisepatch/internal/sheets/cell"
+	"github.com/promisepatch/promisepatch/internal/kitchen/files/cell"
 )
 
 const (

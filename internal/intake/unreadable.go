@@ -8,8 +8,8 @@ import (
 	"sync"
 
 	"github.com/promisepatch/promisepatch/engine"
-	"github.com/promisepatch/promisepatch/internal/sheets/cell"
-	"github.com/promisepatch/promisepatch/internal/sheets/names"
+	"github.com/promisepatch/promisepatch/internal/kitchen/files/cell"
+	"github.com/promisepatch/promisepatch/internal/text/names"
 )
 
 // noNews are the signs that a sentence reports nothing. They only choose the reply, and keep the

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/promisepatch/promisepatch/engine"
-	"github.com/promisepatch/promisepatch/internal/sheets/names"
+	"github.com/promisepatch/promisepatch/internal/text/names"
 )
 
 // today is how far from now a delivery may be due and still be today's, as in the engine.

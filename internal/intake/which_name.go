@@ -3,7 +3,7 @@ package intake
 import (
 	"slices"
 
-	"github.com/promisepatch/promisepatch/internal/sheets/names"
+	"github.com/promisepatch/promisepatch/internal/text/names"
 )
 
 var noneOfThese = Choice{"No, something else", "no"}

@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"github.com/promisepatch/promisepatch/engine"
-	"github.com/promisepatch/promisepatch/internal/merge"
-	"github.com/promisepatch/promisepatch/internal/sheets"
+	"github.com/promisepatch/promisepatch/internal/kitchen/edit/merge"
+	"github.com/promisepatch/promisepatch/internal/kitchen/files"
 	"github.com/promisepatch/promisepatch/internal/store"
 	"github.com/promisepatch/promisepatch/internal/store/db"
 )
@@ -131,8 +131,8 @@ func EditCustomer(ctx context.Context, q *db.Queries, by string, was db.Customer
 	if err != nil {
 		return err
 	}
-	tablesOf := func(customers ...engine.Customer) sheets.Tables {
-		return sheets.Loaded{Kitchen: engine.Kitchen{Customers: customers}}.Tables()
+	tablesOf := func(customers ...engine.Customer) files.Tables {
+		return files.Loaded{Kitchen: engine.Kitchen{Customers: customers}}.Tables()
 	}
 	return Log(ctx, q, Edit{By: by, At: time.Now(), Changes: merge.Diff(tablesOf(before...), tablesOf(now), time.UTC)})
 }

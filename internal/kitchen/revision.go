@@ -8,21 +8,21 @@ import (
 	"time"
 
 	"github.com/promisepatch/promisepatch/engine"
-	"github.com/promisepatch/promisepatch/internal/sheets"
+	"github.com/promisepatch/promisepatch/internal/kitchen/files"
 	"github.com/promisepatch/promisepatch/internal/store"
 	"github.com/promisepatch/promisepatch/internal/store/db"
 )
 
 // Records returns the kitchen as its files would describe it.
-func Records(ctx context.Context, q *db.Queries) (sheets.Loaded, error) {
+func Records(ctx context.Context, q *db.Queries) (files.Loaded, error) {
 	k, err := Whole(ctx, q)
 	if err != nil {
-		return sheets.Loaded{}, err
+		return files.Loaded{}, err
 	}
 	slices.SortFunc(k.Orders, func(a, b engine.Order) int { return cmp.Or(a.Due.Compare(b.Due), cmp.Compare(a.ID, b.ID)) })
 	tasks, err := q.LiveTasks(ctx)
-	return sheets.Loaded{Kitchen: k, Tasks: each(tasks, func(t db.Task) sheets.Task {
-		return sheets.Task{Order: t.OrderID, Line: t.LineID, Task: taskOf(t)}
+	return files.Loaded{Kitchen: k, Tasks: each(tasks, func(t db.Task) files.Task {
+		return files.Task{Order: t.OrderID, Line: t.LineID, Task: taskOf(t)}
 	})}, err
 }
 
@@ -36,7 +36,7 @@ func BeginRevision(ctx context.Context, q *db.Queries, now time.Time) error {
 
 // A Revision replaces a kitchen's records. Orders belong to the order system, so only those of Was count.
 type Revision struct {
-	Was, Now sheets.Loaded
+	Was, Now files.Loaded
 	By       string
 	At       time.Time
 

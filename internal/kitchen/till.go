@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/promisepatch/promisepatch/engine"
-	"github.com/promisepatch/promisepatch/internal/sheets"
+	"github.com/promisepatch/promisepatch/internal/kitchen/files"
 	"github.com/promisepatch/promisepatch/internal/store/db"
 )
 
@@ -22,7 +22,7 @@ type TillChange struct {
 }
 
 // NoteTillOrders remembers which of the files' orders came from a shop's export.
-func NoteTillOrders(ctx context.Context, q *db.Queries, files sheets.Loaded) error {
+func NoteTillOrders(ctx context.Context, q *db.Queries, files files.Loaded) error {
 	var keys []string
 	for _, o := range files.Kitchen.Orders {
 		if files.IsFromShop(string(o.ID)) {

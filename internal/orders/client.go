@@ -14,7 +14,7 @@ import (
 	"time"
 
 	"github.com/promisepatch/promisepatch/engine"
-	"github.com/promisepatch/promisepatch/internal/outbound"
+	"github.com/promisepatch/promisepatch/internal/web/outbound"
 )
 
 // maxPages ends a list whose every page offers a new cursor.

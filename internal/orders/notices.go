@@ -8,7 +8,7 @@ import (
 	webhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
 
 	"github.com/promisepatch/promisepatch/engine"
-	"github.com/promisepatch/promisepatch/internal/problem"
+	"github.com/promisepatch/promisepatch/internal/web/problem"
 )
 
 // Notices checks that a notice of a changed order comes from the order system. It does not remember

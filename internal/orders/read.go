@@ -9,7 +9,7 @@ import (
 
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/internal/orders/wire"
-	"github.com/promisepatch/promisepatch/internal/pgtext"
+	"github.com/promisepatch/promisepatch/internal/store/pgtext"
 )
 
 // An object is JSON from a system that we do not control. Reading an order from one never fails:

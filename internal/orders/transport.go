@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/promisepatch/promisepatch/internal/outbound"
+	"github.com/promisepatch/promisepatch/internal/web/outbound"
 )
 
 const (

@@ -5,7 +5,7 @@ import (
 	"embed"
 	"fmt"
 
-	"github.com/promisepatch/promisepatch/internal/schema"
+	"github.com/promisepatch/promisepatch/internal/store/schema"
 )
 
 var (

@@ -11,8 +11,8 @@ import (
 	"github.com/stretchr/testify/require"
 	"go.uber.org/zap"
 
-	"github.com/promisepatch/promisepatch/internal/stack/pgtest"
 	"github.com/promisepatch/promisepatch/internal/store"
+	"github.com/promisepatch/promisepatch/internal/testkit/pgtest"
 )
 
 // upgradedFrom opens a database that has been given some rows in an earlier data format.

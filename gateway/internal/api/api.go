@@ -15,12 +15,12 @@ import (
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/gateway/internal/office"
 	"github.com/promisepatch/promisepatch/internal/cases"
-	"github.com/promisepatch/promisepatch/internal/paging"
-	"github.com/promisepatch/promisepatch/internal/pgtext"
-	"github.com/promisepatch/promisepatch/internal/privacy"
-	"github.com/promisepatch/promisepatch/internal/problem"
-	"github.com/promisepatch/promisepatch/internal/problem/httpproblem"
-	"github.com/promisepatch/promisepatch/internal/staff"
+	"github.com/promisepatch/promisepatch/internal/people/privacy"
+	"github.com/promisepatch/promisepatch/internal/people/staff"
+	"github.com/promisepatch/promisepatch/internal/store/pgtext"
+	"github.com/promisepatch/promisepatch/internal/web/paging"
+	"github.com/promisepatch/promisepatch/internal/web/problem"
+	"github.com/promisepatch/promisepatch/internal/web/problem/httpproblem"
 )
 
 const prefix = "/api/v1"

@@ -2,18 +2,18 @@ package api
 
 import (
 	"github.com/promisepatch/promisepatch/gateway/internal/office"
-	"github.com/promisepatch/promisepatch/internal/doctor"
-	"github.com/promisepatch/promisepatch/internal/privacy"
-	"github.com/promisepatch/promisepatch/internal/reach"
+	"github.com/promisepatch/promisepatch/internal/app/doctor"
+	"github.com/promisepatch/promisepatch/internal/messaging/contacts"
+	"github.com/promisepatch/promisepatch/internal/people/privacy"
 )
 
-func (c *call) ownAddresses(nothing) (reach.Own, error) {
+func (c *call) ownAddresses(nothing) (contacts.Own, error) {
 	return c.Switchboard.Own(c.ctx(), c.by.Actor)
 }
 
-func (c *call) changeOwnAddresses(change reach.Change) (reach.Own, error) {
+func (c *call) changeOwnAddresses(change contacts.Change) (contacts.Own, error) {
 	if err := c.Switchboard.ChangeOwn(c.ctx(), c.by.Actor, change); err != nil {
-		return reach.Own{}, err
+		return contacts.Own{}, err
 	}
 	return c.ownAddresses(nothing{})
 }
@@ -22,7 +22,7 @@ func (c *call) examine(e office.Examination) (doctor.Report, error) {
 	return c.Examine(c.ctx(), c.by.Actor, e)
 }
 
-func (c *call) invite(g reach.Guest) (reach.Invitation, error) {
+func (c *call) invite(g contacts.Guest) (contacts.Invitation, error) {
 	return c.Switchboard.Invite(c.ctx(), c.by.Actor, g)
 }
 

@@ -2,7 +2,7 @@ package api
 
 import (
 	"github.com/promisepatch/promisepatch/gateway/internal/office"
-	"github.com/promisepatch/promisepatch/internal/staff"
+	"github.com/promisepatch/promisepatch/internal/people/staff"
 )
 
 type session struct {

@@ -3,7 +3,7 @@ package api
 import (
 	"github.com/promisepatch/promisepatch/gateway/internal/office"
 	"github.com/promisepatch/promisepatch/internal/cases"
-	"github.com/promisepatch/promisepatch/internal/receipt"
+	"github.com/promisepatch/promisepatch/internal/cases/receipt"
 )
 
 const pemType = "application/x-pem-file"

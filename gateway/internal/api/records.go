@@ -5,11 +5,11 @@ import (
 
 	"github.com/promisepatch/promisepatch/gateway/internal/office"
 	"github.com/promisepatch/promisepatch/internal/cases"
-	"github.com/promisepatch/promisepatch/internal/gate"
-	"github.com/promisepatch/promisepatch/internal/imports"
-	"github.com/promisepatch/promisepatch/internal/readiness"
-	"github.com/promisepatch/promisepatch/internal/records"
-	"github.com/promisepatch/promisepatch/internal/step"
+	"github.com/promisepatch/promisepatch/internal/kitchen/edit/imports"
+	"github.com/promisepatch/promisepatch/internal/kitchen/edit/readiness"
+	"github.com/promisepatch/promisepatch/internal/kitchen/edit/records"
+	"github.com/promisepatch/promisepatch/internal/kitchen/gate"
+	"github.com/promisepatch/promisepatch/internal/temporal/step"
 )
 
 func (c *call) kind() records.Kind      { return records.Kind(c.Param("kind")) }

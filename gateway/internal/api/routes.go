@@ -1,6 +1,6 @@
 package api
 
-import "github.com/promisepatch/promisepatch/internal/staff"
+import "github.com/promisepatch/promisepatch/internal/people/staff"
 
 var routes = []route{
 	on("POST /session", anybody, "signIn", "Sign in, for a cookie and a CSRF token.", (*call).signIn),

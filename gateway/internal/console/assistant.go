@@ -10,8 +10,8 @@ import (
 	"github.com/mark3labs/mcp-go/mcp"
 
 	"github.com/promisepatch/promisepatch/engine"
-	"github.com/promisepatch/promisepatch/internal/assistant"
-	"github.com/promisepatch/promisepatch/internal/problem"
+	"github.com/promisepatch/promisepatch/internal/intake/assistant"
+	"github.com/promisepatch/promisepatch/internal/web/problem"
 )
 
 // replyCookie holds a reply's prompt, a space and its speech, so that a page has both or neither.

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/promisepatch/promisepatch/engine"
-	"github.com/promisepatch/promisepatch/internal/words"
+	"github.com/promisepatch/promisepatch/internal/text"
 )
 
 // A chart is an outlook as SVG paths, in a box of columns by 100 that the page stretches to fit.
@@ -22,7 +22,7 @@ type chart struct {
 // columns also bounds the size of a chart, however many orders it sums.
 const columns = 240
 
-func chartOf(o engine.Outlook, say words.Voice) chart {
+func chartOf(o engine.Outlook, say text.Voice) chart {
 	supply, need := o.Supply[len(o.Supply)-1], o.Need[len(o.Need)-1]
 	from, last := o.Supply[0].At, need.At
 	if len(o.Need) == 1 {
@@ -69,7 +69,7 @@ func totalAt(totals []engine.Total, t time.Time) engine.Quantity {
 	return totals[max(sort.Search(len(totals), func(i int) bool { return totals[i].At.After(t) })-1, 0)].Quantity
 }
 
-func captionOf(o engine.Outlook, say words.Voice) string {
+func captionOf(o engine.Outlook, say text.Voice) string {
 	var first time.Time
 	var worst engine.Quantity
 	for _, need := range o.Need {

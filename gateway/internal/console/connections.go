@@ -12,17 +12,17 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"github.com/promisepatch/promisepatch/gateway/internal/office"
-	"github.com/promisepatch/promisepatch/internal/doctor"
-	"github.com/promisepatch/promisepatch/internal/pgtext"
-	"github.com/promisepatch/promisepatch/internal/reach"
-	"github.com/promisepatch/promisepatch/internal/records"
-	"github.com/promisepatch/promisepatch/internal/sheets"
-	"github.com/promisepatch/promisepatch/internal/staff"
+	"github.com/promisepatch/promisepatch/internal/app/doctor"
+	"github.com/promisepatch/promisepatch/internal/kitchen/edit/records"
+	"github.com/promisepatch/promisepatch/internal/kitchen/files"
+	"github.com/promisepatch/promisepatch/internal/messaging/contacts"
+	"github.com/promisepatch/promisepatch/internal/people/staff"
 	"github.com/promisepatch/promisepatch/internal/store/db"
+	"github.com/promisepatch/promisepatch/internal/store/pgtext"
 )
 
 type connectionsPage struct {
-	reach.Own
+	contacts.Own
 	Report *doctor.Report
 }
 
@@ -35,7 +35,7 @@ func (v *visit) connectionsPage() error {
 }
 
 func (v *visit) changeOwnAddresses() (string, error) {
-	change := reach.Change{LeaveTelegram: v.typed("leave") != ""}
+	change := contacts.Change{LeaveTelegram: v.typed("leave") != ""}
 	if !change.LeaveTelegram {
 		change.Email = new(v.typed("email"))
 	}
@@ -55,7 +55,7 @@ func (v *visit) examine() (string, error) {
 }
 
 func (v *visit) invite() (string, error) {
-	invitation, err := v.Switchboard.Invite(v.ctx(), v.by.Actor, reach.Guest{Customer: v.typed("customer")})
+	invitation, err := v.Switchboard.Invite(v.ctx(), v.by.Actor, contacts.Guest{Customer: v.typed("customer")})
 	if err == nil {
 		v.sent.invitation = &invitation
 	}
@@ -66,7 +66,7 @@ func (v *visit) invite() (string, error) {
 func (f *frame) HasBot() bool { return f.v.Switchboard.HasBot() }
 
 // Invitation returns the one that has just been made, if any.
-func (f *frame) Invitation() *reach.Invitation { return f.v.sent.invitation }
+func (f *frame) Invitation() *contacts.Invitation { return f.v.sent.invitation }
 
 // LinkTrouble says why no question can be sent, if that is so.
 func (f *frame) LinkTrouble() string {
@@ -140,7 +140,7 @@ func (v *visit) leftoversPage() error {
 		if !pgtext.Valid(order) {
 			return echo.ErrNotFound
 		}
-		card, err := v.Cabinet.Open(v.ctx(), v.by.Actor, sheets.Orders, order)
+		card, err := v.Cabinet.Open(v.ctx(), v.by.Actor, files.Orders, order)
 		if err != nil {
 			return err
 		}

@@ -15,10 +15,10 @@ import (
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/gateway/internal/office"
 	"github.com/promisepatch/promisepatch/internal/cases"
-	"github.com/promisepatch/promisepatch/internal/problem"
-	"github.com/promisepatch/promisepatch/internal/problem/httpproblem"
-	"github.com/promisepatch/promisepatch/internal/sheets"
-	"github.com/promisepatch/promisepatch/internal/staff"
+	"github.com/promisepatch/promisepatch/internal/kitchen/files"
+	"github.com/promisepatch/promisepatch/internal/people/staff"
+	"github.com/promisepatch/promisepatch/internal/web/problem"
+	"github.com/promisepatch/promisepatch/internal/web/problem/httpproblem"
 )
 
 const signOutPath = "/sign-out"
@@ -128,7 +128,7 @@ type visit struct {
 	csrf string       // empty without a session
 	sent sent         // the form that this page is the answer to, if it is one
 	// files reads the rest of an upload, whose fields have been read.
-	files func() ([]sheets.File, error)
+	files func() ([]files.File, error)
 }
 
 type handler func(*visit) error

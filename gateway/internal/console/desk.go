@@ -9,10 +9,10 @@ import (
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/gateway/internal/office"
 	"github.com/promisepatch/promisepatch/internal/cases"
-	"github.com/promisepatch/promisepatch/internal/problem"
-	"github.com/promisepatch/promisepatch/internal/staff"
+	"github.com/promisepatch/promisepatch/internal/people/staff"
 	"github.com/promisepatch/promisepatch/internal/store/db"
-	"github.com/promisepatch/promisepatch/internal/words"
+	"github.com/promisepatch/promisepatch/internal/text"
+	"github.com/promisepatch/promisepatch/internal/web/problem"
 )
 
 func (v *visit) deskPage() error {
@@ -150,7 +150,7 @@ func (p *resolvePage) fill(k engine.Kitchen, people staff.People) {
 	}
 	p.Goods, p.Excludable = goodsOf(k), excludableIn(k)
 	if len(p.Retiming) > 0 {
-		p.Start = local(p.Retiming[0].Start, words.Of(k.Catalog).Zone)
+		p.Start = local(p.Retiming[0].Start, text.Of(k.Catalog).Zone)
 	}
 }
 

@@ -11,10 +11,10 @@ import (
 
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/internal/cases"
-	"github.com/promisepatch/promisepatch/internal/pgtext"
-	"github.com/promisepatch/promisepatch/internal/problem"
-	"github.com/promisepatch/promisepatch/internal/staff"
-	"github.com/promisepatch/promisepatch/internal/words"
+	"github.com/promisepatch/promisepatch/internal/people/staff"
+	"github.com/promisepatch/promisepatch/internal/store/pgtext"
+	"github.com/promisepatch/promisepatch/internal/text"
+	"github.com/promisepatch/promisepatch/internal/web/problem"
 )
 
 type factKind struct {
@@ -158,7 +158,7 @@ func (v *visit) factPage() (err error) {
 	if page.factKind = factKinds[i]; page.Mistake != nil {
 		page.Was = *page.Mistake.Fact
 	}
-	page.Goods, page.IsAnyOut, page.zone = goodsOf(k), len(k.Outages) > 0, words.Of(k.Catalog).Zone
+	page.Goods, page.IsAnyOut, page.zone = goodsOf(k), len(k.Outages) > 0, text.Of(k.Catalog).Zone
 	for _, m := range k.Machines {
 		page.Machines = append(page.Machines, optionsOf(m.Name)...)
 	}
@@ -180,7 +180,7 @@ func (v *visit) factPage() (err error) {
 
 // goodsOf lists the ingredients, and whatever is made and can be kept.
 func goodsOf(k engine.Kitchen) (goods []option) {
-	say, isKept := words.Of(k.Catalog), map[engine.Name]bool{}
+	say, isKept := text.Of(k.Catalog), map[engine.Name]bool{}
 	for _, i := range k.Ingredients {
 		isKept[i.Name] = true
 	}

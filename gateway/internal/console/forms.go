@@ -13,9 +13,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/promisepatch/promisepatch/internal/doctor"
-	"github.com/promisepatch/promisepatch/internal/problem"
-	"github.com/promisepatch/promisepatch/internal/reach"
+	"github.com/promisepatch/promisepatch/internal/app/doctor"
+	"github.com/promisepatch/promisepatch/internal/messaging/contacts"
+	"github.com/promisepatch/promisepatch/internal/web/problem"
 )
 
 // An action does what a form asks. It returns the page to go to, or nothing to stay on the form's own.
@@ -34,7 +34,7 @@ type sent struct {
 // made is what a form has produced that is shown once and stored nowhere.
 type made struct {
 	token      string
-	invitation *reach.Invitation
+	invitation *contacts.Invitation
 	report     *doctor.Report
 }
 

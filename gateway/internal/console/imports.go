@@ -10,13 +10,13 @@ import (
 
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/gateway/internal/office"
-	"github.com/promisepatch/promisepatch/internal/imports"
-	"github.com/promisepatch/promisepatch/internal/merge"
-	"github.com/promisepatch/promisepatch/internal/paging"
-	"github.com/promisepatch/promisepatch/internal/problem"
-	"github.com/promisepatch/promisepatch/internal/sheets"
-	"github.com/promisepatch/promisepatch/internal/staff"
-	"github.com/promisepatch/promisepatch/internal/step"
+	"github.com/promisepatch/promisepatch/internal/kitchen/edit/imports"
+	"github.com/promisepatch/promisepatch/internal/kitchen/edit/merge"
+	"github.com/promisepatch/promisepatch/internal/kitchen/files"
+	"github.com/promisepatch/promisepatch/internal/people/staff"
+	"github.com/promisepatch/promisepatch/internal/temporal/step"
+	"github.com/promisepatch/promisepatch/internal/web/paging"
+	"github.com/promisepatch/promisepatch/internal/web/problem"
 )
 
 func (v *visit) importID() step.ImportID { return step.ImportID(v.Param("import")) }
@@ -28,7 +28,7 @@ func withFiles(next handler) handler {
 	return func(v *visit) error {
 		r := v.Request()
 		body := &io.LimitedReader{R: r.Body, N: fieldsWithin}
-		r.Body, v.files = io.NopCloser(body), func() ([]sheets.File, error) { return nil, nil }
+		r.Body, v.files = io.NopCloser(body), func() ([]files.File, error) { return nil, nil }
 		_, params, _ := mime.ParseMediaType(r.Header.Get("Content-Type"))
 		if params["boundary"] == "" {
 			return next(v)
@@ -41,7 +41,7 @@ func withFiles(next handler) handler {
 			r.PostForm.Add(part.FormName(), string(text))
 		}
 		if err == nil {
-			v.files = func() ([]sheets.File, error) {
+			v.files = func() ([]files.File, error) {
 				office.AwaitUpload(v)
 				body.N = imports.LargestUpload + 1<<20
 				files, err := readFiles(parts, part)
@@ -55,23 +55,23 @@ func withFiles(next handler) handler {
 	}
 }
 
-func readFiles(parts *multipart.Reader, part *multipart.Part) (files []sheets.File, err error) {
-	for err == nil && len(files) <= imports.MostFiles {
+func readFiles(parts *multipart.Reader, part *multipart.Part) (given []files.File, err error) {
+	for err == nil && len(given) <= imports.MostFiles {
 		var data []byte
 		if data, err = io.ReadAll(part); err != nil {
 			break
 		}
 		if part.FileName() != "" {
-			files = append(files, sheets.File{Name: part.FileName(), Data: data})
+			given = append(given, files.File{Name: part.FileName(), Data: data})
 		}
 		if part, err = parts.NextPart(); err == io.EOF { //nolint:errorlint // a wrapped EOF is a form that was cut short
-			return files, nil
+			return given, nil
 		}
 	}
 	if err != nil {
 		return nil, problem.New(problem.Malformed, "bad_form", "The files did not arrive whole. Send them again.").In("files")
 	}
-	return files, nil
+	return given, nil
 }
 
 type uploadPage struct {
@@ -84,7 +84,7 @@ func (v *visit) uploadPage() error {
 	if err != nil {
 		return err
 	}
-	return v.render("upload", uploadPage{latest, sheets.LargestFile, imports.LargestUpload})
+	return v.render("upload", uploadPage{latest, files.LargestFile, imports.LargestUpload})
 }
 
 func (v *visit) upload() (string, error) {
@@ -134,7 +134,7 @@ func (v *visit) export() error {
 
 func (v *visit) starter() error {
 	var workbook bytes.Buffer
-	if err := sheets.WriteStarter(&workbook, time.Now()); err != nil {
+	if err := files.WriteStarter(&workbook, time.Now()); err != nil {
 		return err
 	}
 	return office.SendWorkbook(v, "kitchen", workbook.Bytes())

@@ -2,9 +2,9 @@ package console
 
 import (
 	"github.com/promisepatch/promisepatch/gateway/internal/office"
-	"github.com/promisepatch/promisepatch/internal/paging"
-	"github.com/promisepatch/promisepatch/internal/problem"
-	"github.com/promisepatch/promisepatch/internal/staff"
+	"github.com/promisepatch/promisepatch/internal/people/staff"
+	"github.com/promisepatch/promisepatch/internal/web/paging"
+	"github.com/promisepatch/promisepatch/internal/web/problem"
 )
 
 type signInPage struct {

@@ -4,9 +4,9 @@ import (
 	"net/url"
 
 	"github.com/promisepatch/promisepatch/gateway/internal/office"
-	"github.com/promisepatch/promisepatch/internal/staff"
-	"github.com/promisepatch/promisepatch/internal/step"
+	"github.com/promisepatch/promisepatch/internal/people/staff"
 	"github.com/promisepatch/promisepatch/internal/store/db"
+	"github.com/promisepatch/promisepatch/internal/temporal/step"
 )
 
 func (v *visit) phonePage() error {

@@ -11,9 +11,9 @@ import (
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/gateway/internal/office"
 	"github.com/promisepatch/promisepatch/internal/cases"
-	"github.com/promisepatch/promisepatch/internal/channel"
-	"github.com/promisepatch/promisepatch/internal/receipt"
-	"github.com/promisepatch/promisepatch/internal/sheets/names"
+	"github.com/promisepatch/promisepatch/internal/cases/receipt"
+	"github.com/promisepatch/promisepatch/internal/messaging"
+	"github.com/promisepatch/promisepatch/internal/text/names"
 )
 
 // downloadReceipts sends one file however large the case, so that nobody is left with a first page.
@@ -114,7 +114,7 @@ func (s slip) When(at time.Time) string {
 }
 
 // Channel names the way that a message went.
-func (slip) Channel(m receipt.Message) string { return channel.Kind(m.Channel).Title() }
+func (slip) Channel(m receipt.Message) string { return messaging.Kind(m.Channel).Title() }
 
 // Allergens says all that a line has.
 func (slip) Allergens(l receipt.Line) string {

@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/promisepatch/promisepatch/engine"
-	"github.com/promisepatch/promisepatch/internal/records"
+	"github.com/promisepatch/promisepatch/internal/kitchen/edit/records"
 )
 
 // A recordPage is the form of one record.

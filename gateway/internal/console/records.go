@@ -11,18 +11,18 @@ import (
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/gateway/internal/office"
 	"github.com/promisepatch/promisepatch/internal/cases"
-	"github.com/promisepatch/promisepatch/internal/paging"
-	"github.com/promisepatch/promisepatch/internal/readiness"
-	"github.com/promisepatch/promisepatch/internal/records"
-	"github.com/promisepatch/promisepatch/internal/sheets"
-	"github.com/promisepatch/promisepatch/internal/staff"
-	"github.com/promisepatch/promisepatch/internal/words"
+	"github.com/promisepatch/promisepatch/internal/kitchen/edit/readiness"
+	"github.com/promisepatch/promisepatch/internal/kitchen/edit/records"
+	"github.com/promisepatch/promisepatch/internal/kitchen/files"
+	"github.com/promisepatch/promisepatch/internal/people/staff"
+	"github.com/promisepatch/promisepatch/internal/text"
+	"github.com/promisepatch/promisepatch/internal/web/paging"
 )
 
 func (v *visit) kind() records.Kind { return records.Kind(v.Param("kind")) }
 
 func (v *visit) mayChange(kind records.Kind) bool {
-	return v.by.Has(records.RightTo(kind)) && (kind != sheets.Orders || v.Shop.Book != nil)
+	return v.by.Has(records.RightTo(kind)) && (kind != files.Orders || v.Shop.Book != nil)
 }
 
 type kitchenPage struct {
@@ -42,10 +42,10 @@ func (v *visit) kitchenPage() (err error) {
 	}
 	for _, kind := range records.Kinds() {
 		d := drawer{stationeries[kind], path("/records", kind)}
-		if kind == sheets.Settings {
+		if kind == files.Settings {
 			d.Link = path(d.Link, records.SettingsKey)
 		}
-		if page.Drawers = append(page.Drawers, d); kind == sheets.Deliveries {
+		if page.Drawers = append(page.Drawers, d); kind == files.Deliveries {
 			page.Drawers = append(page.Drawers, drawer{stationery{Title: "Stock", About: "count what is on the shelves"}, "/stock"})
 		}
 	}
@@ -54,8 +54,8 @@ func (v *visit) kitchenPage() (err error) {
 
 // gapKinds says in which records each kind of gap is filled.
 var gapKinds = map[readiness.Kind]records.Kind{
-	readiness.NoRecipe: sheets.Items, readiness.NoDue: sheets.Orders, readiness.NoLines: sheets.Recipes, readiness.NoLeadTime: sheets.Recipes,
-	readiness.NoAllergens: sheets.Ingredients, readiness.NoSwap: sheets.Swaps, readiness.NoPreference: sheets.Customers, readiness.NoContact: sheets.Customers,
+	readiness.NoRecipe: files.Items, readiness.NoDue: files.Orders, readiness.NoLines: files.Recipes, readiness.NoLeadTime: files.Recipes,
+	readiness.NoAllergens: files.Ingredients, readiness.NoSwap: files.Swaps, readiness.NoPreference: files.Customers, readiness.NoContact: files.Customers,
 }
 
 func gapLink(gap readiness.Kind) string { return path("/records", gapKinds[gap]) }
@@ -63,11 +63,11 @@ func gapLink(gap readiness.Kind) string { return path("/records", gapKinds[gap])
 // nameLink leads to where one thing's gap is filled.
 func nameLink(gap readiness.Kind, name string) string {
 	switch gapKinds[gap] {
-	case sheets.Items:
+	case files.Items:
 		return gapLink(gap) + "#" + idOf("item", name)
-	case sheets.Swaps:
+	case files.Swaps:
 		return "/new/swaps?" + url.Values{"instead_of": {name}}.Encode()
-	case sheets.Customers:
+	case files.Customers:
 		return gapLink(gap) + "?" + url.Values{"q": {name}}.Encode()
 	default:
 		return path(gapLink(gap), name)
@@ -85,7 +85,7 @@ type recordsPage struct {
 
 // Add returns the address of a new record's form. Whoever searched for a customer in vain begins with that name.
 func (p recordsPage) Add(search string) string {
-	if p.Kind == sheets.Customers && search != "" && len(p.Records) == 0 {
+	if p.Kind == files.Customers && search != "" && len(p.Records) == 0 {
 		return "/new/customers?" + url.Values{"customer": {search}}.Encode()
 	}
 	return path("/new", p.Kind)
@@ -100,7 +100,7 @@ func (v *visit) recordsPage() error {
 	if page.Index, err = v.Cabinet.List(v.ctx(), v.by.Actor, v.kind(), w); err != nil {
 		return err
 	}
-	if page.Kind == sheets.Items {
+	if page.Kind == files.Items {
 		report, err := v.Cabinet.Readiness(v.ctx(), v.by.Actor, 1)
 		k, supplyErr := v.Board.Supply(v.ctx())
 		if err := cmp.Or(err, supplyErr); err != nil {
@@ -120,7 +120,7 @@ func (v *visit) recordPage() error {
 	if err != nil {
 		return err
 	}
-	page.lists, page.zone = listsOf(k), words.Of(k.Catalog).Zone
+	page.lists, page.zone = listsOf(k), text.Of(k.Catalog).Zone
 	if key := v.Param("key"); key != "" {
 		page.Card, err = v.Cabinet.Open(v.ctx(), v.by.Actor, page.Kind, key)
 	} else if err = v.by.May(staff.Vouch); err == nil && page.One == "" {
@@ -131,9 +131,9 @@ func (v *visit) recordPage() error {
 			page.Card.Fields[b.column] = v.QueryParam(b.column)
 		}
 	}
-	if err == nil && page.Kind == sheets.Orders {
+	if err == nil && page.Kind == files.Orders {
 		var known records.Index
-		known, err = v.Cabinet.List(v.ctx(), v.by.Actor, sheets.Customers, cases.Window{Page: 1, Size: mostOffered})
+		known, err = v.Cabinet.List(v.ctx(), v.by.Actor, files.Customers, cases.Window{Page: 1, Size: mostOffered})
 		for _, customer := range known.Records {
 			page.lists[customers] = append(page.lists[customers], optionsOf(customer.Title)...)
 		}
@@ -150,7 +150,7 @@ func (v *visit) saveRecord() (string, error) {
 		return "", err
 	}
 	notice := capital(card.Title) + " is saved."
-	if v.kind() == sheets.Settings {
+	if v.kind() == files.Settings {
 		v.tell("The settings are saved.")
 		return "/kitchen", nil
 	}
@@ -191,7 +191,7 @@ func (v *visit) stockPage() error {
 	if err != nil {
 		return err
 	}
-	say := words.Of(k.Catalog)
+	say := text.Of(k.Catalog)
 	kept := slices.DeleteFunc(goodsOf(k), func(g option) bool { return !strings.Contains(engine.Fold(g.Value), engine.Fold(w.Search)) })
 	shown := paging.Of(w.Page, w.Size)
 	kept = paging.Cut(shown, kept)

@@ -12,10 +12,10 @@ import (
 
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/internal/kitchen"
-	"github.com/promisepatch/promisepatch/internal/problem/httpproblem"
-	"github.com/promisepatch/promisepatch/internal/sheets/names"
-	"github.com/promisepatch/promisepatch/internal/staff"
-	"github.com/promisepatch/promisepatch/internal/words"
+	"github.com/promisepatch/promisepatch/internal/people/staff"
+	"github.com/promisepatch/promisepatch/internal/text"
+	"github.com/promisepatch/promisepatch/internal/text/names"
+	"github.com/promisepatch/promisepatch/internal/web/problem/httpproblem"
 )
 
 var (
@@ -26,7 +26,7 @@ var (
 		"asset": assetAddress, "id": idOf, "capital": capital, "count": count, "path": pathOf, "head": headOf,
 		"hint": withHint, "type": withType, "optional": optional, "options": withOptions, "preset": preset, "secret": secret, "remembered": remembered,
 		"title": titleOf, "headline": headlineOf, "status": statusOf, "outcome": outcomeOf, "change": changeOf,
-		"event": eventOf, "gapLink": gapLink, "nameLink": nameLink, "join": strings.Join, "allergens": words.Allergens, "json": jsonOf, "items": itemsOf, "saysItself": words.SaysItself, "shortestPassword": func() int { return staff.ShortestPassword },
+		"event": eventOf, "gapLink": gapLink, "nameLink": nameLink, "join": strings.Join, "allergens": text.Allergens, "json": jsonOf, "items": itemsOf, "saysItself": text.SaysItself, "shortestPassword": func() int { return staff.ShortestPassword },
 		"sentence": sentenceOf, "source": sourceOf, "qr": qrCodeOf, "mailing": mailingOf, "tries": triesOf, "finding": findingOf, "whose": whose, "stopped": stoppedIn, "scope": scopeOf,
 		"listNames":     func(all []engine.Name) string { return names.Join(all, "and") },
 		"listAllergens": func(all []engine.Allergen) string { return names.Join(all, "and") },
@@ -50,7 +50,7 @@ type frame struct {
 	Guide       *guide
 
 	v        *visit
-	say      words.Voice
+	say      text.Voice
 	settings engine.Settings
 }
 
@@ -58,7 +58,7 @@ type frame struct {
 func (f *frame) funcs() template.FuncMap {
 	return template.FuncMap{
 		"frame":   func() *frame { return f },
-		"say":     func() words.Voice { return f.say },
+		"say":     func() text.Voice { return f.say },
 		"when":    func(t time.Time) string { return f.say.When(t) },
 		"left":    func(t time.Time) string { return timeLeft(t.Sub(f.Now)) },
 		"plainly": func(finding string) string { return plainly(finding, f.say) },
@@ -143,7 +143,7 @@ func (v *visit) frame() *frame {
 	catalog, _ := v.Board.Catalog(v.ctx())
 	f := &frame{
 		Kitchen: catalog.Settings.Name, User: v.by.Name(), Role: v.by.Role(), CSRF: v.csrf, Key: v.formKey(), Here: v.Request().URL.RequestURI(),
-		Search: v.QueryParam("q"), Now: time.Now(), IsEmpty: kitchen.IsEmpty(catalog), Practice: v.Practice, Notice: v.take(noticeCookie), v: v, say: words.Of(catalog), settings: catalog.Settings,
+		Search: v.QueryParam("q"), Now: time.Now(), IsEmpty: kitchen.IsEmpty(catalog), Practice: v.Practice, Notice: v.take(noticeCookie), v: v, say: text.Of(catalog), settings: catalog.Settings,
 	}
 	if f.say.Now = f.Now; f.User != "" {
 		f.Escalations, _ = v.Desk.CountEscalations(v.ctx())

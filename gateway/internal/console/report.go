@@ -10,10 +10,10 @@ import (
 
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/internal/cases"
-	"github.com/promisepatch/promisepatch/internal/problem"
-	"github.com/promisepatch/promisepatch/internal/staff"
-	"github.com/promisepatch/promisepatch/internal/typed"
-	"github.com/promisepatch/promisepatch/internal/words"
+	"github.com/promisepatch/promisepatch/internal/intake/typed"
+	"github.com/promisepatch/promisepatch/internal/people/staff"
+	"github.com/promisepatch/promisepatch/internal/text"
+	"github.com/promisepatch/promisepatch/internal/web/problem"
 )
 
 // statement reads a sentence, or the form of one fact.
@@ -65,7 +65,7 @@ func (v *visit) statement() (cases.Statement, error) {
 // hasPassed catches a slip of the picker, which would turn an outage into its end.
 func (v *visit) hasPassed(picked string) bool {
 	catalog, _ := v.Board.Catalog(v.ctx()) // without it, the report itself fails and says why
-	at, err := time.ParseInLocation(pickerLayout, picked, words.Of(catalog).Zone)
+	at, err := time.ParseInLocation(pickerLayout, picked, text.Of(catalog).Zone)
 	return err == nil && at.Before(time.Now())
 }
 

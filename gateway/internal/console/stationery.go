@@ -1,8 +1,8 @@
 package console
 
 import (
-	"github.com/promisepatch/promisepatch/internal/records"
-	"github.com/promisepatch/promisepatch/internal/sheets"
+	"github.com/promisepatch/promisepatch/internal/kitchen/edit/records"
+	"github.com/promisepatch/promisepatch/internal/kitchen/files"
 )
 
 // A stationery is how one kind of record is put to staff.
@@ -58,7 +58,7 @@ const picker = "datetime-local"
 var aliases = blank{column: "aliases", label: "Also called", hint: "Other names that staff use, with commas between.", optional: true}
 
 var stationeries = map[records.Kind]stationery{
-	sheets.Orders: {
+	files.Orders: {
 		Title: "Orders", One: "order", About: "take one, change one, or close it", RowsTitle: "What is ordered", AddRow: "Add an item",
 		fields: []blank{{column: "customer", label: "Customer", offers: customers}, {column: "due", label: "Due", as: picker}},
 		after: []blank{
@@ -72,7 +72,7 @@ var stationeries = map[records.Kind]stationery{
 			{column: "order", label: "Order number", hint: "Leave it empty to be given one.", optional: true, onlyNew: true},
 		},
 	},
-	sheets.Deliveries: {
+	files.Deliveries: {
 		Title: "Deliveries", One: "delivery", About: "what is still expected", RowsTitle: "What it brings", AddRow: "Add an ingredient",
 		fields: []blank{{column: "supplier", label: "Supplier"}, {column: "due", label: "Due", as: picker}},
 		row: []blank{
@@ -82,7 +82,7 @@ var stationeries = map[records.Kind]stationery{
 		},
 		more: []blank{{column: "delivery", label: "Delivery number", hint: "Leave it empty to be given one.", optional: true, onlyNew: true}},
 	},
-	sheets.Customers: {
+	files.Customers: {
 		Title: "Customers", One: "customer", About: "how to reach them, and their preferences", RowsTitle: "Preferences", AddRow: "Add a preference",
 		fields: []blank{{column: "customer", label: "Name"}, {column: "phone", label: "Phone", as: "tel", optional: true}, {column: "email", label: "E-mail", optional: true}},
 		row: []blank{
@@ -93,7 +93,7 @@ var stationeries = map[records.Kind]stationery{
 		},
 		more: []blank{{column: "telegram", label: "Telegram chat id", optional: true}, {column: "id", label: "Your own id for them", optional: true}},
 	},
-	sheets.Recipes: {
+	files.Recipes: {
 		Title: "Recipes", One: "recipe", About: "what each thing needs", RowsTitle: "What goes into it", AddRow: "Add an ingredient",
 		fields: []blank{
 			{column: "recipe", label: "Name", onlyNew: true},
@@ -111,7 +111,7 @@ var stationeries = map[records.Kind]stationery{
 			{column: "produced", label: "Is it made here?", choices: produced, preset: "yes"},
 		},
 	},
-	sheets.Ingredients: {
+	files.Ingredients: {
 		Title: "Ingredients", One: "ingredient", About: "units, allergens and diets", RowsTitle: "Your own measures", AddRow: "Add a measure",
 		fields: []blank{
 			{column: "ingredient", label: "Name", onlyNew: true},
@@ -123,7 +123,7 @@ var stationeries = map[records.Kind]stationery{
 		},
 		row: []blank{{column: "unit", label: "One (punnet, case…)"}, {column: "equals", label: "Holds (125 g…)"}},
 	},
-	sheets.Swaps: {
+	files.Swaps: {
 		Title: "Swaps", One: "swap", About: "the only substitutes that are ever proposed",
 		fields: []blank{
 			{column: "instead_of", label: "If this is short", choices: goods},
@@ -137,11 +137,11 @@ var stationeries = map[records.Kind]stationery{
 			{column: "becomes", label: "Or make this recipe instead", choices: recipes, optional: true},
 		},
 	},
-	sheets.Items: {
+	files.Items: {
 		Title: "Shop items", One: "match", About: "which recipe each thing that you sell is",
 		fields: []blank{{column: "item", label: "The shop's words for it", onlyNew: true}, {column: "recipe", label: "Made as", choices: recipes}},
 	},
-	sheets.Equipment: {
+	files.Equipment: {
 		Title: "Equipment", One: "machine", About: "and what can stand in for it",
 		fields: []blank{
 			{column: "equipment", label: "Name", onlyNew: true},
@@ -150,7 +150,7 @@ var stationeries = map[records.Kind]stationery{
 			aliases,
 		},
 	},
-	sheets.Settings: {
+	files.Settings: {
 		Title: "Settings", About: "your name, your time zone, and how long people get",
 		fields: []blank{
 			{column: "name", label: "What customers know you as", optional: true},

@@ -13,8 +13,8 @@ import (
 	"net/url"
 	"time"
 
-	"github.com/promisepatch/promisepatch/internal/problem"
-	"github.com/promisepatch/promisepatch/internal/staff"
+	"github.com/promisepatch/promisepatch/internal/people/staff"
+	"github.com/promisepatch/promisepatch/internal/web/problem"
 )
 
 // An unsentForm came after its session had ended. It waits in an encrypted cookie while its person

@@ -15,13 +15,13 @@ import (
 	"golang.org/x/text/message"
 
 	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/app/doctor"
 	"github.com/promisepatch/promisepatch/internal/cases"
-	"github.com/promisepatch/promisepatch/internal/channel"
-	"github.com/promisepatch/promisepatch/internal/doctor"
-	"github.com/promisepatch/promisepatch/internal/sheets/names"
-	"github.com/promisepatch/promisepatch/internal/step"
+	"github.com/promisepatch/promisepatch/internal/messaging"
 	"github.com/promisepatch/promisepatch/internal/store/db"
-	"github.com/promisepatch/promisepatch/internal/words"
+	"github.com/promisepatch/promisepatch/internal/temporal/step"
+	"github.com/promisepatch/promisepatch/internal/text"
+	"github.com/promisepatch/promisepatch/internal/text/names"
 )
 
 // A tone is the colour in which something is shown. Words always say the same.
@@ -187,7 +187,7 @@ func whose(first []engine.Kept, total int) string {
 	for i, o := range first {
 		all[i] = strings.TrimSpace(fmt.Sprintf("%s (order\u00a0%s)", o.Customer, o.Order))
 	}
-	return words.Some(all, total)
+	return text.Some(all, total)
 }
 
 // stoppedIn names the first products that are not to be sold.
@@ -196,7 +196,7 @@ func stoppedIn(stops []engine.Stop) string {
 	for _, stop := range stops {
 		all = append(all, stop.Products...)
 	}
-	return words.Some(all[:min(len(all), 2)], len(all))
+	return text.Some(all[:min(len(all), 2)], len(all))
 }
 
 // outcomeOf says what the owner decided.
@@ -268,7 +268,7 @@ var (
 )
 
 // plainly shortens a check's digests and says its times in the kitchen's own. The API has them whole.
-func plainly(finding string, say words.Voice) string {
+func plainly(finding string, say text.Voice) string {
 	return instant.ReplaceAllStringFunc(digest.ReplaceAllString(finding, "$1…"), func(text string) string {
 		at, err := time.Parse(time.RFC3339, text)
 		if err != nil {
@@ -281,23 +281,23 @@ func plainly(finding string, say words.Voice) string {
 var messageNames = map[step.Need]string{step.Question: "question", step.Prompt: "request for a yes or no", step.Reminder: "reminder", step.Notice: "notice"}
 
 // mailingOf says how the latest message to a customer has fared.
-func mailingOf(m *db.Mailing, say words.Voice) []label {
+func mailingOf(m *db.Mailing, say text.Voice) []label {
 	if !m.HeldUntil.IsZero() {
 		return []label{{fmt.Sprintf("The %s waits for the quiet hours to end, %s.", messageNames[m.Message], say.When(m.HeldUntil)), quiet}}
 	}
 	return triesOf(messageNames[m.Message], m.Tries, say)
 }
 
-func triesOf(message string, tries channel.Delivery, say words.Voice) []label {
+func triesOf(message string, tries messaging.Delivery, say text.Voice) []label {
 	lines := make([]label, len(tries))
 	for i, try := range tries {
 		by := strings.TrimSuffix(" by "+try.Channel.Title(), " by ")
 		switch {
-		case try.State == channel.Sent:
+		case try.State == messaging.Sent:
 			lines[i] = label{fmt.Sprintf("The %s was sent%s, %s.", message, by, say.When(try.Since)), quiet}
-		case tries.State() == channel.Sent:
+		case tries.State() == messaging.Sent:
 			lines[i] = label{fmt.Sprintf("Not%s: %s.", by, try.Why), quiet}
-		case try.State == channel.Retrying:
+		case try.State == messaging.Retrying:
 			lines[i] = label{fmt.Sprintf("The %s has not gone%s yet, and is being tried again: %s.", message, by, try.Why), ask}
 		default:
 			lines[i] = label{fmt.Sprintf("The %s could not be sent%s: %s.", message, by, try.Why), owner}

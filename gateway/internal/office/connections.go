@@ -6,11 +6,11 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"github.com/promisepatch/promisepatch/engine"
-	"github.com/promisepatch/promisepatch/internal/channel"
-	"github.com/promisepatch/promisepatch/internal/doctor"
-	"github.com/promisepatch/promisepatch/internal/privacy"
-	"github.com/promisepatch/promisepatch/internal/problem"
-	"github.com/promisepatch/promisepatch/internal/staff"
+	"github.com/promisepatch/promisepatch/internal/app/doctor"
+	"github.com/promisepatch/promisepatch/internal/messaging"
+	"github.com/promisepatch/promisepatch/internal/people/privacy"
+	"github.com/promisepatch/promisepatch/internal/people/staff"
+	"github.com/promisepatch/promisepatch/internal/web/problem"
 )
 
 // An Examination is a check of the connections.
@@ -25,8 +25,8 @@ func (o *Office) Examine(ctx context.Context, by staff.Actor, e Examination) (do
 	case err != nil:
 		return doctor.Report{}, err
 	case !e.Send:
-		own.Addresses = channel.Addresses{}
-	case own.Addresses == channel.Addresses{}:
+		own.Addresses = messaging.Addresses{}
+	case own.Addresses == messaging.Addresses{}:
 		return doctor.Report{}, problem.New(problem.Conflict, "no_address", "A test message needs somewhere to go. Join Telegram, or give your e-mail address.")
 	}
 	return o.Doctor.Examine(ctx, own.Addresses), nil

@@ -12,27 +12,27 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/promisepatch/promisepatch/fixtures"
-	"github.com/promisepatch/promisepatch/internal/assistant"
+	"github.com/promisepatch/promisepatch/internal/app/doctor"
 	"github.com/promisepatch/promisepatch/internal/cases"
-	"github.com/promisepatch/promisepatch/internal/day"
-	"github.com/promisepatch/promisepatch/internal/doctor"
-	"github.com/promisepatch/promisepatch/internal/imports"
-	"github.com/promisepatch/promisepatch/internal/link"
-	"github.com/promisepatch/promisepatch/internal/pgtext"
-	"github.com/promisepatch/promisepatch/internal/privacy"
-	"github.com/promisepatch/promisepatch/internal/problem"
-	"github.com/promisepatch/promisepatch/internal/reach"
-	"github.com/promisepatch/promisepatch/internal/records"
-	"github.com/promisepatch/promisepatch/internal/shop"
-	"github.com/promisepatch/promisepatch/internal/staff"
-	"github.com/promisepatch/promisepatch/internal/step"
+	"github.com/promisepatch/promisepatch/internal/cases/day"
+	"github.com/promisepatch/promisepatch/internal/intake/assistant"
+	"github.com/promisepatch/promisepatch/internal/kitchen/edit/imports"
+	"github.com/promisepatch/promisepatch/internal/kitchen/edit/records"
+	"github.com/promisepatch/promisepatch/internal/messaging/contacts"
+	"github.com/promisepatch/promisepatch/internal/messaging/link"
+	"github.com/promisepatch/promisepatch/internal/orders/entry"
+	"github.com/promisepatch/promisepatch/internal/people/privacy"
+	"github.com/promisepatch/promisepatch/internal/people/staff"
+	"github.com/promisepatch/promisepatch/internal/store/pgtext"
+	"github.com/promisepatch/promisepatch/internal/temporal/step"
+	"github.com/promisepatch/promisepatch/internal/web/problem"
 )
 
 // An Office is the product as staff reach it.
 type Office struct {
 	Desk      *cases.Desk
 	Board     *day.Board
-	Shop      shop.Shop
+	Shop      entry.Shop
 	Dock      imports.Dock
 	Cabinet   records.Cabinet
 	Roster    *staff.Roster
@@ -40,7 +40,7 @@ type Office struct {
 	FormKey   []byte // encrypts a form that waits for its person to sign in
 	Assistant assistant.Assistant
 
-	Switchboard reach.Switchboard
+	Switchboard contacts.Switchboard
 	Registry    privacy.Registry
 	Doctor      doctor.Doctor
 

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/kitchen/files/shops"
 	"github.com/promisepatch/promisepatch/internal/orders/storefront"
-	"github.com/promisepatch/promisepatch/internal/sheets/shops"
 )
 
 // A gid is an id such as gid://shopify/Order/5810000002001.

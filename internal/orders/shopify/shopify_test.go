@@ -8,13 +8,13 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/kitchen/files/shops"
 	"github.com/promisepatch/promisepatch/internal/orders"
 	"github.com/promisepatch/promisepatch/internal/orders/orderstest"
 	"github.com/promisepatch/promisepatch/internal/orders/shopify"
 	"github.com/promisepatch/promisepatch/internal/orders/shopify/shopifytest"
 	"github.com/promisepatch/promisepatch/internal/orders/storefront"
 	"github.com/promisepatch/promisepatch/internal/orders/storefront/storefronttest"
-	"github.com/promisepatch/promisepatch/internal/sheets/shops"
 )
 
 var kitchen = storefronttest.Kitchen(shops.DueFields{})

@@ -9,7 +9,7 @@ import (
 	"sync"
 
 	"github.com/promisepatch/promisepatch/engine"
-	"github.com/promisepatch/promisepatch/internal/pgtext"
+	"github.com/promisepatch/promisepatch/internal/store/pgtext"
 )
 
 // A Ref is a shop's own key for an order. Staff and customers know the order by its number instead.

@@ -8,8 +8,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/promisepatch/promisepatch/engine"
-	"github.com/promisepatch/promisepatch/internal/pgtext"
-	"github.com/promisepatch/promisepatch/internal/problem"
+	"github.com/promisepatch/promisepatch/internal/store/pgtext"
+	"github.com/promisepatch/promisepatch/internal/web/problem"
 )
 
 // The longest that a field may be, in characters, and the most lines that an order may have.

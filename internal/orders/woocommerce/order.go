@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/kitchen/files/shops"
 	"github.com/promisepatch/promisepatch/internal/orders/storefront"
-	"github.com/promisepatch/promisepatch/internal/sheets/shops"
 )
 
 // orderFields are those of an [order], which is all that the shop is asked to send.

@@ -10,13 +10,13 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/kitchen/files/shops"
 	"github.com/promisepatch/promisepatch/internal/orders"
 	"github.com/promisepatch/promisepatch/internal/orders/orderstest"
 	"github.com/promisepatch/promisepatch/internal/orders/storefront"
 	"github.com/promisepatch/promisepatch/internal/orders/storefront/storefronttest"
 	"github.com/promisepatch/promisepatch/internal/orders/woocommerce"
 	"github.com/promisepatch/promisepatch/internal/orders/woocommerce/woocommercetest"
-	"github.com/promisepatch/promisepatch/internal/sheets/shops"
 )
 
 func connect(url string, k storefront.Kitchen) (*storefront.System, error) {

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/promisepatch/promisepatch/engine"
-	"github.com/promisepatch/promisepatch/internal/channel"
+	"github.com/promisepatch/promisepatch/internal/messaging"
 )
 
 const addChecklist = `-- name: AddChecklist :exec
@@ -604,7 +604,7 @@ type SaveAttemptParams struct {
 	Writes     int
 	Abandoned  bool
 	Terms      *engine.Terms
-	Recipient  channel.Addresses
+	Recipient  messaging.Addresses
 	Mailing    Mailing
 	RemindAt   *time.Time
 	Wish       Wish

@@ -4,9 +4,9 @@ import (
 	"time"
 
 	"github.com/promisepatch/promisepatch/engine"
-	"github.com/promisepatch/promisepatch/internal/channel"
-	"github.com/promisepatch/promisepatch/internal/receipt"
-	"github.com/promisepatch/promisepatch/internal/step"
+	"github.com/promisepatch/promisepatch/internal/cases/receipt"
+	"github.com/promisepatch/promisepatch/internal/messaging"
+	"github.com/promisepatch/promisepatch/internal/temporal/step"
 )
 
 // The documents that jsonb columns hold, where the engine has no type for them.
@@ -74,9 +74,9 @@ type Tap struct {
 
 // A Mailing is how one message to a customer stands.
 type Mailing struct {
-	Message   step.Need        `json:"message,omitempty"`
-	HeldUntil time.Time        `json:"held_until,omitzero"` // by quiet hours
-	Tries     channel.Delivery `json:"tries,omitempty"`
+	Message   step.Need          `json:"message,omitempty"`
+	HeldUntil time.Time          `json:"held_until,omitzero"` // by quiet hours
+	Tries     messaging.Delivery `json:"tries,omitempty"`
 }
 
 // A Passing is a run of the ten checks that passed, and the order as it found it.

@@ -9,7 +9,7 @@ import (
 	"context"
 
 	"github.com/promisepatch/promisepatch/engine"
-	"github.com/promisepatch/promisepatch/internal/step"
+	"github.com/promisepatch/promisepatch/internal/temporal/step"
 )
 
 const addLookDue = `-- name: AddLookDue :exec

@@ -9,7 +9,7 @@ import (
 	"context"
 
 	"github.com/promisepatch/promisepatch/engine"
-	"github.com/promisepatch/promisepatch/internal/gate"
+	"github.com/promisepatch/promisepatch/internal/kitchen/gate"
 )
 
 const countGrounds = `-- name: CountGrounds :one

@@ -10,9 +10,9 @@ import (
 	"time"
 
 	"github.com/promisepatch/promisepatch/engine"
-	"github.com/promisepatch/promisepatch/internal/merge"
-	"github.com/promisepatch/promisepatch/internal/sheets"
-	"github.com/promisepatch/promisepatch/internal/step"
+	"github.com/promisepatch/promisepatch/internal/kitchen/edit/merge"
+	"github.com/promisepatch/promisepatch/internal/kitchen/files"
+	"github.com/promisepatch/promisepatch/internal/temporal/step"
 )
 
 const addImportFile = `-- name: AddImportFile :exec
@@ -216,7 +216,7 @@ INSERT INTO baselines (table_name, lineage, baseline) VALUES ($1, $2, $3) ON CON
 `
 
 type SaveBaselineParams struct {
-	TableName sheets.TableName
+	TableName files.TableName
 	Lineage   merge.Lineage
 	Baseline  merge.Baseline
 }

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/promisepatch/promisepatch/engine"
-	"github.com/promisepatch/promisepatch/internal/channel"
+	"github.com/promisepatch/promisepatch/internal/messaging"
 )
 
 const addInvitation = `-- name: AddInvitation :exec
@@ -41,7 +41,7 @@ INSERT INTO messages (attempt_id, at, channel, words) VALUES ($1, $2, $3, $4)
 type AddMessageParams struct {
 	AttemptID AttemptID
 	At        time.Time
-	Channel   channel.Kind
+	Channel   messaging.Kind
 	Words     string
 }
 
@@ -217,15 +217,15 @@ const latestAlert = `-- name: LatestAlert :many
 SELECT delivery FROM alerts WHERE user_name = $1 AND delivery IS NOT NULL ORDER BY owed_at DESC LIMIT 1
 `
 
-func (q *Queries) LatestAlert(ctx context.Context, userName string) ([]channel.Delivery, error) {
+func (q *Queries) LatestAlert(ctx context.Context, userName string) ([]messaging.Delivery, error) {
 	rows, err := q.db.Query(ctx, latestAlert, userName)
 	if err != nil {
 		return nil, err
 	}
 	defer rows.Close()
-	var items []channel.Delivery
+	var items []messaging.Delivery
 	for rows.Next() {
-		var delivery channel.Delivery
+		var delivery messaging.Delivery
 		if err := rows.Scan(&delivery); err != nil {
 			return nil, err
 		}
@@ -274,7 +274,7 @@ SELECT m.at, m.channel, m.words, a.attempt_id, a.proposal FROM messages m JOIN a
 
 type LatestMessagesRow struct {
 	At        time.Time
-	Channel   channel.Kind
+	Channel   messaging.Kind
 	Words     string
 	AttemptID AttemptID
 	Proposal  engine.Proposal
@@ -312,7 +312,7 @@ SELECT at, channel, words FROM messages WHERE attempt_id = $1 ORDER BY message_n
 
 type MessagesRow struct {
 	At      time.Time
-	Channel channel.Kind
+	Channel messaging.Kind
 	Words   string
 }
 
@@ -343,7 +343,7 @@ SELECT a.order_id, m.at, m.channel, m.words FROM messages m JOIN attempts a USIN
 type MessagesAboutRow struct {
 	OrderID engine.OrderID
 	At      time.Time
-	Channel channel.Kind
+	Channel messaging.Kind
 	Words   string
 }
 
@@ -414,7 +414,7 @@ type SaveAlertParams struct {
 	Kind     AlertKind
 	Round    int
 	UserName string
-	Delivery channel.Delivery
+	Delivery messaging.Delivery
 	Settled  bool
 }
 

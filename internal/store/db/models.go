@@ -8,14 +8,14 @@ import (
 	"time"
 
 	"github.com/promisepatch/promisepatch/engine"
-	"github.com/promisepatch/promisepatch/internal/channel"
-	"github.com/promisepatch/promisepatch/internal/gate"
+	"github.com/promisepatch/promisepatch/internal/cases/receipt"
 	"github.com/promisepatch/promisepatch/internal/intake"
-	"github.com/promisepatch/promisepatch/internal/merge"
+	"github.com/promisepatch/promisepatch/internal/kitchen/edit/merge"
+	"github.com/promisepatch/promisepatch/internal/kitchen/files"
+	"github.com/promisepatch/promisepatch/internal/kitchen/gate"
+	"github.com/promisepatch/promisepatch/internal/messaging"
 	"github.com/promisepatch/promisepatch/internal/orders"
-	"github.com/promisepatch/promisepatch/internal/receipt"
-	"github.com/promisepatch/promisepatch/internal/sheets"
-	"github.com/promisepatch/promisepatch/internal/step"
+	"github.com/promisepatch/promisepatch/internal/temporal/step"
 )
 
 type Alert struct {
@@ -24,7 +24,7 @@ type Alert struct {
 	Round    int
 	UserName string
 	OwedAt   time.Time
-	Delivery channel.Delivery
+	Delivery messaging.Delivery
 	Settled  bool
 	Needs    []Need
 }
@@ -43,7 +43,7 @@ type Attempt struct {
 	PlanID     engine.PlanID
 	Batch      int
 	Proposal   engine.Proposal
-	Recipient  channel.Addresses
+	Recipient  messaging.Addresses
 	Mailing    Mailing
 	State      AttemptState
 	Ending     Ending
@@ -78,7 +78,7 @@ type Audit struct {
 }
 
 type Baseline struct {
-	TableName sheets.TableName
+	TableName files.TableName
 	Lineage   merge.Lineage
 	Baseline  merge.Baseline
 }
@@ -281,7 +281,7 @@ type Message struct {
 	MessageNo int64
 	AttemptID AttemptID
 	At        time.Time
-	Channel   channel.Kind
+	Channel   messaging.Kind
 	Words     string
 }
 

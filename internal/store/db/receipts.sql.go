@@ -9,7 +9,7 @@ import (
 	"context"
 
 	"github.com/promisepatch/promisepatch/engine"
-	"github.com/promisepatch/promisepatch/internal/receipt"
+	"github.com/promisepatch/promisepatch/internal/cases/receipt"
 )
 
 const addReceipt = `-- name: AddReceipt :exec

@@ -6,8 +6,8 @@ import (
 	"fmt"
 
 	"github.com/promisepatch/promisepatch/engine"
-	"github.com/promisepatch/promisepatch/internal/receipt"
-	"github.com/promisepatch/promisepatch/internal/step"
+	"github.com/promisepatch/promisepatch/internal/cases/receipt"
+	"github.com/promisepatch/promisepatch/internal/temporal/step"
 )
 
 // A Quantity is an [engine.Quantity] in a numeric column.

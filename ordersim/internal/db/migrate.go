@@ -5,7 +5,7 @@ import (
 	"context"
 	"embed"
 
-	"github.com/promisepatch/promisepatch/internal/schema"
+	"github.com/promisepatch/promisepatch/internal/store/schema"
 )
 
 //go:embed migrations/*.sql

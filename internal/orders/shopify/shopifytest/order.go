@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/kitchen/files/shops"
 	"github.com/promisepatch/promisepatch/internal/orders/storefront/storefronttest"
-	"github.com/promisepatch/promisepatch/internal/sheets/shops"
 )
 
 func gidOf(o *storefronttest.Order) string { return fmt.Sprint("gid://shopify/Order/", o.Key) }

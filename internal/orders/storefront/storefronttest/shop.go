@@ -19,7 +19,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/promisepatch/promisepatch/engine"
-	"github.com/promisepatch/promisepatch/internal/sheets/shops"
+	"github.com/promisepatch/promisepatch/internal/kitchen/files/shops"
 )
 
 // WebhookSecret is what a stand-in signs its webhooks with.

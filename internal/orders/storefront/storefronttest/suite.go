@@ -12,10 +12,10 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/kitchen/files/shops"
 	"github.com/promisepatch/promisepatch/internal/orders"
 	"github.com/promisepatch/promisepatch/internal/orders/orderstest"
 	"github.com/promisepatch/promisepatch/internal/orders/storefront"
-	"github.com/promisepatch/promisepatch/internal/sheets/shops"
 )
 
 // Kitchen returns one in New York that writes the month first, and has a recipe for plum tart.

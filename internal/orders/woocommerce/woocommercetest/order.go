@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/kitchen/files/shops"
 	"github.com/promisepatch/promisepatch/internal/orders/storefront/storefronttest"
-	"github.com/promisepatch/promisepatch/internal/sheets/shops"
 )
 
 const layout = "2006-01-02T15:04:05"

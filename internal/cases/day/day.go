@@ -1,0 +1,189 @@
+// Package day is the kitchen's day as its staff read it: what is to be made, what is to come, and
+// what is short. It changes nothing.
+package day
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/cases"
+	"github.com/promisepatch/promisepatch/internal/kitchen"
+	"github.com/promisepatch/promisepatch/internal/people/staff"
+	"github.com/promisepatch/promisepatch/internal/store"
+	"github.com/promisepatch/promisepatch/internal/store/db"
+	"github.com/promisepatch/promisepatch/internal/web/paging"
+)
+
+// A Board reads one kitchen's day.
+type Board struct {
+	store *store.Store
+	desk  *cases.Desk
+}
+
+// NewBoard returns the Board of the kitchen in s.
+func NewBoard(s *store.Store, desk *cases.Desk) *Board { return &Board{s, desk} }
+
+// Today is where the day stands.
+type Today struct {
+	Cases       []cases.Summary `json:"cases"` // the open ones
+	Unread      Unread          `json:"unread"`
+	Unsuitable  Unsuitable      `json:"unsuitable"`
+	Uncovered   Uncovered       `json:"uncovered"`
+	Releasable  int             `json:"releasable"` // how many held orders can now be made as ordered
+	OrderSystem OrderSystem     `json:"order_system"`
+	Till        Till            `json:"till"`
+	Deliveries  []Delivery      `json:"deliveries"`
+	Production  Production      `json:"production"`
+	// Next has the next page of each list but production that goes on.
+	Next Pages `json:"next"`
+}
+
+// A List is one of the day's lists, which is turned by itself.
+type List string
+
+// The lists of a day, other than its production.
+const (
+	ListCases      List = "cases"
+	ListUnread     List = "unread"
+	ListUnsuitable List = "unsuitable"
+	ListUncovered  List = "uncovered"
+	ListStalled    List = "stalled"
+	ListTill       List = "till"
+	ListDeliveries List = "deliveries"
+)
+
+// Lists returns them all.
+func Lists() []List {
+	return []List{ListCases, ListUnread, ListUnsuitable, ListUncovered, ListStalled, ListTill, ListDeliveries}
+}
+
+// Pages names a page of some lists. Of any other, it means the first.
+type Pages map[List]int
+
+func cut[T any](t *Today, wanted Pages, list List, size int, all []T) []T {
+	page := paging.Of(wanted[list], size)
+	part := paging.Cut(page, all)
+	if page.Next != nil {
+		t.Next[list] = *page.Next
+	}
+	return part
+}
+
+// Uncovered are the orders that cannot be made and that no case covers.
+type Uncovered struct {
+	Total  int              `json:"total"`
+	Orders []engine.Trouble `json:"orders"` // the first few to start
+}
+
+// Unread is what customers have written, and nobody has read.
+type Unread struct {
+	Total    int                   `json:"total"`
+	Messages []cases.UnreadMessage `json:"messages"` // the oldest few
+}
+
+// Unsuitable are the open orders that hold what their customers cannot have, until the owner accepts that.
+type Unsuitable struct {
+	Total  int                     `json:"total"`
+	Orders []cases.UnsuitableOrder `json:"orders"` // the first few that are due
+}
+
+const mostUnread, mostUnsuitable, mostUncovered, mostDeliveries = 10, 10, 5, 25
+
+// Today returns the day, with one window of its production.
+func (b *Board) Today(ctx context.Context, by staff.Actor, w cases.Window, pages Pages) (Today, error) {
+	open, err := b.desk.Open(ctx, int32(max(pages[ListCases], 1))) //nolint:gosec // a page has 16 bits
+	if err != nil {
+		return Today{}, err
+	}
+	system, err := b.orderSystem(ctx)
+	if err != nil {
+		return Today{}, err
+	}
+	return store.Tx(ctx, b.store, func(q *db.Queries) (Today, error) {
+		now := time.Now()
+		k, err := kitchen.Unnamed(ctx, q)
+		if err != nil {
+			return Today{}, err
+		}
+		troubles, err := kitchen.Uncovered(ctx, q, k, now)
+		if err != nil {
+			return Today{}, err
+		}
+		ready, err := kitchen.Releasable(ctx, q, k, now)
+		if err != nil {
+			return Today{}, err
+		}
+		ticks, err := q.TickOffs(ctx, now.Add(-cases.TickOffsStand))
+		if err != nil {
+			return Today{}, err
+		}
+		till, err := kitchen.TillChanges(ctx, q, k.Catalog, k.Orders...)
+		if err != nil {
+			return Today{}, err
+		}
+		unread, err := cases.UnreadMessages(ctx, q, by)
+		if err != nil {
+			return Today{}, err
+		}
+		unsuitable, err := cases.UnsuitableOrders(ctx, q)
+		if err != nil {
+			return Today{}, err
+		}
+		tasks, err := tasksOf(ctx, q, k, troubles, now)
+		if err != nil {
+			return Today{}, err
+		}
+		t := Today{OrderSystem: system, Cases: open.Cases, Releasable: len(ready), Production: productionOf(tasks, w), Next: Pages{}}
+		if open.Next != nil {
+			t.Next[ListCases] = *open.Next
+		}
+		t.OrderSystem.Orders = cut(&t, pages, ListStalled, mostStalled, system.Orders)
+		t.Unread = Unread{len(unread), cut(&t, pages, ListUnread, mostUnread, unread)}
+		t.Unsuitable = Unsuitable{len(unsuitable), cut(&t, pages, ListUnsuitable, mostUnsuitable, unsuitable)}
+		t.Till = Till{len(till), cut(&t, pages, ListTill, mostTillChanges, till)}
+		t.Uncovered = Uncovered{len(troubles), cut(&t, pages, ListUncovered, mostUncovered, troubles)}
+		t.Deliveries = cut(&t, pages, ListDeliveries, mostDeliveries, deliveriesOf(k, ticks, now.Add(24*time.Hour)))
+		return t, show(ctx, q, by, pointersTo(t.Production.Tasks))
+	})
+}
+
+// Supply returns the kitchen without its orders and customers.
+func (b *Board) Supply(ctx context.Context) (engine.Kitchen, error) {
+	return store.Tx(ctx, b.store, func(q *db.Queries) (engine.Kitchen, error) { return kitchen.Supply(ctx, q) })
+}
+
+// Catalog returns what the kitchen has written down about itself.
+func (b *Board) Catalog(ctx context.Context) (engine.Catalog, error) {
+	return kitchen.Catalog(ctx, b.store.Queries)
+}
+
+// A Delivery is what is still expected of one delivery, or what has just been ticked off.
+type Delivery struct {
+	ID       engine.DeliveryID `json:"delivery"`
+	Supplier string            `json:"supplier"`
+	Due      time.Time         `json:"due"` // of its earliest line
+	Lines    []engine.Need     `json:"lines"`
+	Ticked   bool              `json:"ticked_off"`
+}
+
+// deliveriesOf returns the deliveries that are overdue or due by a time, the earliest first.
+func deliveriesOf(k engine.Kitchen, ticks []db.Fact, by time.Time) []Delivery {
+	all, position := []Delivery{}, map[engine.DeliveryID]int{}
+	for _, line := range k.Deliveries { // by due time
+		ticked := line.Received != nil
+		if ticked && !slices.ContainsFunc(ticks, func(tick db.Fact) bool {
+			came, named := tick.Fact.Received[line.Ingredient]
+			return named && tick.Fact.Delivery == line.Delivery && came.Equal(*line.Received)
+		}) {
+			continue
+		}
+		if _, seen := position[line.Delivery]; !seen {
+			position[line.Delivery], all = len(all), append(all, Delivery{ID: line.Delivery, Supplier: line.Supplier, Due: line.Due, Ticked: true})
+		}
+		d := &all[position[line.Delivery]]
+		d.Lines, d.Ticked = append(d.Lines, engine.Need{Name: line.Ingredient, Quantity: line.Quantity}), d.Ticked && ticked
+	}
+	return slices.DeleteFunc(all, func(d Delivery) bool { return d.Due.After(by) })
+}

@@ -1,0 +1,153 @@
+package day
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/cases"
+	"github.com/promisepatch/promisepatch/internal/people/staff"
+	"github.com/promisepatch/promisepatch/internal/store/db"
+	"github.com/promisepatch/promisepatch/internal/web/paging"
+)
+
+// Production is one window of the work, in start order.
+type Production struct {
+	Total int    `json:"total"` // that match
+	Tasks []Task `json:"tasks"`
+	Next  *int   `json:"next"`
+}
+
+// A Task is the work on one line of an open order.
+type Task struct {
+	Order    engine.OrderID     `json:"order"`
+	Line     engine.LineID      `json:"line"`
+	Customer string             `json:"customer"`
+	Due      time.Time          `json:"due,omitzero"`
+	Item     string             `json:"item"`
+	Quantity *engine.Quantity   `json:"quantity"`
+	Make     string             `json:"make"`    // the recipe, or the item if it matches none
+	Swapped  bool               `json:"swapped"` // it is not made as the item that was sold
+	State    engine.TaskState   `json:"state"`
+	Machine  engine.MachineName `json:"equipment,omitempty"`
+	Start    time.Time          `json:"start,omitzero"`
+	Pinned   bool               `json:"pinned,omitempty"`
+	CanUndo  bool               `json:"can_undo,omitempty"` // its last start or done
+	Notes    string             `json:"notes,omitempty"`
+	Case     engine.CaseID      `json:"case,omitempty"` // that has the order, or plans to
+	Why      string             `json:"why,omitempty"`  // it is held, or should not be started yet
+	cases.Cautions
+
+	line engine.Line
+}
+
+// doneShows is how long finished work stays in the list, so that rows do not move under a finger.
+const doneShows = 12 * time.Hour
+
+func tasksOf(ctx context.Context, q *db.Queries, k engine.Kitchen, uncovered []engine.Trouble, now time.Time) ([]Task, error) {
+	book, err := engine.NewCookbook(k.Catalog)
+	if err != nil {
+		return nil, err
+	}
+	taps, err := q.TappedLines(ctx)
+	if err != nil {
+		return nil, err
+	}
+	tapped := make(map[db.TappedLinesRow]bool, len(taps))
+	for _, tap := range taps {
+		tapped[tap] = true
+	}
+	rows, err := q.OrdersInCases(ctx)
+	inCases := make(map[engine.OrderID]db.OrdersInCasesRow, len(rows))
+	for _, row := range rows { // the case in charge comes last
+		inCases[row.OrderID] = row
+	}
+	for _, trouble := range uncovered {
+		inCases[trouble.Order] = db.OrdersInCasesRow{Why: "It cannot be made as things are, and no case covers it."}
+	}
+	notProduced := map[engine.Name]bool{}
+	for _, r := range k.Recipes {
+		notProduced[r.Name] = r.NotProduced
+	}
+
+	tasks := make([]Task, 0, len(k.Orders))
+	for _, order := range k.Orders {
+		for _, line := range order.Lines {
+			recipe, _ := book.MadeAs(line)
+			work := book.Schedule(order, line)
+			if notProduced[recipe] || work.State == engine.Done && cmp.Or(work.End, order.Due).Before(now.Add(-doneShows)) {
+				continue
+			}
+			sold, _ := book.MadeAs(engine.Line{Item: line.Item, SKU: line.SKU})
+			t := Task{
+				Order: order.ID, Line: line.ID, Customer: order.Customer.Name, Due: order.Due, Item: line.Item, Quantity: line.Quantity,
+				Make: cmp.Or(string(recipe), string(line.Recipe), line.Item), State: work.State, Machine: work.Machine, Start: work.Start,
+				Pinned: work.Pinned, CanUndo: tapped[db.TappedLinesRow{OrderID: order.ID, LineID: line.ID}], Notes: order.Notes, line: line,
+			}
+			t.Swapped = t.Make != cmp.Or(string(sold), line.Item)
+			if row, ok := inCases[order.ID]; ok && t.State != engine.Done {
+				if t.Case, t.Why = row.CaseID, whyWait(row); row.Held && t.State == engine.Scheduled {
+					t.State = cases.Held
+				}
+			}
+			tasks = append(tasks, t)
+		}
+	}
+	slices.SortFunc(tasks, func(a, b Task) int {
+		return cmp.Or(cmp.Or(a.Start, a.Due).Compare(cmp.Or(b.Start, b.Due)), cmp.Compare(a.Order, b.Order), cmp.Compare(a.Line, b.Line))
+	})
+	return tasks, err
+}
+
+// show readies the tasks that are on a page for whoever reads it.
+func show(ctx context.Context, q *db.Queries, by staff.Actor, tasks []*Task) error {
+	orders := make([]engine.OrderID, len(tasks))
+	for i, t := range tasks {
+		orders[i] = t.Order
+	}
+	cautions, err := cases.CautionsOn(ctx, q, by, orders...)
+	for _, t := range tasks {
+		t.Notes, t.Cautions = cases.Quote(by, t.Notes), cautions[t.Order]
+	}
+	return err
+}
+
+func pointersTo(lists ...[]Task) (all []*Task) {
+	for _, tasks := range lists {
+		for i := range tasks {
+			all = append(all, &tasks[i])
+		}
+	}
+	return all
+}
+
+func whyWait(row db.OrdersInCasesRow) string {
+	if row.IsUncertain && row.State == db.OrderApplying {
+		return cases.Explain(db.EndUncertain)
+	}
+	switch row.State {
+	case db.OrderPlanned, db.OrderStale:
+		return "It is threatened, and its plan is waiting for approval."
+	case db.OrderWaiting:
+		return "The customer is being asked about a swap."
+	case db.OrderApplying:
+		return "It is being changed."
+	default:
+		return cmp.Or(cases.ExplainHold(row.Escalation, row.WhatChanged), row.Why)
+	}
+}
+
+func productionOf(tasks []Task, w cases.Window) Production {
+	if wanted := strings.Fields(engine.Fold(w.Search)); len(wanted) > 0 {
+		tasks = slices.DeleteFunc(tasks, func(t Task) bool {
+			text := engine.Fold(string(t.Order) + " " + t.Customer + " " + t.Item + " " + t.Make)
+			return slices.ContainsFunc(wanted, func(word string) bool { return !strings.Contains(text, word) })
+		})
+	}
+	page := paging.Of(w.Page, w.Size)
+	shown := paging.Cut(page, tasks)
+	return Production{Total: len(tasks), Tasks: shown, Next: page.Next}
+}

@@ -1,0 +1,118 @@
+package day
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"time"
+
+	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/cases"
+	"github.com/promisepatch/promisepatch/internal/kitchen"
+	"github.com/promisepatch/promisepatch/internal/people/staff"
+	"github.com/promisepatch/promisepatch/internal/store"
+	"github.com/promisepatch/promisepatch/internal/store/db"
+	"github.com/promisepatch/promisepatch/internal/web/paging"
+)
+
+// A Sheet is the day on paper. Only Make is bounded in time: a hold or a change is never left off.
+type Sheet struct {
+	At      time.Time `json:"at"`
+	Until   time.Time `json:"until"`
+	Make    []Task    `json:"make"`
+	Hold    []Task    `json:"hold"` // held, better not started yet, or unsuitable
+	Changed []Change  `json:"changed"`
+	Next    *int      `json:"next"` // while any of the three goes on
+}
+
+const rowsASheet = 500
+
+// A Change is unfinished work that is not what it was: swapped, or on another machine or at another time.
+type Change struct {
+	Task
+	Uses       []engine.Need     `json:"uses"`                 // in all, of whatever it has more of than the item sold
+	Allergens  []engine.Allergen `json:"allergens"`            // all that it has, as it is now made
+	Added      []engine.Allergen `json:"added_allergens"`      // those that the item sold has not
+	Unrecorded []engine.Name     `json:"unrecorded_allergens"` // its ingredients whose allergens nobody recorded
+}
+
+// Sheet returns one page of the kitchen sheet, with the work that starts within a span from now.
+func (b *Board) Sheet(ctx context.Context, by staff.Actor, span time.Duration, number int32) (Sheet, error) {
+	return store.Tx(ctx, b.store, func(q *db.Queries) (Sheet, error) {
+		now := time.Now().UTC()
+		s := Sheet{At: now, Until: now.Add(span)}
+		k, err := kitchen.Unnamed(ctx, q)
+		if err != nil {
+			return s, err
+		}
+		uncovered, err := kitchen.Uncovered(ctx, q, k, now)
+		if err != nil {
+			return s, err
+		}
+		tasks, err := tasksOf(ctx, q, k, uncovered, now)
+		if err != nil {
+			return s, err
+		}
+		book, err := kitchen.CookbookOf(ctx, q, k.Catalog)
+		if err != nil {
+			return s, err
+		}
+		flagged, err := cases.UnsuitableOrders(ctx, q)
+		if err != nil {
+			return s, err
+		}
+		unsuitable := map[engine.OrderID]bool{}
+		for _, u := range flagged {
+			unsuitable[u.Order] = true
+		}
+		ids, err := q.RescheduledOrders(ctx)
+		if err != nil {
+			return s, err
+		}
+		rescheduled := map[engine.OrderID]bool{}
+		for _, id := range ids {
+			rescheduled[id] = true
+		}
+		for _, t := range tasks {
+			switch {
+			case unsuitable[t.Order] && t.State != cases.Held: // whatever has been done of it, it is not to go out
+				t.Why = cmp.Or(t.Why, cases.Explain(db.EndUnsuitable))
+				s.Hold = append(s.Hold, t)
+			case t.State == engine.Done:
+				continue
+			case t.Why != "" && t.State != engine.Started:
+				s.Hold = append(s.Hold, t)
+			case !t.Start.After(s.Until):
+				s.Make = append(s.Make, t)
+			}
+			if t.Swapped || rescheduled[t.Order] {
+				s.Changed = append(s.Changed, changeOf(book, t))
+			}
+		}
+		page := paging.Of(number, rowsASheet)
+		s.Make, s.Hold, s.Changed = paging.Cut(page, s.Make), paging.Cut(page, s.Hold), paging.Cut(page, s.Changed)
+		s.Next = page.Next
+		shown := pointersTo(s.Make, s.Hold)
+		for i := range s.Changed {
+			shown = append(shown, &s.Changed[i].Task)
+		}
+		return s, show(ctx, q, by, shown)
+	})
+}
+
+func changeOf(book *engine.Cookbook, t Task) Change {
+	c := Change{Task: t}
+	c.Allergens, c.Unrecorded = book.Allergens(t.line)
+	if _, known := book.MadeAs(t.line); !known {
+		c.Unrecorded = []engine.Name{engine.Name(t.Make)}
+	}
+	asSold := engine.Line{Item: t.line.Item, SKU: t.line.SKU, Quantity: t.line.Quantity}
+	had, _ := book.Needs(asSold)
+	needs, _ := book.Needs(t.line)
+	c.Uses = slices.DeleteFunc(needs, func(need engine.Need) bool {
+		return slices.ContainsFunc(had, func(was engine.Need) bool { return was.Name == need.Name && was.Quantity.Cmp(need.Quantity) >= 0 })
+	})
+	sold, _ := book.Allergens(asSold)
+	c.Added = slices.DeleteFunc(slices.Clone(c.Allergens), func(a engine.Allergen) bool { return slices.Contains(sold, a) })
+	return c
+}

@@ -1,0 +1,167 @@
+// Package assistant is the console's simulated voice assistant: an MCP client like any other, with a
+// service's rights. Rules choose its tool, and a model at most the question that it asks. The case is
+// the page's, the plan is the one that it asked about, and the words are the worker's own.
+package assistant
+
+import (
+	"context"
+
+	"go.uber.org/zap"
+
+	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/intake/llm"
+	"github.com/promisepatch/promisepatch/internal/temporal/step"
+)
+
+// An Assistant talks to one MCP endpoint.
+type Assistant struct {
+	Endpoint string
+	Model    llm.Model // nil unless one is configured
+	Log      *zap.Logger
+}
+
+// A Turn is one thing that a worker says.
+type Turn struct {
+	Token     string
+	Case      engine.CaseID // of the page that she is on, if it has one
+	Question  string        // the case's, as the page shows it
+	Prompt    Prompt        // of the reply that the page shows
+	Words     string
+	RequestID string
+}
+
+// A Reply is what is said back, and the case that it is about.
+type Reply struct {
+	Speech string
+	Case   engine.CaseID
+	Prompt Prompt
+}
+
+// A Tool is the name of one of the endpoint's tools.
+type Tool string
+
+const (
+	report   Tool = "report"
+	clarify  Tool = "clarify"
+	confirm  Tool = "confirm"
+	withdraw Tool = "withdraw"
+	status   Tool = "status"
+)
+
+type arguments struct {
+	Case      engine.CaseID `json:"case,omitempty"`
+	Plan      engine.PlanID `json:"plan,omitempty"`
+	Question  string        `json:"question,omitempty"`
+	Text      string        `json:"text,omitempty"`
+	RequestID string        `json:"request_id,omitempty"`
+}
+
+const (
+	reportHelp = `Tell me what has gone wrong: what didn't come, what went off, or what is down. Or ask "what's open?".`
+	caseHelp   = `You can ask "how does it stand?", say "go ahead" once the plan is approved, or say "withdraw the case".`
+)
+
+// Hear acts on a turn. A yes or a no answers only the question that the last reply asked. If that
+// asked none, or the case has moved on since, nothing is done and the question is asked now.
+func (a Assistant) Hear(ctx context.Context, t Turn) (Reply, error) {
+	s, err := a.Connect(ctx, t.Token)
+	if err != nil {
+		return Reply{}, err
+	}
+	defer s.Close()
+	if t.Case == "" {
+		return s.hearWithoutCase(ctx, t)
+	}
+	now, err := s.use(ctx, status, arguments{Case: t.Case})
+	if err != nil {
+		return Reply{}, err
+	}
+	said := intentOf(t.Words)
+	switch {
+	case said == asksStatus || now.Case == "": // a result with no case is a refusal
+		return now.reply(), nil
+	case t.Prompt.isFor(withdraw):
+		return s.hearAfterWarning(ctx, t, now)
+	case said == asksToWithdraw || said == saysYesWithdraw || said == saysNeverMind:
+		return now.warning(), nil
+	case now.State == step.Clarifying:
+		return s.hearAnswer(ctx, t, now)
+	case said == saysYes || said == saysGoAhead:
+		return s.hearYes(ctx, t, now)
+	case said == makesSmallTalk:
+		return Reply{Speech: caseHelp}, nil
+	case said == saysOtherWords && a.Model != nil:
+		return a.askModel(ctx, t.Words, now), nil
+	}
+	return Reply{Speech: "I did nothing. " + caseHelp}, nil
+}
+
+func (s Session) hearWithoutCase(ctx context.Context, t Turn) (Reply, error) {
+	switch intentOf(t.Words) {
+	case saysOtherWords:
+		return s.replyWith(ctx, report, arguments{Text: t.Words, RequestID: t.RequestID})
+	case asksStatus:
+		return s.replyWith(ctx, status, arguments{})
+	case makesSmallTalk:
+		return Reply{Speech: reportHelp}, nil
+	default:
+		return Reply{Speech: "I did nothing. Open the case first, or tell me what has gone wrong."}, nil
+	}
+}
+
+// hearAfterWarning calls no tool but withdraw, since the words were an answer to that question alone.
+func (s Session) hearAfterWarning(ctx context.Context, t Turn, now result) (Reply, error) {
+	switch intentOf(t.Words) {
+	case saysYes, saysYesWithdraw:
+		if t.Prompt != now.prompt(withdraw) {
+			return now.warning(), nil
+		}
+		return s.replyWith(ctx, withdraw, arguments{Case: t.Case})
+	case asksToWithdraw, saysGoAhead: // "go ahead" could mean the plan, and a withdrawal cannot be undone
+		return now.warning(), nil
+	default:
+		return Reply{Speech: "I did nothing. The case stays as it is."}, nil
+	}
+}
+
+// hearAnswer passes words on to the case's question. Words that say what they are about may answer
+// the question on the page; "yes", "no" or "ok" only one that the assistant has just asked.
+func (s Session) hearAnswer(ctx context.Context, t Turn, now result) (Reply, error) {
+	fitsAnyQuestion := intentOf(t.Words) != saysOtherWords
+	if t.Question == "" || fitsAnyQuestion && t.Prompt != now.prompt(clarify) {
+		return now.reply(), nil
+	}
+	return s.replyWith(ctx, clarify, arguments{Case: t.Case, Question: t.Question, Text: t.Words, RequestID: t.RequestID})
+}
+
+func (s Session) hearYes(ctx context.Context, t Turn, now result) (Reply, error) {
+	switch {
+	case now.State != step.Planned:
+		return now.replyAfter("There is no plan to go ahead with."), nil
+	case !now.isApproved():
+		return Reply{Speech: "Nobody has approved this plan, and I cannot. Approve it on this page."}, nil
+	case t.Prompt != now.prompt(confirm):
+		return now.replyAfter("I have not started it yet."), nil
+	}
+	return s.replyWith(ctx, confirm, arguments{Case: t.Case, Plan: now.Plan, Text: t.Words})
+}
+
+// askModel lets the model choose what is said back. It has no session, so no choice changes anything.
+func (a Assistant) askModel(ctx context.Context, words string, now result) Reply {
+	tool, err := llm.Pick(ctx, a.Model, map[Tool]string{
+		status: "they ask how the case stands", confirm: "they want the plan to go ahead", withdraw: "they want the case stopped",
+	}, words)
+	if err != nil {
+		a.Log.Warn("the model was of no help", zap.Error(err))
+	}
+	switch tool {
+	case status:
+		return now.reply()
+	case confirm:
+		return now.replyAfter("That is not a plain yes, so nothing is confirmed.")
+	case withdraw:
+		return now.warning()
+	default:
+		return Reply{Speech: "I did nothing. " + caseHelp}
+	}
+}

@@ -1,0 +1,51 @@
+// Package llm asks a language model to fill in a form, and believes as little of the answer as it
+// can. It reaches no store, so nothing that a model says is more than a proposal to its caller.
+package llm
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"time"
+)
+
+// A Model fills in forms, and is safe for concurrent use.
+type Model interface {
+	// Fill returns a JSON object that is meant to fit the form's schema. Its errors hold nothing that was said.
+	Fill(ctx context.Context, f Form) (json.RawMessage, error)
+}
+
+// ErrMalformed means that the model answered, and not with the form.
+var ErrMalformed = errors.New("the model's answer is not the form that it was given")
+
+// A Form is one question to a model.
+type Form struct {
+	Name         string
+	Instructions string
+	Schema       Schema
+	Said         string // by a worker; it is kept apart from the instructions
+}
+
+// A Schema is the little of JSON Schema that every model takes.
+type Schema struct {
+	Type        string            `json:"type"`
+	Description string            `json:"description,omitempty"`
+	Properties  map[string]Schema `json:"properties,omitempty"`
+	Required    []string          `json:"required,omitempty"`
+	Items       *Schema           `json:"items,omitempty"`
+}
+
+// Patience is how long a worker is kept waiting for a model, retries included.
+const Patience = 6 * time.Second
+
+func textField(description string) Schema { return Schema{Type: "string", Description: description} }
+
+func fill[Answer any](ctx context.Context, m Model, f Form) (answer Answer, err error) {
+	ctx, cancel := context.WithTimeout(ctx, Patience)
+	defer cancel()
+	raw, err := m.Fill(ctx, f)
+	if err == nil && json.Unmarshal(raw, &answer) != nil {
+		err = ErrMalformed
+	}
+	return answer, err
+}

@@ -1,0 +1,175 @@
+package imports
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/cases"
+	"github.com/promisepatch/promisepatch/internal/kitchen"
+	"github.com/promisepatch/promisepatch/internal/kitchen/edit/merge"
+	"github.com/promisepatch/promisepatch/internal/kitchen/files"
+	"github.com/promisepatch/promisepatch/internal/store"
+	"github.com/promisepatch/promisepatch/internal/store/db"
+	"github.com/promisepatch/promisepatch/internal/temporal/step"
+)
+
+// Advance takes an import one step on, and returns where that leaves it. It may run twice.
+func (d Dock) Advance(ctx context.Context, id step.ImportID) (step.ImportState, error) {
+	s, err := load(ctx, d.Store.Queries, id)
+	if err != nil {
+		return "", err
+	}
+	r := run{d, s, func(text string) { _ = d.Store.ShowProgress(ctx, id, text) }} // it is only for show
+	switch s.State {
+	case step.ImportReading:
+		err = r.preview(ctx, false)
+	case step.ImportSwitching:
+		if err = r.switchOn(ctx); errors.Is(err, errOutdated) || isRefusal(err) {
+			err = r.preview(ctx, true)
+		}
+	case step.ImportWriting:
+		err = r.writeOrders(ctx)
+	default:
+	}
+	if err != nil {
+		return "", err
+	}
+	s, err = load(ctx, d.Store.Queries, id)
+	return s.State, err
+}
+
+// A run is a worker's go at one step of an import.
+type run struct {
+	Dock
+	staged
+	tell func(progress string)
+}
+
+func (r run) read(ctx context.Context) (files.Loaded, error) {
+	rows, err := r.Store.ImportFiles(ctx, r.ID)
+	if err != nil {
+		return files.Loaded{}, err
+	}
+	from := files.Source{Now: r.asOf, Progress: r.tell}
+	for _, row := range rows {
+		from.Files = append(from.Files, files.File(row))
+	}
+	return r.readFiles(ctx, from)
+}
+
+func (d Dock) readFiles(ctx context.Context, from files.Source) (files.Loaded, error) {
+	base, err := store.Tx(ctx, d.Store, func(q *db.Queries) (engine.Kitchen, error) { return kitchen.Named(ctx, q) })
+	if err != nil {
+		return files.Loaded{}, err
+	}
+	// What only rests on the files' tables is checked once they are merged.
+	from.Base = offered(files.Loaded{Kitchen: base}.Tables())
+	for _, table := range []files.TableName{files.Swaps, files.Preferences, files.Deliveries} {
+		delete(from.Base, table)
+	}
+	return files.Read(from)
+}
+
+// preview stores what the import would do. It is made again if the kitchen has moved under it.
+func (r run) preview(ctx context.Context, again bool) error {
+	files, err := r.read(ctx)
+	var p Preview
+	if err == nil {
+		r.tell("Working out what would change")
+		p, err = store.Tx(ctx, r.Store, func(q *db.Queries) (Preview, error) { return r.previewOf(ctx, q, files) })
+	}
+	next := step.ImportPreviewed
+	if isRefusal(err) {
+		next, p = step.ImportRefused, Preview{Problems: problemsOf(err), Topics: []TopicPreview{}}
+	} else if err != nil {
+		return err
+	}
+	p.Outdated = again && len(p.Problems) == 0
+	text, err := json.Marshal(p)
+	if err != nil {
+		return err
+	}
+	return r.Store.Do(ctx, func(q *db.Queries) error { return r.move(ctx, q, db.MoveImportParams{Next: next, Preview: text}) })
+}
+
+// move does nothing if another run, or the owner, has moved the import first.
+func (r run) move(ctx context.Context, q *db.Queries, to db.MoveImportParams) error {
+	to.ImportID, to.State = r.ID, r.State
+	if _, err := q.MoveImport(ctx, to); err != nil {
+		return err
+	}
+	return q.TidyImports(ctx)
+}
+
+var errOutdated = errors.New("the import would no longer do what its preview said")
+
+func (r run) switchOn(ctx context.Context) error {
+	files, err := r.read(ctx)
+	if err != nil {
+		return err
+	}
+	r.tell("Switching the kitchen over")
+	_, err = cases.Revise(ctx, r.Desk, cases.Caller{}, r.ID, func(q *db.Queries, now time.Time) (string, error) {
+		if s, err := load(ctx, q, r.ID); err != nil || s.State != r.State {
+			return "", err
+		}
+		d, err := r.draft(ctx, q, files, func(t merge.Topic) merge.Side { return r.consent.Clashes[t] })
+		if err != nil {
+			return "", err
+		}
+		effects, _, err := d.effects(ctx, q)
+		if err != nil {
+			return "", err
+		}
+		if d.digest() != r.consent.Seen || slices.ContainsFunc(effects, func(e Effect) bool { return !slices.Contains(r.Preview.Effects, e) }) {
+			return "", errOutdated
+		}
+		d.By, d.At = r.consent.By, now
+		if err := r.passGate(ctx, q, d); err != nil {
+			return "", err
+		}
+		if err := d.save(ctx, q, r.ID); err != nil {
+			return "", err
+		}
+		if err := r.noteTillOrders(ctx, q, files); err != nil {
+			return "", err
+		}
+		orders, err := json.Marshal(d.orders)
+		if err != nil {
+			return "", err
+		}
+		return "", r.move(ctx, q, db.MoveImportParams{Next: step.ImportWriting, Orders: orders})
+	})
+	return err
+}
+
+// writeOrders can be repeated, since the book takes the same order twice without harm.
+func (r run) writeOrders(ctx context.Context) error {
+	const atOnce = 2000
+	text, err := r.Store.ImportOrders(ctx, r.ID)
+	if err != nil || text == nil {
+		return err
+	}
+	var orders []engine.Order
+	if err := json.Unmarshal(text, &orders); err != nil {
+		return err
+	}
+	for done := 0; done < len(orders); done += atOnce {
+		r.tell(fmt.Sprintf("Writing the orders: %d of %d", done, len(orders)))
+		if err := r.Book.Put(ctx, orders[done:min(done+atOnce, len(orders))]); err != nil {
+			return err
+		}
+	}
+	if len(orders) > 0 {
+		r.tell("Reading the orders back")
+		if err := r.Mirror.ReadChanges(ctx); err != nil {
+			return err
+		}
+	}
+	return r.Store.Do(ctx, func(q *db.Queries) error { return r.move(ctx, q, db.MoveImportParams{Next: step.ImportDone}) })
+}

@@ -1,0 +1,231 @@
+package imports
+
+import (
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/kitchen"
+	"github.com/promisepatch/promisepatch/internal/kitchen/edit/merge"
+	"github.com/promisepatch/promisepatch/internal/kitchen/files"
+	"github.com/promisepatch/promisepatch/internal/orders"
+	"github.com/promisepatch/promisepatch/internal/store/db"
+	"github.com/promisepatch/promisepatch/internal/temporal/step"
+	"github.com/promisepatch/promisepatch/internal/text"
+)
+
+// A draft is the kitchen as an import would leave it.
+type draft struct {
+	kitchen.Revision
+	merge.Result
+	given  files.Tables
+	choose func(merge.Topic) merge.Side
+	orders []engine.Order // for the book: those that are new, changed or closed
+}
+
+// draft returns what it has merged even if that is refused.
+func (d Dock) draft(ctx context.Context, q *db.Queries, loaded files.Loaded, choose func(merge.Topic) merge.Side) (*draft, error) {
+	was, err := kitchen.Records(ctx, q)
+	if err != nil {
+		return nil, err
+	}
+	given, here := loaded.Given(), was.Tables()
+	oneOffs := slices.DeleteFunc(slices.Clone(given[files.Swaps]), func(r files.Row) bool {
+		return !isOneOff(r) || slices.ContainsFunc(here[files.Swaps], func(known files.Row) bool { return slices.Equal(r, known) })
+	})
+	if d.Book == nil {
+		delete(given, files.Orders)
+	}
+	dr := &draft{Revision: kitchen.Revision{Was: was}, given: offered(given), choose: choose}
+	request := merge.Request{Here: offered(here), FromShop: loaded.IsFromShop, Choose: choose, Zone: text.Of(loaded.Kitchen.Catalog).Zone}
+	if request.Baselines, err = baselines(ctx, q, given); err != nil {
+		return nil, err
+	}
+	if request.Files, err = stillToDo(ctx, q, dr.given, here); err != nil {
+		return nil, err
+	}
+	dr.Result = merge.Merge(request)
+	dr.addMentioned(loaded.Kitchen.Machines)
+	if d.Book != nil {
+		dr.pickOrders(loaded)
+	}
+
+	merged := maps.Clone(dr.Tables)
+	merged[files.Swaps] = slices.Concat(merged[files.Swaps], oneOffs)
+	delete(merged, files.Orders)
+	if dr.Now, err = files.Read(files.Source{Base: merged}); err != nil {
+		return dr, merge.Explain(err, merged)
+	}
+	if err := orders.Check(dr.orders); err != nil {
+		return dr, err
+	}
+	return dr, dr.Check(ctx, q)
+}
+
+func isOneOff(swap files.Row) bool { return files.Swaps.Cell(swap, "one_off") != "" }
+
+// offered leaves out the one-off swaps, which a file can bring and cannot take away.
+func offered(tables files.Tables) files.Tables {
+	if swaps, ok := tables[files.Swaps]; ok {
+		tables[files.Swaps] = slices.DeleteFunc(swaps, isOneOff)
+	}
+	return tables
+}
+
+func baselines(ctx context.Context, q *db.Queries, of files.Tables) (merge.Baselines, error) {
+	rows, err := q.Baselines(ctx, db.Texts(slices.Collect(maps.Keys(of))...))
+	// Until it was first imported, a table was as it is in a new kitchen.
+	all := merge.Remember(merge.Own, files.Loaded{Kitchen: engine.Kitchen{Catalog: engine.Catalog{Settings: engine.DefaultSettings()}}}.Tables())
+	for _, row := range rows {
+		if slot := (merge.Slot{Table: row.TableName, Lineage: row.Lineage}); all[slot] == nil {
+			all[slot] = row.Baseline
+		} else {
+			maps.Copy(all[slot], row.Baseline)
+		}
+	}
+	return all, err
+}
+
+// stillToDo keeps a file from reopening an order, or from taking back work that has begun, whose stock would be used twice.
+func stillToDo(ctx context.Context, q *db.Queries, given, here files.Tables) (files.Tables, error) {
+	var ids []string
+	for _, r := range slices.Concat(given[files.Orders], given[files.Production]) {
+		ids = append(ids, r[0])
+	}
+	rows, err := q.ClosedOrders(ctx, ids)
+	closed, begun := map[string]bool{}, map[string]bool{}
+	for _, id := range rows {
+		closed[string(id)] = true
+	}
+	left := maps.Clone(given)
+	if all, ok := given[files.Orders]; ok {
+		left[files.Orders] = slices.DeleteFunc(slices.Clone(all), func(r files.Row) bool { return closed[r[0]] })
+	}
+	if all, ok := given[files.Production]; ok {
+		var tasks []files.Row
+		for _, r := range here[files.Production] {
+			if files.Production.Cell(r, "state") != string(engine.Scheduled) {
+				tasks, begun[merge.Key(files.Production, r)] = append(tasks, r), true
+			}
+		}
+		left[files.Production] = append(tasks, slices.DeleteFunc(slices.Clone(all), func(r files.Row) bool {
+			return closed[r[0]] || begun[merge.Key(files.Production, r)]
+		})...)
+	}
+	return left, err
+}
+
+// addMentioned adds the machines that files without an equipment table name.
+func (d *draft) addMentioned(machines []engine.Machine) {
+	if _, ok := d.given[files.Equipment]; ok {
+		return
+	}
+	for _, m := range machines {
+		if !slices.ContainsFunc(d.Was.Kitchen.Machines, func(known engine.Machine) bool { return known.Name == m.Name }) {
+			d.Tables[files.Equipment] = append(slices.Clip(d.Tables[files.Equipment]), files.Row{string(m.Name)})
+			d.Changes = append(d.Changes, merge.Change{Topic: merge.Topic(files.Equipment), Kind: merge.Added, Name: string(m.Name)})
+		}
+	}
+}
+
+// taken returns the changes that the import makes.
+func (d *draft) taken() []merge.Change {
+	return slices.Concat(d.Changes, slices.DeleteFunc(slices.Clone(d.Clashes), func(c merge.Change) bool { return d.choose(c.Topic) != merge.File }))
+}
+
+func (d *draft) pickOrders(loaded files.Loaded) {
+	const topic = merge.Topic(files.Orders)
+	taken, open := map[string][]merge.Part{}, make(map[string]engine.Order, len(d.Was.Kitchen.Orders))
+	for _, c := range d.taken() {
+		if c.Topic == topic {
+			taken[c.Key] = append(taken[c.Key], c.Part)
+		}
+	}
+	for _, o := range d.Was.Kitchen.Orders {
+		open[engine.Fold(string(o.ID))] = o
+	}
+	for _, o := range loaded.Kitchen.Orders {
+		key := engine.Fold(string(o.ID))
+		if taken[key] == nil {
+			continue
+		}
+		if was, ok := open[key]; ok {
+			o = withParts(was, o, taken[key])
+		}
+		o.State = "" // if it is closed meanwhile, it stays so
+		d.orders = append(d.orders, o)
+	}
+	for _, listed := range slices.Sorted(maps.Keys(loaded.Closed)) {
+		if o, ok := open[engine.Fold(string(listed))]; ok {
+			d.orders = append(d.orders, engine.Order{ID: o.ID, State: loaded.Closed[listed]})
+			d.Changes = append(d.Changes, merge.Change{Topic: topic, Kind: merge.Changed, Name: "Order " + string(o.ID), Was: "open", Now: string(loaded.Closed[listed])})
+		}
+	}
+}
+
+func withParts(o, from engine.Order, parts []merge.Part) engine.Order {
+	for _, part := range parts {
+		switch part {
+		case merge.Who:
+			o.Customer = from.Customer
+		case merge.When:
+			o.Due = from.Due
+		case merge.Notes:
+			o.Notes = from.Notes
+		case merge.Lines:
+			o.Lines = from.Lines
+		}
+	}
+	o.Lines = slices.Clone(o.Lines)
+	for i := range o.Lines { // the book keeps what it is made as, which only a case may change
+		o.Lines[i].Recipe = ""
+	}
+	return o
+}
+
+// digest tells whether two drafts put the same to the owner.
+func (d *draft) digest() engine.Digest {
+	sum := sha256.New()
+	for i, c := range slices.Concat(d.Changes, d.Clashes) {
+		fmt.Fprintf(sum, "%t %q %q\n", i < len(d.Changes), c.Topic, c.String())
+	}
+	return engine.Digest(fmt.Sprintf("%x", sum.Sum(nil)[:16]))
+}
+
+// save stores all but the orders. Where much is added, the history only counts it.
+func (d *draft) save(ctx context.Context, q *db.Queries, id step.ImportID) error {
+	if err := d.Save(ctx, q); err != nil {
+		return err
+	}
+	if err := saveBaselines(ctx, q, d.Next); err != nil {
+		return err
+	}
+	var changes []merge.Change
+	added := map[merge.Topic][]merge.Change{}
+	for _, c := range d.taken() {
+		if c.Kind == merge.Added {
+			added[c.Topic] = append(added[c.Topic], c)
+		} else {
+			changes = append(changes, c)
+		}
+	}
+	for _, topic := range slices.Sorted(maps.Keys(added)) {
+		if n := len(added[topic]); n > 10 {
+			added[topic] = []merge.Change{{Topic: topic, Kind: merge.Added, Name: fmt.Sprintf("%d in %s", n, topic.Title())}}
+		}
+		changes = append(changes, added[topic]...)
+	}
+	return kitchen.Log(ctx, q, kitchen.Edit{By: d.By, At: d.At, Import: id, Changes: changes})
+}
+
+func saveBaselines(ctx context.Context, q *db.Queries, all merge.Baselines) error {
+	for slot, baseline := range all {
+		if err := q.SaveBaseline(ctx, db.SaveBaselineParams{TableName: slot.Table, Lineage: slot.Lineage, Baseline: baseline}); err != nil {
+			return err
+		}
+	}
+	return nil
+}

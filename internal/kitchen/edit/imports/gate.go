@@ -1,0 +1,91 @@
+package imports
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/kitchen"
+	"github.com/promisepatch/promisepatch/internal/kitchen/edit/merge"
+	"github.com/promisepatch/promisepatch/internal/kitchen/files"
+	"github.com/promisepatch/promisepatch/internal/kitchen/gate"
+	"github.com/promisepatch/promisepatch/internal/people/staff"
+	"github.com/promisepatch/promisepatch/internal/store"
+	"github.com/promisepatch/promisepatch/internal/store/db"
+	"github.com/promisepatch/promisepatch/internal/temporal/step"
+	"github.com/promisepatch/promisepatch/internal/web/problem"
+)
+
+// Gate returns what the preview of these files would say of their rules. It stores nothing, and needs no worker.
+func (d Dock) Gate(ctx context.Context, by staff.Actor, proposed []files.File) (gate.Report, error) {
+	if err := by.May(staff.Decide); err != nil {
+		return gate.Report{}, err
+	}
+	names, err := checkFiles(proposed)
+	if err != nil {
+		return gate.Report{}, err
+	}
+	for i := range proposed {
+		proposed[i].Name = names[i]
+	}
+	var report gate.Report
+	loaded, err := d.readFiles(ctx, files.Source{Files: proposed, Now: time.Now().Truncate(time.Second)})
+	if err == nil {
+		report, err = store.Tx(ctx, d.Store, func(q *db.Queries) (gate.Report, error) {
+			dr, err := d.firstDraft(ctx, q, loaded, nil)
+			if err != nil {
+				return gate.Report{}, err
+			}
+			return dr.judge(ctx, q)
+		})
+	}
+	if isRefusal(err) {
+		err = problem.New(problem.Invalid, "bad_files", "The files cannot be imported:\n%s", strings.Join(problemsOf(err), "\n")).In("files")
+	}
+	return report, err
+}
+
+func (d *draft) judge(ctx context.Context, q *db.Queries) (gate.Report, error) {
+	rows, err := q.LatestGrounds(ctx, gate.MostCases)
+	if err != nil {
+		return gate.Report{}, err
+	}
+	past, known, ids := make([]gate.Case, len(rows)), map[engine.OrderID]engine.Order{}, []engine.OrderID(nil)
+	for i, row := range rows {
+		past[i], ids = gate.Case{ID: row.CaseID, Grounds: *row.Grounds, Known: known}, append(ids, row.Grounds.OrderIDs()...)
+	}
+	orders, err := kitchen.Orders(ctx, q, ids...)
+	if err != nil {
+		return gate.Report{}, err
+	}
+	for _, o := range orders {
+		known[o.ID] = o
+	}
+	cases, err := q.CountGrounds(ctx)
+	if err != nil {
+		return gate.Report{}, err
+	}
+	return gate.Judge(d.Was.Kitchen, d.after(), past, cases)
+}
+
+// passGate lets a BLOCK through only on the owner's word, given to a preview that showed it, and records that word.
+func (r run) passGate(ctx context.Context, q *db.Queries, d *draft) error {
+	report, err := d.judge(ctx, q)
+	if err != nil || report.Outcome != gate.Block {
+		return err
+	}
+	if !r.consent.Overrule || r.Preview.Gate == nil || report.BlocksMoreThan(*r.Preview.Gate) {
+		return errOutdated
+	}
+	return recordOverruling(ctx, q, d, r.ID, report)
+}
+
+// recordOverruling names no customer, so that it outlasts any erasure.
+func recordOverruling(ctx context.Context, q *db.Queries, d *draft, id step.ImportID, report gate.Report) error {
+	d.Changes = append(d.Changes, merge.Change{
+		Topic: "rules", Kind: "overruled", Name: "The gate's BLOCK", Now: fmt.Sprintf("rules %.8s → %.8s", report.Running, report.New),
+	})
+	return q.Audit(ctx, db.AuditParams{Orders: []string{""}, Event: db.EventOverruled, Actor: d.By, Detail: fmt.Sprint(id, " ", report.Running, " ", report.New)})
+}

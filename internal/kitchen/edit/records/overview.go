@@ -1,0 +1,56 @@
+package records
+
+import (
+	"context"
+	"time"
+
+	"github.com/promisepatch/promisepatch/internal/cases"
+	"github.com/promisepatch/promisepatch/internal/kitchen"
+	"github.com/promisepatch/promisepatch/internal/kitchen/edit/merge"
+	"github.com/promisepatch/promisepatch/internal/kitchen/edit/readiness"
+	"github.com/promisepatch/promisepatch/internal/people/staff"
+	"github.com/promisepatch/promisepatch/internal/store"
+	"github.com/promisepatch/promisepatch/internal/store/db"
+	"github.com/promisepatch/promisepatch/internal/temporal/step"
+)
+
+// Readiness returns what the records lack.
+func (c Cabinet) Readiness(ctx context.Context, by staff.Actor, page int32) (readiness.Report, error) {
+	if err := by.May(staff.Vouch); err != nil {
+		return readiness.Report{}, err
+	}
+	return store.Tx(ctx, c.Store, func(q *db.Queries) (readiness.Report, error) {
+		k, err := kitchen.Whole(ctx, q)
+		if err != nil {
+			return readiness.Report{}, err
+		}
+		return readiness.Of(k, page)
+	})
+}
+
+// A History is one page of the changes to the records, the newest first.
+type History struct {
+	Changes []Logged `json:"changes"`
+	Next    *int     `json:"next"`
+}
+
+// A Logged is a change, with who made it.
+type Logged struct {
+	At     time.Time     `json:"at"`
+	By     string        `json:"by"`
+	Import step.ImportID `json:"import,omitempty"`
+	merge.Change
+}
+
+// History returns some of the changes to the records.
+func (c Cabinet) History(ctx context.Context, by staff.Actor, w cases.Window) (h History, err error) {
+	if err := by.May(staff.Vouch); err != nil {
+		return h, err
+	}
+	rows, err := c.Store.Edits(ctx, db.EditsParams{Search: w.Search, Most: w.Size + 1, Skip: (w.Page - 1) * w.Size})
+	for _, row := range rows {
+		h.Changes = append(h.Changes, Logged{row.At.UTC(), row.Actor, row.ImportID, row.Change})
+	}
+	h.Changes, h.Next = onePage(h.Changes, w)
+	return h, err
+}

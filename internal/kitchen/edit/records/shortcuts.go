@@ -1,0 +1,83 @@
+package records
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/cases"
+	"github.com/promisepatch/promisepatch/internal/kitchen"
+	"github.com/promisepatch/promisepatch/internal/kitchen/files"
+	"github.com/promisepatch/promisepatch/internal/people/staff"
+	"github.com/promisepatch/promisepatch/internal/store/db"
+	"github.com/promisepatch/promisepatch/internal/text/names"
+	"github.com/promisepatch/promisepatch/internal/web/problem"
+)
+
+// Edits of one tap, which a case's pages offer where the need for them shows.
+
+// An Exclusion is something that a customer must not have: an ingredient or an allergen.
+type Exclusion struct {
+	Ingredient string `json:"ingredient"`
+}
+
+// Exclude records an exclusion for an order's customer, who is given a record if they have none.
+func (c Cabinet) Exclude(ctx context.Context, by cases.Caller, id engine.OrderID, e Exclusion) error {
+	if err := by.May(staff.Vouch); err != nil {
+		return err
+	}
+	_, err := cases.Revise(ctx, c.Desk, by, request{files.Orders, string(id), &Edit{Fields: Fields{"exclude": e.Ingredient}}}, func(q *db.Queries, _ time.Time) (string, error) {
+		order, err := kitchen.Order(ctx, q, id)
+		if err != nil {
+			return "", err
+		}
+		catalog, err := kitchen.Catalog(ctx, q)
+		if err != nil {
+			return "", err
+		}
+		name, err := excludable(catalog, e.Ingredient)
+		if err != nil {
+			return "", invalid("ingredient", "%s", err)
+		}
+		row, match, err := kitchen.CustomerFor(ctx, q, order.Customer)
+		if err != nil {
+			return "", err
+		}
+		if match.Kind == engine.Unclear || match.Kind != engine.Known && order.Customer.Name == "" {
+			return "", problem.New(problem.Conflict, "customer_unclear", "It is not clear whose order %s is. Record the exclusion on the right customer, under Kitchen.", id)
+		}
+		// A new record begins with the restrictions that had carried over to the order, which would otherwise end.
+		customer := *match.Customer
+		if exclusion := (engine.Preference{Rule: engine.RuleExclude, Ingredient: name}); !slices.Contains(customer.Preferences, exclusion) {
+			customer.Preferences = append(slices.Clip(customer.Preferences), exclusion)
+		}
+		return "", kitchen.EditCustomer(ctx, q, by.Name(), row, customer)
+	})
+	return err
+}
+
+func excludable(catalog engine.Catalog, text string) (engine.Name, error) {
+	name, err := names.Goods(catalog).Find(text)
+	if _, isKnown := engine.Allergen(text).Canonical(); isKnown || slices.Contains(catalog.UnknownAllergens(), engine.Allergen(engine.Fold(text))) {
+		return engine.Name(engine.Fold(text)), nil // as it was typed: an alias such as "nuts" must not be narrowed to one ingredient
+	}
+	return name, err
+}
+
+// AddShopField has a field of orders, such as "Gift wrap", no longer count as a note.
+func (c Cabinet) AddShopField(ctx context.Context, by cases.Caller, field string) error {
+	card, err := c.Open(ctx, by.Actor, files.Settings, SettingsKey)
+	if err != nil {
+		return err
+	}
+	// These would make it several, and do not count when names are compared.
+	field = strings.TrimSpace(strings.NewReplacer("|", " ", ",", " ", ";", " ").Replace(field))
+	if listed := card.Fields["shop_fields"]; !slices.Contains(strings.Split(listed, " | "), field) {
+		card.Fields["shop_fields"] = strings.TrimPrefix(listed+" | "+field, " | ")
+	}
+	by.Key = "" // it is harmless to repeat, and a repeat reads other settings
+	_, err = c.Save(ctx, by, files.Settings, SettingsKey, card.Edit)
+	return err
+}

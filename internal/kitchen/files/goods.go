@@ -1,0 +1,143 @@
+package files
+
+import (
+	"unicode"
+
+	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/kitchen/files/cell"
+)
+
+// A good is an ingredient or a recipe, with what is needed to check the rows that refer to it.
+type good struct {
+	row      row
+	name     engine.Name
+	unit     engine.Unit // empty if its row does not give a usable one
+	measures *[]engine.Measure
+	recipe   *engine.Recipe // nil for an ingredient
+
+	parts     []part
+	component bool // some recipe uses it
+	// These are set if a row about it was refused. What would follow from that is not reported.
+	doubtfulUnits, doubtfulLines bool
+}
+
+// A part is a line of a recipe.
+type part struct {
+	row  row
+	good *good
+}
+
+// define claims a name among the ingredients and recipes, which share one set of names.
+func (l *loader) define(r row, column string, seen register) (*good, bool) {
+	name := engine.Name(r.name(column))
+	if !r.need(column) || name == "" || !seen.first(r, column, string(name)) {
+		return nil, false
+	}
+	if name == engine.AnyRecipe {
+		r.fail(column, "* stands for every recipe in swaps; choose another name")
+		return nil, false
+	}
+	if other, ok := l.goodNames.Lookup(string(name)); ok && engine.Fold(string(other)) == engine.Fold(string(name)) {
+		g := l.goods[other]
+		r.fail(column, "%s is also an ingredient, in row %d of %s; rename one of them", name, g.row.Number, g.row.place)
+		g.doubtfulUnits, g.doubtfulLines = true, true
+		l.recipes.Add(other)
+		return nil, false
+	}
+	g := &good{row: r, name: name}
+	l.goods[name], l.goodsInOrder = g, append(l.goodsInOrder, g)
+	l.goodNames.Add(name, r.list("aliases")...)
+	return g, true
+}
+
+// goodIn returns the ingredient or made component that a cell names, or nil.
+func (l *loader) goodIn(r row, column string) *good {
+	name, _ := refer(r, column, r.text(column), l.goodNames, ingredientsTable, recipesTable)
+	return l.goods[name]
+}
+
+// recipeIn returns the recipe that a cell names, or nil.
+func (l *loader) recipeIn(r row, column string) *good {
+	name, _ := refer(r, column, r.text(column), l.recipes, recipesTable)
+	if g := l.goods[name]; g != nil && g.recipe != nil {
+		return g
+	}
+	return nil
+}
+
+// unitIn refuses a number, which is either a pack size or a cell that has slipped a column.
+func unitIn(r row, column string) engine.Unit {
+	unit := r.name(column)
+	if unit != "" && !unicode.IsLetter([]rune(unit)[0]) {
+		r.fail(column, "'%s' is not a unit; write one such as kg, l or each, and put the size of a pack in the units table", unit)
+		return ""
+	}
+	return engine.Unit(unit)
+}
+
+// quantityIn reads an amount of g, which may be nil, and returns it in g's own unit.
+func (g *good) quantityIn(r row, column, unitColumn string) (engine.Quantity, bool) {
+	q, unit, ok := r.amount(column, unitColumn, g.ownUnit())
+	if !ok || g == nil || g.unit == "" {
+		return engine.Quantity{}, false
+	}
+	q, err := g.convert(q, unit, g.unit)
+	if units := r.loader.tables[unitsTable]; err != nil && !g.doubtfulUnits && (units == nil || !units.incomplete) {
+		if !r.blank(unitColumn) {
+			column = unitColumn
+		}
+		r.fail(column, "%v; use %s, or add a row to the units table", err, g.unit)
+	}
+	if err != nil {
+		return q, false
+	}
+	if err := cell.InRange(q); err != nil {
+		r.fail(column, "'%s', in %s, %v", r.text(column), g.unit, err)
+		return q, false
+	}
+	return q, true
+}
+
+// ownUnit is empty if g is nil.
+func (g *good) ownUnit() engine.Unit {
+	if g == nil {
+		return ""
+	}
+	return g.unit
+}
+
+func (g *good) convert(q engine.Quantity, from, to engine.Unit) (engine.Quantity, error) {
+	return engine.Ingredient{Name: g.name, Unit: to, Measures: *g.measures}.Convert(q, from)
+}
+
+// mayUse reports whether other is in g at any depth, or might be if a refused row were mended.
+func (g *good) mayUse(other *good) bool {
+	reached, seen := []*good{g}, map[*good]bool{}
+	for i := 0; i < len(reached); i++ {
+		if reached[i].doubtfulLines {
+			return true
+		}
+		for _, p := range reached[i].parts {
+			if !seen[p.good] {
+				reached, seen[p.good] = append(reached, p.good), true
+			}
+		}
+	}
+	return other.doubtfulLines || seen[other] && other != g
+}
+
+// readStock comes after the units, because what is on hand may be given in cases.
+func (l *loader) readStock() {
+	for _, g := range l.goodsInOrder {
+		stock := engine.Stock{Level: engine.Counted}
+		switch text := engine.Fold(g.row.text("on_hand")); {
+		case text == "plenty":
+			stock.Level = engine.Plenty
+		case text == "" && g.recipe == nil:
+			stock.Level = engine.Uncounted
+		default:
+			stock.OnHand, _ = g.quantityIn(g.row, "on_hand", "")
+		}
+		l.kitchen.Stock[g.name] = stock
+	}
+}

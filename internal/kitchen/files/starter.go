@@ -1,0 +1,88 @@
+package files
+
+import (
+	"io"
+	"time"
+)
+
+// StarterNews is some bad news that shows what the starter workbook's kitchen would do.
+const StarterNews = "the raspberries did not come"
+
+// WriteStarter writes a workbook with a small bakery to type over, whose orders are due in the days
+// after now. Its time zone is that of now, if that has a name, and otherwise UTC.
+func WriteStarter(w io.Writer, now time.Time) error {
+	zone, err := time.LoadLocation(now.Location().String())
+	if err != nil || zone == time.Local || now.Location().String() == "" {
+		zone = time.UTC
+	}
+	now = now.In(zone)
+	at := func(days, hour int) string {
+		return timeOf(time.Date(now.Year(), now.Month(), now.Day()+days, hour, 0, 0, 0, zone))
+	}
+	delivered := timeOf(time.Date(now.Year(), now.Month(), now.Day(), now.Hour()+4, 0, 0, 0, zone))
+	return writeWorkbook(w, Tables{
+		Settings: {
+			{"name", "Hollow Oak"},
+			{"timezone", zone.String()},
+			{"date_order"},
+			{"decimal_mark"},
+			{"due_time"},
+			{"no_preference", "ask"},
+			{"answer_window", "24h"},
+			{"answer_margin", "1h"},
+			{"confirm_window", "30m"},
+			{"reminder"},
+			{"quiet_hours"},
+			{"swap_notice", "no"},
+			{"country"},
+			{"shop_fields"},
+		},
+		Ingredients: {
+			{"raspberries", "kg", "0", "none", "", "vegan"},
+			{"strawberries", "kg", "3", "none", "", "vegan"},
+			{"lemons", "each", "20", "none"},
+			{"flour", "kg", "plenty", "wheat", "plain flour"},
+			{"sugar", "kg", "plenty", "none"},
+			{"butter", "kg", "5", "milk"},
+			{"eggs", "each", "60", "eggs"},
+			{"heavy cream", "l", "4", "milk", "cream | double cream"},
+		},
+		Units:     {{"raspberries", "punnet", "125 g"}},
+		Equipment: {{"deck oven", "convection oven", "big oven", "2"}, {"convection oven", "deck oven", "", "1"}},
+		Recipes: {
+			{"Raspberry Cream Cake", "CAKE-01", "", "deck oven", "5h", "2h"},
+			{"Lemon Cake", "CAKE-02", "", "convection oven", "4h", "90m"},
+			{"sponge", "", "", "", "", "", "2", "kg"},
+			{"Candles", "", "", "", "", "", "", "", "", "no"},
+		},
+		RecipeLines: {
+			{"Raspberry Cream Cake", "sponge", "800", "g"},
+			{"Raspberry Cream Cake", "raspberries", "3", "punnets"},
+			{"Raspberry Cream Cake", "heavy cream", "300", "ml"},
+			{"Lemon Cake", "sponge", "1", "kg"},
+			{"Lemon Cake", "lemons", "3"},
+			{"sponge", "flour", "500", "g"},
+			{"sponge", "sugar", "500", "g"},
+			{"sponge", "butter", "500", "g"},
+			{"sponge", "eggs", "9"},
+		},
+		Items:     {{"Lemon Cake - Gift box", "Lemon Cake"}},
+		Swaps:     {{"Raspberry Cream Cake", "raspberries", "strawberries", "yes"}},
+		Customers: {{"Priya", "", "", "priya@example.com"}, {"Tomas", "", "", "", "01632 960102"}, {"Lena"}, {"Ahmed"}},
+		Preferences: {
+			{"Priya", "allow", "", "raspberries", "strawberries"},
+			{"Tomas", "ask"},
+			{"Lena", "never"},
+			{"Ahmed", "exclude", "", "nuts"},
+		},
+		Deliveries: {{"D-1", "Valley Produce", delivered, "raspberries", "16", "punnets"}},
+		Orders: {
+			{"1001", "Priya", "Raspberry Cream Cake", "1", at(2, 11)},
+			{"1001", "Priya", "Candles", "6", at(2, 11)},
+			{"1002", "Tomas", "Raspberry Cream Cake", "2", at(2, 15)},
+			{"1003", "Lena", "Raspberry Cream Cake", "1", at(3, 12), "", "", "Ring the side bell"},
+			{"1004", "Ahmed", "Lemon Cake", "1", at(3, 14)},
+		},
+		Production: {{"1004", "1", at(3, 7), at(3, 9), "convection oven", "scheduled"}},
+	}, starterGuide)
+}

@@ -1,0 +1,163 @@
+package files
+
+import (
+	"fmt"
+	"iter"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/promisepatch/promisepatch/internal/kitchen/files/cell"
+	"github.com/promisepatch/promisepatch/internal/kitchen/files/grid"
+)
+
+// A table is a grid whose headings have been found.
+type table struct {
+	place
+	loader   *loader
+	schema   *schema
+	position positions         // of each column that the file has
+	headed   map[string]string // the file's own headings, where they are other words
+	rows     []row
+
+	continental bool
+	notation    cell.Notation
+	dateOrder   string   // what its own dates prove, where the settings do not decide
+	closedDues  []string // of the orders that an export leaves out, which may prove it too
+
+	// incomplete is set if some rows could not be read, so that a name may be missing for that reason alone.
+	incomplete bool
+	isOwn      bool // its rows are the running kitchen's, not a file's
+	isExport   bool // its rows are a shop's, which the owner cannot be asked to mend first
+	isBare     bool // the file has no rows for it
+}
+
+// rows returns the rows of a table, which are none if the kitchen does not have it.
+func (l *loader) rows(s *schema) []row {
+	if t := l.tables[s]; t != nil {
+		return t.rows
+	}
+	return nil
+}
+
+// each is rows for the pass that gives them their meaning, and tells how far that has got.
+func (l *loader) each(s *schema) iter.Seq[row] {
+	return func(yield func(row) bool) {
+		rows := l.rows(s)
+		for i, r := range rows {
+			if i == 0 {
+				l.tell("Checking %s", s.name)
+			} else if i%grid.ProgressEvery == 0 {
+				l.tell("Checking %s: %d of %d rows", s.name, i, len(rows))
+			}
+			if !yield(r) {
+				return
+			}
+		}
+	}
+}
+
+// isGiven reports whether the files hold a table.
+func (l *loader) isGiven(s *schema) bool { return l.tables[s] != nil && !l.tables[s].isOwn }
+
+// refuse reports a problem that keeps rows from being read.
+func (t *table) refuse(row int, column, format string, args ...any) {
+	t.incomplete = true
+	t.loader.problems.add(t.problem(row, column, fmt.Sprintf(format, args...)))
+}
+
+// fill finds the rows. Among other sheets, one with only its headings is a table that is not used.
+func (t *table) fill(g grid.Grid, alone bool) {
+	records := slices.DeleteFunc(g.Records, func(r grid.Record) bool { return r.Filled() == 0 })
+	if t.isBare = len(records) == 0; t.isBare {
+		t.loader.warnings.add(t.problem(0, "", "the "+t.kind()+" is empty; if an export failed, export it again"))
+		return
+	}
+	at := t.findHeadings(records)
+	head, body := records[at], records[at+1:]
+	if len(body) > MostRows {
+		t.refuse(0, "", "%v", grid.ErrTooManyRows)
+		return
+	}
+	mends, ok := t.readHeadings(head)
+	if !ok {
+		return
+	}
+	for _, title := range records[:at] {
+		if r := (row{t, title}); title.Filled() > 1 && !slices.ContainsFunc(t.schema.required, r.blank) {
+			t.refuse(title.Number, "", "this row is above the headings in row %d; move it below them, or delete it", head.Number)
+		}
+	}
+	if t.isBare = len(body) == 0; t.isBare && alone {
+		t.loader.warnings.add(t.problem(0, "", "the file has only its headings; if an export failed, export it again"))
+	}
+	width := widthOf(head, body)
+	t.rows = make([]row, 0, len(body))
+	for _, r := range body {
+		switch isPlain := r.Kind(0) != grid.Quoted; {
+		case isPlain && slices.Equal(r.Cells, head.Cells): // two files were joined
+		case isPlain && isTotal(r.Cells):
+			row{t, r}.warn("", "this row looks like a total, so it is not read; delete it, or use a fuller name if it is none")
+		case r.Banner:
+			row{t, r}.warn("", "this row is one merged cell, so it is taken for a title and not read; unmerge it if it is none")
+		case t.sheet == "" && (len(r.Cells) > width || isPast(head, r)):
+			t.refuse(r.Number, "", "this row has more cells than there are headings; put quotes round a cell that holds a comma, or remove the extra cell")
+		default:
+			if isPast(head, r) {
+				row{t, r}.warn("", "what is to the right of the last heading is not read; give its column a heading")
+				r.Cells = r.Cells[:len(head.Cells)]
+			}
+			for _, mend := range mends {
+				mend(&r)
+			}
+			t.rows = append(t.rows, row{t, r})
+		}
+	}
+}
+
+// isPast reports whether a row has anything beyond the headings.
+func isPast(head, r grid.Record) bool {
+	return slices.ContainsFunc(r.Cells[min(len(head.Cells), len(r.Cells)):], func(text string) bool { return text != "" })
+}
+
+var totalLabel = regexp.MustCompile(`(?i)^(?:(?:grand |sub[- ]?)?totals?|sum)(?:[: (]+\d*\)?)?$`)
+
+// isTotal wants nothing but figures beside the label, because Total is also a yoghurt and a company.
+func isTotal(cells []string) bool {
+	at := slices.IndexFunc(cells, func(text string) bool { return text != "" })
+	return at >= 0 && strings.IndexByte("GgSsTt", cells[at][0]) >= 0 && totalLabel.MatchString(cells[at]) && !slices.ContainsFunc(cells[at+1:], func(text string) bool {
+		return strings.IndexFunc(text, unicode.IsLetter) == 0
+	})
+}
+
+// widthOf allows blank cells past the headings only if every row has them. In one row alone they
+// are the trace of a comma that has pushed the other cells along.
+func widthOf(head grid.Record, body []grid.Record) int {
+	if len(body) < 2 {
+		return len(head.Cells)
+	}
+	shortest := slices.MinFunc(body, func(a, b grid.Record) int { return len(a.Cells) - len(b.Cells) })
+	return max(len(head.Cells), len(shortest.Cells))
+}
+
+// positions say where columns are. They are asked for every cell, and so few that a search beats a map.
+type positions []position
+
+type position struct {
+	column string
+	at     int
+}
+
+func (all positions) of(column string) (at int, present bool) {
+	for _, p := range all {
+		if p.column == column {
+			return p.at, true
+		}
+	}
+	return 0, false
+}
+
+func (all *positions) set(column string, at int) {
+	*all = append(slices.DeleteFunc(*all, func(p position) bool { return p.column == column }), position{column, at})
+}

@@ -1,0 +1,77 @@
+// Package messaging carries a message to a customer or an owner.
+package messaging
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+)
+
+// A Kind is a way of reaching people.
+type Kind string
+
+// The kinds of channel, in the order in which they are tried.
+const (
+	Telegram Kind = "telegram"
+	Email    Kind = "email"
+)
+
+// Title returns the kind as a sentence has it.
+func (k Kind) Title() string {
+	return map[Kind]string{Telegram: "Telegram", Email: "e-mail"}[k]
+}
+
+// Addresses are where one person can be reached.
+type Addresses struct {
+	Telegram string `json:"telegram,omitempty"` // a chat id
+	Email    string `json:"email,omitempty"`
+}
+
+// On returns the address for one kind of channel, if there is one.
+func (a Addresses) On(kind Kind) string {
+	return map[Kind]string{Telegram: a.Telegram, Email: a.Email}[kind]
+}
+
+// A Message is what one person is to read. A chat shows only its text.
+type Message struct {
+	To   string
+	Text string // plain text, link included
+
+	ID      string // letters, digits, dots and hyphens; the same for every try
+	Sender  string // the kitchen's name
+	Subject string
+	Button  string // what to call the link, if that is the text's last line
+}
+
+// A Channel sends messages, and is safe for concurrent use. Its errors are fit for staff to read, and
+// none holds an address, a text or a credential.
+type Channel interface {
+	Kind() Kind
+	// IsRemote reports whether what it sends leaves this computer.
+	IsRemote() bool
+	// Send tries once. An error is ErrUnreachable, a *BusyError, or passing; after a passing one the
+	// message may have arrived all the same.
+	Send(ctx context.Context, m Message) error
+	// Probe sends nothing, and says what it found or what is wrong with the set-up.
+	Probe(ctx context.Context) (string, error)
+}
+
+// ErrUnreachable means that trying again will not help: they have blocked us or never pressed Start,
+// the address is wrong, or our credentials are refused.
+var ErrUnreachable = errors.New("they cannot be reached")
+
+// Refusal returns an [ErrUnreachable] that says only why.
+func Refusal(format string, args ...any) error { return refusalError(fmt.Sprintf(format, args...)) }
+
+type refusalError string
+
+func (e refusalError) Error() string      { return string(e) }
+func (refusalError) Is(target error) bool { return target == ErrUnreachable }
+
+// A BusyError means that the channel wants a pause first. It is returned as a pointer.
+type BusyError struct{ RetryAfter time.Duration }
+
+func (e *BusyError) Error() string {
+	return fmt.Sprintf("it is busy, and asks for a pause of %s", e.RetryAfter)
+}

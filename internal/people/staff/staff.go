@@ -1,0 +1,127 @@
+// Package staff knows who is asking and what they may do: people by their passwords and sessions,
+// services by their tokens.
+package staff
+
+import (
+	"context"
+	"crypto/rand"
+	"crypto/sha256"
+	"crypto/subtle"
+	"strings"
+	"time"
+
+	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/store"
+	"github.com/promisepatch/promisepatch/internal/store/db"
+	"github.com/promisepatch/promisepatch/internal/web/problem"
+)
+
+// A Roster is the staff of one kitchen.
+type Roster struct {
+	store   *store.Store
+	tickets Tickets
+	agent   Agent
+}
+
+// An Agent is a token that is let in beside those that the owner makes, and the worker in whose name it reports.
+type Agent struct{ Token, Worker string }
+
+// NewRoster returns a Roster.
+func NewRoster(s *store.Store, tickets Tickets, agent Agent) *Roster {
+	return &Roster{s, tickets, agent}
+}
+
+// SessionLife is long enough for a shift that begins before dawn.
+const SessionLife = 16 * time.Hour
+
+// A Session is a sign-in. Its token is stored only as a digest.
+type Session struct {
+	Token, CSRF string
+	user        string
+}
+
+// Credentials are what a person signs in with.
+type Credentials struct {
+	User     string `json:"user"`
+	Password string `json:"password"`
+}
+
+var errWrongPassword = problem.New(problem.Unauthenticated, "wrong_password", "That user and password do not match.").In("password")
+
+// SignIn checks a password, and starts a session.
+func (r *Roster) SignIn(ctx context.Context, c Credentials, from Client) (Session, error) {
+	user, err := r.recognise(ctx, c, from)
+	if err != nil {
+		return Session{}, err
+	}
+	return r.startSession(ctx, r.store.Queries, user)
+}
+
+func (r *Roster) recognise(ctx context.Context, c Credentials, from Client) (db.User, error) {
+	name := fold(c.User)
+	user, err := r.store.User(ctx, name)
+	if err != nil && !store.IsMissing(err) {
+		return db.User{}, err
+	}
+	source := r.sourceOf(from, user)
+	if err := r.countTry(ctx, name, source); err != nil {
+		return db.User{}, err
+	}
+	if !passwordMatches(user.PasswordHash, c.Password) || user.Disabled {
+		return db.User{}, errWrongPassword
+	}
+	return user, r.store.ForgiveTries(ctx, digest(name), digest(source.key))
+}
+
+func (r *Roster) startSession(ctx context.Context, q *db.Queries, user db.User) (Session, error) {
+	session := Session{Token: rand.Text(), CSRF: r.tickets.newCSRF(user.Name), user: user.Name}
+	made, err := q.CreateSession(ctx, db.CreateSessionParams{
+		TokenDigest: digest(session.Token), CSRF: session.CSRF, ExpiresAt: time.Now().Add(SessionLife), Name: user.Name, PasswordHash: user.PasswordHash,
+	})
+	if err == nil && made == 0 {
+		err = errWrongPassword
+	}
+	return session, err
+}
+
+// SignOut ends a session.
+func (r *Roster) SignOut(ctx context.Context, token string) error {
+	return r.store.DeleteSession(ctx, digest(token))
+}
+
+// Person returns whose session this is, and its CSRF token. A write must show that token too.
+func (r *Roster) Person(ctx context.Context, shown Session, isWrite bool) (person Actor, csrf string, err error) {
+	session, err := r.store.Session(ctx, digest(shown.Token))
+	switch {
+	case store.IsMissing(err):
+		return Actor{}, "", problem.New(problem.Unauthenticated, "session_ended", "Your session has ended. Sign in again.")
+	case err != nil:
+		return Actor{}, "", err
+	case isWrite && !equal(shown.CSRF, session.CSRF):
+		if r.WasIssued(shown.CSRF, session.Name) {
+			return Actor{}, "", ErrEarlierSession
+		}
+		return Actor{}, "", errWrongCSRF
+	}
+	return Actor{name: session.Name, role: session.Role}, session.CSRF, nil
+}
+
+// Colleague returns the name, as it is spelt, of a user whose word counts. The name came in field.
+func Colleague(ctx context.Context, q *db.Queries, name, field string) (string, error) {
+	user, err := q.User(ctx, fold(name))
+	if store.IsMissing(err) || err == nil && (user.Disabled || !(Actor{role: user.Role}).Has(Vouch)) {
+		return "", problem.New(problem.Invalid, "no_such_worker", "Nobody called %q works here.", name).In(field)
+	}
+	return user.Name, err
+}
+
+func fold(name string) string {
+	return engine.Fold(strings.ReplaceAll(strings.ToValidUTF8(name, "?"), "\x00", "?"))
+}
+
+func digest(token string) []byte {
+	sum := sha256.Sum256([]byte(token))
+	return sum[:]
+}
+
+func equal(a, b string) bool { return subtle.ConstantTimeCompare(digest(a), digest(b)) == 1 }

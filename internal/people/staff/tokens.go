@@ -1,0 +1,94 @@
+package staff
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"time"
+
+	"github.com/promisepatch/promisepatch/internal/store"
+	"github.com/promisepatch/promisepatch/internal/store/db"
+	"github.com/promisepatch/promisepatch/internal/web/problem"
+)
+
+// A Token lets a service in.
+type Token struct {
+	Name   string    `json:"name"`
+	Worker string    `json:"worker"`
+	MadeBy string    `json:"made_by"`
+	MadeAt time.Time `json:"made_at"`
+}
+
+// Service returns whose bearer token this is. A token is good only while its worker's word is.
+func (r *Roster) Service(ctx context.Context, token string) (Actor, error) {
+	unknown := problem.New(problem.Unauthenticated, "wrong_token", "That bearer token is not known.")
+	service, isPass := r.tickets.readPass(token)
+	switch {
+	case isPass:
+	case r.agent.Token != "" && equal(token, r.agent.Token):
+		service = Actor{name: "service:agent", role: Service, worker: cmp.Or(r.agent.Worker, FirstUser)}
+		if _, err := r.store.User(ctx, FirstUser); store.IsMissing(err) && fold(service.worker) == FirstUser {
+			return service, nil // she has yet to choose her password
+		}
+	default:
+		bearer, err := r.store.Bearer(ctx, digest(token))
+		if store.IsMissing(err) {
+			return Actor{}, unknown
+		} else if err != nil {
+			return Actor{}, err
+		}
+		service = Actor{name: "service:" + bearer.Name, role: Service, worker: bearer.Worker}
+	}
+	worker, err := Colleague(ctx, r.store.Queries, service.worker, "")
+	if problem.Is(err, "no_such_worker") {
+		err = problem.New(problem.Unauthenticated, "wrong_token", "That token reports as %s, who is not a worker here.", service.worker)
+	}
+	if err != nil {
+		return Actor{}, err
+	}
+	service.worker = worker
+	return service, nil
+}
+
+// A NewToken is a token to be made.
+type NewToken struct {
+	Name   string `json:"name"`
+	Worker string `json:"worker,omitempty"` // in whose name it reports; its maker's, if not given
+}
+
+// MakeToken returns a new token. Only its digest is kept, so it cannot be shown again.
+func (r *Roster) MakeToken(ctx context.Context, by Actor, t NewToken) (token string, err error) {
+	if err := by.May(Decide); err != nil {
+		return "", err
+	}
+	name, err := checkName(t.Name, "name")
+	if err != nil {
+		return "", err
+	}
+	return store.Tx(ctx, r.store, func(q *db.Queries) (string, error) {
+		worker, err := Colleague(ctx, q, cmp.Or(t.Worker, by.name), "worker")
+		if err != nil {
+			return "", err
+		}
+		token := "pp_" + rand.Text()
+		if made, err := q.CreateToken(ctx, db.CreateTokenParams{Name: name, TokenDigest: digest(token), Worker: worker, MadeBy: by.name}); err != nil {
+			return "", err
+		} else if made == 0 {
+			return "", problem.New(problem.Conflict, "name_taken", "There is already a token called %s.", name).In("name")
+		}
+		return token, audit(ctx, q, db.EventTokenMade, by.name, name)
+	})
+}
+
+// RevokeToken shuts a service out from its next request on. A token that is already gone is no error.
+func (r *Roster) RevokeToken(ctx context.Context, by Actor, name string) error {
+	if err := by.May(Decide); err != nil {
+		return err
+	}
+	return r.store.Do(ctx, func(q *db.Queries) error {
+		if revoked, err := q.DeleteToken(ctx, name); revoked == 0 || err != nil {
+			return err
+		}
+		return audit(ctx, q, db.EventTokenRevoked, by.name, name)
+	})
+}

@@ -1,0 +1,59 @@
+package text
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/text/names"
+)
+
+// Some lists the first few of a number of things, and counts the rest.
+func Some[Name ~string](first []Name, total int) string {
+	if more := total - len(first); more > 0 {
+		first = append(slices.Clip(first), Name(fmt.Sprint(more, " more")))
+	}
+	return names.Join(first, "and")
+}
+
+// Lots says what to buy, and by when.
+func (v Voice) Lots(lots []engine.Lot) string {
+	texts := make([]string, len(lots))
+	for i, lot := range lots {
+		switch texts[i] = Amount(lot.Quantity, lot.Unit, lot.Ingredient); {
+		case i+1 < len(lots) && lots[i+1].By.Equal(lot.By): // said once, after the last
+		case lot.By.After(v.Now):
+			texts[i] += " by " + v.When(lot.By)
+		default:
+			texts[i] += " right now"
+		}
+	}
+	return names.Join(texts, "and")
+}
+
+// Purchase says a purchase in a sentence.
+func (v Voice) Purchase(p engine.Purchase) string {
+	orders := make([]engine.OrderID, len(p.First))
+	for i, kept := range p.First {
+		orders[i] = kept.Order
+	}
+	verb, noun := "keeps", "order"
+	if len(p.Buy) > 1 {
+		verb = "keep"
+	}
+	if p.Keeps > 1 {
+		noun = "orders"
+	}
+	return fmt.Sprintf("%s %s %s %s as ordered.", v.Lots(p.Buy), verb, noun, Some(orders, p.Keeps))
+}
+
+// Products says what not to sell.
+func (v Voice) Products(s engine.Stop) string { return names.Join(s.Products, "and") }
+
+// Until says for how long not to sell it.
+func (v Voice) Until(s engine.Stop) string {
+	if s.Until.IsZero() {
+		return "until further notice"
+	}
+	return "for anything due before " + v.When(s.Until)
+}

@@ -1,0 +1,76 @@
+package letter
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/messaging"
+	"github.com/promisepatch/promisepatch/internal/text"
+)
+
+// A Case is as much of one as an owner is told. It names no customer.
+type Case struct {
+	Catalog   engine.Catalog
+	Facts     []engine.Fact
+	PublicURL string
+}
+
+// PlanWaiting says that a plan for some orders has to be approved by a time.
+func (c Case) PlanWaiting(id engine.CaseID, orders int, by time.Time) messaging.Letter {
+	return c.letter("A plan is waiting for approval", "Open the plan", "/cases/"+string(id),
+		fmt.Sprintf("A plan for %s is waiting for approval until %s. After that, it all comes to your desk.", inOrders(orders), Question{Settings: c.Catalog.Settings}.when(by)))
+}
+
+// Needs are what an owner is wanted for.
+type Needs struct {
+	Orders    int      // that the case holds for her
+	Uncertain int      // of the case's orders, those with a write that is
+	Reasons   []string // for which orders have come to her since she was last told, as sentences
+	Unread    int      // messages from customers
+}
+
+// OwnerNeeded says that orders need the owner, that customers have written, or both.
+func (c Case) OwnerNeeded(n Needs) messaging.Letter {
+	unread := fmt.Sprintf("%d messages from customers are unread", n.Unread)
+	if n.Unread == 1 {
+		unread = "A customer has written, and nobody has read it"
+	}
+	if n.Orders == 0 {
+		return c.letter(unread, "Read it", "/", unread+".")
+	}
+	verb := map[bool]string{true: "needs", false: "need"}[n.Orders == 1]
+	subject := fmt.Sprintf("%s %s you", inOrders(n.Orders), verb)
+	news := []string{subject + "."}
+	if len(n.Reasons) > 0 {
+		news = append(news, "New:\n- "+strings.Join(n.Reasons, "\n- "))
+	}
+	if n.Uncertain > 0 {
+		news = append(news, fmt.Sprintf("For %s, it is uncertain whether the change reached the order system.", inOrders(n.Uncertain)))
+	}
+	if n.Unread > 0 {
+		news = append(news, unread+".")
+	}
+	return c.letter(subject, "Open your desk", "/desk", strings.Join(news, "\n"))
+}
+
+func inOrders(n int) string {
+	if n == 1 {
+		return "1 order"
+	}
+	return fmt.Sprintf("%d orders", n)
+}
+
+func (c Case) letter(subject, button, path, news string) messaging.Letter {
+	name, say := cmp.Or(c.Catalog.Settings.Name, "PromisePatch"), text.Of(c.Catalog)
+	paragraphs := []string{name + ": " + news}
+	for _, fact := range c.Facts[:min(len(c.Facts), 3)] {
+		paragraphs = append(paragraphs, say.Fact(fact))
+	}
+	text := strings.Join(paragraphs, "\n\n")
+	return messaging.Letter{Unlinked: text, Message: messaging.Message{
+		Sender: name, Subject: subject, Button: button, Text: text + "\n" + strings.TrimRight(c.PublicURL, "/") + path,
+	}}
+}

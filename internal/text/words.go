@@ -1,0 +1,150 @@
+// Package text says facts, shortages and fixes as staff read them, in a kitchen's own units and time.
+package text
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/text/names"
+)
+
+// A Voice speaks for one kitchen.
+type Voice struct {
+	Zone *time.Location
+	// Now, if it is set, lets the nearest days go by "today" and "tomorrow".
+	Now   time.Time
+	units map[engine.Name]engine.Unit
+}
+
+// Of returns the voice of a kitchen.
+func Of(c engine.Catalog) Voice {
+	v := Voice{Zone: time.UTC, units: map[engine.Name]engine.Unit{}}
+	if zone, err := time.LoadLocation(c.Settings.Timezone); err == nil { // a kitchen with any other does not load
+		v.Zone = zone
+	}
+	for _, i := range c.Ingredients {
+		v.units[i.Name] = i.Unit
+	}
+	for _, r := range c.Recipes {
+		v.units[r.Name] = r.YieldUnit
+	}
+	return v
+}
+
+// When says a time.
+func (v Voice) When(at time.Time) string {
+	if at.IsZero() {
+		return "unknown"
+	}
+	return v.Day(at) + at.In(v.Zone).Format(" 15:04")
+}
+
+// Day says a date.
+func (v Voice) Day(at time.Time) string {
+	at = at.In(v.Zone)
+	for i, name := range []string{"yesterday", "today", "tomorrow"} {
+		if !v.Now.IsZero() && v.Now.In(v.Zone).AddDate(0, 0, i-1).Format(time.DateOnly) == at.Format(time.DateOnly) {
+			return name
+		}
+	}
+	return at.Format("Mon 2 Jan")
+}
+
+// Unit returns the unit that a thing is measured in.
+func (v Voice) Unit(name engine.Name) engine.Unit { return v.units[name] }
+
+// Amount says a quantity of something.
+func (v Voice) Amount(name engine.Name, q engine.Quantity) string {
+	return Amount(q, v.units[name], name)
+}
+
+// Amount says a quantity of something in a unit: "2 kg of figs", or "12 eggs".
+func Amount(q engine.Quantity, unit engine.Unit, name engine.Name) string {
+	if unit == "" || unit.Canonical() == engine.Each {
+		return q.In(unit) + " " + string(name)
+	}
+	return q.In(unit) + " of " + string(name)
+}
+
+// Amounts says several.
+func (v Voice) Amounts(needs []engine.Need) string {
+	amounts := make([]string, len(needs))
+	for i, need := range needs {
+		amounts[i] = v.Amount(need.Name, need.Quantity)
+	}
+	return names.Join(amounts, "and")
+}
+
+// Fact says a fact in a sentence.
+func (v Voice) Fact(f engine.Fact) string {
+	switch {
+	case f.Kind == engine.FactDelivery:
+		var came []string
+		for _, name := range slices.Sorted(maps.Keys(f.Received)) {
+			came = append(came, v.Amount(name, f.Received[name]))
+		}
+		return fmt.Sprintf("Delivery %s brought %s.", f.Delivery, strings.Join(came, ", "))
+	case f.Kind == engine.FactLate && len(f.Ingredients) > 0:
+		return fmt.Sprintf("Delivery %s is now due %s for its %s.", f.Delivery, v.When(f.Due), names.Join(f.Ingredients, "and"))
+	case f.Kind == engine.FactLate:
+		return fmt.Sprintf("Delivery %s is now due %s.", f.Delivery, v.When(f.Due))
+	case f.Kind == engine.FactLoss && f.Quantity == nil:
+		return fmt.Sprintf("Lost: all the %s.", f.Ingredient)
+	case f.Kind == engine.FactLoss:
+		return fmt.Sprintf("Lost: %s.", v.Amount(f.Ingredient, *f.Quantity))
+	case f.Kind == engine.FactCount:
+		return fmt.Sprintf("Counted: %s.", v.Amount(f.Ingredient, *f.Quantity))
+	case f.Until.IsZero():
+		return fmt.Sprintf("The %s is out until further notice.", f.Machine)
+	}
+	return fmt.Sprintf("The %s is out until %s.", f.Machine, v.When(f.Until))
+}
+
+// Threats says what is wrong with each line, a sentence for each thing.
+func (v Voice) Threats(threats []engine.Threat) (sentences []string) {
+	for _, threat := range threats {
+		for _, s := range threat.Short {
+			sentences = append(sentences, fmt.Sprintf("%s needs %s by %s, and can have %s.",
+				threat.Item, Amount(s.Needed, s.Unit, s.Ingredient), v.When(s.By), s.Available.In(s.Unit)))
+		}
+		if threat.Out != "" {
+			sentences = append(sentences, fmt.Sprintf("%s needs the %s.", threat.Item, threat.Out))
+		}
+	}
+	return sentences
+}
+
+// Fixes says what is to be done to each line, and warns of any allergen that this brings.
+func (v Voice) Fixes(fixes []engine.Fix) (sentences []string) {
+	for _, fix := range fixes {
+		if fix.Recipe != "" {
+			sentences = append(sentences, fmt.Sprintf("Make it as %s.", fix.Recipe))
+		}
+		if warning := Allergens(fix); warning != "" {
+			sentences = append(sentences, warning)
+		}
+		if fix.Machine != "" {
+			sentences = append(sentences, fmt.Sprintf("Move %s to the %s.", fix.Item, fix.Machine))
+		}
+	}
+	return sentences
+}
+
+// Allergens warns of what a swap adds, and of what nobody recorded. It is empty if there is neither.
+func Allergens(fix engine.Fix) string {
+	var warnings []string
+	if len(fix.Adds) > 0 {
+		warnings = append(warnings, fmt.Sprintf("This adds %s.", names.Join(fix.Adds, "and")))
+	}
+	if len(fix.Unrecorded) > 0 {
+		warnings = append(warnings, fmt.Sprintf("We have no allergen information for %s.", names.Join(fix.Unrecorded, "or")))
+	}
+	return strings.Join(warnings, " ")
+}
+
+// SaysItself reports whether a swap's name already says what is swapped, as "Pavlova (figs for plums)" does.
+func SaysItself(fix engine.Fix) bool { return strings.HasSuffix(string(fix.Recipe), ")") }
