@@ -88,12 +88,13 @@ sql:
           - { column: "baselines.baseline", go_type: { import: &merge github.com/promisepatch/promisepatch/internal/kitchen/edit/merge, type: Baseline } }
           - { column: "baselines.lineage", go_type: { import: *merge, type: Lineage } }
           - { column: "edits.change", go_type: { import: *merge, type: Change } }
-          - { column: "attempts.recipient", go_type: { import: &channel github.com/promisepatch/promisepatch/internal/messaging, type: Addresses } }
+          - { column: "attempts.recipient", go_type: { import: *engine, type: Addresses } }
+          - { column: "*.addresses", go_type: { import: *engine, type: Addresses } }
           - { column: "attempts.mailing", go_type: { type: Mailing } }
           - { column: "attempts.wish", go_type: { type: Wish } }
-          - { column: "messages.channel", go_type: { import: *channel, type: Kind } }
+          - { column: "messages.channel", go_type: { import: *engine, type: Channel } }
           - { column: "alerts.kind", go_type: { type: AlertKind } }
-          - { column: "alerts.delivery", go_type: { import: *channel, type: Delivery } }
+          - { column: "alerts.delivery", go_type: { import: github.com/promisepatch/promisepatch/internal/messaging, type: Delivery } }
           - { column: "users.role", go_type: { type: Role } }
           - { column: "last_taps.tap", go_type: { type: Tap } }
           - { column: "cases.suggestion", go_type: { import: *engine, type: Fact, slice: true } }

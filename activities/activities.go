@@ -25,14 +25,14 @@ import (
 
 // Config is what the activities reach.
 type Config struct {
-	Desk    *cases.Desk
-	Dock    imports.Dock
-	Orders  orders.System
-	Mirror  *mirror.Mirror
-	Post    messaging.Post
-	Model   llm.Model // nil unless one is configured
-	Links   link.Signer
-	Metrics *metrics.Metrics
+	Cases    *cases.Service
+	Importer imports.Importer
+	Orders   orders.System
+	Mirror   *mirror.Mirror
+	Sender   messaging.Sender
+	Model    llm.Model // nil unless one is configured
+	Links    link.Signer
+	Metrics  *metrics.Metrics
 	// AlertPause is how long new needs gather after an owner has been told of some.
 	AlertPause time.Duration
 }
@@ -40,22 +40,22 @@ type Config struct {
 // Register adds the case's activities to a worker.
 func Register(w worker.ActivityRegistry, c Config) {
 	r := registry{w, c.Metrics}
-	register(r, step.ReviewCase, c.Desk.Review)
+	register(r, step.ReviewCase, c.Cases.Review)
 	register(r, step.ReadReport, c.read)
-	register(r, step.MakePlan, c.Desk.Plan)
-	register(r, step.LapsePlan, c.Desk.Lapse)
-	register(r, step.ReviewBatch, c.Desk.ReviewBatch)
+	register(r, step.MakePlan, c.Cases.Plan)
+	register(r, step.LapsePlan, c.Cases.Lapse)
+	register(r, step.ReviewBatch, c.Cases.ReviewBatch)
 	register(r, step.AlertOwners, c.alertOwners)
 
 	register(r, step.AskCustomer, c.sender(step.Question))
-	register(r, step.HearAnswer, c.Desk.Hear)
+	register(r, step.HearAnswer, c.Cases.Hear)
 	register(r, step.PromptCustomer, c.sender(step.Prompt))
 	register(r, step.RemindCustomer, c.sender(step.Reminder))
 	register(r, step.Revalidate, c.revalidate)
 	register(r, step.AmendOrder, c.amend)
 	register(r, step.NotifyCustomer, c.sender(step.Notice))
 
-	register(r, step.AdvanceImport, c.Dock.Advance)
+	register(r, step.AdvanceImport, c.Importer.Advance)
 }
 
 type registry struct {

@@ -18,7 +18,7 @@ func (c Config) read(ctx context.Context, id step.CaseID) (step.Standing, error)
 	if err != nil {
 		return step.Standing{}, err
 	}
-	standing, err := c.Desk.Read(ctx, id, suggestion)
+	standing, err := c.Cases.Read(ctx, id, suggestion)
 	if err != nil || !standing.ToPlan || standing.State != step.Reading {
 		return standing, err
 	}
@@ -28,7 +28,7 @@ func (c Config) read(ctx context.Context, id step.CaseID) (step.Standing, error)
 	if err := c.Mirror.ReadChanges(briefly); err != nil {
 		activity.GetLogger(ctx).Warn("planning on the orders as they were last read", "error", err)
 	}
-	return c.Desk.Plan(ctx, id)
+	return c.Cases.Plan(ctx, id)
 }
 
 // suggest asks the model only about what the rules cannot read. Its failure is not the activity's: the
@@ -37,7 +37,7 @@ func (c Config) suggest(ctx context.Context, id step.CaseID) (cases.Suggestion, 
 	if c.Model == nil {
 		return cases.Suggestion{}, nil
 	}
-	unread, err := c.Desk.Unread(ctx, id)
+	unread, err := c.Cases.Unread(ctx, id)
 	if err != nil || unread.Sentence == "" {
 		return cases.Suggestion{}, err
 	}

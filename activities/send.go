@@ -21,7 +21,7 @@ var errUndelivered = errors.New("no channel has taken the message yet")
 // idempotency key, so a crash between sending and recording means that it is sent twice.
 func (c Config) sender(need step.Need) func(context.Context, step.AttemptID) (step.Progress, error) {
 	return func(ctx context.Context, id step.AttemptID) (step.Progress, error) {
-		e, err := c.Desk.Envelope(ctx, id)
+		e, err := c.Cases.Envelope(ctx, id)
 		if err != nil || e.Needs != need || !e.QuietUntil.IsZero() {
 			return e.Progress, err
 		}
@@ -30,10 +30,10 @@ func (c Config) sender(need step.Need) func(context.Context, step.AttemptID) (st
 			return step.Progress{}, err
 		}
 		message.ID = string(need) + "." + string(id)
-		delivery := c.Post.Deliver(ctx, messaging.Letter{Message: message, To: e.To, By: e.By}, e.Before)
+		delivery := c.Sender.Deliver(ctx, messaging.Letter{Message: message, To: e.To, By: e.By}, e.Before)
 		var at step.Progress
 		err = record(ctx, func(ctx context.Context) (err error) {
-			at, err = c.Desk.Posted(ctx, e, message.Text, delivery)
+			at, err = c.Cases.Posted(ctx, e, message.Text, delivery)
 			return err
 		})
 		if err == nil && at.Needs == need && delivery.State() == messaging.Retrying {
@@ -75,10 +75,10 @@ func (c Config) compose(e cases.Envelope) (messaging.Message, error) {
 }
 
 func (c Config) alertOwners(ctx context.Context, id step.CaseID) (pause time.Duration, failure error) {
-	alerts, err := c.Desk.Alerts(ctx, id, c.Post.PublicURL)
+	alerts, err := c.Cases.Alerts(ctx, id, c.Sender.PublicURL)
 	for i := 0; err == nil && i < len(alerts); i++ {
-		delivery := c.Post.Deliver(ctx, alerts[i].Letter, alerts[i].Delivery)
-		if err = record(ctx, func(ctx context.Context) error { return c.Desk.Alerted(ctx, alerts[i], delivery) }); delivery.State() == messaging.Sent && alerts[i].Kind == db.AlertOrders {
+		delivery := c.Sender.Deliver(ctx, alerts[i].Letter, alerts[i].Delivery)
+		if err = record(ctx, func(ctx context.Context) error { return c.Cases.Alerted(ctx, alerts[i], delivery) }); delivery.State() == messaging.Sent && alerts[i].Kind == db.AlertOrders {
 			pause = c.AlertPause
 		} else if delivery.State() == messaging.Retrying {
 			failure = errUndelivered

@@ -23,7 +23,7 @@ func (c Config) watched(ctx context.Context, id step.AttemptID, calls func() err
 			case <-done:
 				return
 			case <-tick.C:
-				_, _ = c.Desk.Stalled(ctx, id) // the next tick tries again
+				_, _ = c.Cases.Stalled(ctx, id) // the next tick tries again
 			}
 		}
 	})
@@ -34,7 +34,7 @@ func (c Config) watched(ctx context.Context, id step.AttemptID, calls func() err
 
 // stalled returns the order system's failure, for Temporal to try again, unless the order can wait no longer.
 func (c Config) stalled(ctx context.Context, id step.AttemptID, failure error) (step.Progress, error) {
-	at, err := c.Desk.Stalled(ctx, id)
+	at, err := c.Cases.Stalled(ctx, id)
 	if err == nil && at.Needs != step.Checks && at.Needs != step.Write {
 		return at, nil
 	}

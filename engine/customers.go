@@ -2,6 +2,7 @@ package engine
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 )
 
@@ -16,8 +17,26 @@ type Contact struct {
 // A Customer is someone whom the kitchen knows.
 type Customer struct {
 	Contact
-	Telegram    string // a chat id
+	Addresses   Addresses // those that are not in the Contact, such as a chat
 	Preferences []Preference
+}
+
+// A Channel names a way of reaching people. The engine only carries addresses, and knows no channel.
+type Channel string
+
+// Addresses are where somebody can be reached, by channel. None is empty.
+type Addresses map[Channel]string
+
+// With returns a copy with the address on one channel set or, if it is empty, removed.
+func (a Addresses) With(channel Channel, address string) Addresses {
+	changed := Addresses{}
+	maps.Copy(changed, a)
+	changed[channel] = address
+	maps.DeleteFunc(changed, func(_ Channel, address string) bool { return address == "" })
+	if len(changed) == 0 {
+		return nil
+	}
+	return changed
 }
 
 // A Rule is a kind of preference.

@@ -15,13 +15,13 @@ func TestWhoseAnOrderIs(t *testing.T) {
 	type contact = engine.Contact
 	permits := allow("plums", "figs")
 	customers := []engine.Customer{
-		{Telegram: "ana", Contact: contact{ID: "1", Name: "Ana Ruiz", Email: "ana@example.com", Phone: "+44 1632 960101"}, Preferences: []engine.Preference{permits, exclude("nuts")}},
-		{Telegram: "bo", Contact: contact{Name: "Bo", Email: "home@example.com", Phone: "01632 960102"}, Preferences: []engine.Preference{never}},
-		{Telegram: "cy", Contact: contact{Name: "Cy", Email: "home@example.com"}},
-		{Telegram: "henley", Contact: contact{Name: "Mrs Henley", Phone: "01632 960103"}, Preferences: []engine.Preference{permits}},
-		{Telegram: "sam", Contact: contact{ID: "4", Name: "Sam"}},
-		{Telegram: "other sam", Contact: contact{ID: "5", Name: "Sam"}},
-		{Telegram: "courier's", Contact: contact{Name: "Samuel Éko", Email: "relay@courier.example"}, Preferences: []engine.Preference{permits}},
+		{Addresses: engine.Addresses{"chat": "ana"}, Contact: contact{ID: "1", Name: "Ana Ruiz", Email: "ana@example.com", Phone: "+44 1632 960101"}, Preferences: []engine.Preference{permits, exclude("nuts")}},
+		{Addresses: engine.Addresses{"chat": "bo"}, Contact: contact{Name: "Bo", Email: "home@example.com", Phone: "01632 960102"}, Preferences: []engine.Preference{never}},
+		{Addresses: engine.Addresses{"chat": "cy"}, Contact: contact{Name: "Cy", Email: "home@example.com"}},
+		{Addresses: engine.Addresses{"chat": "henley"}, Contact: contact{Name: "Mrs Henley", Phone: "01632 960103"}, Preferences: []engine.Preference{permits}},
+		{Addresses: engine.Addresses{"chat": "sam"}, Contact: contact{ID: "4", Name: "Sam"}},
+		{Addresses: engine.Addresses{"chat": "other sam"}, Contact: contact{ID: "5", Name: "Sam"}},
+		{Addresses: engine.Addresses{"chat": "courier's"}, Contact: contact{Name: "Samuel Éko", Email: "relay@courier.example"}, Preferences: []engine.Preference{permits}},
 	}
 	directory := engine.NewDirectory(engine.Settings{Timezone: "Europe/London"}, customers)
 	for order, want := range map[contact]string{
@@ -66,7 +66,7 @@ func TestWhoseAnOrderIs(t *testing.T) {
 		{}:                                            "stranger",
 	} {
 		m := directory.Find(order)
-		found := []string{string(m.Kind), m.Customer.Telegram}
+		found := []string{string(m.Kind), m.Customer.Addresses["chat"]}
 		if m.Kind != engine.Known {
 			assert.Equal(t, order, m.Customer.Contact, "nobody's details are lent to them")
 			for _, p := range m.Customer.Preferences {

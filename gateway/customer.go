@@ -10,7 +10,7 @@ import (
 	"github.com/labstack/echo/v4/middleware"
 	"golang.org/x/time/rate"
 
-	"github.com/promisepatch/promisepatch/gateway/internal/office"
+	"github.com/promisepatch/promisepatch/gateway/internal/backend"
 	"github.com/promisepatch/promisepatch/internal/cases"
 	"github.com/promisepatch/promisepatch/internal/messaging/link"
 	"github.com/promisepatch/promisepatch/internal/web/problem"
@@ -42,8 +42,8 @@ func (g gateway) limitLinks() echo.MiddlewareFunc {
 			bearer, isGood := g.Links.Verify(c.Param("token"))
 			limit, key := answers, string(bearer.Request)
 			if !isGood {
-				limit, key = guesses, office.Network(c).String()
-			} else if office.IsRead(c) {
+				limit, key = guesses, backend.Network(c).String()
+			} else if backend.IsRead(c) {
 				limit = looks
 			}
 			if allowed, err := limit.Allow(key); err != nil || !allowed {
@@ -64,7 +64,7 @@ func (g gateway) showCustomer(c echo.Context, status int, page customerPage) err
 	if err != nil {
 		return err
 	}
-	if page.Page, err = g.Desk.Page(c.Request().Context(), bearer); err != nil {
+	if page.Page, err = g.Cases.Page(c.Request().Context(), bearer); err != nil {
 		return err
 	}
 	return render(c, status, "customer.html", page)
@@ -81,9 +81,9 @@ func (g gateway) customerReply(c echo.Context) error {
 		reply.Seen = &seen
 	}
 	if wish := c.Request().PostFormValue("next_time"); wish != "" && reply.Words == "" {
-		err = g.Desk.Wish(c.Request().Context(), bearer, wish == "same")
+		err = g.Cases.Wish(c.Request().Context(), bearer, wish == "same")
 	} else {
-		err = g.Desk.Reply(c.Request().Context(), reply)
+		err = g.Cases.Reply(c.Request().Context(), reply)
 	}
 	if p, refused := errors.AsType[*problem.Error](err); refused && p.Kind != problem.NotFound {
 		return g.showCustomer(c, httpproblem.Describe(p).Status, customerPage{Typed: reply.Words, Problem: p.Detail})

@@ -16,8 +16,8 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/promisepatch/promisepatch/gateway/internal/api"
+	"github.com/promisepatch/promisepatch/gateway/internal/backend"
 	"github.com/promisepatch/promisepatch/gateway/internal/console"
-	"github.com/promisepatch/promisepatch/gateway/internal/office"
 	"github.com/promisepatch/promisepatch/internal/app/metrics"
 	"github.com/promisepatch/promisepatch/internal/messaging/link"
 	"github.com/promisepatch/promisepatch/internal/orders"
@@ -26,12 +26,12 @@ import (
 	"github.com/promisepatch/promisepatch/internal/web/problem/httpproblem"
 )
 
-// An Office is what staff reach through the gateway.
-type Office = office.Office
+// Services are what staff reach through the gateway.
+type Services = backend.Services
 
 // Config is what the gateway reaches.
 type Config struct {
-	Office
+	Services
 	Notices orders.Notices // nil if the order system sends none
 	MCP     http.Handler   // served at /mcp
 	// Ready returns why a case could not run now, or nil.
@@ -51,7 +51,7 @@ func New(config Config) http.Handler {
 	e.HTTPErrorHandler = httpproblem.Handler(g.Log)
 	e.IPExtractor = trusting(g.Proxies)
 	e.Use(g.logRequests, middleware.RecoverWithConfig(middleware.RecoverConfig{DisablePrintStack: true, DisableErrorHandler: true}),
-		g.guardResponses, office.Caps.Enforce, readParams)
+		g.guardResponses, backend.Caps.Enforce, readParams)
 
 	e.Use(g.whileDatabaseAnswers)
 	e.GET("/healthz", alive)
@@ -64,8 +64,8 @@ func New(config Config) http.Handler {
 	e.POST(link.Path+":token", g.customerReply, g.errorsAsPages, limited)
 
 	e.Match([]string{http.MethodPost, http.MethodGet, http.MethodDelete}, "/mcp", echo.WrapHandler(g.MCP))
-	api.Mount(e, &g.Office)
-	console.Mount(e, &g.Office, g.Stopping)
+	api.Mount(e, &g.Services)
+	console.Mount(e, &g.Services, g.Stopping)
 	return e
 }
 
@@ -88,7 +88,7 @@ func (g gateway) logRequests(next echo.HandlerFunc) echo.HandlerFunc {
 		level := zap.InfoLevel
 		if c.Response().Status >= http.StatusInternalServerError && errors.Is(c.Request().Context().Err(), context.DeadlineExceeded) {
 			level = zap.WarnLevel
-		} else if office.IsRead(c) {
+		} else if backend.IsRead(c) {
 			level = zap.DebugLevel
 		}
 		g.Log.Log(level, "request", zap.String("method", c.Request().Method), zap.String("route", c.Path()),

@@ -13,6 +13,6 @@ import (
 )
 
 func TestEveryRouteHasTheCapsThatAreStated(t *testing.T) {
-	office := gateway.Office{Log: zap.NewNop(), Story: &fixtures.Story{}} // a demo has every route
-	limittest.Walk(t, gateway.New(gateway.Config{Office: office, Metrics: metrics.New(nil, nil)}), "../docs/api.md", http.Header{})
+	services := gateway.Services{Log: zap.NewNop(), Story: &fixtures.Story{}} // a demo has every route
+	limittest.Walk(t, gateway.New(gateway.Config{Services: services, Metrics: metrics.New(nil, nil)}), "../docs/api.md", http.Header{})
 }

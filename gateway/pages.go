@@ -10,7 +10,7 @@ import (
 	"github.com/labstack/echo/v4"
 	"go.uber.org/zap"
 
-	"github.com/promisepatch/promisepatch/gateway/internal/office"
+	"github.com/promisepatch/promisepatch/gateway/internal/backend"
 	"github.com/promisepatch/promisepatch/internal/web/problem"
 	"github.com/promisepatch/promisepatch/internal/web/problem/httpproblem"
 )
@@ -62,7 +62,7 @@ func (g gateway) errorsAsPages(next echo.HandlerFunc) echo.HandlerFunc {
 		if doc.Status == http.StatusTooManyRequests {
 			page.Title = "One moment, please"
 		} else if outage, ok := errors.AsType[*problem.OutageError](err); ok {
-			page = outageNote(outage, office.IsRead(c))
+			page = outageNote(outage, backend.IsRead(c))
 		} else if doc.Status >= http.StatusInternalServerError {
 			g.Log.Error("a page failed", zap.String("route", c.Path()), zap.Error(err))
 			page = note{"Something went wrong on our side", "If you were sending something, we may not have it. Please open the link again in a moment."}

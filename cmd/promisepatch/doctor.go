@@ -30,13 +30,13 @@ func (c *doctorCommand) Run(ctx context.Context, term terminal) error {
 	if c.TestChat != "" && c.TelegramToken == "" || c.TestEmail != "" && c.SMTPURL == "" {
 		return errors.New("--test-chat needs --telegram-token, and --test-email needs --smtp-url")
 	}
-	d := doctor.Doctor{Post: messaging.Post{Channels: channels, PublicURL: cmp.Or(c.PublicURL, urlOf(c.Listen, c.Listen))}}
+	d := doctor.Doctor{Sender: messaging.Sender{Channels: channels, PublicURL: cmp.Or(c.PublicURL, urlOf(c.Listen, c.Listen))}}
 	d.Orders = func(ctx context.Context) (string, error) {
 		settings := engine.DefaultSettings()
 		settings.DueTime = "12:00" // the kitchen's own settings are not at hand, and may well give a date its hour
 		return system.Probe(ctx, engine.Catalog{Settings: settings})
 	}
-	report := d.Examine(ctx, messaging.Addresses{Telegram: c.TestChat, Email: c.TestEmail})
+	report := d.Examine(ctx, messaging.Addresses{messaging.Telegram: c.TestChat, messaging.Email: c.TestEmail})
 	table := tabwriter.NewWriter(term.out, 0, 0, 2, ' ', 0)
 	for _, f := range report.Findings {
 		fmt.Fprintf(table, "%s\t%s\t%s\n", f.Subject, f.State, printable(f.Text))

@@ -94,7 +94,7 @@ func (c *upCommand) greet(term terminal, r running, channels []messaging.Channel
 	if c.Kitchen != "" && !r.Imported {
 		say("The data folder already has a kitchen, so %s was not read. To bring in changes, use promisepatch import.", c.Kitchen)
 	}
-	post := messaging.Post{PublicURL: r.publicURL}
+	post := messaging.Sender{PublicURL: r.publicURL}
 	switch {
 	case c.Practice:
 		say("This is practice: customers' messages are shown here and in the console, not sent.")

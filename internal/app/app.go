@@ -17,6 +17,7 @@ import (
 
 	"github.com/promisepatch/promisepatch/fixtures"
 	"github.com/promisepatch/promisepatch/gateway"
+	"github.com/promisepatch/promisepatch/internal/app/clock"
 	"github.com/promisepatch/promisepatch/internal/app/doctor"
 	"github.com/promisepatch/promisepatch/internal/app/keys"
 	"github.com/promisepatch/promisepatch/internal/app/metrics"
@@ -63,11 +64,12 @@ type Config struct {
 	Model         llm.Model        // nil unless one is configured
 	Orders        OrderSystem
 	Channels      []messaging.Channel // in the order in which they are tried
-	Patience      time.Duration       // see [gateway.Office]; 10 s if zero
+	Patience      time.Duration       // see [gateway.Services]; 10 s if zero
 	AlertPause    time.Duration       // see [activities.Config]; a minute if zero
 	TemporalUI    string              // its address, if it is known
 	Practice      bool                // staff may play the customer; only with the bundled order book
 	Story         *fixtures.Story     // makes it a demo
+	Clock         *clock.Clock        // nil but in tests
 	Log           *zap.Logger
 }
 
@@ -82,20 +84,20 @@ type App struct {
 	// EnterPath opens a demo as its owner.
 	EnterPath string
 
-	config      Config
-	store       *store.Store
-	temporal    cluster.Client
-	metrics     *metrics.Metrics
-	taskQueue   string
-	orders      *orderSystem
-	mirror      *mirror.Mirror
-	desk        *cases.Desk
-	dock        imports.Dock
-	links       link.Signer
-	switchboard contacts.Switchboard
-	handler     http.Handler
-	stopping    chan struct{}
-	closers     []func()
+	config    Config
+	store     *store.Store
+	temporal  cluster.Client
+	metrics   *metrics.Metrics
+	taskQueue string
+	orders    *orderSystem
+	mirror    *mirror.Mirror
+	cases     *cases.Service
+	importer  imports.Importer
+	links     link.Signer
+	contacts  contacts.Service
+	handler   http.Handler
+	stopping  chan struct{}
+	closers   []func()
 }
 
 // Open connects to everything, and loads the kitchen if there is none yet.
@@ -125,10 +127,10 @@ func (a *App) open(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	a.links, a.desk = link.NewSigner(c.Key.For(keys.Links), c.PublicURL), cases.NewDesk(a.store, signer)
-	a.switchboard = contacts.Switchboard{Store: a.store, Desk: a.desk, Post: messaging.Post{Channels: c.Channels, PublicURL: c.PublicURL}, Links: a.links, Log: c.Log}
-	a.mirror = mirror.New(a.orders.system, c.Orders.Kind(), a.desk, a.store, c.Log)
-	a.dock.Shop = entry.Shop{Store: a.store, Desk: a.desk, Mirror: a.mirror, Book: a.dock.Book}
+	a.links, a.cases = link.NewSigner(c.Key.For(keys.Links), c.PublicURL), cases.NewService(a.store, signer)
+	a.contacts = contacts.Service{Store: a.store, Cases: a.cases, Sender: messaging.Sender{Channels: c.Channels, PublicURL: c.PublicURL, Clock: c.Clock}, Links: a.links, Log: c.Log}
+	a.mirror = mirror.New(a.orders.system, c.Orders.Kind(), a.cases, a.store, c.Log)
+	a.importer.Service = entry.Service{Store: a.store, Cases: a.cases, Mirror: a.mirror, Book: a.importer.Book}
 	if err := a.store.Alone(ctx, "loading the kitchen", a.loadKitchen); err != nil {
 		return err
 	}
@@ -144,31 +146,31 @@ func (a *App) open(ctx context.Context) (err error) {
 func (a *App) openGateway(ctx context.Context) error {
 	c := a.config
 	tickets := c.Key.For(keys.Tickets)
-	office := gateway.Office{
-		Desk: a.desk, Board: day.NewBoard(a.store, a.desk), Shop: a.dock.Shop, Dock: a.dock, Cabinet: records.Cabinet(a.dock),
-		Roster: staff.NewRoster(a.store, tickets, c.Agent), Links: a.links, Patience: cmp.Or(c.Patience, 10*time.Second),
-		FormKey: c.Key.For(keys.Forms), PublicURL: c.PublicURL, Story: c.Story, Log: c.Log,
-		Switchboard: a.switchboard, Registry: privacy.Registry(a.dock.Shop), Doctor: doctor.Doctor{Post: a.switchboard.Post, Orders: a.probeOrders},
+	services := gateway.Services{
+		Cases: a.cases, Board: day.NewBoard(a.store, a.cases), OrderEntry: a.importer.Service, Importer: a.importer, Editor: records.Editor(a.importer),
+		Accounts: staff.NewAccounts(a.store, tickets, c.Agent), Links: a.links, Patience: cmp.Or(c.Patience, 10*time.Second),
+		FormKey: c.Key.For(keys.Forms), PublicURL: c.PublicURL, Story: c.Story, Clock: c.Clock, Log: c.Log,
+		Contacts: a.contacts, Privacy: privacy.Requests(a.importer.Service), Doctor: doctor.Doctor{Sender: a.contacts.Sender, Orders: a.probeOrders},
 	}
 	if c.TemporalUI != "" {
-		office.TemporalUI = strings.TrimRight(c.TemporalUI, "/") + "/namespaces/" + url.PathEscape(a.temporal.Namespace)
+		services.TemporalUI = strings.TrimRight(c.TemporalUI, "/") + "/namespaces/" + url.PathEscape(a.temporal.Namespace)
 	}
 	self := ownURL(c.Listener)
-	office.Assistant = assistant.Assistant{Endpoint: self.String() + mcpserver.Path, Model: c.Model, Log: c.Log}
+	services.Assistant = assistant.Assistant{Endpoint: self.String() + mcpserver.Path, Model: c.Model, Log: c.Log}
 	public, err := url.Parse(c.PublicURL)
 	if err != nil {
 		return err
 	}
 	c.MCP.GatewayURL, c.MCP.Hosts = self.String(), append(slices.Clip(c.MCP.Hosts), self.Hostname(), public.Hostname())
-	office.Practice = c.Practice && a.orders.book != nil
-	if a.SetupPath, err = office.Roster.EnsureOwner(ctx, c.OwnerPassword); err != nil {
+	services.Practice = c.Practice && a.orders.book != nil
+	if a.SetupPath, err = services.Accounts.EnsureOwner(ctx, c.OwnerPassword); err != nil {
 		return fmt.Errorf("making the owner's account: %w", err)
 	}
 	if c.Story != nil {
-		a.EnterPath = staff.EnterPath + staff.Tickets(tickets).For(staff.FirstUser, time.Now())
+		a.EnterPath = staff.EnterPath + staff.Tickets(tickets).For(staff.FirstUser, a.store.Now())
 	}
 	a.handler = gateway.New(gateway.Config{
-		Office: office, Notices: a.orders.notices, Ready: a.ready, Stopping: a.stopping, MCP: mcpserver.New(c.MCP), Proxies: c.Proxies, Metrics: a.metrics,
+		Services: services, Notices: a.orders.notices, Ready: a.ready, Stopping: a.stopping, MCP: mcpserver.New(c.MCP), Proxies: c.Proxies, Metrics: a.metrics,
 	})
 	return nil
 }

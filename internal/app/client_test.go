@@ -15,6 +15,7 @@ import (
 
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/internal/cases"
+	"github.com/promisepatch/promisepatch/internal/messaging"
 	"github.com/promisepatch/promisepatch/internal/web/problem/httpproblem"
 )
 
@@ -141,7 +142,7 @@ func (w *world) chatOf(order string) string {
 	w.Helper()
 	i := slices.IndexFunc(w.kitchen.Orders, func(o engine.Order) bool { return string(o.ID) == order })
 	require.GreaterOrEqual(w, i, 0, "no order %s", order)
-	return w.kitchen.Directory().Find(w.kitchen.Orders[i].Customer).Customer.Telegram
+	return w.kitchen.Directory().Find(w.kitchen.Orders[i].Customer).Customer.Addresses[messaging.Telegram]
 }
 
 var linkPattern = regexp.MustCompile(`http://\S+`)

@@ -17,14 +17,14 @@ import (
 func Routes(a *App) []*echo.Route { return a.handler.(*echo.Echo).Routes() }
 
 // Desk returns what the activities ask about a case.
-func Desk(a *App) *cases.Desk { return a.desk }
+func Desk(a *App) *cases.Service { return a.cases }
 
 // Pass returns the token that the assistant would be given for a signed-in person on a case's page.
 func Pass(t *testing.T, a *App, cookie, id string) string {
 	t.Helper()
 	key := a.config.Key.For(keys.Tickets)
 	_, token, _ := strings.Cut(cookie, "=")
-	roster := staff.NewRoster(a.store, key, staff.Agent{})
+	roster := staff.NewAccounts(a.store, key, staff.Agent{})
 	person, _, err := roster.Person(t.Context(), staff.Session{Token: token}, false)
 	require.NoError(t, err)
 	pass, err := roster.Pass(person, engine.CaseID(id))

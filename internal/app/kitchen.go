@@ -24,7 +24,7 @@ func (a *App) loadKitchen(ctx context.Context) error {
 	if err := a.store.SetOrdersAddress(ctx, address); err != nil {
 		return err
 	}
-	if err := a.desk.Index(ctx); err != nil {
+	if err := a.cases.Index(ctx); err != nil {
 		return err
 	}
 	revision, err := a.store.Revision(ctx)
@@ -40,10 +40,10 @@ func (a *App) loadKitchen(ctx context.Context) error {
 }
 
 func (a *App) fillKitchen(ctx context.Context) error {
-	now := time.Now().Truncate(time.Second)
+	now := a.store.Now().Truncate(time.Second)
 	files, err := a.config.Kitchen(now)
 	if err != nil {
 		return err
 	}
-	return a.dock.Fill(ctx, files, now)
+	return a.importer.Fill(ctx, files, now)
 }

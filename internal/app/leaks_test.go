@@ -84,9 +84,9 @@ func (w *world) secrets() []string {
 	w.Helper()
 	_, cookie, _ := strings.Cut(w.owner["Cookie"], "=")
 	rows, _ := w.db.Query(w.Context(), `
-		SELECT unnest(ARRAY[contact ->> 'email', contact ->> 'phone', telegram]) FROM customers
+		SELECT unnest(ARRAY[contact ->> 'email', contact ->> 'phone', addresses ->> 'telegram']) FROM customers
 		UNION SELECT unnest(ARRAY[contact ->> 'email', contact ->> 'phone', notes]) FROM orders
-		UNION SELECT unnest(ARRAY[email, telegram]) FROM users
+		UNION SELECT value FROM users, jsonb_each_text(addresses)
 		UNION SELECT words FROM replies UNION SELECT words FROM messages`)
 	stored, err := pgx.CollectRows(rows, pgx.RowTo[*string])
 	require.NoError(w, err)

@@ -46,10 +46,10 @@ func (a *App) openOrders(ctx context.Context) (err error) {
 			return fmt.Errorf("opening the order book: %w", err)
 		}
 	}
-	if a.dock.Book, err = orders.NewBookClient(book.URL, book.Token); err != nil {
+	if a.importer.Book, err = orders.NewBookClient(book.URL, book.Token); err != nil {
 		return err
 	}
-	if a.orders.system = a.dock.Book; book.WebhookSecret != "" {
+	if a.orders.system = a.importer.Book; book.WebhookSecret != "" {
 		a.orders.notices, err = orders.NewNotices(book.WebhookSecret)
 	}
 	return err

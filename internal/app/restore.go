@@ -26,12 +26,12 @@ type Restored struct {
 // Restore loads a backup into empty databases, and makes the cases that were under way in it safe to go on.
 func Restore(ctx context.Context, file *backup.File, databaseURL string) (r Restored, err error) {
 	r.Strangers, err = file.Load(ctx, databaseURL, func() error {
-		s, err := store.Open(ctx, databaseURL, zap.NewNop())
+		s, err := store.Open(ctx, databaseURL, nil, zap.NewNop())
 		if err != nil {
 			return err
 		}
 		defer s.Close()
-		r.Restoration, err = cases.NewDesk(s, receipt.Signer{}).Restored(ctx, file.MadeAt) // it recovers no order, so it signs nothing
+		r.Restoration, err = cases.NewService(s, receipt.Signer{}).Restored(ctx, file.MadeAt) // it recovers no order, so it signs nothing
 		return err
 	})
 	return r, err

@@ -24,8 +24,8 @@ func (a *App) Serve(ctx context.Context) error {
 	run(a.store.Listen)
 	run(relay.Relay{Store: a.store, Temporal: a.temporal, TaskQueue: a.taskQueue, Log: a.config.Log}.Run)
 	run(a.mirror.Run)
-	if a.switchboard.HasBot() { // Telegram lets only one process ask for what is typed
-		run(func(ctx context.Context) { a.store.Lead(ctx, "the bot", a.switchboard.Listen) })
+	if a.contacts.HasBot() { // Telegram lets only one process ask for what is typed
+		run(func(ctx context.Context) { a.store.Lead(ctx, "the bot", a.contacts.Listen) })
 	}
 	if book := a.orders.book; book != nil {
 		group.Go(func() error { return book.Run(ctx) })

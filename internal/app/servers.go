@@ -27,7 +27,7 @@ func (a *App) openStore(ctx context.Context) (err error) {
 	if err := backup.RefuseUnfinished(ctx, c.DatabaseURL); err != nil {
 		return err
 	}
-	if a.store, err = open(ctx, c.DatabaseURL, c.Log); err != nil {
+	if a.store, err = open(ctx, c.DatabaseURL, c.Clock, c.Log); err != nil {
 		return err
 	}
 	a.closers = append(a.closers, a.store.Close)
@@ -89,7 +89,7 @@ func Migrate(ctx context.Context, databaseURL string, withBook bool) error {
 	if err != nil {
 		return err
 	}
-	s, err := store.Open(ctx, databaseURL, zap.NewNop())
+	s, err := store.Open(ctx, databaseURL, nil, zap.NewNop())
 	if err != nil {
 		return err
 	}

@@ -132,11 +132,11 @@ func TestAWriteThatNoEditCanStopIsWatchedAfterOne(t *testing.T) {
 
 func TestAnOvertakenReadIsDroppedWhicheverDigestIsHigher(t *testing.T) {
 	t.Parallel()
-	s, err := store.Open(t.Context(), newDatabase(t), zap.NewNop())
+	s, err := store.Open(t.Context(), newDatabase(t), nil, zap.NewNop())
 	require.NoError(t, err)
 	defer s.Close()
 	require.NoError(t, s.CreateKitchen(t.Context(), engine.Catalog{Settings: engine.DefaultSettings()}, orders.Shopify))
-	desk, one, other := cases.NewDesk(s, receipt.Signer{}), orderstest.Order("A"), orderstest.Order("A")
+	desk, one, other := cases.NewService(s, receipt.Signer{}), orderstest.Order("A"), orderstest.Order("A")
 	other.Notes = "no figs"
 	for range 2 {
 		newer, older, began := orders.Digested(one).Order, orders.Digested(other).Order, time.Now()

@@ -40,7 +40,7 @@ func (a *App) Work(ctx context.Context) error {
 	defer stop()
 	for _, w := range []worker.Worker{main, bulk} {
 		activities.Register(w, activities.Config{
-			Desk: a.desk, Dock: a.dock, Orders: a.orders.system, Mirror: a.mirror, Post: a.switchboard.Post, Model: a.config.Model, Links: a.links, Metrics: a.metrics,
+			Cases: a.cases, Importer: a.importer, Orders: a.orders.system, Mirror: a.mirror, Sender: a.contacts.Sender, Model: a.config.Model, Links: a.links, Metrics: a.metrics,
 			AlertPause: cmp.Or(a.config.AlertPause, time.Minute),
 		})
 		if err := w.Start(); err != nil {

@@ -35,7 +35,7 @@ func (t tx) noteNeed(ctx context.Context, id engine.CaseID, why db.Ending, order
 
 // Alerts returns what the owners have yet to be told of a case or, with no id, of words that are about
 // none. What is no longer so is dropped, and can be owed again.
-func (d *Desk) Alerts(ctx context.Context, id engine.CaseID, publicURL string) ([]Alert, error) {
+func (d *Service) Alerts(ctx context.Context, id engine.CaseID, publicURL string) ([]Alert, error) {
 	return transact(ctx, d, func(t tx) (owed []Alert, err error) {
 		if err := t.GatherNeeds(ctx, id); err != nil {
 			return nil, err
@@ -52,7 +52,7 @@ func (d *Desk) Alerts(ctx context.Context, id engine.CaseID, publicURL string) (
 				err = t.DropAlert(ctx, db.DropAlertParams{CaseID: id, Kind: a.Kind, Round: a.Round, UserName: a.UserName})
 				continue
 			}
-			l.To = messaging.Addresses{Telegram: rows[i].Telegram, Email: rows[i].Email}
+			l.To = rows[i].Addresses
 			l.ID = fmt.Sprintf("%s.%d.%.4x.%s", a.Kind, a.Round, sha256.Sum256([]byte(a.UserName)), cmp.Or(id, "words"))
 			owed = append(owed, Alert{a, l})
 		}
@@ -114,7 +114,7 @@ func (n news) letterFor(a db.Alert) (_ messaging.Letter, isSo bool) {
 }
 
 // Alerted records a try at an alert.
-func (d *Desk) Alerted(ctx context.Context, a Alert, delivery messaging.Delivery) error {
+func (d *Service) Alerted(ctx context.Context, a Alert, delivery messaging.Delivery) error {
 	return d.store.SaveAlert(ctx, db.SaveAlertParams{
 		CaseID: a.CaseID, Kind: a.Kind, Round: a.Round, UserName: a.UserName, Delivery: delivery, Settled: delivery.State() != messaging.Retrying,
 	})

@@ -18,7 +18,7 @@ import (
 )
 
 // Approve records a signed-in person's approval of the plan on offer. It starts nothing.
-func (d *Desk) Approve(ctx context.Context, by staff.Actor, id engine.CaseID, plan engine.PlanID) error {
+func (d *Service) Approve(ctx context.Context, by staff.Actor, id engine.CaseID, plan engine.PlanID) error {
 	if err := by.May(staff.Vouch); err != nil {
 		return err
 	}
@@ -42,7 +42,7 @@ type Confirmation struct {
 
 // Confirm spends an approval, once. The plan is made again on fresh state; only if it is still the
 // same plan are its substitutes reserved, its other orders held, and its fixes set going.
-func (d *Desk) Confirm(ctx context.Context, by staff.Actor, id engine.CaseID, c Confirmation) error {
+func (d *Service) Confirm(ctx context.Context, by staff.Actor, id engine.CaseID, c Confirmation) error {
 	if err := by.May(staff.Work); err != nil {
 		return err
 	}

@@ -23,7 +23,7 @@ type attemptTx struct {
 }
 
 // onAttempt runs fn, stores what it made of the attempt's row, and says what the attempt needs next.
-func (d *Desk) onAttempt(ctx context.Context, id step.AttemptID, fn func(t *attemptTx) error) (step.Progress, error) {
+func (d *Service) onAttempt(ctx context.Context, id step.AttemptID, fn func(t *attemptTx) error) (step.Progress, error) {
 	return transact(ctx, d, func(base tx) (step.Progress, error) {
 		t, err := base.loadAttempt(ctx, id, base.TakeTurnOnAttempt)
 		if err != nil {

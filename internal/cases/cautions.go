@@ -23,7 +23,7 @@ type Cautions struct {
 }
 
 // Cautions is [CautionsOn] in a transaction of its own.
-func (d *Desk) Cautions(ctx context.Context, by staff.Actor, orders ...engine.OrderID) (map[engine.OrderID]Cautions, error) {
+func (d *Service) Cautions(ctx context.Context, by staff.Actor, orders ...engine.OrderID) (map[engine.OrderID]Cautions, error) {
 	return transact(ctx, d, func(t tx) (map[engine.OrderID]Cautions, error) { return CautionsOn(ctx, t.Queries, by, orders...) })
 }
 

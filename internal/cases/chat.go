@@ -7,6 +7,7 @@ import (
 
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/internal/kitchen"
+	"github.com/promisepatch/promisepatch/internal/messaging"
 	"github.com/promisepatch/promisepatch/internal/messaging/link"
 	"github.com/promisepatch/promisepatch/internal/store/db"
 	"github.com/promisepatch/promisepatch/internal/store/pgtext"
@@ -15,9 +16,10 @@ import (
 
 // A ChatMessage is something that was typed to the bot. It names no order, so it goes with all of its sender's.
 type ChatMessage struct {
-	Chat   string
-	Update int
-	Words  string
+	Channel messaging.Kind
+	Chat    string
+	Update  int
+	Words   string
 }
 
 // A ChatResult is what the bot has to answer.
@@ -41,10 +43,10 @@ const (
 )
 
 // ReceiveChat keeps a customer's words for staff. A NO or a concern does what it does on the page.
-func (d *Desk) ReceiveChat(ctx context.Context, m ChatMessage) (ChatResult, error) {
-	words := inbound{via: db.ViaTelegram, text: strings.TrimSpace(link.Hide(pgtext.WithoutNULs(m.Words))), update: int64(m.Update)}
+func (d *Service) ReceiveChat(ctx context.Context, m ChatMessage) (ChatResult, error) {
+	words := inbound{via: db.Via(m.Channel), text: strings.TrimSpace(link.Hide(pgtext.WithoutNULs(m.Words))), update: int64(m.Update)}
 	return transact(ctx, d, func(t tx) (result ChatResult, err error) {
-		s, err := t.senderIn(ctx, m.Chat)
+		s, err := t.senderAt(ctx, messaging.Addresses{m.Channel: m.Chat})
 		if err != nil || s.number == nil {
 			return result, err
 		}
@@ -80,9 +82,9 @@ type sender struct {
 	attempts []db.LatestSwapAttemptsRow // on those, the latest first
 }
 
-// senderIn goes by the records as they are now, whichever channel carried a question.
-func (t tx) senderIn(ctx context.Context, chat string) (s sender, err error) {
-	bound, err := t.CustomersInChat(ctx, chat)
+// senderAt goes by the records as they are now, whichever channel carried a question.
+func (t tx) senderAt(ctx context.Context, chat messaging.Addresses) (s sender, err error) {
+	bound, err := t.CustomersAt(ctx, chat)
 	if err != nil || len(bound) == 0 {
 		return s, err
 	}

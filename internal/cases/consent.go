@@ -24,7 +24,7 @@ type Reply struct {
 const mostReplies = 20
 
 // Reply stores a customer's words as written. Only a literal YES or NO decides, and the first decision stands.
-func (d *Desk) Reply(ctx context.Context, r Reply) error {
+func (d *Service) Reply(ctx context.Context, r Reply) error {
 	if err := checkText(r.Words, "answer"); err != nil {
 		return err
 	}
@@ -70,7 +70,7 @@ func (h Hearing) check() (inbound, error) {
 
 // Overhear records what did not come through the link. An answer counts as one that did. After other
 // words the owner takes over, since whoever heard them could not get a yes or a no.
-func (d *Desk) Overhear(ctx context.Context, by staff.Actor, id engine.CaseID, order engine.OrderID, h Hearing) error {
+func (d *Service) Overhear(ctx context.Context, by staff.Actor, id engine.CaseID, order engine.OrderID, h Hearing) error {
 	if err := by.May(staff.Vouch); err != nil {
 		return err
 	}
@@ -111,7 +111,7 @@ func (d *Desk) Overhear(ctx context.Context, by staff.Actor, id engine.CaseID, o
 }
 
 // overhearUnasked records words about an order that came to the owner without a question.
-func (d *Desk) overhearUnasked(ctx context.Context, by staff.Actor, id engine.CaseID, order engine.OrderID, heardBy string, words inbound) error {
+func (d *Service) overhearUnasked(ctx context.Context, by staff.Actor, id engine.CaseID, order engine.OrderID, heardBy string, words inbound) error {
 	return d.do(ctx, func(t tx) error {
 		row, err := t.caseOrder(ctx, id, order)
 		if err != nil || row.State != db.OrderEscalated {

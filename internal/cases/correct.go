@@ -67,7 +67,7 @@ type Correction struct {
 
 // Correct puts a mistaken fact right with a new entry, and has the books and the plan follow. What
 // has been written or sent stays so.
-func (d *Desk) Correct(ctx context.Context, by Caller, id engine.CaseID, c Correction) error {
+func (d *Service) Correct(ctx context.Context, by Caller, id engine.CaseID, c Correction) error {
 	if err := by.May(staff.Work); err != nil {
 		return err
 	}

@@ -23,17 +23,17 @@ import (
 	"github.com/promisepatch/promisepatch/internal/web/problem"
 )
 
-// A Desk is where cases are dealt with.
-type Desk struct {
+// A Service is where cases are dealt with.
+type Service struct {
 	store  *store.Store
 	signer receipt.Signer
 }
 
-// NewDesk returns a Desk that keeps its cases in s, and signs their receipts.
-func NewDesk(s *store.Store, signer receipt.Signer) *Desk { return &Desk{s, signer} }
+// NewService returns a Desk that keeps its cases in s, and signs their receipts.
+func NewService(s *store.Store, signer receipt.Signer) *Service { return &Service{s, signer} }
 
 // Changes returns a channel that receives whenever something that staff look at may have changed.
-func (d *Desk) Changes() (wake <-chan struct{}, stop func()) { return d.store.Watch(store.Changes) }
+func (d *Service) Changes() (wake <-chan struct{}, stop func()) { return d.store.Watch(store.Changes) }
 
 // Actors in the audit who are not staff.
 const (
@@ -47,13 +47,13 @@ type tx struct {
 	now time.Time
 }
 
-func transact[T any](ctx context.Context, d *Desk, fn func(t tx) (T, error)) (T, error) {
+func transact[T any](ctx context.Context, d *Service, fn func(t tx) (T, error)) (T, error) {
 	return store.Tx(ctx, d.store, func(q *db.Queries) (T, error) {
-		return fn(tx{q, time.Now().UTC().Truncate(time.Microsecond)})
+		return fn(tx{q, d.store.Now()})
 	})
 }
 
-func (d *Desk) do(ctx context.Context, fn func(t tx) error) error {
+func (d *Service) do(ctx context.Context, fn func(t tx) error) error {
 	_, err := transact(ctx, d, func(t tx) (struct{}, error) { return struct{}{}, fn(t) })
 	return err
 }
@@ -65,7 +65,7 @@ type caseTx struct {
 }
 
 // onCase runs fn, and stores what it made of the case's row.
-func (d *Desk) onCase(ctx context.Context, id engine.CaseID, fn func(t *caseTx) error) error {
+func (d *Service) onCase(ctx context.Context, id engine.CaseID, fn func(t *caseTx) error) error {
 	return d.do(ctx, func(t tx) error {
 		c, err := t.TakeTurnOnCase(ctx, id)
 		if err != nil {

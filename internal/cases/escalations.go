@@ -9,6 +9,7 @@ import (
 
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/internal/kitchen"
+	"github.com/promisepatch/promisepatch/internal/messaging"
 	"github.com/promisepatch/promisepatch/internal/people/staff"
 	"github.com/promisepatch/promisepatch/internal/store/db"
 )
@@ -48,12 +49,12 @@ type Contact struct {
 const escalationsAPage = 20
 
 // CountEscalations returns how many orders are with the owner.
-func (d *Desk) CountEscalations(ctx context.Context) (int64, error) {
+func (d *Service) CountEscalations(ctx context.Context) (int64, error) {
 	return d.store.CountEscalations(ctx)
 }
 
 // Escalations returns one page of the orders that are with the owner.
-func (d *Desk) Escalations(ctx context.Context, by staff.Actor, page int32) (Escalations, error) {
+func (d *Service) Escalations(ctx context.Context, by staff.Actor, page int32) (Escalations, error) {
 	return transact(ctx, d, func(t tx) (Escalations, error) {
 		total, err := t.CountEscalations(ctx)
 		desk := Escalations{Total: total, Ready: readyOf(nil), Orders: []Escalation{}}
@@ -72,7 +73,7 @@ func (d *Desk) Escalations(ctx context.Context, by staff.Actor, page int32) (Esc
 }
 
 // Escalation returns one order that is with the owner.
-func (d *Desk) Escalation(ctx context.Context, by staff.Actor, id engine.CaseID, order engine.OrderID) (Escalation, error) {
+func (d *Service) Escalation(ctx context.Context, by staff.Actor, id engine.CaseID, order engine.OrderID) (Escalation, error) {
 	return transact(ctx, d, func(t tx) (Escalation, error) {
 		row, err := t.caseOrder(ctx, id, order)
 		if err != nil {
@@ -153,7 +154,7 @@ func contactOf(by staff.Actor, customer engine.Match, order engine.Order) *Conta
 // reach prefers the details that came with the order. Only a known customer's record adds any.
 func reach(match engine.Match, order engine.Order) Contact {
 	customer := match.Customer
-	return Contact{cmp.Or(order.Customer.Phone, customer.Phone), cmp.Or(order.Customer.Email, customer.Email), customer.Telegram}
+	return Contact{cmp.Or(order.Customer.Phone, customer.Phone), cmp.Or(order.Customer.Email, customer.Email), customer.Addresses[messaging.Telegram]}
 }
 
 // mentions returns what the customer's words and the notes speak of, and they do not yet exclude.

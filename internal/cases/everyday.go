@@ -29,7 +29,7 @@ type StockView struct {
 }
 
 // Move records a stock movement.
-func (d *Desk) Move(ctx context.Context, by Caller, m Movement) (StockView, error) {
+func (d *Service) Move(ctx context.Context, by Caller, m Movement) (StockView, error) {
 	if err := by.May(staff.Work); err != nil {
 		return StockView{}, err
 	}
@@ -61,7 +61,7 @@ func (d *Desk) Move(ctx context.Context, by Caller, m Movement) (StockView, erro
 }
 
 // Receive ticks off whatever is still expected of a delivery as having come in full. It opens no case.
-func (d *Desk) Receive(ctx context.Context, by staff.Actor, id engine.DeliveryID) error {
+func (d *Service) Receive(ctx context.Context, by staff.Actor, id engine.DeliveryID) error {
 	if err := by.May(staff.Work); err != nil {
 		return err
 	}
@@ -91,7 +91,7 @@ func (d *Desk) Receive(ctx context.Context, by staff.Actor, id engine.DeliveryID
 const TickOffsStand = 12 * time.Hour
 
 // Unreceive takes back the last ticking off of a delivery, so that its lines are expected again.
-func (d *Desk) Unreceive(ctx context.Context, by staff.Actor, id engine.DeliveryID) error {
+func (d *Service) Unreceive(ctx context.Context, by staff.Actor, id engine.DeliveryID) error {
 	if err := by.May(staff.Work); err != nil {
 		return err
 	}

@@ -63,7 +63,7 @@ type WriteView struct {
 }
 
 // Evidence returns why an order is in a case, and everything that has been done about it.
-func (d *Desk) Evidence(ctx context.Context, by staff.Actor, id engine.CaseID, orderID engine.OrderID, page int32) (Evidence, error) {
+func (d *Service) Evidence(ctx context.Context, by staff.Actor, id engine.CaseID, orderID engine.OrderID, page int32) (Evidence, error) {
 	return transact(ctx, d, func(t tx) (e Evidence, err error) {
 		c, err := t.CaseByID(ctx, id)
 		if err != nil {

@@ -15,7 +15,7 @@ import (
 // Only a case can hold an order. This file is for orders that have to be held whether or not one has them.
 
 // Hold passes an order to the owner for what its customer has written, or because it is unsuitable.
-func (d *Desk) Hold(ctx context.Context, by staff.Actor, id engine.OrderID) error {
+func (d *Service) Hold(ctx context.Context, by staff.Actor, id engine.OrderID) error {
 	if err := by.May(staff.Vouch); err != nil {
 		return err
 	}

@@ -25,7 +25,7 @@ type inbound struct {
 // decision is what the words decide. A yes counts only on the page, or as an answer that staff heard.
 func (w inbound) decision() engine.Decision {
 	said := engine.Decide(w.text)
-	if said == engine.Yes && (w.via == db.ViaTelegram || w.isNoYes) {
+	if said == engine.Yes && (w.via.Channel() != "" || w.isNoYes) {
 		return engine.Undecided
 	}
 	return said
@@ -130,7 +130,7 @@ func (t *attemptTx) heed(ctx context.Context, w inbound, wasDecided bool) error 
 		return t.end(ctx, db.EndUnclear)
 	case isAsking && said == engine.No:
 		return t.end(ctx, db.EndDeclined)
-	case isAsking && w.via != db.ViaTelegram: // the bot has its own answer
+	case isAsking && w.via.Channel() == "": // the bot has its own answer
 		t.a.PromptDue = said == engine.Undecided
 	case isConcern:
 		return t.object(ctx, db.EndConcern)

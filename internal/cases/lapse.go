@@ -10,7 +10,7 @@ import (
 )
 
 // Lapse hands every order of a plan that nobody confirmed in time to the owner.
-func (d *Desk) Lapse(ctx context.Context, id engine.CaseID) (step.Standing, error) {
+func (d *Service) Lapse(ctx context.Context, id engine.CaseID) (step.Standing, error) {
 	return d.thenReview(ctx, id, func(t *caseTx) error {
 		if t.c.ConfirmBy == nil || t.now.Before(*t.c.ConfirmBy) {
 			return nil

@@ -12,7 +12,7 @@ import (
 
 // Plan looks at the kitchen as it is now. It closes the questions that are no longer needed, takes in
 // orders that have run into the case's trouble, and offers a plan for whatever is unplanned.
-func (d *Desk) Plan(ctx context.Context, id engine.CaseID) (step.Standing, error) {
+func (d *Service) Plan(ctx context.Context, id engine.CaseID) (step.Standing, error) {
 	// Before the transaction begins, so that it sees every change that counted on this look.
 	if err := d.store.TakeLooksDue(ctx, id); err != nil {
 		return step.Standing{}, err

@@ -17,7 +17,7 @@ import (
 
 // Hear is the one place where a question's time runs out. It takes its turn on the same row as an
 // answer and a withdrawal do, so exactly one of the three wins.
-func (d *Desk) Hear(ctx context.Context, id step.AttemptID) (step.Progress, error) {
+func (d *Service) Hear(ctx context.Context, id step.AttemptID) (step.Progress, error) {
 	return d.onAttempt(ctx, id, func(t *attemptTx) error { return t.expire(ctx) })
 }
 
@@ -47,7 +47,7 @@ type Envelope struct {
 }
 
 // Envelope says what, if anything, the customer is owed at this moment.
-func (d *Desk) Envelope(ctx context.Context, id step.AttemptID) (e Envelope, err error) {
+func (d *Service) Envelope(ctx context.Context, id step.AttemptID) (e Envelope, err error) {
 	progress, err := d.onAttempt(ctx, id, func(t *attemptTx) error {
 		settings, err := kitchen.Settings(ctx, t.Queries)
 		if err != nil {
@@ -66,7 +66,7 @@ func (d *Desk) Envelope(ctx context.Context, id step.AttemptID) (e Envelope, err
 		e = Envelope{Question: letter.Question{Settings: settings, Proposal: t.a.Proposal}, To: t.a.Recipient, Before: t.a.Mailing.Tries}
 		e.By = *cmp.Or(t.a.NoticeBy, &t.a.Proposal.Deadline)
 		// Whoever has just written to us is awake.
-		if t.a.Mailing.HeldUntil = (time.Time{}); need == t.a.Mailing.Message && need != step.Prompt && e.To != (messaging.Addresses{}) {
+		if t.a.Mailing.HeldUntil = (time.Time{}); need == t.a.Mailing.Message && need != step.Prompt && len(e.To) > 0 {
 			t.a.Mailing.HeldUntil = letter.QuietUntil(settings, t.now, e.By)
 		}
 		e.QuietUntil = t.a.Mailing.HeldUntil
@@ -89,8 +89,7 @@ func (t *attemptTx) address(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	contact := reach(customer, t.order)
-	t.a.Recipient = messaging.Addresses{Telegram: contact.Telegram, Email: contact.Email}
+	t.a.Recipient = messaging.AddressesOf(t.order.Customer, customer.Customer)
 	return nil
 }
 
@@ -104,7 +103,7 @@ var sentEvents = map[step.Need]db.Event{
 }
 
 // Posted records a try at a message. Only the question itself is worth handing the order to the owner for.
-func (d *Desk) Posted(ctx context.Context, e Envelope, words string, delivery messaging.Delivery) (step.Progress, error) {
+func (d *Service) Posted(ctx context.Context, e Envelope, words string, delivery messaging.Delivery) (step.Progress, error) {
 	return d.onAttempt(ctx, e.Attempt, func(t *attemptTx) error {
 		t.a.Mailing = db.Mailing{Message: e.Needs, Tries: delivery}
 		if delivery.State() == messaging.Retrying {
@@ -179,7 +178,7 @@ type Addressed struct {
 }
 
 // LatestMessages returns one page of the messages, the newest first. Only practice shows them by customer.
-func (d *Desk) LatestMessages(ctx context.Context, page int32) (_ []Addressed, next *int, err error) {
+func (d *Service) LatestMessages(ctx context.Context, page int32) (_ []Addressed, next *int, err error) {
 	const aPage = 20
 	rows, err := d.store.LatestMessages(ctx, aPage+1, (page-1)*aPage)
 	if len(rows) > aPage {

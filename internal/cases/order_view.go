@@ -57,7 +57,7 @@ type HistoryView struct {
 }
 
 // Order returns an order as it was last read from the order system, with one page of its history.
-func (d *Desk) Order(ctx context.Context, by staff.Actor, id engine.OrderID, page int32) (KitchenOrder, error) {
+func (d *Service) Order(ctx context.Context, by staff.Actor, id engine.OrderID, page int32) (KitchenOrder, error) {
 	return transact(ctx, d, func(t tx) (KitchenOrder, error) {
 		order, err := kitchen.Order(ctx, t.Queries, id)
 		if err != nil {

@@ -12,12 +12,12 @@ import (
 )
 
 // NoteOrders stores what a read of the order system, begun at readAt, found, and lets the cases know.
-func (d *Desk) NoteOrders(ctx context.Context, read []engine.Order, readAt time.Time) error {
+func (d *Service) NoteOrders(ctx context.Context, read []engine.Order, readAt time.Time) error {
 	return d.do(ctx, func(t tx) error { return t.noteOrders(ctx, read, readAt) })
 }
 
 // NoteGone records that the order system no longer has an order, which is as good as cancelled.
-func (d *Desk) NoteGone(ctx context.Context, id engine.OrderID, readAt time.Time) error {
+func (d *Service) NoteGone(ctx context.Context, id engine.OrderID, readAt time.Time) error {
 	return d.do(ctx, func(t tx) error {
 		known, err := kitchen.Orders(ctx, t.Queries, id)
 		if err != nil || len(known) == 0 || known[0].State != engine.Open {
@@ -29,7 +29,7 @@ func (d *Desk) NoteGone(ctx context.Context, id engine.OrderID, readAt time.Time
 }
 
 func (t tx) noteOrders(ctx context.Context, read []engine.Order, readAt time.Time) error {
-	news, err := kitchen.SaveOrders(ctx, t.Queries, read, readAt)
+	news, err := kitchen.SaveOrders(ctx, t.Queries, read, readAt, t.now)
 	if err != nil || len(news) == 0 {
 		return err
 	}

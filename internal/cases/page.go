@@ -41,7 +41,7 @@ type Page struct {
 }
 
 // Page returns a customer's page. It changes nothing, since scanners and previews open links too.
-func (d *Desk) Page(ctx context.Context, bearer link.Bearer) (Page, error) {
+func (d *Service) Page(ctx context.Context, bearer link.Bearer) (Page, error) {
 	return transact(ctx, d, func(base tx) (Page, error) {
 		t, err := base.loadAttempt(ctx, bearer.Request, base.Attempt)
 		if err != nil {

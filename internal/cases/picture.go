@@ -52,7 +52,7 @@ type Bunch struct {
 const mostOutlooks = 3
 
 // Picture returns what threatens which of a case's orders, and supply against need as it is now.
-func (d *Desk) Picture(ctx context.Context, id engine.CaseID) (Picture, error) {
+func (d *Service) Picture(ctx context.Context, id engine.CaseID) (Picture, error) {
 	return transact(ctx, d, func(t tx) (p Picture, err error) {
 		if _, err := t.CaseByID(ctx, id); err != nil {
 			return p, orNoSuchCase(err, id)

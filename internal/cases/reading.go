@@ -21,7 +21,7 @@ type Unread struct {
 }
 
 // Unread returns what a model could help with. It holds no lock once it has returned, so a slow model delays nobody else.
-func (d *Desk) Unread(ctx context.Context, id engine.CaseID) (Unread, error) {
+func (d *Service) Unread(ctx context.Context, id engine.CaseID) (Unread, error) {
 	return transact(ctx, d, func(t tx) (Unread, error) {
 		c, err := t.CaseByID(ctx, id)
 		if err != nil || c.Phase != db.PhaseReading {
@@ -48,7 +48,7 @@ type Suggestion struct {
 
 // Read reads a case's report. It records the facts, or asks one question and records nothing. A
 // suggestion is never recorded here: it is only read back.
-func (d *Desk) Read(ctx context.Context, id engine.CaseID, s Suggestion) (step.Standing, error) {
+func (d *Service) Read(ctx context.Context, id engine.CaseID, s Suggestion) (step.Standing, error) {
 	return d.thenReview(ctx, id, func(t *caseTx) error {
 		if t.c.Phase != db.PhaseReading {
 			return nil

@@ -14,11 +14,11 @@ import (
 )
 
 // ReceiptKey returns the key that verifies receipts.
-func (d *Desk) ReceiptKey() receipt.Key { return d.signer.Key() }
+func (d *Service) ReceiptKey() receipt.Key { return d.signer.Key() }
 
 // Receipts returns a signed file of a case's receipts and its audit: of one order, or else of a
 // window of its orders. Those with receipts come first, and an order is never split over two pages.
-func (d *Desk) Receipts(ctx context.Context, by staff.Actor, id engine.CaseID, only engine.OrderID, w Window) (receipt.File, error) {
+func (d *Service) Receipts(ctx context.Context, by staff.Actor, id engine.CaseID, only engine.OrderID, w Window) (receipt.File, error) {
 	file, err := transact(ctx, d, func(t tx) (f receipt.File, err error) {
 		if _, err := t.CaseByID(ctx, id); err != nil {
 			return f, orNoSuchCase(err, id)

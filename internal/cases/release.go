@@ -48,7 +48,7 @@ type Released struct {
 
 // Release is the owner's as_ordered for orders that need no more than her word. It releases all that
 // she names, or none.
-func (d *Desk) Release(ctx context.Context, by Caller, r Release) (Released, error) {
+func (d *Service) Release(ctx context.Context, by Caller, r Release) (Released, error) {
 	if err := by.May(staff.Decide); err != nil {
 		return Released{}, err
 	}

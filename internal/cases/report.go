@@ -31,7 +31,7 @@ type Report struct {
 }
 
 // Report opens a case. Its workflow reads the report.
-func (d *Desk) Report(ctx context.Context, by Caller, r Report) (engine.CaseID, error) {
+func (d *Service) Report(ctx context.Context, by Caller, r Report) (engine.CaseID, error) {
 	if err := by.May(staff.Work); err != nil {
 		return "", err
 	}
@@ -137,7 +137,7 @@ type Clarification struct {
 }
 
 // Clarify takes the worker's answer to the case's question. Facts take the place of all that was said before.
-func (d *Desk) Clarify(ctx context.Context, by Caller, id engine.CaseID, s Clarification) error {
+func (d *Service) Clarify(ctx context.Context, by Caller, id engine.CaseID, s Clarification) error {
 	if err := by.May(staff.Work); err != nil {
 		return err
 	}

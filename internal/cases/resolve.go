@@ -38,7 +38,7 @@ type Decision struct {
 
 // Resolve carries out the owner's decision. The hold ends at once, unless the order system has to show
 // something first: a swap, the undoing of one, or a cancellation.
-func (d *Desk) Resolve(ctx context.Context, by Caller, id engine.CaseID, order engine.OrderID, decision Decision) error {
+func (d *Service) Resolve(ctx context.Context, by Caller, id engine.CaseID, order engine.OrderID, decision Decision) error {
 	if err := by.May(staff.Decide); err != nil {
 		return err
 	}

@@ -35,7 +35,7 @@ type Offer struct {
 }
 
 // Try works out a swap of the owner's own, so that she knows its allergens before she asks the customer. It changes nothing.
-func (d *Desk) Try(ctx context.Context, by staff.Actor, id engine.CaseID, order engine.OrderID, swap Swap) (Offer, error) {
+func (d *Service) Try(ctx context.Context, by staff.Actor, id engine.CaseID, order engine.OrderID, swap Swap) (Offer, error) {
 	if err := by.May(staff.Decide); err != nil {
 		return Offer{}, err
 	}

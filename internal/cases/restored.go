@@ -23,7 +23,7 @@ type Restoration struct {
 const snapshotsWithin = 10 * time.Minute
 
 // Restored makes a database that has just been loaded from a backup safe to run. No worker may be running.
-func (d *Desk) Restored(ctx context.Context, madeAt time.Time) (Restoration, error) {
+func (d *Service) Restored(ctx context.Context, madeAt time.Time) (Restoration, error) {
 	return transact(ctx, d, func(t tx) (r Restoration, err error) {
 		live, err := t.LiveAttempts(ctx)
 		if err != nil {

@@ -14,7 +14,7 @@ import (
 )
 
 // Target returns an attempt's order, and whether its fixes are written there. A machine move is not.
-func (d *Desk) Target(ctx context.Context, id step.AttemptID) (order engine.OrderID, isWritten bool, err error) {
+func (d *Service) Target(ctx context.Context, id step.AttemptID) (order engine.OrderID, isWritten bool, err error) {
 	a, err := d.store.Attempt(ctx, id)
 	return a.OrderID, hasSwap(a.Proposal), err
 }
@@ -26,7 +26,7 @@ func hasSwap(p engine.Proposal) bool {
 // Revalidate runs the ten checks and, if they pass, spends the consent in the same transaction. The
 // order must just have been read and noted, and etag is that read's. If a write has been sent
 // before, it first looks whether that one landed.
-func (d *Desk) Revalidate(ctx context.Context, id step.AttemptID, etag string) (step.Progress, error) {
+func (d *Service) Revalidate(ctx context.Context, id step.AttemptID, etag string) (step.Progress, error) {
 	return d.onAttempt(ctx, id, func(t *attemptTx) error {
 		overtaken := t.a.Ending == db.EndWithdrawn || t.a.Ending == db.EndSuperseded
 		switch {

@@ -16,7 +16,7 @@ type Change func(q *db.Queries, now time.Time) (string, error)
 // Revise changes the kitchen's records, and has the cases follow in the same transaction. An open
 // question needs no telling, since the ten checks will find its yes stale; an agreed swap is past them.
 // It returns what change returned when it first ran for the caller's key.
-func Revise[Request any](ctx context.Context, d *Desk, by Caller, request Request, change Change) (string, error) {
+func Revise[Request any](ctx context.Context, d *Service, by Caller, request Request, change Change) (string, error) {
 	return ReviseSupply(ctx, d, by, request, func(q *db.Queries, now time.Time) (string, error) {
 		result, err := change(q, now)
 		if err != nil {
@@ -34,7 +34,7 @@ func Revise[Request any](ctx context.Context, d *Desk, by Caller, request Reques
 }
 
 // ReviseSupply is [Revise] for a change to nothing but stock or deliveries, which bear on no customer's wishes.
-func ReviseSupply[Request any](ctx context.Context, d *Desk, by Caller, request Request, change Change) (string, error) {
+func ReviseSupply[Request any](ctx context.Context, d *Service, by Caller, request Request, change Change) (string, error) {
 	return transact(ctx, d, func(t tx) (string, error) {
 		if err := kitchen.BeginRevision(ctx, t.Queries, t.now); err != nil {
 			return "", err
@@ -50,14 +50,14 @@ func ReviseSupply[Request any](ctx context.Context, d *Desk, by Caller, request 
 }
 
 // Once runs a transaction that moves no case on, unless it has already run for the caller's key.
-func Once[Request any](ctx context.Context, d *Desk, by Caller, request Request, write Change) (string, error) {
+func Once[Request any](ctx context.Context, d *Service, by Caller, request Request, write Change) (string, error) {
 	return transact(ctx, d, func(t tx) (string, error) {
 		return once(ctx, t, by, request, func() (string, error) { return write(t.Queries, t.now) })
 	})
 }
 
 // Index works out what is derived from the records, if a migration has left that to be done. It holds no order.
-func (d *Desk) Index(ctx context.Context) error {
+func (d *Service) Index(ctx context.Context) error {
 	return d.do(ctx, func(t tx) error {
 		if due, err := t.MarkIndexed(ctx); due == 0 || err != nil {
 			return err
@@ -83,7 +83,7 @@ func (t tx) holdUnheededConcerns(ctx context.Context) error {
 	}
 	var orders []engine.OrderID
 	for _, row := range unread {
-		if r := row.Reply; r.Via == db.ViaTelegram && row.IsOpen && engine.MentionsDiet(r.Words) && !slices.Contains(orders, r.OrderID) {
+		if r := row.Reply; r.Via.Channel() != "" && row.IsOpen && engine.MentionsDiet(r.Words) && !slices.Contains(orders, r.OrderID) {
 			orders = append(orders, r.OrderID)
 		}
 	}

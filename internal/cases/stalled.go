@@ -32,7 +32,7 @@ func waitsUntil(a db.Attempt) time.Time {
 
 // Stalled records that the order system has failed an attempt, or is keeping it waiting. In the end
 // the order goes to the owner, while she can still decide before its work starts.
-func (d *Desk) Stalled(ctx context.Context, id step.AttemptID) (step.Progress, error) {
+func (d *Service) Stalled(ctx context.Context, id step.AttemptID) (step.Progress, error) {
 	return d.onAttempt(ctx, id, func(t *attemptTx) error { return t.stall(ctx) })
 }
 
@@ -58,7 +58,7 @@ type StalledOrder struct {
 }
 
 // StalledOrders returns the orders that are waiting for the order system, the most urgent first.
-func (d *Desk) StalledOrders(ctx context.Context) ([]StalledOrder, error) {
+func (d *Service) StalledOrders(ctx context.Context) ([]StalledOrder, error) {
 	return transact(ctx, d, func(t tx) ([]StalledOrder, error) { return t.stalledOrders(ctx) })
 }
 

@@ -14,7 +14,7 @@ import (
 )
 
 // Review tells the workflow where a case stands.
-func (d *Desk) Review(ctx context.Context, id engine.CaseID) (step.Standing, error) {
+func (d *Service) Review(ctx context.Context, id engine.CaseID) (step.Standing, error) {
 	return transact(ctx, d, func(t tx) (step.Standing, error) {
 		c, err := t.CaseByID(ctx, id)
 		if err != nil {
@@ -25,11 +25,11 @@ func (d *Desk) Review(ctx context.Context, id engine.CaseID) (step.Standing, err
 }
 
 // ReviewBatch lists a batch's unfinished attempts.
-func (d *Desk) ReviewBatch(ctx context.Context, batch step.Batch) ([]step.Progress, error) {
+func (d *Service) ReviewBatch(ctx context.Context, batch step.Batch) ([]step.Progress, error) {
 	return transact(ctx, d, func(t tx) ([]step.Progress, error) { return t.unfinished(ctx, batch) })
 }
 
-func (d *Desk) thenReview(ctx context.Context, id engine.CaseID, fn func(t *caseTx) error) (standing step.Standing, err error) {
+func (d *Service) thenReview(ctx context.Context, id engine.CaseID, fn func(t *caseTx) error) (standing step.Standing, err error) {
 	err = d.onCase(ctx, id, func(t *caseTx) (err error) {
 		if err = fn(t); err == nil {
 			standing, err = t.standing(ctx, t.c)

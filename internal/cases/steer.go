@@ -15,7 +15,7 @@ import (
 // The ways in which a person steers a plan before approving it. Each has the new plan on offer when it returns.
 
 // Pin gives an order its stock ahead of those that start earlier, or with false puts it back in its place.
-func (d *Desk) Pin(ctx context.Context, by staff.Actor, id engine.OrderID, pinned bool) error {
+func (d *Service) Pin(ctx context.Context, by staff.Actor, id engine.OrderID, pinned bool) error {
 	if err := by.May(staff.Vouch); err != nil {
 		return err
 	}
@@ -66,7 +66,7 @@ func (t tx) pin(ctx context.Context, by string, order *engine.Order, pinned bool
 
 // HandOver has the plan send an order to the owner whatever could be done for it, or with false takes
 // that back. An order whose customer is being waited for goes to her at once.
-func (d *Desk) HandOver(ctx context.Context, by staff.Actor, id engine.CaseID, order engine.OrderID, handed bool) error {
+func (d *Service) HandOver(ctx context.Context, by staff.Actor, id engine.CaseID, order engine.OrderID, handed bool) error {
 	if err := by.May(staff.Vouch); err != nil {
 		return err
 	}
@@ -103,7 +103,7 @@ type NoteMark struct {
 }
 
 // ClearNote lets a planned swap go ahead without a question, if only the order's notes stood in the way of that.
-func (d *Desk) ClearNote(ctx context.Context, by staff.Actor, id engine.CaseID, order engine.OrderID, mark NoteMark) error {
+func (d *Service) ClearNote(ctx context.Context, by staff.Actor, id engine.CaseID, order engine.OrderID, mark NoteMark) error {
 	if err := by.May(staff.Vouch); err != nil {
 		return err
 	}

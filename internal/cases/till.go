@@ -17,7 +17,7 @@ type TillTick struct {
 }
 
 // TickTill ticks off a change in the till, provided that it is still the one that staff were shown.
-func (d *Desk) TickTill(ctx context.Context, by staff.Actor, id engine.OrderID, lineID engine.LineID, tick TillTick) error {
+func (d *Service) TickTill(ctx context.Context, by staff.Actor, id engine.OrderID, lineID engine.LineID, tick TillTick) error {
 	if err := by.May(staff.Work); err != nil {
 		return err
 	}

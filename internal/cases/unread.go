@@ -54,7 +54,7 @@ func (t tx) addWords(ctx context.Context, by staff.Actor, id engine.CaseID, ids 
 	}
 	for _, row := range replies {
 		v, view, ending := byID[row.Reply.OrderID], replyView(by, row.Reply), db.Ending(row.Ending)
-		if v.IsReady = v.IsReady && !view.Unread; view.Via == db.ViaTelegram {
+		if v.IsReady = v.IsReady && !view.Unread; view.Via.Channel() != "" {
 			v.Asides = append(v.Asides, view)
 			continue
 		}
@@ -119,7 +119,7 @@ type Reading struct {
 }
 
 // MarkRead records that a person has read what customers wrote. The words stay with their orders.
-func (d *Desk) MarkRead(ctx context.Context, by staff.Actor, r Reading) error {
+func (d *Service) MarkRead(ctx context.Context, by staff.Actor, r Reading) error {
 	if err := by.May(staff.Vouch); err != nil {
 		return err
 	}

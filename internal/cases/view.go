@@ -79,7 +79,7 @@ var FirstPage = Window{Page: 1, Size: 1000}
 const mostChanges = 100
 
 // View returns a case, with some of its orders.
-func (d *Desk) View(ctx context.Context, by staff.Actor, id engine.CaseID, w Window) (View, error) {
+func (d *Service) View(ctx context.Context, by staff.Actor, id engine.CaseID, w Window) (View, error) {
 	return transact(ctx, d, func(t tx) (v View, err error) {
 		c, err := t.CaseByID(ctx, id)
 		if err != nil {
@@ -145,16 +145,16 @@ type List struct {
 const casesAPage = 50
 
 // Latest returns one page of the cases.
-func (d *Desk) Latest(ctx context.Context, page int32) (List, error) {
+func (d *Service) Latest(ctx context.Context, page int32) (List, error) {
 	return d.list(ctx, page, (*db.Queries).LatestCases)
 }
 
 // Open returns one page of the cases in which somebody has something left to do or to decide.
-func (d *Desk) Open(ctx context.Context, page int32) (List, error) {
+func (d *Service) Open(ctx context.Context, page int32) (List, error) {
 	return d.list(ctx, page, (*db.Queries).OpenCases)
 }
 
-func (d *Desk) list(ctx context.Context, page int32, find func(q *db.Queries, ctx context.Context, most, skip int32) ([]db.Case, error)) (List, error) {
+func (d *Service) list(ctx context.Context, page int32, find func(q *db.Queries, ctx context.Context, most, skip int32) ([]db.Case, error)) (List, error) {
 	return transact(ctx, d, func(t tx) (list List, err error) {
 		rows, err := find(t.Queries, ctx, casesAPage+1, (page-1)*casesAPage)
 		if err != nil {
@@ -177,7 +177,7 @@ func (t tx) summaries(ctx context.Context, rows []db.Case) (all []Summary, err e
 }
 
 // AwaitReading returns a case once its report has been read and planned, or as it stands when patience runs out.
-func (d *Desk) AwaitReading(ctx context.Context, by staff.Actor, id engine.CaseID, patience time.Duration) (View, error) {
+func (d *Service) AwaitReading(ctx context.Context, by staff.Actor, id engine.CaseID, patience time.Duration) (View, error) {
 	news, stop := d.store.Watch(store.Topic(id))
 	defer stop()
 	for timeout := time.After(patience); ; {

@@ -16,7 +16,7 @@ import (
 // they have no other under way, because any change to their preferences fails check 4.
 
 // Wish records that a customer who has said yes wants the same swaps in future without being asked, or no longer does.
-func (d *Desk) Wish(ctx context.Context, from link.Bearer, isWanted bool) error {
+func (d *Service) Wish(ctx context.Context, from link.Bearer, isWanted bool) error {
 	_, err := d.onAttempt(ctx, from.Request, func(t *attemptTx) error {
 		if !isWanted {
 			return t.dropWish(ctx)
@@ -144,7 +144,7 @@ func (t *attemptTx) prefer(ctx context.Context, change func([]engine.Preference)
 	}
 	customer := kitchen.CustomerOf(row)
 	customer.Preferences = change(slices.Clone(customer.Preferences))
-	if err := kitchen.EditCustomer(ctx, t.Queries, byCustomer, row, customer); err != nil {
+	if err := kitchen.EditCustomer(ctx, t.Queries, kitchen.Edit{By: byCustomer, At: t.now}, row, customer); err != nil {
 		return err
 	}
 	return t.RingPlanningCases(ctx)

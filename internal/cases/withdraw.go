@@ -13,7 +13,7 @@ import (
 
 // Withdraw stops what has not happened. It reverses nothing, not even the facts, and sends nothing. An
 // order whose customer's wishes are in doubt stays with the owner.
-func (d *Desk) Withdraw(ctx context.Context, by staff.Actor, id engine.CaseID) error {
+func (d *Service) Withdraw(ctx context.Context, by staff.Actor, id engine.CaseID) error {
 	if err := by.May(staff.Work); err != nil {
 		return err
 	}

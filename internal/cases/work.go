@@ -22,7 +22,7 @@ type Progress struct {
 }
 
 // Work records that a line's work has started or is done. Done uses up its stock.
-func (d *Desk) Work(ctx context.Context, by staff.Actor, id engine.OrderID, lineID engine.LineID, p Progress) error {
+func (d *Service) Work(ctx context.Context, by staff.Actor, id engine.OrderID, lineID engine.LineID, p Progress) error {
 	if err := by.May(staff.Work); err != nil {
 		return err
 	}

@@ -21,7 +21,7 @@ const checksLast = 5 * time.Second
 
 // BeginWrite returns the amendment if the checks have just passed, and nil otherwise. One passing
 // allows one write, which is counted before it is sent: from then on it may have landed.
-func (d *Desk) BeginWrite(ctx context.Context, id step.AttemptID) (amendment *orders.Amendment, err error) {
+func (d *Service) BeginWrite(ctx context.Context, id step.AttemptID) (amendment *orders.Amendment, err error) {
 	_, err = d.onAttempt(ctx, id, func(t *attemptTx) error {
 		amendment = nil
 		if t.a.State != db.AttemptWriting || t.a.CheckedAt == nil || t.now.Sub(*t.a.CheckedAt) > checksLast {
@@ -47,7 +47,7 @@ func writeKey(a db.Attempt) string {
 
 // EndWrite settles a write by the order as it has been read back, whatever the order system answered.
 // If that still cannot be told, the attempt goes on needing its write.
-func (d *Desk) EndWrite(ctx context.Context, id step.AttemptID, answer error) (step.Progress, error) {
+func (d *Service) EndWrite(ctx context.Context, id step.AttemptID, answer error) (step.Progress, error) {
 	return d.onAttempt(ctx, id, func(t *attemptTx) error {
 		refused := errors.Is(answer, orders.ErrRefused) || errors.Is(answer, orders.ErrNotFound)
 		moved := errors.Is(answer, orders.ErrMoved)

@@ -3,6 +3,7 @@ package kitchen
 import (
 	"cmp"
 	"context"
+	"maps"
 	"slices"
 	"strconv"
 	"time"
@@ -91,7 +92,7 @@ func ContactsOf(orders []engine.Order) []engine.Contact {
 
 // CustomerOf returns the customer that a row holds.
 func CustomerOf(row db.Customer) engine.Customer {
-	return engine.Customer{Contact: row.Contact, Telegram: row.Telegram, Preferences: row.Preferences}
+	return engine.Customer{Contact: row.Contact, Addresses: row.Addresses, Preferences: row.Preferences}
 }
 
 // CustomerByKey returns the row of the customer whose record has this key. For any other key, the error is a missing row.
@@ -118,7 +119,7 @@ func CustomerFor(ctx context.Context, q *db.Queries, contact engine.Contact) (db
 }
 
 // EditCustomer stores and logs a change to a customer's chat or preferences.
-func EditCustomer(ctx context.Context, q *db.Queries, by string, was db.Customer, now engine.Customer) (err error) {
+func EditCustomer(ctx context.Context, q *db.Queries, edit Edit, was db.Customer, now engine.Customer) (err error) {
 	if sameCustomer(CustomerOf(was), now) {
 		return nil
 	}
@@ -134,7 +135,8 @@ func EditCustomer(ctx context.Context, q *db.Queries, by string, was db.Customer
 	tablesOf := func(customers ...engine.Customer) files.Tables {
 		return files.Loaded{Kitchen: engine.Kitchen{Customers: customers}}.Tables()
 	}
-	return Log(ctx, q, Edit{By: by, At: time.Now(), Changes: merge.Diff(tablesOf(before...), tablesOf(now), time.UTC)})
+	edit.Changes = merge.Diff(tablesOf(before...), tablesOf(now), time.UTC)
+	return Log(ctx, q, edit)
 }
 
 // SaveCustomers stores changed customers under their numbers, and adds new ones.
@@ -142,19 +144,19 @@ func SaveCustomers(ctx context.Context, q *db.Queries, changed map[int64]engine.
 	keysOf := func(c engine.Customer) []string { return append([]string{}, c.Keys()...) }
 	var rows []db.SaveCustomersParams
 	for number, c := range changed {
-		rows = append(rows, db.SaveCustomersParams{CustomerNo: number, Contact: c.Contact, Telegram: c.Telegram, Preferences: c.Preferences, Keys: keysOf(c)})
+		rows = append(rows, db.SaveCustomersParams{CustomerNo: number, Contact: c.Contact, Addresses: c.Addresses, Preferences: c.Preferences, Keys: keysOf(c)})
 	}
 	if err := store.Run(q.SaveCustomers(ctx, rows)); err != nil {
 		return err
 	}
 	_, err := q.CreateCustomers(ctx, each(added, func(c engine.Customer) db.CreateCustomersParams {
-		return db.CreateCustomersParams{Contact: c.Contact, Telegram: c.Telegram, Preferences: c.Preferences, Keys: keysOf(c)}
+		return db.CreateCustomersParams{Contact: c.Contact, Addresses: c.Addresses, Preferences: c.Preferences, Keys: keysOf(c)}
 	}))
 	return err
 }
 
 func sameCustomer(a, b engine.Customer) bool {
-	return a.Contact == b.Contact && a.Telegram == b.Telegram && slices.Equal(a.Preferences, b.Preferences)
+	return a.Contact == b.Contact && maps.Equal(a.Addresses, b.Addresses) && slices.Equal(a.Preferences, b.Preferences)
 }
 
 // saveCustomers lets each customer keep their number for as long as they keep their id or, without one, their name.

@@ -16,7 +16,7 @@ const orderSystem = "order system"
 
 // SaveOrders stores orders that a read begun at readAt found, and uses up the stock of those newly
 // fulfilled. It returns those that were news, with the kitchen's own records of them.
-func SaveOrders(ctx context.Context, q *db.Queries, read []engine.Order, readAt time.Time) ([]engine.Order, error) {
+func SaveOrders(ctx context.Context, q *db.Queries, read []engine.Order, readAt, now time.Time) ([]engine.Order, error) {
 	rows, err := q.OrdersByID(ctx, each(read, func(o engine.Order) string { return string(o.ID) }))
 	if err != nil {
 		return nil, err
@@ -44,7 +44,7 @@ func SaveOrders(ctx context.Context, q *db.Queries, read []engine.Order, readAt 
 	if err := store.Run(q.SaveOrders(ctx, each(news, func(o engine.Order) db.SaveOrdersParams {
 		return db.SaveOrdersParams{
 			OrderID: o.ID, Version: o.Version, State: o.State, Contact: o.Customer,
-			Due: nullable(o.Due), Notes: o.Notes, Lines: o.Lines, SavedAt: time.Now(),
+			Due: nullable(o.Due), Notes: o.Notes, Lines: o.Lines, SavedAt: now,
 		}
 	}))); err != nil {
 		return nil, err

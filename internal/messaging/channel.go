@@ -8,31 +8,6 @@ import (
 	"time"
 )
 
-// A Kind is a way of reaching people.
-type Kind string
-
-// The kinds of channel, in the order in which they are tried.
-const (
-	Telegram Kind = "telegram"
-	Email    Kind = "email"
-)
-
-// Title returns the kind as a sentence has it.
-func (k Kind) Title() string {
-	return map[Kind]string{Telegram: "Telegram", Email: "e-mail"}[k]
-}
-
-// Addresses are where one person can be reached.
-type Addresses struct {
-	Telegram string `json:"telegram,omitempty"` // a chat id
-	Email    string `json:"email,omitempty"`
-}
-
-// On returns the address for one kind of channel, if there is one.
-func (a Addresses) On(kind Kind) string {
-	return map[Kind]string{Telegram: a.Telegram, Email: a.Email}[kind]
-}
-
 // A Message is what one person is to read. A chat shows only its text.
 type Message struct {
 	To   string
@@ -55,6 +30,13 @@ type Channel interface {
 	Send(ctx context.Context, m Message) error
 	// Probe sends nothing, and says what it found or what is wrong with the set-up.
 	Probe(ctx context.Context) (string, error)
+}
+
+// An Update is one thing that has come for a bot.
+type Update struct {
+	ID   int
+	Chat string // empty unless it is a message in a private chat
+	Text string // or a picture's caption, or what says that it has no words to read
 }
 
 // ErrUnreachable means that trying again will not help: they have blocked us or never pressed Start,

@@ -12,7 +12,11 @@ import (
 // Consoles returns a Channel of each kind, which show messages on w instead of sending them.
 func Consoles(w io.Writer) []Channel {
 	mu := new(sync.Mutex)
-	return []Channel{&console{Telegram, mu, w}, &console{Email, mu, w}}
+	consoles := make([]Channel, len(Kinds))
+	for i, d := range Kinds {
+		consoles[i] = &console{d.Kind, mu, w}
+	}
+	return consoles
 }
 
 type console struct {

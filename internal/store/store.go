@@ -18,6 +18,7 @@ import (
 	"go.uber.org/zap"
 	"golang.org/x/sync/singleflight"
 
+	"github.com/promisepatch/promisepatch/internal/app/clock"
 	"github.com/promisepatch/promisepatch/internal/store/db"
 	"github.com/promisepatch/promisepatch/internal/store/schema"
 	"github.com/promisepatch/promisepatch/internal/web/problem"
@@ -26,6 +27,7 @@ import (
 // A Store is a pool of connections. Its own queries run outside any transaction.
 type Store struct {
 	*db.Queries
+	clock   *clock.Clock
 	pool    *pgxpool.Pool
 	outages *outages
 	knocks  singleflight.Group
@@ -36,15 +38,15 @@ type Store struct {
 const poolSize = 16
 
 // Open is [Migrate] and then [Connect].
-func Open(ctx context.Context, url string, log *zap.Logger) (*Store, error) {
+func Open(ctx context.Context, url string, now *clock.Clock, log *zap.Logger) (*Store, error) {
 	if err := Migrate(ctx, url); err != nil {
 		return nil, err
 	}
-	return Connect(ctx, url, log)
+	return Connect(ctx, url, now, log)
 }
 
 // Connect refuses a database that is not in this build's format. Its user need own nothing.
-func Connect(ctx context.Context, url string, log *zap.Logger) (*Store, error) {
+func Connect(ctx context.Context, url string, now *clock.Clock, log *zap.Logger) (*Store, error) {
 	config, err := schema.ParseURL(url)
 	if err != nil {
 		return nil, err
@@ -69,6 +71,9 @@ func Connect(ctx context.Context, url string, log *zap.Logger) (*Store, error) {
 		_, err := conn.Exec(ctx, setUp)
 		return err
 	}
+	if now != nil {
+		config.PrepareConn = func(ctx context.Context, conn *pgx.Conn) (bool, error) { return true, setClock(ctx, conn, now) }
+	}
 	config.MaxConns = max(config.MaxConns, poolSize)
 	// Tables go from empty to huge in one import, and a plan kept from before it would scan them.
 	config.ConnConfig.DefaultQueryExecMode = pgx.QueryExecModeCacheDescribe
@@ -77,8 +82,25 @@ func Connect(ctx context.Context, url string, log *zap.Logger) (*Store, error) {
 		return nil, fmt.Errorf("connecting to the database: %w", err)
 	}
 	outages := &outages{log: log}
-	return &Store{Queries: db.New(watched{pool, outages}), pool: pool, outages: outages, log: log}, nil
+	return &Store{Queries: db.New(watched{pool, outages}), clock: now, pool: pool, outages: outages, log: log}, nil
 }
+
+// setClock makes the SQL function product_now agree with a test's clock.
+func setClock(ctx context.Context, conn *pgx.Conn, now *clock.Clock) error {
+	const setting = "promisepatch.clock_offset"
+	offset, known := now.Offset(), conn.PgConn().CustomData()
+	if had, _ := known[setting].(time.Duration); had == offset {
+		return nil
+	}
+	_, err := conn.Exec(ctx, "SELECT set_config($1, $2, false)", setting, fmt.Sprint(offset.Microseconds(), " microseconds"))
+	if err == nil {
+		known[setting] = offset
+	}
+	return err
+}
+
+// Now returns the product's time, as exactly as the database keeps one.
+func (s *Store) Now() time.Time { return s.clock.Now().UTC().Truncate(time.Microsecond) }
 
 // Close waits for the connections in use and closes them all.
 func (s *Store) Close() { s.pool.Close() }

@@ -22,7 +22,7 @@ func TestMain(m *testing.M) { os.Exit(pgtest.Main(m)) }
 func open(t *testing.T) (*store.Store, *pgx.Conn) {
 	t.Helper()
 	url := pgtest.URL(t)
-	s, err := store.Open(t.Context(), url, zap.NewNop())
+	s, err := store.Open(t.Context(), url, nil, zap.NewNop())
 	require.NoError(t, err)
 	t.Cleanup(s.Close)
 	owner, err := pgx.Connect(t.Context(), url)
@@ -57,7 +57,7 @@ func TestDataFromANewerVersionIsRefused(t *testing.T) {
 	_, owner := open(t)
 	_, err := owner.Exec(t.Context(), "INSERT INTO goose_db_version (version_id, is_applied) VALUES (9999, true)")
 	require.NoError(t, err)
-	_, err = store.Open(t.Context(), owner.Config().ConnString(), zap.NewNop())
+	_, err = store.Open(t.Context(), owner.Config().ConnString(), nil, zap.NewNop())
 	assert.ErrorContains(t, err, "newer PromisePatch")
 }
 

@@ -29,7 +29,7 @@ func upgradedFrom(t *testing.T, format int64, inserts string) *store.Store {
 	_, err = old.Exec(inserts)
 	require.NoError(t, err)
 
-	s, err := store.Open(t.Context(), url, zap.NewNop())
+	s, err := store.Open(t.Context(), url, nil, zap.NewNop())
 	require.NoError(t, err)
 	t.Cleanup(s.Close)
 	return s

@@ -13,7 +13,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"github.com/promisepatch/promisepatch/engine"
-	"github.com/promisepatch/promisepatch/gateway/internal/office"
+	"github.com/promisepatch/promisepatch/gateway/internal/backend"
 	"github.com/promisepatch/promisepatch/internal/cases"
 	"github.com/promisepatch/promisepatch/internal/people/privacy"
 	"github.com/promisepatch/promisepatch/internal/people/staff"
@@ -32,11 +32,11 @@ var document []byte
 var pathParameter = regexp.MustCompile(`\{(\w+)\}`)
 
 // Mount adds the API's routes.
-func Mount(e *echo.Echo, o *office.Office) {
+func Mount(e *echo.Echo, o *backend.Services) {
 	e.GET(prefix+"/openapi.json", func(c echo.Context) error { return c.JSONBlob(http.StatusOK, document) })
 	for _, r := range routes {
 		e.Add(r.method, prefix+pathParameter.ReplaceAllString(r.path, ":$1"), func(c echo.Context) (err error) {
-			request := &call{Office: o, Context: c, status: http.StatusOK, page: 1}
+			request := &call{Services: o, Context: c, status: http.StatusOK, page: 1}
 			if r.right != anybody {
 				if request.by, err = request.identify(); err != nil {
 					return err
@@ -46,12 +46,12 @@ func Mount(e *echo.Echo, o *office.Office) {
 				return problem.New(problem.Forbidden, "other_case", "This token reaches one case, and nothing else.")
 			}
 			if slices.Contains(r.query, "page") {
-				if request.page, err = office.Page(c); err != nil {
+				if request.page, err = backend.Page(c); err != nil {
 					return err
 				}
 			}
 			return r.handle(request)
-		}, office.SameOrigin)
+		}, backend.SameOrigin)
 	}
 }
 
@@ -75,11 +75,11 @@ func on[In, Out any](pattern string, right staff.Right, id, summary string, hand
 	method, address, _ := strings.Cut(pattern, " ")
 	path, query, _ := strings.Cut(address, "?")
 	return route{method, path, right, id, summary, strings.Fields(strings.ReplaceAll(query, "&", " ")), reflect.TypeFor[In](), reflect.TypeFor[Out](), func(c *call) error {
-		if office.IsUpload(c) {
+		if backend.IsUpload(c) {
 			if err := c.by.May(right); err != nil {
 				return err
 			}
-			office.AwaitUpload(c)
+			backend.AwaitUpload(c)
 		}
 		in, err := httpproblem.Decode[In](c.Context)
 		if err != nil {
@@ -97,9 +97,9 @@ func on[In, Out any](pattern string, right staff.Right, id, summary string, hand
 				return c.NoContent(http.StatusNoContent)
 			}
 		case workbook:
-			return office.SendWorkbook(c, "kitchen", out)
+			return backend.SendWorkbook(c, "kitchen", out)
 		case pemFile:
-			office.SaveAs(c, "promisepatch-key.pem")
+			backend.SaveAs(c, "promisepatch-key.pem")
 			return c.Blob(http.StatusOK, pemType, out)
 		}
 		return c.JSONPretty(c.status, out, "  ")
@@ -108,7 +108,7 @@ func on[In, Out any](pattern string, right staff.Right, id, summary string, hand
 
 // A call is one request, with its caller known.
 type call struct {
-	*office.Office
+	*backend.Services
 	echo.Context
 	by     cases.Caller
 	status int
@@ -128,7 +128,7 @@ const longestKey = 255
 func (c *call) identify() (by cases.Caller, err error) {
 	header := c.Request().Header
 	if scheme, token, _ := strings.Cut(header.Get("Authorization"), " "); strings.EqualFold(scheme, "Bearer") {
-		by.Actor, err = c.Roster.Service(c.ctx(), strings.TrimSpace(token))
+		by.Actor, err = c.Accounts.Service(c.ctx(), strings.TrimSpace(token))
 	} else {
 		by.Actor, _, err = c.Person(c.Context, header.Get("X-CSRF-Token"))
 	}

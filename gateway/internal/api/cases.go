@@ -4,21 +4,21 @@ import (
 	"net/http"
 
 	"github.com/promisepatch/promisepatch/engine"
-	"github.com/promisepatch/promisepatch/gateway/internal/office"
+	"github.com/promisepatch/promisepatch/gateway/internal/backend"
 	"github.com/promisepatch/promisepatch/internal/cases"
 	"github.com/promisepatch/promisepatch/internal/temporal/step"
 )
 
-func (c *call) listCases(nothing) (cases.List, error) { return c.Desk.Latest(c.ctx(), c.page) }
+func (c *call) listCases(nothing) (cases.List, error) { return c.Cases.Latest(c.ctx(), c.page) }
 
-func (c *call) openCases(nothing) (cases.List, error) { return c.Desk.Open(c.ctx(), c.page) }
+func (c *call) openCases(nothing) (cases.List, error) { return c.Cases.Open(c.ctx(), c.page) }
 
 func (c *call) showCase(nothing) (cases.View, error) {
-	w, err := office.Window(c, cases.FirstPage.Size)
+	w, err := backend.Window(c, cases.FirstPage.Size)
 	if err != nil {
 		return cases.View{}, err
 	}
-	return c.Desk.View(c.ctx(), c.by.Actor, c.caseID(), w)
+	return c.Cases.View(c.ctx(), c.by.Actor, c.caseID(), w)
 }
 
 type picture struct {
@@ -27,7 +27,7 @@ type picture struct {
 }
 
 func (c *call) picture(nothing) (picture, error) {
-	p, err := c.Desk.Picture(c.ctx(), c.caseID())
+	p, err := c.Cases.Picture(c.ctx(), c.caseID())
 	page := c.wholePage()
 	p.Cut(page)
 	return picture{p, page.Next}, err
@@ -38,7 +38,7 @@ func (c *call) caseAfter(id engine.CaseID, err error) (cases.View, error) {
 	if err != nil {
 		return cases.View{}, err
 	}
-	view, err := c.Desk.AwaitReading(c.ctx(), c.by.Actor, id, c.Patience)
+	view, err := c.Cases.AwaitReading(c.ctx(), c.by.Actor, id, c.Patience)
 	if view.State == step.Reading {
 		c.status = http.StatusAccepted
 	}
@@ -46,15 +46,15 @@ func (c *call) caseAfter(id engine.CaseID, err error) (cases.View, error) {
 }
 
 func (c *call) report(r cases.Report) (cases.View, error) {
-	return c.caseAfter(c.Desk.Report(c.ctx(), c.by, r))
+	return c.caseAfter(c.Cases.Report(c.ctx(), c.by, r))
 }
 
 func (c *call) clarify(s cases.Clarification) (cases.View, error) {
-	return c.caseAfter(c.caseID(), c.Desk.Clarify(c.ctx(), c.by, c.caseID(), s))
+	return c.caseAfter(c.caseID(), c.Cases.Clarify(c.ctx(), c.by, c.caseID(), s))
 }
 
 func (c *call) correct(correction cases.Correction) (cases.View, error) {
-	return c.caseAfter(c.caseID(), c.Desk.Correct(c.ctx(), c.by, c.caseID(), correction))
+	return c.caseAfter(c.caseID(), c.Cases.Correct(c.ctx(), c.by, c.caseID(), correction))
 }
 
 type approval struct {
@@ -62,15 +62,15 @@ type approval struct {
 }
 
 func (c *call) approve(a approval) (cases.View, error) {
-	return c.caseAfter(c.caseID(), c.Desk.Approve(c.ctx(), c.by.Actor, c.caseID(), a.Plan))
+	return c.caseAfter(c.caseID(), c.Cases.Approve(c.ctx(), c.by.Actor, c.caseID(), a.Plan))
 }
 
 func (c *call) confirm(confirmation cases.Confirmation) (cases.View, error) {
-	return c.caseAfter(c.caseID(), c.Desk.Confirm(c.ctx(), c.by.Actor, c.caseID(), confirmation))
+	return c.caseAfter(c.caseID(), c.Cases.Confirm(c.ctx(), c.by.Actor, c.caseID(), confirmation))
 }
 
 func (c *call) withdraw(nothing) (cases.View, error) {
-	return c.caseAfter(c.caseID(), c.Desk.Withdraw(c.ctx(), c.by.Actor, c.caseID()))
+	return c.caseAfter(c.caseID(), c.Cases.Withdraw(c.ctx(), c.by.Actor, c.caseID()))
 }
 
 type evidence struct {
@@ -79,7 +79,7 @@ type evidence struct {
 }
 
 func (c *call) evidence(nothing) (evidence, error) {
-	e, err := c.Desk.Evidence(c.ctx(), c.by.Actor, c.caseID(), c.orderID(), c.page)
+	e, err := c.Cases.Evidence(c.ctx(), c.by.Actor, c.caseID(), c.orderID(), c.page)
 	return evidence{e, c.TemporalLink(c.caseID())}, err
 }
 
@@ -89,29 +89,29 @@ type toggle struct {
 }
 
 func (c *call) handOver(t toggle) (cases.View, error) {
-	return c.caseAfter(c.caseID(), c.Desk.HandOver(c.ctx(), c.by.Actor, c.caseID(), c.orderID(), !t.Undo))
+	return c.caseAfter(c.caseID(), c.Cases.HandOver(c.ctx(), c.by.Actor, c.caseID(), c.orderID(), !t.Undo))
 }
 
 func (c *call) clearNote(mark cases.NoteMark) (cases.View, error) {
-	return c.caseAfter(c.caseID(), c.Desk.ClearNote(c.ctx(), c.by.Actor, c.caseID(), c.orderID(), mark))
+	return c.caseAfter(c.caseID(), c.Cases.ClearNote(c.ctx(), c.by.Actor, c.caseID(), c.orderID(), mark))
 }
 
 func (c *call) overhear(h cases.Hearing) (cases.View, error) {
-	return c.caseAfter(c.caseID(), c.Desk.Overhear(c.ctx(), c.by.Actor, c.caseID(), c.orderID(), h))
+	return c.caseAfter(c.caseID(), c.Cases.Overhear(c.ctx(), c.by.Actor, c.caseID(), c.orderID(), h))
 }
 
 func (c *call) escalations(nothing) (cases.Escalations, error) {
-	return c.Desk.Escalations(c.ctx(), c.by.Actor, c.page)
+	return c.Cases.Escalations(c.ctx(), c.by.Actor, c.page)
 }
 
 func (c *call) try(swap cases.Swap) (cases.Offer, error) {
-	return c.Desk.Try(c.ctx(), c.by.Actor, c.caseID(), c.orderID(), swap)
+	return c.Cases.Try(c.ctx(), c.by.Actor, c.caseID(), c.orderID(), swap)
 }
 
 func (c *call) resolve(d cases.Decision) (cases.View, error) {
-	return c.caseAfter(c.caseID(), c.Shop.Resolve(c.ctx(), c.by, c.caseID(), c.orderID(), d))
+	return c.caseAfter(c.caseID(), c.OrderEntry.Resolve(c.ctx(), c.by, c.caseID(), c.orderID(), d))
 }
 
 func (c *call) release(r cases.Release) (cases.Released, error) {
-	return c.Desk.Release(c.ctx(), c.by, r)
+	return c.Cases.Release(c.ctx(), c.by, r)
 }

@@ -2,7 +2,7 @@ package api
 
 import (
 	"github.com/promisepatch/promisepatch/engine"
-	"github.com/promisepatch/promisepatch/gateway/internal/office"
+	"github.com/promisepatch/promisepatch/gateway/internal/backend"
 	"github.com/promisepatch/promisepatch/internal/cases"
 	"github.com/promisepatch/promisepatch/internal/cases/day"
 	"github.com/promisepatch/promisepatch/internal/kitchen/edit/records"
@@ -12,7 +12,7 @@ import (
 func (c *call) today(nothing) (day.Today, error) { return c.Today(c, c.by.Actor, cases.FirstPage.Size) }
 
 func (c *call) sheet(nothing) (day.Sheet, error) {
-	span, err := office.Span(c)
+	span, err := backend.Span(c)
 	if err != nil {
 		return day.Sheet{}, err
 	}
@@ -34,13 +34,13 @@ func (c *call) kitchen(nothing) (kitchen, error) {
 }
 
 func (c *call) moveStock(m cases.Movement) (cases.StockView, error) {
-	return c.Desk.Move(c.ctx(), c.by, m)
+	return c.Cases.Move(c.ctx(), c.by, m)
 }
 
 func (c *call) receive(t toggle) (nothing, error) {
-	receive := c.Desk.Receive
+	receive := c.Cases.Receive
 	if t.Undo {
-		receive = c.Desk.Unreceive
+		receive = c.Cases.Unreceive
 	}
 	return nothing{}, receive(c.ctx(), c.by.Actor, engine.DeliveryID(c.Param("delivery")))
 }
@@ -51,31 +51,31 @@ func (c *call) orderAfter(err error) (cases.KitchenOrder, error) {
 	if err != nil {
 		return cases.KitchenOrder{}, err
 	}
-	return c.Desk.Order(c.ctx(), c.by.Actor, c.orderID(), c.page)
+	return c.Cases.Order(c.ctx(), c.by.Actor, c.orderID(), c.page)
 }
 
 func (c *call) work(p cases.Progress) (cases.KitchenOrder, error) {
-	return c.orderAfter(c.Desk.Work(c.ctx(), c.by.Actor, c.orderID(), engine.LineID(c.Param("line")), p))
+	return c.orderAfter(c.Cases.Work(c.ctx(), c.by.Actor, c.orderID(), engine.LineID(c.Param("line")), p))
 }
 
 func (c *call) tickTill(t cases.TillTick) (cases.KitchenOrder, error) {
-	return c.orderAfter(c.Desk.TickTill(c.ctx(), c.by.Actor, c.orderID(), engine.LineID(c.Param("line")), t))
+	return c.orderAfter(c.Cases.TickTill(c.ctx(), c.by.Actor, c.orderID(), engine.LineID(c.Param("line")), t))
 }
 
 func (c *call) pin(t toggle) (cases.KitchenOrder, error) {
-	return c.orderAfter(c.Desk.Pin(c.ctx(), c.by.Actor, c.orderID(), !t.Undo))
+	return c.orderAfter(c.Cases.Pin(c.ctx(), c.by.Actor, c.orderID(), !t.Undo))
 }
 
 func (c *call) hold(nothing) (cases.KitchenOrder, error) {
-	return c.orderAfter(c.Desk.Hold(c.ctx(), c.by.Actor, c.orderID()))
+	return c.orderAfter(c.Cases.Hold(c.ctx(), c.by.Actor, c.orderID()))
 }
 
 func (c *call) exclude(e records.Exclusion) (cases.KitchenOrder, error) {
-	return c.orderAfter(c.Cabinet.Exclude(c.ctx(), c.by, c.orderID(), e))
+	return c.orderAfter(c.Editor.Exclude(c.ctx(), c.by, c.orderID(), e))
 }
 
 func (c *call) markRead(r cases.Reading) (nothing, error) {
-	return nothing{}, c.Desk.MarkRead(c.ctx(), c.by.Actor, r)
+	return nothing{}, c.Cases.MarkRead(c.ctx(), c.by.Actor, r)
 }
 
-func (c *call) phone(nothing) (office.Phone, error) { return c.Phone(c.ctx(), c.by.Actor, c.page) }
+func (c *call) phone(nothing) (backend.Phone, error) { return c.Phone(c.ctx(), c.by.Actor, c.page) }

@@ -18,7 +18,7 @@ import (
 	"github.com/swaggest/openapi-go/openapi31"
 
 	"github.com/promisepatch/promisepatch/engine"
-	"github.com/promisepatch/promisepatch/gateway/internal/office"
+	"github.com/promisepatch/promisepatch/gateway/internal/backend"
 	"github.com/promisepatch/promisepatch/internal/cases"
 	"github.com/promisepatch/promisepatch/internal/cases/day"
 	"github.com/promisepatch/promisepatch/internal/cases/receipt"
@@ -133,7 +133,7 @@ func describe(r *openapi31.Reflector, route route) error {
 	}
 	op.SetID(route.id)
 	op.SetSummary(route.summary)
-	caps := office.Caps.Of(route.method, prefix+pathParameter.ReplaceAllString(route.path, ":$1"))
+	caps := backend.Caps.Of(route.method, prefix+pathParameter.ReplaceAllString(route.path, ":$1"))
 	op.SetDescription(fmt.Sprintf("Open to: %s. At most %d MiB of body, and %.0f min.", whoMay[route.right], caps.Body>>20, caps.Time.Minutes()))
 	op.(openapi31.OperationExposer).Operation().WithMapOfAnythingItem("x-max-body-bytes", caps.Body).WithMapOfAnythingItem("x-max-seconds", caps.Time.Seconds())
 	op.AddReqStructure(parameters(route))
@@ -144,7 +144,7 @@ func describe(r *openapi31.Reflector, route route) error {
 	case reflect.TypeFor[nothing]():
 		op.AddRespStructure(nil, openapi.WithHTTPStatus(http.StatusNoContent))
 	case reflect.TypeFor[workbook]():
-		op.AddRespStructure(nil, openapi.WithContentType(office.WorkbookType))
+		op.AddRespStructure(nil, openapi.WithContentType(backend.WorkbookType))
 	case reflect.TypeFor[pemFile]():
 		op.AddRespStructure(nil, openapi.WithContentType(pemType))
 	default:

@@ -1,7 +1,7 @@
 package api
 
 import (
-	"github.com/promisepatch/promisepatch/gateway/internal/office"
+	"github.com/promisepatch/promisepatch/gateway/internal/backend"
 	"github.com/promisepatch/promisepatch/internal/people/staff"
 )
 
@@ -17,7 +17,7 @@ func (c *call) admit(s staff.Session, err error) (session, error) {
 }
 
 func (c *call) signIn(credentials staff.Credentials) (session, error) {
-	return c.admit(c.Roster.SignIn(c.ctx(), credentials, office.Client(c)))
+	return c.admit(c.Accounts.SignIn(c.ctx(), credentials, backend.Client(c)))
 }
 
 type caller struct {
@@ -34,7 +34,7 @@ func (c *call) whoAmI(nothing) (caller, error) {
 func (c *call) signOut(nothing) (nothing, error) { return nothing{}, c.SignOut(c) }
 
 func (c *call) changePassword(change staff.PasswordChange) (session, error) {
-	return c.admit(c.Roster.ChangePassword(c.ctx(), c.by.Actor, change, office.Client(c)))
+	return c.admit(c.Accounts.ChangePassword(c.ctx(), c.by.Actor, change, backend.Client(c)))
 }
 
 type setup struct {
@@ -43,7 +43,7 @@ type setup struct {
 }
 
 func (c *call) setUp(s setup) (session, error) {
-	return c.admit(c.Roster.SetUp(c.ctx(), s.Ticket, s.Password))
+	return c.admit(c.Accounts.SetUp(c.ctx(), s.Ticket, s.Password))
 }
 
 func (c *call) people(nothing) (staff.People, error) { return c.peopleAfter(nil) }
@@ -52,16 +52,16 @@ func (c *call) peopleAfter(err error) (staff.People, error) {
 	if err != nil {
 		return staff.People{}, err
 	}
-	people, err := c.Roster.People(c.ctx(), c.by.Actor)
+	people, err := c.Accounts.People(c.ctx(), c.by.Actor)
 	return people.Cut(c.wholePage()), err
 }
 
 func (c *call) addUser(u staff.NewUser) (staff.People, error) {
-	return c.peopleAfter(c.Roster.AddUser(c.ctx(), c.by.Actor, u))
+	return c.peopleAfter(c.Accounts.AddUser(c.ctx(), c.by.Actor, u))
 }
 
 func (c *call) changeUser(change staff.UserChange) (staff.People, error) {
-	return c.peopleAfter(c.Roster.ChangeUser(c.ctx(), c.by.Actor, c.Param("user"), change))
+	return c.peopleAfter(c.Accounts.ChangeUser(c.ctx(), c.by.Actor, c.Param("user"), change))
 }
 
 type secret struct {
@@ -69,10 +69,10 @@ type secret struct {
 }
 
 func (c *call) makeToken(t staff.NewToken) (secret, error) {
-	token, err := c.Roster.MakeToken(c.ctx(), c.by.Actor, t)
+	token, err := c.Accounts.MakeToken(c.ctx(), c.by.Actor, t)
 	return secret{token}, err
 }
 
 func (c *call) revokeToken(nothing) (staff.People, error) {
-	return c.peopleAfter(c.Roster.RevokeToken(c.ctx(), c.by.Actor, c.Param("token")))
+	return c.peopleAfter(c.Accounts.RevokeToken(c.ctx(), c.by.Actor, c.Param("token")))
 }

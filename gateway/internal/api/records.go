@@ -3,7 +3,7 @@ package api
 import (
 	"net/http"
 
-	"github.com/promisepatch/promisepatch/gateway/internal/office"
+	"github.com/promisepatch/promisepatch/gateway/internal/backend"
 	"github.com/promisepatch/promisepatch/internal/cases"
 	"github.com/promisepatch/promisepatch/internal/kitchen/edit/imports"
 	"github.com/promisepatch/promisepatch/internal/kitchen/edit/readiness"
@@ -16,39 +16,39 @@ func (c *call) kind() records.Kind      { return records.Kind(c.Param("kind")) }
 func (c *call) importID() step.ImportID { return step.ImportID(c.Param("import")) }
 
 func (c *call) listRecords(nothing) (records.Index, error) {
-	w, err := office.Window(c, cases.FirstPage.Size)
+	w, err := backend.Window(c, cases.FirstPage.Size)
 	if err != nil {
 		return records.Index{}, err
 	}
-	return c.Cabinet.List(c.ctx(), c.by.Actor, c.kind(), w)
+	return c.Editor.List(c.ctx(), c.by.Actor, c.kind(), w)
 }
 
 func (c *call) showRecord(nothing) (records.Card, error) {
-	return c.Cabinet.Open(c.ctx(), c.by.Actor, c.kind(), c.Param("key"))
+	return c.Editor.Open(c.ctx(), c.by.Actor, c.kind(), c.Param("key"))
 }
 
 func (c *call) saveRecord(e records.Edit) (records.Card, error) {
-	return c.Cabinet.Save(c.ctx(), c.by, c.kind(), c.Param("key"), e)
+	return c.Editor.Save(c.ctx(), c.by, c.kind(), c.Param("key"), e)
 }
 
 func (c *call) removeRecord(nothing) (nothing, error) {
-	return nothing{}, c.Cabinet.Remove(c.ctx(), c.by, c.kind(), c.Param("key"))
+	return nothing{}, c.Editor.Remove(c.ctx(), c.by, c.kind(), c.Param("key"))
 }
 
 func (c *call) countStock(s records.Stocktake) (nothing, error) {
-	return nothing{}, c.Cabinet.Count(c.ctx(), c.by, s)
+	return nothing{}, c.Editor.Count(c.ctx(), c.by, s)
 }
 
 func (c *call) changes(nothing) (records.History, error) {
-	w, err := office.Window(c, cases.FirstPage.Size)
+	w, err := backend.Window(c, cases.FirstPage.Size)
 	if err != nil {
 		return records.History{}, err
 	}
-	return c.Cabinet.History(c.ctx(), c.by.Actor, w)
+	return c.Editor.History(c.ctx(), c.by.Actor, w)
 }
 
 func (c *call) readiness(nothing) (readiness.Report, error) {
-	return c.Cabinet.Readiness(c.ctx(), c.by.Actor, c.page)
+	return c.Editor.Readiness(c.ctx(), c.by.Actor, c.page)
 }
 
 // importAfter answers with an import once its worker has finished, or with 202 and its progress.
@@ -56,7 +56,7 @@ func (c *call) importAfter(id step.ImportID, err error) (imports.Import, error) 
 	if err != nil {
 		return imports.Import{}, err
 	}
-	i, err := c.Dock.Await(c.ctx(), c.by.Actor, id, c.Patience)
+	i, err := c.Importer.Await(c.ctx(), c.by.Actor, id, c.Patience)
 	if i.Preview.Cut(c.wholePage()); i.State.IsBusy() {
 		c.status = http.StatusAccepted
 	}
@@ -64,28 +64,28 @@ func (c *call) importAfter(id step.ImportID, err error) (imports.Import, error) 
 }
 
 func (c *call) stageImport(u imports.Upload) (imports.Import, error) {
-	return c.importAfter(c.Dock.Stage(c.ctx(), c.by, u.Sheets()))
+	return c.importAfter(c.Importer.Stage(c.ctx(), c.by, u.Sheets()))
 }
 
 func (c *call) gate(u imports.Upload) (gate.Report, error) {
-	return c.Dock.Gate(c.ctx(), c.by.Actor, u.Sheets())
+	return c.Importer.Gate(c.ctx(), c.by.Actor, u.Sheets())
 }
 
 func (c *call) showImport(nothing) (imports.Import, error) {
-	i, err := c.Dock.Import(c.ctx(), c.by.Actor, c.importID())
+	i, err := c.Importer.Import(c.ctx(), c.by.Actor, c.importID())
 	i.Preview.Cut(c.wholePage())
 	return i, err
 }
 
 func (c *call) switchOn(consent imports.Consent) (imports.Import, error) {
-	return c.importAfter(c.importID(), c.Dock.SwitchOn(c.ctx(), c.by.Actor, c.importID(), consent))
+	return c.importAfter(c.importID(), c.Importer.SwitchOn(c.ctx(), c.by.Actor, c.importID(), consent))
 }
 
 func (c *call) discardImport(nothing) (nothing, error) {
-	return nothing{}, c.Dock.Discard(c.ctx(), c.by.Actor, c.importID())
+	return nothing{}, c.Importer.Discard(c.ctx(), c.by.Actor, c.importID())
 }
 
 // A workbook is the one answer that is not JSON.
 type workbook []byte
 
-func (c *call) export(nothing) (workbook, error) { return c.Dock.Export(c.ctx(), c.by.Actor) }
+func (c *call) export(nothing) (workbook, error) { return c.Importer.Export(c.ctx(), c.by.Actor) }

@@ -27,7 +27,7 @@ func (v *visit) talk() (string, error) {
 		Words: v.typed("words"), RequestID: v.by.Key,
 	}
 	var err error
-	if turn.Token, err = v.Roster.Pass(v.by.Actor, turn.Case); err != nil {
+	if turn.Token, err = v.Accounts.Pass(v.by.Actor, turn.Case); err != nil {
 		return "", err
 	}
 	if strings.TrimSpace(turn.Words) == "" {
@@ -52,7 +52,7 @@ func (f *frame) Reply() assistant.Reply {
 
 // withTools serves the page's WebMCP tools. An agent in the browser gets a service's rights through them, not the person's.
 func (v *visit) withTools(use func(assistant.Session) error) error {
-	token, err := v.Roster.Pass(v.by.Actor, "")
+	token, err := v.Accounts.Pass(v.by.Actor, "")
 	if err != nil {
 		return err
 	}

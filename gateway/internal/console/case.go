@@ -4,18 +4,18 @@ import (
 	"slices"
 
 	"github.com/promisepatch/promisepatch/engine"
-	"github.com/promisepatch/promisepatch/gateway/internal/office"
+	"github.com/promisepatch/promisepatch/gateway/internal/backend"
 	"github.com/promisepatch/promisepatch/internal/cases"
 	"github.com/promisepatch/promisepatch/internal/store/db"
 	"github.com/promisepatch/promisepatch/internal/temporal/step"
 )
 
 func (v *visit) casesPage() error {
-	w, err := office.Window(v, rowsAPage)
+	w, err := backend.Window(v, rowsAPage)
 	if err != nil {
 		return err
 	}
-	list, err := v.Desk.Latest(v.ctx(), w.Page)
+	list, err := v.Cases.Latest(v.ctx(), w.Page)
 	if err != nil {
 		return err
 	}
@@ -75,15 +75,15 @@ func (p casePage) Cards() []card {
 }
 
 func (v *visit) casePage() error {
-	w, err := office.Window(v, rowsAPage)
+	w, err := backend.Window(v, rowsAPage)
 	if err != nil {
 		return err
 	}
 	var page casePage
-	if page.View, err = v.Desk.View(v.ctx(), v.by.Actor, v.caseID(), w); err != nil {
+	if page.View, err = v.Cases.View(v.ctx(), v.by.Actor, v.caseID(), w); err != nil {
 		return err
 	}
-	if page.Picture, err = v.Desk.Picture(v.ctx(), v.caseID()); err != nil {
+	if page.Picture, err = v.Cases.Picture(v.ctx(), v.caseID()); err != nil {
 		return err
 	}
 	return v.render("case", page)
@@ -92,14 +92,14 @@ func (v *visit) casePage() error {
 // approve approves the plan that the page showed, confirms it, or both.
 func (v *visit) approve() (string, error) {
 	plan := engine.PlanID(v.typed("plan"))
-	if err := v.Desk.Approve(v.ctx(), v.by.Actor, v.caseID(), plan); err != nil || v.typed("then") != "go" {
+	if err := v.Cases.Approve(v.ctx(), v.by.Actor, v.caseID(), plan); err != nil || v.typed("then") != "go" {
 		return "", err
 	}
-	return "", v.Desk.Confirm(v.ctx(), v.by.Actor, v.caseID(), cases.Confirmation{Plan: plan})
+	return "", v.Cases.Confirm(v.ctx(), v.by.Actor, v.caseID(), cases.Confirmation{Plan: plan})
 }
 
 func (v *visit) withdrawPage() error {
-	view, err := v.Desk.View(v.ctx(), v.by.Actor, v.caseID(), cases.FirstPage)
+	view, err := v.Cases.View(v.ctx(), v.by.Actor, v.caseID(), cases.FirstPage)
 	if err != nil {
 		return err
 	}
@@ -108,22 +108,22 @@ func (v *visit) withdrawPage() error {
 }
 
 func (v *visit) withdraw() (string, error) {
-	return path("/cases", v.caseID()), v.Desk.Withdraw(v.ctx(), v.by.Actor, v.caseID())
+	return path("/cases", v.caseID()), v.Cases.Withdraw(v.ctx(), v.by.Actor, v.caseID())
 }
 
 func (v *visit) handOver() (string, error) {
-	return "", v.Desk.HandOver(v.ctx(), v.by.Actor, v.caseID(), v.orderID(), v.typed("undo") == "")
+	return "", v.Cases.HandOver(v.ctx(), v.by.Actor, v.caseID(), v.orderID(), v.typed("undo") == "")
 }
 
 func (v *visit) overhear() (string, error) {
-	return "", v.Desk.Overhear(v.ctx(), v.by.Actor, v.caseID(), v.orderID(), cases.Hearing{
+	return "", v.Cases.Overhear(v.ctx(), v.by.Actor, v.caseID(), v.orderID(), cases.Hearing{
 		Request: db.AttemptID(v.typed("request")), Answer: v.typed("decision"), Words: v.typed("words"), Undo: v.typed("undo") != "",
 	})
 }
 
 func (v *visit) clearNote() (string, error) {
 	mark := cases.NoteMark{Seen: engine.Digest(v.typed("seen")), Undo: v.typed("undo") != ""}
-	return "", v.Desk.ClearNote(v.ctx(), v.by.Actor, v.caseID(), v.orderID(), mark)
+	return "", v.Cases.ClearNote(v.ctx(), v.by.Actor, v.caseID(), v.orderID(), mark)
 }
 
 type evidencePage struct {
@@ -135,11 +135,11 @@ type evidencePage struct {
 func (p evidencePage) Card() card { return card{p.Case.ID, p.OrderView} }
 
 func (v *visit) evidencePage() error {
-	page, err := office.Page(v)
+	page, err := backend.Page(v)
 	if err != nil {
 		return err
 	}
-	evidence, err := v.Desk.Evidence(v.ctx(), v.by.Actor, v.caseID(), v.orderID(), page)
+	evidence, err := v.Cases.Evidence(v.ctx(), v.by.Actor, v.caseID(), v.orderID(), page)
 	if err != nil {
 		return err
 	}

@@ -11,7 +11,7 @@ import (
 	"github.com/boombuler/barcode/qr"
 	"github.com/labstack/echo/v4"
 
-	"github.com/promisepatch/promisepatch/gateway/internal/office"
+	"github.com/promisepatch/promisepatch/gateway/internal/backend"
 	"github.com/promisepatch/promisepatch/internal/app/doctor"
 	"github.com/promisepatch/promisepatch/internal/kitchen/edit/records"
 	"github.com/promisepatch/promisepatch/internal/kitchen/files"
@@ -27,7 +27,7 @@ type connectionsPage struct {
 }
 
 func (v *visit) connectionsPage() error {
-	own, err := v.Switchboard.Own(v.ctx(), v.by.Actor)
+	own, err := v.Contacts.Own(v.ctx(), v.by.Actor)
 	if err != nil {
 		return err
 	}
@@ -39,7 +39,7 @@ func (v *visit) changeOwnAddresses() (string, error) {
 	if !change.LeaveTelegram {
 		change.Email = new(v.typed("email"))
 	}
-	err := v.Switchboard.ChangeOwn(v.ctx(), v.by.Actor, change)
+	err := v.Contacts.ChangeOwn(v.ctx(), v.by.Actor, change)
 	if err == nil {
 		v.tell("That is saved.")
 	}
@@ -47,7 +47,7 @@ func (v *visit) changeOwnAddresses() (string, error) {
 }
 
 func (v *visit) examine() (string, error) {
-	report, err := v.Examine(v.ctx(), v.by.Actor, office.Examination{Send: v.typed("send") != ""})
+	report, err := v.Examine(v.ctx(), v.by.Actor, backend.Examination{Send: v.typed("send") != ""})
 	if err == nil {
 		v.sent.report = &report
 	}
@@ -55,7 +55,7 @@ func (v *visit) examine() (string, error) {
 }
 
 func (v *visit) invite() (string, error) {
-	invitation, err := v.Switchboard.Invite(v.ctx(), v.by.Actor, contacts.Guest{Customer: v.typed("customer")})
+	invitation, err := v.Contacts.Invite(v.ctx(), v.by.Actor, contacts.Guest{Customer: v.typed("customer")})
 	if err == nil {
 		v.sent.invitation = &invitation
 	}
@@ -63,14 +63,14 @@ func (v *visit) invite() (string, error) {
 }
 
 // HasBot reports whether people can be invited to Telegram.
-func (f *frame) HasBot() bool { return f.v.Switchboard.HasBot() }
+func (f *frame) HasBot() bool { return f.v.Contacts.HasBot() }
 
 // Invitation returns the one that has just been made, if any.
 func (f *frame) Invitation() *contacts.Invitation { return f.v.sent.invitation }
 
 // LinkTrouble says why no question can be sent, if that is so.
 func (f *frame) LinkTrouble() string {
-	post := f.v.Switchboard.Post
+	post := f.v.Contacts.Sender
 	for _, c := range post.Channels {
 		if err := post.CheckLinks(c); err != nil {
 			return err.Error()
@@ -102,7 +102,7 @@ func qrCodeOf(text string) (qrCode, error) {
 }
 
 func (v *visit) personalData() error {
-	dossier, err := v.Registry.Export(v.ctx(), v.by.Actor, office.Subject(v))
+	dossier, err := v.Privacy.Export(v.ctx(), v.by.Actor, backend.Subject(v))
 	if err != nil {
 		return err
 	}
@@ -112,7 +112,7 @@ func (v *visit) personalData() error {
 
 func (v *visit) erase() (string, error) {
 	const mostInAnAddress = 100
-	left, err := v.Registry.Erase(v.ctx(), v.by, office.Subject(v))
+	left, err := v.Privacy.Erase(v.ctx(), v.by, backend.Subject(v))
 	if err != nil {
 		return "", err
 	}
@@ -140,7 +140,7 @@ func (v *visit) leftoversPage() error {
 		if !pgtext.Valid(order) {
 			return echo.ErrNotFound
 		}
-		card, err := v.Cabinet.Open(v.ctx(), v.by.Actor, files.Orders, order)
+		card, err := v.Editor.Open(v.ctx(), v.by.Actor, files.Orders, order)
 		if err != nil {
 			return err
 		}

@@ -13,7 +13,7 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/promisepatch/promisepatch/engine"
-	"github.com/promisepatch/promisepatch/gateway/internal/office"
+	"github.com/promisepatch/promisepatch/gateway/internal/backend"
 	"github.com/promisepatch/promisepatch/internal/cases"
 	"github.com/promisepatch/promisepatch/internal/kitchen/files"
 	"github.com/promisepatch/promisepatch/internal/people/staff"
@@ -24,9 +24,9 @@ import (
 const signOutPath = "/sign-out"
 
 // Mount adds the console's routes. Its streams end when stopping is closed.
-func Mount(e *echo.Echo, o *office.Office, stopping <-chan struct{}) {
+func Mount(e *echo.Echo, o *backend.Services, stopping <-chan struct{}) {
 	add := func(method, path string, handle handler, more ...echo.MiddlewareFunc) {
-		e.Add(method, path, func(c echo.Context) error { return (&visit{Office: o, Context: c}).serve(handle) }, more...)
+		e.Add(method, path, func(c echo.Context) error { return (&visit{Services: o, Context: c}).serve(handle) }, more...)
 	}
 	page := func(path string, show handler) {
 		add(http.MethodGet, path, signedIn(withKeptForm(show)), middleware.Gzip())
@@ -122,7 +122,7 @@ func Mount(e *echo.Echo, o *office.Office, stopping <-chan struct{}) {
 
 // A visit is one request to the console.
 type visit struct {
-	*office.Office
+	*backend.Services
 	echo.Context
 	by   cases.Caller // nobody, on the pages that come before signing in
 	csrf string       // empty without a session
@@ -146,7 +146,7 @@ func (v *visit) serve(handle handler) error {
 	h.Set("Referrer-Policy", "same-origin") // with none, a browser would not say where a form came from
 	v.sent, _ = v.ctx().Value(sentKey{}).(sent)
 
-	err := office.SameOrigin(func(echo.Context) error { return handle(v) })(v.Context)
+	err := backend.SameOrigin(func(echo.Context) error { return handle(v) })(v.Context)
 	if err == nil || v.Response().Committed || errors.Is(err, context.Canceled) && !problem.IsOutage(err) {
 		return err
 	}
@@ -154,7 +154,7 @@ func (v *visit) serve(handle handler) error {
 	if doc.Status == http.StatusInternalServerError {
 		v.Log.Error("a page failed", zap.String("route", v.Path()), zap.Error(err))
 	}
-	if v.fromScript() && (doc.Status >= http.StatusInternalServerError || !office.IsRead(v)) {
+	if v.fromScript() && (doc.Status >= http.StatusInternalServerError || !backend.IsRead(v)) {
 		return v.String(doc.Status, doc.Detail) // the page stays as it is, with whatever was typed
 	}
 	return v.renderAs(doc.Status, "problem", doc)
@@ -187,7 +187,7 @@ func signedIn(next handler) handler {
 			return v.showAgain()
 		case !isStranger(err):
 			return err
-		case office.IsRead(v):
+		case backend.IsRead(v):
 			return v.goToSignIn(v.Request().URL.RequestURI())
 		}
 		return v.keepForSignIn()

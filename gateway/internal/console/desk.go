@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/promisepatch/promisepatch/engine"
-	"github.com/promisepatch/promisepatch/gateway/internal/office"
+	"github.com/promisepatch/promisepatch/gateway/internal/backend"
 	"github.com/promisepatch/promisepatch/internal/cases"
 	"github.com/promisepatch/promisepatch/internal/people/staff"
 	"github.com/promisepatch/promisepatch/internal/store/db"
@@ -16,11 +16,11 @@ import (
 )
 
 func (v *visit) deskPage() error {
-	w, err := office.Window(v, rowsAPage)
+	w, err := backend.Window(v, rowsAPage)
 	if err != nil {
 		return err
 	}
-	desk, err := v.Desk.Escalations(v.ctx(), v.by.Actor, w.Page)
+	desk, err := v.Cases.Escalations(v.ctx(), v.by.Actor, w.Page)
 	if err != nil {
 		return err
 	}
@@ -32,7 +32,7 @@ func (v *visit) release() (string, error) {
 	if order := v.typed("order"); order != "" {
 		r.Orders = []engine.OrderID{engine.OrderID(order)}
 	}
-	released, err := v.Desk.Release(v.ctx(), v.by, r)
+	released, err := v.Cases.Release(v.ctx(), v.by, r)
 	if err == nil {
 		v.tell("%s released, to be made as ordered.", count(released.Count, "order is", "orders are"))
 	}
@@ -102,11 +102,11 @@ func swapsOf(texts []string) ([]cases.Swap, error) {
 }
 
 func (v *visit) resolvePage() error {
-	people, err := v.Roster.People(v.ctx(), v.by.Actor)
+	people, err := v.Accounts.People(v.ctx(), v.by.Actor)
 	if err != nil {
 		return err
 	}
-	e, err := v.Desk.Escalation(v.ctx(), v.by.Actor, v.caseID(), v.orderID())
+	e, err := v.Cases.Escalation(v.ctx(), v.by.Actor, v.caseID(), v.orderID())
 	if problem.Is(err, "not_escalated") {
 		v.tell("This order is no longer waiting for the owner.")
 		return v.goTo(path("/cases", v.caseID()) + path("/orders", v.orderID()))
@@ -117,7 +117,7 @@ func (v *visit) resolvePage() error {
 	if err != nil {
 		return err
 	}
-	page := resolvePage{Escalation: e, Open: e.Advice.Action, CancelsHere: v.Shop.Book != nil}
+	page := resolvePage{Escalation: e, Open: e.Advice.Action, CancelsHere: v.OrderEntry.Book != nil}
 	page.fill(k, people)
 	if v.sent.refusal != nil {
 		page.Open = db.Action(v.typed("action"))
@@ -169,7 +169,7 @@ func (v *visit) try(page *resolvePage) error {
 		swaps = append(slices.DeleteFunc(swaps, func(s cases.Swap) bool { return s.Line == fresh.Line }), fresh)
 	}
 	for _, swap := range swaps[max(len(swaps)-len(page.Lines), 0):] {
-		offer, err := v.Desk.Try(v.ctx(), v.by.Actor, v.caseID(), v.orderID(), swap)
+		offer, err := v.Cases.Try(v.ctx(), v.by.Actor, v.caseID(), v.orderID(), swap)
 		if refusal, isRefused := errors.AsType[*problem.Error](err); isRefused && v.sent.refusal == nil {
 			v.sent, page.Open = sent{values: query, refusal: refusal}, db.ActSwap
 		} else if err == nil {
@@ -193,11 +193,11 @@ func (v *visit) resolve() (_ string, err error) {
 	if d.Lines, err = swapsOf(slices.Sorted(maps.Values(typedUnder[string](v, "swap.")))); err != nil {
 		return "", err
 	}
-	if err := v.Shop.Resolve(v.ctx(), v.by, v.caseID(), v.orderID(), d); err != nil {
+	if err := v.OrderEntry.Resolve(v.ctx(), v.by, v.caseID(), v.orderID(), d); err != nil {
 		return "", err
 	}
 	v.tell("Your decision on order %s is recorded.", v.orderID())
-	if left, err := v.Desk.CountEscalations(v.ctx()); err == nil && left > 0 {
+	if left, err := v.Cases.CountEscalations(v.ctx()); err == nil && left > 0 {
 		return "/desk", nil
 	}
 	return path("/cases", v.caseID()), nil

@@ -76,7 +76,7 @@ func (v *visit) purpose() (reportPage, error) {
 	if err := v.by.May(staff.Work); err != nil || v.QueryParam("entry") == "" {
 		return p, err
 	}
-	view, err := v.Desk.View(v.ctx(), v.by.Actor, p.Case, cases.Window{Page: 1})
+	view, err := v.Cases.View(v.ctx(), v.by.Actor, p.Case, cases.Window{Page: 1})
 	if err != nil {
 		return p, err
 	}

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/promisepatch/promisepatch/engine"
-	"github.com/promisepatch/promisepatch/gateway/internal/office"
+	"github.com/promisepatch/promisepatch/gateway/internal/backend"
 	"github.com/promisepatch/promisepatch/internal/kitchen/edit/imports"
 	"github.com/promisepatch/promisepatch/internal/kitchen/edit/merge"
 	"github.com/promisepatch/promisepatch/internal/kitchen/files"
@@ -42,7 +42,7 @@ func withFiles(next handler) handler {
 		}
 		if err == nil {
 			v.files = func() ([]files.File, error) {
-				office.AwaitUpload(v)
+				backend.AwaitUpload(v)
 				body.N = imports.LargestUpload + 1<<20
 				files, err := readFiles(parts, part)
 				if err != nil && body.N == 0 {
@@ -80,7 +80,7 @@ type uploadPage struct {
 }
 
 func (v *visit) uploadPage() error {
-	latest, err := v.Dock.Latest(v.ctx(), v.by.Actor)
+	latest, err := v.Importer.Latest(v.ctx(), v.by.Actor)
 	if err != nil {
 		return err
 	}
@@ -95,16 +95,16 @@ func (v *visit) upload() (string, error) {
 	if err != nil {
 		return "", err
 	}
-	id, err := v.Dock.Stage(v.ctx(), v.by, files)
+	id, err := v.Importer.Stage(v.ctx(), v.by, files)
 	return path("/imports", id), err
 }
 
 func (v *visit) importPage() error {
-	page, err := office.Page(v)
+	page, err := backend.Page(v)
 	if err != nil {
 		return err
 	}
-	i, err := v.Dock.Import(v.ctx(), v.by.Actor, v.importID())
+	i, err := v.Importer.Import(v.ctx(), v.by.Actor, v.importID())
 	if err != nil {
 		return err
 	}
@@ -117,25 +117,25 @@ func (v *visit) switchOn() (string, error) {
 	for topic, side := range typedUnder[merge.Topic](v, "clashes.") {
 		consent.Clashes[topic] = merge.Side(side)
 	}
-	return "", v.Dock.SwitchOn(v.ctx(), v.by.Actor, v.importID(), consent)
+	return "", v.Importer.SwitchOn(v.ctx(), v.by.Actor, v.importID(), consent)
 }
 
 func (v *visit) discardImport() (string, error) {
-	return "/imports", v.Dock.Discard(v.ctx(), v.by.Actor, v.importID())
+	return "/imports", v.Importer.Discard(v.ctx(), v.by.Actor, v.importID())
 }
 
 func (v *visit) export() error {
-	workbook, err := v.Dock.Export(v.ctx(), v.by.Actor)
+	workbook, err := v.Importer.Export(v.ctx(), v.by.Actor)
 	if err != nil {
 		return err
 	}
-	return office.SendWorkbook(v, "kitchen-"+time.Now().Format(time.DateOnly), workbook)
+	return backend.SendWorkbook(v, "kitchen-"+v.Clock.Now().Format(time.DateOnly), workbook)
 }
 
 func (v *visit) starter() error {
 	var workbook bytes.Buffer
-	if err := files.WriteStarter(&workbook, time.Now()); err != nil {
+	if err := files.WriteStarter(&workbook, v.Clock.Now()); err != nil {
 		return err
 	}
-	return office.SendWorkbook(v, "kitchen", workbook.Bytes())
+	return backend.SendWorkbook(v, "kitchen", workbook.Bytes())
 }

@@ -1,7 +1,7 @@
 package console
 
 import (
-	"github.com/promisepatch/promisepatch/gateway/internal/office"
+	"github.com/promisepatch/promisepatch/gateway/internal/backend"
 	"github.com/promisepatch/promisepatch/internal/people/staff"
 	"github.com/promisepatch/promisepatch/internal/web/paging"
 	"github.com/promisepatch/promisepatch/internal/web/problem"
@@ -33,7 +33,7 @@ func (v *visit) credentials() staff.Credentials {
 }
 
 func (v *visit) signIn() (string, error) {
-	return v.admit(ours(v.typed("then")))(v.Roster.SignIn(v.ctx(), v.credentials(), office.Client(v)))
+	return v.admit(ours(v.typed("then")))(v.Accounts.SignIn(v.ctx(), v.credentials(), backend.Client(v)))
 }
 
 func (v *visit) signOut() (string, error) {
@@ -42,7 +42,7 @@ func (v *visit) signOut() (string, error) {
 }
 
 func (v *visit) enter() error {
-	next, err := v.admit("/")(v.Roster.Enter(v.ctx(), v.Param("ticket")))
+	next, err := v.admit("/")(v.Accounts.Enter(v.ctx(), v.Param("ticket")))
 	if err != nil {
 		return err
 	}
@@ -50,7 +50,7 @@ func (v *visit) enter() error {
 }
 
 func (v *visit) setupPage() error {
-	user, err := v.Roster.Holder(v.ctx(), v.Param("ticket"))
+	user, err := v.Accounts.Holder(v.ctx(), v.Param("ticket"))
 	if err != nil {
 		return err
 	}
@@ -70,7 +70,7 @@ func (v *visit) setUp() (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return v.admit("/")(v.Roster.SetUp(v.ctx(), v.Param("ticket"), password))
+	return v.admit("/")(v.Accounts.SetUp(v.ctx(), v.Param("ticket"), password))
 }
 
 func (v *visit) morePage() error { return v.render("more", nil) }
@@ -80,7 +80,7 @@ func (v *visit) changePassword() (string, error) {
 	if err != nil {
 		return "", err
 	}
-	next, err := v.admit("/")(v.Roster.ChangePassword(v.ctx(), v.by.Actor, staff.PasswordChange{Current: v.typed("current"), Password: password}, office.Client(v)))
+	next, err := v.admit("/")(v.Accounts.ChangePassword(v.ctx(), v.by.Actor, staff.PasswordChange{Current: v.typed("current"), Password: password}, backend.Client(v)))
 	if err == nil {
 		v.tell("Your password is changed, and you are signed out everywhere else.")
 	}
@@ -100,11 +100,11 @@ var roles = []option{
 }
 
 func (v *visit) peoplePage() error {
-	page, err := office.Page(v)
+	page, err := backend.Page(v)
 	if err != nil {
 		return err
 	}
-	people, err := v.Roster.People(v.ctx(), v.by.Actor)
+	people, err := v.Accounts.People(v.ctx(), v.by.Actor)
 	if err != nil {
 		return err
 	}
@@ -112,7 +112,7 @@ func (v *visit) peoplePage() error {
 }
 
 func (v *visit) addUser() (string, error) {
-	err := v.Roster.AddUser(v.ctx(), v.by.Actor, staff.NewUser{Credentials: v.credentials(), Role: staff.Role(v.typed("role"))})
+	err := v.Accounts.AddUser(v.ctx(), v.by.Actor, staff.NewUser{Credentials: v.credentials(), Role: staff.Role(v.typed("role"))})
 	if err == nil {
 		v.tell("%s can sign in now.", v.typed("user"))
 	}
@@ -134,7 +134,7 @@ func (v *visit) changeUser() (string, error) {
 	case "disable", "enable":
 		change.Disabled = new(do == "disable")
 	}
-	err := v.Roster.ChangeUser(v.ctx(), v.by.Actor, v.Param("user"), change)
+	err := v.Accounts.ChangeUser(v.ctx(), v.by.Actor, v.Param("user"), change)
 	if err == nil {
 		v.tell("The change to %s is saved.", v.Param("user"))
 	}
@@ -142,12 +142,12 @@ func (v *visit) changeUser() (string, error) {
 }
 
 func (v *visit) makeToken() (_ string, err error) {
-	v.sent.token, err = v.Roster.MakeToken(v.ctx(), v.by.Actor, staff.NewToken{Name: v.typed("name"), Worker: v.typed("worker")})
+	v.sent.token, err = v.Accounts.MakeToken(v.ctx(), v.by.Actor, staff.NewToken{Name: v.typed("name"), Worker: v.typed("worker")})
 	return "", err
 }
 
 func (v *visit) revokeToken() (string, error) {
-	err := v.Roster.RevokeToken(v.ctx(), v.by.Actor, v.Param("token"))
+	err := v.Accounts.RevokeToken(v.ctx(), v.by.Actor, v.Param("token"))
 	if err == nil {
 		v.tell("The token %s no longer works.", v.Param("token"))
 	}

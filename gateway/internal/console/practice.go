@@ -3,14 +3,14 @@ package console
 import (
 	"net/url"
 
-	"github.com/promisepatch/promisepatch/gateway/internal/office"
+	"github.com/promisepatch/promisepatch/gateway/internal/backend"
 	"github.com/promisepatch/promisepatch/internal/people/staff"
 	"github.com/promisepatch/promisepatch/internal/store/db"
 	"github.com/promisepatch/promisepatch/internal/temporal/step"
 )
 
 func (v *visit) phonePage() error {
-	page, err := office.Page(v)
+	page, err := backend.Page(v)
 	if err != nil {
 		return err
 	}
@@ -36,7 +36,7 @@ func (v *visit) guide() (*guide, error) {
 	if !v.by.Has(staff.Work) {
 		return &guide{Text: "You are looking around, and can change nothing. To play the story, open the link that the demo printed."}, nil
 	}
-	list, err := v.Desk.Latest(v.ctx(), 1)
+	list, err := v.Cases.Latest(v.ctx(), 1)
 	if err != nil || len(list.Cases) == 0 || list.Cases[0].State == step.Withdrawn {
 		return &guide{1, story.Scene, []option{{"/report?" + url.Values{"text": {story.Report}}.Encode(), "Report it"}}}, err
 	}

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/promisepatch/promisepatch/engine"
-	"github.com/promisepatch/promisepatch/gateway/internal/office"
+	"github.com/promisepatch/promisepatch/gateway/internal/backend"
 	"github.com/promisepatch/promisepatch/internal/cases"
 	"github.com/promisepatch/promisepatch/internal/cases/receipt"
 	"github.com/promisepatch/promisepatch/internal/messaging"
@@ -26,7 +26,7 @@ func (v *visit) downloadReceipts() error {
 	if file.OnlyOrder != "" {
 		name += "-order-" + string(file.OnlyOrder)
 	}
-	office.SaveAs(v, name+".json")
+	backend.SaveAs(v, name+".json")
 	return v.JSONPretty(http.StatusOK, file, "  ")
 }
 
@@ -54,7 +54,7 @@ type slip struct {
 
 // receiptsPage verifies what it shows, so that an altered receipt is never printed as a true one.
 func (v *visit) receiptsPage() error {
-	w, err := office.Window(v, rowsAPage)
+	w, err := backend.Window(v, rowsAPage)
 	if err != nil {
 		return err
 	}
@@ -67,7 +67,7 @@ func (v *visit) receiptsPage() error {
 		return err
 	}
 	page := receiptsPage{HasMore: file.Next != nil && len(file.Receipts) > 0 && file.Page*rowsAPage < file.Total}
-	if page.Report, err = receipt.Verify(text, v.Desk.ReceiptKey()); err != nil {
+	if page.Report, err = receipt.Verify(text, v.Cases.ReceiptKey()); err != nil {
 		return err
 	}
 	for i := 0; len(page.Altered) == 0 && i < len(file.Receipts); i++ {
@@ -89,7 +89,7 @@ func (v *visit) addWordsSince(slips []slip) error {
 	for i, s := range slips {
 		orders[i] = s.Order
 	}
-	cautions, err := v.Desk.Cautions(v.ctx(), v.by.Actor, orders...)
+	cautions, err := v.Cases.Cautions(v.ctx(), v.by.Actor, orders...)
 	for i, s := range slips {
 		slips[i].Since = slices.DeleteFunc(slices.Clone(cautions[s.Order].Words), func(w cases.ReplyView) bool { return !w.At.After(s.At) })
 	}
@@ -114,7 +114,9 @@ func (s slip) When(at time.Time) string {
 }
 
 // Channel names the way that a message went.
-func (slip) Channel(m receipt.Message) string { return messaging.Kind(m.Channel).Title() }
+func (slip) Channel(m receipt.Message) string {
+	return messaging.Describe(messaging.Kind(m.Channel)).Title
+}
 
 // Allergens says all that a line has.
 func (slip) Allergens(l receipt.Line) string {

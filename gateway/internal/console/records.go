@@ -9,7 +9,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"github.com/promisepatch/promisepatch/engine"
-	"github.com/promisepatch/promisepatch/gateway/internal/office"
+	"github.com/promisepatch/promisepatch/gateway/internal/backend"
 	"github.com/promisepatch/promisepatch/internal/cases"
 	"github.com/promisepatch/promisepatch/internal/kitchen/edit/readiness"
 	"github.com/promisepatch/promisepatch/internal/kitchen/edit/records"
@@ -22,7 +22,7 @@ import (
 func (v *visit) kind() records.Kind { return records.Kind(v.Param("kind")) }
 
 func (v *visit) mayChange(kind records.Kind) bool {
-	return v.by.Has(records.RightTo(kind)) && (kind != files.Orders || v.Shop.Book != nil)
+	return v.by.Has(records.RightTo(kind)) && (kind != files.Orders || v.OrderEntry.Book != nil)
 }
 
 type kitchenPage struct {
@@ -37,7 +37,7 @@ type drawer struct {
 
 func (v *visit) kitchenPage() (err error) {
 	var page kitchenPage
-	if page.Readiness, err = v.Cabinet.Readiness(v.ctx(), v.by.Actor, 1); err != nil {
+	if page.Readiness, err = v.Editor.Readiness(v.ctx(), v.by.Actor, 1); err != nil {
 		return err
 	}
 	for _, kind := range records.Kinds() {
@@ -92,16 +92,16 @@ func (p recordsPage) Add(search string) string {
 }
 
 func (v *visit) recordsPage() error {
-	w, err := office.Window(v, rowsAPage)
+	w, err := backend.Window(v, rowsAPage)
 	if err != nil {
 		return err
 	}
 	page := recordsPage{stationery: stationeries[v.kind()], Kind: v.kind(), MayChange: v.mayChange(v.kind())}
-	if page.Index, err = v.Cabinet.List(v.ctx(), v.by.Actor, v.kind(), w); err != nil {
+	if page.Index, err = v.Editor.List(v.ctx(), v.by.Actor, v.kind(), w); err != nil {
 		return err
 	}
 	if page.Kind == files.Items {
-		report, err := v.Cabinet.Readiness(v.ctx(), v.by.Actor, 1)
+		report, err := v.Editor.Readiness(v.ctx(), v.by.Actor, 1)
 		k, supplyErr := v.Board.Supply(v.ctx())
 		if err := cmp.Or(err, supplyErr); err != nil {
 			return err
@@ -122,7 +122,7 @@ func (v *visit) recordPage() error {
 	}
 	page.lists, page.zone = listsOf(k), text.Of(k.Catalog).Zone
 	if key := v.Param("key"); key != "" {
-		page.Card, err = v.Cabinet.Open(v.ctx(), v.by.Actor, page.Kind, key)
+		page.Card, err = v.Editor.Open(v.ctx(), v.by.Actor, page.Kind, key)
 	} else if err = v.by.May(staff.Vouch); err == nil && page.One == "" {
 		err = echo.ErrNotFound
 	} else {
@@ -133,7 +133,7 @@ func (v *visit) recordPage() error {
 	}
 	if err == nil && page.Kind == files.Orders {
 		var known records.Index
-		known, err = v.Cabinet.List(v.ctx(), v.by.Actor, files.Customers, cases.Window{Page: 1, Size: mostOffered})
+		known, err = v.Editor.List(v.ctx(), v.by.Actor, files.Customers, cases.Window{Page: 1, Size: mostOffered})
 		for _, customer := range known.Records {
 			page.lists[customers] = append(page.lists[customers], optionsOf(customer.Title)...)
 		}
@@ -145,7 +145,7 @@ func (v *visit) recordPage() error {
 }
 
 func (v *visit) saveRecord() (string, error) {
-	card, err := v.Cabinet.Save(v.ctx(), v.by, v.kind(), v.Param("key"), editOf(v.sent.values))
+	card, err := v.Editor.Save(v.ctx(), v.by, v.kind(), v.Param("key"), editOf(v.sent.values))
 	if err != nil {
 		return "", err
 	}
@@ -165,7 +165,7 @@ func (v *visit) saveRecord() (string, error) {
 }
 
 func (v *visit) removeRecord() (string, error) {
-	err := v.Cabinet.Remove(v.ctx(), v.by, v.kind(), v.Param("key"))
+	err := v.Editor.Remove(v.ctx(), v.by, v.kind(), v.Param("key"))
 	if err == nil {
 		v.tell("It is removed.")
 	}
@@ -183,7 +183,7 @@ type stockPage struct {
 }
 
 func (v *visit) stockPage() error {
-	w, err := office.Window(v, 4*rowsAPage)
+	w, err := backend.Window(v, 4*rowsAPage)
 	if err := cmp.Or(v.by.May(staff.Vouch), err); err != nil {
 		return err
 	}
@@ -205,7 +205,7 @@ func (v *visit) stockPage() error {
 
 func (v *visit) countStock() (string, error) {
 	counts := typedUnder[string](v, "counts.")
-	err := v.Cabinet.Count(v.ctx(), v.by, records.Stocktake{Counts: counts})
+	err := v.Editor.Count(v.ctx(), v.by, records.Stocktake{Counts: counts})
 	if err == nil {
 		v.tell("%s saved. Any order that is now short shows on Today.", count(len(counts), "count is", "counts are"))
 	}
@@ -213,11 +213,11 @@ func (v *visit) countStock() (string, error) {
 }
 
 func (v *visit) changesPage() error {
-	w, err := office.Window(v, rowsAPage)
+	w, err := backend.Window(v, rowsAPage)
 	if err != nil {
 		return err
 	}
-	history, err := v.Cabinet.History(v.ctx(), v.by.Actor, w)
+	history, err := v.Editor.History(v.ctx(), v.by.Actor, w)
 	if err != nil {
 		return err
 	}

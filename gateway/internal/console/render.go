@@ -12,6 +12,7 @@ import (
 
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/internal/kitchen"
+	"github.com/promisepatch/promisepatch/internal/messaging"
 	"github.com/promisepatch/promisepatch/internal/people/staff"
 	"github.com/promisepatch/promisepatch/internal/text"
 	"github.com/promisepatch/promisepatch/internal/text/names"
@@ -23,7 +24,7 @@ var (
 	pageFiles embed.FS
 
 	pages = template.Must(template.New("").Funcs(template.FuncMap{
-		"asset": assetAddress, "id": idOf, "capital": capital, "count": count, "path": pathOf, "head": headOf,
+		"asset": assetAddress, "id": idOf, "channel": messaging.Describe, "capital": capital, "count": count, "path": pathOf, "head": headOf,
 		"hint": withHint, "type": withType, "optional": optional, "options": withOptions, "preset": preset, "secret": secret, "remembered": remembered,
 		"title": titleOf, "headline": headlineOf, "status": statusOf, "outcome": outcomeOf, "change": changeOf,
 		"event": eventOf, "gapLink": gapLink, "nameLink": nameLink, "join": strings.Join, "allergens": text.Allergens, "json": jsonOf, "items": itemsOf, "saysItself": text.SaysItself, "shortestPassword": func() int { return staff.ShortestPassword },
@@ -74,7 +75,7 @@ func (f *frame) MayVouch() bool  { return f.v.by.Has(staff.Vouch) }
 func (f *frame) MayDecide() bool { return f.v.by.Has(staff.Decide) }
 
 // TakesOrders reports whether the visitor can type an order in.
-func (f *frame) TakesOrders() bool { return f.MayVouch() && f.v.Shop.Book != nil }
+func (f *frame) TakesOrders() bool { return f.MayVouch() && f.v.OrderEntry.Book != nil }
 
 // Refusal returns what no field has had to say. It is for the end of a page.
 func (f *frame) Refusal() string {
@@ -143,10 +144,10 @@ func (v *visit) frame() *frame {
 	catalog, _ := v.Board.Catalog(v.ctx())
 	f := &frame{
 		Kitchen: catalog.Settings.Name, User: v.by.Name(), Role: v.by.Role(), CSRF: v.csrf, Key: v.formKey(), Here: v.Request().URL.RequestURI(),
-		Search: v.QueryParam("q"), Now: time.Now(), IsEmpty: kitchen.IsEmpty(catalog), Practice: v.Practice, Notice: v.take(noticeCookie), v: v, say: text.Of(catalog), settings: catalog.Settings,
+		Search: v.QueryParam("q"), Now: v.Clock.Now(), IsEmpty: kitchen.IsEmpty(catalog), Practice: v.Practice, Notice: v.take(noticeCookie), v: v, say: text.Of(catalog), settings: catalog.Settings,
 	}
 	if f.say.Now = f.Now; f.User != "" {
-		f.Escalations, _ = v.Desk.CountEscalations(v.ctx())
+		f.Escalations, _ = v.Cases.CountEscalations(v.ctx())
 		f.Guide, _ = v.guide()
 	}
 	return f

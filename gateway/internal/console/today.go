@@ -2,7 +2,7 @@ package console
 
 import (
 	"github.com/promisepatch/promisepatch/engine"
-	"github.com/promisepatch/promisepatch/gateway/internal/office"
+	"github.com/promisepatch/promisepatch/gateway/internal/backend"
 	"github.com/promisepatch/promisepatch/internal/cases"
 	"github.com/promisepatch/promisepatch/internal/cases/day"
 	"github.com/promisepatch/promisepatch/internal/temporal/step"
@@ -38,11 +38,11 @@ func (v *visit) todayPage() error {
 }
 
 func (v *visit) sheetPage() error {
-	span, err := office.Span(v)
+	span, err := backend.Span(v)
 	if err != nil {
 		return err
 	}
-	page, err := office.Page(v)
+	page, err := backend.Page(v)
 	if err != nil {
 		return err
 	}
@@ -54,23 +54,23 @@ func (v *visit) sheetPage() error {
 }
 
 func (v *visit) receive() (string, error) {
-	receive := v.Desk.Receive
+	receive := v.Cases.Receive
 	if v.typed("undo") != "" {
-		receive = v.Desk.Unreceive
+		receive = v.Cases.Unreceive
 	}
 	return "", receive(v.ctx(), v.by.Actor, engine.DeliveryID(v.Param("delivery")))
 }
 
 func (v *visit) work() (string, error) {
 	progress := cases.Progress{State: engine.TaskState(v.typed("state")), Undo: v.typed("undo") != "", Seen: new(engine.Digest(v.typed("seen")))}
-	return "", v.Desk.Work(v.ctx(), v.by.Actor, v.orderID(), engine.LineID(v.Param("line")), progress)
+	return "", v.Cases.Work(v.ctx(), v.by.Actor, v.orderID(), engine.LineID(v.Param("line")), progress)
 }
 
 func (v *visit) tickTill() (string, error) {
 	tick := cases.TillTick{Recipe: engine.Name(v.typed("recipe"))}
-	return "", v.Desk.TickTill(v.ctx(), v.by.Actor, v.orderID(), engine.LineID(v.Param("line")), tick)
+	return "", v.Cases.TickTill(v.ctx(), v.by.Actor, v.orderID(), engine.LineID(v.Param("line")), tick)
 }
 
 func (v *visit) pin() (string, error) {
-	return "", v.Desk.Pin(v.ctx(), v.by.Actor, v.orderID(), v.typed("undo") == "")
+	return "", v.Cases.Pin(v.ctx(), v.by.Actor, v.orderID(), v.typed("undo") == "")
 }

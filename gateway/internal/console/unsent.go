@@ -40,7 +40,7 @@ var errTooLongToKeep = problem.New(problem.Unauthenticated, "session_ended",
 // formAsUnsent returns the request's form, without its passwords.
 func (v *visit) formAsUnsent() unsentForm {
 	_ = v.Request().ParseForm() // whatever did arrive is worth keeping
-	u := unsentForm{Values: url.Values{}, HadFiles: v.files != nil, Until: time.Now().Add(unsentLife)}
+	u := unsentForm{Values: url.Values{}, HadFiles: v.files != nil, Until: v.Clock.Now().Add(unsentLife)}
 	maps.Copy(u.Values, v.Request().PostForm)
 	for _, name := range passwordFields {
 		u.HadPassword = u.HadPassword || u.Values.Get(name) != ""
@@ -90,7 +90,7 @@ func (v *visit) keptForm() (unsentForm, bool) {
 		return unsentForm{}, false
 	}
 	u, err := unseal(v.FormKey, cookie.Value)
-	return u, err == nil && time.Now().Before(u.Until)
+	return u, err == nil && v.Clock.Now().Before(u.Until)
 }
 
 func (v *visit) dropKeptForm() { v.Remember(v, unsentCookie, "", -time.Second) }
@@ -102,7 +102,7 @@ func withKeptForm(show handler) handler {
 		if !isKept || v.csrf == "" || v.fromScript() || v.sent.values != nil {
 			return show(v)
 		}
-		if !v.Roster.WasIssued(u.Values.Get("csrf"), v.by.Name()) {
+		if !v.Accounts.WasIssued(u.Values.Get("csrf"), v.by.Name()) {
 			v.dropKeptForm()
 		} else if u.page() == v.Request().URL.RequestURI() {
 			v.dropKeptForm()

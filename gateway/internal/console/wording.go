@@ -291,7 +291,7 @@ func mailingOf(m *db.Mailing, say text.Voice) []label {
 func triesOf(message string, tries messaging.Delivery, say text.Voice) []label {
 	lines := make([]label, len(tries))
 	for i, try := range tries {
-		by := strings.TrimSuffix(" by "+try.Channel.Title(), " by ")
+		by := strings.TrimSuffix(" by "+messaging.Describe(try.Channel).Title, " by ")
 		switch {
 		case try.State == messaging.Sent:
 			lines[i] = label{fmt.Sprintf("The %s was sent%s, %s.", message, by, say.When(try.Since)), quiet}

@@ -16,7 +16,7 @@ import (
 
 // markRead marks the words that the form names, which are those that its page showed.
 func (v *visit) markRead() (string, error) {
-	return "", v.Desk.MarkRead(v.ctx(), v.by.Actor, v.reading())
+	return "", v.Cases.MarkRead(v.ctx(), v.by.Actor, v.reading())
 }
 
 // reading has the messages that a form showed.
@@ -29,7 +29,7 @@ func (v *visit) reading() (r cases.Reading) {
 }
 
 func (v *visit) hold() (string, error) {
-	if err := v.Desk.Hold(v.ctx(), v.by.Actor, v.orderID()); err != nil {
+	if err := v.Cases.Hold(v.ctx(), v.by.Actor, v.orderID()); err != nil {
 		return "", err
 	}
 	v.tell("Order %s is with the owner.", v.orderID())
@@ -41,7 +41,7 @@ func (v *visit) hold() (string, error) {
 
 func (v *visit) exclude() (string, error) {
 	what := cmp.Or(v.typed("mentioned"), v.typed("ingredient"))
-	err := v.Cabinet.Exclude(v.ctx(), v.by, v.orderID(), records.Exclusion{Ingredient: what})
+	err := v.Editor.Exclude(v.ctx(), v.by, v.orderID(), records.Exclusion{Ingredient: what})
 	if err == nil {
 		v.tell("It is recorded that they must not have %s.", what)
 	}
@@ -49,7 +49,7 @@ func (v *visit) exclude() (string, error) {
 }
 
 func (v *visit) addShopField() (string, error) {
-	err := v.Cabinet.AddShopField(v.ctx(), v.by, v.typed("field"))
+	err := v.Editor.AddShopField(v.ctx(), v.by, v.typed("field"))
 	if err == nil {
 		v.tell("“%s” no longer counts as a note. The settings have the list.", v.typed("field"))
 	}
@@ -71,9 +71,8 @@ func sourceOf(r cases.ReplyView) string {
 	switch r.Via {
 	case db.ViaStaff:
 		return "Heard by " + r.HeardBy
-	case db.ViaTelegram:
-		return "Typed to the bot"
-	default:
+	case db.ViaLink:
 		return "Through their link"
 	}
+	return "Typed to the bot"
 }

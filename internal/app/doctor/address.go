@@ -18,20 +18,20 @@ import (
 	"github.com/promisepatch/promisepatch/internal/web/outbound"
 )
 
-func (d Doctor) healthURL() string { return strings.TrimRight(d.Post.PublicURL, "/") + "/healthz" }
+func (d Doctor) healthURL() string { return strings.TrimRight(d.Sender.PublicURL, "/") + "/healthz" }
 
 // address can only try from here. What a customer's network makes of it, the test message shows.
 func (d Doctor) address(ctx context.Context) (State, string) {
-	base := d.Post.PublicURL
+	base := d.Sender.PublicURL
 	u, err := url.Parse(base)
 	if err != nil {
 		return Wrong, "the public URL cannot be read"
 	}
 	isLocal := outbound.IsLocal(u.Hostname())
 	switch {
-	case isLocal && slices.ContainsFunc(d.Post.Channels, messaging.Channel.IsRemote):
+	case isLocal && slices.ContainsFunc(d.Sender.Channels, messaging.Channel.IsRemote):
 		return Wrong, "customers cannot open " + base + ", so no question is sent and each becomes a call to make; get a public address, and give it as --public-url"
-	case isLocal && len(d.Post.Channels) == 0:
+	case isLocal && len(d.Sender.Channels) == 0:
 		return Off, "customers could not open " + base + ", but none is written to yet"
 	}
 	switch at, err := visit(ctx, d.healthURL()); {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -13,7 +14,7 @@ import (
 
 // A Doctor examines one kitchen's connections.
 type Doctor struct {
-	Post   messaging.Post
+	Sender messaging.Sender
 	Orders func(context.Context) (found string, err error) // probes the order system
 }
 
@@ -50,20 +51,17 @@ const patience = 12 * time.Second
 func (d Doctor) Examine(ctx context.Context, test messaging.Addresses) Report {
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
-	findings := []Finding{{Subject: "Telegram"}, {Subject: "E-mail"}, {Subject: "Public address"}, {Subject: "Order system"}}
+	findings := make([]Finding, len(messaging.Kinds)+2)
 	var examining sync.WaitGroup
-	for i, examine := range []func() (State, string){
-		func() (State, string) {
-			return d.channel(ctx, messaging.Telegram, test, "no bot is set up (--telegram-token)")
-		},
-		func() (State, string) {
-			return d.channel(ctx, messaging.Email, test, "no mail server is set up (--smtp-url and --mail-from)")
-		},
-		func() (State, string) { return d.address(ctx) },
-		func() (State, string) { return judge(d.Orders(ctx)) },
-	} {
-		examining.Go(func() { findings[i].State, findings[i].Text = examine() })
+	examine := func(i int, subject string, probe func() (State, string)) {
+		findings[i].Subject = strings.ToUpper(subject[:1]) + subject[1:]
+		examining.Go(func() { findings[i].State, findings[i].Text = probe() })
 	}
+	for i, kind := range messaging.Kinds {
+		examine(i, kind.Title, func() (State, string) { return d.channel(ctx, kind, test) })
+	}
+	examine(len(messaging.Kinds), "Public address", func() (State, string) { return d.address(ctx) })
+	examine(len(messaging.Kinds)+1, "Order system", func() (State, string) { return judge(d.Orders(ctx)) })
 	examining.Wait()
 	return Report{findings}
 }
@@ -75,22 +73,22 @@ func judge(found string, err error) (State, string) {
 	return OK, found
 }
 
-func (d Doctor) channel(ctx context.Context, kind messaging.Kind, test messaging.Addresses, ifOff string) (State, string) {
-	i := slices.IndexFunc(d.Post.Channels, func(c messaging.Channel) bool { return c.Kind() == kind })
+func (d Doctor) channel(ctx context.Context, kind messaging.Description, test messaging.Addresses) (State, string) {
+	i := slices.IndexFunc(d.Sender.Channels, func(c messaging.Channel) bool { return c.Kind() == kind.Kind })
 	if i < 0 {
-		return Off, ifOff
+		return Off, fmt.Sprintf("no %s is set up (%s)", kind.Service, kind.Flags)
 	}
-	c := d.Post.Channels[i]
+	c := d.Sender.Channels[i]
 	found, err := c.Probe(ctx)
-	if err != nil || test.On(kind) == "" {
+	if err != nil || test[kind.Kind] == "" {
 		return judge(found, err)
 	}
 	const text = "This is a test message from PromisePatch."
-	if err := d.Post.Send(ctx, c, messaging.Letter{To: test, Unlinked: text, Message: messaging.Message{
+	if err := d.Sender.Send(ctx, c, messaging.Letter{To: test, Unlinked: text, Message: messaging.Message{
 		Subject: "A test message", Button: "Open the link",
 		Text: text + " To see what a customer would, open this link on a phone that is not on the kitchen's Wi-Fi:\n" + d.healthURL(),
 	}}); err != nil {
 		return Wrong, fmt.Sprintf("%s, but the test message was not sent: %v", found, err)
 	}
-	return OK, found + "; a test message was sent to " + test.On(kind)
+	return OK, found + "; a test message was sent to " + test[kind.Kind]
 }

@@ -40,7 +40,7 @@ func TestWhatIsWrongWithAPublicAddress(t *testing.T) {
 	defer untrusted.Close()
 	gone.Close()
 	examine := func(url string, channels ...messaging.Channel) doctor.Finding {
-		return doctor.Doctor{Post: messaging.Post{Channels: channels, PublicURL: url}, Orders: sound}.Examine(t.Context(), messaging.Addresses{}).Findings[2]
+		return doctor.Doctor{Sender: messaging.Sender{Channels: channels, PublicURL: url}, Orders: sound}.Examine(t.Context(), messaging.Addresses{}).Findings[2]
 	}
 	local := messaging.Consoles(io.Discard)[0]
 	for url, says := range map[string]string{
@@ -61,7 +61,7 @@ func TestATestMessageGoesOrSaysWhyNot(t *testing.T) {
 	examine := func(token, chat string) doctor.Report {
 		bot, err := telegram.New(server.URL, token)
 		require.NoError(t, err)
-		return doctor.Doctor{Post: messaging.Post{Channels: []messaging.Channel{remote{bot}}, PublicURL: server.URL}, Orders: sound}.Examine(t.Context(), messaging.Addresses{Telegram: chat})
+		return doctor.Doctor{Sender: messaging.Sender{Channels: []messaging.Channel{remote{bot}}, PublicURL: server.URL}, Orders: sound}.Examine(t.Context(), messaging.Addresses{messaging.Telegram: chat})
 	}
 	assert.Contains(t, examine("1:wrong", "7").Findings[0].Text, "refuses the bot's token")
 	assert.Contains(t, examine(server.Token, "8").Findings[0].Text, "have not pressed Start")

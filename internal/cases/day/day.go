@@ -19,11 +19,11 @@ import (
 // A Board reads one kitchen's day.
 type Board struct {
 	store *store.Store
-	desk  *cases.Desk
+	desk  *cases.Service
 }
 
 // NewBoard returns the Board of the kitchen in s.
-func NewBoard(s *store.Store, desk *cases.Desk) *Board { return &Board{s, desk} }
+func NewBoard(s *store.Store, desk *cases.Service) *Board { return &Board{s, desk} }
 
 // Today is where the day stands.
 type Today struct {
@@ -102,7 +102,7 @@ func (b *Board) Today(ctx context.Context, by staff.Actor, w cases.Window, pages
 		return Today{}, err
 	}
 	return store.Tx(ctx, b.store, func(q *db.Queries) (Today, error) {
-		now := time.Now()
+		now := b.store.Now()
 		k, err := kitchen.Unnamed(ctx, q)
 		if err != nil {
 			return Today{}, err

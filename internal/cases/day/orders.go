@@ -36,7 +36,7 @@ func (b *Board) orderSystem(ctx context.Context) (OrderSystem, error) {
 	}
 	stalled, err := b.desk.StalledOrders(ctx)
 	return OrderSystem{
-		ReadAt: readAt, IsBehind: readAt == nil || time.Since(*readAt) > behindAfter,
+		ReadAt: readAt, IsBehind: readAt == nil || b.store.Now().Sub(*readAt) > behindAfter,
 		Stalled: len(stalled), Orders: stalled,
 	}, err
 }

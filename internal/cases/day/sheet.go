@@ -39,7 +39,7 @@ type Change struct {
 // Sheet returns one page of the kitchen sheet, with the work that starts within a span from now.
 func (b *Board) Sheet(ctx context.Context, by staff.Actor, span time.Duration, number int32) (Sheet, error) {
 	return store.Tx(ctx, b.store, func(q *db.Queries) (Sheet, error) {
-		now := time.Now().UTC()
+		now := b.store.Now()
 		s := Sheet{At: now, Until: now.Add(span)}
 		k, err := kitchen.Unnamed(ctx, q)
 		if err != nil {

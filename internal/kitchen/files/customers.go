@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/messaging"
 	"github.com/promisepatch/promisepatch/internal/text/names"
 )
 
@@ -16,24 +17,22 @@ type directory struct {
 	spelled *names.Index[string] // made when the first suggestion is needed
 }
 
-func isChatID(text string) bool {
-	digits := strings.TrimPrefix(text, "-")
-	return digits != "" && len(digits) <= 18 && digits[0] != '0' && !strings.ContainsFunc(digits, func(c rune) bool { return c < '0' || c > '9' })
-}
-
 func (l *loader) readCustomers() {
 	rows, ids := l.rows(customersTable), register{}
 	namesakes, isEntered, kept := register{}, map[int]bool{}, make([]row, 0, len(rows))
 	isFirst := func(r row, c engine.Customer) bool {
-		return c.ID != "" || namesakes.first(r, "customer", c.Name, c.Email, c.Phone, c.Telegram)
+		return c.ID != "" || namesakes.first(r, "customer", c.Name, c.Email, c.Phone, c.Addresses[messaging.Telegram])
 	}
 	l.kitchen.Customers = slices.Grow(l.kitchen.Customers, len(rows))
 	l.customers = directory{byID: map[string]int{}, byName: make(map[string][]int, len(rows))}
 	for r := range l.each(customersTable) {
-		c := engine.Customer{Contact: contactIn(r), Telegram: r.id("telegram")}
+		c := engine.Customer{Contact: contactIn(r)}
 		c.ID = engine.CustomerID(r.id("id"))
-		if c.Telegram != "" && !isChatID(c.Telegram) {
-			r.fail("telegram", "'%s' is not a chat id; write the number that Telegram gives the chat, such as 123456789, not a user name or a phone number", c.Telegram)
+		if chat := r.id("telegram"); chat != "" {
+			c.Addresses = engine.Addresses{messaging.Telegram: chat}
+			if err := messaging.Describe(messaging.Telegram).Check(chat); err != nil {
+				r.fail("telegram", "%s", err)
+			}
 		}
 		if !r.need("customer") || c.ID != "" && !ids.first(r, "id", "the id "+string(c.ID)) {
 			continue

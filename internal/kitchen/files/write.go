@@ -10,6 +10,7 @@ import (
 	"unicode"
 
 	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/messaging"
 )
 
 // Tables writes a kitchen as the tables that read back to it. Outages, deliveries that have come and
@@ -129,7 +130,7 @@ func (w writer) ratio(s engine.Swap) string {
 func (w writer) customers(all []engine.Customer) {
 	shared := map[[2]string]bool{} // namesakes without ids have their preferences in common
 	for _, c := range all {
-		w.add(Customers, c.Name, string(c.ID), c.Telegram, c.Email, c.Phone)
+		w.add(Customers, c.Name, string(c.ID), c.Addresses[messaging.Telegram], c.Email, c.Phone)
 		for _, p := range c.Preferences {
 			who := cmp.Or(string(c.ID), c.Name)
 			if key := [2]string{engine.Fold(who), fmt.Sprintf("%q", p)}; !shared[key] {

@@ -12,7 +12,6 @@ import (
 	"github.com/promisepatch/promisepatch/internal/cases"
 	"github.com/promisepatch/promisepatch/internal/kitchen"
 	"github.com/promisepatch/promisepatch/internal/messaging"
-	"github.com/promisepatch/promisepatch/internal/messaging/telegram"
 	"github.com/promisepatch/promisepatch/internal/store"
 	"github.com/promisepatch/promisepatch/internal/store/db"
 	"github.com/promisepatch/promisepatch/internal/text/letter"
@@ -20,7 +19,7 @@ import (
 
 // Listen answers what is typed to the bot, until ctx ends. Telegram forgets an update only when a later
 // one is asked for, which is after it has been dealt with; so none is lost, and one may come twice.
-func (s Switchboard) Listen(ctx context.Context) {
+func (s Service) Listen(ctx context.Context) {
 	b := s.bot()
 	for next, wait := 0, time.Duration(0); b != nil && pause(ctx, wait); {
 		updates, err := b.Updates(ctx, next)
@@ -59,22 +58,22 @@ func pauseAskedBy(err error) time.Duration {
 	return 0
 }
 
-func (s Switchboard) answer(ctx context.Context, b bot, u telegram.Update) error {
+func (s Service) answer(ctx context.Context, b bot, u messaging.Update) error {
 	if u.Chat == "" {
 		return nil
 	}
-	replies, err := s.repliesTo(ctx, u)
+	replies, err := s.repliesTo(ctx, chat{b.Kind(), u.Chat}, u)
 	for _, reply := range replies {
-		s.send(ctx, b, messaging.Letter{Message: reply, To: messaging.Addresses{Telegram: u.Chat}, Unlinked: reply.Sender + " here. " + unread})
+		s.send(ctx, b, messaging.Letter{Message: reply, To: messaging.Addresses{b.Kind(): u.Chat}, Unlinked: reply.Sender + " here. " + unread})
 	}
 	return cmp.Or(err, ctx.Err())
 }
 
 // send tries for about half a minute, since everybody else's messages wait behind this one.
-func (s Switchboard) send(ctx context.Context, b bot, l messaging.Letter) {
+func (s Service) send(ctx context.Context, b bot, l messaging.Letter) {
 	var err error
 	for wait := time.Duration(0); wait <= 20*time.Second && pause(ctx, wait); wait = max(2*wait+time.Second, pauseAskedBy(err)) {
-		if err = s.Post.Send(ctx, b, l); err == nil || errors.Is(err, messaging.ErrUnreachable) {
+		if err = s.Sender.Send(ctx, b, l); err == nil || errors.Is(err, messaging.ErrUnreachable) {
 			return
 		}
 	}
@@ -83,13 +82,13 @@ func (s Switchboard) send(ctx context.Context, b bot, l messaging.Letter) {
 
 const unread = "We cannot deal with that in this chat. If you need anything, please get in touch with us directly."
 
-var welcomes = map[standing]string{
+var welcomes = map[member]string{
 	stranger: "That invitation has been used or has run out, or there was none. To get messages here, please ask us for a new one.",
 	customer: "You have joined. We will write here if an order of yours needs a change. Send /stop to leave.",
 	owner:    "You have joined. You will be told here when a plan is waiting, and when orders need you. Send /stop to leave.",
 }
 
-func (s Switchboard) repliesTo(ctx context.Context, u telegram.Update) ([]messaging.Message, error) {
+func (s Service) repliesTo(ctx context.Context, from chat, u messaging.Update) ([]messaging.Message, error) {
 	settings, err := kitchen.Settings(ctx, s.Store.Queries)
 	if err != nil {
 		return nil, err
@@ -103,16 +102,16 @@ func (s Switchboard) repliesTo(ctx context.Context, u telegram.Update) ([]messag
 	switch command, code, _ := strings.Cut(strings.TrimSpace(u.Text), " "); strings.ToLower(command) {
 	case "/start":
 		return say(store.Tx(ctx, s.Store, func(q *db.Queries) (string, error) {
-			as, isNew, err := join(ctx, q, u.Chat, strings.TrimSpace(code))
+			as, isNew, err := s.join(ctx, q, from, strings.TrimSpace(code))
 			if !isNew && as != stranger {
 				return "This chat has already joined, and nothing has changed. Send /stop to leave.", err
 			}
 			return welcomes[as], err
 		}))
 	case "/stop":
-		return say("We will not write to this chat again. A link that you already have still works.", s.Store.Do(ctx, func(q *db.Queries) error { return leave(ctx, q, u.Chat) }))
+		return say("We will not write to this chat again. A link that you already have still works.", s.Store.Do(ctx, func(q *db.Queries) error { return s.leave(ctx, q, from) }))
 	}
-	result, err := s.Desk.ReceiveChat(ctx, cases.ChatMessage{Chat: u.Chat, Update: u.ID, Words: u.Text})
+	result, err := s.Cases.ReceiveChat(ctx, cases.ChatMessage{Channel: from.kind, Chat: u.Chat, Update: u.ID, Words: u.Text})
 	switch {
 	case err != nil || len(result.Pointers) == 0 && !result.IsKept:
 		return say(unread, err)

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/promisepatch/promisepatch/internal/kitchen"
+	"github.com/promisepatch/promisepatch/internal/messaging"
 	"github.com/promisepatch/promisepatch/internal/people/staff"
 	"github.com/promisepatch/promisepatch/internal/store"
 	"github.com/promisepatch/promisepatch/internal/store/db"
@@ -32,9 +33,9 @@ type Invitation struct {
 func digest(code string) []byte { return new(sha256.Sum256([]byte(code)))[:] }
 
 // Invite makes an invitation, in place of any that the guest has.
-func (s Switchboard) Invite(ctx context.Context, by staff.Actor, g Guest) (Invitation, error) {
+func (s Service) Invite(ctx context.Context, by staff.Actor, g Guest) (Invitation, error) {
 	code := rand.Text()
-	row := db.AddInvitationParams{CodeDigest: digest(code), ExpiresAt: time.Now().Add(invitationLife).UTC()}
+	row := db.AddInvitationParams{CodeDigest: digest(code), ExpiresAt: s.Store.Now().Add(invitationLife).UTC()}
 	if err := by.May(staff.Vouch); err != nil {
 		return Invitation{}, err
 	}
@@ -67,65 +68,73 @@ func (s Switchboard) Invite(ctx context.Context, by staff.Actor, g Guest) (Invit
 	})
 }
 
-// A standing is what a chat is bound to.
-type standing int
+// A chat is one conversation with a bot.
+type chat struct {
+	kind messaging.Kind
+	id   string
+}
+
+func (c chat) address() messaging.Addresses { return messaging.Addresses{c.kind: c.id} }
+
+// A member is whom a chat is bound to.
+type member int
 
 const (
-	stranger standing = iota
+	stranger member = iota
 	customer
 	owner
 )
 
 // join spends a code on a chat. One that is spent or unknown leaves the chat as it is.
-func join(ctx context.Context, q *db.Queries, chat, code string) (as standing, isNew bool, err error) {
+func (s Service) join(ctx context.Context, q *db.Queries, chat chat, code string) (as member, isNew bool, err error) {
 	invitation, err := q.SpendInvitation(ctx, digest(code))
 	switch {
 	case store.IsMissing(err):
-		as, err = standingOf(ctx, q, chat)
+		as, err = memberIn(ctx, q, chat)
 		return as, false, err
 	case err != nil:
 		return stranger, false, err
 	case invitation.UserName != nil:
-		return owner, true, q.SetUserChat(ctx, *invitation.UserName, chat)
+		return owner, true, setUserAddress(ctx, q, *invitation.UserName, chat.kind, chat.id)
 	}
 	row, err := q.Customer(ctx, *invitation.CustomerNo)
 	if err != nil {
 		return stranger, false, err
 	}
-	return customer, true, setChat(ctx, q, row, chat)
+	return customer, true, s.setCustomerAddress(ctx, q, row, chat.kind, chat.id)
 }
 
-func standingOf(ctx context.Context, q *db.Queries, chat string) (standing, error) {
-	if users, err := q.UsersInChat(ctx, chat); len(users) > 0 || err != nil {
+func memberIn(ctx context.Context, q *db.Queries, chat chat) (member, error) {
+	if users, err := q.UsersAt(ctx, chat.address()); len(users) > 0 || err != nil {
 		return owner, err
 	}
-	if customers, err := q.CustomersInChat(ctx, chat); len(customers) > 0 || err != nil {
+	if customers, err := q.CustomersAt(ctx, chat.address()); len(customers) > 0 || err != nil {
 		return customer, err
 	}
 	return stranger, nil
 }
 
 // leave unbinds a chat from everybody, and from the questions that were asked there.
-func leave(ctx context.Context, q *db.Queries, chat string) error {
-	customers, err := q.CustomersInChat(ctx, chat)
+func (s Service) leave(ctx context.Context, q *db.Queries, chat chat) error {
+	customers, err := q.CustomersAt(ctx, chat.address())
 	for i := 0; err == nil && i < len(customers); i++ {
-		err = setChat(ctx, q, customers[i], "")
+		err = s.setCustomerAddress(ctx, q, customers[i], chat.kind, "")
 	}
 	if err != nil {
 		return err
 	}
-	users, err := q.UsersInChat(ctx, chat)
+	users, err := q.UsersAt(ctx, chat.address())
 	for i := 0; err == nil && i < len(users); i++ {
-		err = q.SetUserChat(ctx, users[i], "")
+		err = setUserAddress(ctx, q, users[i], chat.kind, "")
 	}
 	if err != nil {
 		return err
 	}
-	return q.ForgetChat(ctx, chat)
+	return q.ForgetRecipient(ctx, string(chat.kind), chat.id)
 }
 
-func setChat(ctx context.Context, q *db.Queries, row db.Customer, chat string) error {
-	now := kitchen.CustomerOf(row)
-	now.Telegram = chat
-	return kitchen.EditCustomer(ctx, q, byCustomer, row, now)
+func (s Service) setCustomerAddress(ctx context.Context, q *db.Queries, row db.Customer, kind messaging.Kind, address string) error {
+	changed := kitchen.CustomerOf(row)
+	changed.Addresses = changed.Addresses.With(kind, address)
+	return kitchen.EditCustomer(ctx, q, kitchen.Edit{By: byCustomer, At: s.Store.Now()}, row, changed)
 }

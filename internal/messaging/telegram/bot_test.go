@@ -210,11 +210,11 @@ func TestOnlyPrivateChatsAreHeardAndEachOnce(t *testing.T) {
 	server.Type(7, "/stop")
 	updates, err := bot.Updates(t.Context(), 0)
 	require.NoError(t, err)
-	assert.Equal(t, []Update{{ID: 1}, {2, "7", "/stop"}}, updates)
+	assert.Equal(t, []messaging.Update{{ID: 1}, {ID: 2, Chat: "7", Text: "/stop"}}, updates)
 	server.Type(7, "yes")
 	updates, err = bot.Updates(t.Context(), 3)
 	require.NoError(t, err)
-	assert.Equal(t, []Update{{3, "7", "yes"}}, updates)
+	assert.Equal(t, []messaging.Update{{ID: 3, Chat: "7", Text: "yes"}}, updates)
 }
 
 func TestAnEditOrAMessageWithoutWordsIsHeardToo(t *testing.T) {
@@ -224,7 +224,7 @@ func TestAnEditOrAMessageWithoutWordsIsHeardToo(t *testing.T) {
 		{"update_id": 3, "message": {"chat": {"id": 7, "type": "private"}, "voice": {}}}]}`)).Updates(t.Context(), 0)
 	require.NoError(t, err)
 	require.Len(t, updates, 3)
-	assert.Equal(t, []Update{{1, "7", "no nuts"}, {2, "7", "like this"}}, updates[:2])
+	assert.Equal(t, []messaging.Update{{ID: 1, Chat: "7", Text: "no nuts"}, {ID: 2, Chat: "7", Text: "like this"}}, updates[:2])
 	assert.Contains(t, updates[2].Text, "a recording")
 }
 

@@ -8,24 +8,19 @@ import (
 	"time"
 
 	tgbotapi "github.com/go-telegram-bot-api/telegram-bot-api/v5"
-)
 
-// An Update is one thing that has come for the bot.
-type Update struct {
-	ID   int
-	Chat string // empty unless it is a message in a private chat
-	Text string // or a picture's caption, or what says that it has no words to read
-}
+	"github.com/promisepatch/promisepatch/internal/messaging"
+)
 
 const longPoll = 25 * time.Second
 
 // Updates waits for what has come, and has Telegram forget everything before the id from. It polls,
 // because a webhook would need a public address.
-func (b *Bot) Updates(ctx context.Context, from int) ([]Update, error) {
+func (b *Bot) Updates(ctx context.Context, from int) ([]messaging.Update, error) {
 	all, err := request[[]tgbotapi.Update](ctx, b, longPoll+timeout, "getUpdates", tgbotapi.Params{
 		"offset": strconv.Itoa(from), "timeout": strconv.Itoa(int(longPoll.Seconds())), "allowed_updates": `["message","edited_message"]`,
 	})
-	updates := make([]Update, len(all))
+	updates := make([]messaging.Update, len(all))
 	for i, u := range all {
 		updates[i].ID = u.UpdateID
 		if m := cmp.Or(u.Message, u.EditedMessage); m != nil && m.Chat != nil && m.Chat.IsPrivate() {

@@ -14,26 +14,26 @@ import (
 	"github.com/promisepatch/promisepatch/internal/web/problem"
 )
 
-// A Shop joins a kitchen's cases to its order system.
-type Shop struct {
+// A Service joins a kitchen's cases to its order system.
+type Service struct {
 	Store  *store.Store
-	Desk   *cases.Desk
+	Cases  *cases.Service
 	Mirror *mirror.Mirror
 	Book   *orders.Client // the bundled order book; nil if the orders are in an outside system
 }
 
 // Resolve carries out the owner's decision. A cancellation is hers to make in an outside system; the
 // bundled book has no other front door, so there it is made for her.
-func (s Shop) Resolve(ctx context.Context, by cases.Caller, id engine.CaseID, order engine.OrderID, d cases.Decision) error {
+func (s Service) Resolve(ctx context.Context, by cases.Caller, id engine.CaseID, order engine.OrderID, d cases.Decision) error {
 	if d.Undo && s.Book != nil && by.Has(staff.Decide) { // it may be on its way to the book at this moment
 		return problem.New(problem.Conflict, "being_cancelled", "In the order book a cancellation is made at once. Open the order again there instead.")
 	}
-	if err := s.Desk.Resolve(ctx, by, id, order, d); err != nil || d.Action != db.ActCancel || d.Undo {
+	if err := s.Cases.Resolve(ctx, by, id, order, d); err != nil || d.Action != db.ActCancel || d.Undo {
 		return err
 	}
 	if s.Book != nil {
 		// A repeated request must not cancel an order that has been opened again since.
-		if e, err := s.Desk.Evidence(ctx, by.Actor, id, order, 1); err != nil || e.State != db.OrderEscalated || e.Resolution == nil {
+		if e, err := s.Cases.Evidence(ctx, by.Actor, id, order, 1); err != nil || e.State != db.OrderEscalated || e.Resolution == nil {
 			return err
 		}
 		if err := s.Book.Put(ctx, []engine.Order{{ID: order, State: engine.Cancelled}}); err != nil {

@@ -32,7 +32,7 @@ const (
 type Mirror struct {
 	system orders.System
 	kind   orders.Kind
-	desk   *cases.Desk
+	cases  *cases.Service
 	store  *store.Store
 	log    *zap.Logger
 	caught chan struct{}
@@ -44,14 +44,14 @@ type Mirror struct {
 }
 
 // New returns a Mirror that has read nothing yet.
-func New(system orders.System, kind orders.Kind, desk *cases.Desk, s *store.Store, log *zap.Logger) *Mirror {
-	return &Mirror{system: system, kind: kind, desk: desk, store: s, log: log, caught: make(chan struct{})}
+func New(system orders.System, kind orders.Kind, desk *cases.Service, s *store.Store, log *zap.Logger) *Mirror {
+	return &Mirror{system: system, kind: kind, cases: desk, store: s, log: log, caught: make(chan struct{})}
 }
 
 // Read reads one order afresh, stores it, and returns its ETag. One "not found" could be a proxy's
 // slip, so it is an error until a poll has found the order gone from the list too.
 func (m *Mirror) Read(ctx context.Context, id engine.OrderID) (etag string, err error) {
-	began := time.Now()
+	began := m.store.Now()
 	snapshot, err := m.system.Get(ctx, id)
 	if errors.Is(err, orders.ErrNotFound) {
 		if ours, _ := m.store.OrdersByID(ctx, db.Texts(id)); len(ours) == 1 && ours[0].State != engine.Open {
@@ -61,7 +61,7 @@ func (m *Mirror) Read(ctx context.Context, id engine.OrderID) (etag string, err 
 	if err != nil {
 		return "", err
 	}
-	if err := m.desk.NoteOrders(ctx, []engine.Order{snapshot.Order}, began); err != nil || !m.kind.IsStorefront() {
+	if err := m.cases.NoteOrders(ctx, []engine.Order{snapshot.Order}, began); err != nil || !m.kind.IsStorefront() {
 		return snapshot.ETag, err
 	}
 	// Of two reads that overlap, a digest does not tell which is newer, and the first to be stored stays.
@@ -128,7 +128,7 @@ func (m *Mirror) ReadChanges(ctx context.Context) error {
 }
 
 func (m *Mirror) poll(ctx context.Context) error {
-	began := time.Now()
+	began := m.store.Now()
 	// Even before a full list, because an order that came and went is in no list of open ones.
 	if err := m.ReadChanges(ctx); err != nil {
 		return err
@@ -152,7 +152,7 @@ func (m *Mirror) poll(ctx context.Context) error {
 
 // readAll reads the open orders, and then each that we think is open and the list left out.
 func (m *Mirror) readAll(ctx context.Context) error {
-	began := time.Now()
+	began := m.store.Now()
 	ours, err := m.store.OpenOrderIDs(ctx)
 	if err != nil {
 		return err
@@ -164,7 +164,7 @@ func (m *Mirror) readAll(ctx context.Context) error {
 	m.open, m.listedAt = len(listed), began
 	for _, id := range slices.DeleteFunc(ours, func(id engine.OrderID) bool { return listed[id] }) {
 		if _, err = m.Read(ctx, id); errors.Is(err, orders.ErrNotFound) {
-			err = m.desk.NoteGone(ctx, id, began)
+			err = m.cases.NoteGone(ctx, id, began)
 		}
 		if err != nil && ctx.Err() == nil { // it stays open, and one order must not hold up the rest
 			m.log.Warn("cannot read an order that has left the list", zap.String("order", string(id)), zap.Error(err))
@@ -174,11 +174,11 @@ func (m *Mirror) readAll(ctx context.Context) error {
 }
 
 func (m *Mirror) list(ctx context.Context, changedSince time.Time) (map[engine.OrderID]bool, error) {
-	began, listed := time.Now(), map[engine.OrderID]bool{}
+	began, listed := m.store.Now(), map[engine.OrderID]bool{}
 	return listed, m.system.List(ctx, changedSince, func(page []engine.Order) error {
 		for _, order := range page {
 			listed[order.ID] = true
 		}
-		return m.desk.NoteOrders(ctx, page, began)
+		return m.cases.NoteOrders(ctx, page, began)
 	})
 }

@@ -24,14 +24,14 @@ type Leftovers struct {
 }
 
 // Erase removes a customer's personal data. Their orders stay, as ids, items and times.
-func (r Registry) Erase(ctx context.Context, by cases.Caller, s Subject) (left Leftovers, err error) {
+func (r Requests) Erase(ctx context.Context, by cases.Caller, s Subject) (left Leftovers, err error) {
 	if err := by.May(staff.Decide); err != nil {
 		return left, err
 	}
 	// Once the book is erased, our copy of their orders soon is too, and a retried transaction could not find them by it.
 	var p person
 	var isBookErased bool
-	result, err := cases.Revise(ctx, r.Desk, by, s, func(q *db.Queries, _ time.Time) (_ string, err error) {
+	result, err := cases.Revise(ctx, r.Cases, by, s, func(q *db.Queries, _ time.Time) (_ string, err error) {
 		if !isBookErased {
 			if p, err = findAtRest(ctx, q, s); err != nil {
 				return "", err
@@ -121,7 +121,7 @@ func anonymous(p engine.Proposal) engine.Proposal {
 	return p
 }
 
-func (r Registry) eraseInBook(ctx context.Context, orders []engine.Order) error {
+func (r Requests) eraseInBook(ctx context.Context, orders []engine.Order) error {
 	if r.Book == nil {
 		return nil
 	}

@@ -57,7 +57,7 @@ type Words struct {
 }
 
 // Export returns a customer's personal data.
-func (r Registry) Export(ctx context.Context, by staff.Actor, s Subject) (Dossier, error) {
+func (r Requests) Export(ctx context.Context, by staff.Actor, s Subject) (Dossier, error) {
 	if err := by.May(staff.Decide); err != nil {
 		return Dossier{}, err
 	}
@@ -66,7 +66,7 @@ func (r Registry) Export(ctx context.Context, by staff.Actor, s Subject) (Dossie
 		if err != nil {
 			return Dossier{}, err
 		}
-		d := Dossier{Contact: p.Contact, Telegram: p.Telegram, Preferences: p.Preferences, Leftovers: Leftovers{p.others}}
+		d := Dossier{Contact: p.Contact, Telegram: p.Addresses[messaging.Telegram], Preferences: p.Preferences, Leftovers: Leftovers{p.others}}
 		replies, err := q.OrderlessReplies(ctx, &p.CustomerNo)
 		if err != nil {
 			return d, err
@@ -120,9 +120,5 @@ func (p person) describeOrders(ctx context.Context, q *db.Queries) ([]Order, err
 }
 
 func wordsOf(r db.Reply) Words {
-	w := Words{At: r.At.UTC(), Words: link.Hide(r.Words)}
-	if r.Via == db.ViaTelegram {
-		w.Channel = messaging.Telegram
-	}
-	return w
+	return Words{At: r.At.UTC(), Channel: r.Via.Channel(), Words: link.Hide(r.Words)}
 }

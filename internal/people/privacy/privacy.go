@@ -18,8 +18,8 @@ import (
 	"github.com/promisepatch/promisepatch/internal/web/problem"
 )
 
-// A Registry is where requests about personal data are dealt with.
-type Registry entry.Shop
+// Requests answers requests about personal data.
+type Requests entry.Service
 
 // A Subject names a customer: by the key of their record or, since many have none, by any order of theirs.
 type Subject struct {
@@ -119,8 +119,12 @@ func (p person) editsAmong(edits []db.Edit, everybody []db.Customer) []db.Edit {
 	if p.CustomerNo != 0 {
 		theirs[engine.Fold(p.Contact.Name)], theirs[engine.Fold(string(p.Contact.ID))] = true, true
 	}
+	details := []string{"email " + p.Contact.Email, "phone " + p.Contact.Phone}
+	for channel, address := range p.Addresses {
+		details = append(details, string(channel)+" "+address)
+	}
 	for _, e := range edits { // a customer with no id who is renamed is one removed and one added
-		for _, detail := range []string{"email " + p.Contact.Email, "phone " + p.Contact.Phone, "telegram " + p.Telegram} {
+		for _, detail := range details {
 			if c := e.Change; p.CustomerNo != 0 && c.Topic == merge.Topic(files.Customers) && c.Kind == merge.Removed && slices.Contains(strings.Split(c.Was, "; "), detail) {
 				theirs[e.Subject] = true
 			}

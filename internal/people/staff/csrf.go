@@ -24,7 +24,7 @@ func (t Tickets) signCSRF(random, user string) string {
 
 // WasIssued reports whether a CSRF token is that of a session of this user, even of one that has ended.
 // That shows who typed a form. It authorizes nothing.
-func (r *Roster) WasIssued(csrf, user string) bool {
+func (r *Accounts) WasIssued(csrf, user string) bool {
 	random, _, _ := strings.Cut(csrf, "-")
 	return equal(csrf, r.tickets.signCSRF(random, user))
 }

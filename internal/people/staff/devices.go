@@ -27,20 +27,20 @@ func (p DeviceProofs) list() []string {
 }
 
 // AddDeviceProof returns what a device is to keep once a session has begun on it.
-func (r *Roster) AddDeviceProof(held DeviceProofs, s Session) DeviceProofs {
+func (r *Accounts) AddDeviceProof(held DeviceProofs, s Session) DeviceProofs {
 	others := slices.DeleteFunc(held.list(), func(proof string) bool {
 		_, isTheirs := r.tickets.readDeviceProof(proof, s.user)
 		return isTheirs
 	})
-	now := binary.BigEndian.AppendUint64(nil, uint64(time.Now().UnixMicro()))
+	now := binary.BigEndian.AppendUint64(nil, uint64(r.store.Now().UnixMicro()))
 	proof := hex.EncodeToString(append(r.tickets.deviceMAC(now, s.user), now...))
 	return DeviceProofs(strings.Join(slices.Insert(others, 0, proof), "."))
 }
 
 // lastSignIn returns when a user last signed in on a device, if they have.
-func (t Tickets) lastSignIn(held DeviceProofs, user string) (time.Time, bool) {
+func (r *Accounts) lastSignIn(held DeviceProofs, user string) (time.Time, bool) {
 	for _, proof := range held.list() {
-		if at, ok := t.readDeviceProof(proof, user); ok && time.Since(at) < DeviceLife {
+		if at, ok := r.tickets.readDeviceProof(proof, user); ok && r.store.Now().Sub(at) < DeviceLife {
 			return at, true
 		}
 	}

@@ -24,20 +24,20 @@ const (
 )
 
 // Pass returns a token that reports in a person's name and, if a case is given, reaches no other.
-func (r *Roster) Pass(by Actor, only engine.CaseID) (string, error) {
+func (r *Accounts) Pass(by Actor, only engine.CaseID) (string, error) {
 	if err := by.May(Vouch); err != nil {
 		return "", err
 	}
-	signed, err := json.Marshal(pass{by.name, only, time.Now().Add(passLife)})
+	signed, err := json.Marshal(pass{by.name, only, r.store.Now().Add(passLife)})
 	return passPrefix + base64.RawURLEncoding.EncodeToString(append(r.tickets.derive(passPrefix).mac(signed), signed...)), err
 }
 
-func (t Tickets) readPass(token string) (Actor, bool) {
+func (t Tickets) readPass(token string, now time.Time) (Actor, bool) {
 	text, isPass := strings.CutPrefix(token, passPrefix)
 	raw, err := base64.RawURLEncoding.DecodeString(text)
 	var p pass
 	if !isPass || err != nil || len(raw) < macSize || !hmac.Equal(raw[:macSize], t.derive(passPrefix).mac(raw[macSize:])) ||
-		json.Unmarshal(raw[macSize:], &p) != nil || time.Now().After(p.Until) {
+		json.Unmarshal(raw[macSize:], &p) != nil || now.After(p.Until) {
 		return Actor{}, false
 	}
 	return Actor{name: "service:" + p.Worker + "'s assistant", role: Service, worker: p.Worker, only: p.Only}, true

@@ -16,8 +16,8 @@ import (
 	"github.com/promisepatch/promisepatch/internal/web/problem"
 )
 
-// A Roster is the staff of one kitchen.
-type Roster struct {
+// Accounts are the staff of one kitchen.
+type Accounts struct {
 	store   *store.Store
 	tickets Tickets
 	agent   Agent
@@ -26,9 +26,9 @@ type Roster struct {
 // An Agent is a token that is let in beside those that the owner makes, and the worker in whose name it reports.
 type Agent struct{ Token, Worker string }
 
-// NewRoster returns a Roster.
-func NewRoster(s *store.Store, tickets Tickets, agent Agent) *Roster {
-	return &Roster{s, tickets, agent}
+// NewAccounts returns a Roster.
+func NewAccounts(s *store.Store, tickets Tickets, agent Agent) *Accounts {
+	return &Accounts{s, tickets, agent}
 }
 
 // SessionLife is long enough for a shift that begins before dawn.
@@ -49,7 +49,7 @@ type Credentials struct {
 var errWrongPassword = problem.New(problem.Unauthenticated, "wrong_password", "That user and password do not match.").In("password")
 
 // SignIn checks a password, and starts a session.
-func (r *Roster) SignIn(ctx context.Context, c Credentials, from Client) (Session, error) {
+func (r *Accounts) SignIn(ctx context.Context, c Credentials, from Client) (Session, error) {
 	user, err := r.recognise(ctx, c, from)
 	if err != nil {
 		return Session{}, err
@@ -57,7 +57,7 @@ func (r *Roster) SignIn(ctx context.Context, c Credentials, from Client) (Sessio
 	return r.startSession(ctx, r.store.Queries, user)
 }
 
-func (r *Roster) recognise(ctx context.Context, c Credentials, from Client) (db.User, error) {
+func (r *Accounts) recognise(ctx context.Context, c Credentials, from Client) (db.User, error) {
 	name := fold(c.User)
 	user, err := r.store.User(ctx, name)
 	if err != nil && !store.IsMissing(err) {
@@ -73,10 +73,10 @@ func (r *Roster) recognise(ctx context.Context, c Credentials, from Client) (db.
 	return user, r.store.ForgiveTries(ctx, digest(name), digest(source.key))
 }
 
-func (r *Roster) startSession(ctx context.Context, q *db.Queries, user db.User) (Session, error) {
+func (r *Accounts) startSession(ctx context.Context, q *db.Queries, user db.User) (Session, error) {
 	session := Session{Token: rand.Text(), CSRF: r.tickets.newCSRF(user.Name), user: user.Name}
 	made, err := q.CreateSession(ctx, db.CreateSessionParams{
-		TokenDigest: digest(session.Token), CSRF: session.CSRF, ExpiresAt: time.Now().Add(SessionLife), Name: user.Name, PasswordHash: user.PasswordHash,
+		TokenDigest: digest(session.Token), CSRF: session.CSRF, ExpiresAt: r.store.Now().Add(SessionLife), Name: user.Name, PasswordHash: user.PasswordHash,
 	})
 	if err == nil && made == 0 {
 		err = errWrongPassword
@@ -85,12 +85,12 @@ func (r *Roster) startSession(ctx context.Context, q *db.Queries, user db.User) 
 }
 
 // SignOut ends a session.
-func (r *Roster) SignOut(ctx context.Context, token string) error {
+func (r *Accounts) SignOut(ctx context.Context, token string) error {
 	return r.store.DeleteSession(ctx, digest(token))
 }
 
 // Person returns whose session this is, and its CSRF token. A write must show that token too.
-func (r *Roster) Person(ctx context.Context, shown Session, isWrite bool) (person Actor, csrf string, err error) {
+func (r *Accounts) Person(ctx context.Context, shown Session, isWrite bool) (person Actor, csrf string, err error) {
 	session, err := r.store.Session(ctx, digest(shown.Token))
 	switch {
 	case store.IsMissing(err):

@@ -33,8 +33,8 @@ type source struct {
 	isTrusted bool
 }
 
-func (r *Roster) sourceOf(from Client, user db.User) source {
-	signedIn, isKnown := r.tickets.lastSignIn(from.Proofs, user.Name)
+func (r *Accounts) sourceOf(from Client, user db.User) source {
+	signedIn, isKnown := r.lastSignIn(from.Proofs, user.Name)
 	switch {
 	case !isKnown:
 		return source{from.Network.String(), from.Network.Addr().IsLoopback()}
@@ -47,8 +47,8 @@ func (r *Roster) sourceOf(from Client, user db.User) source {
 
 // countTry counts a try before its password is checked, so that a burst gets no more than its share.
 // A try that is refused does not count, or the wait would never end.
-func (r *Roster) countTry(ctx context.Context, name string, from source) error {
-	try, err := r.store.AddTry(ctx, db.AddTryParams{Name: digest(name), Address: digest(from.key), Since: time.Now().Add(-tryWindow)})
+func (r *Accounts) countTry(ctx context.Context, name string, from source) error {
+	try, err := r.store.AddTry(ctx, db.AddTryParams{Name: digest(name), Address: digest(from.key), Since: r.store.Now().Add(-tryWindow)})
 	if err != nil {
 		return err
 	}

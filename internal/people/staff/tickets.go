@@ -45,7 +45,7 @@ func (t Tickets) read(ticket string) (user string, issued time.Time, ok bool) {
 		return "", time.Time{}, false
 	}
 	issued = time.UnixMicro(int64(binary.BigEndian.Uint64(raw[macSize:]))) //nolint:gosec // we wrote it
-	return string(raw[macSize+timeSize:]), issued, time.Since(issued) < ticketLife
+	return string(raw[macSize+timeSize:]), issued, true
 }
 
 func (t Tickets) mac(signed []byte) []byte {
@@ -59,30 +59,30 @@ func (t Tickets) derive(purpose string) Tickets { return t.mac([]byte(purpose)) 
 
 // EnsureOwner makes the first user if there is none yet. Without a password to give her, it returns
 // the path at which she can choose one.
-func (r *Roster) EnsureOwner(ctx context.Context, password string) (setupPath string, err error) {
+func (r *Accounts) EnsureOwner(ctx context.Context, password string) (setupPath string, err error) {
 	return store.Tx(ctx, r.store, func(q *db.Queries) (string, error) {
 		if _, err := q.User(ctx, FirstUser); !store.IsMissing(err) {
 			return "", err
 		}
 		if password == "" {
-			return SetupPath + r.tickets.For(FirstUser, time.Now()), nil
+			return SetupPath + r.tickets.For(FirstUser, r.store.Now()), nil
 		}
-		_, err := createUser(ctx, q, NewUser{Credentials{FirstUser, password}, Owner})
+		_, err := r.createUser(ctx, q, NewUser{Credentials{FirstUser, password}, Owner})
 		return "", err
 	})
 }
 
 // Holder returns whose password a ticket may set, if it can still be used.
-func (r *Roster) Holder(ctx context.Context, ticket string) (name string, err error) {
+func (r *Accounts) Holder(ctx context.Context, ticket string) (name string, err error) {
 	user, err := r.holder(ctx, r.store.Queries, ticket)
 	return user.Name, err
 }
 
 // holder returns a user with no password if the first user has yet to be made.
-func (r *Roster) holder(ctx context.Context, q *db.Queries, ticket string) (db.User, error) {
+func (r *Accounts) holder(ctx context.Context, q *db.Queries, ticket string) (db.User, error) {
 	closed := problem.New(problem.NotFound, "setup_closed", "This link has been used or has run out. The command promisepatch reset-password prints a new one.")
 	name, issued, ok := r.tickets.read(ticket)
-	if !ok {
+	if !ok || r.store.Now().Sub(issued) >= ticketLife {
 		return db.User{}, closed
 	}
 	user, err := TicketUser(ctx, q, name)
@@ -107,7 +107,7 @@ func TicketUser(ctx context.Context, q *db.Queries, name string) (db.User, error
 }
 
 // SetUp spends a ticket on a password, and signs its user in.
-func (r *Roster) SetUp(ctx context.Context, ticket, password string) (Session, error) {
+func (r *Accounts) SetUp(ctx context.Context, ticket, password string) (Session, error) {
 	return store.Tx(ctx, r.store, func(q *db.Queries) (Session, error) {
 		user, err := r.holder(ctx, q, ticket)
 		if err != nil {
@@ -116,7 +116,7 @@ func (r *Roster) SetUp(ctx context.Context, ticket, password string) (Session, e
 		if user.PasswordHash != "" {
 			return r.setPassword(ctx, q, user, password)
 		}
-		if user, err = createUser(ctx, q, NewUser{Credentials{FirstUser, password}, Owner}); err != nil {
+		if user, err = r.createUser(ctx, q, NewUser{Credentials{FirstUser, password}, Owner}); err != nil {
 			return Session{}, err
 		}
 		return r.startSession(ctx, q, user)
@@ -124,7 +124,7 @@ func (r *Roster) SetUp(ctx context.Context, ticket, password string) (Session, e
 }
 
 // Enter signs the first user in on a ticket, without spending it. It is how a demo opens.
-func (r *Roster) Enter(ctx context.Context, ticket string) (Session, error) {
+func (r *Accounts) Enter(ctx context.Context, ticket string) (Session, error) {
 	user, err := r.holder(ctx, r.store.Queries, ticket)
 	if err != nil {
 		return Session{}, err

@@ -20,9 +20,9 @@ type Token struct {
 }
 
 // Service returns whose bearer token this is. A token is good only while its worker's word is.
-func (r *Roster) Service(ctx context.Context, token string) (Actor, error) {
+func (r *Accounts) Service(ctx context.Context, token string) (Actor, error) {
 	unknown := problem.New(problem.Unauthenticated, "wrong_token", "That bearer token is not known.")
-	service, isPass := r.tickets.readPass(token)
+	service, isPass := r.tickets.readPass(token, r.store.Now())
 	switch {
 	case isPass:
 	case r.agent.Token != "" && equal(token, r.agent.Token):
@@ -57,7 +57,7 @@ type NewToken struct {
 }
 
 // MakeToken returns a new token. Only its digest is kept, so it cannot be shown again.
-func (r *Roster) MakeToken(ctx context.Context, by Actor, t NewToken) (token string, err error) {
+func (r *Accounts) MakeToken(ctx context.Context, by Actor, t NewToken) (token string, err error) {
 	if err := by.May(Decide); err != nil {
 		return "", err
 	}
@@ -81,7 +81,7 @@ func (r *Roster) MakeToken(ctx context.Context, by Actor, t NewToken) (token str
 }
 
 // RevokeToken shuts a service out from its next request on. A token that is already gone is no error.
-func (r *Roster) RevokeToken(ctx context.Context, by Actor, name string) error {
+func (r *Accounts) RevokeToken(ctx context.Context, by Actor, name string) error {
 	if err := by.May(Decide); err != nil {
 		return err
 	}

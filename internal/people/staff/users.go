@@ -36,7 +36,7 @@ type User struct {
 }
 
 // People lists the users and the tokens.
-func (r *Roster) People(ctx context.Context, by Actor) (People, error) {
+func (r *Accounts) People(ctx context.Context, by Actor) (People, error) {
 	people := People{Users: []User{}, Tokens: []Token{}}
 	if err := by.May(Decide); err != nil {
 		return people, err
@@ -62,12 +62,12 @@ type NewUser struct {
 }
 
 // AddUser makes an account.
-func (r *Roster) AddUser(ctx context.Context, by Actor, u NewUser) error {
+func (r *Accounts) AddUser(ctx context.Context, by Actor, u NewUser) error {
 	if err := by.May(Decide); err != nil {
 		return err
 	}
 	return r.store.Do(ctx, func(q *db.Queries) error {
-		user, err := createUser(ctx, q, u)
+		user, err := r.createUser(ctx, q, u)
 		if err != nil {
 			return err
 		}
@@ -75,7 +75,7 @@ func (r *Roster) AddUser(ctx context.Context, by Actor, u NewUser) error {
 	})
 }
 
-func createUser(ctx context.Context, q *db.Queries, u NewUser) (db.User, error) {
+func (r *Accounts) createUser(ctx context.Context, q *db.Queries, u NewUser) (db.User, error) {
 	name, err := checkName(u.User, "user")
 	if err != nil {
 		return db.User{}, err
@@ -86,7 +86,7 @@ func createUser(ctx context.Context, q *db.Queries, u NewUser) (db.User, error) 
 		return db.User{}, err
 	}
 	user := db.User{Name: name, Folded: fold(name)}
-	if err := (UserChange{Role: &u.Role, Password: &u.Password}).apply(&user); err != nil {
+	if err := (UserChange{Role: &u.Role, Password: &u.Password}).apply(&user, r.store.Now()); err != nil {
 		return user, err
 	}
 	return user, q.CreateUser(ctx, db.CreateUserParams{
@@ -119,7 +119,7 @@ type UserChange struct {
 	SignOut  bool    `json:"sign_out,omitempty"`
 }
 
-func (c UserChange) apply(user *db.User) error {
+func (c UserChange) apply(user *db.User, now time.Time) error {
 	if c.Role != nil {
 		if user.Role = *c.Role; user.Role != Owner && user.Role != Worker && user.Role != Observer {
 			return problem.New(problem.Invalid, "bad_role", "The role must be owner, worker or observer.").In("role")
@@ -129,7 +129,7 @@ func (c UserChange) apply(user *db.User) error {
 		if err := CheckPassword(*c.Password); err != nil {
 			return err
 		}
-		user.PasswordHash, user.PasswordSetAt = hashPassword(*c.Password), time.Now()
+		user.PasswordHash, user.PasswordSetAt = hashPassword(*c.Password), now
 	}
 	if c.Disabled != nil {
 		user.Disabled = *c.Disabled
@@ -138,7 +138,7 @@ func (c UserChange) apply(user *db.User) error {
 }
 
 // ChangeUser changes an account. The kitchen always keeps an owner.
-func (r *Roster) ChangeUser(ctx context.Context, by Actor, name string, c UserChange) error {
+func (r *Accounts) ChangeUser(ctx context.Context, by Actor, name string, c UserChange) error {
 	if err := by.May(Decide); err != nil {
 		return err
 	}
@@ -149,12 +149,12 @@ func (r *Roster) ChangeUser(ctx context.Context, by Actor, name string, c UserCh
 		} else if err != nil {
 			return err
 		}
-		return changeUser(ctx, q, by.name, &user, c)
+		return r.changeUser(ctx, q, by.name, &user, c)
 	})
 }
 
-func changeUser(ctx context.Context, q *db.Queries, by string, user *db.User, c UserChange) error {
-	if err := c.apply(user); err != nil {
+func (r *Accounts) changeUser(ctx context.Context, q *db.Queries, by string, user *db.User, c UserChange) error {
+	if err := c.apply(user, r.store.Now()); err != nil {
 		return err
 	}
 	if err := q.SaveUser(ctx, db.SaveUserParams{
@@ -187,7 +187,7 @@ type PasswordChange struct {
 }
 
 // ChangePassword ends all of a person's sessions, and starts a new one.
-func (r *Roster) ChangePassword(ctx context.Context, by Actor, c PasswordChange, from Client) (Session, error) {
+func (r *Accounts) ChangePassword(ctx context.Context, by Actor, c PasswordChange, from Client) (Session, error) {
 	if by.role == Service {
 		return Session{}, errPeopleOnly
 	}
@@ -205,8 +205,8 @@ func (r *Roster) ChangePassword(ctx context.Context, by Actor, c PasswordChange,
 	})
 }
 
-func (r *Roster) setPassword(ctx context.Context, q *db.Queries, user db.User, password string) (Session, error) {
-	if err := changeUser(ctx, q, user.Name, &user, UserChange{Password: &password}); err != nil {
+func (r *Accounts) setPassword(ctx context.Context, q *db.Queries, user db.User, password string) (Session, error) {
+	if err := r.changeUser(ctx, q, user.Name, &user, UserChange{Password: &password}); err != nil {
 		return Session{}, err
 	}
 	return r.startSession(ctx, q, user)

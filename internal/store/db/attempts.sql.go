@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"github.com/promisepatch/promisepatch/engine"
-	"github.com/promisepatch/promisepatch/internal/messaging"
 )
 
 const addChecklist = `-- name: AddChecklist :exec
@@ -309,7 +308,7 @@ func (q *Queries) EndAgreementsOn(ctx context.Context, orderID engine.OrderID) e
 const isAnyAttemptBusy = `-- name: IsAnyAttemptBusy :one
 SELECT EXISTS (
     SELECT FROM attempts a WHERE a.case_id = $1 AND (a.state = 'writing' OR a.notice_by IS NOT NULL OR a.state = 'open' AND (
-        NOT a.asked OR a.prompt_due OR a.remind_at <= now() OR EXISTS (SELECT FROM replies r WHERE r.attempt_id = a.attempt_id AND r.decides)))
+        NOT a.asked OR a.prompt_due OR a.remind_at <= product_now() OR EXISTS (SELECT FROM replies r WHERE r.attempt_id = a.attempt_id AND r.decides)))
 )
 `
 
@@ -604,7 +603,7 @@ type SaveAttemptParams struct {
 	Writes     int
 	Abandoned  bool
 	Terms      *engine.Terms
-	Recipient  messaging.Addresses
+	Recipient  engine.Addresses
 	Mailing    Mailing
 	RemindAt   *time.Time
 	Wish       Wish

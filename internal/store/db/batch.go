@@ -70,7 +70,7 @@ func (b *ProposeAgainBatchResults) Close() error {
 }
 
 const saveCustomers = `-- name: SaveCustomers :batchexec
-UPDATE customers SET contact = $2, telegram = $3, preferences = $4, keys = $5 WHERE customer_no = $1
+UPDATE customers SET contact = $2, addresses = $3, preferences = $4, keys = $5 WHERE customer_no = $1
 `
 
 type SaveCustomersBatchResults struct {
@@ -82,7 +82,7 @@ type SaveCustomersBatchResults struct {
 type SaveCustomersParams struct {
 	CustomerNo  int64
 	Contact     engine.Contact
-	Telegram    string
+	Addresses   engine.Addresses
 	Preferences []engine.Preference
 	Keys        []string
 }
@@ -93,7 +93,7 @@ func (q *Queries) SaveCustomers(ctx context.Context, arg []SaveCustomersParams) 
 		vals := []interface{}{
 			a.CustomerNo,
 			a.Contact,
-			a.Telegram,
+			a.Addresses,
 			a.Preferences,
 			a.Keys,
 		}

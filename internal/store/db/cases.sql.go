@@ -618,7 +618,7 @@ func (q *Queries) SaveCase(ctx context.Context, arg SaveCaseParams) error {
 }
 
 const spendApproval = `-- name: SpendApproval :exec
-UPDATE approvals SET spent_at = now() WHERE plan_id = $1 AND spent_at IS NULL
+UPDATE approvals SET spent_at = product_now() WHERE plan_id = $1 AND spent_at IS NULL
 `
 
 func (q *Queries) SpendApproval(ctx context.Context, planID engine.PlanID) error {

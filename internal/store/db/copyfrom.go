@@ -138,7 +138,7 @@ func (r *iteratorForCreateCustomers) Next() bool {
 func (r iteratorForCreateCustomers) Values() ([]interface{}, error) {
 	return []interface{}{
 		r.rows[0].Contact,
-		r.rows[0].Telegram,
+		r.rows[0].Addresses,
 		r.rows[0].Preferences,
 		r.rows[0].Keys,
 	}, nil
@@ -149,7 +149,7 @@ func (r iteratorForCreateCustomers) Err() error {
 }
 
 func (q *Queries) CreateCustomers(ctx context.Context, arg []CreateCustomersParams) (int64, error) {
-	return q.db.CopyFrom(ctx, []string{"customers"}, []string{"contact", "telegram", "preferences", "keys"}, &iteratorForCreateCustomers{rows: arg})
+	return q.db.CopyFrom(ctx, []string{"customers"}, []string{"contact", "addresses", "preferences", "keys"}, &iteratorForCreateCustomers{rows: arg})
 }
 
 // iteratorForCreateStock implements pgx.CopyFromSource.

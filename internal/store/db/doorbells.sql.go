@@ -127,7 +127,7 @@ func (q *Queries) RingOtherCases(ctx context.Context, caseID engine.CaseID) erro
 const ringPlanningCases = `-- name: RingPlanningCases :exec
 WITH due AS (
     INSERT INTO looks_due (case_id) SELECT c.case_id FROM cases c WHERE c.phase = 'recorded' AND c.watching
-        AND NOT EXISTS (SELECT FROM looks_due l WHERE l.case_id = c.case_id AND l.at > now() - interval '5 minutes' FOR KEY SHARE SKIP LOCKED)
+        AND NOT EXISTS (SELECT FROM looks_due l WHERE l.case_id = c.case_id AND l.at > product_now() - interval '5 minutes' FOR KEY SHARE SKIP LOCKED)
     RETURNING case_id
 )
 INSERT INTO doorbells (case_id) SELECT case_id FROM due

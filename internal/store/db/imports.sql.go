@@ -263,7 +263,7 @@ func (q *Queries) StageImport(ctx context.Context, arg StageImportParams) error 
 }
 
 const tidyImports = `-- name: TidyImports :exec
-WITH left_lying AS (UPDATE imports SET state = 'discarded', preview = NULL WHERE state IN ('refused', 'previewed') AND staged_at < now() - interval '1 day')
+WITH left_lying AS (UPDATE imports SET state = 'discarded', preview = NULL WHERE state IN ('refused', 'previewed') AND staged_at < product_now() - interval '1 day')
 DELETE FROM import_files f USING imports i WHERE i.import_id = f.import_id AND i.state IN ('refused', 'writing', 'done', 'discarded')
 `
 

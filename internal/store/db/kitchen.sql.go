@@ -39,7 +39,7 @@ func (q *Queries) AddMovement(ctx context.Context, arg AddMovementParams) error 
 }
 
 const allCustomers = `-- name: AllCustomers :many
-SELECT customer_no, contact, telegram, preferences, keys FROM customers ORDER BY customer_no
+SELECT customer_no, contact, preferences, keys, addresses FROM customers ORDER BY customer_no
 `
 
 func (q *Queries) AllCustomers(ctx context.Context) ([]Customer, error) {
@@ -54,9 +54,9 @@ func (q *Queries) AllCustomers(ctx context.Context) ([]Customer, error) {
 		if err := rows.Scan(
 			&i.CustomerNo,
 			&i.Contact,
-			&i.Telegram,
 			&i.Preferences,
 			&i.Keys,
+			&i.Addresses,
 		); err != nil {
 			return nil, err
 		}
@@ -146,7 +146,7 @@ func (q *Queries) AnnounceChange(ctx context.Context) error {
 
 type CreateCustomersParams struct {
 	Contact     engine.Contact
-	Telegram    string
+	Addresses   engine.Addresses
 	Preferences []engine.Preference
 	Keys        []string
 }
@@ -167,7 +167,7 @@ type CreateStockParams struct {
 }
 
 const customersByKeys = `-- name: CustomersByKeys :many
-SELECT customer_no, contact, telegram, preferences, keys FROM customers WHERE customer_no = ANY (ARRAY(
+SELECT customer_no, contact, preferences, keys, addresses FROM customers WHERE customer_no = ANY (ARRAY(
     SELECT c.customer_no FROM unnest($1::text[]) key JOIN customers c ON c.keys @> ARRAY[key]))
 `
 
@@ -184,9 +184,9 @@ func (q *Queries) CustomersByKeys(ctx context.Context, keys []string) ([]Custome
 		if err := rows.Scan(
 			&i.CustomerNo,
 			&i.Contact,
-			&i.Telegram,
 			&i.Preferences,
 			&i.Keys,
+			&i.Addresses,
 		); err != nil {
 			return nil, err
 		}

@@ -41,7 +41,7 @@ INSERT INTO messages (attempt_id, at, channel, words) VALUES ($1, $2, $3, $4)
 type AddMessageParams struct {
 	AttemptID AttemptID
 	At        time.Time
-	Channel   messaging.Kind
+	Channel   engine.Channel
 	Words     string
 }
 
@@ -57,7 +57,7 @@ func (q *Queries) AddMessage(ctx context.Context, arg AddMessageParams) error {
 
 const addNeed = `-- name: AddNeed :exec
 WITH added AS (
-    INSERT INTO owner_needs (case_id, need) SELECT $1, $2 WHERE EXISTS (SELECT FROM users WHERE role = 'owner' AND NOT disabled AND telegram || email <> '')
+    INSERT INTO owner_needs (case_id, need) SELECT $1, $2 WHERE EXISTS (SELECT FROM users WHERE role = 'owner' AND NOT disabled AND addresses <> '{}')
     RETURNING case_id
 )
 INSERT INTO doorbells (case_id, is_alert) SELECT case_id, true FROM added
@@ -69,31 +69,25 @@ func (q *Queries) AddNeed(ctx context.Context, caseID engine.CaseID, need Need) 
 }
 
 const addressesOfUser = `-- name: AddressesOfUser :one
-SELECT telegram, email FROM users WHERE name = $1
+SELECT addresses FROM users WHERE name = $1
 `
 
-type AddressesOfUserRow struct {
-	Telegram string
-	Email    string
-}
-
-func (q *Queries) AddressesOfUser(ctx context.Context, name string) (AddressesOfUserRow, error) {
+func (q *Queries) AddressesOfUser(ctx context.Context, name string) (engine.Addresses, error) {
 	row := q.db.QueryRow(ctx, addressesOfUser, name)
-	var i AddressesOfUserRow
-	err := row.Scan(&i.Telegram, &i.Email)
-	return i, err
+	var addresses engine.Addresses
+	err := row.Scan(&addresses)
+	return addresses, err
 }
 
 const alertsOwed = `-- name: AlertsOwed :many
-SELECT a.case_id, a.kind, a.round, a.user_name, a.owed_at, a.delivery, a.settled, a.needs, u.telegram, u.email, (u.role = 'owner' AND NOT u.disabled)::boolean AS is_owner
+SELECT a.case_id, a.kind, a.round, a.user_name, a.owed_at, a.delivery, a.settled, a.needs, u.addresses, (u.role = 'owner' AND NOT u.disabled)::boolean AS is_owner
 FROM alerts a JOIN users u ON u.name = a.user_name WHERE a.case_id = $1 AND NOT a.settled ORDER BY a.owed_at
 `
 
 type AlertsOwedRow struct {
-	Alert    Alert
-	Telegram string
-	Email    string
-	IsOwner  bool
+	Alert     Alert
+	Addresses engine.Addresses
+	IsOwner   bool
 }
 
 func (q *Queries) AlertsOwed(ctx context.Context, caseID engine.CaseID) ([]AlertsOwedRow, error) {
@@ -114,8 +108,7 @@ func (q *Queries) AlertsOwed(ctx context.Context, caseID engine.CaseID) ([]Alert
 			&i.Alert.Delivery,
 			&i.Alert.Settled,
 			&i.Alert.Needs,
-			&i.Telegram,
-			&i.Email,
+			&i.Addresses,
 			&i.IsOwner,
 		); err != nil {
 			return nil, err
@@ -128,12 +121,12 @@ func (q *Queries) AlertsOwed(ctx context.Context, caseID engine.CaseID) ([]Alert
 	return items, nil
 }
 
-const customersInChat = `-- name: CustomersInChat :many
-SELECT customer_no, contact, telegram, preferences, keys FROM customers WHERE telegram = $1
+const customersAt = `-- name: CustomersAt :many
+SELECT customer_no, contact, preferences, keys, addresses FROM customers WHERE addresses @> $1
 `
 
-func (q *Queries) CustomersInChat(ctx context.Context, telegram string) ([]Customer, error) {
-	rows, err := q.db.Query(ctx, customersInChat, telegram)
+func (q *Queries) CustomersAt(ctx context.Context, addresses engine.Addresses) ([]Customer, error) {
+	rows, err := q.db.Query(ctx, customersAt, addresses)
 	if err != nil {
 		return nil, err
 	}
@@ -144,9 +137,9 @@ func (q *Queries) CustomersInChat(ctx context.Context, telegram string) ([]Custo
 		if err := rows.Scan(
 			&i.CustomerNo,
 			&i.Contact,
-			&i.Telegram,
 			&i.Preferences,
 			&i.Keys,
+			&i.Addresses,
 		); err != nil {
 			return nil, err
 		}
@@ -180,7 +173,7 @@ func (q *Queries) DropAlert(ctx context.Context, arg DropAlertParams) error {
 }
 
 const dropInvitations = `-- name: DropInvitations :exec
-DELETE FROM invitations WHERE customer_no = $1 OR user_name = $2 OR expires_at < now()
+DELETE FROM invitations WHERE customer_no = $1 OR user_name = $2 OR expires_at < product_now()
 `
 
 func (q *Queries) DropInvitations(ctx context.Context, customerNo *int64, userName *string) error {
@@ -188,12 +181,12 @@ func (q *Queries) DropInvitations(ctx context.Context, customerNo *int64, userNa
 	return err
 }
 
-const forgetChat = `-- name: ForgetChat :exec
-UPDATE attempts SET recipient = recipient - 'telegram' WHERE recipient ->> 'telegram' = $1::text
+const forgetRecipient = `-- name: ForgetRecipient :exec
+UPDATE attempts SET recipient = recipient - $1::text WHERE recipient ->> $1::text = $2::text
 `
 
-func (q *Queries) ForgetChat(ctx context.Context, chat string) error {
-	_, err := q.db.Exec(ctx, forgetChat, chat)
+func (q *Queries) ForgetRecipient(ctx context.Context, channel string, address string) error {
+	_, err := q.db.Exec(ctx, forgetRecipient, channel, address)
 	return err
 }
 
@@ -203,8 +196,8 @@ gathered AS (SELECT array_agg(DISTINCT need) AS needs FROM taken HAVING count(*)
 INSERT INTO alerts AS a (case_id, kind, round, user_name, needs)
 SELECT $1, 'orders', coalesce((
     SELECT max(e.round + e.settled::integer) FROM alerts e WHERE e.case_id = $1 AND e.kind = 'orders' AND e.user_name = u.name
-), 0), u.name, gathered.needs FROM users u, gathered WHERE u.role = 'owner' AND NOT u.disabled AND u.telegram || u.email <> ''
-ON CONFLICT (case_id, kind, round, user_name) DO UPDATE SET owed_at = now(), needs = ARRAY(SELECT DISTINCT unnest(a.needs || excluded.needs))
+), 0), u.name, gathered.needs FROM users u, gathered WHERE u.role = 'owner' AND NOT u.disabled AND u.addresses <> '{}'
+ON CONFLICT (case_id, kind, round, user_name) DO UPDATE SET owed_at = product_now(), needs = ARRAY(SELECT DISTINCT unnest(a.needs || excluded.needs))
 `
 
 // Into each owner's alert that is still to be sent or, if she has none, into her next.
@@ -274,7 +267,7 @@ SELECT m.at, m.channel, m.words, a.attempt_id, a.proposal FROM messages m JOIN a
 
 type LatestMessagesRow struct {
 	At        time.Time
-	Channel   messaging.Kind
+	Channel   engine.Channel
 	Words     string
 	AttemptID AttemptID
 	Proposal  engine.Proposal
@@ -312,7 +305,7 @@ SELECT at, channel, words FROM messages WHERE attempt_id = $1 ORDER BY message_n
 
 type MessagesRow struct {
 	At      time.Time
-	Channel messaging.Kind
+	Channel engine.Channel
 	Words   string
 }
 
@@ -343,7 +336,7 @@ SELECT a.order_id, m.at, m.channel, m.words FROM messages m JOIN attempts a USIN
 type MessagesAboutRow struct {
 	OrderID engine.OrderID
 	At      time.Time
-	Channel messaging.Kind
+	Channel engine.Channel
 	Words   string
 }
 
@@ -375,7 +368,7 @@ func (q *Queries) MessagesAbout(ctx context.Context, orders []string) ([]Message
 const owePlanAlert = `-- name: OwePlanAlert :exec
 WITH owed AS (
     INSERT INTO alerts (case_id, kind, round, user_name)
-    SELECT $1, 'plan', $2, name FROM users WHERE role = 'owner' AND NOT disabled AND telegram || email <> ''
+    SELECT $1, 'plan', $2, name FROM users WHERE role = 'owner' AND NOT disabled AND addresses <> '{}'
     ON CONFLICT DO NOTHING RETURNING case_id
 )
 INSERT INTO doorbells (case_id, is_alert) SELECT DISTINCT case_id, true FROM owed
@@ -430,26 +423,23 @@ func (q *Queries) SaveAlert(ctx context.Context, arg SaveAlertParams) error {
 	return err
 }
 
-const setUserChat = `-- name: SetUserChat :exec
-UPDATE users SET telegram = $2 WHERE name = $1
+const setUserAddress = `-- name: SetUserAddress :exec
+UPDATE users SET addresses = jsonb_strip_nulls(addresses || jsonb_build_object($1::text, nullif($2::text, ''))) WHERE name = $3
 `
 
-func (q *Queries) SetUserChat(ctx context.Context, name string, telegram string) error {
-	_, err := q.db.Exec(ctx, setUserChat, name, telegram)
-	return err
+type SetUserAddressParams struct {
+	Channel string
+	Address string
+	Name    string
 }
 
-const setUserEmail = `-- name: SetUserEmail :exec
-UPDATE users SET email = $2 WHERE name = $1
-`
-
-func (q *Queries) SetUserEmail(ctx context.Context, name string, email string) error {
-	_, err := q.db.Exec(ctx, setUserEmail, name, email)
+func (q *Queries) SetUserAddress(ctx context.Context, arg SetUserAddressParams) error {
+	_, err := q.db.Exec(ctx, setUserAddress, arg.Channel, arg.Address, arg.Name)
 	return err
 }
 
 const spendInvitation = `-- name: SpendInvitation :one
-DELETE FROM invitations WHERE code_digest = $1 AND expires_at > now() RETURNING code_digest, customer_no, user_name, expires_at
+DELETE FROM invitations WHERE code_digest = $1 AND expires_at > product_now() RETURNING code_digest, customer_no, user_name, expires_at
 `
 
 func (q *Queries) SpendInvitation(ctx context.Context, codeDigest []byte) (Invitation, error) {
@@ -464,12 +454,12 @@ func (q *Queries) SpendInvitation(ctx context.Context, codeDigest []byte) (Invit
 	return i, err
 }
 
-const usersInChat = `-- name: UsersInChat :many
-SELECT name FROM users WHERE telegram = $1
+const usersAt = `-- name: UsersAt :many
+SELECT name FROM users WHERE addresses @> $1
 `
 
-func (q *Queries) UsersInChat(ctx context.Context, telegram string) ([]string, error) {
-	rows, err := q.db.Query(ctx, usersInChat, telegram)
+func (q *Queries) UsersAt(ctx context.Context, addresses engine.Addresses) ([]string, error) {
+	rows, err := q.db.Query(ctx, usersAt, addresses)
 	if err != nil {
 		return nil, err
 	}

@@ -43,7 +43,7 @@ type Attempt struct {
 	PlanID     engine.PlanID
 	Batch      int
 	Proposal   engine.Proposal
-	Recipient  messaging.Addresses
+	Recipient  engine.Addresses
 	Mailing    Mailing
 	State      AttemptState
 	Ending     Ending
@@ -154,9 +154,9 @@ type Claim struct {
 type Customer struct {
 	CustomerNo  int64
 	Contact     engine.Contact
-	Telegram    string
 	Preferences []engine.Preference
 	Keys        []string
+	Addresses   engine.Addresses
 }
 
 type Delivery struct {
@@ -281,7 +281,7 @@ type Message struct {
 	MessageNo int64
 	AttemptID AttemptID
 	At        time.Time
-	Channel   messaging.Kind
+	Channel   engine.Channel
 	Words     string
 }
 
@@ -440,8 +440,7 @@ type User struct {
 	PasswordHash  string
 	PasswordSetAt time.Time
 	Disabled      bool
-	Telegram      string
-	Email         string
+	Addresses     engine.Addresses
 }
 
 type Waiver struct {

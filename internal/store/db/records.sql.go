@@ -72,7 +72,7 @@ func (q *Queries) ClosedOrders(ctx context.Context, argOrders []string) ([]engin
 }
 
 const createKitchen = `-- name: CreateKitchen :exec
-INSERT INTO kitchen (catalog, loaded_at, order_system) VALUES ($1, now(), $2)
+INSERT INTO kitchen (catalog, loaded_at, order_system) VALUES ($1, product_now(), $2)
 ON CONFLICT (the_only) DO UPDATE SET order_system = $2, orders_address = '' WHERE (SELECT number FROM revision) = 0
 `
 
@@ -83,7 +83,7 @@ func (q *Queries) CreateKitchen(ctx context.Context, catalog engine.Catalog, ord
 }
 
 const customer = `-- name: Customer :one
-SELECT customer_no, contact, telegram, preferences, keys FROM customers WHERE customer_no = $1
+SELECT customer_no, contact, preferences, keys, addresses FROM customers WHERE customer_no = $1
 `
 
 func (q *Queries) Customer(ctx context.Context, customerNo int64) (Customer, error) {
@@ -92,9 +92,9 @@ func (q *Queries) Customer(ctx context.Context, customerNo int64) (Customer, err
 	err := row.Scan(
 		&i.CustomerNo,
 		&i.Contact,
-		&i.Telegram,
 		&i.Preferences,
 		&i.Keys,
+		&i.Addresses,
 	)
 	return i, err
 }
@@ -184,7 +184,7 @@ func (q *Queries) Edits(ctx context.Context, arg EditsParams) ([]Edit, error) {
 }
 
 const findCustomers = `-- name: FindCustomers :many
-SELECT customer_no, contact, telegram, preferences, keys FROM customers WHERE strpos(lower(concat_ws(' ', contact ->> 'phone', regexp_replace(contact ->> 'phone', '\D', '', 'g'),
+SELECT customer_no, contact, preferences, keys, addresses FROM customers WHERE strpos(lower(concat_ws(' ', contact ->> 'phone', regexp_replace(contact ->> 'phone', '\D', '', 'g'),
     (SELECT string_agg(substring(key FROM ':(.*)'), ' ') FROM unnest(keys) key WHERE key ~ '^(id|email|name):'))), lower($1::text)) > 0
 ORDER BY lower(contact ->> 'name'), customer_no LIMIT $3 OFFSET $2
 `
@@ -207,9 +207,9 @@ func (q *Queries) FindCustomers(ctx context.Context, arg FindCustomersParams) ([
 		if err := rows.Scan(
 			&i.CustomerNo,
 			&i.Contact,
-			&i.Telegram,
 			&i.Preferences,
 			&i.Keys,
+			&i.Addresses,
 		); err != nil {
 			return nil, err
 		}

@@ -73,7 +73,7 @@ func (q *Queries) CountUnread(ctx context.Context) (int, error) {
 }
 
 const countUnreadFrom = `-- name: CountUnreadFrom :one
-SELECT count(DISTINCT at)::integer FROM replies WHERE is_unread AND via = 'telegram' AND (order_id = ANY ($1::text[]) OR customer_no = $2)
+SELECT count(DISTINCT at)::integer FROM replies WHERE is_unread AND via NOT IN ('link', 'staff') AND (order_id = ANY ($1::text[]) OR customer_no = $2)
 `
 
 func (q *Queries) CountUnreadFrom(ctx context.Context, orders []string, customerNo *int64) (int, error) {
@@ -84,7 +84,7 @@ func (q *Queries) CountUnreadFrom(ctx context.Context, orders []string, customer
 }
 
 const hasUpdate = `-- name: HasUpdate :one
-SELECT EXISTS (SELECT FROM replies WHERE update_id = $1 AND update_id <> 0 AND at > now() - interval '2 days')
+SELECT EXISTS (SELECT FROM replies WHERE update_id = $1 AND update_id <> 0 AND at > product_now() - interval '2 days')
 `
 
 // After a quiet week, Telegram's ids start anywhere, and it keeps an update for only a day.

@@ -64,7 +64,7 @@ func (q *Queries) CountTries(ctx context.Context, name []byte, address []byte) (
 }
 
 const createSession = `-- name: CreateSession :execrows
-WITH expired AS (DELETE FROM sessions WHERE expires_at < now())
+WITH expired AS (DELETE FROM sessions WHERE expires_at < product_now())
 INSERT INTO sessions (token_digest, user_name, csrf, expires_at)
 SELECT $1, name, $2, $3 FROM users WHERE name = $4 AND password_hash = $5 AND NOT disabled FOR SHARE
 `
@@ -211,7 +211,7 @@ func (q *Queries) SaveUser(ctx context.Context, arg SaveUserParams) error {
 }
 
 const session = `-- name: Session :one
-SELECT name, role, csrf FROM sessions JOIN users ON name = user_name WHERE token_digest = $1 AND expires_at > now() AND NOT disabled
+SELECT name, role, csrf FROM sessions JOIN users ON name = user_name WHERE token_digest = $1 AND expires_at > product_now() AND NOT disabled
 `
 
 type SessionRow struct {
@@ -276,7 +276,7 @@ func (q *Queries) Tokens(ctx context.Context) ([]TokensRow, error) {
 }
 
 const user = `-- name: User :one
-SELECT name, folded, role, password_hash, password_set_at, disabled, telegram, email FROM users WHERE folded = $1
+SELECT name, folded, role, password_hash, password_set_at, disabled, addresses FROM users WHERE folded = $1
 `
 
 func (q *Queries) User(ctx context.Context, folded string) (User, error) {
@@ -289,14 +289,13 @@ func (q *Queries) User(ctx context.Context, folded string) (User, error) {
 		&i.PasswordHash,
 		&i.PasswordSetAt,
 		&i.Disabled,
-		&i.Telegram,
-		&i.Email,
+		&i.Addresses,
 	)
 	return i, err
 }
 
 const users = `-- name: Users :many
-SELECT name, role, disabled, (SELECT count(*) FROM sessions WHERE user_name = name AND expires_at > now()) AS sessions
+SELECT name, role, disabled, (SELECT count(*) FROM sessions WHERE user_name = name AND expires_at > product_now()) AS sessions
 FROM users ORDER BY disabled, folded
 `
 

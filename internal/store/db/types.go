@@ -147,10 +147,17 @@ type Via string
 
 // The ways.
 const (
-	ViaLink     Via = "link"
-	ViaStaff    Via = "staff" // by phone, or in person
-	ViaTelegram Via = "telegram"
+	ViaLink  Via = "link"
+	ViaStaff Via = "staff" // by phone, or in person
 )
+
+// Channel returns the channel on which the words were typed to a bot, or nothing if they came another way.
+func (v Via) Channel() engine.Channel {
+	if v == ViaLink || v == ViaStaff {
+		return ""
+	}
+	return engine.Channel(v)
+}
 
 // An Event is a kind of entry in the audit.
 type Event string

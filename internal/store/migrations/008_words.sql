@@ -6,7 +6,7 @@ ALTER TABLE replies
     DROP CONSTRAINT replies_attempt_id_fkey,
     ADD COLUMN order_id text NOT NULL DEFAULT '',
     ADD COLUMN customer_no bigint REFERENCES customers ON DELETE CASCADE, -- set only if it has no order
-    ADD COLUMN via text NOT NULL DEFAULT 'link' CHECK (via IN ('link', 'staff', 'telegram')),
+    ADD COLUMN via text NOT NULL DEFAULT 'link', -- or 'staff', or a channel
     ADD COLUMN update_id bigint NOT NULL DEFAULT 0, -- Telegram's. One message has a row for each of its sender's orders.
     ADD COLUMN is_unread boolean NOT NULL DEFAULT false,
     ADD COLUMN read_by text NOT NULL DEFAULT '';
@@ -55,3 +55,29 @@ CREATE INDEX ON customers USING gin (keys) WITH (fastupdate = off);
 -- out from the records. That takes the engine, so the product does it when it next starts.
 ALTER TABLE kitchen ADD COLUMN is_indexed boolean NOT NULL DEFAULT false;
 ALTER TABLE kitchen ALTER COLUMN is_indexed SET DEFAULT true;
+
+-- Addresses are kept by channel, so that a new channel needs no new column. A customer with none has null.
+ALTER TABLE customers ADD COLUMN addresses jsonb;
+UPDATE customers SET addresses = jsonb_build_object('telegram', telegram) WHERE telegram <> '';
+ALTER TABLE customers DROP COLUMN telegram;
+CREATE INDEX ON customers USING gin (addresses jsonb_path_ops) WITH (fastupdate = off);
+ALTER TABLE users ADD COLUMN addresses jsonb NOT NULL DEFAULT '{}';
+UPDATE users SET addresses = jsonb_strip_nulls(jsonb_build_object('telegram', nullif(telegram, ''), 'email', nullif(email, '')));
+ALTER TABLE users DROP COLUMN telegram, DROP COLUMN email;
+
+-- The time that the product goes by. Only tests set an offset: see package clock.
+CREATE FUNCTION clock_offset() RETURNS interval LANGUAGE sql STABLE
+    AS $$ SELECT coalesce(nullif(current_setting('promisepatch.clock_offset', true), '')::interval, '0') $$;
+CREATE FUNCTION product_now() RETURNS timestamptz LANGUAGE sql STABLE AS $$ SELECT now() + clock_offset() $$;
+ALTER TABLE alerts ALTER COLUMN owed_at SET DEFAULT product_now();
+ALTER TABLE attempts ALTER COLUMN opened_at SET DEFAULT product_now();
+ALTER TABLE audit ALTER COLUMN at SET DEFAULT product_now();
+ALTER TABLE cases ALTER COLUMN looked_at SET DEFAULT product_now();
+ALTER TABLE checklists ALTER COLUMN at SET DEFAULT product_now();
+ALTER TABLE doorbells ALTER COLUMN at SET DEFAULT product_now();
+ALTER TABLE facts ALTER COLUMN at SET DEFAULT product_now();
+ALTER TABLE looks_due ALTER COLUMN at SET DEFAULT product_now();
+ALTER TABLE movements ALTER COLUMN at SET DEFAULT product_now();
+ALTER TABLE password_tries ALTER COLUMN at SET DEFAULT product_now();
+ALTER TABLE tokens ALTER COLUMN made_at SET DEFAULT product_now();
+ALTER TABLE plans ALTER COLUMN offered_at SET DEFAULT clock_timestamp() + clock_offset();

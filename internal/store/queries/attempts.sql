@@ -74,7 +74,7 @@ SELECT EXISTS (SELECT FROM attempts WHERE batch > 0 AND state IN ('open', 'writi
 -- With anything but waiting for its customer.
 SELECT EXISTS (
     SELECT FROM attempts a WHERE a.case_id = $1 AND (a.state = 'writing' OR a.notice_by IS NOT NULL OR a.state = 'open' AND (
-        NOT a.asked OR a.prompt_due OR a.remind_at <= now() OR EXISTS (SELECT FROM replies r WHERE r.attempt_id = a.attempt_id AND r.decides)))
+        NOT a.asked OR a.prompt_due OR a.remind_at <= product_now() OR EXISTS (SELECT FROM replies r WHERE r.attempt_id = a.attempt_id AND r.decides)))
 );
 
 -- name: WishesToKeep :many

@@ -81,7 +81,7 @@ INSERT INTO approvals (plan_id, approved_by, approved_at) VALUES ($1, $2, $3) ON
 SELECT approvals.*, plans.confirm_by FROM approvals JOIN plans USING (plan_id) WHERE approvals.plan_id = $1;
 
 -- name: SpendApproval :exec
-UPDATE approvals SET spent_at = now() WHERE plan_id = $1 AND spent_at IS NULL;
+UPDATE approvals SET spent_at = product_now() WHERE plan_id = $1 AND spent_at IS NULL;
 
 -- name: TickOffs :many
 SELECT * FROM facts f WHERE f.case_id = '' AND f.fact IS NOT NULL AND f.at > @since

@@ -6,7 +6,7 @@ INSERT INTO doorbells (case_id, attempt_id, batch) VALUES ($1, $2, $3);
 -- One that has been due for long may have lost its workflow, which a new ring starts again.
 WITH due AS (
     INSERT INTO looks_due (case_id) SELECT c.case_id FROM cases c WHERE c.phase = 'recorded' AND c.watching
-        AND NOT EXISTS (SELECT FROM looks_due l WHERE l.case_id = c.case_id AND l.at > now() - interval '5 minutes' FOR KEY SHARE SKIP LOCKED)
+        AND NOT EXISTS (SELECT FROM looks_due l WHERE l.case_id = c.case_id AND l.at > product_now() - interval '5 minutes' FOR KEY SHARE SKIP LOCKED)
     RETURNING case_id
 )
 INSERT INTO doorbells (case_id) SELECT case_id FROM due;

@@ -29,7 +29,7 @@ INSERT INTO import_progress (import_id, step) VALUES ($1, $2) ON CONFLICT (impor
 
 -- name: TidyImports :exec
 -- An upload that was left lying for a day is given up, and a finished one's files are not kept.
-WITH left_lying AS (UPDATE imports SET state = 'discarded', preview = NULL WHERE state IN ('refused', 'previewed') AND staged_at < now() - interval '1 day')
+WITH left_lying AS (UPDATE imports SET state = 'discarded', preview = NULL WHERE state IN ('refused', 'previewed') AND staged_at < product_now() - interval '1 day')
 DELETE FROM import_files f USING imports i WHERE i.import_id = f.import_id AND i.state IN ('refused', 'writing', 'done', 'discarded');
 
 -- name: RingImports :exec

@@ -17,14 +17,14 @@ WHERE case_id = @case_id AND order_id = ANY (@orders::text[]) ORDER BY order_id,
 -- name: OwePlanAlert :exec
 WITH owed AS (
     INSERT INTO alerts (case_id, kind, round, user_name)
-    SELECT $1, 'plan', $2, name FROM users WHERE role = 'owner' AND NOT disabled AND telegram || email <> ''
+    SELECT $1, 'plan', $2, name FROM users WHERE role = 'owner' AND NOT disabled AND addresses <> '{}'
     ON CONFLICT DO NOTHING RETURNING case_id
 )
 INSERT INTO doorbells (case_id, is_alert) SELECT DISTINCT case_id, true FROM owed;
 
 -- name: AddNeed :exec
 WITH added AS (
-    INSERT INTO owner_needs (case_id, need) SELECT $1, $2 WHERE EXISTS (SELECT FROM users WHERE role = 'owner' AND NOT disabled AND telegram || email <> '')
+    INSERT INTO owner_needs (case_id, need) SELECT $1, $2 WHERE EXISTS (SELECT FROM users WHERE role = 'owner' AND NOT disabled AND addresses <> '{}')
     RETURNING case_id
 )
 INSERT INTO doorbells (case_id, is_alert) SELECT case_id, true FROM added;
@@ -36,11 +36,11 @@ gathered AS (SELECT array_agg(DISTINCT need) AS needs FROM taken HAVING count(*)
 INSERT INTO alerts AS a (case_id, kind, round, user_name, needs)
 SELECT @case_id, 'orders', coalesce((
     SELECT max(e.round + e.settled::integer) FROM alerts e WHERE e.case_id = @case_id AND e.kind = 'orders' AND e.user_name = u.name
-), 0), u.name, gathered.needs FROM users u, gathered WHERE u.role = 'owner' AND NOT u.disabled AND u.telegram || u.email <> ''
-ON CONFLICT (case_id, kind, round, user_name) DO UPDATE SET owed_at = now(), needs = ARRAY(SELECT DISTINCT unnest(a.needs || excluded.needs));
+), 0), u.name, gathered.needs FROM users u, gathered WHERE u.role = 'owner' AND NOT u.disabled AND u.addresses <> '{}'
+ON CONFLICT (case_id, kind, round, user_name) DO UPDATE SET owed_at = product_now(), needs = ARRAY(SELECT DISTINCT unnest(a.needs || excluded.needs));
 
 -- name: AlertsOwed :many
-SELECT sqlc.embed(a), u.telegram, u.email, (u.role = 'owner' AND NOT u.disabled)::boolean AS is_owner
+SELECT sqlc.embed(a), u.addresses, (u.role = 'owner' AND NOT u.disabled)::boolean AS is_owner
 FROM alerts a JOIN users u ON u.name = a.user_name WHERE a.case_id = $1 AND NOT a.settled ORDER BY a.owed_at;
 
 -- name: SaveAlert :exec
@@ -56,31 +56,28 @@ SELECT delivery FROM alerts WHERE user_name = $1 AND delivery IS NOT NULL ORDER 
 INSERT INTO doorbells (case_id, is_alert) SELECT case_id, true FROM alerts WHERE NOT settled UNION SELECT case_id, true FROM owner_needs;
 
 -- name: AddressesOfUser :one
-SELECT telegram, email FROM users WHERE name = $1;
+SELECT addresses FROM users WHERE name = $1;
 
--- name: SetUserEmail :exec
-UPDATE users SET email = $2 WHERE name = $1;
-
--- name: SetUserChat :exec
-UPDATE users SET telegram = $2 WHERE name = $1;
+-- name: SetUserAddress :exec
+UPDATE users SET addresses = jsonb_strip_nulls(addresses || jsonb_build_object(@channel::text, nullif(@address::text, ''))) WHERE name = @name;
 
 -- name: DropInvitations :exec
-DELETE FROM invitations WHERE customer_no = $1 OR user_name = $2 OR expires_at < now();
+DELETE FROM invitations WHERE customer_no = $1 OR user_name = $2 OR expires_at < product_now();
 
 -- name: AddInvitation :exec
 INSERT INTO invitations (code_digest, customer_no, user_name, expires_at) VALUES ($1, $2, $3, $4);
 
 -- name: SpendInvitation :one
-DELETE FROM invitations WHERE code_digest = $1 AND expires_at > now() RETURNING *;
+DELETE FROM invitations WHERE code_digest = $1 AND expires_at > product_now() RETURNING *;
 
--- name: CustomersInChat :many
-SELECT * FROM customers WHERE telegram = $1;
+-- name: CustomersAt :many
+SELECT * FROM customers WHERE addresses @> @addresses;
 
--- name: UsersInChat :many
-SELECT name FROM users WHERE telegram = $1;
+-- name: UsersAt :many
+SELECT name FROM users WHERE addresses @> @addresses;
 
--- name: ForgetChat :exec
-UPDATE attempts SET recipient = recipient - 'telegram' WHERE recipient ->> 'telegram' = @chat::text;
+-- name: ForgetRecipient :exec
+UPDATE attempts SET recipient = recipient - @channel::text WHERE recipient ->> @channel::text = @address::text;
 
 -- name: RingHeldMessages :exec
 INSERT INTO doorbells (case_id, attempt_id, batch)

@@ -14,7 +14,7 @@ SELECT FROM revision FOR SHARE;
 
 -- name: CreateKitchen :exec
 -- A kitchen that has no records yet may still choose where its orders are.
-INSERT INTO kitchen (catalog, loaded_at, order_system) VALUES ($1, now(), $2)
+INSERT INTO kitchen (catalog, loaded_at, order_system) VALUES ($1, product_now(), $2)
 ON CONFLICT (the_only) DO UPDATE SET order_system = $2, orders_address = '' WHERE (SELECT number FROM revision) = 0;
 
 -- name: DropGoods :exec
@@ -50,7 +50,7 @@ SELECT * FROM customers WHERE strpos(lower(concat_ws(' ', contact ->> 'phone', r
 ORDER BY lower(contact ->> 'name'), customer_no LIMIT @most OFFSET @skip;
 
 -- name: SaveCustomers :batchexec
-UPDATE customers SET contact = $2, telegram = $3, preferences = $4, keys = $5 WHERE customer_no = $1;
+UPDATE customers SET contact = $2, addresses = $3, preferences = $4, keys = $5 WHERE customer_no = $1;
 
 -- name: DropCustomers :exec
 DELETE FROM customers WHERE customer_no = ANY (@numbers::bigint[]);

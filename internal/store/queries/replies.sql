@@ -20,10 +20,10 @@ SELECT EXISTS (SELECT FROM replies WHERE order_id = $1 AND attempt_id <> $2 AND 
 
 -- name: HasUpdate :one
 -- After a quiet week, Telegram's ids start anywhere, and it keeps an update for only a day.
-SELECT EXISTS (SELECT FROM replies WHERE update_id = $1 AND update_id <> 0 AND at > now() - interval '2 days');
+SELECT EXISTS (SELECT FROM replies WHERE update_id = $1 AND update_id <> 0 AND at > product_now() - interval '2 days');
 
 -- name: CountUnreadFrom :one
-SELECT count(DISTINCT at)::integer FROM replies WHERE is_unread AND via = 'telegram' AND (order_id = ANY (@orders::text[]) OR customer_no = @customer_no);
+SELECT count(DISTINCT at)::integer FROM replies WHERE is_unread AND via NOT IN ('link', 'staff') AND (order_id = ANY (@orders::text[]) OR customer_no = @customer_no);
 
 -- name: UnreadReplies :many
 SELECT sqlc.embed(r), coalesce(o.contact ->> 'name', c.contact ->> 'name', '')::text AS customer, coalesce(o.state = 'open', false)::boolean AS is_open, o.lines,

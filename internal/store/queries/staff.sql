@@ -2,7 +2,7 @@
 SELECT * FROM users WHERE folded = $1;
 
 -- name: Users :many
-SELECT name, role, disabled, (SELECT count(*) FROM sessions WHERE user_name = name AND expires_at > now()) AS sessions
+SELECT name, role, disabled, (SELECT count(*) FROM sessions WHERE user_name = name AND expires_at > product_now()) AS sessions
 FROM users ORDER BY disabled, folded;
 
 -- name: CreateUser :exec
@@ -16,12 +16,12 @@ UPDATE users SET role = role WHERE role = 'owner' AND NOT disabled;
 
 -- name: CreateSession :execrows
 -- Nothing is made if the password has been changed since it was checked.
-WITH expired AS (DELETE FROM sessions WHERE expires_at < now())
+WITH expired AS (DELETE FROM sessions WHERE expires_at < product_now())
 INSERT INTO sessions (token_digest, user_name, csrf, expires_at)
 SELECT @token_digest, name, @csrf, @expires_at FROM users WHERE name = @name AND password_hash = @password_hash AND NOT disabled FOR SHARE;
 
 -- name: Session :one
-SELECT name, role, csrf FROM sessions JOIN users ON name = user_name WHERE token_digest = $1 AND expires_at > now() AND NOT disabled;
+SELECT name, role, csrf FROM sessions JOIN users ON name = user_name WHERE token_digest = $1 AND expires_at > product_now() AND NOT disabled;
 
 -- name: DeleteSession :exec
 DELETE FROM sessions WHERE token_digest = $1;

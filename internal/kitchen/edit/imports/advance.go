@@ -19,7 +19,7 @@ import (
 )
 
 // Advance takes an import one step on, and returns where that leaves it. It may run twice.
-func (d Dock) Advance(ctx context.Context, id step.ImportID) (step.ImportState, error) {
+func (d Importer) Advance(ctx context.Context, id step.ImportID) (step.ImportState, error) {
 	s, err := load(ctx, d.Store.Queries, id)
 	if err != nil {
 		return "", err
@@ -45,7 +45,7 @@ func (d Dock) Advance(ctx context.Context, id step.ImportID) (step.ImportState, 
 
 // A run is a worker's go at one step of an import.
 type run struct {
-	Dock
+	Importer
 	staged
 	tell func(progress string)
 }
@@ -62,7 +62,7 @@ func (r run) read(ctx context.Context) (files.Loaded, error) {
 	return r.readFiles(ctx, from)
 }
 
-func (d Dock) readFiles(ctx context.Context, from files.Source) (files.Loaded, error) {
+func (d Importer) readFiles(ctx context.Context, from files.Source) (files.Loaded, error) {
 	base, err := store.Tx(ctx, d.Store, func(q *db.Queries) (engine.Kitchen, error) { return kitchen.Named(ctx, q) })
 	if err != nil {
 		return files.Loaded{}, err
@@ -114,7 +114,7 @@ func (r run) switchOn(ctx context.Context) error {
 		return err
 	}
 	r.tell("Switching the kitchen over")
-	_, err = cases.Revise(ctx, r.Desk, cases.Caller{}, r.ID, func(q *db.Queries, now time.Time) (string, error) {
+	_, err = cases.Revise(ctx, r.Cases, cases.Caller{}, r.ID, func(q *db.Queries, now time.Time) (string, error) {
 		if s, err := load(ctx, q, r.ID); err != nil || s.State != r.State {
 			return "", err
 		}

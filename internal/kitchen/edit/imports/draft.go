@@ -27,7 +27,7 @@ type draft struct {
 }
 
 // draft returns what it has merged even if that is refused.
-func (d Dock) draft(ctx context.Context, q *db.Queries, loaded files.Loaded, choose func(merge.Topic) merge.Side) (*draft, error) {
+func (d Importer) draft(ctx context.Context, q *db.Queries, loaded files.Loaded, choose func(merge.Topic) merge.Side) (*draft, error) {
 	was, err := kitchen.Records(ctx, q)
 	if err != nil {
 		return nil, err

@@ -19,7 +19,7 @@ import (
 )
 
 // Gate returns what the preview of these files would say of their rules. It stores nothing, and needs no worker.
-func (d Dock) Gate(ctx context.Context, by staff.Actor, proposed []files.File) (gate.Report, error) {
+func (d Importer) Gate(ctx context.Context, by staff.Actor, proposed []files.File) (gate.Report, error) {
 	if err := by.May(staff.Decide); err != nil {
 		return gate.Report{}, err
 	}

@@ -27,8 +27,8 @@ import (
 	"github.com/promisepatch/promisepatch/internal/web/problem"
 )
 
-// A Dock is where one shop's files come in and go out.
-type Dock struct{ entry.Shop }
+// A Importer is where one shop's files come in and go out.
+type Importer struct{ entry.Service }
 
 // The most that one upload may hold.
 const (
@@ -61,7 +61,7 @@ type UploadedFile struct {
 }
 
 // Stage stores files for a worker to read and preview. It changes nothing in the kitchen.
-func (d Dock) Stage(ctx context.Context, by cases.Caller, loaded []files.File) (step.ImportID, error) {
+func (d Importer) Stage(ctx context.Context, by cases.Caller, loaded []files.File) (step.ImportID, error) {
 	if err := by.May(staff.Decide); err != nil {
 		return "", err
 	}
@@ -70,7 +70,7 @@ func (d Dock) Stage(ctx context.Context, by cases.Caller, loaded []files.File) (
 		return "", err
 	}
 	digest := files.Digest(loaded)
-	id, err := cases.Once(ctx, d.Desk, by, digest, func(q *db.Queries, now time.Time) (string, error) {
+	id, err := cases.Once(ctx, d.Cases, by, digest, func(q *db.Queries, now time.Time) (string, error) {
 		id := step.ImportID(uuid.NewString())
 		if err := q.TidyImports(ctx); err != nil {
 			return "", err
@@ -124,7 +124,7 @@ type Import struct {
 }
 
 // Import returns an import as it stands.
-func (d Dock) Import(ctx context.Context, by staff.Actor, id step.ImportID) (Import, error) {
+func (d Importer) Import(ctx context.Context, by staff.Actor, id step.ImportID) (Import, error) {
 	if err := by.May(staff.Decide); err != nil {
 		return Import{}, err
 	}
@@ -133,7 +133,7 @@ func (d Dock) Import(ctx context.Context, by staff.Actor, id step.ImportID) (Imp
 }
 
 // Await returns an import once no worker has anything to do for it, or as it stands when patience runs out.
-func (d Dock) Await(ctx context.Context, by staff.Actor, id step.ImportID, patience time.Duration) (Import, error) {
+func (d Importer) Await(ctx context.Context, by staff.Actor, id step.ImportID, patience time.Duration) (Import, error) {
 	news, stop := d.Store.Watch(store.Changes)
 	defer stop()
 	for timeout := time.After(patience); ; {
@@ -152,7 +152,7 @@ func (d Dock) Await(ctx context.Context, by staff.Actor, id step.ImportID, patie
 }
 
 // Latest returns the last few imports, without their previews.
-func (d Dock) Latest(ctx context.Context, by staff.Actor) ([]Import, error) {
+func (d Importer) Latest(ctx context.Context, by staff.Actor) ([]Import, error) {
 	if err := by.May(staff.Decide); err != nil {
 		return nil, err
 	}
@@ -208,7 +208,7 @@ func load(ctx context.Context, q *db.Queries, id step.ImportID) (s staged, err e
 }
 
 // SwitchOn has a worker apply an import, unless it would no longer do what its preview said.
-func (d Dock) SwitchOn(ctx context.Context, by staff.Actor, id step.ImportID, c Consent) error {
+func (d Importer) SwitchOn(ctx context.Context, by staff.Actor, id step.ImportID, c Consent) error {
 	if err := by.May(staff.Decide); err != nil {
 		return err
 	}
@@ -240,7 +240,7 @@ func (d Dock) SwitchOn(ctx context.Context, by staff.Actor, id step.ImportID, c 
 }
 
 // Discard gives up an import that has not been switched on, and deletes its files.
-func (d Dock) Discard(ctx context.Context, by staff.Actor, id step.ImportID) error {
+func (d Importer) Discard(ctx context.Context, by staff.Actor, id step.ImportID) error {
 	if err := by.May(staff.Decide); err != nil {
 		return err
 	}

@@ -91,7 +91,7 @@ func (p *Preview) check(c Consent) error {
 }
 
 // firstDraft settles each clash that the owner has not for the files or, if that cannot be done, for the kitchen.
-func (d Dock) firstDraft(ctx context.Context, q *db.Queries, files files.Loaded, chosen map[merge.Topic]merge.Side) (dr *draft, err error) {
+func (d Importer) firstDraft(ctx context.Context, q *db.Queries, files files.Loaded, chosen map[merge.Topic]merge.Side) (dr *draft, err error) {
 	for _, otherwise := range []merge.Side{merge.File, merge.Kitchen} {
 		dr, err = d.draft(ctx, q, files, func(t merge.Topic) merge.Side { return cmp.Or(chosen[t], otherwise) })
 		if !isRefusal(err) || len(dr.Clashes) == 0 {
@@ -127,7 +127,7 @@ func (r run) previewOf(ctx context.Context, q *db.Queries, files files.Loaded) (
 	return p, err
 }
 
-func (d Dock) warnings(loaded files.Loaded) []string {
+func (d Importer) warnings(loaded files.Loaded) []string {
 	warnings := firstOf(slices.DeleteFunc(loaded.Warnings, func(w files.Problem) bool { return w.Own != "" }))
 	if d.Book == nil && len(loaded.Kitchen.Orders)+len(loaded.Closed) > 0 {
 		return append([]string{"The orders are in your own order system, so those in these files are not read."}, warnings...)

@@ -21,7 +21,7 @@ import (
 // Fill loads files that were read as of a time into a kitchen that has no records, where there is
 // nothing to merge. The orders go first: the kitchen counts as loaded only once our own transaction
 // commits, so an interrupted load is simply run again.
-func (d Dock) Fill(ctx context.Context, loaded files.Loaded, asOf time.Time) error {
+func (d Importer) Fill(ctx context.Context, loaded files.Loaded, asOf time.Time) error {
 	const by = "promisepatch"
 	given := loaded.Given()
 	if d.Book == nil {
@@ -29,7 +29,7 @@ func (d Dock) Fill(ctx context.Context, loaded files.Loaded, asOf time.Time) err
 	} else if err := d.Book.Put(ctx, loaded.Kitchen.Orders); err != nil {
 		return fmt.Errorf("loading the orders: %w", err)
 	}
-	_, err := cases.Revise(ctx, d.Desk, cases.Caller{}, "", func(q *db.Queries, now time.Time) (string, error) {
+	_, err := cases.Revise(ctx, d.Cases, cases.Caller{}, "", func(q *db.Queries, now time.Time) (string, error) {
 		was, err := kitchen.Records(ctx, q)
 		if err != nil {
 			return "", err
@@ -52,7 +52,7 @@ func (d Dock) Fill(ctx context.Context, loaded files.Loaded, asOf time.Time) err
 }
 
 // noteTillOrders passes over an export whose orders are not read, because they are in an outside system.
-func (d Dock) noteTillOrders(ctx context.Context, q *db.Queries, files files.Loaded) error {
+func (d Importer) noteTillOrders(ctx context.Context, q *db.Queries, files files.Loaded) error {
 	if d.Book == nil {
 		return nil
 	}
@@ -61,7 +61,7 @@ func (d Dock) noteTillOrders(ctx context.Context, q *db.Queries, files files.Loa
 
 // Export returns the kitchen as a workbook. It remembers what it wrote, so that when the workbook
 // comes back, only what has been changed in it counts as a change.
-func (d Dock) Export(ctx context.Context, by staff.Actor) ([]byte, error) {
+func (d Importer) Export(ctx context.Context, by staff.Actor) ([]byte, error) {
 	if err := by.May(staff.Decide); err != nil {
 		return nil, err
 	}

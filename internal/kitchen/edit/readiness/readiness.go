@@ -182,7 +182,7 @@ func (s survey) customers() {
 		if len(c.Preferences) == 0 {
 			s.note(NoPreference, c.Name, orders)
 		}
-		if c.Telegram+c.Email+c.Phone+on.Email+on.Phone == "" {
+		if len(c.Addresses) == 0 && c.Email+c.Phone+on.Email+on.Phone == "" {
 			s.note(NoContact, c.Name, orders)
 		}
 	}

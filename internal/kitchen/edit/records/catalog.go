@@ -22,7 +22,7 @@ import (
 
 // A catalog is the drawer of any kind of record that is few enough to be read whole.
 type catalog struct {
-	Cabinet
+	Editor
 	layout
 }
 
@@ -131,7 +131,7 @@ func (c catalog) save(ctx context.Context, by cases.Caller, key string, typed *E
 	if c.kind == files.Deliveries {
 		revise = cases.ReviseSupply[request]
 	}
-	saved.Key, err = revise(ctx, c.Desk, by, request{c.kind, key, typed}, func(q *db.Queries, now time.Time) (string, error) {
+	saved.Key, err = revise(ctx, c.Cases, by, request{c.kind, key, typed}, func(q *db.Queries, now time.Time) (string, error) {
 		was, err := c.records(ctx, q)
 		if err != nil {
 			return "", err

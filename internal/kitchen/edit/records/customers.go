@@ -13,6 +13,7 @@ import (
 	"github.com/promisepatch/promisepatch/internal/kitchen"
 	"github.com/promisepatch/promisepatch/internal/kitchen/edit/merge"
 	"github.com/promisepatch/promisepatch/internal/kitchen/files"
+	"github.com/promisepatch/promisepatch/internal/messaging"
 	"github.com/promisepatch/promisepatch/internal/store"
 	"github.com/promisepatch/promisepatch/internal/store/db"
 	"github.com/promisepatch/promisepatch/internal/web/problem"
@@ -20,7 +21,7 @@ import (
 
 // A directory is the drawer of customers. A key is a customer's number, since two may have one name.
 type directory struct {
-	Cabinet
+	Editor
 	layout
 }
 
@@ -33,7 +34,7 @@ func (directory) list(ctx context.Context, q *db.Queries, w cases.Window) ([]Ent
 			rules = append(rules, strings.TrimSpace(strings.ReplaceAll(string(p.Rule), "_", " ")+" "+string(cmp.Or(p.Substitute, p.Ingredient))))
 		}
 		contact := cmp.Or(row.Contact.Phone, row.Contact.Email, "No contact")
-		if row.Telegram != "" {
+		if row.Addresses[messaging.Telegram] != "" {
 			contact = strings.TrimSuffix("Telegram, "+contact, ", No contact")
 		}
 		entries[i] = Entry{strconv.FormatInt(row.CustomerNo, 10), row.Contact.Name, contact + " · " + cmp.Or(strings.Join(rules, ", "), "no preference")}
@@ -64,7 +65,7 @@ func (d directory) open(ctx context.Context, q *db.Queries, key string) (Card, e
 }
 
 func (d directory) save(ctx context.Context, by cases.Caller, key string, e *Edit) (saved Card, err error) {
-	saved.Key, err = cases.Revise(ctx, d.Desk, by, request{d.kind, key, e}, func(q *db.Queries, now time.Time) (string, error) {
+	saved.Key, err = cases.Revise(ctx, d.Cases, by, request{d.kind, key, e}, func(q *db.Queries, now time.Time) (string, error) {
 		k, number, err := d.find(ctx, q, key)
 		if err != nil {
 			return "", err

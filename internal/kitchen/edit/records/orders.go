@@ -26,7 +26,7 @@ import (
 
 // An orderBook is the drawer of orders. It reads our copy, and writes to the bundled book.
 type orderBook struct {
-	Cabinet
+	Editor
 	layout
 }
 
@@ -92,7 +92,7 @@ func (b orderBook) save(ctx context.Context, by cases.Caller, key string, e *Edi
 		}
 	}
 	// The idempotency key fixes the id, so a repeated request finds its order already there.
-	id, err := cases.Once(ctx, b.Desk, by, asked, func(*db.Queries, time.Time) (string, error) { return b.claim(ctx, key, e) })
+	id, err := cases.Once(ctx, b.Cases, by, asked, func(*db.Queries, time.Time) (string, error) { return b.claim(ctx, key, e) })
 	if err != nil {
 		return Card{}, err
 	}

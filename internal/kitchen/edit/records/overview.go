@@ -15,7 +15,7 @@ import (
 )
 
 // Readiness returns what the records lack.
-func (c Cabinet) Readiness(ctx context.Context, by staff.Actor, page int32) (readiness.Report, error) {
+func (c Editor) Readiness(ctx context.Context, by staff.Actor, page int32) (readiness.Report, error) {
 	if err := by.May(staff.Vouch); err != nil {
 		return readiness.Report{}, err
 	}
@@ -43,7 +43,7 @@ type Logged struct {
 }
 
 // History returns some of the changes to the records.
-func (c Cabinet) History(ctx context.Context, by staff.Actor, w cases.Window) (h History, err error) {
+func (c Editor) History(ctx context.Context, by staff.Actor, w cases.Window) (h History, err error) {
 	if err := by.May(staff.Vouch); err != nil {
 		return h, err
 	}

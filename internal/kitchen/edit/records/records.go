@@ -21,8 +21,8 @@ import (
 	"github.com/promisepatch/promisepatch/internal/web/problem"
 )
 
-// A Cabinet holds one shop's records.
-type Cabinet struct{ entry.Shop }
+// A Editor holds one shop's records.
+type Editor struct{ entry.Service }
 
 // A Kind is a kind of record, named for its main table.
 type Kind = files.TableName
@@ -72,7 +72,7 @@ func RightTo(kind Kind) staff.Right {
 	return staff.Decide
 }
 
-func (c Cabinet) drawer(by staff.Actor, kind Kind) (drawer, error) {
+func (c Editor) drawer(by staff.Actor, kind Kind) (drawer, error) {
 	switch err := by.May(staff.Vouch); {
 	case err != nil:
 		return nil, err
@@ -100,7 +100,7 @@ type Index struct {
 }
 
 // List returns some of the records of a kind.
-func (c Cabinet) List(ctx context.Context, by staff.Actor, kind Kind, w cases.Window) (Index, error) {
+func (c Editor) List(ctx context.Context, by staff.Actor, kind Kind, w cases.Window) (Index, error) {
 	d, err := c.drawer(by, kind)
 	if err != nil {
 		return Index{}, err
@@ -119,7 +119,7 @@ func onePage[T any](found []T, w cases.Window) (page []T, next *int) {
 }
 
 // Open returns a record.
-func (c Cabinet) Open(ctx context.Context, by staff.Actor, kind Kind, key string) (Card, error) {
+func (c Editor) Open(ctx context.Context, by staff.Actor, kind Kind, key string) (Card, error) {
 	d, err := c.drawer(by, kind)
 	if err != nil {
 		return Card{}, err
@@ -128,7 +128,7 @@ func (c Cabinet) Open(ctx context.Context, by staff.Actor, kind Kind, key string
 }
 
 // Save changes a record or, without a key, adds one. It returns the record as it then stands.
-func (c Cabinet) Save(ctx context.Context, by cases.Caller, kind Kind, key string, e Edit) (Card, error) {
+func (c Editor) Save(ctx context.Context, by cases.Caller, kind Kind, key string, e Edit) (Card, error) {
 	saved, err := c.change(ctx, by, kind, key, &e)
 	if err != nil {
 		return Card{}, err
@@ -139,12 +139,12 @@ func (c Cabinet) Save(ctx context.Context, by cases.Caller, kind Kind, key strin
 }
 
 // Remove removes a record, unless another refers to it.
-func (c Cabinet) Remove(ctx context.Context, by cases.Caller, kind Kind, key string) error {
+func (c Editor) Remove(ctx context.Context, by cases.Caller, kind Kind, key string) error {
 	_, err := c.change(ctx, by, kind, key, nil)
 	return err
 }
 
-func (c Cabinet) change(ctx context.Context, by cases.Caller, kind Kind, key string, e *Edit) (Card, error) {
+func (c Editor) change(ctx context.Context, by cases.Caller, kind Kind, key string, e *Edit) (Card, error) {
 	d, err := c.drawer(by.Actor, kind)
 	if err == nil {
 		err = by.May(RightTo(kind))

@@ -24,11 +24,11 @@ type Exclusion struct {
 }
 
 // Exclude records an exclusion for an order's customer, who is given a record if they have none.
-func (c Cabinet) Exclude(ctx context.Context, by cases.Caller, id engine.OrderID, e Exclusion) error {
+func (c Editor) Exclude(ctx context.Context, by cases.Caller, id engine.OrderID, e Exclusion) error {
 	if err := by.May(staff.Vouch); err != nil {
 		return err
 	}
-	_, err := cases.Revise(ctx, c.Desk, by, request{files.Orders, string(id), &Edit{Fields: Fields{"exclude": e.Ingredient}}}, func(q *db.Queries, _ time.Time) (string, error) {
+	_, err := cases.Revise(ctx, c.Cases, by, request{files.Orders, string(id), &Edit{Fields: Fields{"exclude": e.Ingredient}}}, func(q *db.Queries, now time.Time) (string, error) {
 		order, err := kitchen.Order(ctx, q, id)
 		if err != nil {
 			return "", err
@@ -53,7 +53,7 @@ func (c Cabinet) Exclude(ctx context.Context, by cases.Caller, id engine.OrderID
 		if exclusion := (engine.Preference{Rule: engine.RuleExclude, Ingredient: name}); !slices.Contains(customer.Preferences, exclusion) {
 			customer.Preferences = append(slices.Clip(customer.Preferences), exclusion)
 		}
-		return "", kitchen.EditCustomer(ctx, q, by.Name(), row, customer)
+		return "", kitchen.EditCustomer(ctx, q, kitchen.Edit{By: by.Name(), At: now}, row, customer)
 	})
 	return err
 }
@@ -67,7 +67,7 @@ func excludable(catalog engine.Catalog, text string) (engine.Name, error) {
 }
 
 // AddShopField has a field of orders, such as "Gift wrap", no longer count as a note.
-func (c Cabinet) AddShopField(ctx context.Context, by cases.Caller, field string) error {
+func (c Editor) AddShopField(ctx context.Context, by cases.Caller, field string) error {
 	card, err := c.Open(ctx, by.Actor, files.Settings, SettingsKey)
 	if err != nil {
 		return err

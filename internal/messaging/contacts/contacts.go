@@ -12,30 +12,30 @@ import (
 	"github.com/promisepatch/promisepatch/internal/cases"
 	"github.com/promisepatch/promisepatch/internal/messaging"
 	"github.com/promisepatch/promisepatch/internal/messaging/link"
-	"github.com/promisepatch/promisepatch/internal/messaging/telegram"
 	"github.com/promisepatch/promisepatch/internal/people/staff"
 	"github.com/promisepatch/promisepatch/internal/store"
+	"github.com/promisepatch/promisepatch/internal/store/db"
 	"github.com/promisepatch/promisepatch/internal/web/problem"
 )
 
-// A Switchboard connects people to the kitchen's channels.
-type Switchboard struct {
-	Store *store.Store
-	Desk  *cases.Desk
-	Post  messaging.Post
-	Links link.Signer
-	Log   *zap.Logger
+// A Service keeps the addresses of customers and owners, and answers the bot.
+type Service struct {
+	Store  *store.Store
+	Cases  *cases.Service
+	Sender messaging.Sender
+	Links  link.Signer
+	Log    *zap.Logger
 }
 
 // A bot is a channel that can be written to as well.
 type bot interface {
 	messaging.Channel
-	Updates(ctx context.Context, from int) ([]telegram.Update, error)
+	Updates(ctx context.Context, from int) ([]messaging.Update, error)
 	StartLink(ctx context.Context, payload string) (string, error)
 }
 
-func (s Switchboard) bot() bot {
-	for _, c := range s.Post.Channels {
+func (s Service) bot() bot {
+	for _, c := range s.Sender.Channels {
 		if b, ok := c.(bot); ok {
 			return b
 		}
@@ -44,25 +44,28 @@ func (s Switchboard) bot() bot {
 }
 
 // HasBot reports whether anybody can be invited.
-func (s Switchboard) HasBot() bool { return s.bot() != nil }
+func (s Service) HasBot() bool { return s.bot() != nil }
 
 // Own is where an owner is told that a case needs her, and how that last went.
 type Own struct {
-	messaging.Addresses
-	Latest messaging.Delivery `json:"latest,omitempty"`
+	Addresses messaging.Addresses `json:"-"`
+	Telegram  string              `json:"telegram,omitempty"`
+	Email     string              `json:"email,omitempty"`
+	Latest    messaging.Delivery  `json:"latest,omitempty"`
 }
 
 // Own returns an owner's addresses.
-func (s Switchboard) Own(ctx context.Context, by staff.Actor) (own Own, err error) {
+func (s Service) Own(ctx context.Context, by staff.Actor) (own Own, err error) {
 	if err := by.May(staff.Decide); err != nil {
 		return own, err
 	}
-	row, err := s.Store.AddressesOfUser(ctx, by.Name())
+	addresses, err := s.Store.AddressesOfUser(ctx, by.Name())
 	if err != nil {
 		return own, err
 	}
 	latest, err := s.Store.LatestAlert(ctx, by.Name())
-	if own.Addresses = messaging.Addresses(row); len(latest) > 0 {
+	own = Own{Addresses: addresses, Telegram: addresses[messaging.Telegram], Email: addresses[messaging.Email]}
+	if len(latest) > 0 {
 		own.Latest = latest[0]
 	}
 	return own, err
@@ -75,7 +78,7 @@ type Change struct {
 }
 
 // ChangeOwn changes where an owner is told.
-func (s Switchboard) ChangeOwn(ctx context.Context, by staff.Actor, c Change) error {
+func (s Service) ChangeOwn(ctx context.Context, by staff.Actor, c Change) error {
 	if err := by.May(staff.Decide); err != nil {
 		return err
 	}
@@ -88,12 +91,17 @@ func (s Switchboard) ChangeOwn(ctx context.Context, by staff.Actor, c Change) er
 			}
 			email = address.Address
 		}
-		if err := s.Store.SetUserEmail(ctx, by.Name(), email); err != nil {
+		if err := setUserAddress(ctx, s.Store.Queries, by.Name(), messaging.Email, email); err != nil {
 			return err
 		}
 	}
 	if c.LeaveTelegram {
-		return s.Store.SetUserChat(ctx, by.Name(), "")
+		return setUserAddress(ctx, s.Store.Queries, by.Name(), messaging.Telegram, "")
 	}
 	return nil
+}
+
+// setUserAddress removes the address if it is empty.
+func setUserAddress(ctx context.Context, q *db.Queries, user string, kind messaging.Kind, address string) error {
+	return q.SetUserAddress(ctx, db.SetUserAddressParams{Name: user, Channel: string(kind), Address: address})
 }

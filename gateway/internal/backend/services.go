@@ -1,5 +1,5 @@
-// Package office is what the API and the console share: all that they reach, and how a request shows who sent it.
-package office
+// Package backend is what the API and the console share: all that they reach, and how a request shows who sent it.
+package backend
 
 import (
 	"cmp"
@@ -12,6 +12,7 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/promisepatch/promisepatch/fixtures"
+	"github.com/promisepatch/promisepatch/internal/app/clock"
 	"github.com/promisepatch/promisepatch/internal/app/doctor"
 	"github.com/promisepatch/promisepatch/internal/cases"
 	"github.com/promisepatch/promisepatch/internal/cases/day"
@@ -28,21 +29,22 @@ import (
 	"github.com/promisepatch/promisepatch/internal/web/problem"
 )
 
-// An Office is the product as staff reach it.
-type Office struct {
-	Desk      *cases.Desk
-	Board     *day.Board
-	Shop      entry.Shop
-	Dock      imports.Dock
-	Cabinet   records.Cabinet
-	Roster    *staff.Roster
-	Links     link.Signer
-	FormKey   []byte // encrypts a form that waits for its person to sign in
-	Assistant assistant.Assistant
+// Services are the product as staff reach it.
+type Services struct {
+	Cases      *cases.Service
+	Board      *day.Board
+	OrderEntry entry.Service
+	Importer   imports.Importer
+	Editor     records.Editor
+	Accounts   *staff.Accounts
+	Clock      *clock.Clock
+	Links      link.Signer
+	FormKey    []byte // encrypts a form that waits for its person to sign in
+	Assistant  assistant.Assistant
 
-	Switchboard contacts.Switchboard
-	Registry    privacy.Registry
-	Doctor      doctor.Doctor
+	Contacts contacts.Service
+	Privacy  privacy.Requests
+	Doctor   doctor.Doctor
 
 	Patience   time.Duration // how long a report waits for its plan before it is answered as it stands
 	PublicURL  string
@@ -55,12 +57,12 @@ type Office struct {
 const sessionCookie = "promisepatch_session"
 
 // Person returns whose cookie a request carries, and their CSRF token. A write must show that token.
-func (o *Office) Person(c echo.Context, csrf string) (staff.Actor, string, error) {
+func (o *Services) Person(c echo.Context, csrf string) (staff.Actor, string, error) {
 	cookie, err := c.Cookie(sessionCookie)
 	if err != nil {
 		return staff.Actor{}, "", problem.New(problem.Unauthenticated, "sign_in", "Sign in with POST /api/v1/session, or send a bearer token.")
 	}
-	return o.Roster.Person(c.Request().Context(), staff.Session{Token: cookie.Value, CSRF: csrf}, !IsRead(c))
+	return o.Accounts.Person(c.Request().Context(), staff.Session{Token: cookie.Value, CSRF: csrf}, !IsRead(c))
 }
 
 // IsRead reports whether a request may change nothing.
@@ -69,15 +71,15 @@ func IsRead(c echo.Context) bool {
 }
 
 // Admit gives the browser the cookie of a session that has just begun, and one by which it will be known again.
-func (o *Office) Admit(c echo.Context, s staff.Session) {
+func (o *Services) Admit(c echo.Context, s staff.Session) {
 	o.Remember(c, sessionCookie, s.Token, staff.SessionLife)
-	o.Remember(c, deviceCookie, string(o.Roster.AddDeviceProof(Client(c).Proofs, s)), staff.DeviceLife)
+	o.Remember(c, deviceCookie, string(o.Accounts.AddDeviceProof(Client(c).Proofs, s)), staff.DeviceLife)
 }
 
 // SignOut ends the session that a request carries, if any.
-func (o *Office) SignOut(c echo.Context) error {
+func (o *Services) SignOut(c echo.Context) error {
 	if cookie, err := c.Cookie(sessionCookie); err == nil {
-		if err := o.Roster.SignOut(c.Request().Context(), cookie.Value); err != nil {
+		if err := o.Accounts.SignOut(c.Request().Context(), cookie.Value); err != nil {
 			return err
 		}
 	}
@@ -86,7 +88,7 @@ func (o *Office) SignOut(c echo.Context) error {
 }
 
 // Remember sets a cookie that no script can read, or with a negative life removes it.
-func (o *Office) Remember(c echo.Context, name, value string, life time.Duration) {
+func (o *Services) Remember(c echo.Context, name, value string, life time.Duration) {
 	c.SetCookie(&http.Cookie{ //nolint:gosec // a kitchen's own laptop has no TLS, and a Secure cookie would never come back
 		Name: name, Value: value, Path: "/", MaxAge: int(life.Seconds()), HttpOnly: true, SameSite: http.SameSiteLaxMode,
 		Secure: strings.HasPrefix(o.PublicURL, "https:") && c.Scheme() == "https",
@@ -127,7 +129,7 @@ func pageIn(text string) (int32, error) {
 }
 
 // Today returns the day, with the page of each of its lists that a request asks for.
-func (o *Office) Today(c echo.Context, by staff.Actor, size int32) (day.Today, error) {
+func (o *Services) Today(c echo.Context, by staff.Actor, size int32) (day.Today, error) {
 	w, err := Window(c, size)
 	if err != nil {
 		return day.Today{}, err
@@ -155,7 +157,7 @@ func Span(c echo.Context) (time.Duration, error) {
 }
 
 // TemporalLink returns the address of a case in the Temporal UI, if that is known.
-func (o *Office) TemporalLink(id step.CaseID) string {
+func (o *Services) TemporalLink(id step.CaseID) string {
 	if o.TemporalUI == "" {
 		return ""
 	}

@@ -6,15 +6,18 @@ import (
 	"fmt"
 	"net/url"
 	"slices"
+	"strings"
 	"time"
 
+	"github.com/promisepatch/promisepatch/internal/app/clock"
 	"github.com/promisepatch/promisepatch/internal/web/outbound"
 )
 
-// A Post is the channels that are set up, in the order in which they are tried.
-type Post struct {
+// A Sender sends messages through the channels that are set up, which it tries in order.
+type Sender struct {
 	Channels  []Channel
 	PublicURL string // where our links lead
+	Clock     *clock.Clock
 }
 
 // A Letter is a message for whichever channel will take it.
@@ -63,60 +66,71 @@ const patience = 2 * time.Minute
 
 // Deliver tries the channels in order, once. A refusal moves on at once. A passing failure moves on
 // only when it has lasted, or is said to last, for patience or a quarter of the time that there was.
-func (p Post) Deliver(ctx context.Context, l Letter, before Delivery) (after Delivery) {
-	for _, c := range p.Channels {
-		if l.To.On(c.Kind()) == "" {
+func (s Sender) Deliver(ctx context.Context, l Letter, before Delivery) (after Delivery) {
+	for _, c := range s.Channels {
+		if l.To[c.Kind()] == "" {
 			continue
 		}
-		try := Try{Channel: c.Kind(), Since: time.Now()}
+		try := Try{Channel: c.Kind(), Since: s.Clock.Now()}
 		if i := slices.IndexFunc(before, func(t Try) bool { return t.Channel == c.Kind() }); i >= 0 {
 			try = before[i]
 		}
-		if try.State != Refused && !time.Now().Before(try.NotBefore) {
-			try.note(p.Send(ctx, c, l))
+		if try.State != Refused && !s.Clock.Now().Before(try.NotBefore) {
+			err := s.Send(ctx, c, l)
+			try.note(err, s.Clock.Now())
 		}
-		failingFor := max(time.Since(try.Since), try.NotBefore.Sub(try.Since))
-		if after = append(after, try); try.State == Sent || try.State == Retrying && failingFor < min(patience, l.By.Sub(try.Since)/4) {
+		failingFor := max(s.Clock.Now().Sub(try.Since), try.NotBefore.Sub(try.Since))
+		after = append(after, try)
+		if try.State == Sent || try.State == Retrying && failingFor < min(patience, l.By.Sub(try.Since)/4) {
 			break
 		}
 	}
 	if after == nil {
-		return Delivery{{State: Refused, Why: p.whyNone(l.To), Since: time.Now()}}
+		return Delivery{{State: Refused, Why: s.whyNone(l.To), Since: s.Clock.Now()}}
 	}
 	return after
 }
 
-func (t *Try) note(err error) {
+func (t *Try) note(err error, now time.Time) {
 	if err == nil {
-		*t = Try{Channel: t.Channel, State: Sent, Since: time.Now()}
+		*t = Try{Channel: t.Channel, State: Sent, Since: now}
 		return
 	}
-	if t.State, t.Why = Retrying, err.Error(); errors.Is(err, ErrUnreachable) {
+	t.State, t.Why = Retrying, err.Error()
+	busy, isBusy := errors.AsType[*BusyError](err)
+	switch {
+	case errors.Is(err, ErrUnreachable):
 		t.State = Refused
-	} else if busy, ok := errors.AsType[*BusyError](err); ok {
-		t.NotBefore = time.Now().Add(busy.RetryAfter)
-	} else if errors.Is(err, context.DeadlineExceeded) { // it may have arrived, and each further try may too
-		t.NotBefore = time.Now().Add(min(max(time.Since(t.Since), 30*time.Second), 15*time.Minute))
+	case isBusy:
+		t.NotBefore = now.Add(busy.RetryAfter)
+	case errors.Is(err, context.DeadlineExceeded): // it may have arrived, and each further try may too
+		t.NotBefore = now.Add(min(max(now.Sub(t.Since), 30*time.Second), 15*time.Minute))
 	}
 }
 
-func (p Post) whyNone(to Addresses) string {
-	switch {
-	case len(p.Channels) == 0:
-		return "neither Telegram nor e-mail is set up"
-	case to == Addresses{}:
-		return "no Telegram chat or e-mail address is recorded for them"
-	case to.Email != "":
-		return "they have only an e-mail address, and no mail server is set up"
+// whyNone says why no channel could be tried.
+func (s Sender) whyNone(to Addresses) string {
+	var titles, addresses, recorded, missing []string
+	for _, d := range Kinds {
+		titles, addresses = append(titles, d.Title), append(addresses, d.Address)
+		if to[d.Kind] != "" {
+			recorded, missing = append(recorded, d.Article+" "+d.Address), append(missing, d.Service)
+		}
 	}
-	return "they have only a Telegram chat, and no bot is set up"
+	switch {
+	case len(s.Channels) == 0:
+		return fmt.Sprintf("neither %s is set up", strings.Join(titles, " nor "))
+	case len(recorded) == 0:
+		return fmt.Sprintf("no %s is recorded for them", strings.Join(addresses, " or "))
+	}
+	return fmt.Sprintf("they have only %s, and no %s is set up", strings.Join(recorded, " and "), strings.Join(missing, " or "))
 }
 
 // Send tries one channel, once.
-func (p Post) Send(ctx context.Context, c Channel, l Letter) error {
+func (s Sender) Send(ctx context.Context, c Channel, l Letter) error {
 	m := l.Message
-	m.To = l.To.On(c.Kind())
-	if err := p.CheckLinks(c); m.Button != "" && err != nil {
+	m.To = l.To[c.Kind()]
+	if err := s.CheckLinks(c); m.Button != "" && err != nil {
 		if l.Unlinked == "" {
 			return err
 		}
@@ -126,8 +140,8 @@ func (p Post) Send(ctx context.Context, c Channel, l Letter) error {
 }
 
 // CheckLinks refuses links that a channel would carry to where they cannot be opened.
-func (p Post) CheckLinks(c Channel) error {
-	if u, err := url.Parse(p.PublicURL); err != nil {
+func (s Sender) CheckLinks(c Channel) error {
+	if u, err := url.Parse(s.PublicURL); err != nil {
 		return fmt.Errorf("reading the public URL: %w", err)
 	} else if c.IsRemote() && outbound.IsLocal(u.Hostname()) {
 		return Refusal("the link would lead to %s, which cannot be opened from outside; PromisePatch needs a public address", u.Hostname())

@@ -1,4 +1,4 @@
-package office
+package backend
 
 import (
 	"github.com/labstack/echo/v4"
@@ -12,10 +12,10 @@ import (
 )
 
 // Receipts returns those of the case that a request is about, or of the one order that it asks for.
-func (o *Office) Receipts(c echo.Context, by staff.Actor, w cases.Window) (receipt.File, error) {
+func (o *Services) Receipts(c echo.Context, by staff.Actor, w cases.Window) (receipt.File, error) {
 	only := c.QueryParam("order")
 	if !pgtext.Valid(only) {
 		return receipt.File{}, problem.New(problem.Malformed, "unreadable_text", "The order has characters in it that no order has.")
 	}
-	return o.Desk.Receipts(c.Request().Context(), by, engine.CaseID(c.Param("case")), engine.OrderID(only), w)
+	return o.Cases.Receipts(c.Request().Context(), by, engine.CaseID(c.Param("case")), engine.OrderID(only), w)
 }

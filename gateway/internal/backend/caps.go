@@ -1,4 +1,4 @@
-package office
+package backend
 
 import (
 	"net/http"

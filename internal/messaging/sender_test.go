@@ -28,7 +28,7 @@ func (l *line) Send(_ context.Context, m messaging.Message) error {
 	return l.answer
 }
 
-var both = messaging.Addresses{Telegram: "1", Email: "a@example.com"}
+var both = messaging.Addresses{messaging.Telegram: "1", messaging.Email: "a@example.com"}
 
 func TestChannelsAreTriedInOrderAndInTime(t *testing.T) {
 	down := errors.New("down")
@@ -53,7 +53,7 @@ func TestChannelsAreTriedInOrderAndInTime(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
 				bot, mail, began := &line{kind: messaging.Telegram, answer: c.bot}, &line{kind: messaging.Email, answer: c.mail}, time.Now()
-				post, letter := messaging.Post{Channels: []messaging.Channel{bot, mail}}, messaging.Letter{To: both, By: began.Add(c.within)}
+				post, letter := messaging.Sender{Channels: []messaging.Channel{bot, mail}}, messaging.Letter{To: both, By: began.Add(c.within)}
 				delivery := post.Deliver(t.Context(), letter, nil)
 				for delivery.State() == messaging.Retrying && time.Now().Before(letter.By) {
 					time.Sleep(10 * time.Second) // on synctest's clock
@@ -69,7 +69,7 @@ func TestChannelsAreTriedInOrderAndInTime(t *testing.T) {
 
 func TestALinkThatCannotBeOpenedIsNeverSent(t *testing.T) {
 	bot := &line{kind: messaging.Telegram}
-	post := messaging.Post{Channels: []messaging.Channel{bot}, PublicURL: "http://192.168.1.20:8080"}
+	post := messaging.Sender{Channels: []messaging.Channel{bot}, PublicURL: "http://192.168.1.20:8080"}
 	linked := messaging.Letter{Message: messaging.Message{Text: "linked", Button: "Open"}, To: both}
 	assert.Contains(t, post.Deliver(t.Context(), linked, nil)[0].Why, "the link would lead to 192.168.1.20")
 	post.Deliver(t.Context(), messaging.Letter{Message: messaging.Message{Text: "a notice"}, To: both}, nil)

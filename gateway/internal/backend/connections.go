@@ -1,4 +1,4 @@
-package office
+package backend
 
 import (
 	"context"
@@ -7,7 +7,6 @@ import (
 
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/internal/app/doctor"
-	"github.com/promisepatch/promisepatch/internal/messaging"
 	"github.com/promisepatch/promisepatch/internal/people/privacy"
 	"github.com/promisepatch/promisepatch/internal/people/staff"
 	"github.com/promisepatch/promisepatch/internal/web/problem"
@@ -19,14 +18,14 @@ type Examination struct {
 }
 
 // Examine says what is wrong with the kitchen's connections.
-func (o *Office) Examine(ctx context.Context, by staff.Actor, e Examination) (doctor.Report, error) {
-	own, err := o.Switchboard.Own(ctx, by)
+func (o *Services) Examine(ctx context.Context, by staff.Actor, e Examination) (doctor.Report, error) {
+	own, err := o.Contacts.Own(ctx, by)
 	switch {
 	case err != nil:
 		return doctor.Report{}, err
 	case !e.Send:
-		own.Addresses = messaging.Addresses{}
-	case own.Addresses == messaging.Addresses{}:
+		return o.Doctor.Examine(ctx, nil), nil
+	case len(own.Addresses) == 0:
 		return doctor.Report{}, problem.New(problem.Conflict, "no_address", "A test message needs somewhere to go. Join Telegram, or give your e-mail address.")
 	}
 	return o.Doctor.Examine(ctx, own.Addresses), nil

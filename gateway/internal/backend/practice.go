@@ -1,4 +1,4 @@
-package office
+package backend
 
 import (
 	"context"
@@ -25,14 +25,14 @@ type Phone struct {
 }
 
 // Phone returns messages with their links. It is the only place where staff are shown one.
-func (o *Office) Phone(ctx context.Context, by staff.Actor, page int32) (Phone, error) {
+func (o *Services) Phone(ctx context.Context, by staff.Actor, page int32) (Phone, error) {
 	if err := by.May(staff.Vouch); err != nil {
 		return Phone{}, err
 	}
 	if !o.Practice {
 		return Phone{}, problem.New(problem.NotFound, "not_practice", "This is only there in practice.")
 	}
-	messages, next, err := o.Desk.LatestMessages(ctx, page)
+	messages, next, err := o.Cases.LatestMessages(ctx, page)
 	texts := make([]Text, len(messages))
 	for i := 0; err == nil && i < len(messages); i++ {
 		m := messages[i]
