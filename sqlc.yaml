@@ -22,22 +22,22 @@ sql:
         sql_package: pgx/v5
         emit_pointers_for_null_types: true
         query_parameter_limit: 2
-        rename: { etag: ETag, csrf: CSRF }
+        rename: { etag: ETag, csrf: CSRF, second_word: Objection }
         overrides:
           - { db_type: timestamptz, go_type: time.Time }
           - { db_type: timestamptz, nullable: true, go_type: { import: time, type: Time, pointer: true } }
           - { db_type: pg_catalog.numeric, go_type: { type: Quantity } }
           - { db_type: pg_catalog.numeric, nullable: true, go_type: { type: Quantity, pointer: true } }
           - { db_type: pg_catalog.int4, go_type: int }
-          - { column: "audit.event", go_type: { type: Event } }
-          - { column: "*.attempt_id", go_type: { type: AttemptID } }
-          - { column: "cases.phase", go_type: { type: Phase } }
-          - { column: "plans.state", go_type: { type: PlanState } }
-          - { column: "case_orders.state", go_type: { type: OrderState } }
-          - { column: "attempts.state", go_type: { type: AttemptState } }
-          - { column: "attempts.ending", go_type: { type: Ending } }
-          - { column: "attempts.second_word", go_type: { type: Ending } }
-          - { column: "case_orders.escalation", go_type: { type: Ending } }
+          - { column: "audit.event", go_type: { import: github.com/promisepatch/promisepatch/internal/cases/audit, package: auditpkg, type: Event } }
+          - { column: "*.attempt_id", go_type: { import: &state github.com/promisepatch/promisepatch/internal/cases/state, type: AttemptID } }
+          - { column: "cases.phase", go_type: { import: *state, type: CaseStatus } }
+          - { column: "plans.state", go_type: { import: *state, type: PlanStatus } }
+          - { column: "case_orders.state", go_type: { import: *state, type: Status } }
+          - { column: "attempts.state", go_type: { import: *state, type: Stage } }
+          - { column: "attempts.ending", go_type: { import: *state, type: Reason } }
+          - { column: "attempts.second_word", go_type: { import: *state, type: Reason } }
+          - { column: "case_orders.escalation", go_type: { import: *state, type: Reason } }
           - { column: "claims.kind", go_type: { type: ClaimKind } }
           - { column: "*.order_id", go_type: { import: &engine github.com/promisepatch/promisepatch/engine, type: OrderID } }
           - { column: "*.line_id", go_type: { import: *engine, type: LineID } }
@@ -60,10 +60,10 @@ sql:
           - { column: "facts.fact", go_type: { import: *engine, type: Fact, pointer: true } }
           - { column: "checklists.checklist", go_type: { import: *engine, type: Checklist } }
           - { column: "attempts.terms", go_type: { import: *engine, type: Terms, pointer: true } }
-          - { column: "replies.via", go_type: { type: Via } }
+          - { column: "replies.via", go_type: { import: *state, type: Via } }
           - { column: "replies.reply_no", go_type: { type: ReplyID } }
-          - { column: "owner_needs.need", go_type: { type: Need } }
-          - { column: "alerts.needs", go_type: { type: Need, slice: true } }
+          - { column: "owner_needs.need", go_type: { import: *state, type: Reason } }
+          - { column: "alerts.needs", go_type: { import: *state, type: Reason, slice: true } }
           - { column: "cases.cleared_notes", go_type: { type: ClearedNotes } }
           - { column: "unsuitable_orders.findings", go_type: { import: *engine, type: Finding, slice: true } }
           - { column: "replies.link", go_type: { import: *engine, type: Digest } }
@@ -91,7 +91,7 @@ sql:
           - { column: "attempts.recipient", go_type: { import: *engine, type: Addresses } }
           - { column: "*.addresses", go_type: { import: *engine, type: Addresses } }
           - { column: "attempts.mailing", go_type: { type: Mailing } }
-          - { column: "attempts.wish", go_type: { type: Wish } }
+          - { column: "attempts.wish", go_type: { import: *state, type: Wish } }
           - { column: "messages.channel", go_type: { import: *engine, type: Channel } }
           - { column: "alerts.kind", go_type: { type: AlertKind } }
           - { column: "alerts.delivery", go_type: { import: github.com/promisepatch/promisepatch/internal/messaging, type: Delivery } }

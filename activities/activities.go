@@ -10,9 +10,11 @@ import (
 	"go.temporal.io/sdk/activity"
 	"go.temporal.io/sdk/temporal"
 	"go.temporal.io/sdk/worker"
+	"go.uber.org/zap"
 
 	"github.com/promisepatch/promisepatch/internal/app/metrics"
 	"github.com/promisepatch/promisepatch/internal/cases"
+	"github.com/promisepatch/promisepatch/internal/cases/state"
 	"github.com/promisepatch/promisepatch/internal/intake/llm"
 	"github.com/promisepatch/promisepatch/internal/kitchen/edit/imports"
 	"github.com/promisepatch/promisepatch/internal/messaging"
@@ -23,9 +25,10 @@ import (
 	"github.com/promisepatch/promisepatch/internal/web/problem"
 )
 
-// Config is what the activities reach.
-type Config struct {
-	Cases    *cases.Service
+// Activities are the steps, and what they reach. Those that are only a transaction are in Cases.
+// None needs Temporal to call it.
+type Activities struct {
+	Cases    cases.Steps
 	Importer imports.Importer
 	Orders   orders.System
 	Mirror   *mirror.Mirror
@@ -33,29 +36,31 @@ type Config struct {
 	Model    llm.Model // nil unless one is configured
 	Links    link.Signer
 	Metrics  *metrics.Metrics
+	Log      *zap.Logger
 	// AlertPause is how long new needs gather after an owner has been told of some.
 	AlertPause time.Duration
 }
 
-// Register adds the case's activities to a worker.
-func Register(w worker.ActivityRegistry, c Config) {
-	r := registry{w, c.Metrics}
-	register(r, step.ReviewCase, c.Cases.Review)
-	register(r, step.ReadReport, c.read)
-	register(r, step.MakePlan, c.Cases.Plan)
-	register(r, step.LapsePlan, c.Cases.Lapse)
-	register(r, step.ReviewBatch, c.Cases.ReviewBatch)
-	register(r, step.AlertOwners, c.alertOwners)
+// Register adds the activities to a worker.
+func Register(w worker.ActivityRegistry, a Activities) {
+	r := registry{w, a.Metrics}
+	register(r, step.ReadReport, a.ReadReport)
+	register(r, step.MakePlan, a.Cases.MakePlan)
+	register(r, step.ExpirePlan, a.Cases.ExpirePlan)
+	register(r, step.ReviewCase, a.Cases.ReviewCase)
+	register(r, step.ListBatch, a.Cases.ListBatch)
+	register(r, step.AlertOwners, a.AlertOwners)
 
-	register(r, step.AskCustomer, c.sender(step.Question))
-	register(r, step.HearAnswer, c.Cases.Hear)
-	register(r, step.PromptCustomer, c.sender(step.Prompt))
-	register(r, step.RemindCustomer, c.sender(step.Reminder))
-	register(r, step.Revalidate, c.revalidate)
-	register(r, step.AmendOrder, c.amend)
-	register(r, step.NotifyCustomer, c.sender(step.Notice))
+	register(r, step.AskCustomer, a.Send(state.StepAsk))
+	register(r, step.ReviewQuestion, a.Cases.ReviewQuestion)
+	register(r, step.PromptCustomer, a.Send(state.StepPrompt))
+	register(r, step.RemindCustomer, a.Send(state.StepRemind))
+	register(r, step.Revalidate, a.Revalidate)
+	register(r, step.AmendOrder, a.AmendOrder)
+	register(r, step.VerifyOrder, a.VerifyOrder)
+	register(r, step.NotifyCustomer, a.Send(state.StepTell))
 
-	register(r, step.AdvanceImport, c.Importer.Advance)
+	register(r, step.AdvanceImport, a.Importer.Advance)
 }
 
 type registry struct {
@@ -67,7 +72,7 @@ func register[In, Out any](r registry, name step.Activity[In, Out], fn func(cont
 	r.RegisterActivityWithOptions(func(ctx context.Context, in In) (Out, error) {
 		ctx, stop := context.WithCancel(ctx)
 		defer stop()
-		go beat(ctx)
+		go heartbeat(ctx)
 		began := time.Now()
 		out, err := fn(ctx, in)
 		r.metrics.Step(string(name), err != nil, time.Since(began))
@@ -79,8 +84,8 @@ func register[In, Out any](r registry, name step.Activity[In, Out], fn func(cont
 	}, activity.RegisterOptions{Name: string(name)})
 }
 
-// beat lets a long activity run, while one whose worker was killed is soon tried again.
-func beat(ctx context.Context) {
+// heartbeat lets a long activity run, while one whose worker was killed is soon tried again.
+func heartbeat(ctx context.Context) {
 	tick := time.NewTicker(step.HeartbeatTimeout / 4)
 	defer tick.Stop()
 	for {

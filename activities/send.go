@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"time"
 
 	"github.com/promisepatch/promisepatch/internal/cases"
+	"github.com/promisepatch/promisepatch/internal/cases/state"
 	"github.com/promisepatch/promisepatch/internal/messaging"
 	"github.com/promisepatch/promisepatch/internal/messaging/link"
 	"github.com/promisepatch/promisepatch/internal/store/db"
@@ -17,29 +19,29 @@ import (
 // errUndelivered has Temporal try again. The reasons are stored, and shown to staff.
 var errUndelivered = errors.New("no channel has taken the message yet")
 
-// sender returns the activity that sends one kind of message, if it is still owed. No channel has an
+// Send returns the activity that sends one kind of message, if it is still owed. No channel has an
 // idempotency key, so a crash between sending and recording means that it is sent twice.
-func (c Config) sender(need step.Need) func(context.Context, step.AttemptID) (step.Progress, error) {
-	return func(ctx context.Context, id step.AttemptID) (step.Progress, error) {
-		e, err := c.Cases.Envelope(ctx, id)
-		if err != nil || e.Needs != need || !e.QuietUntil.IsZero() {
-			return e.Progress, err
+func (a Activities) Send(kind state.Step) func(context.Context, state.AttemptID) (step.AttemptProgress, error) {
+	return func(ctx context.Context, id state.AttemptID) (step.AttemptProgress, error) {
+		out, err := a.Cases.NextMessage(ctx, id)
+		if err != nil || out.Next != kind || !out.QuietUntil.IsZero() {
+			return out.AttemptProgress, err
 		}
-		message, err := c.compose(e)
+		message, err := a.compose(out)
 		if err != nil {
-			return step.Progress{}, err
+			return step.AttemptProgress{}, err
 		}
-		message.ID = string(need) + "." + string(id)
-		delivery := c.Sender.Deliver(ctx, messaging.Letter{Message: message, To: e.To, By: e.By}, e.Before)
-		var at step.Progress
+		message.ID = string(kind) + "." + string(id)
+		delivery := a.Sender.Deliver(ctx, messaging.Letter{Message: message, To: out.To, By: out.By}, out.Before)
+		var progress step.AttemptProgress
 		err = record(ctx, func(ctx context.Context) (err error) {
-			at, err = c.Cases.Posted(ctx, e, message.Text, delivery)
+			progress, err = a.Cases.RecordDelivery(ctx, out, message.Text, delivery)
 			return err
 		})
-		if err == nil && at.Needs == need && delivery.State() == messaging.Retrying {
-			return at, errUndelivered
+		if err == nil && progress.Next == kind && delivery.State() == messaging.Retrying {
+			return progress, errUndelivered
 		}
-		return at, err
+		return progress, err
 	}
 }
 
@@ -59,27 +61,31 @@ func record(ctx context.Context, store func(context.Context) error) error {
 	}
 }
 
-func (c Config) compose(e cases.Envelope) (messaging.Message, error) {
-	url, err := c.Links.URL(link.Bearer{Request: e.Attempt, Customer: e.Proposal.Basis.Customer})
+func (a Activities) compose(out cases.Outgoing) (messaging.Message, error) {
+	url, err := a.Links.URL(link.Bearer{Request: out.Attempt, Customer: out.Proposal.Basis.Customer})
 	switch {
-	case e.Needs == step.Question:
-		return e.Ask(url), err
-	case e.Needs == step.Prompt:
-		return e.Prompt(url), err
-	case e.Needs == step.Reminder:
-		return e.Reminder(url), err
-	case e.Result == string(db.OrderRecovered):
-		return e.Announcement(), nil
+	case out.Next == state.StepAsk:
+		return out.Ask(url), err
+	case out.Next == state.StepPrompt:
+		return out.Prompt(url), err
+	case out.Next == state.StepRemind:
+		return out.Reminder(url), err
+	case out.Next == state.StepTell && out.Stage == state.AttemptRecovered:
+		return out.Announcement(), nil
+	case out.Next == state.StepTell:
+		return out.Notice(out.IsGoodNews), nil
 	}
-	return e.Notice(e.IsGoodNews), nil
+	return messaging.Message{}, fmt.Errorf("the step %q is no message", out.Next)
 }
 
-func (c Config) alertOwners(ctx context.Context, id step.CaseID) (pause time.Duration, failure error) {
-	alerts, err := c.Cases.Alerts(ctx, id, c.Sender.PublicURL)
+// AlertOwners sends what the owners are owed about a case, and returns how long further needs are to gather.
+func (a Activities) AlertOwners(ctx context.Context, id step.CaseID) (pause time.Duration, failure error) {
+	alerts, err := a.Cases.OwedAlerts(ctx, id, a.Sender.PublicURL)
 	for i := 0; err == nil && i < len(alerts); i++ {
-		delivery := c.Sender.Deliver(ctx, alerts[i].Letter, alerts[i].Delivery)
-		if err = record(ctx, func(ctx context.Context) error { return c.Cases.Alerted(ctx, alerts[i], delivery) }); delivery.State() == messaging.Sent && alerts[i].Kind == db.AlertOrders {
-			pause = c.AlertPause
+		delivery := a.Sender.Deliver(ctx, alerts[i].Letter, alerts[i].Delivery)
+		err = record(ctx, func(ctx context.Context) error { return a.Cases.RecordAlert(ctx, alerts[i], delivery) })
+		if delivery.State() == messaging.Sent && alerts[i].Kind == db.AlertOrders {
+			pause = a.AlertPause
 		} else if delivery.State() == messaging.Retrying {
 			failure = errUndelivered
 		}

@@ -175,19 +175,18 @@ func (c checker) whyNotServed() string {
 		return "there is no fix"
 	}
 	for _, fix := range c.Proposal.Fixes {
-		j := c.jobs[fix.Line]
+		j, changes := c.jobs[fix.Line], fix.Changes()
+		if len(changes) == 0 {
+			return "the fix is of no known kind"
+		}
 		if j == nil {
 			continue // finished work needs nothing, and checks 2 and 6 say what became of it
 		}
 		if !j.known() && !fix.Chosen {
 			return "what it needs is no longer known"
 		}
-		if fix.Recipe != "" {
-			v := c.book.variantFor(j.recipe, fix)
-			if v == nil {
-				return "the swap is no longer offered"
-			}
-			if why := c.stock(j, v, &fix); why != "" {
+		for _, change := range changes {
+			if why := change.whyNotServed(c, j, &fix); why != "" {
 				return why
 			}
 		}
@@ -248,7 +247,8 @@ func (c checker) ofAnswer() []Check {
 func (c checker) ofApproval() []Check {
 	permission := Auto
 	for _, fix := range c.Proposal.Fixes {
-		if j := c.jobs[fix.Line]; fix.Recipe != "" && (j == nil || !c.stillAutomatic(c.book.variantFor(j.recipe, fix), j.line)) {
+		changes := fix.Changes()
+		if len(changes) == 0 || slices.ContainsFunc(changes, func(change Change) bool { return !change.isPermitted(c, c.jobs[fix.Line], fix) }) {
 			permission = "not permitted"
 		}
 	}
@@ -258,11 +258,6 @@ func (c checker) ofApproval() []Check {
 		match("the recorded preference permits it", string(Auto), string(permission)),
 		match("it is the plan's one approval, not yet spent on this order", spending(1, c.Plan, false), spending(1, c.Approval.Plan, c.Spent)),
 	}
-}
-
-func (c checker) stillAutomatic(v *variant, line *Line) bool {
-	_, forbidden := c.wishes.forbidAll(c.Settings)
-	return v != nil && c.wishes.isClear() && !forbidden && c.wishes.ruleOut(v, line) == "" && c.wishes.permit(v, line).verdict() == Auto
 }
 
 // Outdated returns the orders, of those proposals, for which checks 2 to 4 would now fail: what their

@@ -108,7 +108,7 @@ func (k Kitchen) Choose(id OrderID, choices []Choice, now time.Time) (Proposal, 
 // option works out one choice, and takes nothing.
 func (b *board) option(j *job, recipe Name) Option {
 	sold, w := b.book.madeAs(Line{Item: j.line.Item, SKU: j.line.SKU}), b.wishesOf(j.order)
-	o := Option{Fix: Fix{Line: j.line.ID, Item: j.line.Item, Recipe: cmp.Or(recipe, Name(j.line.Item)), Chosen: true}}
+	o := Option{Fix: Fix{Line: j.line.ID, Item: j.line.Item, Substitution: Substitution{Recipe: cmp.Or(recipe, Name(j.line.Item)), Chosen: true}}}
 	if recipe == "" && sold != nil {
 		o.Recipe = sold.name
 	}

@@ -49,10 +49,23 @@ func planID(r Request, proposals []Proposal) PlanID {
 			h.add("threat", string(t.Line), string(t.Reason))
 		}
 		for _, f := range p.Fixes {
-			h.add("fix", string(f.Line), string(f.Recipe), string(f.Machine), instant(f.Start), instant(f.End))
+			h.addFix(f)
 		}
 	}
 	return PlanID(h.digest())
+}
+
+func (h *hasher) addFix(f Fix) {
+	h.add("fix", string(f.Line))
+	for _, change := range f.kinds() {
+		change.addToPlanID(h)
+	}
+}
+
+func fixDigest(f Fix) Digest {
+	var h hasher
+	h.addFix(f)
+	return h.digest()
 }
 
 func (b *board) basis(order *Order, w wishes, fixes []Fix) Basis {

@@ -132,8 +132,8 @@ func (p *planner) fit(j *job, v *variant, w wishes) (Fix, *ruling) {
 		return Fix{}, new(rule(ReasonNoStock, "It could be made with %s, but %s.", v.swap.Use, why))
 	}
 	fix := Fix{
-		Line: j.line.ID, Item: j.line.Item, Recipe: v.recipe.name,
-		InsteadOf: v.swap.InsteadOf, Use: v.swap.Use, Adds: v.adds, Unrecorded: v.unsure,
+		Line: j.line.ID, Item: j.line.Item,
+		Substitution: Substitution{Recipe: v.recipe.name, InsteadOf: v.swap.InsteadOf, Use: v.swap.Use, Adds: v.adds, Unrecorded: v.unsure},
 	}
 	if !p.retime(j, v.recipe.recipe, &fix) {
 		return cannot("that takes longer than there is")

@@ -100,30 +100,20 @@ type Proposal struct {
 	NeededBy time.Time `json:"needed_by,omitzero"`
 }
 
+// OrdersOf returns the order of each proposal.
+func OrdersOf(proposals []Proposal) []OrderID {
+	ids := make([]OrderID, len(proposals))
+	for i, p := range proposals {
+		ids[i] = p.Order
+	}
+	return ids
+}
+
 // AsksTheSameAs reports whether two proposals put the same question about the same order, recipes and customer.
 func (p Proposal) AsksTheSameAs(other Proposal) bool {
 	return p.Verdict == Ask && other.Verdict == Ask && p.Basis == other.Basis && slices.EqualFunc(p.Fixes, other.Fixes, func(a, b Fix) bool {
-		return a.Line == b.Line && a.Recipe == b.Recipe && a.Machine == b.Machine && a.Start.Equal(b.Start) && a.End.Equal(b.End) &&
-			slices.Equal(a.Adds, b.Adds) && slices.Equal(a.Unrecorded, b.Unrecorded)
+		return fixDigest(a) == fixDigest(b) && slices.Equal(a.Adds, b.Adds) && slices.Equal(a.Unrecorded, b.Unrecorded)
 	})
-}
-
-// A Fix is a swap, a move to another machine, or both, for one line.
-type Fix struct {
-	Line LineID `json:"line"`
-	Item string `json:"item"` // as it was sold
-
-	Recipe     Name       `json:"recipe,omitempty"` // what to make the line as; empty for a move
-	InsteadOf  Name       `json:"instead_of,omitempty"`
-	Use        Name       `json:"use,omitempty"`
-	Adds       []Allergen `json:"adds_allergens,omitempty"`
-	Unrecorded []Name     `json:"unrecorded_allergens,omitempty"` // new ingredients whose allergens nobody recorded
-	Reserves   []Need     `json:"reserves,omitempty"`             // what it takes beyond the line's own served claims
-	Chosen     bool       `json:"chosen,omitempty"`               // by the owner, so the swaps table need not offer it
-
-	Machine MachineName `json:"equipment,omitempty"` // set if the task changes machine
-	Start   time.Time   `json:"start,omitzero"`      // set, with End, if the new recipe is timed differently
-	End     time.Time   `json:"end,omitzero"`
 }
 
 // A Threat is the evidence against one line, and the verdict on that line alone.

@@ -88,7 +88,7 @@ func (b *board) retiming(jobs []*job, start time.Time) (fixes []Fix, err error) 
 			task.Start = start.Add(j.task.Start.Sub(first))
 			task.End = task.Start.Add(j.task.length())
 		}
-		fix := Fix{Line: j.line.ID, Item: j.line.Item, Start: task.Start, End: task.End}
+		fix := Fix{Line: j.line.ID, Item: j.line.Item, Retiming: Retiming{Start: task.Start, End: task.End}}
 		if j.measured {
 			needs, lack := b.pantry.extra(batch{j.recipe, j.quantity}, task.Start, &claims{})
 			if lack != nil && b.pantry.shelf(lack.good).level == Counted {
@@ -130,7 +130,7 @@ func (b *board) freeMachine(task Task) (MachineName, error) {
 		machines = append(machines, own.Alternatives...)
 	}
 	for _, machine := range machines {
-		if b.diary.areFree([]slot{task.With(Fix{Machine: machine}).slot(b.now)}) {
+		if b.diary.areFree([]slot{task.With(Fix{Move: Move{Machine: machine}}).slot(b.now)}) {
 			return machine, nil
 		}
 	}

@@ -56,15 +56,6 @@ func (t Task) latestStart(due time.Time) time.Time {
 	return due.Add(-t.length())
 }
 
-// With returns the task as it is once a fix has been applied.
-func (t Task) With(f Fix) Task {
-	t.Machine = cmp.Or(f.Machine, t.Machine)
-	if !f.Start.IsZero() {
-		t.Start, t.End = f.Start, f.End
-	}
-	return t
-}
-
 // A slot is a time on a machine.
 type slot struct {
 	machine  MachineName

@@ -26,7 +26,7 @@ func TermsOf(order Order, customer Match, fixes []Fix) Terms {
 		Restrictions: only(customer.Customer.preferencesByOrder().of(order.ID), Preference.IsDietary), who: customer.whoRestricts(),
 	}
 	for _, l := range order.Lines {
-		if slices.ContainsFunc(fixes, func(f Fix) bool { return f.Line == l.ID && f.Recipe != "" }) {
+		if slices.ContainsFunc(fixes, func(f Fix) bool { return f.Line == l.ID && f.ConcernsCustomer() }) {
 			t.Lines = append(t.Lines, Line{ID: l.ID, Item: l.Item, SKU: l.SKU})
 		}
 	}

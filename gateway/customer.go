@@ -64,7 +64,7 @@ func (g gateway) showCustomer(c echo.Context, status int, page customerPage) err
 	if err != nil {
 		return err
 	}
-	if page.Page, err = g.Cases.Page(c.Request().Context(), bearer); err != nil {
+	if page.Page, err = g.Cases.Customers.Page(c.Request().Context(), bearer); err != nil {
 		return err
 	}
 	return render(c, status, "customer.html", page)
@@ -81,9 +81,9 @@ func (g gateway) customerReply(c echo.Context) error {
 		reply.Seen = &seen
 	}
 	if wish := c.Request().PostFormValue("next_time"); wish != "" && reply.Words == "" {
-		err = g.Cases.Wish(c.Request().Context(), bearer, wish == "same")
+		err = g.Cases.Customers.Wish(c.Request().Context(), bearer, wish == "same")
 	} else {
-		err = g.Cases.Reply(c.Request().Context(), reply)
+		err = g.Cases.Customers.Reply(c.Request().Context(), reply)
 	}
 	if p, refused := errors.AsType[*problem.Error](err); refused && p.Kind != problem.NotFound {
 		return g.showCustomer(c, httpproblem.Describe(p).Status, customerPage{Typed: reply.Words, Problem: p.Detail})

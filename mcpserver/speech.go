@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/promisepatch/promisepatch/internal/temporal/step"
+	"github.com/promisepatch/promisepatch/internal/cases/state"
 	"github.com/promisepatch/promisepatch/internal/text/names"
 	"github.com/promisepatch/promisepatch/internal/web/apiclient"
 )
@@ -13,7 +13,7 @@ import (
 // standing is as much of a result as its speech is made of. Nothing that a customer wrote is in it.
 type standing struct {
 	ID               string
-	State            step.CaseState
+	State            state.CaseStatus
 	Question         string
 	ApprovedBy       string `json:"approved_by"`
 	Counts, Verdicts map[string]int
@@ -62,7 +62,7 @@ func (c caller) speakOf(s standing) string {
 	t.add(s.Verdicts["auto"], "order can be fixed", "orders can be fixed")
 	t.add(s.Verdicts["ask"], "customer would be asked", "customers would be asked")
 	t.add(s.Verdicts["owner"], "order would go to the owner", "orders would go to the owner")
-	if s.State != step.Planned {
+	if s.State != state.CasePlanned {
 		t.add(s.Counts["recovered"], "order is recovered", "orders are recovered")
 		t.add(s.Counts["resolved"], "order is resolved", "orders are resolved")
 		t.add(s.Counts["applying"], "order is being changed", "orders are being changed")
@@ -72,17 +72,17 @@ func (c caller) speakOf(s standing) string {
 		t.add(s.Counts["cleared"], "order is cleared", "orders are cleared")
 	}
 	switch {
-	case s.State == step.Reading:
+	case s.State == state.CaseReading:
 		return "I have your report, and am still working it out."
-	case s.State == step.Clarifying:
+	case s.State == state.CaseClarifying:
 		return s.Question
-	case s.State == step.Withdrawn && len(t) > 0:
+	case s.State == state.CaseWithdrawn && len(t) > 0:
 		return "The case is withdrawn, and its facts stay recorded. Even so, " + t.String() + "."
-	case s.State == step.Withdrawn:
+	case s.State == state.CaseWithdrawn:
 		return "The case is withdrawn. Its facts, and whatever it had already changed, stay as they are."
-	case s.State == step.Planned && s.ApprovedBy != "":
+	case s.State == state.CasePlanned && s.ApprovedBy != "":
 		return fmt.Sprintf("%s. It is approved by %s. Shall I go ahead?", t.String(), s.ApprovedBy)
-	case s.State == step.Planned:
+	case s.State == state.CasePlanned:
 		return t.String() + ". Nothing happens until a person approves. " + c.whereToApprove(s.ID)
 	case len(t) == 0:
 		return "That is recorded, and no order is threatened."
@@ -100,15 +100,15 @@ func doubtOf(s standing) string {
 }
 
 func speakOfAll(open []standing) string {
-	byState := map[step.CaseState]int{}
+	byState := map[state.CaseStatus]int{}
 	for _, s := range open {
 		byState[s.State]++
 	}
 	var t tally
-	t.add(byState[step.Clarifying], "case has a question", "cases have a question")
-	t.add(byState[step.Planned], "case has a plan waiting", "cases have a plan waiting")
-	t.add(byState[step.Reading]+byState[step.Running], "case is under way", "cases are under way")
-	t.add(byState[step.Settled]+byState[step.Withdrawn], "case is with the owner", "cases are with the owner")
+	t.add(byState[state.CaseClarifying], "case has a question", "cases have a question")
+	t.add(byState[state.CasePlanned], "case has a plan waiting", "cases have a plan waiting")
+	t.add(byState[state.CaseReading]+byState[state.CaseRunning], "case is under way", "cases are under way")
+	t.add(byState[state.CaseSettled]+byState[state.CaseWithdrawn], "case is with the owner", "cases are with the owner")
 	if len(t) == 0 {
 		return "No case is open."
 	}

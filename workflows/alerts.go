@@ -9,14 +9,14 @@ import (
 // runAlerts tells the owners that a case needs them. It runs beside the case, which a slow mail server must not hold up.
 func runAlerts(ctx workflow.Context, id step.CaseID) error {
 	for doorbell := workflow.GetSignalChannel(ctx, step.Doorbell); doorbell.ReceiveAsync(nil); {
-		pause, err := do(ctx, step.AlertOwners, id, "Tell the owners")
+		pause, err := execute(ctx, step.AlertOwners, id, "Tell the owners")
 		if err != nil {
 			return err
 		}
-		if pause == 0 || workflow.GetVersion(ctx, "gather needs", workflow.DefaultVersion, 1) == workflow.DefaultVersion {
+		if pause == 0 {
 			continue
 		}
-		if err := workflow.NewTimerWithOptions(ctx, pause, workflow.TimerOptions{Summary: "Let new needs gather"}).Get(ctx, nil); err != nil {
+		if err := sleep(ctx, pause, "Let new needs gather"); err != nil {
 			return err
 		}
 		for doorbell.Len() > 1 { // one message tells of them all

@@ -6,77 +6,126 @@ import (
 	"go.temporal.io/sdk/temporal"
 	"go.temporal.io/sdk/workflow"
 
+	"github.com/promisepatch/promisepatch/internal/cases/state"
 	"github.com/promisepatch/promisepatch/internal/temporal/step"
 )
 
-// runCase lives from the report until nobody, the owner included, has anything left to decide. While the
-// case's trouble lasts, a change in the kitchen starts it again.
-func runCase(ctx workflow.Context, id step.CaseID) (step.Standing, error) {
-	c := caseRun{id: id, crew: newCrew(ctx), batches: map[int]bool{}}
-	err := c.take(ctx, step.ReadReport, "Read the report, and find the threatened orders")
-	for err == nil {
-		if err = c.advance(ctx); err != nil {
-			break
-		}
-		if c.idle() && c.Closed && c.LookAt.IsZero() {
-			return c.Standing, nil
-		}
-		if shouldRenew(ctx, c.idle() || c.AtRest && c.crew.hasHeardAll()) {
-			return c.Standing, workflow.NewContinueAsNewError(ctx, step.CaseWorkflow, id)
-		}
-		err = c.awaitNews(ctx)
+// runCase is a case, from the report until nobody has anything left to decide. It goes round again for
+// orders that need a new plan: those that join later, and those whose yes went stale. While the case's
+// trouble lasts, a change in the kitchen starts it again.
+func runCase(ctx workflow.Context, id step.CaseID) (step.CaseProgress, error) {
+	c := &caseRun{id: id, orders: newOrderRuns(ctx), runningBatches: map[int]bool{}}
+	err := c.understand(ctx)
+	for err == nil && !c.isOver() {
+		err = inOrder(ctx, c.plan, c.awaitApproval, c.fixOrders, c.awaitChange)
 	}
-	return c.Standing, err
+	return c.CaseProgress, err
 }
 
+// A caseRun is what the workflow knows of its case: whatever the latest activity said.
 type caseRun struct {
-	step.Standing
-	id      step.CaseID
-	crew    *crew
-	batches map[int]bool // those being carried out
+	step.CaseProgress
+	id             step.CaseID
+	orders         *orderRuns
+	runningBatches map[int]bool
 }
 
-// advance does all that can be done without waiting for anybody.
-func (c *caseRun) advance(ctx workflow.Context) error {
-	if c.Unread {
-		if err := c.take(ctx, step.ReadReport, "Read the worker's answer"); err != nil {
+// understand turns the report into facts. Where it is unclear, the worker is asked until it is not.
+func (c *caseRun) understand(ctx workflow.Context) error {
+	err := c.run(ctx, step.ReadReport, "Read the report, and find the threatened orders")
+	for err == nil && c.Status == state.CaseClarifying {
+		if _, err := c.awaitDoorbell(ctx, time.Time{}, ""); err != nil {
 			return err
 		}
+		err = c.run(ctx, step.ReadReport, "Read the worker's answer")
 	}
-	if c.ToPlan {
-		if err := c.take(ctx, step.MakePlan, "Find the threatened orders and their fixes"); err != nil {
+	return err
+}
+
+// plan offers staff a plan for the orders that have none, on the kitchen as it is now.
+func (c *caseRun) plan(ctx workflow.Context) error {
+	if !c.NeedsPlan {
+		return nil
+	}
+	err := c.run(ctx, step.MakePlan, "Find the threatened orders and their fixes")
+	c.NeedsPlan = false // if the kitchen has changed again already, RecheckAt brings us back after a pause
+	return err
+}
+
+// awaitApproval waits for a person to approve and confirm the plan on offer. That happens in the
+// database, and shows here as attempts to carry out. A plan that nobody confirms in time goes to the owner.
+func (c *caseRun) awaitApproval(ctx workflow.Context) error {
+	for c.isPlanOnOffer() && !c.hasWork() {
+		until := c.ConfirmBy
+		if !c.RecheckAt.IsZero() && c.RecheckAt.Before(until) {
+			until = c.RecheckAt
+		}
+		hasRung, err := c.awaitDoorbell(ctx, until, "Wait for staff to confirm the plan")
+		if err != nil {
 			return err
 		}
-	}
-	c.crew.start(ctx, c.Attempts)
-	for _, number := range c.Batches {
-		c.startBatch(ctx, step.Batch{Case: c.id, Number: number})
+		if workflow.Now(ctx).Before(c.ConfirmBy) {
+			err = c.followChange(ctx, hasRung)
+		} else {
+			err = c.run(ctx, step.ExpirePlan, "Hand the unconfirmed plan to the owner")
+		}
+		if err != nil {
+			return err
+		}
 	}
 	return nil
 }
 
-// awaitNews waits for the doorbell, for the time to look at the kitchen again, or for that of a plan to run out.
-func (c *caseRun) awaitNews(ctx workflow.Context) (err error) {
-	news, rung := func() bool { return c.crew.news || isTooLong(ctx) }, true
-	looksFirst := !c.LookAt.IsZero() && (c.ConfirmBy.IsZero() || c.LookAt.Before(c.ConfirmBy))
-	switch {
-	case looksFirst:
-		rung, err = awaitUntil(ctx, c.LookAt, "Let changes in the kitchen gather", news)
-	case !c.ConfirmBy.IsZero():
-		rung, err = awaitUntil(ctx, c.ConfirmBy, "Wait for staff to confirm the plan", news)
-	default:
-		err = workflow.Await(ctx, news)
+// fixOrders starts on every approved fix that is not yet under way, and waits for none: see [orderRun.fix].
+func (c *caseRun) fixOrders(ctx workflow.Context) error {
+	c.orders.start(ctx, c.Attempts)
+	for _, number := range c.Batches {
+		c.startBatch(ctx, step.Batch{Case: c.id, Number: number})
 	}
-	switch c.crew.news = false; {
-	case err != nil:
-		return err
-	case !c.ConfirmBy.IsZero() && (!rung && !looksFirst || workflow.Now(ctx).After(c.ConfirmBy)):
-		return c.take(ctx, step.LapsePlan, "Hand the unconfirmed plan to the owner")
-	case !rung:
-		c.ToPlan = true
+	c.Attempts, c.Batches = nil, nil
+	return nil
+}
+
+// awaitChange waits while the orders are being fixed and the owner decides on hers, until there is more to do or nothing left.
+func (c *caseRun) awaitChange(ctx workflow.Context) error {
+	for !c.isPlanOnOffer() && !c.hasWork() && !c.isOver() {
+		hasRung, err := c.awaitDoorbell(ctx, c.RecheckAt, "Let changes in the kitchen gather")
+		if err != nil {
+			return err
+		}
+		if err := c.followChange(ctx, hasRung); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// followChange reads what the doorbell rang for. If it has not rung, the time has come to recheck the kitchen.
+func (c *caseRun) followChange(ctx workflow.Context, hasRung bool) error {
+	if !hasRung {
+		c.NeedsPlan = true
 		return nil
 	}
-	return c.take(ctx, step.ReviewCase, "See where the case stands")
+	return c.run(ctx, step.ReviewCase, "See where the case stands")
+}
+
+func (c *caseRun) isPlanOnOffer() bool { return !c.ConfirmBy.IsZero() }
+
+func (c *caseRun) hasWork() bool { return c.NeedsPlan || len(c.Attempts)+len(c.Batches) > 0 }
+
+// isIdle reports whether the run could end without dropping any work or any signal.
+func (c *caseRun) isIdle() bool { return c.orders.isIdle() && len(c.runningBatches) == 0 }
+
+func (c *caseRun) isOver() bool { return c.IsClosed && c.RecheckAt.IsZero() && c.isIdle() }
+
+// awaitDoorbell waits for news of the case, until a time unless that is zero. It is also where a long history is left behind.
+func (c *caseRun) awaitDoorbell(ctx workflow.Context, until time.Time, summary string) (hasRung bool, err error) {
+	if shouldContinueAsNew(ctx, c.isIdle() || c.IsOnlyWaiting && c.orders.hasReadAllSignals()) {
+		return false, workflow.NewContinueAsNewError(ctx, step.CaseWorkflow, c.id)
+	}
+	hasRung, err = awaitUntil(ctx, until, summary, func() bool { return c.orders.hasCaseNews || isHistoryTooLong(ctx) })
+	c.orders.hasCaseNews = false
+	return hasRung, err
 }
 
 var (
@@ -84,54 +133,17 @@ var (
 	caseStateKey = temporal.NewSearchAttributeKeyKeyword(step.CaseStateAttribute)
 )
 
-// take takes one step on the case as a whole, and shows operators where that leaves it.
-func (c *caseRun) take(ctx workflow.Context, activity step.Activity[step.CaseID, step.Standing], summary string) error {
-	standing, err := do(ctx, activity, c.id, summary)
+// run runs one activity on the case as a whole, and shows operators where that leaves it.
+func (c *caseRun) run(ctx workflow.Context, activity step.Activity[step.CaseID, step.CaseProgress], summary string) error {
+	progress, err := execute(ctx, activity, c.id, summary)
 	if err != nil {
 		return err
 	}
-	was := c.State
-	c.Standing = standing
-	workflow.SetCurrentDetails(ctx, string(c.State)+" "+c.Summary)
-	if c.State == was {
+	was := c.Status
+	c.CaseProgress = progress
+	workflow.SetCurrentDetails(ctx, string(c.Status)+" "+c.Summary)
+	if c.Status == was {
 		return nil
 	}
-	return workflow.UpsertTypedSearchAttributes(ctx, caseIDKey.ValueSet(string(c.id)), caseStateKey.ValueSet(string(c.State)))
-}
-
-func (c *caseRun) idle() bool { return c.crew.idle() && len(c.batches) == 0 }
-
-// startBatch hands part of a large plan to a child, so that no history grows with the size of the case.
-func (c *caseRun) startBatch(ctx workflow.Context, batch step.Batch) {
-	if c.batches[batch.Number] {
-		return
-	}
-	c.batches[batch.Number] = true
-	workflow.Go(ctx, func(ctx workflow.Context) {
-		ctx = workflow.WithChildOptions(ctx, workflow.ChildWorkflowOptions{
-			WorkflowID:            batch.WorkflowID(),
-			TypedSearchAttributes: temporal.NewSearchAttributes(caseIDKey.ValueSet(string(c.id))),
-		})
-		if err := workflow.ExecuteChildWorkflow(ctx, step.BatchWorkflow, batch).Get(ctx, nil); err != nil {
-			workflow.GetLogger(ctx).Warn("a batch ended early and will be started again", "batch", batch.Number, "error", err)
-			_ = workflow.Sleep(ctx, 5*time.Second) // it fails only if the case itself is cancelled
-		}
-		delete(c.batches, batch.Number)
-		c.crew.news = true
-	})
-}
-
-// runBatch carries out its share of a large plan, with the same code as a small case.
-func runBatch(ctx workflow.Context, batch step.Batch) error {
-	crew := newCrew(ctx)
-	attempts, err := do(ctx, step.ReviewBatch, batch, "List the batch's orders")
-	if err != nil {
-		return err
-	}
-	crew.firstQueue = step.BulkQueue(workflow.GetInfo(ctx).TaskQueueName)
-	crew.start(ctx, attempts)
-	if err := workflow.Await(ctx, func() bool { return len(crew.rung) == 0 || shouldRenew(ctx, crew.steps == 0) }); err != nil || len(crew.rung) == 0 {
-		return err
-	}
-	return workflow.NewContinueAsNewError(ctx, step.BatchWorkflow, batch)
+	return workflow.UpsertTypedSearchAttributes(ctx, caseIDKey.ValueSet(string(c.id)), caseStateKey.ValueSet(string(c.Status)))
 }

@@ -10,7 +10,7 @@ import (
 func runImport(ctx workflow.Context, id step.ImportID) (state step.ImportState, err error) {
 	doorbell := workflow.GetSignalChannel(ctx, step.Doorbell)
 	for err == nil && (doorbell.ReceiveAsync(nil) || state.IsBusy()) {
-		state, err = do(ctx, step.AdvanceImport, id, "Take the import one step on")
+		state, err = execute(ctx, step.AdvanceImport, id, "Take the import one step on")
 	}
 	return state, err
 }

@@ -1,98 +1,124 @@
 package workflows
 
 import (
+	"fmt"
+	"time"
+
 	"go.temporal.io/sdk/workflow"
 
+	"github.com/promisepatch/promisepatch/internal/cases/state"
 	"github.com/promisepatch/promisepatch/internal/temporal/step"
 )
 
-// A crew carries out confirmed fixes, each order in a coroutine of its own, so that a slow one delays no other.
-type crew struct {
-	doorbell   workflow.ReceiveChannel
-	rung       map[step.AttemptID]bool // the attempts under way, and whether each has news
-	news       bool                    // for the case as a whole
-	steps      int                     // under way
-	firstQueue string                  // for each order's first step, if not the workflow's own
+// An orderRun is one order's approved fix being carried out.
+type orderRun struct {
+	step.AttemptProgress
+	all        *orderRuns
+	hasRung    bool   // since its latest activity began
+	firstQueue string // for its first activity, if not the workflow's own
 }
 
-func newCrew(ctx workflow.Context) *crew {
-	c := &crew{doorbell: workflow.GetSignalChannel(ctx, step.Doorbell), rung: map[step.AttemptID]bool{}}
-	c.doorbell.ReceiveAsync(nil) // the ring that started the workflow, which begins by looking anyway
-	workflow.Go(ctx, func(ctx workflow.Context) {
-		// Not Receive, which takes a ring out of the channel before this runs: the workflow could end in between.
-		for workflow.Await(ctx, func() bool { return c.doorbell.Len() > 0 }) == nil {
-			var ring step.Ring
-			if !c.doorbell.ReceiveAsync(&ring) {
-				continue
-			}
-			// A ring for an attempt that has not started can go unheard: it starts by looking.
-			if _, underWay := c.rung[ring.Attempt]; underWay {
-				c.rung[ring.Attempt] = true
-			}
-			c.news = c.news || ring.Attempt == ""
+// fix sees the fix through. Each step does nothing unless the database has said that it is next, so
+// an automatic fix begins at check, a NO goes straight to the end, and a new run joins in where the last one stopped.
+func (o *orderRun) fix(ctx workflow.Context) error {
+	for o.Next != state.StepNone {
+		o.refuseUnknownStep()
+		if err := inOrder(ctx, o.ask, o.awaitAnswer, o.check, o.write, o.verify, o.tell); err != nil {
+			return err
 		}
-	})
-	return c
+	}
+	return nil
 }
 
-// idle reports whether the workflow could end without dropping any work or any signal.
-func (c *crew) idle() bool { return len(c.rung) == 0 && c.hasHeardAll() }
-
-func (c *crew) hasHeardAll() bool { return !c.news && c.doorbell.Len() == 0 }
-
-func (c *crew) start(ctx workflow.Context, attempts []step.Progress) {
-	for _, attempt := range attempts {
-		if _, underWay := c.rung[attempt.Attempt]; underWay {
-			continue
-		}
-		c.rung[attempt.Attempt] = false
-		workflow.Go(ctx, func(ctx workflow.Context) {
-			if err := c.carryOut(ctx, attempt); err != nil {
-				workflow.GetLogger(ctx).Error("an order could not be carried out", "attempt", attempt.Attempt, "error", err)
-			}
-			delete(c.rung, attempt.Attempt)
-			c.news = c.news || len(c.rung) == 0
-		})
-	}
+// ask sends the customer the question, with their signed link.
+func (o *orderRun) ask(ctx workflow.Context) error {
+	return o.runIfNext(ctx, state.StepAsk, step.AskCustomer, "ask the customer")
 }
 
-// carryOut sees one order's fix through: ask and wait if consent is needed, check afresh, and only then write.
-func (c *crew) carryOut(ctx workflow.Context, at step.Progress) (err error) {
-	id, order := at.Attempt, "Order "+string(at.Order)+": "
-	isRung := func() bool { return c.rung[id] }
-	stepCtx := ctx
-	if c.firstQueue != "" {
-		stepCtx = workflow.WithTaskQueue(ctx, c.firstQueue)
-	}
-	take := func(activity step.Activity[step.AttemptID, step.Progress], summary string) {
-		c.rung[id] = false // the activity reads whatever has rung so far
-		c.steps++
-		at, err = do(stepCtx, activity, id, order+summary)
-		if c.steps, stepCtx = c.steps-1, ctx; err == nil && !at.QuietUntil.IsZero() {
-			_, err = awaitUntil(ctx, at.QuietUntil, order+"wait for the quiet hours to end", isRung)
+// awaitAnswer waits for a YES, a NO or the deadline, with a prompt after an unclear reply and a reminder after a long silence.
+func (o *orderRun) awaitAnswer(ctx workflow.Context) error {
+	if o.Next == state.StepAwait {
+		if err := o.awaitDoorbell(ctx, o.Deadline, "wait for the answer"); err != nil {
+			return err
+		}
+		if err := o.run(ctx, step.ReviewQuestion, "see whether there is an answer"); err != nil {
+			return err
 		}
 	}
-	for err == nil {
-		switch at.Needs {
-		case step.Question:
-			take(step.AskCustomer, "ask the customer")
-		case step.Answer:
-			if _, err = awaitUntil(ctx, at.Deadline, order+"wait for the answer", isRung); err == nil {
-				take(step.HearAnswer, "see whether there is an answer")
-			}
-		case step.Prompt:
-			take(step.PromptCustomer, "ask for a plain YES or NO")
-		case step.Reminder:
-			take(step.RemindCustomer, "remind the customer")
-		case step.Checks:
-			take(step.Revalidate, "run the ten checks")
-		case step.Write:
-			take(step.AmendOrder, "write the change and read it back")
-		case step.Notice:
-			take(step.NotifyCustomer, "tell the customer how it ended")
-		case step.Nothing:
-			return nil
-		}
+	if err := o.runIfNext(ctx, state.StepPrompt, step.PromptCustomer, "ask for a plain YES or NO"); err != nil {
+		return err
 	}
+	return o.runIfNext(ctx, state.StepRemind, step.RemindCustomer, "remind the customer")
+}
+
+// check runs the ten checks on a fresh read of the order. A fix that needs no write takes effect here.
+func (o *orderRun) check(ctx workflow.Context) error {
+	return o.runIfNext(ctx, state.StepCheck, step.Revalidate, "run the ten checks")
+}
+
+// write amends the order once, and reads it back.
+func (o *orderRun) write(ctx workflow.Context) error {
+	return o.runIfNext(ctx, state.StepWrite, step.AmendOrder, "write the change and read it back")
+}
+
+// verify settles a write that the first read did not show. A lost answer is uncertain, not failed, so
+// every try reads the order before it may send the same write again.
+func (o *orderRun) verify(ctx workflow.Context) error {
+	if o.Next != state.StepVerify {
+		return nil
+	}
+	if err := sleep(ctx, firstRetryAfter, o.summary("give the change a moment to arrive")); err != nil {
+		return err
+	}
+	return o.run(ctx, step.VerifyOrder, "find out whether the change arrived")
+}
+
+// tell says to the customer that the question no longer applies, or that a swap which they allow was made.
+func (o *orderRun) tell(ctx workflow.Context) error {
+	return o.runIfNext(ctx, state.StepTell, step.NotifyCustomer, "tell the customer how it ended")
+}
+
+// refuseUnknownStep fails the workflow task, which Temporal shows to operators and tries again. Going on would spin for ever.
+func (o *orderRun) refuseUnknownStep() {
+	switch o.Next {
+	case state.StepAsk, state.StepAwait, state.StepPrompt, state.StepRemind, state.StepCheck, state.StepWrite, state.StepVerify, state.StepTell, state.StepNone:
+		return
+	}
+	panic(fmt.Sprintf("this worker does not know the step %q", o.Next))
+}
+
+type orderActivity = step.Activity[state.AttemptID, step.AttemptProgress]
+
+func (o *orderRun) runIfNext(ctx workflow.Context, next state.Step, activity orderActivity, summary string) error {
+	if o.Next != next {
+		return nil
+	}
+	return o.run(ctx, activity, summary)
+}
+
+// run runs one activity on the order. If that was a message which quiet hours have held back, it waits for them to end.
+func (o *orderRun) run(ctx workflow.Context, activity orderActivity, summary string) error {
+	activityCtx := ctx
+	if o.firstQueue != "" {
+		activityCtx, o.firstQueue = workflow.WithTaskQueue(ctx, o.firstQueue), ""
+	}
+	o.hasRung = false // the activity reads whatever has rung so far
+	o.all.activities++
+	progress, err := execute(activityCtx, activity, o.Attempt, o.summary(summary))
+	o.all.activities--
+	if err != nil {
+		return err
+	}
+	o.AttemptProgress = progress
+	if o.QuietUntil.IsZero() {
+		return nil
+	}
+	return o.awaitDoorbell(ctx, o.QuietUntil, "wait for the quiet hours to end")
+}
+
+func (o *orderRun) awaitDoorbell(ctx workflow.Context, until time.Time, summary string) error {
+	_, err := awaitUntil(ctx, until, o.summary(summary), func() bool { return o.hasRung })
 	return err
 }
+
+func (o *orderRun) summary(action string) string { return "Order " + string(o.Order) + ": " + action }

@@ -82,7 +82,7 @@ func TestEveryWorkflowActivityAndEndingIsInSomeHistory(t *testing.T) {
 	}
 	var wanted roll
 	workflows.Register(&wanted)
-	activities.Register(&wanted, activities.Config{})
+	activities.Register(&wanted, activities.Activities{})
 	require.Contains(t, wanted.names, string(step.AmendOrder))
 	for _, event := range []enums.EventType{
 		enums.EVENT_TYPE_WORKFLOW_EXECUTION_COMPLETED, enums.EVENT_TYPE_WORKFLOW_EXECUTION_FAILED, enums.EVENT_TYPE_WORKFLOW_EXECUTION_CANCELED,

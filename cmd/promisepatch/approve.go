@@ -11,8 +11,9 @@ import (
 
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/internal/cases"
+	"github.com/promisepatch/promisepatch/internal/cases/state"
+	"github.com/promisepatch/promisepatch/internal/cases/view"
 	"github.com/promisepatch/promisepatch/internal/intake"
-	"github.com/promisepatch/promisepatch/internal/temporal/step"
 	"github.com/promisepatch/promisepatch/internal/web/apiclient"
 )
 
@@ -39,25 +40,25 @@ func (c *approveCommand) approve(ctx context.Context, term terminal, typed *bufi
 	}](ctx, client, "/session"); err != nil || !who.MayApprove {
 		return cmp.Or(err, fmt.Errorf("%s may only look, so cannot approve", printable(c.User)))
 	}
-	view, err := wholeCase(ctx, client, id)
+	shown, err := wholeCase(ctx, client, id)
 	if err != nil {
 		return err
 	}
-	if view.State != step.Planned {
-		return fmt.Errorf("the case is %s, and has no plan on offer", view.State)
+	if shown.State != state.CasePlanned {
+		return fmt.Errorf("the case is %s, and has no plan on offer", shown.State)
 	}
 	catalog, err := apiclient.Get[engine.Catalog](ctx, client, "/kitchen")
 	if err != nil {
 		return err
 	}
-	if err := printFindings(term.out, catalog, findings{Facts: view.Facts, Untouched: view.Untouched, Doubts: view.Doubts, Advice: view.Advice, Orders: view.Planned()}); err != nil {
+	if err := printFindings(term.out, catalog, findings{Facts: shown.Facts, Untouched: shown.Untouched, Doubts: shown.Doubts, Advice: shown.Advice, Orders: shown.Planned()}); err != nil {
 		return err
 	}
 	fmt.Fprint(term.err, "\nApprove this plan? Type yes: ")
 	if answer, _ := typed.ReadString('\n'); !intake.PlainYes(answer) {
 		return errors.New("that was not a yes, so nothing is approved")
 	}
-	plan := cases.Confirmation{Plan: *view.Plan}
+	plan := cases.Confirmation{Plan: *shown.Plan}
 	if _, err := apiclient.Post[apiclient.Nothing](ctx, client, apiclient.CasePath(id)+"/approve", plan); err != nil {
 		return err
 	}
@@ -73,15 +74,15 @@ func (c *approveCommand) approve(ctx context.Context, term terminal, typed *bufi
 }
 
 // wholeCase returns a case with all its orders, every one of them from the same plan.
-func wholeCase(ctx context.Context, client apiclient.Client, id engine.CaseID) (cases.View, error) {
-	view, err := apiclient.Get[cases.View](ctx, client, apiclient.CasePath(id))
-	for err == nil && view.Next != nil {
-		var more cases.View
-		more, err = apiclient.Get[cases.View](ctx, client, fmt.Sprintf("%s?page=%d", apiclient.CasePath(id), *view.Next))
-		if none := new(engine.PlanID); err == nil && *cmp.Or(more.Plan, none) != *cmp.Or(view.Plan, none) {
+func wholeCase(ctx context.Context, client apiclient.Client, id engine.CaseID) (view.Case, error) {
+	shown, err := apiclient.Get[view.Case](ctx, client, apiclient.CasePath(id))
+	for err == nil && shown.Next != nil {
+		var more view.Case
+		more, err = apiclient.Get[view.Case](ctx, client, fmt.Sprintf("%s?page=%d", apiclient.CasePath(id), *shown.Next))
+		if none := new(engine.PlanID); err == nil && *cmp.Or(more.Plan, none) != *cmp.Or(shown.Plan, none) {
 			err = errors.New("the plan changed while it was being read; try again")
 		}
-		view.Orders, view.Next = append(view.Orders, more.Orders...), more.Next
+		shown.Orders, shown.Next = append(shown.Orders, more.Orders...), more.Next
 	}
-	return view, err
+	return shown, err
 }

@@ -14,7 +14,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/promisepatch/promisepatch/engine"
-	"github.com/promisepatch/promisepatch/internal/cases"
+	"github.com/promisepatch/promisepatch/internal/cases/view"
 	"github.com/promisepatch/promisepatch/internal/intake"
 )
 
@@ -94,13 +94,13 @@ type findings struct {
 	Untouched int            `json:"untouched"`
 	Doubts    []engine.Doubt `json:"doubts,omitempty"`
 	engine.Advice
-	Orders []cases.OrderView `json:"orders"`
+	Orders []view.ThreatenedOrder `json:"orders"`
 	// Unsuitable has the orders that hold what their customers cannot have, threatened or not.
 	Unsuitable []engine.Unsuitable `json:"unsuitable,omitempty"`
 }
 
 func preview(k engine.Kitchen, report intake.Report, now time.Time) (findings, error) {
-	f := findings{Facts: []engine.Fact{}, Orders: []cases.OrderView{}}
+	f := findings{Facts: []engine.Fact{}, Orders: []view.ThreatenedOrder{}}
 	reading := intake.Read(k, report, now)
 	if reading.Question != "" {
 		f.Question = &reading.Question
@@ -121,9 +121,9 @@ func preview(k engine.Kitchen, report intake.Report, now time.Time) (findings, e
 			notes[order.ID] = order.Notes
 		}
 	}
-	f.Orders = make([]cases.OrderView, len(plan.Orders))
+	f.Orders = make([]view.ThreatenedOrder, len(plan.Orders))
 	for i, proposal := range plan.Orders {
-		f.Orders[i] = cases.Proposed(proposal)
+		f.Orders[i] = view.Proposed(proposal)
 		f.Orders[i].Notes = notes[proposal.Order]
 	}
 	f.Unsuitable, err = k.Unsuitable()

@@ -9,7 +9,7 @@ import (
 	"unicode"
 
 	"github.com/promisepatch/promisepatch/engine"
-	"github.com/promisepatch/promisepatch/internal/cases"
+	"github.com/promisepatch/promisepatch/internal/cases/view"
 	"github.com/promisepatch/promisepatch/internal/text"
 )
 
@@ -65,7 +65,7 @@ func (t table) row(cells ...string) {
 	fmt.Fprintln(t, strings.Join(cells, "\t"))
 }
 
-func (t table) order(o cases.OrderView) {
+func (t table) order(o view.ThreatenedOrder) {
 	lines := slices.Concat(t.say.Threats(o.Evidence), t.say.Fixes(o.Fixes), []string{o.Why})
 	if o.Notes != "" {
 		lines = append(lines, "Note: "+o.Notes)

@@ -17,6 +17,7 @@ import (
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/internal/app"
 	"github.com/promisepatch/promisepatch/internal/cases"
+	"github.com/promisepatch/promisepatch/internal/cases/view"
 	"github.com/promisepatch/promisepatch/internal/messaging"
 	"github.com/promisepatch/promisepatch/internal/temporal/step"
 )
@@ -63,13 +64,13 @@ func ordersIn(kept []engine.Kept) string {
 }
 
 func (w *world) seeReady(arg []string) {
-	w.ready = get[cases.Escalations](w, "/escalations").Ready
+	w.ready = get[view.Escalations](w, "/escalations").Ready
 	require.Equal(w, arg[0], ordersIn(w.ready.Orders))
 }
 
 func (w *world) seePurchases(arg []string) {
 	var all []string
-	for _, p := range get[cases.View](w, "/cases/"+w.current.id).Purchases {
+	for _, p := range get[view.Case](w, "/cases/"+w.current.id).Purchases {
 		require.Len(w, p.Buy, 1)
 		all = append(all, fmt.Sprintf("%s %s for %s", p.Buy[0].Quantity, p.Buy[0].Ingredient, ordersIn(p.First)))
 	}
@@ -78,7 +79,7 @@ func (w *world) seePurchases(arg []string) {
 
 func (w *world) seeStops(arg []string) {
 	var all []string
-	for _, stop := range get[cases.View](w, "/cases/"+w.current.id).StopSelling {
+	for _, stop := range get[view.Case](w, "/cases/"+w.current.id).StopSelling {
 		for _, product := range stop.Products {
 			all = append(all, string(product))
 		}

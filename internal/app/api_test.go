@@ -17,7 +17,8 @@ import (
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/internal/app"
 	"github.com/promisepatch/promisepatch/internal/cases"
-	"github.com/promisepatch/promisepatch/internal/temporal/step"
+	"github.com/promisepatch/promisepatch/internal/cases/state"
+	"github.com/promisepatch/promisepatch/internal/cases/view"
 )
 
 var hollowOak = os.DirFS(fixtures + "/hollow-oak")
@@ -42,7 +43,7 @@ func TestAServiceSpendsAnApprovalButCannotGiveOne(t *testing.T) {
 		return w.post(service, "/cases/"+w.current.id+"/confirm", fmt.Sprintf(`{"plan": %q, "text": %q}`, w.current.plan, words)).refusal()
 	}
 	assert.Equal(t, "not_a_plain_yes", say("Yes but not the wedding"))
-	assert.Equal(t, step.Planned, get[cases.View](w, "/cases/"+w.current.id).State)
+	assert.Equal(t, state.CasePlanned, get[view.Case](w, "/cases/"+w.current.id).State)
 	assert.Empty(t, say("Yes, go ahead."))
 	w.expect(whileBThinks...)
 
@@ -94,7 +95,7 @@ func TestBadInputNamesItsCauseAndOpensNoCase(t *testing.T) {
 		assert.Contains(t, answer.body, bad.says)
 		assert.Equal(t, "application/problem+json", answer.header.Get("Content-Type"))
 	}
-	assert.Empty(t, get[cases.List](w, "/cases").Cases)
+	assert.Empty(t, get[view.CaseList](w, "/cases").Cases)
 	assert.Equal(t, "100", w.onHand("eggs"))
 }
 
@@ -111,7 +112,7 @@ func TestARepeatedRequestRecordsNothingTwiceButTwoSpillsAreTwo(t *testing.T) {
 		together.Go(func() { assert.Empty(t, w.post(w.owner.with("Idempotency-Key", "use"), "/stock", use).refusal()) })
 	}
 	together.Wait()
-	assert.Len(t, get[cases.List](w, "/cases").Cases, 1)
+	assert.Len(t, get[view.CaseList](w, "/cases").Cases, 1)
 	assert.Equal(t, "89.5", w.onHand("heavy cream"))
 
 	assert.Equal(t, "key_reused", w.post(w.owner.with("Idempotency-Key", "spill"), "/cases", noRaspberries).refusal())
@@ -141,11 +142,11 @@ func TestAReportIsKeptUntilAWorkerReadsIt(t *testing.T) {
 	w.stopWorker()
 	answer := w.post(w.owner, "/cases", noRaspberries)
 	require.Equal(t, http.StatusAccepted, answer.status)
-	view := decode[cases.View](w, answer)
-	assert.Equal(t, step.Reading, view.State)
+	shown := decode[view.Case](w, answer)
+	assert.Equal(t, state.CaseReading, shown.State)
 
 	w.stopWorker = background(t, w.app.Work)
-	w.until("planned", func() string { return string(get[cases.View](w, "/cases/"+string(view.ID)).State) })
+	w.until("planned", func() string { return string(get[view.Case](w, "/cases/"+string(shown.ID)).State) })
 }
 
 func TestANoticeMustBeSigned(t *testing.T) {
@@ -189,10 +190,10 @@ func TestACaseDoesNotSettleOnOrdersThatHaveNotBeenRead(t *testing.T) {
 	w.sql("UPDATE kitchen SET orders_read_at = NULL; DELETE FROM orders")
 	w.report(noRaspberries)
 	w.until("true", func() string { return fmt.Sprint(w.logs.FilterMessage("Activity error.").Len() > 0) })
-	assert.Equal(t, step.Reading, get[cases.View](w, "/cases/"+w.current.id).State)
+	assert.Equal(t, state.CaseReading, get[view.Case](w, "/cases/"+w.current.id).State)
 
 	w.shop.mend()
-	w.until("map[planned:4]", func() string { return fmt.Sprint(get[cases.View](w, "/cases/"+w.current.id).Counts) })
+	w.until("map[planned:4]", func() string { return fmt.Sprint(get[view.Case](w, "/cases/"+w.current.id).Counts) })
 }
 
 func TestAPlanCoversAnOrderWhoseNoticeWasLost(t *testing.T) {

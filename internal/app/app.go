@@ -24,6 +24,7 @@ import (
 	"github.com/promisepatch/promisepatch/internal/cases"
 	"github.com/promisepatch/promisepatch/internal/cases/day"
 	"github.com/promisepatch/promisepatch/internal/cases/receipt"
+	"github.com/promisepatch/promisepatch/internal/cases/view"
 	"github.com/promisepatch/promisepatch/internal/intake/assistant"
 	"github.com/promisepatch/promisepatch/internal/intake/llm"
 	"github.com/promisepatch/promisepatch/internal/kitchen/edit/imports"
@@ -65,7 +66,7 @@ type Config struct {
 	Orders        OrderSystem
 	Channels      []messaging.Channel // in the order in which they are tried
 	Patience      time.Duration       // see [gateway.Services]; 10 s if zero
-	AlertPause    time.Duration       // see [activities.Config]; a minute if zero
+	AlertPause    time.Duration       // see [activities.Activities]; a minute if zero
 	TemporalUI    string              // its address, if it is known
 	Practice      bool                // staff may play the customer; only with the bundled order book
 	Story         *fixtures.Story     // makes it a demo
@@ -84,20 +85,21 @@ type App struct {
 	// EnterPath opens a demo as its owner.
 	EnterPath string
 
-	config    Config
-	store     *store.Store
-	temporal  cluster.Client
-	metrics   *metrics.Metrics
-	taskQueue string
-	orders    *orderSystem
-	mirror    *mirror.Mirror
-	cases     *cases.Service
-	importer  imports.Importer
-	links     link.Signer
-	contacts  contacts.Service
-	handler   http.Handler
-	stopping  chan struct{}
-	closers   []func()
+	config       Config
+	store        *store.Store
+	temporal     cluster.Client
+	metrics      *metrics.Metrics
+	installation string
+	views        *view.Reader
+	orders       *orderSystem
+	mirror       *mirror.Mirror
+	cases        *cases.Service
+	importer     imports.Importer
+	links        link.Signer
+	contacts     contacts.Service
+	handler      http.Handler
+	stopping     chan struct{}
+	closers      []func()
 }
 
 // Open connects to everything, and loads the kitchen if there is none yet.
@@ -127,9 +129,10 @@ func (a *App) open(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
+	a.views = view.NewReader(a.store, signer)
 	a.links, a.cases = link.NewSigner(c.Key.For(keys.Links), c.PublicURL), cases.NewService(a.store, signer)
 	a.contacts = contacts.Service{Store: a.store, Cases: a.cases, Sender: messaging.Sender{Channels: c.Channels, PublicURL: c.PublicURL, Clock: c.Clock}, Links: a.links, Log: c.Log}
-	a.mirror = mirror.New(a.orders.system, c.Orders.Kind(), a.cases, a.store, c.Log)
+	a.mirror = mirror.New(a.orders.system, c.Orders.Kind(), a.cases.Kitchen, a.store, c.Log)
 	a.importer.Service = entry.Service{Store: a.store, Cases: a.cases, Mirror: a.mirror, Book: a.importer.Book}
 	if err := a.store.Alone(ctx, "loading the kitchen", a.loadKitchen); err != nil {
 		return err
@@ -147,7 +150,7 @@ func (a *App) openGateway(ctx context.Context) error {
 	c := a.config
 	tickets := c.Key.For(keys.Tickets)
 	services := gateway.Services{
-		Cases: a.cases, Board: day.NewBoard(a.store, a.cases), OrderEntry: a.importer.Service, Importer: a.importer, Editor: records.Editor(a.importer),
+		Cases: a.cases, Views: a.views, Board: day.NewBoard(a.store, a.views), OrderEntry: a.importer.Service, Importer: a.importer, Editor: records.Editor(a.importer),
 		Accounts: staff.NewAccounts(a.store, tickets, c.Agent), Links: a.links, Patience: cmp.Or(c.Patience, 10*time.Second),
 		FormKey: c.Key.For(keys.Forms), PublicURL: c.PublicURL, Story: c.Story, Clock: c.Clock, Log: c.Log,
 		Contacts: a.contacts, Privacy: privacy.Requests(a.importer.Service), Doctor: doctor.Doctor{Sender: a.contacts.Sender, Orders: a.probeOrders},

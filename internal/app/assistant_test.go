@@ -16,9 +16,9 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/promisepatch/promisepatch/internal/app"
-	"github.com/promisepatch/promisepatch/internal/cases"
+	"github.com/promisepatch/promisepatch/internal/cases/state"
+	"github.com/promisepatch/promisepatch/internal/cases/view"
 	"github.com/promisepatch/promisepatch/internal/intake/llm/bedrock/bedrocktest"
-	"github.com/promisepatch/promisepatch/internal/temporal/step"
 )
 
 var replyPattern = regexp.MustCompile(`(?s)<p id="reply"[^>]*>(.*?)</p>`)
@@ -36,9 +36,9 @@ func (b *plainBrowser) tell(words string) string {
 	return html.UnescapeString(replyPattern.FindStringSubmatch(b.page)[1])
 }
 
-func (w *world) state() step.CaseState {
+func (w *world) state() state.CaseStatus {
 	w.Helper()
-	return get[cases.View](w, "/cases/"+w.current.id).State
+	return get[view.Case](w, "/cases/"+w.current.id).State
 }
 
 // approvedCase leaves a case one yes away from changing an order and asking a customer.
@@ -49,7 +49,7 @@ func (w *world) approvedCase() *plainBrowser {
 	return w.casePage()
 }
 
-func (w *world) expectNothingDone(state step.CaseState) {
+func (w *world) expectNothingDone(state state.CaseStatus) {
 	w.Helper()
 	require.Equal(w, state, w.state())
 	assert.Empty(w, w.shop.amendments())
@@ -86,26 +86,26 @@ func TestAModelThatPicksConfirmOrWithdrawByItselfDoesNeither(t *testing.T) {
 	assert.Contains(t, b.tell("approve it for me"), "I did nothing.")
 	aws.Will(bedrocktest.Refuses(http.StatusServiceUnavailable, "ServiceUnavailableException"))
 	assert.Contains(t, b.tell("well then"), "I did nothing.")
-	w.expectNothingDone(step.Planned)
+	w.expectNothingDone(state.CasePlanned)
 
 	aws.Will(bedrocktest.Fills(`{"tool": "withdraw"}`))
 	assert.Contains(t, b.tell("oh, what is the point"), shallIWithdraw)
 	aws.Will(bedrocktest.Fills(`{"tool": "confirm"}`))
 	assert.Contains(t, b.tell("Yes."), "The case is withdrawn.")
-	w.expectNothingDone(step.Withdrawn)
+	w.expectNothingDone(state.CaseWithdrawn)
 }
 
 func TestAYesToTheWarningWithdrawsAndConfirmsNothing(t *testing.T) {
 	w := newWorld(t, hollowOak)
 	for _, yes := range []string{"Yes", "yes, go ahead", "Yes please, withdraw it."} {
 		w.report(`{"text": "the deck oven is down"}`)
-		require.Equal(t, step.Planned, w.state())
+		require.Equal(t, state.CasePlanned, w.state())
 		require.Empty(t, w.act(w.owner, "approve").refusal())
 		b := w.casePage()
 		assert.Contains(t, b.tell("What's the plan?"), shallIGoAhead)
 		assert.Contains(t, b.tell("Withdraw the case"), "wishes are in doubt stays held")
 		assert.Contains(t, b.tell(yes), "The case is withdrawn.")
-		w.expectNothingDone(step.Withdrawn)
+		w.expectNothingDone(state.CaseWithdrawn)
 	}
 }
 
@@ -119,12 +119,12 @@ func TestNothingIsWithdrawnButOnAYesStraightAfterTheWarning(t *testing.T) {
 	assert.Contains(t, b.tell("withdraw the case"), shallIWithdraw)
 	assert.Contains(t, b.tell("go ahead"), shallIWithdraw, "it could mean the plan")
 	assert.Contains(t, b.reload().tell("yes, withdraw it"), shallIWithdraw)
-	w.expectNothingDone(step.Planned)
+	w.expectNothingDone(state.CasePlanned)
 
 	require.Empty(t, w.act(w.owner, "confirm").refusal())
 	w.expect(whileBThinks...)
 	assert.Contains(t, b.tell("yes"), "Customers who were asked are not told. "+shallIWithdraw, "the first warning is out of date")
-	assert.Equal(t, step.Running, w.state())
+	assert.Equal(t, state.CaseRunning, w.state())
 }
 
 func TestAYesConfirmsOnlyThePlanThatWasJustAskedAbout(t *testing.T) {
@@ -140,14 +140,14 @@ func TestAYesConfirmsOnlyThePlanThatWasJustAskedAbout(t *testing.T) {
 		before := w.current.plan
 		require.Empty(t, w.post(w.owner, "/cases/"+w.current.id+"/orders/A/hand-over", body).refusal())
 		w.until("true", func() string {
-			w.current.saw(get[cases.View](w, "/cases/"+w.current.id))
+			w.current.saw(get[view.Case](w, "/cases/"+w.current.id))
 			return fmt.Sprint(w.current.plan != before)
 		})
 		require.Empty(t, w.act(w.owner, "approve").refusal())
 	}
 	handOver("{}")
 	assert.Contains(t, b.tell("yes"), "3 orders would go to the owner. It is approved by owner. "+shallIGoAhead)
-	w.expectNothingDone(step.Planned)
+	w.expectNothingDone(state.CasePlanned)
 	assert.Contains(t, b.tell("yes"), "3 orders need the owner")
 }
 
@@ -175,10 +175,10 @@ func TestSmallTalkOpensNoCaseByAnyWayIn(t *testing.T) {
 		assert.Equal(t, "not_a_report", w.post(w.owner, "/cases", fmt.Sprintf(`{"text": %q}`, words)).refusal(), words)
 		assert.Contains(t, a.call("report", `{"text": %q}`, words).Speech, refusal, words)
 	}
-	assert.Empty(t, get[cases.List](w, "/cases").Cases)
+	assert.Empty(t, get[view.CaseList](w, "/cases").Cases)
 	assert.Contains(t, b.tell("hello, the vanilla went off, thanks"), "That is recorded")
 	assert.Contains(t, b.tell("help"), `You can ask "how does it stand?"`)
-	assert.Len(t, get[cases.List](w, "/cases").Cases, 1)
+	assert.Len(t, get[view.CaseList](w, "/cases").Cases, 1)
 }
 
 func TestInABrowserTheWarningOutlastsARefreshAndAYesWithdraws(t *testing.T) {
@@ -202,7 +202,7 @@ func TestInABrowserTheWarningOutlastsARefreshAndAYesWithdraws(t *testing.T) {
 	b.fill("Say or type", "Yes")
 	b.tap("Send")
 	b.see("The case is withdrawn.", "#reply")
-	w.expectNothingDone(step.Withdrawn)
+	w.expectNothingDone(state.CaseWithdrawn)
 }
 
 func TestTheAssistantsPassReachesOneCaseAndCannotApprove(t *testing.T) {
@@ -264,7 +264,7 @@ func TestTheAssistantOpensNoCaseOnACommandAndAnswersNoQuestionUnheard(t *testing
 		form := url.Values{"csrf": {w.owner["X-CSRF-Token"]}, "back": {"/report"}, "words": {words}}
 		require.Equal(t, http.StatusOK, w.request(w.owner.with("Content-Type", "application/x-www-form-urlencoded"), http.MethodPost, w.url+"/assistant", form.Encode()).status)
 	}
-	all := get[cases.List](w, "/cases").Cases
+	all := get[view.CaseList](w, "/cases").Cases
 	require.Len(t, all, 1)
-	assert.Equal(t, step.Clarifying, all[0].State)
+	assert.Equal(t, state.CaseClarifying, all[0].State)
 }

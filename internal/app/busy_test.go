@@ -12,8 +12,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/promisepatch/promisepatch/internal/cases"
 	"github.com/promisepatch/promisepatch/internal/cases/day"
+	"github.com/promisepatch/promisepatch/internal/cases/view"
 )
 
 // The times are logged, not asserted, since machines differ. What keeps the pages quick is that they stay small.
@@ -59,6 +59,6 @@ func TestWithTenThousandOrdersThePagesStaySmallAndCanBeSearched(t *testing.T) {
 		assert.Less(t, len(answer.body), 60_000, page.path)
 	}
 	assert.Len(t, get[day.Today](w, "/today?q=LEMON").Production.Tasks, 1000)
-	assert.Len(t, get[cases.View](w, inCase+"?q=lemon%20customer%209990").Orders, 1)
-	assert.Equal(t, 998, get[cases.Picture](w, inCase+"/picture").Causes[0].Recipes[0].Bunches[0].Count)
+	assert.Len(t, get[view.Case](w, inCase+"?q=lemon%20customer%209990").Orders, 1)
+	assert.Equal(t, 998, get[view.Picture](w, inCase+"/picture").Causes[0].Recipes[0].Bunches[0].Count)
 }

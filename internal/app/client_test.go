@@ -14,7 +14,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/promisepatch/promisepatch/engine"
-	"github.com/promisepatch/promisepatch/internal/cases"
+	"github.com/promisepatch/promisepatch/internal/cases/view"
 	"github.com/promisepatch/promisepatch/internal/messaging"
 	"github.com/promisepatch/promisepatch/internal/web/problem/httpproblem"
 )
@@ -102,20 +102,20 @@ func (w *world) hire(name, role string) caller {
 	return w.signIn(name, staffPassword)
 }
 
-func (w *world) report(body string) cases.View {
+func (w *world) report(body string) view.Case {
 	w.Helper()
-	view := decode[cases.View](w, w.post(w.owner, "/cases", body))
+	view := decode[view.Case](w, w.post(w.owner, "/cases", body))
 	w.follow(view)
 	return view
 }
 
-func (w *world) follow(view cases.View) {
+func (w *world) follow(view view.Case) {
 	w.current = &openCase{id: string(view.ID)}
 	w.cases = append(w.cases, w.current)
 	w.current.saw(view)
 }
 
-func (c *openCase) saw(view cases.View) {
+func (c *openCase) saw(view view.Case) {
 	if view.Plan != nil {
 		c.plan = *view.Plan
 	}
@@ -133,9 +133,9 @@ func (w *world) confirm() {
 	require.Empty(w, w.act(w.owner, "confirm").refusal())
 }
 
-func (w *world) order(id string) cases.KitchenOrder {
+func (w *world) order(id string) view.KitchenOrder {
 	w.Helper()
-	return get[cases.KitchenOrder](w, "/orders/"+url.PathEscape(id))
+	return get[view.KitchenOrder](w, "/orders/"+url.PathEscape(id))
 }
 
 func (w *world) chatOf(order string) string {

@@ -14,14 +14,14 @@ import (
 
 	examples "github.com/promisepatch/promisepatch/fixtures"
 	"github.com/promisepatch/promisepatch/internal/app"
-	"github.com/promisepatch/promisepatch/internal/cases"
+	"github.com/promisepatch/promisepatch/internal/cases/view"
 	"github.com/promisepatch/promisepatch/internal/messaging"
 )
 
 // followNewest has the world follow a case that was opened in the browser.
 func (w *world) followNewest() {
 	w.Helper()
-	w.follow(get[cases.View](w, "/cases/"+string(get[cases.List](w, "/cases").Cases[0].ID)))
+	w.follow(get[view.Case](w, "/cases/"+string(get[view.CaseList](w, "/cases").Cases[0].ID)))
 }
 
 func TestInABrowserHollowOakGoesFromTheReportToTheOwnersLastDecision(t *testing.T) {
@@ -390,6 +390,6 @@ func TestInABrowserADoubleTapIsOneAndADroppedConnectionCatchesUp(t *testing.T) {
 	at := script[point](b, "aim", "See what it breaks")
 	b.do(chromedp.MouseClickXY(at.X, at.Y), chromedp.MouseClickXY(at.X, at.Y))
 	b.see("Eggs lost")
-	assert.Len(t, get[cases.List](w, "/cases").Cases, 2)
+	assert.Len(t, get[view.CaseList](w, "/cases").Cases, 2)
 	assert.Equal(t, "98", w.onHand("eggs"))
 }

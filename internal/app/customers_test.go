@@ -9,8 +9,8 @@ import (
 
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/internal/app"
-	"github.com/promisepatch/promisepatch/internal/cases"
 	"github.com/promisepatch/promisepatch/internal/cases/day"
+	"github.com/promisepatch/promisepatch/internal/cases/view"
 	"github.com/promisepatch/promisepatch/internal/kitchen/edit/records"
 	"github.com/promisepatch/promisepatch/internal/kitchen/files"
 )
@@ -67,21 +67,21 @@ func TestAnEditThatMakesOrdersUnsuitableHoldsThemAndTellsTheOwner(t *testing.T) 
 	for _, order := range []engine.OrderID{"E", "G", "H"} {
 		assert.Equal(t, []string{why}, taskOf(t, sheet.Hold, order).Unsuitable.Why)
 	}
-	assert.Zero(t, get[cases.Escalations](w, "/escalations").Ready.Total, "it has all its stock, and still cannot simply be released")
+	assert.Zero(t, get[view.Escalations](w, "/escalations").Ready.Total, "it has all its stock, and still cannot simply be released")
 
-	w.follow(get[cases.View](w, "/cases/"+string(w.escalation("G").Case)))
+	w.follow(get[view.Case](w, "/cases/"+string(w.escalation("G").Case)))
 	w.post(w.owner, "/cases/"+w.current.id+"/withdraw", "{}")
 	assert.Equal(t, "unsuitable", w.post(w.owner, w.inCase("G")+"/resolve", `{"action": "as_ordered", "override": true}`).refusal())
 	require.Empty(t, w.post(w.owner, w.inCase("G")+"/resolve", `{"action": "as_ordered", "accept_unsuitable": true}`).refusal())
 	w.change(files.Settings, w.card(files.Settings, records.SettingsKey), func(c *records.Card) { c.Fields["reminder"] = "1h" })
 	assert.Equal(t, []string{"E started", "H done"}, w.unsuitable())
-	assert.Equal(t, &cases.Unsuitability{Why: []string{why}, AcceptedBy: "owner"}, w.task("G").Unsuitable)
+	assert.Equal(t, &view.Unsuitability{Why: []string{why}, AcceptedBy: "owner"}, w.task("G").Unsuitable)
 
 	taken := w.save(files.Orders, "", records.Fields{"order": "I", "customer": "Ahmed", "due": "+30h"}, records.Fields{"item": "Dark Chocolate Ganache Cake", "quantity": "1"})
 	assert.Contains(t, taken.Warnings[0], "does not suit the customer")
 	w.change(files.Ingredients, w.card(files.Ingredients, "dark chocolate"), func(c *records.Card) { c.Fields["allergens"] = "soy" })
 	assert.Empty(t, w.unsuitable())
-	assert.Equal(t, cases.Held, w.task("I").State, "no hold ends without the owner")
+	assert.Equal(t, view.Held, w.task("I").State, "no hold ends without the owner")
 	w.audit()
 }
 
@@ -93,7 +93,7 @@ func TestAnOrderThatWasUnsuitableFromTheStartIsFlaggedAndCanBeHeld(t *testing.T)
 		require.Empty(t, w.post(w.owner, "/orders/F/hold", "{}").refusal())
 	}
 	assert.Equal(t, []string{"F held"}, w.unsuitable())
-	assert.Len(t, get[cases.List](w, "/cases").Cases, 1)
+	assert.Len(t, get[view.CaseList](w, "/cases").Cases, 1)
 }
 
 func TestAFormWarnsOfAWordThatIsNoAllergen(t *testing.T) {

@@ -14,7 +14,7 @@ import (
 	"go.temporal.io/sdk/worker"
 
 	"github.com/promisepatch/promisepatch/engine"
-	"github.com/promisepatch/promisepatch/internal/cases"
+	"github.com/promisepatch/promisepatch/internal/cases/view"
 	"github.com/promisepatch/promisepatch/workflows"
 )
 
@@ -35,11 +35,11 @@ func (w *world) expect(lines ...string) {
 func (w *world) effects() (lines []string) {
 	listed := map[[2]string]bool{}
 	for i, c := range w.cases {
-		view := get[cases.View](w, "/cases/"+c.id)
-		c.saw(view)
-		lines = append(lines, fmt.Sprintf("case %d %s, %d untouched", i+1, view.State, view.Untouched))
-		slices.SortFunc(view.Orders, func(a, b cases.OrderView) int { return cmp.Compare(a.Order, b.Order) })
-		for _, order := range view.Orders {
+		shown := get[view.Case](w, "/cases/"+c.id)
+		c.saw(shown)
+		lines = append(lines, fmt.Sprintf("case %d %s, %d untouched", i+1, shown.State, shown.Untouched))
+		slices.SortFunc(shown.Orders, func(a, b view.ThreatenedOrder) int { return cmp.Compare(a.Order, b.Order) })
+		for _, order := range shown.Orders {
 			listed[[2]string{c.id, string(order.Order)}] = true
 			lines = append(lines, describe(order))
 		}
@@ -49,7 +49,7 @@ func (w *world) effects() (lines []string) {
 	var held []string
 	for _, o := range w.kitchen.Orders {
 		order := w.order(string(o.ID))
-		if slices.ContainsFunc(order.Lines, func(l cases.LineView) bool { return l.Task.State == "held" }) {
+		if slices.ContainsFunc(order.Lines, func(l view.OrderLine) bool { return l.Task.State == "held" }) {
 			held = append(held, string(o.ID))
 		}
 		for _, entry := range order.History {
@@ -64,7 +64,7 @@ func (w *world) effects() (lines []string) {
 	return lines
 }
 
-func describe(order cases.OrderView) string {
+func describe(order view.ThreatenedOrder) string {
 	line := fmt.Sprintf("%s %s: %s %s", order.Order, order.State, order.Verdict, order.Reason)
 	if order.Checks != nil && order.Checks.Outcome != engine.Proceed {
 		line += fmt.Sprintf(", %s at check %d", order.Checks.Outcome, order.Checks.Failed)

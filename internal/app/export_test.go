@@ -16,8 +16,8 @@ import (
 // Routes returns every route that the gateway serves.
 func Routes(a *App) []*echo.Route { return a.handler.(*echo.Echo).Routes() }
 
-// Desk returns what the activities ask about a case.
-func Desk(a *App) *cases.Service { return a.cases }
+// Steps returns what the activities ask about a case.
+func Steps(a *App) cases.Steps { return a.cases.Steps }
 
 // Pass returns the token that the assistant would be given for a signed-in person on a case's page.
 func Pass(t *testing.T, a *App, cookie, id string) string {

@@ -8,7 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/promisepatch/promisepatch/engine"
-	"github.com/promisepatch/promisepatch/internal/cases"
+	"github.com/promisepatch/promisepatch/internal/cases/view"
 	"github.com/promisepatch/promisepatch/internal/kitchen/edit/imports"
 	"github.com/promisepatch/promisepatch/internal/kitchen/edit/merge"
 	"github.com/promisepatch/promisepatch/internal/kitchen/edit/records"
@@ -47,7 +47,7 @@ func TestTheGateReplaysACaseAndABlockTakesTheOwnersWord(t *testing.T) {
 	assert.EqualValues(t, 1, w.sql("SELECT FROM audit WHERE event = 'block_overruled' AND actor = 'owner'"))
 	assert.Contains(t, w.changes(), "owner: The gate's BLOCK: overruled (rules "+string(report.Running[:8])+" → "+string(report.New[:8])+")")
 
-	assert.Equal(t, report.Running, get[cases.Evidence](w, w.inCase("B")).Rules, "it was planned under the old rules")
+	assert.Equal(t, report.Running, get[view.Evidence](w, w.inCase("B")).Rules, "it was planned under the old rules")
 	assert.Equal(t, report.New, w.report(`{"facts": [{"kind": "loss", "ingredient": "vanilla", "quantity": "1"}]}`).Rules)
 }
 

@@ -128,7 +128,7 @@ func TestACaseOutlivesWhateverAnOperatorDoesToItsWorkflows(t *testing.T) {
 		require.Equal(t, cancelled, w.ending(workflow, run))
 	}
 	// A transaction that has its turn on the case keeps the step waiting, until the workflow has been cancelled.
-	cancelDuring := func(activity step.Activity[step.CaseID, step.Standing], change string) {
+	cancelDuring := func(activity step.Activity[step.CaseID, step.CaseProgress], change string) {
 		w.sql(change)
 		w.sql("BEGIN; SELECT FROM cases FOR UPDATE")
 		_, err := temporal.SignalWithStartWorkflow(t.Context(), own.WorkflowID(), step.Doorbell, step.Ring{},

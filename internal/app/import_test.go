@@ -14,7 +14,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/promisepatch/promisepatch/internal/app"
-	"github.com/promisepatch/promisepatch/internal/cases"
+	"github.com/promisepatch/promisepatch/internal/cases/view"
 	"github.com/promisepatch/promisepatch/internal/kitchen/edit/imports"
 	"github.com/promisepatch/promisepatch/internal/kitchen/edit/merge"
 	"github.com/promisepatch/promisepatch/internal/kitchen/edit/records"
@@ -104,7 +104,7 @@ func (w *world) states(wanted string) {
 	w.Helper()
 	w.until(wanted, func() string {
 		var all []string
-		for _, order := range get[cases.View](w, "/cases/"+w.current.id).Orders {
+		for _, order := range get[view.Case](w, "/cases/"+w.current.id).Orders {
 			all = append(all, describe(order))
 		}
 		slices.Sort(all)

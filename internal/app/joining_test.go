@@ -9,7 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/promisepatch/promisepatch/internal/cases"
+	"github.com/promisepatch/promisepatch/internal/cases/view"
 	"github.com/promisepatch/promisepatch/internal/kitchen/edit/records"
 	"github.com/promisepatch/promisepatch/internal/kitchen/files"
 	"github.com/promisepatch/promisepatch/internal/messaging/contacts"
@@ -67,7 +67,7 @@ func TestJoiningTypingAndLeaving(t *testing.T) {
 	assert.Contains(t, pointer, "order B is still waiting")
 	assert.True(t, strings.HasSuffix(pointer, link))
 	assert.NotContains(t, w.say(stranger, "YES"), "http")
-	b := get[cases.Evidence](w, w.inCase("B"))
+	b := get[view.Evidence](w, w.inCase("B"))
 	assert.Equal(t, []string{"waiting", "YES"}, []string{string(b.State), b.Asides[0].Words})
 	assert.Empty(t, b.Replies)
 

@@ -24,7 +24,7 @@ func (a *App) loadKitchen(ctx context.Context) error {
 	if err := a.store.SetOrdersAddress(ctx, address); err != nil {
 		return err
 	}
-	if err := a.cases.Index(ctx); err != nil {
+	if err := a.cases.Kitchen.Index(ctx); err != nil {
 		return err
 	}
 	revision, err := a.store.Revision(ctx)

@@ -12,7 +12,8 @@ import (
 
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/internal/app"
-	"github.com/promisepatch/promisepatch/internal/cases"
+	"github.com/promisepatch/promisepatch/internal/cases/state"
+	"github.com/promisepatch/promisepatch/internal/cases/view"
 	"github.com/promisepatch/promisepatch/internal/temporal/step"
 )
 
@@ -33,12 +34,12 @@ func TestALargeCaseRunsInBatchesAndIsPaged(t *testing.T) {
 	}))
 	first := w.report(`{"facts": [{"kind": "loss", "ingredient": "raspberries"}]}`)
 	require.Equal(t, new(2), first.Next)
-	second := get[cases.View](w, "/cases/"+w.current.id+"?page=2")
+	second := get[view.Case](w, "/cases/"+w.current.id+"?page=2")
 	assert.Len(t, first.Orders, 1000)
 	assert.Len(t, second.Orders, 11)
 	assert.Nil(t, second.Next)
 
-	progress := func() string { return fmt.Sprint(get[cases.List](w, "/cases").Cases[0].Counts, w.messages()) }
+	progress := func() string { return fmt.Sprint(get[view.CaseList](w, "/cases").Cases[0].Counts, w.messages()) }
 	w.confirm()
 	w.until("map[escalated:800 recovered:210 waiting:1] [sent B: question]", progress)
 
@@ -71,21 +72,21 @@ func TestALargeCaseRunsInBatchesAndIsPaged(t *testing.T) {
 
 func TestOnlyASettledCaseGivesWayToAnothersLargePlan(t *testing.T) {
 	w := newWorld(t, hollowOak)
-	open := func(report string, state step.CaseState) string {
+	open := func(report string, state state.CaseStatus) string {
 		require.Equal(t, state, w.report(report).State)
 		return w.current.id
 	}
-	settled := open(`{"facts": [{"kind": "loss", "ingredient": "vanilla", "quantity": "1"}]}`, step.Settled)
-	planned := open(`{"facts": [{"kind": "loss", "ingredient": "dark chocolate"}]}`, step.Planned)
-	open(noRaspberries, step.Planned)
+	settled := open(`{"facts": [{"kind": "loss", "ingredient": "vanilla", "quantity": "1"}]}`, state.CaseSettled)
+	planned := open(`{"facts": [{"kind": "loss", "ingredient": "dark chocolate"}]}`, state.CasePlanned)
+	open(noRaspberries, state.CasePlanned)
 	w.enact("the worker stops\napprove and confirm")
 	w.sql("INSERT INTO looks_due (case_id) SELECT case_id FROM cases")
 	lookedAt := time.Now().Truncate(time.Second)
 	w.sql(fmt.Sprintf("UPDATE cases SET looked_at = to_timestamp(%d)", lookedAt.Unix()))
 	rest := func(id string) time.Duration {
-		standing, err := app.Desk(w.app).Review(t.Context(), engine.CaseID(id))
+		standing, err := app.Steps(w.app).ReviewCase(t.Context(), engine.CaseID(id))
 		require.NoError(t, err)
-		return standing.LookAt.Sub(lookedAt)
+		return standing.RecheckAt.Sub(lookedAt)
 	}
 	assert.Zero(t, rest(settled), "a small plan holds nobody up")
 

@@ -21,6 +21,7 @@ import (
 	"google.golang.org/protobuf/reflect/protopath"
 	"google.golang.org/protobuf/reflect/protorange"
 
+	"github.com/promisepatch/promisepatch/internal/cases/state"
 	"github.com/promisepatch/promisepatch/internal/messaging/email/emailtest"
 	"github.com/promisepatch/promisepatch/internal/temporal/step"
 )
@@ -161,7 +162,7 @@ func TestNothingPrivateLeaks(t *testing.T) {
 
 	// Temporal hears of it after the database, and its list later still.
 	require.Eventually(t, func() bool {
-		query := fmt.Sprintf("%s = %q AND %s = %q", step.CaseIDAttribute, w.current.id, step.CaseStateAttribute, step.Settled)
+		query := fmt.Sprintf("%s = %q AND %s = %q", step.CaseIDAttribute, w.current.id, step.CaseStateAttribute, state.CaseSettled)
 		settled, _ := temporal.CountWorkflow(t.Context(), &workflowservice.CountWorkflowExecutionsRequest{Query: query})
 		return settled.GetCount() > 0
 	}, patience, 50*time.Millisecond)

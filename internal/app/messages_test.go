@@ -15,7 +15,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/promisepatch/promisepatch/internal/app"
-	"github.com/promisepatch/promisepatch/internal/cases"
+	"github.com/promisepatch/promisepatch/internal/cases/view"
 	"github.com/promisepatch/promisepatch/internal/kitchen/edit/records"
 	"github.com/promisepatch/promisepatch/internal/kitchen/files"
 	"github.com/promisepatch/promisepatch/internal/messaging"
@@ -57,7 +57,7 @@ func (w *world) mails(to string, subjects ...string) (last emailtest.Mail) {
 func (w *world) delivery(order, wanted string) {
 	w.Helper()
 	w.until(wanted, func() string {
-		m := get[cases.Evidence](w, w.inCase(order)).Mailing
+		m := get[view.Evidence](w, w.inCase(order)).Mailing
 		if m == nil {
 			return ""
 		}
@@ -97,7 +97,7 @@ func TestAWholeCaseByEmail(t *testing.T) {
 	w.delivery("B", "question; telegram refused they have blocked the bot, or have not pressed Start; email sent")
 	link := linkPattern.FindString(question.Text)
 	assert.Contains(t, question.HTML, `href="`+link+`"`)
-	assert.Equal(t, fmt.Sprintf("<question.%s@kitchen.example>", get[cases.Evidence](w, w.inCase("B")).Request), question.Header.Get("Message-ID"))
+	assert.Equal(t, fmt.Sprintf("<question.%s@kitchen.example>", get[view.Evidence](w, w.inCase("B")).Request), question.Header.Get("Message-ID"))
 	w.mails(owner, "A plan is waiting for approval", "2 orders need you")
 
 	w.submit(link, url.Values{"answer": {"Is it as sweet?"}})
@@ -135,7 +135,7 @@ func TestWithoutAPublicAddressAQuestionBecomesACallToMake(t *testing.T) {
 	w.confirm()
 	w.delivery("B", "question; email refused the link would lead to 127.0.0.1, which cannot be opened from outside; PromisePatch needs a public address")
 
-	desk := get[cases.Escalations](w, "/escalations").Orders
+	desk := get[view.Escalations](w, "/escalations").Orders
 	assert.Equal(t, []string{"B", "G", "Call Tomas, and offer Strawberry Rose Cake."}, []string{string(desk[0].Order), string(desk[1].Order), desk[0].Advice.Text})
 	for _, m := range w.mail.Mails() {
 		assert.NotContains(t, m.Text+m.HTML, "127.0.0.1")

@@ -10,10 +10,10 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/promisepatch/promisepatch/internal/app"
-	"github.com/promisepatch/promisepatch/internal/cases"
+	"github.com/promisepatch/promisepatch/internal/cases/state"
+	"github.com/promisepatch/promisepatch/internal/cases/view"
 	"github.com/promisepatch/promisepatch/internal/intake/llm/bedrock"
 	"github.com/promisepatch/promisepatch/internal/intake/llm/bedrock/bedrocktest"
-	"github.com/promisepatch/promisepatch/internal/temporal/step"
 )
 
 func withModel(t *testing.T) (*world, *bedrocktest.Server) {
@@ -27,9 +27,9 @@ const (
 	badgersWork = `{"facts": [{"kind": "loss", "ingredient": "heavy cream", "amount": 2, "unit": "kg"}]}`
 )
 
-func (w *world) clarify(words string) cases.View {
+func (w *world) clarify(words string) view.Case {
 	w.Helper()
-	return decode[cases.View](w, w.post(w.owner, "/cases/"+w.current.id+"/clarify", fmt.Sprintf(`{"text": %q}`, words)))
+	return decode[view.Case](w, w.post(w.owner, "/cases/"+w.current.id+"/clarify", fmt.Sprintf(`{"text": %q}`, words)))
 }
 
 func TestWhatTheRulesCanReadCostsNoModelCall(t *testing.T) {
@@ -71,8 +71,8 @@ func TestAModelsReadingIsAFactOnlyAfterAPlainYesToItsReadBack(t *testing.T) {
 func TestAModelThatFailsOrInventsLeavesTheFormAndDelaysNoOtherCase(t *testing.T) {
 	w, aws := withModel(t)
 	offersTheForm := func(name string) {
-		view := decode[cases.View](w, w.post(w.owner, "/cases", badger))
-		assert.Equal(t, step.Clarifying, view.State, name)
+		view := decode[view.Case](w, w.post(w.owner, "/cases", badger))
+		assert.Equal(t, state.CaseClarifying, view.State, name)
 		assert.True(t, view.OfferForm, name)
 		assert.Contains(t, *view.Question, "with the form", name)
 	}
@@ -80,8 +80,8 @@ func TestAModelThatFailsOrInventsLeavesTheFormAndDelaysNoOtherCase(t *testing.T)
 	var slow sync.WaitGroup
 	slow.Go(func() { offersTheForm("slow") })
 	<-aws.Called
-	require.Equal(t, step.Planned, w.report(noRaspberries).State)
-	assert.Equal(t, step.Reading, get[cases.List](w, "/cases").Cases[1].State)
+	require.Equal(t, state.CasePlanned, w.report(noRaspberries).State)
+	assert.Equal(t, state.CaseReading, get[view.CaseList](w, "/cases").Cases[1].State)
 	slow.Wait()
 
 	for name, answer := range map[string]bedrocktest.Answer{

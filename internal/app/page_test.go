@@ -10,7 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/promisepatch/promisepatch/internal/cases"
+	"github.com/promisepatch/promisepatch/internal/cases/view"
 )
 
 func askB(t *testing.T, changes fstest.MapFS) (w *world, link string) {
@@ -44,7 +44,7 @@ func TestWordsStayTextAndStaffNeverSeeTheLink(t *testing.T) {
 	assert.Contains(t, page.body, "&lt;i&gt;is this you?")
 	assert.NotContains(t, page.body, "<b>")
 
-	view := get[cases.View](w, "/cases/"+w.current.id)
+	view := get[view.Case](w, "/cases/"+w.current.id)
 	require.Len(t, view.Orders[1].Replies, 1)
 	assert.Equal(t, "<i>is this you?</i> [their link]", view.Orders[1].Replies[0].Words)
 }

@@ -9,8 +9,8 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"github.com/promisepatch/promisepatch/engine"
-	"github.com/promisepatch/promisepatch/internal/cases"
 	"github.com/promisepatch/promisepatch/internal/cases/day"
+	"github.com/promisepatch/promisepatch/internal/cases/view"
 	"github.com/promisepatch/promisepatch/internal/kitchen/edit/readiness"
 	"github.com/promisepatch/promisepatch/internal/people/staff"
 )
@@ -43,9 +43,9 @@ func TestLongListsArePagedToTheirEnds(t *testing.T) {
 
 	history := w.order("X").History
 	assert.Equal(t, []string{"51", "250"}, []string{history[0].Detail, history[len(history)-1].Detail})
-	assert.Equal(t, []int{200, 50}, turn(w, "/orders/X?page=", func(o cases.KitchenOrder) (int, *int) { return len(o.History), o.Next }))
+	assert.Equal(t, []int{200, 50}, turn(w, "/orders/X?page=", func(o view.KitchenOrder) (int, *int) { return len(o.History), o.Next }))
 	assert.Equal(t, []int{1000, 1}, turn(w, "/people?page=", func(p staff.People) (int, *int) { return len(p.Tokens), p.Next }))
-	assert.Equal(t, []int{50, 1}, turn(w, "/open-cases?page=", func(l cases.List) (int, *int) { return len(l.Cases), l.Next }))
+	assert.Equal(t, []int{50, 1}, turn(w, "/open-cases?page=", func(l view.CaseList) (int, *int) { return len(l.Cases), l.Next }))
 	assert.Equal(t, []int{1000, 6}, turn(w, "/kitchen?page=", func(k struct {
 		Deliveries []engine.DeliveryLine
 		Next       *int

@@ -15,7 +15,7 @@ import (
 
 	"github.com/promisepatch/promisepatch/internal/app"
 	"github.com/promisepatch/promisepatch/internal/app/keys"
-	"github.com/promisepatch/promisepatch/internal/cases"
+	"github.com/promisepatch/promisepatch/internal/cases/view"
 	"github.com/promisepatch/promisepatch/internal/people/staff"
 )
 
@@ -121,7 +121,7 @@ func TestATokenReportsAsItsWorkerUntilItOrTheyGo(t *testing.T) {
 	till := caller{"Authorization": "Bearer " + decode[struct{ Token string }](w, w.post(w.owner, "/tokens", `{"name": "till", "worker": "wil"}`)).Token}
 	assert.Equal(t, "name_taken", w.post(w.owner, "/tokens", `{"name": "till"}`).refusal())
 	assert.Equal(t, "no_such_worker", w.post(w.owner, "/tokens", `{"name": "door", "worker": "nobody"}`).refusal())
-	view := decode[cases.View](w, w.post(till, "/cases", noRaspberries))
+	view := decode[view.Case](w, w.post(till, "/cases", noRaspberries))
 	assert.Equal(t, []string{"Wil", "till", "Wil"}, []string{view.ReportedBy, view.Via, view.Ledger[0].By})
 	assert.NotContains(t, w.request(w.owner, http.MethodGet, w.url+"/api/v1/people", "").body, "pp_")
 

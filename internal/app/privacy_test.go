@@ -14,7 +14,7 @@ import (
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/internal/app"
 	"github.com/promisepatch/promisepatch/internal/app/stack/postgres"
-	"github.com/promisepatch/promisepatch/internal/cases"
+	"github.com/promisepatch/promisepatch/internal/cases/view"
 	"github.com/promisepatch/promisepatch/internal/kitchen/edit/records"
 	"github.com/promisepatch/promisepatch/internal/kitchen/files"
 	"github.com/promisepatch/promisepatch/internal/people/privacy"
@@ -83,7 +83,7 @@ func TestACustomerIsExportedAndErasedAndTheAuditStays(t *testing.T) {
 	for _, ledger := range []string{"audit", "checklists", "approvals"} {
 		assert.Subset(t, strings.Split(after[ledger], "\n"), strings.Split(before[ledger], "\n"))
 	}
-	evidence := get[cases.Evidence](w, w.inCase("B"))
+	evidence := get[view.Evidence](w, w.inCase("B"))
 	assert.Equal(t, []string{"[erased]", "[erased]", "YES"}, []string{evidence.Customer, evidence.Replies[0].Words, evidence.Replies[1].Words})
 }
 

@@ -17,8 +17,8 @@ import (
 
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/internal/app/build"
-	"github.com/promisepatch/promisepatch/internal/cases"
 	"github.com/promisepatch/promisepatch/internal/cases/receipt"
+	"github.com/promisepatch/promisepatch/internal/cases/view"
 )
 
 // verify checks what an address gives as a stranger would, with the key that anybody can have.
@@ -88,7 +88,7 @@ func (w *world) pageText(path string) string {
 // seeUncertain looks everywhere that staff or an agent would. The order must be the case's only such one.
 func (w *world) seeUncertain(arg []string) {
 	const said = "uncertain whether"
-	order, inCase := get[cases.Evidence](w, w.inCase(arg[0])), "/cases/"+w.current.id
+	order, inCase := get[view.Evidence](w, w.inCase(arg[0])), "/cases/"+w.current.id
 	require.True(w, order.Uncertain)
 	require.False(w, order.HasReceipt)
 	require.Contains(w, []engine.Reason{"uncertain", "concern"}, order.Reason)

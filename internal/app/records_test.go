@@ -12,8 +12,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/promisepatch/promisepatch/internal/cases"
 	"github.com/promisepatch/promisepatch/internal/cases/day"
+	"github.com/promisepatch/promisepatch/internal/cases/view"
 	"github.com/promisepatch/promisepatch/internal/kitchen/edit/readiness"
 	"github.com/promisepatch/promisepatch/internal/kitchen/edit/records"
 	"github.com/promisepatch/promisepatch/internal/kitchen/files"
@@ -113,7 +113,7 @@ func TestAChangeUnderAnOpenQuestionMakesItsYesStale(t *testing.T) {
 			assert.Len(t, w.changes(), 1)
 			assert.EqualValues(t, 1, w.sql("SELECT FROM audit WHERE event = 'records_edited' AND actor = 'owner'"))
 			isOutdated := regexp.MustCompile(`check [234]`).MatchString(c.then)
-			assert.Equal(t, isOutdated, get[cases.View](w, "/cases/"+w.current.id).Orders[1].Outdated, "staff are told before the yes comes")
+			assert.Equal(t, isOutdated, get[view.Case](w, "/cases/"+w.current.id).Orders[1].Outdated, "staff are told before the yes comes")
 			w.answer("B", "YES")
 			w.states("A recovered: auto allowed / " + c.then + cAndD)
 		})
@@ -215,7 +215,7 @@ func TestAPlanOnOfferFollowsADeliveryThatIsTypedIn(t *testing.T) {
 	w := newWorld(t, hollowOak, withOwnBook)
 	w.report(noRaspberries)
 	delivery := w.save(files.Deliveries, "", records.Fields{"supplier": "The market", "due": "+2h"}, records.Fields{"ingredient": "raspberry", "quantity": "9"})
-	w.until("settled", func() string { return string(get[cases.View](w, "/cases/"+w.current.id).State) })
+	w.until("settled", func() string { return string(get[view.Case](w, "/cases/"+w.current.id).State) })
 	assert.Zero(t, get[day.Today](w, "/today").Uncovered.Total)
 	require.Empty(t, w.remove(files.Deliveries, delivery.Key).refusal())
 	assert.Equal(t, "no_such_record", w.remove(files.Deliveries, delivery.Key).refusal())

@@ -31,7 +31,7 @@ func Restore(ctx context.Context, file *backup.File, databaseURL string) (r Rest
 			return err
 		}
 		defer s.Close()
-		r.Restoration, err = cases.NewService(s, receipt.Signer{}).Restored(ctx, file.MadeAt) // it recovers no order, so it signs nothing
+		r.Restoration, err = cases.NewService(s, receipt.Signer{}).Kitchen.SecureRestored(ctx, file.MadeAt) // it recovers no order, so it signs nothing
 		return err
 	})
 	return r, err

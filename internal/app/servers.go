@@ -64,7 +64,7 @@ func (a *App) dialTemporal(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	a.taskQueue = "promisepatch-" + installation
+	a.installation = installation
 	if a.temporal, err = cluster.Dial(ctx, a.config.Temporal, a.config.Log); err != nil {
 		return err
 	}

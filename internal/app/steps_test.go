@@ -17,6 +17,7 @@ import (
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/internal/cases"
 	"github.com/promisepatch/promisepatch/internal/cases/day"
+	"github.com/promisepatch/promisepatch/internal/cases/view"
 	"github.com/promisepatch/promisepatch/internal/messaging"
 	"github.com/promisepatch/promisepatch/internal/temporal/step"
 )
@@ -33,7 +34,7 @@ var steps = []struct {
 	{`report (\[.*\])`, func(w *world, arg []string) { w.report(`{"facts": ` + arg[0] + `}`) }},
 	{`report "(.*)"`, func(w *world, arg []string) { w.report(fmt.Sprintf(`{"text": %q}`, arg[0])) }},
 	{`clarify "(.*)"`, func(w *world, arg []string) {
-		w.current.saw(decode[cases.View](w, w.post(w.owner, "/cases/"+w.current.id+"/clarify", fmt.Sprintf(`{"text": %q}`, arg[0]))))
+		w.current.saw(decode[view.Case](w, w.post(w.owner, "/cases/"+w.current.id+"/clarify", fmt.Sprintf(`{"text": %q}`, arg[0]))))
 	}},
 	{`in case (\d)`, func(w *world, arg []string) { w.current = w.cases[w.number(arg[0])-1] }},
 	{`approve and confirm`, func(w *world, _ []string) { w.confirm() }},
@@ -49,7 +50,7 @@ var steps = []struct {
 		require.Equal(w, arg[2], w.post(w.owner, "/orders/"+arg[0]+"/lines/1/task", fmt.Sprintf(`{"state": %q}`, arg[1])).refusal())
 	}},
 	{`the last tap on (\S+) is taken back, leaving it (\S+)`, func(w *world, arg []string) {
-		require.EqualValues(w, arg[1], decode[cases.KitchenOrder](w, w.post(w.owner, "/orders/"+arg[0]+"/lines/1/task", `{"undo": true}`)).Lines[0].Task.State)
+		require.EqualValues(w, arg[1], decode[view.KitchenOrder](w, w.post(w.owner, "/orders/"+arg[0]+"/lines/1/task", `{"undo": true}`)).Lines[0].Task.State)
 	}},
 	{`(\S+) is on the (.+)`, func(w *world, arg []string) { require.EqualValues(w, arg[1], *w.order(arg[0]).Lines[0].Task.Machine) }},
 	{`the case shows (.+)`, func(w *world, arg []string) {
@@ -58,7 +59,7 @@ var steps = []struct {
 
 	{`(\S+)'s receipts: ?(.*)`, (*world).seeReceipts},
 	{`(\S+) is uncertain`, (*world).seeUncertain},
-	{`(\S+) is certain`, func(w *world, arg []string) { require.False(w, get[cases.Evidence](w, w.inCase(arg[0])).Uncertain) }},
+	{`(\S+) is certain`, func(w *world, arg []string) { require.False(w, get[view.Evidence](w, w.inCase(arg[0])).Uncertain) }},
 	{`the evidence on (\S+) comes to say "(.*)"`, func(w *world, arg []string) {
 		w.until("true", func() string { return strconv.FormatBool(strings.Contains(w.pageText(w.inCase(arg[0])), arg[1])) })
 	}},
@@ -75,7 +76,7 @@ var steps = []struct {
 		require.Equal(w, arg[2], w.post(w.owner, "/deliveries/"+arg[0]+"/receive", fmt.Sprintf(`{"undo": %t}`, arg[1] != "")).refusal())
 	}},
 	{`correct fact (\d) to (\[.*\])` + refused, func(w *world, arg []string) {
-		standing := slices.DeleteFunc(get[cases.View](w, "/cases/"+w.current.id).Ledger, func(e cases.Entry) bool { return !e.Stands })
+		standing := slices.DeleteFunc(get[view.Case](w, "/cases/"+w.current.id).Ledger, func(e view.Entry) bool { return !e.Stands })
 		w.steer("/cases/"+w.current.id+"/correct", fmt.Sprintf(`{"entry": %d, "facts": %s}`, standing[w.number(arg[0])-1].Number, arg[1]), arg[2])
 	}},
 	{`(un)?pin (\S+)`, func(w *world, arg []string) {
@@ -112,23 +113,23 @@ var steps = []struct {
 		require.Equal(w, arg[2], answer.refusal(), answer.body)
 	}},
 	{`the owner tries for (\S+) (\{.*\})`, func(w *world, arg []string) {
-		w.offer = decode[cases.Offer](w, w.post(w.owner, w.inCase(arg[0])+"/try", arg[1]))
+		w.offer = decode[view.Offer](w, w.post(w.owner, w.inCase(arg[0])+"/try", arg[1]))
 	}},
 	{`the owner is offered for (\S+) (.+)`, func(w *world, arg []string) {
 		offers := w.escalation(arg[0]).Offers
-		i := slices.IndexFunc(offers, func(o cases.Offer) bool { return string(o.Recipe) == arg[1] })
+		i := slices.IndexFunc(offers, func(o view.Offer) bool { return string(o.Recipe) == arg[1] })
 		require.GreaterOrEqual(w, i, 0, offers)
 		w.offer = offers[i]
 	}},
 	{`(\S+) says "(.*)" to that` + refused, func(w *world, arg []string) {
-		body, err := json.Marshal(cases.Decision{Action: "swap", Lines: []cases.Swap{w.offer.Choice}, Answer: arg[1]})
+		body, err := json.Marshal(cases.Decision{Action: "swap", Lines: []view.Swap{w.offer.Choice}, Answer: arg[1]})
 		require.NoError(w, err)
 		answer := w.post(w.owner, w.inCase(arg[0])+"/resolve", string(body))
 		require.Equal(w, arg[2], answer.refusal(), answer.body)
 	}},
 	{`the desk has (.+)`, func(w *world, arg []string) {
 		var orders []string
-		for _, e := range get[cases.Escalations](w, "/escalations").Orders {
+		for _, e := range get[view.Escalations](w, "/escalations").Orders {
 			orders = append(orders, string(e.Order))
 		}
 		require.Equal(w, arg[0], strings.Join(orders, " "))
@@ -201,12 +202,12 @@ func (w *world) inCase(order string) string { return "/cases/" + w.current.id + 
 func (w *world) steer(path, body, refusal string) {
 	answer := w.post(w.owner, path, body)
 	require.Equal(w, refusal, answer.refusal(), answer.body)
-	w.current.saw(get[cases.View](w, "/cases/"+w.current.id))
+	w.current.saw(get[view.Case](w, "/cases/"+w.current.id))
 }
 
-func (w *world) escalation(order string) cases.Escalation {
-	desk := get[cases.Escalations](w, "/escalations").Orders
-	i := slices.IndexFunc(desk, func(e cases.Escalation) bool { return string(e.Order) == order })
+func (w *world) escalation(order string) view.Escalation {
+	desk := get[view.Escalations](w, "/escalations").Orders
+	i := slices.IndexFunc(desk, func(e view.Escalation) bool { return string(e.Order) == order })
 	require.GreaterOrEqual(w, i, 0, "%s is not on the desk", order)
 	return desk[i]
 }

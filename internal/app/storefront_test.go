@@ -15,6 +15,7 @@ import (
 	"github.com/promisepatch/promisepatch/internal/cases"
 	"github.com/promisepatch/promisepatch/internal/cases/day"
 	"github.com/promisepatch/promisepatch/internal/cases/receipt"
+	"github.com/promisepatch/promisepatch/internal/cases/view"
 	"github.com/promisepatch/promisepatch/internal/orders"
 	"github.com/promisepatch/promisepatch/internal/orders/orderstest"
 	"github.com/promisepatch/promisepatch/internal/orders/shopify/shopifytest"
@@ -73,7 +74,7 @@ func TestAWholeCaseInAShopThatGoesWrong(t *testing.T) {
 			})
 			w.answer("B", "YES")
 			w.states("A recovered: auto allowed / B escalated: owner changed" + cAndD)
-			assert.Equal(t, cases.Held, w.order("B").Lines[0].Task.State)
+			assert.Equal(t, view.Held, w.order("B").Lines[0].Task.State)
 			require.Empty(t, w.post(w.owner, w.inCase("B")+"/resolve", `{"action": "as_ordered", "found": {"raspberries": "20"}}`).refusal())
 			w.states("A recovered: auto allowed / B resolved: owner changed" + cAndD)
 			assert.Equal(t, "Raspberry Rose Cake (line 1): make as Raspberry Rose Cake", shop.Look("B").Record)
@@ -140,9 +141,9 @@ func TestAnOvertakenReadIsDroppedWhicheverDigestIsHigher(t *testing.T) {
 	other.Notes = "no figs"
 	for range 2 {
 		newer, older, began := orders.Digested(one).Order, orders.Digested(other).Order, time.Now()
-		require.NoError(t, desk.NoteOrders(t.Context(), []engine.Order{newer}, began))
-		require.NoError(t, desk.NoteOrders(t.Context(), []engine.Order{older}, began))
-		stored, err := desk.Order(t.Context(), staff.Visitor(), "A", 1)
+		require.NoError(t, desk.Kitchen.NoteOrders(t.Context(), []engine.Order{newer}, began))
+		require.NoError(t, desk.Kitchen.NoteOrders(t.Context(), []engine.Order{older}, began))
+		stored, err := view.NewReader(s, receipt.Signer{}).Order(t.Context(), staff.Visitor(), "A", 1)
 		require.NoError(t, err)
 		assert.Equal(t, newer.Version, stored.Version)
 		one, other = other, one
@@ -165,11 +166,11 @@ func TestASlowOrderSystemShowsAndThenGivesWayToTheOwnerInABrowser(t *testing.T) 
 	start, waiting := w.order("A").Lines[0].Task.Start, get[day.Today](w, "/today").OrderSystem.Orders
 	require.Len(t, waiting, 1)
 	assert.Equal(t, 15*time.Minute, start.Sub(waiting[0].Until))
-	assert.Equal(t, &waiting[0].Stall, get[cases.View](w, "/cases/"+w.current.id).Orders[0].Stalled)
+	assert.Equal(t, &waiting[0].Stall, get[view.Case](w, "/cases/"+w.current.id).Orders[0].Stalled)
 
 	w.sql(`UPDATE attempts SET opened_at = now() - interval '5h', proposal = jsonb_set(proposal, '{needed_by}', to_jsonb(now() + interval '14m')) WHERE order_id = 'A'`)
 	w.states("A escalated: owner order_system / B waiting: ask needs_consent" + cAndD)
-	assert.Equal(t, cases.Held, w.order("A").Lines[0].Task.State)
+	assert.Equal(t, view.Held, w.order("A").Lines[0].Task.State)
 	assert.Zero(t, get[day.Today](w, "/today").OrderSystem.Stalled)
 
 	w.shop.locked(func() { w.shop.faults["orders"] = down })

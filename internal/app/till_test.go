@@ -11,10 +11,10 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/promisepatch/promisepatch/internal/app"
-	"github.com/promisepatch/promisepatch/internal/cases"
+	"github.com/promisepatch/promisepatch/internal/cases/audit"
 	"github.com/promisepatch/promisepatch/internal/cases/day"
+	"github.com/promisepatch/promisepatch/internal/cases/view"
 	"github.com/promisepatch/promisepatch/internal/kitchen/files"
-	"github.com/promisepatch/promisepatch/internal/store/db"
 )
 
 // shopifyExport takes the order, the customer, the item and the quantity of each row.
@@ -68,9 +68,9 @@ func TestASwapOnAnExportedOrderIsToBeChangedInTheTillInABrowser(t *testing.T) {
 	b.tap("The till is changed", "[id^=till-B]")
 	w.until("A: Strawberry Almond Cake, back false", w.till)
 	const tick = "/orders/B/lines/raspberry-rose-cake/till"
-	history := decode[cases.KitchenOrder](w, w.post(service, tick, `{"recipe": "Strawberry Rose Cake"}`)).History
+	history := decode[view.KitchenOrder](w, w.post(service, tick, `{"recipe": "Strawberry Rose Cake"}`)).History
 	last := history[len(history)-1]
-	assert.Equal(t, cases.HistoryView{At: last.At, Event: db.EventTillChanged, By: "owner", Detail: "raspberry-rose-cake"}, last, "a second tick records nothing")
+	assert.Equal(t, view.History{At: last.At, Event: audit.TillChanged, By: "owner", Detail: "raspberry-rose-cake"}, last, "a second tick records nothing")
 
 	// Once staff have replaced the item, the till's next export needs no swap, and no tick.
 	w.bringIn(w.upload("export.csv", shopifyExport(due, "A,Priya,Strawberry Almond Cake,1", "A,,Blueberry Danish,2")))

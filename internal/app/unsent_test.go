@@ -11,7 +11,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/promisepatch/promisepatch/internal/cases"
+	"github.com/promisepatch/promisepatch/internal/cases/view"
 )
 
 const (
@@ -30,7 +30,7 @@ func (w *world) signWilOut() {
 	require.Empty(w, w.changeUser(w.owner, "Wil", `{"sign_out": true}`))
 }
 
-func (w *world) countCases() int { return len(get[cases.List](w, "/cases").Cases) }
+func (w *world) countCases() int { return len(get[view.CaseList](w, "/cases").Cases) }
 
 func (b *plainBrowser) holds(form, field string) string {
 	b.Helper()

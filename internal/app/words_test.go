@@ -16,6 +16,7 @@ import (
 	"github.com/promisepatch/promisepatch/internal/app"
 	"github.com/promisepatch/promisepatch/internal/cases"
 	"github.com/promisepatch/promisepatch/internal/cases/day"
+	"github.com/promisepatch/promisepatch/internal/cases/view"
 	"github.com/promisepatch/promisepatch/internal/kitchen/edit/records"
 	"github.com/promisepatch/promisepatch/internal/kitchen/files"
 )
@@ -25,7 +26,7 @@ const (
 	bothRecovered                                 = "A recovered: auto allowed / B recovered: ask needs_consent" + cAndD
 )
 
-func (w *world) unread() []cases.UnreadMessage { return get[day.Today](w, "/today").Unread.Messages }
+func (w *world) unread() []view.UnreadMessage { return get[day.Today](w, "/today").Unread.Messages }
 
 func taskOf(t require.TestingT, tasks []day.Task, order engine.OrderID) day.Task {
 	i := slices.IndexFunc(tasks, func(task day.Task) bool { return task.Order == order })
@@ -115,7 +116,7 @@ func TestWordsToTheBotKeepAPlannedSwapFromBeingAutomatic(t *testing.T) {
 	require.Empty(t, w.act(w.owner, "approve").refusal())
 	w.say(priyasChat, "Bitte keine Erdbeeren")
 	assert.Equal(t, "plan_superseded", w.act(w.owner, "confirm").refusal())
-	assert.Equal(t, engine.ReasonHasNote, get[cases.Evidence](w, w.inCase("A")).Reason)
+	assert.Equal(t, engine.ReasonHasNote, get[view.Evidence](w, w.inCase("A")).Reason)
 	assert.Empty(t, w.shop.amendments())
 }
 
@@ -123,7 +124,7 @@ func TestAnAllergyIsHeededWithNoQuestionOpen(t *testing.T) {
 	w := newWorld(t, hollowOak)
 	w.report(noRaspberries)
 	w.say(priyasChat, "I am allergic to strawberries")
-	w.until("note", func() string { return string(get[cases.Evidence](w, w.inCase("A")).Reason) })
+	w.until("note", func() string { return string(get[view.Evidence](w, w.inCase("A")).Reason) })
 	assert.Equal(t, "not_for_its_note", w.post(w.owner, w.inCase("A")+"/clear-note", "{}").refusal())
 
 	assert.Contains(t, w.say(ahmedsChat, "can you do vegan cakes too?"), "We will read your message")
@@ -136,14 +137,14 @@ func TestAnAllergyOnAWithdrawnQuestionHoldsTheOrder(t *testing.T) {
 	w := midCase(t)
 	w.post(w.owner, "/cases/"+w.current.id+"/withdraw", "{}")
 	w.answer("B", "I am allergic to strawberries")
-	assert.Equal(t, cases.Held, w.task("B").State)
+	assert.Equal(t, view.Held, w.task("B").State)
 	assert.Equal(t, engine.Reason("concern"), w.escalation("B").Reason)
 }
 
 func TestTheOwnerDecidesNothingOverWordsThatSheHasNotSeen(t *testing.T) {
 	w := midCase(t)
 	w.post(w.owner, "/stock", `{"ingredient": "raspberries", "change": "20"}`)
-	ready := func() string { return fmt.Sprint(get[cases.Escalations](w, "/escalations").Ready.Total) }
+	ready := func() string { return fmt.Sprint(get[view.Escalations](w, "/escalations").Ready.Total) }
 	w.until("2", ready)
 	w.say(lenasChat, "Bitte nichts backen")
 	assert.Equal(t, "1", ready())
@@ -216,8 +217,8 @@ func TestAnOwnersSwapHasTheQuestionAndTheAnswerInItsReceipt(t *testing.T) {
 	assert.Equal(t, []records.Fields{{"rule": "ask_if_visible"}, {"rule": "exclude", "ingredient": "strawberries"}}, w.search(files.Customers, "tomas").Rows)
 	assert.Equal(t, engine.ReasonExcluded, w.escalation("B").Offers[0].Obstacle)
 
-	offer := decode[cases.Offer](w, w.post(w.owner, w.inCase("B")+"/try", `{"line": "1", "instead_of": "raspberries", "use": "blueberries"}`))
-	require.Empty(t, w.post(w.owner, w.inCase("B")+"/resolve", w.json(cases.Decision{Action: "swap", Lines: []cases.Swap{offer.Choice}, Answer: "yes"})).refusal())
+	offer := decode[view.Offer](w, w.post(w.owner, w.inCase("B")+"/try", `{"line": "1", "instead_of": "raspberries", "use": "blueberries"}`))
+	require.Empty(t, w.post(w.owner, w.inCase("B")+"/resolve", w.json(cases.Decision{Action: "swap", Lines: []view.Swap{offer.Choice}, Answer: "yes"})).refusal())
 	w.states("A recovered: auto allowed / B resolved: owner concern" + cAndD)
 	file, _ := w.verify(w.owner, w.receiptsPath()+"?order=B")
 	r, err := file.Receipts[0].Receipt.Read()
@@ -241,7 +242,7 @@ func TestOfCancellingAndMakingAsOrderedAtOnceExactlyOneWins(t *testing.T) {
 		assert.ElementsMatch(t, []int{http.StatusOK, http.StatusConflict}, []int{cancel.status, asOrdered.status})
 		wanted := map[bool]string{true: "cancelled cancel", false: "open as_ordered"}[cancel.status == http.StatusOK]
 		w.until(wanted, func() string {
-			return fmt.Sprint(w.order(order).State, " ", get[cases.Evidence](w, w.inCase(order)).Resolution.Action)
+			return fmt.Sprint(w.order(order).State, " ", get[view.Evidence](w, w.inCase(order)).Resolution.Action)
 		})
 	}
 }

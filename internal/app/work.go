@@ -19,9 +19,18 @@ import (
 // stopTimeout is enough for a message or a write under way to be recorded.
 const stopTimeout = 15 * time.Second
 
+// Activities returns the steps of a case, wired to the product.
+func (a *App) Activities() activities.Activities {
+	return activities.Activities{
+		Cases: a.cases.Steps, Importer: a.importer, Orders: a.orders.system, Mirror: a.mirror, Sender: a.contacts.Sender, Model: a.config.Model,
+		Links: a.links, Metrics: a.metrics, Log: a.config.Log, AlertPause: cmp.Or(a.config.AlertPause, time.Minute),
+	}
+}
+
 // Work runs cases until ctx ends.
 func (a *App) Work(ctx context.Context) error {
-	main := worker.New(a.temporal.Client, a.taskQueue, worker.Options{
+	taskQueue := step.TaskQueue(a.installation, step.Generation)
+	main := worker.New(a.temporal.Client, taskQueue, worker.Options{
 		WorkerStopTimeout: stopTimeout,
 		// How long a case waits for the worker that last had it, which may be dead.
 		StickyScheduleToStartTimeout: 2 * time.Second,
@@ -32,17 +41,14 @@ func (a *App) Work(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	bulk := worker.New(a.temporal.Client, step.BulkQueue(a.taskQueue), worker.Options{WorkerStopTimeout: stopTimeout, DisableWorkflowWorker: true, Tuner: tuner})
+	bulk := worker.New(a.temporal.Client, step.BulkQueue(taskQueue), worker.Options{WorkerStopTimeout: stopTimeout, DisableWorkflowWorker: true, Tuner: tuner})
 
 	var working sync.WaitGroup
 	defer working.Wait()
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	for _, w := range []worker.Worker{main, bulk} {
-		activities.Register(w, activities.Config{
-			Cases: a.cases, Importer: a.importer, Orders: a.orders.system, Mirror: a.mirror, Sender: a.contacts.Sender, Model: a.config.Model, Links: a.links, Metrics: a.metrics,
-			AlertPause: cmp.Or(a.config.AlertPause, time.Minute),
-		})
+		activities.Register(w, a.Activities())
 		if err := w.Start(); err != nil {
 			return fmt.Errorf("starting the worker: %w", err)
 		}

@@ -21,7 +21,7 @@ import (
 	"github.com/promisepatch/promisepatch/internal/app"
 	"github.com/promisepatch/promisepatch/internal/app/keys"
 	"github.com/promisepatch/promisepatch/internal/app/stack/postgres"
-	"github.com/promisepatch/promisepatch/internal/cases"
+	"github.com/promisepatch/promisepatch/internal/cases/view"
 	"github.com/promisepatch/promisepatch/internal/kitchen/files"
 	"github.com/promisepatch/promisepatch/internal/messaging"
 	"github.com/promisepatch/promisepatch/internal/messaging/email"
@@ -57,8 +57,8 @@ type world struct {
 	stopWorker  func() // nil while no worker runs
 	cases       []*openCase
 	current     *openCase
-	offer       cases.Offer // that the owner last looked at
-	ready       cases.Ready // likewise
+	offer       view.Offer // that the owner last looked at
+	ready       view.Ready // likewise
 }
 
 type openCase struct {

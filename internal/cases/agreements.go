@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/cases/state"
 	"github.com/promisepatch/promisepatch/internal/kitchen"
 	"github.com/promisepatch/promisepatch/internal/store/db"
 )
@@ -38,45 +39,25 @@ func (t tx) holdBrokenAgreements(ctx context.Context, orders map[engine.OrderID]
 		if err := t.EndAgreement(ctx, a.AttemptID); err != nil {
 			return err
 		}
-		if err := t.holdChanged(ctx, a, changes); err != nil {
+		if err := t.apply(ctx, a.CaseID, state.AgreementBroken{WhatChanged: strings.Join(changes, " ")}, a.OrderID); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// holdChanged leaves a concern as the owner's reason, since what she has changed may be her answer to it.
-func (t tx) holdChanged(ctx context.Context, a db.Attempt, changes []string) error {
-	row, err := t.CaseOrder(ctx, a.CaseID, a.OrderID)
-	if err == nil && (row.State != db.OrderEscalated || row.Escalation != db.EndConcern) {
-		err = t.handBack(ctx, a.CaseID, db.EndChanged, a.OrderID)
-	}
-	if err != nil {
-		return err
-	}
-	return t.sayWhatChanged(ctx, a, changes)
-}
-
-func (t tx) sayWhatChanged(ctx context.Context, a db.Attempt, changes []string) error {
-	return t.SayWhatChanged(ctx, db.SayWhatChangedParams{CaseID: a.CaseID, OrderID: a.OrderID, WhatChanged: strings.Join(changes, " ")})
-}
-
 // hasLostSwap reports whether a line that is still to be made is made as nothing that we agreed or are writing.
 func hasLostSwap(order engine.Order, agreed []engine.Fix) bool {
 	return slices.ContainsFunc(toBeMade(order, agreed), func(line *engine.Line) bool {
-		isShown := func(f engine.Fix) bool { return f.Recipe != "" && shows(line, f) }
+		isShown := func(f engine.Fix) bool { return f.Line == line.ID && f.ConcernsCustomer() && f.IsShownBy(order) }
 		return !slices.ContainsFunc(agreed, isShown) && (line.Reserved == nil || !isShown(*line.Reserved))
 	})
 }
 
-func shows(line *engine.Line, f engine.Fix) bool {
-	return line != nil && line.ID == f.Line && engine.Fold(string(line.Recipe)) == engine.Fold(string(f.Recipe))
-}
-
-// toBeMade returns the unfinished lines that these fixes swap.
+// toBeMade returns the unfinished lines that these fixes change for the customer.
 func toBeMade(order engine.Order, fixes []engine.Fix) (lines []*engine.Line) {
 	for _, f := range fixes {
-		if line := kitchen.Line(&order, f.Line); f.Recipe != "" && line != nil && line.Task.State != engine.Done {
+		if line := kitchen.Line(&order, f.Line); f.ConcernsCustomer() && line != nil && line.Task.State != engine.Done {
 			lines = append(lines, line)
 		}
 	}

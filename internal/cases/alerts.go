@@ -8,10 +8,13 @@ import (
 	"slices"
 
 	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/cases/state"
+	"github.com/promisepatch/promisepatch/internal/cases/view"
 	"github.com/promisepatch/promisepatch/internal/kitchen"
 	"github.com/promisepatch/promisepatch/internal/messaging"
 	"github.com/promisepatch/promisepatch/internal/store"
 	"github.com/promisepatch/promisepatch/internal/store/db"
+	"github.com/promisepatch/promisepatch/internal/text"
 	"github.com/promisepatch/promisepatch/internal/text/letter"
 )
 
@@ -21,22 +24,10 @@ type Alert struct {
 	Letter messaging.Letter
 }
 
-// noteNeed has the owners told that orders are about to be held. A later plan that only takes over orders which they already have is no news.
-func (t tx) noteNeed(ctx context.Context, id engine.CaseID, why db.Ending, orders []engine.OrderID) error {
-	if why != "" {
-		return t.AddNeed(ctx, id, db.Need(why))
-	}
-	had, err := t.EscalationsOf(ctx, db.Texts(orders...))
-	if err != nil || len(had) == len(orders) {
-		return err
-	}
-	return t.AddNeed(ctx, id, db.NeedPlanned)
-}
-
-// Alerts returns what the owners have yet to be told of a case or, with no id, of words that are about
+// OwedAlerts returns what the owners have yet to be told of a case or, with no id, of words that are about
 // none. What is no longer so is dropped, and can be owed again.
-func (d *Service) Alerts(ctx context.Context, id engine.CaseID, publicURL string) ([]Alert, error) {
-	return transact(ctx, d, func(t tx) (owed []Alert, err error) {
+func (s Steps) OwedAlerts(ctx context.Context, id engine.CaseID, publicURL string) ([]Alert, error) {
+	return transact(ctx, s.database, func(t tx) (owed []Alert, err error) {
 		if err := t.GatherNeeds(ctx, id); err != nil {
 			return nil, err
 		}
@@ -48,7 +39,8 @@ func (d *Service) Alerts(ctx context.Context, id engine.CaseID, publicURL string
 		for i := 0; err == nil && i < len(rows); i++ {
 			a := rows[i].Alert
 			l, isSo := news.letterFor(a)
-			if l.By = a.OwedAt.Add(noticeWindow); !isSo || !rows[i].IsOwner || t.now.After(l.By) {
+			l.By = a.OwedAt.Add(state.NoticeWindow)
+			if !isSo || !rows[i].IsOwner || t.now.After(l.By) {
 				err = t.DropAlert(ctx, db.DropAlertParams{CaseID: id, Kind: a.Kind, Round: a.Round, UserName: a.UserName})
 				continue
 			}
@@ -63,7 +55,7 @@ func (d *Service) Alerts(ctx context.Context, id engine.CaseID, publicURL string
 // news is how a case stands, as far as its alerts say.
 type news struct {
 	letter.Case
-	summary        Summary
+	summary        view.Summary
 	unread         int // in the whole kitchen
 	round          int
 	awaitsApproval bool
@@ -81,10 +73,11 @@ func (t tx) newsOf(ctx context.Context, id engine.CaseID, publicURL string) (n n
 	if err != nil {
 		return n, err
 	}
-	if n.summary, err = t.summary(ctx, c); err != nil {
+	if n.summary, err = view.Summarize(ctx, t.Queries, c); err != nil {
 		return n, err
 	}
-	if n.Facts, n.round = n.summary.Facts, c.Round; c.ConfirmBy == nil {
+	n.Facts, n.round = n.summary.Facts, c.Round
+	if c.ConfirmBy == nil {
 		return n, nil
 	}
 	if _, err := t.Approval(ctx, c.PlanID); !store.IsMissing(err) {
@@ -97,25 +90,25 @@ func (t tx) newsOf(ctx context.Context, id engine.CaseID, publicURL string) (n n
 func (n news) letterFor(a db.Alert) (_ messaging.Letter, isSo bool) {
 	s := n.summary
 	if a.Kind == db.AlertPlan {
-		return n.PlanWaiting(s.ID, s.Counts[db.OrderPlanned], s.ConfirmBy), n.awaitsApproval && a.Round == n.round
+		return n.PlanWaiting(s.ID, s.Counts[state.Planned], s.ConfirmBy), n.awaitsApproval && a.Round == n.round
 	}
 	needs := letter.Needs{Uncertain: s.Uncertain}
 	for _, need := range slices.Sorted(slices.Values(a.Needs)) {
-		if need == db.NeedWords {
+		if need == state.ReasonUnread {
 			needs.Unread = n.unread
 			continue
 		}
-		needs.Orders = s.Counts[db.OrderEscalated]
-		if why := Explain(db.Ending(need)); why != "" {
+		needs.Orders = s.Counts[state.Escalated]
+		if why := text.Explain(need); why != "" {
 			needs.Reasons = append(needs.Reasons, why)
 		}
 	}
 	return n.OwnerNeeded(needs), needs.Orders+needs.Unread > 0
 }
 
-// Alerted records a try at an alert.
-func (d *Service) Alerted(ctx context.Context, a Alert, delivery messaging.Delivery) error {
-	return d.store.SaveAlert(ctx, db.SaveAlertParams{
+// RecordAlert records a try at an alert.
+func (s Steps) RecordAlert(ctx context.Context, a Alert, delivery messaging.Delivery) error {
+	return s.store.SaveAlert(ctx, db.SaveAlertParams{
 		CaseID: a.CaseID, Kind: a.Kind, Round: a.Round, UserName: a.UserName, Delivery: delivery, Settled: delivery.State() != messaging.Retrying,
 	})
 }

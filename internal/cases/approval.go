@@ -8,6 +8,9 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/cases/audit"
+	"github.com/promisepatch/promisepatch/internal/cases/state"
+	"github.com/promisepatch/promisepatch/internal/cases/view"
 	"github.com/promisepatch/promisepatch/internal/intake"
 	"github.com/promisepatch/promisepatch/internal/kitchen"
 	"github.com/promisepatch/promisepatch/internal/people/staff"
@@ -18,11 +21,11 @@ import (
 )
 
 // Approve records a signed-in person's approval of the plan on offer. It starts nothing.
-func (d *Service) Approve(ctx context.Context, by staff.Actor, id engine.CaseID, plan engine.PlanID) error {
+func (s Plans) Approve(ctx context.Context, by staff.Actor, id engine.CaseID, plan engine.PlanID) error {
 	if err := by.May(staff.Vouch); err != nil {
 		return err
 	}
-	return d.onCase(ctx, id, func(t *caseTx) error {
+	return s.onCase(ctx, id, func(t *caseTx) error {
 		if confirmed, err := t.checkOffer(ctx, plan); confirmed || err != nil {
 			return err
 		}
@@ -30,7 +33,7 @@ func (d *Service) Approve(ctx context.Context, by staff.Actor, id engine.CaseID,
 		if added == 0 || err != nil {
 			return err
 		}
-		return t.auditCase(ctx, id, entry{db.EventApproved, by.Name(), string(plan)})
+		return t.auditCase(ctx, id, audit.Entry{Event: audit.Approved, Actor: by.Name(), Detail: string(plan)})
 	})
 }
 
@@ -42,7 +45,7 @@ type Confirmation struct {
 
 // Confirm spends an approval, once. The plan is made again on fresh state; only if it is still the
 // same plan are its substitutes reserved, its other orders held, and its fixes set going.
-func (d *Service) Confirm(ctx context.Context, by staff.Actor, id engine.CaseID, c Confirmation) error {
+func (s Plans) Confirm(ctx context.Context, by staff.Actor, id engine.CaseID, c Confirmation) error {
 	if err := by.May(staff.Work); err != nil {
 		return err
 	}
@@ -50,7 +53,7 @@ func (d *Service) Confirm(ctx context.Context, by staff.Actor, id engine.CaseID,
 		return problem.New(problem.Invalid, "not_a_plain_yes", "That is not a plain yes, so nothing is confirmed.")
 	}
 	var outdated bool
-	err := d.onCase(ctx, id, func(t *caseTx) error {
+	err := s.onCase(ctx, id, func(t *caseTx) error {
 		outdated = false
 		if confirmed, err := t.checkOffer(ctx, c.Plan); confirmed || err != nil {
 			return err
@@ -65,7 +68,8 @@ func (d *Service) Confirm(ctx context.Context, by staff.Actor, id engine.CaseID,
 			return err
 		}
 		// The new offer is committed even though this confirmation is refused.
-		if outdated = offer.ID != c.Plan; !outdated {
+		outdated = offer.ID != c.Plan
+		if !outdated {
 			if err := t.carryOut(ctx, by, offer); err != nil {
 				return err
 			}
@@ -91,32 +95,32 @@ func (t *caseTx) checkOffer(ctx context.Context, id engine.PlanID) (confirmed bo
 		return false, problem.New(problem.Conflict, "plan_unknown", "No plan with that id has been offered.")
 	case err != nil:
 		return false, err
-	case plan.CaseID != t.c.CaseID:
+	case plan.CaseID != t.row.CaseID:
 		return false, problem.New(problem.Conflict, "plan_of_another_case", "That plan belongs to another case.")
-	case t.c.Phase == db.PhaseWithdrawn:
+	case t.row.Phase == state.CaseWithdrawn:
 		return false, problem.New(problem.Conflict, "case_withdrawn", "This case has been withdrawn.")
-	case plan.State == db.PlanConfirmed:
+	case plan.State == state.PlanConfirmed:
 		return true, nil
-	case plan.State == db.PlanSuperseded:
+	case plan.State == state.PlanSuperseded:
 		return false, errSuperseded
-	case plan.State == db.PlanLapsed || t.now.After(plan.ConfirmBy):
+	case plan.State == state.PlanLapsed || t.now.After(plan.ConfirmBy):
 		return false, problem.New(problem.Conflict, "plan_lapsed", "That plan was not confirmed in time, so its orders go to the owner.")
 	}
 	return false, nil
 }
 
 func (t *caseTx) carryOut(ctx context.Context, by staff.Actor, o offer) error {
-	id := t.c.CaseID
+	id := t.row.CaseID
 	if err := t.SpendApproval(ctx, o.ID); err != nil {
 		return err
 	}
-	if err := t.endOffer(ctx, db.PlanConfirmed); err != nil {
+	if err := t.endOffer(ctx, state.PlanConfirmed); err != nil {
 		return err
 	}
 	if err := t.saveProposals(ctx, o.Orders); err != nil { // their deadlines are fixed now
 		return err
 	}
-	if err := t.auditCase(ctx, id, entry{db.EventConfirmed, by.Name(), string(o.ID)}); err != nil {
+	if err := t.auditCase(ctx, id, audit.Entry{Event: audit.Confirmed, Actor: by.Name(), Detail: string(o.ID)}); err != nil {
 		return err
 	}
 	forOwner, fixable := split(o.Orders)
@@ -125,48 +129,85 @@ func (t *caseTx) carryOut(ctx context.Context, by staff.Actor, o offer) error {
 		return err
 	}
 	if slices.ContainsFunc(fixable, func(p engine.Proposal) bool { return p.Verdict == engine.Auto }) {
-		t.c.Advice.Purchases = nil // until the next look, since these orders can no longer be kept as they were
+		t.row.Advice.Purchases = nil // until the next recheck, since these orders can no longer be kept as they were
 	}
-	if err := t.escalate(ctx, id, "", ordersOf(forOwner)...); err != nil {
+	if err := t.apply(ctx, id, state.NoFix{}, engine.OrdersOf(forOwner)...); err != nil {
 		return err
 	}
-	if err := t.takeCharge(ctx, id, ordersOf(fixable)); err != nil {
+	if err := t.openAttempts(ctx, by, o.ID, fixable); err != nil {
 		return err
 	}
 	if err := kitchen.Reserve(ctx, t.Queries, o.kitchen, fixable); err != nil {
 		return err
 	}
-	if err := t.openAttempts(ctx, o.ID, fixable); err != nil {
-		return err
-	}
-	if err := t.auditOrders(ctx, id, entry{db.EventReserved, by.Name(), string(o.ID)}, ordersOf(fixable)...); err != nil {
-		return err
-	}
-	return t.RingPlanningCases(ctx)
+	return t.RequestRechecks(ctx)
 }
 
-func (t *caseTx) openAttempts(ctx context.Context, plan engine.PlanID, proposals []engine.Proposal) error {
-	lastBatch, err := t.LastBatch(ctx, t.c.CaseID)
+func split(proposals []engine.Proposal) (forOwner, fixable []engine.Proposal) {
+	for _, p := range proposals {
+		if p.Verdict == engine.Owner {
+			forOwner = append(forOwner, p)
+		} else {
+			fixable = append(fixable, p)
+		}
+	}
+	return forOwner, fixable
+}
+
+func (t *caseTx) openAttempts(ctx context.Context, by staff.Actor, plan engine.PlanID, proposals []engine.Proposal) error {
+	id := t.row.CaseID
+	lastBatch, err := t.LastBatch(ctx, id)
 	if err != nil {
 		return err
 	}
-	rows, states := make([]db.OpenAttemptsParams, len(proposals)), map[db.OrderState][]string{}
+	rows := make([]db.OpenAttemptsParams, len(proposals))
+	var automatic, asked []engine.OrderID
 	for i, p := range proposals {
-		rows[i] = db.OpenAttemptsParams{AttemptID: step.AttemptID(uuid.NewString()), CaseID: t.c.CaseID, OrderID: p.Order, PlanID: plan, Proposal: p}
+		rows[i] = db.OpenAttemptsParams{AttemptID: state.AttemptID(uuid.NewString()), CaseID: id, OrderID: p.Order, PlanID: plan, Proposal: p}
 		if len(proposals) > step.BatchSize {
 			rows[i].Batch = lastBatch + 1 + i/step.BatchSize
 		}
-		state := db.OrderApplying
-		if p.Verdict == engine.Ask {
-			state = db.OrderWaiting
+		if p.Verdict == engine.Auto {
+			automatic = append(automatic, p.Order)
+		} else {
+			asked = append(asked, p.Order)
 		}
-		states[state] = append(states[state], string(p.Order))
 	}
-	for state, orders := range states {
-		if err := t.Advance(ctx, db.AdvanceParams{State: state, CaseID: t.c.CaseID, Orders: orders}); err != nil {
-			return err
-		}
+	if err := t.apply(ctx, id, state.Confirmed{By: by.Name(), Plan: plan}, automatic...); err != nil {
+		return err
+	}
+	if err := t.apply(ctx, id, state.Confirmed{By: by.Name(), Plan: plan, NeedsConsent: true}, asked...); err != nil {
+		return err
 	}
 	_, err = t.OpenAttempts(ctx, rows)
 	return err
+}
+
+// leaveQuestionsStanding lets go of the orders about which another case is asking the very same question,
+// and returns the proposals for the rest.
+func (t *caseTx) leaveQuestionsStanding(ctx context.Context, k engine.Kitchen, proposals []engine.Proposal) ([]engine.Proposal, error) {
+	standing, err := view.StandingQuestions(ctx, t.Queries, t.row.CaseID, proposals)
+	if err != nil || len(standing) == 0 {
+		return proposals, err
+	}
+	var rest, left []engine.Proposal
+	for _, p := range proposals {
+		q, stands := standing[p.Order]
+		if !stands {
+			rest = append(rest, p)
+			continue
+		}
+		// What it lacks, and so what it has to reserve, may have grown.
+		left, q.Proposal.Fixes, q.Proposal.Evidence = append(left, p), p.Fixes, p.Evidence
+		if err := t.RestateQuestion(ctx, q.AttemptID, q.Proposal); err != nil {
+			return nil, err
+		}
+	}
+	if err := kitchen.Unreserve(ctx, t.Queries, engine.OrdersOf(left)...); err != nil {
+		return nil, err
+	}
+	if err := kitchen.Reserve(ctx, t.Queries, k, left); err != nil {
+		return nil, err
+	}
+	return rest, t.apply(ctx, t.row.CaseID, state.LeftElsewhere{}, engine.OrdersOf(left)...)
 }

@@ -3,9 +3,11 @@ package cases
 import (
 	"cmp"
 	"context"
+	"time"
 
 	"github.com/promisepatch/promisepatch/engine"
-	"github.com/promisepatch/promisepatch/internal/cases/receipt"
+	"github.com/promisepatch/promisepatch/internal/cases/audit"
+	"github.com/promisepatch/promisepatch/internal/cases/state"
 	"github.com/promisepatch/promisepatch/internal/kitchen"
 	"github.com/promisepatch/promisepatch/internal/store"
 	"github.com/promisepatch/promisepatch/internal/store/db"
@@ -13,59 +15,135 @@ import (
 	"github.com/promisepatch/promisepatch/internal/web/problem"
 )
 
-// An attemptTx is a transaction that has its turn on an attempt, with what surrounds it.
+// An attemptTx is a transaction that has locked an attempt, with what surrounds it.
 type attemptTx struct {
 	tx
-	a       db.Attempt
-	order   engine.Order
-	replies []db.Reply
-	signer  receipt.Signer
+	attempt    db.Attempt
+	savedStage state.Stage // the attempt's, as the database has it
+	order      engine.Order
+	replies    []db.Reply
 }
 
 // onAttempt runs fn, stores what it made of the attempt's row, and says what the attempt needs next.
-func (d *Service) onAttempt(ctx context.Context, id step.AttemptID, fn func(t *attemptTx) error) (step.Progress, error) {
-	return transact(ctx, d, func(base tx) (step.Progress, error) {
-		t, err := base.loadAttempt(ctx, id, base.TakeTurnOnAttempt)
-		if err != nil {
-			return step.Progress{}, err
-		}
-		t.signer = d.signer
-		if err := fn(t); err != nil {
-			return step.Progress{}, err
-		}
-		return t.progress(), t.save(ctx)
+func (d database) onAttempt(ctx context.Context, id state.AttemptID, fn func(t *attemptTx) error) (step.AttemptProgress, error) {
+	return transact(ctx, d, func(base tx) (progress step.AttemptProgress, err error) {
+		err = base.withAttempt(ctx, id, func(t *attemptTx) error {
+			err := fn(t)
+			progress = t.progress()
+			return err
+		})
+		return progress, err
 	})
+}
+
+// withAttempt is onAttempt inside a transaction that is already under way.
+func (t tx) withAttempt(ctx context.Context, id state.AttemptID, fn func(t *attemptTx) error) error {
+	locked, err := t.loadAttempt(ctx, id, t.LockAttempt)
+	if err != nil {
+		return err
+	}
+	if err := fn(locked); err != nil {
+		return err
+	}
+	return locked.save(ctx)
 }
 
 var errNoSuchRequest = problem.New(problem.NotFound, "no_such_request", "There is no such request.")
 
-func (t tx) loadAttempt(ctx context.Context, id step.AttemptID, read func(context.Context, step.AttemptID) (db.Attempt, error)) (*attemptTx, error) {
+func (t tx) loadAttempt(ctx context.Context, id state.AttemptID, read func(context.Context, state.AttemptID) (db.Attempt, error)) (*attemptTx, error) {
 	a, err := read(ctx, id)
 	if store.IsMissing(err) {
 		return nil, errNoSuchRequest
 	} else if err != nil {
 		return nil, err
 	}
-	turn := &attemptTx{tx: t, a: a}
-	if turn.order, err = kitchen.Order(ctx, t.Queries, a.OrderID); err != nil {
+	loaded := &attemptTx{tx: t, attempt: a, savedStage: a.State}
+	if loaded.order, err = kitchen.Order(ctx, t.Queries, a.OrderID); err != nil {
 		return nil, err
 	}
-	turn.replies, err = t.Replies(ctx, id)
-	return turn, err
+	loaded.replies, err = t.Replies(ctx, id)
+	return loaded, err
 }
 
 func (t *attemptTx) save(ctx context.Context) error {
-	a := t.a
-	return t.SaveAttempt(ctx, db.SaveAttemptParams{
-		AttemptID: a.AttemptID, State: a.State, Ending: a.Ending, Asked: a.Asked, PromptDue: a.PromptDue, NoticeBy: a.NoticeBy,
-		SecondWord: a.SecondWord, ETag: a.ETag, CheckedAt: a.CheckedAt, Writes: a.Writes, Abandoned: a.Abandoned, Terms: a.Terms,
+	a := t.attempt
+	saved, err := t.SaveAttempt(ctx, db.SaveAttemptParams{
+		AttemptID: a.AttemptID, WasState: t.savedStage, State: a.State, Ending: a.Ending, Asked: a.Asked, PromptDue: a.PromptDue, NoticeBy: a.NoticeBy,
+		Objection: a.Objection, ETag: a.ETag, CheckedAt: a.CheckedAt, Writes: a.Writes, Abandoned: a.Abandoned, Terms: a.Terms,
 		Recipient: a.Recipient, Mailing: a.Mailing, RemindAt: a.RemindAt, Wish: a.Wish, StalledAt: a.StalledAt, SentAt: a.SentAt,
 		Passing: a.Passing,
 	})
+	t.savedStage = a.State
+	return expectRows(1, saved, err)
 }
 
-func (t *attemptTx) audit(ctx context.Context, e entry) error {
-	return t.auditOrders(ctx, t.a.CaseID, e, t.a.OrderID)
+// apply gives an event to the attempt and its order.
+func (t *attemptTx) apply(ctx context.Context, event state.Event) error {
+	g, err := t.loadState(ctx)
+	if err != nil {
+		return err
+	}
+	return t.transition(ctx, g, event)
+}
+
+// loadState reads the order's row afresh each time, since the effects of one event can change it.
+func (t *attemptTx) loadState(ctx context.Context) (*group, error) {
+	a := t.attempt
+	groups, err := t.loadGroups(ctx, a.CaseID, []engine.OrderID{a.OrderID})
+	if err != nil {
+		return nil, err
+	}
+	g := groups[0]
+	g.order.Attempt, g.attempts, g.locked = t.state(), []db.RingParams{{CaseID: a.CaseID, AttemptID: a.AttemptID, Batch: a.Batch}}, t
+	return g, nil
+}
+
+func (t *attemptTx) state() state.Attempt {
+	s := attemptStateOf(t.attempt)
+	if reply, isDecided := t.decision(); isDecided {
+		s.Answer = engine.Decide(reply.Words)
+	}
+	return s
+}
+
+// attemptStateOf leaves out the answer, which is not in the attempt's row.
+func attemptStateOf(a db.Attempt) state.Attempt {
+	p := a.Proposal
+	return state.Attempt{
+		Stage: a.State, NeedsConsent: p.Verdict == engine.Ask, IsOwners: state.IsOwners(p), IsUndo: state.IsUndo(p),
+		Deadline: p.Deadline, WaitsUntil: state.WaitsUntil(p, a.OpenedAt),
+		Asked: a.Asked, PromptDue: a.PromptDue, RemindAt: zeroIfNil(a.RemindAt), Objection: a.Objection,
+		CheckedAt: zeroIfNil(a.CheckedAt), Writes: a.Writes, SentAt: zeroIfNil(a.SentAt), StalledAt: zeroIfNil(a.StalledAt), Abandoned: a.Abandoned,
+		Ending: a.Ending, NoticeBy: zeroIfNil(a.NoticeBy),
+	}
+}
+
+// setState stores a change of stage at once, since effects look for live attempts. The rest waits for the end of the transaction.
+func (t *attemptTx) setState(ctx context.Context, s state.Attempt) error {
+	a := &t.attempt
+	a.State, a.Asked, a.PromptDue, a.RemindAt, a.Objection = s.Stage, s.Asked, s.PromptDue, nilIfZero(s.RemindAt), s.Objection
+	a.CheckedAt, a.Writes, a.SentAt, a.StalledAt, a.Abandoned = nilIfZero(s.CheckedAt), s.Writes, nilIfZero(s.SentAt), nilIfZero(s.StalledAt), s.Abandoned
+	a.Ending, a.NoticeBy = s.Ending, nilIfZero(s.NoticeBy)
+	if a.State == state.AttemptClosed { // it was kept for a receipt, and holds the customer's name and notes
+		a.Passing = nil
+	}
+	if a.State.IsLive() || a.State == t.savedStage {
+		return nil
+	}
+	return t.save(ctx)
+}
+
+func zeroIfNil(t *time.Time) time.Time { return *cmp.Or(t, new(time.Time)) }
+
+func nilIfZero(t time.Time) *time.Time {
+	if t.IsZero() {
+		return nil
+	}
+	return &t
+}
+
+func (t *attemptTx) audit(ctx context.Context, e audit.Entry) error {
+	return t.auditOrders(ctx, t.attempt.CaseID, e, t.attempt.OrderID)
 }
 
 // decision returns the reply that decided the request, if one has.
@@ -78,114 +156,21 @@ func (t *attemptTx) decision() (db.Reply, bool) {
 	return db.Reply{}, false
 }
 
-// isOwners reports whether the attempt carries out the owner's own decision, not a plan's.
-func (t *attemptTx) isOwners() bool { return isOwners(t.a) }
-
-func isOwners(a db.Attempt) bool {
-	return a.Proposal.Reason == engine.ReasonOwnersSwap || a.Proposal.Reason == engine.ReasonAsOrdered
+func (t *attemptTx) situation() state.Situation {
+	return state.Situation{Now: t.now, IsOrderOpen: t.order.State == engine.Open}
 }
 
-// isUnanswered reports whether the attempt is a question that still awaits its decision.
-func (t *attemptTx) isUnanswered() bool {
-	_, decided := t.decision()
-	return t.a.State == db.AttemptOpen && t.a.Proposal.Verdict == engine.Ask && !decided && t.order.State == engine.Open
+func (t *attemptTx) isUnanswered() bool { return t.state().IsUnanswered(t.order.State == engine.Open) }
+
+func (t *attemptTx) progress() step.AttemptProgress {
+	s := t.state()
+	progress := progressOf(t.attempt, s.NextStep(t.situation()))
+	if progress.Next == state.StepAwait {
+		progress.Deadline = cmp.Or(s.RemindAt, s.Deadline).UTC()
+	}
+	return progress
 }
 
-func (t *attemptTx) progress() step.Progress {
-	p := progressOf(t.a)
-	switch {
-	case p.Needs != step.Question:
-	case !t.isUnanswered():
-		p.Needs = step.Checks
-	case t.a.Asked && t.a.PromptDue:
-		p.Needs = step.Prompt
-	case t.a.RemindAt != nil && !t.now.Before(*t.a.RemindAt):
-		p.Needs = step.Reminder
-	case t.a.Asked:
-		p.Needs, p.Deadline = step.Answer, cmp.Or(t.a.RemindAt, &t.a.Proposal.Deadline).UTC()
-	}
-	return p
-}
-
-func progressOf(a db.Attempt) step.Progress {
-	p := step.Progress{Attempt: a.AttemptID, Order: a.OrderID, Needs: step.Nothing, Result: string(a.Ending)}
-	switch {
-	case a.State == db.AttemptOpen && a.Proposal.Verdict == engine.Ask:
-		p.Needs = step.Question
-	case a.State == db.AttemptOpen:
-		p.Needs = step.Checks
-	case a.State == db.AttemptWriting:
-		p.Needs = step.Write
-	case a.NoticeBy != nil:
-		p.Needs = step.Notice
-	}
-	if a.State == db.AttemptRecovered {
-		p.Result = string(db.OrderRecovered)
-	}
-	return p
-}
-
-// A charge is whether an attempt's case still has its order.
-type charge struct {
-	db.CaseOrder
-	withdrawn bool
-}
-
-func (t *attemptTx) charge(ctx context.Context) (charge, error) {
-	c, err := t.CaseByID(ctx, t.a.CaseID)
-	if err != nil {
-		return charge{}, err
-	}
-	row, err := t.CaseOrder(ctx, t.a.CaseID, t.a.OrderID)
-	return charge{row, c.Phase == db.PhaseWithdrawn && !t.isOwners()}, err
-}
-
-func (c charge) isWaiting() bool {
-	return !c.withdrawn && (c.State == db.OrderWaiting || c.State == db.OrderApplying)
-}
-
-// end closes the attempt without its fix, frees its reservation, and decides what becomes of the order.
-// Whatever else is why, a write that may have landed makes the ending uncertain.
-func (t *attemptTx) end(ctx context.Context, why db.Ending) error {
-	if t.mayHaveLanded() {
-		why = db.EndUncertain
-	}
-	t.a.State, t.a.Ending, t.a.CheckedAt = db.AttemptClosed, why, nil
-	if err := t.letGo(ctx); err != nil {
-		return err
-	}
-	id := t.a.CaseID
-	switch c, err := t.charge(ctx); {
-	case err != nil || !c.InCharge:
-		return err
-	case c.State == db.OrderEscalated && (c.Disputed || why == db.EndUncertain && c.Escalation == why) && t.order.State == engine.Open:
-		return nil // the owner already has this reason, or a better
-	case c.withdrawn && !c.Disputed:
-		return t.release(ctx, id, db.OrderWithdrawn, t.a.OrderID)
-	case t.order.State != engine.Open:
-		return t.closeOut(ctx, id, t.a.OrderID)
-	case why != db.EndStale || t.a.Proposal.Verdict != engine.Ask || !c.isWaiting() || t.a.SecondWord != "" || t.isOwners():
-		return t.escalate(ctx, id, cmp.Or(t.a.SecondWord, why), t.a.OrderID)
-	}
-	// A stale yes: the order is planned again, and the consent stays behind with this attempt.
-	if err := t.Advance(ctx, db.AdvanceParams{State: db.OrderStale, CaseID: id, Orders: db.Texts(t.a.OrderID)}); err != nil {
-		return err
-	}
-	return t.ringCase(ctx, id)
-}
-
-// letGo stores an attempt that has just finished, and frees its reservation.
-func (t *attemptTx) letGo(ctx context.Context) error {
-	t.a.Passing = nil
-	if err := t.save(ctx); err != nil {
-		return err
-	}
-	// A change to the order at this very moment must either be seen here, or see how this ended.
-	if err := t.TakeTurnOnOrders(ctx, db.Texts(t.a.OrderID)); err != nil {
-		return err
-	}
-	if err := kitchen.Unreserve(ctx, t.Queries, t.a.OrderID); err != nil {
-		return err
-	}
-	return t.RingPlanningCases(ctx)
+func progressOf(a db.Attempt, next state.Step) step.AttemptProgress {
+	return step.AttemptProgress{Attempt: a.AttemptID, Order: a.OrderID, Next: next, Stage: a.State, Ending: a.Ending}
 }

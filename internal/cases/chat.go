@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/cases/state"
+	"github.com/promisepatch/promisepatch/internal/cases/view"
 	"github.com/promisepatch/promisepatch/internal/kitchen"
 	"github.com/promisepatch/promisepatch/internal/messaging"
 	"github.com/promisepatch/promisepatch/internal/messaging/link"
@@ -43,30 +45,30 @@ const (
 )
 
 // ReceiveChat keeps a customer's words for staff. A NO or a concern does what it does on the page.
-func (d *Service) ReceiveChat(ctx context.Context, m ChatMessage) (ChatResult, error) {
-	words := inbound{via: db.Via(m.Channel), text: strings.TrimSpace(link.Hide(pgtext.WithoutNULs(m.Words))), update: int64(m.Update)}
-	return transact(ctx, d, func(t tx) (result ChatResult, err error) {
-		s, err := t.senderAt(ctx, messaging.Addresses{m.Channel: m.Chat})
-		if err != nil || s.number == nil {
+func (s Customers) ReceiveChat(ctx context.Context, m ChatMessage) (ChatResult, error) {
+	words := inbound{via: state.Via(m.Channel), text: strings.TrimSpace(link.Hide(pgtext.WithoutNULs(m.Words))), update: int64(m.Update)}
+	return transact(ctx, s.database, func(t tx) (result ChatResult, err error) {
+		from, err := t.senderAt(ctx, messaging.Addresses{m.Channel: m.Chat})
+		if err != nil || from.number == nil {
 			return result, err
 		}
 		isRepeat, err := t.HasUpdate(ctx, words.update) // Telegram may bring one twice
 		if err != nil {
 			return result, err
 		}
-		unread, err := t.CountUnreadFrom(ctx, db.Texts(s.orders...), s.number)
+		unread, err := t.CountUnreadFrom(ctx, db.Texts(from.orders...), from.number)
 		if err != nil {
 			return result, err
 		}
-		meant := s.attemptsMeantBy(words)
-		result.IsKept = isRepeat || words.text != "" && unread < words.most(mostUnreadFromChat)
+		meant := from.attemptsMeantBy(words)
+		result.IsKept = isRepeat || words.text != "" && unread < words.limit(mostUnreadFromChat)
 		if result.IsKept && !isRepeat {
-			if err := t.receiveChat(ctx, s, meant, words); err != nil {
+			if err := t.receiveChat(ctx, from, meant, words); err != nil {
 				return result, err
 			}
 		}
 		if result.IsKept && (words.isConcern() || words.decision() == engine.No) {
-			charges, err := t.Charges(ctx, db.Texts(s.orders...))
+			charges, err := t.Charges(ctx, db.Texts(from.orders...))
 			result.IsHeeded = slices.ContainsFunc(charges, func(c db.ChargesRow) bool { return c.Disputed })
 			return result, err
 		}
@@ -77,9 +79,9 @@ func (d *Service) ReceiveChat(ctx context.Context, m ChatMessage) (ChatResult, e
 
 // A sender is whoever is bound to a chat.
 type sender struct {
-	number   *int64                     // of their record; nil for a stranger
-	orders   []engine.OrderID           // those that are open
-	attempts []db.LatestSwapAttemptsRow // on those, the latest first
+	number   *int64                      // of their record; nil for a stranger
+	orders   []engine.OrderID            // those that are open
+	attempts []db.AttemptsWithAnswersRow // on those, the latest first
 }
 
 // senderAt goes by the records as they are now, whichever channel carried a question.
@@ -97,29 +99,25 @@ func (t tx) senderAt(ctx context.Context, chat messaging.Addresses) (s sender, e
 	for _, o := range theirs {
 		s.orders, names[o.OrderID] = append(s.orders, o.OrderID), o.Contact.Name
 	}
-	s.attempts, err = t.LatestSwapAttempts(ctx, db.Texts(s.orders...), "")
-	s.attempts = slices.DeleteFunc(s.attempts, func(row db.LatestSwapAttemptsRow) bool { return !isFor(row.Attempt, names[row.Attempt.OrderID]) })
-	slices.SortStableFunc(s.attempts, func(a, b db.LatestSwapAttemptsRow) int { return b.Attempt.OpenedAt.Compare(a.Attempt.OpenedAt) })
+	s.attempts, err = view.LatestSwaps(ctx, t.Queries, "", s.orders...)
+	s.attempts = slices.DeleteFunc(s.attempts, func(row db.AttemptsWithAnswersRow) bool { return !isFor(row.Attempt, names[row.Attempt.OrderID]) })
+	slices.SortStableFunc(s.attempts, func(a, b db.AttemptsWithAnswersRow) int { return b.Attempt.OpenedAt.Compare(a.Attempt.OpenedAt) })
 	return s, err
 }
 
 // attemptsMeantBy returns the sender's open questions or, with none, the latest swap. An allergy bears on every swap.
-func (s sender) attemptsMeantBy(words inbound) []db.LatestSwapAttemptsRow {
+func (s sender) attemptsMeantBy(words inbound) []db.AttemptsWithAnswersRow {
 	if words.isConcern() {
 		return s.attempts
 	}
-	if questions := slices.DeleteFunc(slices.Clone(s.attempts), func(row db.LatestSwapAttemptsRow) bool { return !isOpenQuestion(row) }); len(questions) > 0 {
+	if questions := slices.DeleteFunc(slices.Clone(s.attempts), func(row db.AttemptsWithAnswersRow) bool { return !view.IsOpenQuestion(row) }); len(questions) > 0 {
 		return questions
 	}
-	at := max(slices.IndexFunc(s.attempts, func(row db.LatestSwapAttemptsRow) bool { return row.Attempt.State != db.AttemptClosed }), 0)
+	at := max(slices.IndexFunc(s.attempts, func(row db.AttemptsWithAnswersRow) bool { return row.Attempt.State != state.AttemptClosed }), 0)
 	return s.attempts[at:min(at+1, len(s.attempts))]
 }
 
-func isOpenQuestion(row db.LatestSwapAttemptsRow) bool {
-	return row.Attempt.State == db.AttemptOpen && row.Attempt.Proposal.Verdict == engine.Ask && !row.IsDecided
-}
-
-func (t tx) receiveChat(ctx context.Context, s sender, meant []db.LatestSwapAttemptsRow, words inbound) error {
+func (t tx) receiveChat(ctx context.Context, s sender, meant []db.AttemptsWithAnswersRow, words inbound) error {
 	if len(s.orders) == 0 {
 		return t.keep(ctx, "", words, db.AddReplyParams{CustomerNo: s.number})
 	}
@@ -140,12 +138,12 @@ func (t tx) receiveChat(ctx context.Context, s sender, meant []db.LatestSwapAtte
 	return t.receiveUnasked(ctx, id, words, others[:min(len(others), mostOrdersInChat)]...)
 }
 
-func (t tx) pointersTo(ctx context.Context, meant []db.LatestSwapAttemptsRow) (pointers []Pointer, err error) {
+func (t tx) pointersTo(ctx context.Context, meant []db.AttemptsWithAnswersRow) (pointers []Pointer, err error) {
 	settings, err := kitchen.Settings(ctx, t.Queries)
 	for _, row := range meant[:min(len(meant), mostPointers)] {
-		if a, p := row.Attempt, row.Attempt.Proposal; p.Verdict == engine.Ask && a.State != db.AttemptClosed && !isOwners(a) {
+		if a, p := row.Attempt, row.Attempt.Proposal; p.Verdict == engine.Ask && a.State != state.AttemptClosed && !state.IsOwners(a.Proposal) {
 			question := letter.Question{Settings: settings, Proposal: p}
-			pointers = append(pointers, Pointer{question, link.Bearer{Request: a.AttemptID, Customer: p.Basis.Customer}, isOpenQuestion(row)})
+			pointers = append(pointers, Pointer{question, link.Bearer{Request: a.AttemptID, Customer: p.Basis.Customer}, view.IsOpenQuestion(row)})
 		}
 	}
 	return pointers, err

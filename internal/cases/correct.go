@@ -3,11 +3,14 @@ package cases
 import (
 	"context"
 	"encoding/json"
+	"math"
 	"slices"
 	"strconv"
-	"time"
 
 	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/cases/audit"
+	"github.com/promisepatch/promisepatch/internal/cases/state"
+	"github.com/promisepatch/promisepatch/internal/cases/view"
 	"github.com/promisepatch/promisepatch/internal/intake"
 	"github.com/promisepatch/promisepatch/internal/kitchen"
 	"github.com/promisepatch/promisepatch/internal/people/staff"
@@ -15,49 +18,6 @@ import (
 	"github.com/promisepatch/promisepatch/internal/store/db"
 	"github.com/promisepatch/promisepatch/internal/web/problem"
 )
-
-// An Entry is one line of a case's ledger of facts.
-type Entry struct {
-	Number   int64        `json:"entry"`
-	At       time.Time    `json:"at"`
-	By       string       `json:"by"`
-	Fact     *engine.Fact `json:"fact"` // null if it only takes another entry back
-	Corrects *int64       `json:"corrects,omitempty"`
-	Stands   bool         `json:"stands"` // it has a fact, and no later entry corrects it
-}
-
-// ledger returns every entry of a case, and those that stand. A correction stands where its mistake did.
-func (t tx) ledger(ctx context.Context, id engine.CaseID) (all, standing []Entry, err error) {
-	rows, err := t.Ledger(ctx, id)
-	all, corrections := make([]Entry, len(rows)), map[int64][]int{}
-	for i, row := range rows {
-		all[i] = Entry{Number: row.FactNo, At: row.At.UTC(), By: row.AttestedBy, Fact: row.Fact, Corrects: row.Corrects}
-		var mistake int64
-		if row.Corrects != nil {
-			mistake = *row.Corrects
-		}
-		corrections[mistake] = append(corrections[mistake], i)
-	}
-	var follow func(mistake int64)
-	follow = func(mistake int64) {
-		for _, i := range corrections[mistake] {
-			if all[i].Stands = all[i].Fact != nil && corrections[all[i].Number] == nil; all[i].Stands {
-				standing = append(standing, all[i])
-			}
-			follow(all[i].Number)
-		}
-	}
-	follow(0)
-	return all, standing, err
-}
-
-func factsOf(entries []Entry) []engine.Fact {
-	facts := make([]engine.Fact, len(entries))
-	for i, e := range entries {
-		facts[i] = *e.Fact
-	}
-	return facts
-}
 
 // A Correction says what an entry should have said. With an empty list, it did not happen.
 type Correction struct {
@@ -67,11 +27,11 @@ type Correction struct {
 
 // Correct puts a mistaken fact right with a new entry, and has the books and the plan follow. What
 // has been written or sent stays so.
-func (d *Service) Correct(ctx context.Context, by Caller, id engine.CaseID, c Correction) error {
+func (s Reports) Correct(ctx context.Context, by Caller, id engine.CaseID, c Correction) error {
 	if err := by.May(staff.Work); err != nil {
 		return err
 	}
-	return d.onCase(ctx, id, func(t *caseTx) error {
+	return s.onCase(ctx, id, func(t *caseTx) error {
 		_, err := once(ctx, t.tx, by, about(id, "", c), func() (string, error) {
 			if err := t.correct(ctx, by.Actor, c); err != nil {
 				return "", err
@@ -79,7 +39,7 @@ func (d *Service) Correct(ctx context.Context, by Caller, id engine.CaseID, c Co
 			if err := t.followCorrection(ctx); err != nil {
 				return "", err
 			}
-			if err := t.RingPlanningCases(ctx); err != nil {
+			if err := t.RequestRechecks(ctx); err != nil {
 				return "", err
 			}
 			return "", t.ringCase(ctx, id)
@@ -89,12 +49,12 @@ func (d *Service) Correct(ctx context.Context, by Caller, id engine.CaseID, c Co
 }
 
 func (t *caseTx) correct(ctx context.Context, by staff.Actor, c Correction) error {
-	id := t.c.CaseID
-	_, standing, err := t.ledger(ctx, id)
+	id := t.row.CaseID
+	_, standing, err := view.Ledger(ctx, t.Queries, id)
 	if err != nil {
 		return err
 	}
-	mistake := slices.IndexFunc(standing, func(e Entry) bool { return e.Number == c.Entry })
+	mistake := slices.IndexFunc(standing, func(e view.Entry) bool { return e.Number == c.Entry })
 	if mistake < 0 {
 		return problem.New(problem.Conflict, "no_such_entry", "This case has no such fact, or it has been corrected already.")
 	}
@@ -114,8 +74,8 @@ func (t *caseTx) correct(ctx context.Context, by staff.Actor, c Correction) erro
 	} else if err != nil {
 		return err
 	}
-	if t.c.Impact, err = kitchen.Correct(ctx, t.Queries, k, kitchen.Correction{
-		Before: before, At: t.c.SaidAt.UTC(), Wrong: factsOf(standing), Right: slices.Replace(factsOf(standing), mistake, mistake+1, instead...),
+	if t.row.Impact, err = kitchen.Correct(ctx, t.Queries, k, kitchen.Correction{
+		Before: before, At: t.row.SaidAt.UTC(), Wrong: view.FactsOf(standing), Right: slices.Replace(view.FactsOf(standing), mistake, mistake+1, instead...),
 	}); err != nil {
 		return err
 	}
@@ -128,27 +88,90 @@ func (t *caseTx) correct(ctx context.Context, by staff.Actor, c Correction) erro
 			return err
 		}
 	}
-	return t.auditCase(ctx, id, entry{db.EventCorrected, by.Name(), strconv.FormatInt(c.Entry, 10)})
+	return t.auditCase(ctx, id, audit.Entry{Event: audit.Corrected, Actor: by.Name(), Detail: strconv.FormatInt(c.Entry, 10)})
 }
 
 // followCorrection plans anew. A withdrawn case has only its books put right, and an unplanned one is about to be planned.
 func (t *caseTx) followCorrection(ctx context.Context) error {
-	if t.c.Phase != db.PhaseRecorded || !t.c.Planned {
+	if t.row.Phase != state.CaseRecorded || !t.row.Planned {
 		return nil
 	}
 	k, err := kitchen.Supply(ctx, t.Queries)
 	if err != nil {
 		return err
 	}
-	t.c.Lasting, t.c.Watching = k.Began(t.c.Impact), true
-	if err := t.AddLookDue(ctx, t.c.CaseID); err != nil {
+	t.row.Lasting, t.row.Watching = k.Began(t.row.Impact), true
+	if err := t.AddRecheck(ctx, t.row.CaseID); err != nil {
 		return err
 	}
-	if t.c.Round > 0 {
+	if t.row.Round > 0 {
 		if err := t.reconsider(ctx); err != nil {
 			return err
 		}
 	}
 	_, err = t.replan(ctx)
 	return err
+}
+
+// reconsider has a case that is already under way follow a correction of its facts.
+func (t *caseTx) reconsider(ctx context.Context) error {
+	id := t.row.CaseID
+	k, err := kitchen.Whole(ctx, t.Queries)
+	if err != nil {
+		return err
+	}
+	rows, err := t.CaseOrders(ctx, db.CaseOrdersParams{CaseID: id, Most: math.MaxInt32})
+	if err != nil {
+		return err
+	}
+	plan, err := k.Plan(t.request(t.row, nil))
+	if err != nil {
+		return err
+	}
+	troubles, err := k.Troubles(t.now)
+	if err != nil {
+		return err
+	}
+	s := resultOfCorrection(rows, plan.Orders, troubles)
+
+	if err := t.apply(ctx, id, state.Replan{}, s.again...); err != nil {
+		return err
+	}
+	if err := t.apply(ctx, id, state.FactsCorrected{}, s.fine...); err != nil {
+		return err
+	}
+	return t.join(ctx, engine.OrdersOf(s.added))
+}
+
+// A correctionResult is what becomes of a case's orders after a correction. The rest stay as they are.
+type correctionResult struct {
+	fine  []engine.OrderID  // no longer in trouble
+	again []engine.OrderID  // to be planned anew
+	added []engine.Proposal // threatened only by the right facts
+}
+
+func resultOfCorrection(rows []db.CaseOrder, proposals []engine.Proposal, troubles []engine.Trouble) (s correctionResult) {
+	threatened, known, troubled := map[engine.OrderID]bool{}, map[engine.OrderID]bool{}, map[engine.OrderID][]engine.Threat{}
+	for _, p := range proposals {
+		threatened[p.Order] = true
+	}
+	for _, trouble := range troubles {
+		troubled[trouble.Order] = trouble.Evidence
+	}
+	for _, row := range rows {
+		order := row.OrderID
+		known[order] = true
+		withOwner, waiting := row.State == state.Escalated && row.Escalation != state.ReasonUncertain, row.State == state.Waiting
+		switch {
+		case row.Disputed || row.Resolution != nil && row.InCharge:
+		case (withOwner || waiting) && !threatened[order] && troubled[order] == nil:
+			s.fine = append(s.fine, order)
+		case withOwner && row.Escalation == "", // it had no fix, and may have one now
+			waiting && !slices.Equal(troublesOf(row.Proposal), troublesOf(engine.Proposal{Evidence: troubled[order]})),
+			row.State == state.Cleared && threatened[order]:
+			s.again = append(s.again, order)
+		}
+	}
+	s.added = slices.DeleteFunc(proposals, func(p engine.Proposal) bool { return known[p.Order] })
+	return s
 }

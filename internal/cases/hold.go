@@ -6,45 +6,49 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/cases/audit"
+	"github.com/promisepatch/promisepatch/internal/cases/state"
+	"github.com/promisepatch/promisepatch/internal/cases/view"
 	"github.com/promisepatch/promisepatch/internal/kitchen"
 	"github.com/promisepatch/promisepatch/internal/people/staff"
 	"github.com/promisepatch/promisepatch/internal/store/db"
+	"github.com/promisepatch/promisepatch/internal/text"
 	"github.com/promisepatch/promisepatch/internal/web/problem"
 )
 
 // Only a case can hold an order. This file is for orders that have to be held whether or not one has them.
 
 // Hold passes an order to the owner for what its customer has written, or because it is unsuitable.
-func (d *Service) Hold(ctx context.Context, by staff.Actor, id engine.OrderID) error {
+func (s Customers) Hold(ctx context.Context, by staff.Actor, id engine.OrderID) error {
 	if err := by.May(staff.Vouch); err != nil {
 		return err
 	}
-	return d.do(ctx, func(t tx) error {
+	return s.inTx(ctx, func(t tx) error {
 		order, err := kitchen.Order(ctx, t.Queries, id)
 		if err != nil {
 			return err
 		}
-		cautions, err := CautionsOn(ctx, t.Queries, by, id)
+		cautions, err := view.CautionsOn(ctx, t.Queries, by, id)
 		switch c := cautions[id]; {
 		case err != nil || order.Standing == engine.Disputed:
 			return err
 		case order.State != engine.Open:
 			return problem.New(problem.Conflict, "order_closed", "Order %s is no longer open.", id)
 		case c.Unsuitable != nil && (c.Unsuitable.AcceptedBy == "" || len(c.Words) == 0):
-			return t.hold(ctx, by.Name(), db.EndUnsuitable, []engine.OrderID{id})
+			return t.hold(ctx, by.Name(), state.ReasonUnsuitable, []engine.OrderID{id})
 		case len(c.Words) == 0:
 			return problem.New(problem.Conflict, "nothing_to_hold_for", "Order %s suits its customer, who has written nothing about it.", id)
 		}
-		return t.hold(ctx, by.Name(), db.EndReferred, []engine.OrderID{id})
+		return t.hold(ctx, by.Name(), state.ReasonReferred, []engine.OrderID{id})
 	})
 }
 
 // hold holds each order in the case that has it, or that swapped it, and the rest in a case that it opens for them.
-func (t tx) hold(ctx context.Context, by string, why db.Ending, orders []engine.OrderID) error {
+func (t tx) hold(ctx context.Context, by string, why state.Reason, orders []engine.OrderID) error {
 	if len(orders) == 0 {
 		return nil
 	}
-	inCase, isSettled := map[engine.OrderID]engine.CaseID{}, map[engine.OrderID]bool{}
+	inCase, isWithOwner := map[engine.OrderID]engine.CaseID{}, map[engine.OrderID]bool{}
 	agreements, err := t.Agreements(ctx, db.Texts(orders...))
 	if err != nil {
 		return err
@@ -57,15 +61,15 @@ func (t tx) hold(ctx context.Context, by string, why db.Ending, orders []engine.
 		return err
 	}
 	for _, c := range charges {
-		inCase[c.OrderID], isSettled[c.OrderID] = c.CaseID, c.Disputed && c.State == db.OrderEscalated
+		inCase[c.OrderID], isWithOwner[c.OrderID] = c.CaseID, c.Disputed && c.State == state.Escalated
 	}
 	var free []engine.OrderID
 	for _, order := range orders {
 		switch id := inCase[order]; {
 		case id == "":
 			free = append(free, order)
-		case isSettled[order]: // the reason that she has is as good, and she is told of this one
-			err = t.AddNeed(ctx, id, db.Need(why))
+		case isWithOwner[order]: // the reason that she has is as good, and she is told of this one
+			err = t.AddNeed(ctx, id, why)
 		default:
 			err = t.handBack(ctx, id, why, order)
 		}
@@ -76,12 +80,12 @@ func (t tx) hold(ctx context.Context, by string, why db.Ending, orders []engine.
 	if err := t.holdInNewCase(ctx, by, why, free); err != nil {
 		return err
 	}
-	return t.RingPlanningCases(ctx)
+	return t.RequestRechecks(ctx)
 }
 
-var holdingCaseTitles = map[db.Ending]string{db.EndUnsuitable: "Not suitable for the customer", db.EndReferred: "A customer has written", db.EndConcern: "A customer has written"}
+var holdingCaseTitles = map[state.Reason]string{state.ReasonUnsuitable: "Not suitable for the customer", state.ReasonReferred: "A customer has written", state.ReasonConcern: "A customer has written"}
 
-func (t tx) holdInNewCase(ctx context.Context, by string, why db.Ending, ids []engine.OrderID) error {
+func (t tx) holdInNewCase(ctx context.Context, by string, why state.Reason, ids []engine.OrderID) error {
 	if len(ids) == 0 {
 		return nil
 	}
@@ -99,23 +103,20 @@ func (t tx) holdInNewCase(ctx context.Context, by string, why db.Ending, ids []e
 	}
 	rows := make([]db.AddProposalsParams, len(orders))
 	for i, order := range orders {
-		rows[i] = db.AddProposalsParams{CaseID: id, OrderID: order.ID, Position: i, State: db.OrderEscalated, Proposal: holdingProposal(book, order, why)}
+		rows[i] = db.AddProposalsParams{CaseID: id, OrderID: order.ID, Position: i, State: state.Planned, Proposal: holdingProposal(book, order, why)}
 	}
 	if _, err := t.AddProposals(ctx, rows); err != nil {
 		return err
 	}
-	if err := t.auditCase(ctx, id, entry{db.EventReported, by, ""}); err != nil {
+	if err := t.auditCase(ctx, id, audit.Entry{Event: audit.Reported, Actor: by}); err != nil {
 		return err
 	}
-	if err := t.escalate(ctx, id, why, ids...); err != nil {
-		return err
-	}
-	return t.ringCase(ctx, id)
+	return t.handBack(ctx, id, why, ids...)
 }
 
-func holdingProposal(book *engine.Cookbook, order engine.Order, why db.Ending) engine.Proposal {
+func holdingProposal(book *engine.Cookbook, order engine.Order, why state.Reason) engine.Proposal {
 	p := engine.Proposal{
-		Order: order.ID, Customer: order.Customer.Name, Due: order.Due, Verdict: engine.Owner, Reason: engine.Reason(why), Why: Explain(why),
+		Order: order.ID, Customer: order.Customer.Name, Due: order.Due, Verdict: engine.Owner, Reason: why, Why: text.Explain(why),
 		Fixes: []engine.Fix{}, Basis: engine.Basis{Version: order.Version},
 	}
 	for _, line := range order.Lines {
@@ -126,4 +127,34 @@ func holdingProposal(book *engine.Cookbook, order engine.Order, why db.Ending) e
 		}
 	}
 	return p
+}
+
+// reviewOrders holds those of some changed orders that have become unsuitable. The orders with which
+// a kitchen first starts are only flagged: nothing has happened to them.
+func (t tx) reviewOrders(ctx context.Context, changed []engine.Order) error {
+	news, err := kitchen.ReviewOrders(ctx, t.Queries, changed)
+	if err != nil || len(news) == 0 {
+		return err
+	}
+	if readAt, err := t.OrdersReadAt(ctx); readAt == nil || err != nil {
+		return err
+	}
+	return t.hold(ctx, audit.ByRules, state.ReasonUnsuitable, news)
+}
+
+// reviewWords holds those of some orders that have in them what their customer has just warned against.
+func (t tx) reviewWords(ctx context.Context, ids ...engine.OrderID) error {
+	orders, err := kitchen.Orders(ctx, t.Queries, ids...)
+	if err != nil {
+		return err
+	}
+	return t.reviewOrders(ctx, orders)
+}
+
+func (t tx) reviewAllOrders(ctx context.Context) error {
+	news, err := kitchen.ReviewAllOrders(ctx, t.Queries)
+	if err != nil {
+		return err
+	}
+	return t.hold(ctx, audit.ByRules, state.ReasonUnsuitable, news)
 }

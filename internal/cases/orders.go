@@ -7,18 +7,19 @@ import (
 	"time"
 
 	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/cases/state"
 	"github.com/promisepatch/promisepatch/internal/kitchen"
 	"github.com/promisepatch/promisepatch/internal/store/db"
 )
 
 // NoteOrders stores what a read of the order system, begun at readAt, found, and lets the cases know.
-func (d *Service) NoteOrders(ctx context.Context, read []engine.Order, readAt time.Time) error {
-	return d.do(ctx, func(t tx) error { return t.noteOrders(ctx, read, readAt) })
+func (s Kitchen) NoteOrders(ctx context.Context, read []engine.Order, readAt time.Time) error {
+	return s.inTx(ctx, func(t tx) error { return t.noteOrders(ctx, read, readAt) })
 }
 
 // NoteGone records that the order system no longer has an order, which is as good as cancelled.
-func (d *Service) NoteGone(ctx context.Context, id engine.OrderID, readAt time.Time) error {
-	return d.do(ctx, func(t tx) error {
+func (s Kitchen) NoteGone(ctx context.Context, id engine.OrderID, readAt time.Time) error {
+	return s.inTx(ctx, func(t tx) error {
 		known, err := kitchen.Orders(ctx, t.Queries, id)
 		if err != nil || len(known) == 0 || known[0].State != engine.Open {
 			return err
@@ -42,7 +43,7 @@ func (t tx) noteOrders(ctx context.Context, read []engine.Order, readAt time.Tim
 			closed = append(closed, string(order.ID))
 		}
 	}
-	if err := t.letClosedOrdersGo(ctx, closed); err != nil {
+	if err := t.releaseClosedOrders(ctx, closed); err != nil {
 		return err
 	}
 	if err := t.holdReopened(ctx, slices.Collect(maps.Keys(open))); err != nil {
@@ -57,10 +58,10 @@ func (t tx) noteOrders(ctx context.Context, read []engine.Order, readAt time.Tim
 	if err := t.reviewOrders(ctx, news); err != nil {
 		return err
 	}
-	return t.RingPlanningCases(ctx)
+	return t.RequestRechecks(ctx)
 }
 
-func (t tx) letClosedOrdersGo(ctx context.Context, orders []string) error {
+func (t tx) releaseClosedOrders(ctx context.Context, orders []string) error {
 	if len(orders) == 0 {
 		return nil
 	}
@@ -69,10 +70,7 @@ func (t tx) letClosedOrdersGo(ctx context.Context, orders []string) error {
 		return err
 	}
 	for _, e := range escalations {
-		if err := t.closeOut(ctx, e.CaseID, e.OrderID); err != nil {
-			return err
-		}
-		if err := t.ringCase(ctx, e.CaseID); err != nil {
+		if err := t.apply(ctx, e.CaseID, state.OrderClosed{}, e.OrderID); err != nil {
 			return err
 		}
 	}
@@ -81,9 +79,9 @@ func (t tx) letClosedOrdersGo(ctx context.Context, orders []string) error {
 
 // holdReopened gives the owner back an order that left its case only by being closed.
 func (t tx) holdReopened(ctx context.Context, orders []engine.OrderID) error {
-	reopened, err := t.ClosedOut(ctx, db.Texts(orders...), db.Texts(disputes...))
+	reopened, err := t.ClosedOut(ctx, db.Texts(orders...), db.Texts(state.Disputes...))
 	for i := 0; err == nil && i < len(reopened); i++ {
-		err = t.handBack(ctx, reopened[i].CaseID, db.EndReopened, reopened[i].OrderID)
+		err = t.handBack(ctx, reopened[i].CaseID, state.ReasonReopened, reopened[i].OrderID)
 	}
 	return err
 }

@@ -3,10 +3,13 @@ package cases
 import (
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/cases/state"
 	"github.com/promisepatch/promisepatch/internal/kitchen"
+	"github.com/promisepatch/promisepatch/internal/kitchen/gate"
 	"github.com/promisepatch/promisepatch/internal/store"
 	"github.com/promisepatch/promisepatch/internal/store/db"
 )
@@ -19,11 +22,11 @@ type offer struct {
 
 // refresh is replan, unless the case has nothing that awaits a plan or a confirmation.
 func (t *caseTx) refresh(ctx context.Context) (offer, error) {
-	if t.c.Phase != db.PhaseRecorded {
+	if t.row.Phase != state.CaseRecorded {
 		return offer{}, nil
 	}
-	if t.c.Planned && t.c.ConfirmBy == nil {
-		if again, err := t.OrdersToPlan(ctx, t.c.CaseID); err != nil || len(again) == 0 {
+	if t.row.Planned && t.row.ConfirmBy == nil {
+		if again, err := t.OrdersToPlan(ctx, t.row.CaseID); err != nil || len(again) == 0 {
 			return offer{}, err
 		}
 	}
@@ -39,15 +42,18 @@ func (t *caseTx) replan(ctx context.Context) (offer, error) {
 		return offer{}, err
 	}
 	var plan engine.Plan
-	if t.c.Round == 0 {
+	if t.row.Round == 0 {
 		plan, err = t.planAll(ctx, k)
-	} else if plan, err = t.planAgain(ctx, k); err == nil {
-		t.c.Untouched, err = t.CountUntouched(ctx, t.c.CaseID)
+	} else {
+		plan, err = t.planAgain(ctx, k)
+	}
+	if err == nil && t.row.Round > 0 {
+		t.row.Untouched, err = t.CountUntouched(ctx, t.row.CaseID)
 	}
 	if err != nil {
 		return offer{}, err
 	}
-	t.c.Planned, t.c.Doubts = true, plan.Doubts
+	t.row.Planned, t.row.Doubts = true, plan.Doubts
 	return offer{plan, k}, t.putOnOffer(ctx, plan, k.Settings)
 }
 
@@ -56,27 +62,27 @@ func (t tx) request(c db.Case, only []engine.OrderID) engine.Request {
 }
 
 func (t *caseTx) planAll(ctx context.Context, k engine.Kitchen) (engine.Plan, error) {
-	plan, err := t.planAndKeepGrounds(ctx, k, t.c.OnlyOrders)
+	plan, err := t.planAndKeepGrounds(ctx, k, t.row.OnlyOrders)
 	if err != nil {
 		return plan, err
 	}
-	if !t.c.Planned && len(plan.Orders) == 0 {
+	if !t.row.Planned && len(plan.Orders) == 0 {
 		if err := t.checkOrdersAreCurrent(ctx); err != nil {
 			return plan, err
 		}
 	}
-	t.c.Untouched, t.c.Advice = plan.Untouched, plan.Advice
+	t.row.Untouched, t.row.Advice = plan.Untouched, plan.Advice
 	if err := t.watchFirstPlan(k, plan); err != nil {
 		return plan, err
 	}
-	if plan.ID == t.c.PlanID {
+	if plan.ID == t.row.PlanID {
 		return plan, nil
 	}
 	rows := make([]db.AddProposalsParams, len(plan.Orders))
 	for i, p := range plan.Orders {
-		rows[i] = db.AddProposalsParams{CaseID: t.c.CaseID, OrderID: p.Order, Position: i, State: db.OrderPlanned, Proposal: p}
+		rows[i] = db.AddProposalsParams{CaseID: t.row.CaseID, OrderID: p.Order, Position: i, State: state.Planned, Proposal: p}
 	}
-	if err := t.DropProposals(ctx, t.c.CaseID); err != nil {
+	if err := t.DropProposals(ctx, t.row.CaseID); err != nil {
 		return plan, err
 	}
 	_, err = t.AddProposals(ctx, rows)
@@ -97,7 +103,7 @@ func (t tx) checkOrdersAreCurrent(ctx context.Context) error {
 // once, and returns a plan for the rest. To an order that the case has not yet taken charge of,
 // nothing happens until that plan is confirmed.
 func (t *caseTx) planAgain(ctx context.Context, k engine.Kitchen) (engine.Plan, error) {
-	id := t.c.CaseID
+	id := t.row.CaseID
 	rows, err := t.OrdersToPlan(ctx, id)
 	if err != nil || len(rows) == 0 {
 		return engine.Plan{}, err
@@ -128,89 +134,46 @@ func (t *caseTx) planAgain(ctx context.Context, k engine.Kitchen) (engine.Plan, 
 			forOwner = append(forOwner, row.OrderID)
 		}
 	}
-	if err := t.clear(ctx, id, cleared...); err != nil {
+	if err := t.apply(ctx, id, state.NotThreatened{}, slices.Concat(cleared, dropped)...); err != nil {
 		return plan, err
 	}
-	if err := t.ForgetUntouched(ctx, id, db.Texts(dropped...)); err != nil {
+	if err := t.ForgetUntouched(ctx, id, db.Texts(dropped...)); err != nil || len(forOwner) == 0 {
 		return plan, err
 	}
-	if err := t.release(ctx, id, db.OrderCleared, dropped...); err != nil || len(forOwner) == 0 {
-		return plan, err
-	}
-	if err := t.escalate(ctx, id, "", forOwner...); err != nil {
+	if err := t.apply(ctx, id, state.NoFix{}, forOwner...); err != nil {
 		return plan, err
 	}
 	return t.planAgain(ctx, k) // the same fixes, under the id that they have alone
 }
 
 func (t *caseTx) saveProposals(ctx context.Context, proposals []engine.Proposal) error {
-	rows := make([]db.ProposeAgainParams, len(proposals))
+	rows := make([]db.SaveProposalsParams, len(proposals))
 	for i, p := range proposals {
-		rows[i] = db.ProposeAgainParams{CaseID: t.c.CaseID, OrderID: p.Order, Proposal: p}
+		rows[i] = db.SaveProposalsParams{CaseID: t.row.CaseID, OrderID: p.Order, Proposal: p}
 	}
-	return store.Run(t.ProposeAgain(ctx, rows))
-}
-
-// putOnOffer keeps the time by which an earlier offer had to be confirmed, so that a plan which keeps
-// changing still reaches the owner.
-func (t *caseTx) putOnOffer(ctx context.Context, plan engine.Plan, settings engine.Settings) error {
-	if t.c.ConfirmBy != nil && plan.ID == t.c.PlanID {
-		return nil
-	}
-	if err := t.EndOffer(ctx, t.c.CaseID, db.PlanSuperseded); err != nil {
+	if err := store.Run(t.SaveProposals(ctx, rows)); err != nil {
 		return err
 	}
-	if len(plan.Orders) == 0 {
-		t.c.ConfirmBy = nil
-		if t.c.Round == 0 {
-			t.c.PlanID = ""
-		}
-		return nil
+	return t.apply(ctx, t.row.CaseID, state.Proposed{}, engine.OrdersOf(proposals)...)
+}
+
+// planAndKeepGrounds records which rules a plan was made with and, in the first round, what the gate
+// needs to make it again. A recheck that comes to the same plan by the same rules writes nothing.
+func (t *caseTx) planAndKeepGrounds(ctx context.Context, k engine.Kitchen, only []engine.OrderID) (engine.Plan, error) {
+	request := t.request(t.row, only)
+	if t.row.Round == 0 {
+		request.Excerpt = gate.MostOrders
 	}
-	if t.c.PlanID = plan.ID; t.c.ConfirmBy == nil {
-		t.c.ConfirmBy = new(t.now.Add(settings.ConfirmWindow))
-		if err := t.OwePlanAlert(ctx, t.c.CaseID, t.c.Round); err != nil {
-			return err
-		}
-	}
-	seen, err := t.OutlineLastSeen(ctx, t.c.CaseID)
+	plan, err := k.Plan(request)
 	if err != nil {
-		return err
+		return plan, err
 	}
-	row := db.OfferPlanParams{PlanID: plan.ID, CaseID: t.c.CaseID, ConfirmBy: *t.c.ConfirmBy, Outline: outlineOf(plan)}
-	if len(seen) > 0 {
-		row.Changes = changesBetween(seen[0], row.Outline)
+	row := db.SaveGroundsParams{CaseID: t.row.CaseID, Round: t.row.Round, PlanID: plan.ID, Rules: gate.Digest(k.Catalog)}
+	if kept, err := t.RulesOfPlan(ctx, row.CaseID, row.PlanID); !store.IsMissing(err) && (err != nil || kept.PlanID == row.PlanID && kept.Rules == row.Rules) {
+		return plan, err
 	}
-	if err := t.OfferPlan(ctx, row); err != nil {
-		return err
+	if t.row.Round == 0 {
+		row.Grounds = new(gate.GroundsOf(request, plan.Excerpt))
 	}
-	return t.auditCase(ctx, t.c.CaseID, entry{db.EventOffered, byRules, string(plan.ID)})
-}
-
-func (t *caseTx) endOffer(ctx context.Context, as db.PlanState) error {
-	t.c.ConfirmBy, t.c.Doubts = nil, nil
-	t.c.Round++
-	if err := t.ForgetOutlines(ctx, t.c.CaseID); err != nil {
-		return err
-	}
-	return t.EndOffer(ctx, t.c.CaseID, as)
-}
-
-func split(proposals []engine.Proposal) (forOwner, fixable []engine.Proposal) {
-	for _, p := range proposals {
-		if p.Verdict == engine.Owner {
-			forOwner = append(forOwner, p)
-		} else {
-			fixable = append(fixable, p)
-		}
-	}
-	return forOwner, fixable
-}
-
-func ordersOf(proposals []engine.Proposal) []engine.OrderID {
-	ids := make([]engine.OrderID, len(proposals))
-	for i, p := range proposals {
-		ids[i] = p.Order
-	}
-	return ids
+	return plan, t.SaveGrounds(ctx, row)
 }

@@ -6,6 +6,9 @@ import (
 	"time"
 
 	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/cases/audit"
+	"github.com/promisepatch/promisepatch/internal/cases/state"
+	"github.com/promisepatch/promisepatch/internal/cases/view"
 	"github.com/promisepatch/promisepatch/internal/intake"
 	"github.com/promisepatch/promisepatch/internal/kitchen"
 	"github.com/promisepatch/promisepatch/internal/store/db"
@@ -13,22 +16,22 @@ import (
 	"github.com/promisepatch/promisepatch/internal/text"
 )
 
-// An Unread is a sentence that the rules can make nothing of, with the kitchen that it is about.
-type Unread struct {
+// An UnreadReport is a sentence that the rules can make nothing of, with the kitchen that it is about.
+type UnreadReport struct {
 	Sentence string // empty if there is none
 	Kitchen  engine.Kitchen
 	SaidAt   time.Time
 }
 
-// Unread returns what a model could help with. It holds no lock once it has returned, so a slow model delays nobody else.
-func (d *Service) Unread(ctx context.Context, id engine.CaseID) (Unread, error) {
-	return transact(ctx, d, func(t tx) (Unread, error) {
+// UnreadReport returns what a model could help with. It holds no lock once it has returned, so a slow model delays nobody else.
+func (s Steps) UnreadReport(ctx context.Context, id engine.CaseID) (UnreadReport, error) {
+	return transact(ctx, s.database, func(t tx) (UnreadReport, error) {
 		c, err := t.CaseByID(ctx, id)
-		if err != nil || c.Phase != db.PhaseReading {
-			return Unread{}, orNoSuchCase(err, id)
+		if err != nil || c.Phase != state.CaseReading {
+			return UnreadReport{}, view.OrNoSuchCase(err, id)
 		}
 		k, reading, err := t.reading(ctx, c)
-		return Unread{reading.Unread, k, c.SaidAt.UTC()}, err
+		return UnreadReport{reading.Unread, k, c.SaidAt.UTC()}, err
 	})
 }
 
@@ -46,19 +49,19 @@ type Suggestion struct {
 	Facts    []engine.Fact
 }
 
-// Read reads a case's report. It records the facts, or asks one question and records nothing. A
+// ReadReport reads a case's report. It records the facts, or asks one question and records nothing. A
 // suggestion is never recorded here: it is only read back.
-func (d *Service) Read(ctx context.Context, id engine.CaseID, s Suggestion) (step.Standing, error) {
-	return d.thenReview(ctx, id, func(t *caseTx) error {
-		if t.c.Phase != db.PhaseReading {
+func (s Steps) ReadReport(ctx context.Context, id engine.CaseID, model Suggestion) (step.CaseProgress, error) {
+	return s.onCaseWithProgress(ctx, id, func(t *caseTx) error {
+		if t.row.Phase != state.CaseReading {
 			return nil
 		}
-		k, reading, err := t.reading(ctx, t.c)
-		switch wasAsked := s.Sentence != "" && s.Sentence == reading.Unread; {
+		k, reading, err := t.reading(ctx, t.row)
+		switch wasAsked := model.Sentence != "" && model.Sentence == reading.Unread; {
 		case err != nil:
 			return err
-		case wasAsked && len(s.Facts) > 0:
-			t.readBack(k.Catalog, s.Facts)
+		case wasAsked && len(model.Facts) > 0:
+			t.readBack(k.Catalog, model.Facts)
 			return nil
 		case wasAsked && !reading.Stuck:
 			t.ask(reading.Question+" Or give it with the form.", reading.Choices, true)
@@ -74,14 +77,14 @@ func (d *Service) Read(ctx context.Context, id engine.CaseID, s Suggestion) (ste
 		if err := t.SaveBooksBefore(ctx, id, before); err != nil {
 			return err
 		}
-		t.c.Phase = db.PhaseRecorded
-		t.c.Impact, err = t.record(ctx, id, t.c.ReportedBy, k, reading.Facts, t.c.SaidAt.UTC())
+		t.row.Phase = state.CaseRecorded
+		t.row.Impact, err = t.record(ctx, id, t.row.ReportedBy, k, reading.Facts, t.row.SaidAt.UTC())
 		return err
 	})
 }
 
 func (t *caseTx) ask(question string, choices []intake.Choice, offerForm bool) {
-	t.c.Phase, t.c.Question, t.c.Choices, t.c.OfferForm, t.c.Suggestion = db.PhaseClarifying, question, choices, offerForm, nil
+	t.row.Phase, t.row.Question, t.row.Choices, t.row.OfferForm, t.row.Suggestion = state.CaseClarifying, question, choices, offerForm, nil
 }
 
 // readBack words the question from the facts themselves, so that she says yes to just what would be recorded.
@@ -92,7 +95,7 @@ func (t *caseTx) readBack(catalog engine.Catalog, facts []engine.Fact) {
 	}
 	t.ask("I think you mean this. "+strings.Join(sentences, " ")+" Is that right?",
 		[]intake.Choice{{Label: "Yes, record that", Answer: "yes"}, {Label: "No", Answer: "no"}}, false)
-	t.c.Suggestion = facts
+	t.row.Suggestion = facts
 }
 
 // record enters facts in the ledger and in the books.
@@ -109,8 +112,8 @@ func (t tx) record(ctx context.Context, id engine.CaseID, by string, k engine.Ki
 			return impact, err
 		}
 	}
-	if err := t.auditCase(ctx, id, entry{db.EventRecorded, by, ""}); err != nil {
+	if err := t.auditCase(ctx, id, audit.Entry{Event: audit.Recorded, Actor: by}); err != nil {
 		return impact, err
 	}
-	return impact, t.RingPlanningCases(ctx)
+	return impact, t.RequestRechecks(ctx)
 }

@@ -3,20 +3,24 @@ package cases
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 	"strconv"
 
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/internal/app/build"
+	"github.com/promisepatch/promisepatch/internal/cases/audit"
 	"github.com/promisepatch/promisepatch/internal/cases/receipt"
+	"github.com/promisepatch/promisepatch/internal/cases/state"
+	"github.com/promisepatch/promisepatch/internal/cases/view"
 	"github.com/promisepatch/promisepatch/internal/kitchen"
 	"github.com/promisepatch/promisepatch/internal/messaging/link"
 	"github.com/promisepatch/promisepatch/internal/store/db"
 	"github.com/promisepatch/promisepatch/internal/text"
 )
 
-// A draft is a receipt that is being put together.
-type draft struct {
+// A receiptDraft is a receipt that is being put together.
+type receiptDraft struct {
 	receipt.Receipt
 	personal receipt.Personal
 	book     *engine.Cookbook
@@ -24,18 +28,20 @@ type draft struct {
 }
 
 // takeEffect books the fixes' machine time, and gives the order its receipt.
-func (t *attemptTx) takeEffect(ctx context.Context, passing db.Passing) error {
+func (t *attemptTx) takeEffect(ctx context.Context) error {
+	passing := *cmp.Or(t.attempt.Passing, new(db.Passing)) // nil only for a write that was sent before there were receipts
+	t.attempt.Passing = nil
 	catalog, err := kitchen.Catalog(ctx, t.Queries)
 	if err != nil {
 		return err
 	}
-	d := draft{personal: receipt.Personal{}, say: text.Of(catalog)}
+	d := receiptDraft{personal: receipt.Personal{}, say: text.Of(catalog)}
 	if d.book, err = kitchen.CookbookOf(ctx, t.Queries, catalog); err != nil {
 		return err
 	}
 	d.Kitchen, d.Checks = receipt.Kitchen{Name: catalog.Settings.Name, Timezone: d.say.Zone.String()}, passing.Checks
 	d.Before = d.describe(t.orderAt(passing))
-	if err := t.reschedule(ctx, d.book, &t.order, t.a.Proposal.Fixes); err != nil {
+	if err := t.reschedule(ctx, d.book, &t.order, t.attempt.Proposal.Fixes); err != nil {
 		return err
 	}
 	d.After = d.describe(t.order)
@@ -45,7 +51,7 @@ func (t *attemptTx) takeEffect(ctx context.Context, passing db.Passing) error {
 // orderAt returns the order as the checks found it. Its work is still as it was then, until the fixes are booked.
 func (t *attemptTx) orderAt(p db.Passing) engine.Order {
 	was := engine.Order{
-		ID: t.a.OrderID, Version: t.a.Proposal.Basis.Version, State: engine.Open,
+		ID: t.attempt.OrderID, Version: t.attempt.Proposal.Basis.Version, State: engine.Open,
 		Customer: engine.Contact{Name: p.Customer}, Due: p.Due, Notes: p.Notes, Lines: slices.Clone(p.Lines),
 	}
 	for i := range was.Lines {
@@ -56,7 +62,7 @@ func (t *attemptTx) orderAt(p db.Passing) engine.Order {
 	return was
 }
 
-func (d *draft) describe(o engine.Order) receipt.Order {
+func (d *receiptDraft) describe(o engine.Order) receipt.Order {
 	described := receipt.Order{
 		Version: strconv.FormatInt(o.Version, 10), State: o.State, Due: o.Due.UTC(), Lines: make([]receipt.Line, len(o.Lines)),
 		Customer: d.personal.Keep("customer", o.Customer.Name), Notes: d.personal.Keep("notes", o.Notes),
@@ -73,23 +79,25 @@ func (d *draft) describe(o engine.Order) receipt.Order {
 	return described
 }
 
-func (t *attemptTx) giveReceipt(ctx context.Context, d *draft) error {
-	a, p := t.a, t.a.Proposal
+func (t *attemptTx) giveReceipt(ctx context.Context, d *receiptDraft) error {
+	a, p := t.attempt, t.attempt.Proposal
 	d.ID, d.Case, d.Order, d.At, d.Build = receipt.ID(a.AttemptID), a.CaseID, a.OrderID, t.now, build.Commit()
 	d.Plan = receipt.Plan{ID: a.PlanID, Verdict: p.Verdict, Reason: p.Reason, Why: p.Why, Threats: d.say.Threats(p.Evidence), Fixes: p.Fixes}
-	switch {
-	case !hasSwap(p):
-		d.Kind = receipt.Moved
-	case a.Writes == 0:
+	switch isWritten := len(p.Edits()) > 0; {
+	case isWritten && a.Writes > 0:
+		d.Kind, d.Write = receipt.Amended, &receipt.Write{Key: state.WriteKey(a.CaseID, a.OrderID, a.PlanID), Tries: a.Writes, Late: a.Abandoned}
+	case isWritten:
 		d.Kind = receipt.Kept
+	case !p.ConcernsCustomer():
+		d.Kind = receipt.Moved
 	default:
-		d.Kind, d.Write = receipt.Amended, &receipt.Write{Key: writeKey(a), Tries: a.Writes, Late: a.Abandoned}
+		return fmt.Errorf("there is no kind of receipt for the fix of order %s", a.OrderID)
 	}
 	// The entry comes first, so that the receipt signs an audit which names it.
-	if err := t.audit(ctx, entry{db.Event(d.Kind), byRules, string(d.ID)}); err != nil {
+	if err := t.audit(ctx, audit.Entry{Event: audit.Event(d.Kind), Actor: audit.ByRules, Detail: string(d.ID)}); err != nil {
 		return err
 	}
-	for _, add := range []func(context.Context, *draft) error{t.addFacts, t.addApproval, t.addConsent, t.addHeads} {
+	for _, add := range []func(context.Context, *receiptDraft) error{t.addFacts, t.addApproval, t.addConsent, t.addHeads} {
 		if err := add(ctx, d); err != nil {
 			return err
 		}
@@ -103,8 +111,8 @@ func (t *attemptTx) giveReceipt(ctx context.Context, d *draft) error {
 	})
 }
 
-func (t *attemptTx) addFacts(ctx context.Context, d *draft) error {
-	_, standing, err := t.ledger(ctx, t.a.CaseID)
+func (t *attemptTx) addFacts(ctx context.Context, d *receiptDraft) error {
+	_, standing, err := view.Ledger(ctx, t.Queries, t.attempt.CaseID)
 	d.Facts = make([]receipt.Fact, len(standing))
 	for i, e := range standing {
 		d.Facts[i] = receipt.Fact{Fact: *e.Fact, InWords: d.say.Fact(*e.Fact), By: e.By, At: e.At}
@@ -112,22 +120,22 @@ func (t *attemptTx) addFacts(ctx context.Context, d *draft) error {
 	return err
 }
 
-func (t *attemptTx) addApproval(ctx context.Context, d *draft) error {
-	approval, err := t.Approval(ctx, t.a.PlanID)
+func (t *attemptTx) addApproval(ctx context.Context, d *receiptDraft) error {
+	approval, err := t.Approval(ctx, t.attempt.PlanID)
 	d.Approval = receipt.Approval{By: approval.ApprovedBy, At: approval.ApprovedAt.UTC()}
 	return err
 }
 
 // addConsent gives all that the customer was sent and has said about the order, since an owner's swap follows an earlier question.
-func (t *attemptTx) addConsent(ctx context.Context, d *draft) error {
-	c, p, order := &d.Consent, t.a.Proposal, db.Texts(t.a.OrderID)
+func (t *attemptTx) addConsent(ctx context.Context, d *receiptDraft) error {
+	c, p, order := &d.Consent, t.attempt.Proposal, db.Texts(t.attempt.OrderID)
 	decision, _ := t.decision()
 	switch {
-	case !hasSwap(p) || p.Reason == engine.ReasonAsOrdered:
+	case !p.ConcernsCustomer() || state.IsUndo(p):
 		c.Basis = receipt.NotNeeded
 	case p.Verdict == engine.Auto:
 		c.Basis = receipt.ByPreference
-	case decision.Via == db.ViaLink:
+	case decision.Via == state.ViaLink:
 		c.Basis, c.Answer, c.At = receipt.ByLink, decision.Words, decision.At.UTC()
 	default:
 		c.Basis, c.Answer, c.At, c.HeardBy = receipt.Heard, decision.Words, decision.At.UTC(), decision.HeardBy
@@ -148,18 +156,21 @@ func (t *attemptTx) addConsent(ctx context.Context, d *draft) error {
 	return err
 }
 
-func (t *attemptTx) addHeads(ctx context.Context, d *draft) error {
-	heads, err := t.heads(ctx, t.a.CaseID, []engine.OrderID{"", t.a.OrderID})
-	d.Audit = receipt.Heads{Case: heads[""], Order: heads[t.a.OrderID]}
+func (t *attemptTx) addHeads(ctx context.Context, d *receiptDraft) error {
+	heads, err := view.AuditHeads(ctx, t.Queries, t.attempt.CaseID, []engine.OrderID{"", t.attempt.OrderID})
+	d.Audit = receipt.Heads{Case: heads[""], Order: heads[t.attempt.OrderID]}
 	return err
 }
 
-// pass keeps what a receipt will need of checks that have just passed: by the time that the write is read back, the order has changed.
-func (t *attemptTx) pass(list engine.Checklist) {
-	t.a.Passing = &db.Passing{
-		Checks: receipt.Checks{At: t.now, Checklist: list}, Customer: t.order.Customer.Name, Notes: t.order.Notes, Due: t.order.Due, Lines: t.order.Lines,
+// reschedule stores the machines and times of fixes that have taken effect.
+func (t tx) reschedule(ctx context.Context, book *engine.Cookbook, order *engine.Order, fixes []engine.Fix) error {
+	for _, fix := range fixes {
+		if line := kitchen.Line(order, fix.Line); line != nil && line.Task.With(fix) != line.Task {
+			line.Task = line.Task.With(fix)
+			if err := kitchen.SaveTask(ctx, t.Queries, order.ID, line.ID, line.Task); err != nil {
+				return err
+			}
+		}
 	}
+	return kitchen.SaveClaims(ctx, t.Queries, book, *order)
 }
-
-// lastPassing is empty only for a write that was sent before there were receipts.
-func (t *attemptTx) lastPassing() db.Passing { return *cmp.Or(t.a.Passing, new(db.Passing)) }

@@ -9,6 +9,8 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/cases/audit"
+	"github.com/promisepatch/promisepatch/internal/cases/state"
 	"github.com/promisepatch/promisepatch/internal/intake"
 	"github.com/promisepatch/promisepatch/internal/kitchen"
 	"github.com/promisepatch/promisepatch/internal/people/staff"
@@ -30,15 +32,15 @@ type Report struct {
 	Uncovered bool `json:"uncovered,omitempty"`
 }
 
-// Report opens a case. Its workflow reads the report.
-func (d *Service) Report(ctx context.Context, by Caller, r Report) (engine.CaseID, error) {
+// Open opens a case. Its workflow reads the report.
+func (s Reports) Open(ctx context.Context, by Caller, r Report) (engine.CaseID, error) {
 	if err := by.May(staff.Work); err != nil {
 		return "", err
 	}
-	id, err := transact(ctx, d, func(t tx) (string, error) {
+	id, err := transact(ctx, s.database, func(t tx) (string, error) {
 		return once(ctx, t, by, r, func() (_ string, err error) {
 			c := db.CreateCaseParams{
-				CaseID: engine.CaseID(uuid.NewString()), Phase: db.PhaseReading, OpenedAt: t.now, ReportedBy: by.Witness(),
+				CaseID: engine.CaseID(uuid.NewString()), Phase: state.CaseReading, OpenedAt: t.now, ReportedBy: by.Witness(),
 				ReportText: r.Text, OnlyOrders: []engine.OrderID{},
 			}
 			if by.Role() == staff.Service {
@@ -50,7 +52,7 @@ func (d *Service) Report(ctx context.Context, by Caller, r Report) (engine.CaseI
 			case r.Text != "" || r.hasFacts():
 				err = problem.New(problem.Invalid, "text_or_facts", `A case for "uncovered" orders takes no "text" or "facts".`)
 			default:
-				c.Phase = db.PhaseRecorded
+				c.Phase = state.CaseRecorded
 				c.OnlyOrders, err = t.uncoveredOrders(ctx)
 			}
 			if err != nil {
@@ -59,7 +61,7 @@ func (d *Service) Report(ctx context.Context, by Caller, r Report) (engine.CaseI
 			if err := t.CreateCase(ctx, c); err != nil {
 				return "", err
 			}
-			if err := t.auditCase(ctx, c.CaseID, entry{db.EventReported, by.Name(), ""}); err != nil {
+			if err := t.auditCase(ctx, c.CaseID, audit.Entry{Event: audit.Reported, Actor: by.Name()}); err != nil {
 				return "", err
 			}
 			return string(c.CaseID), t.ringCase(ctx, c.CaseID)
@@ -118,7 +120,7 @@ func (t tx) checkStatement(ctx context.Context, s Statement) ([]engine.Fact, err
 	return facts, nil
 }
 
-// badFacts lays the problem at the first field that is wrong.
+// badFacts attaches the error to the first field that is wrong.
 func badFacts(err error) error {
 	path := []string{"facts"}
 	for wrong, ok := errors.AsType[*intake.FieldError](err); ok; wrong, ok = errors.AsType[*intake.FieldError](wrong.Err) {
@@ -137,35 +139,35 @@ type Clarification struct {
 }
 
 // Clarify takes the worker's answer to the case's question. Facts take the place of all that was said before.
-func (d *Service) Clarify(ctx context.Context, by Caller, id engine.CaseID, s Clarification) error {
+func (s Reports) Clarify(ctx context.Context, by Caller, id engine.CaseID, answer Clarification) error {
 	if err := by.May(staff.Work); err != nil {
 		return err
 	}
-	return d.onCase(ctx, id, func(t *caseTx) error {
-		_, err := once(ctx, t.tx, by, about(id, "", s), func() (string, error) {
-			if t.c.Phase != db.PhaseClarifying {
+	return s.onCase(ctx, id, func(t *caseTx) error {
+		_, err := once(ctx, t.tx, by, about(id, "", answer), func() (string, error) {
+			if t.row.Phase != state.CaseClarifying {
 				return "", problem.New(problem.Conflict, "no_question", "This case has no question open.")
 			}
-			if s.Question != "" && engine.Fold(s.Question) != engine.Fold(t.c.Question) {
-				return "", problem.New(problem.Conflict, "question_changed", "That answer was not taken, because the question is now another. %s", t.c.Question)
+			if answer.Question != "" && engine.Fold(answer.Question) != engine.Fold(t.row.Question) {
+				return "", problem.New(problem.Conflict, "question_changed", "That answer was not taken, because the question is now another. %s", t.row.Question)
 			}
-			switch facts, err := t.checkStatement(ctx, s.Statement); {
+			switch facts, err := t.checkStatement(ctx, answer.Statement); {
 			case err != nil:
 				return "", err
 			case len(facts) > 0:
-				t.c.ReportFacts, t.c.Answers = facts, []string{}
-			case t.c.Suggestion != nil && intake.PlainYes(s.Text):
-				t.c.ReportFacts, t.c.Answers = t.c.Suggestion, []string{}
-			case t.c.Suggestion != nil && engine.Decide(strings.TrimRight(s.Text, ".!")) == engine.No:
+				t.row.ReportFacts, t.row.Answers = facts, []string{}
+			case t.row.Suggestion != nil && intake.PlainYes(answer.Text):
+				t.row.ReportFacts, t.row.Answers = t.row.Suggestion, []string{}
+			case t.row.Suggestion != nil && engine.Decide(strings.TrimRight(answer.Text, ".!")) == engine.No:
 				t.ask("Then nothing is recorded. What happened? Say it another way, or give it with the form.", nil, true)
 				return "", nil
-			case len(t.c.Answers) >= mostAnswers:
+			case len(t.row.Answers) >= mostAnswers:
 				return "", problem.New(problem.Conflict, "too_many_answers", "This is not getting through. Give the facts with the form instead.").In("text")
 			default:
-				t.c.Answers = append(t.c.Answers, s.Text)
+				t.row.Answers = append(t.row.Answers, answer.Text)
 			}
 			t.ask("", nil, false)
-			t.c.Phase, t.c.SaidAt = db.PhaseReading, t.now
+			t.row.Phase, t.row.SaidAt = state.CaseReading, t.now
 			return "", t.ringCase(ctx, id)
 		})
 		return err

@@ -7,8 +7,12 @@ import (
 	"strings"
 
 	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/cases/audit"
+	"github.com/promisepatch/promisepatch/internal/cases/state"
+	"github.com/promisepatch/promisepatch/internal/cases/view"
 	"github.com/promisepatch/promisepatch/internal/kitchen"
 	"github.com/promisepatch/promisepatch/internal/people/staff"
+	"github.com/promisepatch/promisepatch/internal/store"
 	"github.com/promisepatch/promisepatch/internal/store/db"
 	"github.com/promisepatch/promisepatch/internal/text"
 	"github.com/promisepatch/promisepatch/internal/web/problem"
@@ -16,7 +20,7 @@ import (
 
 // A Decision is the owner's answer to an escalated order.
 type Decision struct {
-	Action db.Action `json:"action"`
+	Action state.Action `json:"action"`
 	// Reason is the one that she was shown. If the order is with her for another by now, nothing is done.
 	Reason engine.Reason `json:"reason,omitempty"`
 	// Read has the ids of the unread words that she was shown, if it is given. Then any others stop the decision.
@@ -29,113 +33,66 @@ type Decision struct {
 
 	Found map[string]string `json:"found,omitempty"` // as_ordered: how much of each ingredient has turned up
 
-	Lines   []Swap `json:"lines,omitempty"`    // swap
-	Answer  string `json:"answer,omitempty"`   // swap: the customer's, which must be yes
-	HeardBy string `json:"heard_by,omitempty"` // swap: whoever sends it, if not given
+	Lines   []view.Swap `json:"lines,omitempty"`    // swap
+	Answer  string      `json:"answer,omitempty"`   // swap: the customer's, which must be yes
+	HeardBy string      `json:"heard_by,omitempty"` // swap: whoever sends it, if not given
 
 	Start string `json:"start,omitempty"` // retime
 }
 
 // Resolve carries out the owner's decision. The hold ends at once, unless the order system has to show
 // something first: a swap, the undoing of one, or a cancellation.
-func (d *Service) Resolve(ctx context.Context, by Caller, id engine.CaseID, order engine.OrderID, decision Decision) error {
+func (s Owner) Resolve(ctx context.Context, by Caller, id engine.CaseID, order engine.OrderID, decision Decision) error {
 	if err := by.May(staff.Decide); err != nil {
 		return err
 	}
-	return d.onCase(ctx, id, func(t *caseTx) error {
+	return s.onCase(ctx, id, func(t *caseTx) error {
 		_, err := once(ctx, t.tx, by, about(id, order, decision), func() (string, error) {
-			r := resolving{caseTx: t, Decision: decision, by: by.Actor, result: db.Resolution{Action: decision.Action, By: by.Name(), At: t.now}}
+			r := decisionTx{caseTx: t, Decision: decision, by: by.Actor, result: db.Resolution{Action: decision.Action, By: by.Name(), At: t.now}}
 			return "", r.resolve(ctx, order)
 		})
 		return err
 	})
 }
 
-// resolving is one decision being carried out. Its kitchen is changed as it goes, into what it will be.
-type resolving struct {
+// A decisionTx is one decision being carried out. Its kitchen is changed as it goes, into what it will be.
+type decisionTx struct {
 	*caseTx
 	Decision
-	escalated
+	view.HeldOrder
 	by     staff.Actor
 	before []engine.Trouble
 	result db.Resolution
 }
 
-// An escalated is an order that is with the owner, in the whole kitchen.
-type escalated struct {
-	row        db.CaseOrder
-	k          engine.Kitchen
-	order      *engine.Order
-	attempts   []db.Attempt     // of every case
-	findings   []engine.Finding // of what is unsuitable in it
-	isAccepted bool             // she has said to make it with those
-}
-
-func (t tx) escalatedOrder(ctx context.Context, id engine.CaseID, order engine.OrderID) (escalated, error) {
-	row, err := t.caseOrder(ctx, id, order)
+func (t tx) heldOrder(ctx context.Context, id engine.CaseID, order engine.OrderID) (view.HeldOrder, error) {
+	row, err := view.OrderInCase(ctx, t.Queries, id, order)
 	if err != nil {
-		return escalated{}, err
+		return view.HeldOrder{}, err
 	}
 	k, err := kitchen.Whole(ctx, t.Queries)
 	if err != nil {
-		return escalated{}, err
+		return view.HeldOrder{}, err
 	}
-	return t.escalatedIn(ctx, k, row)
+	return view.LoadHeldOrder(ctx, t.Queries, k, row)
 }
 
-func (t tx) escalatedIn(ctx context.Context, k engine.Kitchen, row db.CaseOrder) (escalated, error) {
-	if row.State != db.OrderEscalated {
-		return escalated{}, problem.New(problem.Conflict, "not_escalated", "Order %s is not waiting for the owner in this case.", row.OrderID)
-	}
-	i := slices.IndexFunc(k.Orders, func(o engine.Order) bool { return o.ID == row.OrderID })
-	if i < 0 { // it was closed as it came to her, and she can still let it go
-		closed, err := kitchen.Order(ctx, t.Queries, row.OrderID)
-		if err != nil {
-			return escalated{}, err
-		}
-		i, k.Orders = len(k.Orders), append(slices.Clip(k.Orders), closed)
-	}
-	attempts, err := t.AttemptsOn(ctx, row.OrderID)
-	if err != nil {
-		return escalated{}, err
-	}
-	unsuitable, err := kitchen.Unsuitable(ctx, t.Queries, row.OrderID)
-	known := unsuitable[row.OrderID]
-	return escalated{row, k, &k.Orders[i], attempts, known.Findings, known.AcceptedBy != ""}, err
-}
-
-// disputedSwaps returns the unfinished lines that show a swap of ours, while what the customer wants is in doubt.
-func (e escalated) disputedSwaps() (lines []*engine.Line) {
-	for _, a := range e.attempts {
-		for _, fix := range a.Proposal.Fixes {
-			isOurs := e.row.Disputed && (a.Writes > 0 || a.Ending == db.EndRestored) && a.Proposal.Reason != engine.ReasonAsOrdered
-			if e.row.Escalation == db.EndUnsuitable { // the customer has nothing against the swap
-				isOurs = isOurs && slices.ContainsFunc(e.findings, func(f engine.Finding) bool { return f.Line == fix.Line && f.Ingredient == fix.Use })
-			}
-			if line := kitchen.Line(e.order, fix.Line); isOurs && fix.Recipe != "" && shows(line, fix) && line.Task.State != engine.Done && !slices.Contains(lines, line) {
-				lines = append(lines, line)
-			}
-		}
-	}
-	return lines
-}
-
-func (r *resolving) resolve(ctx context.Context, order engine.OrderID) (err error) {
-	id := r.c.CaseID
-	act := map[db.Action]func(context.Context) error{
-		db.ActAsOrdered: r.asOrdered, db.ActSwap: r.swap, db.ActRetime: r.retime,
-		db.ActCancel: func(context.Context) error { return nil }, // the hold stays until the order system shows it
+func (r *decisionTx) resolve(ctx context.Context, order engine.OrderID) (err error) {
+	id := r.Row.CaseID
+	act := map[state.Action]func(context.Context) error{
+		state.ActAsOrdered: r.asOrdered, state.ActSwap: r.swap, state.ActRetime: r.retime,
+		state.ActCancel: func(ctx context.Context) error { return r.decide(ctx, false) },
 	}[r.Action]
 	if act == nil {
 		return problem.New(problem.Invalid, "bad_action", `The "action" must be as_ordered, swap, retime or cancel.`).In("action")
 	}
-	if err := r.TakeTurnOnOrders(ctx, db.Texts(order)); err != nil {
+	if err := r.LockOrders(ctx, db.Texts(order)); err != nil {
 		return err
 	}
-	if r.escalated, err = r.escalatedOrder(ctx, id, order); err != nil {
+	if r.HeldOrder, err = r.heldOrder(ctx, id, order); err != nil {
 		return err
 	}
-	if now := viewOf(r.row); r.Reason != "" && r.Reason != now.Reason {
+	if now := view.ThreatenedOrderOf(r.Row); r.Reason != "" && r.Reason != now.Reason {
 		return problem.New(problem.Conflict, "escalation_changed", "Something new has come up, so nothing was done. %s", now.Why)
 	}
 	if err := r.readWords(ctx); err != nil {
@@ -144,35 +101,39 @@ func (r *resolving) resolve(ctx context.Context, order engine.OrderID) (err erro
 	if r.Undo {
 		return r.takeBackCancellation(ctx)
 	}
-	if r.row.Resolution != nil && r.Action != db.ActCancel {
-		return problem.New(problem.Conflict, "being_cancelled", "%s has already decided to cancel order %s, so nothing else was done.", r.row.Resolution.By, order)
+	if r.Row.Resolution != nil && r.Action != state.ActCancel {
+		return problem.New(problem.Conflict, "being_cancelled", "%s has already decided to cancel order %s, so nothing else was done.", r.Row.Resolution.By, order)
 	}
-	if err := kitchen.TakeTurnOnSupply(ctx, r.Queries, r.k); err != nil {
+	if err := kitchen.LockSupply(ctx, r.Queries, r.Kitchen); err != nil {
 		return err
 	}
-	if r.before, err = r.k.Troubles(r.now); err != nil {
-		return err
-	}
-	if err := r.auditOrders(ctx, id, entry{db.EventDecided, r.result.By, string(r.Action)}, order); err != nil {
+	if r.before, err = r.Kitchen.Troubles(r.now); err != nil {
 		return err
 	}
 	if err := act(ctx); err != nil {
 		return err
 	}
-	if err := r.SaveResolution(ctx, db.SaveResolutionParams{CaseID: id, Orders: db.Texts(order), Resolution: &r.result}); err != nil {
+	if err := r.saveResolution(ctx, id, r.result, order); err != nil {
 		return err
 	}
-	if err := r.RingPlanningCases(ctx); err != nil {
-		return err
-	}
-	return r.ringCase(ctx, id)
+	return r.RequestRechecks(ctx)
 }
 
-func (r *resolving) readWords(ctx context.Context) error {
+func (r *decisionTx) decide(ctx context.Context, undoesSwap bool) error {
+	return r.apply(ctx, r.Row.CaseID, state.OwnerDecided{Action: r.Action, By: r.result.By, UndoesSwap: undoesSwap}, r.Order.ID)
+}
+
+// saveResolution keeps the details of a decision that the orders have been given.
+func (t tx) saveResolution(ctx context.Context, id engine.CaseID, resolution db.Resolution, orders ...engine.OrderID) error {
+	saved, err := t.SaveResolution(ctx, db.SaveResolutionParams{CaseID: id, Orders: db.Texts(orders...), Resolution: &resolution})
+	return expectRows(len(orders), saved, err)
+}
+
+func (r *decisionTx) readWords(ctx context.Context) error {
 	if r.Read == nil {
 		return nil
 	}
-	replies, err := r.OrderReplies(ctx, db.Texts(r.order.ID))
+	replies, err := r.OrderReplies(ctx, db.Texts(r.Order.ID))
 	if err != nil {
 		return err
 	}
@@ -181,39 +142,37 @@ func (r *resolving) readWords(ctx context.Context) error {
 		if !row.Reply.IsUnread {
 			continue
 		}
-		if read = append(read, row.Reply.ReplyNo); !slices.Contains(*r.Read, row.Reply.ReplyNo) {
-			return problem.New(problem.Conflict, "escalation_changed", "Something new has come up, so nothing was done. The customer wrote: “%s”", Quote(r.by, row.Reply.Words))
+		read = append(read, row.Reply.ReplyNo)
+		if !slices.Contains(*r.Read, row.Reply.ReplyNo) {
+			return problem.New(problem.Conflict, "escalation_changed", "Something new has come up, so nothing was done. The customer wrote: “%s”", view.Quote(r.by, row.Reply.Words))
 		}
 	}
 	return r.markRead(ctx, r.by, read)
 }
 
-func (r *resolving) takeBackCancellation(ctx context.Context) error {
-	if r.Action != db.ActCancel {
+func (r *decisionTx) takeBackCancellation(ctx context.Context) error {
+	if r.Action != state.ActCancel {
 		return problem.New(problem.Invalid, "bad_action", "Only a cancellation can be undone.").In("undo")
 	}
-	if r.row.Resolution == nil {
+	if r.Row.Resolution == nil {
 		return nil
 	}
-	if err := r.SaveResolution(ctx, db.SaveResolutionParams{CaseID: r.c.CaseID, Orders: db.Texts(r.order.ID)}); err != nil {
-		return err
-	}
-	return r.auditOrders(ctx, r.c.CaseID, entry{db.EventDecided, r.result.By, "not_to_cancel"}, r.order.ID)
+	return r.apply(ctx, r.Row.CaseID, state.CancelUndone{By: r.result.By}, r.Order.ID)
 }
 
-// weigh returns what the books would say is wrong with the order, and the other orders that it would
+// troublesIfReleased returns what the books would say is wrong with the order, and the other orders that it would
 // newly leave short.
-func (r *resolving) weigh() (own []engine.Threat, others []engine.Trouble, err error) {
+func (r *decisionTx) troublesIfReleased() (own []engine.Threat, others []engine.Trouble, err error) {
 	was := map[engine.OrderID]bool{}
 	for _, trouble := range r.before {
 		was[trouble.Order] = true
 	}
-	for i := range r.order.Lines { // once it is released, it has its place in the priority order again
-		r.order.Lines[i].Lacks = nil
+	for i := range r.Order.Lines { // once it is released, it has its place in the priority order again
+		r.Order.Lines[i].Lacks = nil
 	}
-	troubles, err := r.k.Troubles(r.now)
+	troubles, err := r.Kitchen.Troubles(r.now)
 	for _, trouble := range troubles {
-		if trouble.Order == r.order.ID {
+		if trouble.Order == r.Order.ID {
 			own = trouble.Evidence
 		} else if !was[trouble.Order] {
 			others = append(others, trouble)
@@ -222,22 +181,24 @@ func (r *resolving) weigh() (own []engine.Threat, others []engine.Trouble, err e
 	return own, others, err
 }
 
-// accept goes on only if the books agree or she overrides them, and remembers her answer so that it is not asked again.
-func (r *resolving) accept(ctx context.Context) error {
+// checkAgainstBooks goes on only if the books agree or she overrides them, and remembers her answer so that it is not asked again.
+func (r *decisionTx) checkAgainstBooks(ctx context.Context) error {
 	if err := r.acceptUnsuitable(ctx); err != nil {
 		return err
 	}
-	own, others, err := r.weigh()
+	own, others, err := r.troublesIfReleased()
 	if err != nil {
 		return err
 	}
-	if r.result.Overrode = r.result.Overrode || len(own)+len(others) > 0; len(own)+len(others) > 0 && !r.Override {
+	booksDisagree := len(own)+len(others) > 0
+	r.result.Overrode = r.result.Overrode || booksDisagree
+	if booksDisagree && !r.Override {
 		return problem.New(problem.Conflict, "still_short", "The books say that %s. To go ahead, say that you override them.", objections(own, others)).In("override")
 	}
 	waivers := map[engine.LineID]engine.Waiver{}
-	for _, threat := range r.row.Proposal.Evidence {
+	for _, threat := range r.Row.Proposal.Evidence {
 		if threat.Reason == engine.ReasonUnknown {
-			waivers[threat.Line] = engine.Waiver{Goods: slices.Clone(r.c.Impact.Touched), Machines: slices.Clone(r.c.Impact.Machines)}
+			waivers[threat.Line] = engine.Waiver{Goods: slices.Clone(r.caseTx.row.Impact.Touched), Machines: slices.Clone(r.caseTx.row.Impact.Machines)}
 		}
 	}
 	for _, threat := range own {
@@ -251,8 +212,8 @@ func (r *resolving) accept(ctx context.Context) error {
 		waivers[threat.Line] = w
 	}
 	for id, waiver := range waivers {
-		if line := kitchen.Line(r.order, id); line != nil {
-			if err := kitchen.Waive(ctx, r.Queries, r.order.ID, line, waiver); err != nil {
+		if line := kitchen.Line(r.Order, id); line != nil {
+			if err := kitchen.Waive(ctx, r.Queries, r.Order.ID, line, waiver); err != nil {
 				return err
 			}
 		}
@@ -276,4 +237,21 @@ func objections(own []engine.Threat, others []engine.Trouble) string {
 		all = append(all, fmt.Sprintf("this leaves order %s and %d more short", others[0].Order, len(others)-1))
 	}
 	return strings.Join(slices.Compact(all), ", and ")
+}
+
+// acceptUnsuitable goes on only if the order as it will be made suits its customer, or the owner accepts that it does not.
+func (r *decisionTx) acceptUnsuitable(ctx context.Context) error {
+	k := r.Kitchen
+	k.Orders = []engine.Order{*r.Order}
+	found, err := k.Unsuitable()
+	switch {
+	case err != nil || len(found) == 0 || r.IsAccepted && !found[0].IsNewSince(r.Findings):
+		return err
+	case !r.AcceptUnsuitable:
+		return problem.New(problem.Conflict, "unsuitable", "%s To go ahead, say that the customer wants it all the same.", strings.Join(found[0].Sentences(), " ")).In("accept_unsuitable")
+	}
+	if err := store.Run(r.SaveUnsuitable(ctx, []db.SaveUnsuitableParams{{OrderID: r.Order.ID, Findings: found[0].Findings, AcceptedBy: r.result.By}})); err != nil {
+		return err
+	}
+	return r.auditOrders(ctx, r.Row.CaseID, audit.Entry{Event: audit.Accepted, Actor: r.result.By}, r.Order.ID)
 }

@@ -10,6 +10,8 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/cases/state"
+	"github.com/promisepatch/promisepatch/internal/cases/view"
 	"github.com/promisepatch/promisepatch/internal/kitchen"
 	"github.com/promisepatch/promisepatch/internal/kitchen/files/cell"
 	"github.com/promisepatch/promisepatch/internal/people/staff"
@@ -18,56 +20,40 @@ import (
 	"github.com/promisepatch/promisepatch/internal/web/problem"
 )
 
-// A Swap is what the owner wants one line made as: a whole Recipe, or its own with one thing replaced.
-type Swap struct {
-	Line      engine.LineID `json:"line"`
-	Recipe    string        `json:"recipe,omitempty"`
-	InsteadOf string        `json:"instead_of,omitempty"`
-	Use       string        `json:"use,omitempty"`
-	Ratio     string        `json:"ratio,omitempty"` // of Use to InsteadOf, each in its own unit; 1 if not given
-	Seen      engine.Digest `json:"seen,omitempty"`  // from the option that she was shown
-}
-
-// An Offer is what a swap would come to. To take it, send its Choice back.
-type Offer struct {
-	engine.Option
-	Choice Swap `json:"choice"`
-}
-
 // Try works out a swap of the owner's own, so that she knows its allergens before she asks the customer. It changes nothing.
-func (d *Service) Try(ctx context.Context, by staff.Actor, id engine.CaseID, order engine.OrderID, swap Swap) (Offer, error) {
+func (s Owner) Try(ctx context.Context, by staff.Actor, id engine.CaseID, order engine.OrderID, swap view.Swap) (view.Offer, error) {
 	if err := by.May(staff.Decide); err != nil {
-		return Offer{}, err
+		return view.Offer{}, err
 	}
-	return transact(ctx, d, func(t tx) (Offer, error) {
-		e, err := t.escalatedOrder(ctx, id, order)
+	return transact(ctx, s.database, func(t tx) (view.Offer, error) {
+		e, err := t.heldOrder(ctx, id, order)
 		if err != nil {
-			return Offer{}, err
+			return view.Offer{}, err
 		}
-		_, options, err := e.choose([]Swap{swap}, t.now)
+		_, options, err := chooseSwaps(&e, []view.Swap{swap}, t.now)
 		if err != nil {
-			return Offer{}, err
+			return view.Offer{}, err
 		}
 		swap.Seen = options[0].Seen
-		return Offer{options[0], swap}, nil
+		return view.Offer{Option: options[0], Choice: swap}, nil
 	})
 }
 
-// choose adds any one-off to e's catalog.
-func (e *escalated) choose(swaps []Swap, now time.Time) (engine.Proposal, []engine.Option, error) {
+// chooseSwaps adds any one-off to e's catalog.
+func chooseSwaps(e *view.HeldOrder, swaps []view.Swap, now time.Time) (engine.Proposal, []engine.Option, error) {
 	choices := make([]engine.Choice, len(swaps))
 	for i, swap := range swaps {
-		line := kitchen.Line(e.order, swap.Line)
+		line := kitchen.Line(e.Order, swap.Line)
 		if line == nil {
-			return engine.Proposal{}, nil, badSwap("line", "Order "+string(e.order.ID)+" has no such line.")
+			return engine.Proposal{}, nil, badSwap("line", "Order "+string(e.Order.ID)+" has no such line.")
 		}
-		recipe, err := e.recipeOf(*line, swap)
+		recipe, err := recipeOf(e, *line, swap)
 		if err != nil {
 			return engine.Proposal{}, nil, err
 		}
 		choices[i] = engine.Choice{Line: line.ID, Recipe: recipe}
 	}
-	proposal, options, err := e.k.Choose(e.order.ID, choices, now)
+	proposal, options, err := e.Kitchen.Choose(e.Order.ID, choices, now)
 	if err != nil {
 		err = badSwap("line", err.Error())
 	}
@@ -78,8 +64,8 @@ func badSwap(field, why string) error {
 	return problem.New(problem.Invalid, "bad_swap", "%s", why).In(field)
 }
 
-func (e *escalated) recipeOf(line engine.Line, swap Swap) (recipe engine.Name, err error) {
-	goods := names.Goods(e.k.Catalog)
+func recipeOf(e *view.HeldOrder, line engine.Line, swap view.Swap) (recipe engine.Name, err error) {
+	goods := names.Goods(e.Kitchen.Catalog)
 	if (strings.TrimSpace(swap.Recipe) == "") == (swap.Use == "") {
 		return "", badSwap("use", "Name either an ingredient to use, or a whole recipe.")
 	}
@@ -103,21 +89,21 @@ func (e *escalated) recipeOf(line engine.Line, swap Swap) (recipe engine.Name, e
 			return "", badSwap("ratio", "Give a number above 0, such as 1 or 0.5.")
 		}
 	}
-	if e.k.Catalog, recipe, err = e.k.WithOneOff(line, insteadOf, use, ratio); err != nil {
+	if e.Kitchen.Catalog, recipe, err = e.Kitchen.WithOneOff(line, insteadOf, use, ratio); err != nil {
 		return "", badSwap("use", err.Error())
 	}
 	return recipe, nil
 }
 
-func (r *resolving) swap(ctx context.Context) error {
+func (r *decisionTx) swap(ctx context.Context) error {
 	if len(r.Lines) == 0 {
 		return badSwap("lines", "Choose what to make instead.")
 	}
 	if engine.Decide(r.Answer) != engine.Yes {
 		return problem.New(problem.Invalid, "needs_a_yes", "A swap needs the customer's yes.").In("answer")
 	}
-	for _, line := range r.disputedSwaps() {
-		if !slices.ContainsFunc(r.Lines, func(s Swap) bool { return s.Line == line.ID }) {
+	for _, line := range r.DisputedSwaps() {
+		if !slices.ContainsFunc(r.Lines, func(s view.Swap) bool { return s.Line == line.ID }) {
 			return problem.New(problem.Conflict, "swap_disputed", "Say what %s is to be made as too, since its swap is in doubt.", line.Item).In("lines")
 		}
 	}
@@ -125,8 +111,8 @@ func (r *resolving) swap(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	authored := len(r.k.Swaps)
-	proposal, options, err := r.choose(r.Lines, r.now)
+	authored := len(r.Kitchen.Swaps)
+	proposal, options, err := chooseSwaps(&r.HeldOrder, r.Lines, r.now)
 	if err != nil {
 		return err
 	}
@@ -139,36 +125,39 @@ func (r *resolving) swap(ctx context.Context) error {
 				"The order, a recipe or the customer's preferences are not as you were shown them. Look at the swap again.").In("lines")
 		}
 	}
-	if len(r.k.Swaps) > authored { // the name that is written to the order must read back
-		if err := r.SaveCatalog(ctx, r.k.Catalog); err != nil {
+	if len(r.Kitchen.Swaps) > authored { // the name that is written to the order must read back
+		if err := r.SaveCatalog(ctx, r.Kitchen.Catalog); err != nil {
 			return err
 		}
 	}
-	attempt, err := r.write(ctx, proposal)
+	attempt, err := r.openAttempt(ctx, proposal)
 	if err != nil {
 		return err
 	}
 	r.result.HeardBy = hearer
 	if err := r.AddReply(ctx, db.AddReplyParams{
-		AttemptID: attempt.AttemptID, PlanID: attempt.PlanID, OrderID: attempt.OrderID, At: r.now, Words: r.Answer, Via: db.ViaStaff, HeardBy: hearer, Decides: true,
+		AttemptID: attempt.AttemptID, PlanID: attempt.PlanID, OrderID: attempt.OrderID, At: r.now, Words: r.Answer, Via: state.ViaStaff, HeardBy: hearer, Decides: true,
 	}); err != nil {
 		return err
 	}
-	return r.accept(ctx)
+	return r.checkAgainstBooks(ctx)
 }
 
 // ownersPatience is how long her write waits for the order system before the order is hers again.
 const ownersPatience = 5 * time.Minute
 
-// write sends the owner's proposal down the road that every amendment takes: an approval, the ten
+// openAttempt gives the owner's proposal what every amendment has: an approval, the ten
 // checks on a fresh read, one conditional write and a read back. The order is held until then.
-func (r *resolving) write(ctx context.Context, p engine.Proposal) (db.OpenAttemptsParams, error) {
+func (r *decisionTx) openAttempt(ctx context.Context, p engine.Proposal) (db.OpenAttemptsParams, error) {
 	p.Deadline, p.NeededBy, r.result.Fixes = r.now, r.now.Add(ownersPatience), p.Fixes
 	a := db.OpenAttemptsParams{
-		AttemptID: db.AttemptID(uuid.NewString()), CaseID: r.c.CaseID, OrderID: p.Order, PlanID: engine.PlanID(uuid.NewString()), Proposal: p,
+		AttemptID: state.AttemptID(uuid.NewString()), CaseID: r.Row.CaseID, OrderID: p.Order, PlanID: engine.PlanID(uuid.NewString()), Proposal: p,
 	}
-	if slices.ContainsFunc(r.attempts, func(a db.Attempt) bool { return a.State == db.AttemptWriting }) {
+	if slices.ContainsFunc(r.Attempts, func(a db.Attempt) bool { return a.State == state.AttemptWriting }) {
 		return a, problem.New(problem.Conflict, "write_uncertain", "An earlier change may yet reach the order system, so no other can be sent. Editing the order there settles it.")
+	}
+	if err := r.decide(ctx, state.IsUndo(p)); err != nil {
+		return a, err
 	}
 	if err := r.AddOwnersPlan(ctx, db.AddOwnersPlanParams{PlanID: a.PlanID, CaseID: a.CaseID, ApprovedBy: r.result.By, At: r.now}); err != nil {
 		return a, err
@@ -176,12 +165,12 @@ func (r *resolving) write(ctx context.Context, p engine.Proposal) (db.OpenAttemp
 	if _, err := r.OpenAttempts(ctx, []db.OpenAttemptsParams{a}); err != nil {
 		return a, err
 	}
-	if err := kitchen.Reserve(ctx, r.Queries, r.k, []engine.Proposal{p}); err != nil {
+	if err := kitchen.Reserve(ctx, r.Queries, r.Kitchen, []engine.Proposal{p}); err != nil {
 		return a, err
 	}
 	for _, fix := range p.Fixes {
-		line := kitchen.Line(r.order, fix.Line)
+		line := kitchen.Line(r.Order, fix.Line)
 		line.Recipe, line.Task = fix.Recipe, line.Task.With(fix)
 	}
-	return a, r.Advance(ctx, db.AdvanceParams{State: db.OrderApplying, CaseID: a.CaseID, Orders: db.Texts(p.Order)})
+	return a, nil
 }

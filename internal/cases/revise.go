@@ -6,6 +6,8 @@ import (
 	"time"
 
 	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/cases/audit"
+	"github.com/promisepatch/promisepatch/internal/cases/state"
 	"github.com/promisepatch/promisepatch/internal/kitchen"
 	"github.com/promisepatch/promisepatch/internal/store/db"
 )
@@ -16,13 +18,13 @@ type Change func(q *db.Queries, now time.Time) (string, error)
 // Revise changes the kitchen's records, and has the cases follow in the same transaction. An open
 // question needs no telling, since the ten checks will find its yes stale; an agreed swap is past them.
 // It returns what change returned when it first ran for the caller's key.
-func Revise[Request any](ctx context.Context, d *Service, by Caller, request Request, change Change) (string, error) {
-	return ReviseSupply(ctx, d, by, request, func(q *db.Queries, now time.Time) (string, error) {
+func Revise[Request any](ctx context.Context, s *Service, by Caller, request Request, change Change) (string, error) {
+	return ReviseSupply(ctx, s, by, request, func(q *db.Queries, now time.Time) (string, error) {
 		result, err := change(q, now)
 		if err != nil {
 			return "", err
 		}
-		t := tx{q, now}
+		t := tx{q, now, s.signer}
 		if err := t.reviewAgreements(ctx); err != nil {
 			return "", err
 		}
@@ -34,8 +36,8 @@ func Revise[Request any](ctx context.Context, d *Service, by Caller, request Req
 }
 
 // ReviseSupply is [Revise] for a change to nothing but stock or deliveries, which bear on no customer's wishes.
-func ReviseSupply[Request any](ctx context.Context, d *Service, by Caller, request Request, change Change) (string, error) {
-	return transact(ctx, d, func(t tx) (string, error) {
+func ReviseSupply[Request any](ctx context.Context, s *Service, by Caller, request Request, change Change) (string, error) {
+	return transact(ctx, s.database, func(t tx) (string, error) {
 		if err := kitchen.BeginRevision(ctx, t.Queries, t.now); err != nil {
 			return "", err
 		}
@@ -44,21 +46,21 @@ func ReviseSupply[Request any](ctx context.Context, d *Service, by Caller, reque
 			if err != nil {
 				return "", err
 			}
-			return result, t.RingPlanningCases(ctx)
+			return result, t.RequestRechecks(ctx)
 		})
 	})
 }
 
 // Once runs a transaction that moves no case on, unless it has already run for the caller's key.
-func Once[Request any](ctx context.Context, d *Service, by Caller, request Request, write Change) (string, error) {
-	return transact(ctx, d, func(t tx) (string, error) {
+func Once[Request any](ctx context.Context, s *Service, by Caller, request Request, write Change) (string, error) {
+	return transact(ctx, s.database, func(t tx) (string, error) {
 		return once(ctx, t, by, request, func() (string, error) { return write(t.Queries, t.now) })
 	})
 }
 
 // Index works out what is derived from the records, if a migration has left that to be done. It holds no order.
-func (d *Service) Index(ctx context.Context) error {
-	return d.do(ctx, func(t tx) error {
+func (s Kitchen) Index(ctx context.Context) error {
+	return s.inTx(ctx, func(t tx) error {
 		if due, err := t.MarkIndexed(ctx); due == 0 || err != nil {
 			return err
 		}
@@ -87,7 +89,7 @@ func (t tx) holdUnheededConcerns(ctx context.Context) error {
 			orders = append(orders, r.OrderID)
 		}
 	}
-	return t.hold(ctx, byRules, db.EndConcern, orders)
+	return t.hold(ctx, audit.ByRules, state.ReasonConcern, orders)
 }
 
 // fillInTerms takes them from each order as it is: an agreement whose terms had changed would have ended.

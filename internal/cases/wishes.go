@@ -1,11 +1,12 @@
 package cases
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
 	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/cases/audit"
+	"github.com/promisepatch/promisepatch/internal/cases/state"
 	"github.com/promisepatch/promisepatch/internal/kitchen"
 	"github.com/promisepatch/promisepatch/internal/messaging/link"
 	"github.com/promisepatch/promisepatch/internal/store/db"
@@ -16,31 +17,31 @@ import (
 // they have no other under way, because any change to their preferences fails check 4.
 
 // Wish records that a customer who has said yes wants the same swaps in future without being asked, or no longer does.
-func (d *Service) Wish(ctx context.Context, from link.Bearer, isWanted bool) error {
-	_, err := d.onAttempt(ctx, from.Request, func(t *attemptTx) error {
+func (s Customers) Wish(ctx context.Context, from link.Bearer, isWanted bool) error {
+	_, err := s.onAttempt(ctx, from.Request, func(t *attemptTx) error {
 		if !isWanted {
 			return t.dropWish(ctx)
 		}
 		switch may, err := t.mayWish(ctx); {
-		case err != nil || t.a.Wish != "":
+		case err != nil || t.attempt.Wish != "":
 			return err
 		case !may:
 			return problem.New(problem.Conflict, "cannot_remember", "We can't note that for this change, so we will ask you next time.")
 		}
-		t.a.Wish = db.WishPending
-		return t.audit(ctx, entry{db.EventWished, byCustomer, ""})
+		t.attempt.Wish = state.WishPending
+		return t.audit(ctx, audit.Entry{Event: audit.Wished, Actor: audit.ByCustomer})
 	})
 	if err != nil {
 		return err
 	}
-	return d.do(ctx, func(t tx) error { return t.keepWishes(ctx) })
+	return s.inTx(ctx, func(t tx) error { return t.keepWishes(ctx) })
 }
 
 // allowances are the preferences that would permit a proposal's swaps, but for any that touches an allergen.
 func allowances(p engine.Proposal) (all []engine.Preference) {
-	for _, fix := range p.Fixes {
+	for _, fix := range engine.Substitutions(p.Fixes) {
 		allow := engine.Preference{Rule: engine.RuleAllow, Ingredient: fix.InsteadOf, Substitute: fix.Use}
-		if fix.Recipe != "" && !slices.Contains(all, allow) && !slices.ContainsFunc(p.Fixes, func(f engine.Fix) bool {
+		if !slices.Contains(all, allow) && !slices.ContainsFunc(p.Fixes, func(f engine.Fix) bool {
 			return f.Use == fix.Use && len(f.Adds)+len(f.Unrecorded) > 0
 		}) {
 			all = append(all, allow)
@@ -52,8 +53,8 @@ func allowances(p engine.Proposal) (all []engine.Preference) {
 // mayWish holds while a yes stands, and the order is still that of the customer who gave it.
 func (t *attemptTx) mayWish(ctx context.Context) (bool, error) {
 	decision, _ := t.decision()
-	if engine.Decide(decision.Words) != engine.Yes || t.a.State == db.AttemptClosed || t.a.SecondWord != "" || len(allowances(t.a.Proposal)) == 0 ||
-		t.a.State == db.AttemptRecovered && t.a.Terms == nil || t.order.Customer.Name == "" {
+	if engine.Decide(decision.Words) != engine.Yes || t.attempt.State == state.AttemptClosed || t.attempt.Objection != "" || len(allowances(t.attempt.Proposal)) == 0 ||
+		t.attempt.State == state.AttemptRecovered && t.attempt.Terms == nil || t.order.Customer.Name == "" {
 		return false, nil
 	}
 	if slices.ContainsFunc(t.replies, func(r db.Reply) bool { return engine.Decide(r.Words) == engine.No || engine.MentionsDiet(r.Words) }) {
@@ -63,20 +64,17 @@ func (t *attemptTx) mayWish(ctx context.Context) (bool, error) {
 	if err != nil || customer.Kind != engine.Known && customer.Kind != engine.Stranger {
 		return false, err
 	}
-	if t.a.Terms == nil {
+	if t.attempt.Terms == nil {
 		return true, nil
 	}
 	settings, err := kitchen.Settings(ctx, t.Queries)
-	return len(t.a.Terms.ChangesTo(engine.TermsOf(t.order, customer, t.a.Proposal.Fixes), settings)) == 0, err
+	return len(t.attempt.Terms.ChangesTo(engine.TermsOf(t.order, customer, t.attempt.Proposal.Fixes), settings)) == 0, err
 }
 
 func (t tx) keepWishes(ctx context.Context) error {
 	ids, err := t.WishesToKeep(ctx)
 	for i := 0; err == nil && i < len(ids); i++ {
-		var turn *attemptTx
-		if turn, err = t.loadAttempt(ctx, ids[i], t.TakeTurnOnAttempt); err == nil {
-			err = turn.keepWish(ctx)
-		}
+		err = t.withAttempt(ctx, ids[i], func(t *attemptTx) error { return t.keepWish(ctx) })
 	}
 	return err
 }
@@ -88,36 +86,30 @@ func (t *attemptTx) keepWish(ctx context.Context) error {
 	}
 	isGone := func(name engine.Name) bool { found, _ := book.Find(string(name)); return found != name }
 	may, err := t.mayWish(ctx)
-	if t.a.Wish = ""; may {
-		t.a.Wish, err = db.WishKept, t.prefer(ctx, func(had []engine.Preference) []engine.Preference {
-			return append(had, slices.DeleteFunc(allowances(t.a.Proposal), func(p engine.Preference) bool {
+	t.attempt.Wish = ""
+	if may {
+		t.attempt.Wish, err = state.WishKept, t.changePreferences(ctx, func(had []engine.Preference) []engine.Preference {
+			return append(had, slices.DeleteFunc(allowances(t.attempt.Proposal), func(p engine.Preference) bool {
 				return slices.Contains(had, p) || isGone(p.Ingredient) || isGone(p.Substitute)
 			})...)
 		})
 	}
-	if err != nil {
-		return err
-	}
-	return t.save(ctx)
+	return err
 }
 
 // dropWishes follows a NO, which ends the customer's wishes for that swap on any order, or a concern, which ends them all.
 func (t *attemptTx) dropWishes(ctx context.Context, isConcern bool) error {
-	others, err := t.OtherWishes(ctx, t.a.AttemptID, string(t.a.Proposal.Basis.Customer))
+	others, err := t.OtherWishes(ctx, t.attempt.AttemptID, string(t.attempt.Proposal.Basis.Customer))
 	if err != nil {
 		return err
 	}
 	for _, other := range others {
 		if !isConcern && !slices.ContainsFunc(other.Proposal.Fixes, func(wished engine.Fix) bool {
-			return slices.ContainsFunc(t.a.Proposal.Fixes, func(f engine.Fix) bool { return f.Use == wished.Use })
+			return slices.ContainsFunc(t.attempt.Proposal.Fixes, func(f engine.Fix) bool { return f.Use == wished.Use })
 		}) {
 			continue
 		}
-		turn, err := t.loadAttempt(ctx, other.AttemptID, t.TakeTurnOnAttempt)
-		if err != nil {
-			return err
-		}
-		if err := cmp.Or(turn.dropWish(ctx), turn.save(ctx)); err != nil {
+		if err := t.withAttempt(ctx, other.AttemptID, func(t *attemptTx) error { return t.dropWish(ctx) }); err != nil {
 			return err
 		}
 	}
@@ -125,27 +117,28 @@ func (t *attemptTx) dropWishes(ctx context.Context, isConcern bool) error {
 }
 
 func (t *attemptTx) dropWish(ctx context.Context) error {
-	was := t.a.Wish
-	if t.a.Wish = ""; was == "" {
+	was := t.attempt.Wish
+	if was == "" {
 		return nil
 	}
-	if err := t.audit(ctx, entry{db.EventUnwished, byCustomer, ""}); err != nil || was != db.WishKept {
+	t.attempt.Wish = ""
+	if err := t.audit(ctx, audit.Entry{Event: audit.Unwished, Actor: audit.ByCustomer}); err != nil || was != state.WishKept {
 		return err
 	}
-	return t.prefer(ctx, func(had []engine.Preference) []engine.Preference {
-		return slices.DeleteFunc(had, func(p engine.Preference) bool { return slices.Contains(allowances(t.a.Proposal), p) })
+	return t.changePreferences(ctx, func(had []engine.Preference) []engine.Preference {
+		return slices.DeleteFunc(had, func(p engine.Preference) bool { return slices.Contains(allowances(t.attempt.Proposal), p) })
 	})
 }
 
-func (t *attemptTx) prefer(ctx context.Context, change func([]engine.Preference) []engine.Preference) error {
+func (t *attemptTx) changePreferences(ctx context.Context, change func([]engine.Preference) []engine.Preference) error {
 	row, _, err := kitchen.CustomerFor(ctx, t.Queries, t.order.Customer)
 	if err != nil {
 		return err
 	}
 	customer := kitchen.CustomerOf(row)
 	customer.Preferences = change(slices.Clone(customer.Preferences))
-	if err := kitchen.EditCustomer(ctx, t.Queries, kitchen.Edit{By: byCustomer, At: t.now}, row, customer); err != nil {
+	if err := kitchen.EditCustomer(ctx, t.Queries, kitchen.Edit{By: audit.ByCustomer, At: t.now}, row, customer); err != nil {
 		return err
 	}
-	return t.RingPlanningCases(ctx)
+	return t.RequestRechecks(ctx)
 }

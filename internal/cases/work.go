@@ -3,8 +3,11 @@ package cases
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/cases/audit"
+	"github.com/promisepatch/promisepatch/internal/cases/view"
 	"github.com/promisepatch/promisepatch/internal/kitchen"
 	"github.com/promisepatch/promisepatch/internal/people/staff"
 	"github.com/promisepatch/promisepatch/internal/store"
@@ -12,25 +15,25 @@ import (
 	"github.com/promisepatch/promisepatch/internal/web/problem"
 )
 
-// A Progress is news of a line's work: its new state, or that the last such news was a slip.
+// A Progress is news of a line's work: its new state, or that the last such news was a mistake.
 type Progress struct {
 	State engine.TaskState `json:"state,omitempty"`
 	Undo  bool             `json:"undo,omitempty"`
-	// Seen, if it is sent, has the news refused unless it is the digest of the order's [Cautions], or the order has none.
+	// Seen, if it is sent, has the news refused unless it is the digest of the order's [view.Cautions], or the order has none.
 	// So sending it empty asks to be warned first. A person who sends the digest has read the customer's words.
 	Seen *engine.Digest `json:"seen,omitempty"`
 }
 
-// Work records that a line's work has started or is done. Done uses up its stock.
-func (d *Service) Work(ctx context.Context, by staff.Actor, id engine.OrderID, lineID engine.LineID, p Progress) error {
+// RecordWork records that a line's work has started or is done. Done uses up its stock.
+func (s Kitchen) RecordWork(ctx context.Context, by staff.Actor, id engine.OrderID, lineID engine.LineID, p Progress) error {
 	if err := by.May(staff.Work); err != nil {
 		return err
 	}
 	if p.Undo && p.State != "" || !p.Undo && p.State != engine.Started && p.State != engine.Done {
 		return problem.New(problem.Invalid, "bad_state", `Send a "state" of "started" or "done", or else "undo".`).In("state")
 	}
-	return d.do(ctx, func(t tx) error {
-		order, line, err := t.takeLine(ctx, id, lineID)
+	return s.inTx(ctx, func(t tx) error {
+		order, line, err := t.lockLine(ctx, id, lineID)
 		if err != nil {
 			return err
 		}
@@ -50,22 +53,23 @@ func (d *Service) Work(ctx context.Context, by staff.Actor, id engine.OrderID, l
 		if err := kitchen.SaveClaims(ctx, t.Queries, book, order); err != nil {
 			return err
 		}
-		if err := t.auditOrders(ctx, "", entry{db.EventWork, by.Name(), string(line.Task.State)}, id); err != nil {
+		if err := t.auditOrders(ctx, "", audit.Entry{Event: audit.Work, Actor: by.Name(), Detail: string(line.Task.State)}, id); err != nil {
 			return err
 		}
-		return t.RingPlanningCases(ctx)
+		return t.RequestRechecks(ctx)
 	})
 }
 
-// takeLine takes its turn on an order, and returns it with one of its lines.
-func (t tx) takeLine(ctx context.Context, id engine.OrderID, lineID engine.LineID) (order engine.Order, line *engine.Line, err error) {
-	if err := t.TakeTurnOnOrders(ctx, db.Texts(id)); err != nil {
+// lockLine locks an order, and returns it with one of its lines.
+func (t tx) lockLine(ctx context.Context, id engine.OrderID, lineID engine.LineID) (order engine.Order, line *engine.Line, err error) {
+	if err := t.LockOrders(ctx, db.Texts(id)); err != nil {
 		return order, nil, err
 	}
 	if order, err = kitchen.Order(ctx, t.Queries, id); err != nil {
 		return order, nil, err
 	}
-	if line = kitchen.Line(&order, lineID); line == nil {
+	line = kitchen.Line(&order, lineID)
+	if line == nil {
 		return order, nil, problem.New(problem.NotFound, "no_such_line", "Order %s has no line %q.", id, lineID)
 	}
 	return order, line, nil
@@ -74,7 +78,7 @@ func (t tx) takeLine(ctx context.Context, id engine.OrderID, lineID engine.LineI
 func (t tx) advanceWork(ctx context.Context, by staff.Actor, book *engine.Cookbook, order engine.Order, line *engine.Line, p Progress) error {
 	planned := book.Schedule(order, *line)
 	tap := db.Tap{At: t.now, State: planned.State, Start: line.Task.Start, End: line.Task.End}
-	held, err := t.isHeld(ctx, order.ID)
+	held, err := view.IsHeld(ctx, t.Queries, order.ID)
 	switch {
 	case err != nil:
 		return err
@@ -101,6 +105,28 @@ func (t tx) advanceWork(ctx context.Context, by staff.Actor, book *engine.Cookbo
 	return t.SaveTap(ctx, db.SaveTapParams{OrderID: order.ID, LineID: line.ID, Tap: tap})
 }
 
+// warnFirst refuses news of work from somebody who has asked to be warned, and has not seen the order's warnings as they are now.
+func (t tx) warnFirst(ctx context.Context, by staff.Actor, order engine.OrderID, seen *engine.Digest) error {
+	if seen == nil {
+		return nil
+	}
+	all, err := view.CautionsOn(ctx, t.Queries, by, order)
+	c := all[order]
+	switch {
+	case err != nil || c.Seen == "":
+		return err
+	case c.Seen != *seen:
+		return problem.New(problem.Conflict, "read_first", "%s", strings.Join(c.Warnings, " ")).In("seen")
+	case !by.Has(staff.Vouch):
+		return nil
+	}
+	var read []db.ReplyID
+	for _, w := range c.Words {
+		read = append(read, w.ID)
+	}
+	return t.markRead(ctx, by, read)
+}
+
 // undoWork goes one step back, once. An order that is fulfilled has used its stock, whoever tapped what.
 func (t tx) undoWork(ctx context.Context, by staff.Actor, order engine.Order, line *engine.Line) error {
 	if order.State != engine.Open {
@@ -119,7 +145,35 @@ func (t tx) undoWork(ctx context.Context, by staff.Actor, order engine.Order, li
 	return t.holdBrokenAgreements(ctx, map[engine.OrderID]engine.Order{order.ID: order})
 }
 
-func (t tx) isHeld(ctx context.Context, id engine.OrderID) (bool, error) {
-	charges, err := t.Charges(ctx, db.Texts(id))
-	return slices.ContainsFunc(charges, func(c db.ChargesRow) bool { return c.Held }), err
+// A TillTick is the word of staff that the till now has a line as this recipe.
+type TillTick struct {
+	Recipe engine.Name `json:"recipe"`
+}
+
+// TickTill ticks off a change in the till, provided that it is still the one that staff were shown.
+func (s Kitchen) TickTill(ctx context.Context, by staff.Actor, id engine.OrderID, lineID engine.LineID, tick TillTick) error {
+	if err := by.May(staff.Work); err != nil {
+		return err
+	}
+	return s.inTx(ctx, func(t tx) error {
+		order, line, err := t.lockLine(ctx, id, lineID)
+		if err != nil {
+			return err
+		}
+		if line.Recipe != tick.Recipe {
+			return problem.New(problem.Conflict, "order_moved", "That line is now made as something else. Look again before you change the till.")
+		}
+		catalog, err := kitchen.Catalog(ctx, t.Queries)
+		if err != nil {
+			return err
+		}
+		changes, err := kitchen.TillChanges(ctx, t.Queries, catalog, order)
+		if err != nil || !slices.ContainsFunc(changes, func(c kitchen.TillChange) bool { return c.Line == lineID }) {
+			return err
+		}
+		if err := t.SaveTillLine(ctx, db.SaveTillLineParams{OrderID: id, LineID: lineID, Recipe: line.Recipe}); err != nil {
+			return err
+		}
+		return t.auditOrders(ctx, "", audit.Entry{Event: audit.TillChanged, Actor: by.Name(), Detail: string(lineID)}, id)
+	})
 }

@@ -3,95 +3,180 @@ package cases
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
 	"errors"
 	"fmt"
-	"slices"
+	"strings"
 	"time"
 
 	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/cases/audit"
+	"github.com/promisepatch/promisepatch/internal/cases/receipt"
+	"github.com/promisepatch/promisepatch/internal/cases/state"
 	"github.com/promisepatch/promisepatch/internal/kitchen"
 	"github.com/promisepatch/promisepatch/internal/orders"
 	"github.com/promisepatch/promisepatch/internal/store/db"
 	"github.com/promisepatch/promisepatch/internal/temporal/step"
 )
 
-// checksLast is how long passed checks allow a write. After that they are run again.
-const checksLast = 5 * time.Second
+// OrderOf returns an attempt's order, and whether its fixes are written there. A machine move is not.
+func (s Steps) OrderOf(ctx context.Context, id state.AttemptID) (order engine.OrderID, isWritten bool, err error) {
+	a, err := s.store.Attempt(ctx, id)
+	return a.OrderID, len(a.Proposal.Edits()) > 0, err
+}
+
+// Revalidate runs the ten checks and, if they pass, spends the consent in the same transaction. The
+// order must just have been read and noted, and etag is that read's. If a write has been sent
+// before, it first looks whether that one landed.
+func (s Steps) Revalidate(ctx context.Context, id state.AttemptID, etag string) (step.AttemptProgress, error) {
+	return s.onAttempt(ctx, id, func(t *attemptTx) error {
+		a := &t.attempt
+		switch {
+		case a.Ending == state.ReasonWithdrawn || a.Ending == state.ReasonSuperseded:
+			_, _, err := t.runChecks(ctx) // only so that the record shows why nothing was written
+			return err
+		case !a.State.IsLive() || t.isUnanswered():
+			return nil
+		case t.hasLanded():
+			return t.noteLanded(ctx)
+		case a.Abandoned:
+			return t.endWatchIfHopeless(ctx)
+		}
+		k, list, err := t.runChecks(ctx)
+		switch {
+		case err != nil:
+			return err
+		case list.Outcome != engine.Proceed:
+			return t.apply(ctx, state.ChecksFailed{Check: list.Failed, CouldStillLand: t.couldStillLand()})
+		case a.Writes > 0 && t.couldStillLand() && !t.now.Before(t.state().WaitsUntil): // there is no time left to send it again
+			return t.apply(ctx, state.Stalled{})
+		}
+		return t.noteChecksPassed(ctx, k, list, etag)
+	})
+}
+
+func (t *attemptTx) noteChecksPassed(ctx context.Context, k engine.Kitchen, list engine.Checklist, etag string) error {
+	a := &t.attempt
+	// A receipt needs the order as the checks found it, and by the time that a write is read back it has changed.
+	a.Passing = &db.Passing{
+		Checks: receipt.Checks{At: t.now, Checklist: list}, Customer: t.order.Customer.Name, Notes: t.order.Notes, Due: t.order.Due, Lines: t.order.Lines,
+	}
+	if a.Proposal.ConcernsCustomer() {
+		a.Terms = new(engine.TermsOf(t.order, k.Directory().Find(t.order.Customer), a.Proposal.Fixes))
+	}
+	if !t.attempt.Proposal.IsShownBy(t.order) {
+		a.ETag = etag
+		return t.apply(ctx, state.ChecksPassed{})
+	}
+	result, err := t.settleTerms(ctx)
+	if err != nil {
+		return err
+	}
+	return t.apply(ctx, state.ChecksPassed{InEffect: &result})
+}
+
+// runChecks evaluates the ten checks on the slice of the kitchen that they need, and stores them.
+func (t *attemptTx) runChecks(ctx context.Context) (engine.Kitchen, engine.Checklist, error) {
+	attempt, err := t.authority(ctx)
+	if err != nil {
+		return engine.Kitchen{}, engine.Checklist{}, err
+	}
+	k, err := kitchen.Slice(ctx, t.Queries, t.order, t.attempt.Proposal.Fixes)
+	if err != nil {
+		return k, engine.Checklist{}, err
+	}
+	list, err := k.Check(attempt)
+	if err != nil {
+		return k, list, err
+	}
+	if err := t.AddChecklist(ctx, t.attempt.AttemptID, list); err != nil {
+		return k, list, err
+	}
+	detail := string(list.Outcome)
+	if list.Failed > 0 {
+		detail += fmt.Sprintf(" at check %d", list.Failed)
+	}
+	return k, list, t.audit(ctx, audit.Entry{Event: audit.Checked, Actor: audit.ByRules, Detail: detail})
+}
+
+// authority gathers the records that claim to permit the fix. The engine judges them.
+func (t *attemptTx) authority(ctx context.Context) (engine.Attempt, error) {
+	own, err := t.loadState(ctx)
+	if err != nil {
+		return engine.Attempt{}, err
+	}
+	approval, err := t.Approval(ctx, t.attempt.PlanID)
+	if err != nil {
+		return engine.Attempt{}, err
+	}
+	attempt := engine.Attempt{
+		Now: t.now, Plan: t.attempt.PlanID, Proposal: t.attempt.Proposal,
+		Waiting:  own.order.AwaitsAttempt(own.around) && t.attempt.State != state.AttemptClosed,
+		Spent:    t.attempt.State != state.AttemptWriting && t.attempt.Writes > 0, // trying the one write again spends nothing
+		Approval: engine.Approval{Plan: approval.PlanID, By: approval.ApprovedBy, At: approval.ApprovedAt, Deadline: approval.ConfirmBy},
+	}
+	if reply, decided := t.decision(); decided { // the schema allows no second decision
+		attempt.Answer = engine.Answer{Plan: reply.PlanID, Words: reply.Words, At: reply.At, Link: reply.Link, HeardBy: reply.HeardBy, Decisions: 1}
+	}
+	if own.around.Elsewhere.Held {
+		attempt.HeldBy = own.elsewhere
+	}
+	return attempt, nil
+}
 
 // BeginWrite returns the amendment if the checks have just passed, and nil otherwise. One passing
 // allows one write, which is counted before it is sent: from then on it may have landed.
-func (d *Service) BeginWrite(ctx context.Context, id step.AttemptID) (amendment *orders.Amendment, err error) {
-	_, err = d.onAttempt(ctx, id, func(t *attemptTx) error {
-		amendment = nil
-		if t.a.State != db.AttemptWriting || t.a.CheckedAt == nil || t.now.Sub(*t.a.CheckedAt) > checksLast {
+func (s Steps) BeginWrite(ctx context.Context, id state.AttemptID) (amendment *orders.Amendment, err error) {
+	_, err = s.onAttempt(ctx, id, func(t *attemptTx) error {
+		amendment = nil // the transaction may be running again
+		if !t.state().MayWrite(t.now) {
 			return nil
 		}
-		t.a.CheckedAt, t.a.SentAt = nil, &t.now
-		t.a.Writes++
-		amendment = &orders.Amendment{Order: t.a.OrderID, ETag: t.a.ETag, Key: writeKey(t.a)}
-		for _, fix := range t.a.Proposal.Fixes {
-			if fix.Recipe != "" {
-				amendment.Lines = append(amendment.Lines, orders.Change{Line: fix.Line, Recipe: fix.Recipe})
-			}
-		}
-		return t.audit(ctx, entry{db.EventWriteSent, byRules, ""})
+		a := t.attempt
+		amendment = &orders.Amendment{Order: a.OrderID, ETag: a.ETag, Key: state.WriteKey(a.CaseID, a.OrderID, a.PlanID), Lines: a.Proposal.Edits()}
+		return t.apply(ctx, state.WriteSent{})
 	})
 	return amendment, err
 }
 
-func writeKey(a db.Attempt) string {
-	key := sha256.Sum256(fmt.Appendf(nil, "%q %q %q", a.CaseID, a.OrderID, a.PlanID))
-	return fmt.Sprintf("promisepatch-%x", key[:16])
-}
-
 // EndWrite settles a write by the order as it has been read back, whatever the order system answered.
-// If that still cannot be told, the attempt goes on needing its write.
-func (d *Service) EndWrite(ctx context.Context, id step.AttemptID, answer error) (step.Progress, error) {
-	return d.onAttempt(ctx, id, func(t *attemptTx) error {
-		refused := errors.Is(answer, orders.ErrRefused) || errors.Is(answer, orders.ErrNotFound)
-		moved := errors.Is(answer, orders.ErrMoved)
-		if t.a.Writes == 1 && (refused || moved) {
-			t.a.SentAt = nil
-		}
-		switch {
-		case t.a.State != db.AttemptWriting:
-			return nil
-		case t.hasLanded():
-			return t.recover(ctx)
-		case !t.couldStillLand():
-			_, list, err := t.check(ctx)
-			if err != nil {
+// If that still cannot be told, the attempt goes on to be verified.
+func (s Steps) EndWrite(ctx context.Context, id state.AttemptID, answer error) (step.AttemptProgress, error) {
+	return s.onAttempt(ctx, id, func(t *attemptTx) error {
+		wasRefused := errors.Is(answer, orders.ErrRefused) || errors.Is(answer, orders.ErrNotFound)
+		hadMoved := errors.Is(answer, orders.ErrMoved)
+		if wasRefused || hadMoved {
+			if err := t.apply(ctx, state.WriteRejected{}); err != nil {
 				return err
 			}
-			return t.fail(ctx, list)
-		case moved && !t.isOnItsWay():
-			return t.end(ctx, db.EndStale)
-		case refused && t.a.Writes == 1:
-			return t.end(ctx, db.EndOrderSystem)
-		case refused, moved: // this one did not land, but an earlier one may yet
-			return t.abandon(ctx)
 		}
-		return t.stall(ctx)
+		switch {
+		case t.attempt.State != state.AttemptWriting:
+			return nil
+		case t.hasLanded():
+			return t.noteLanded(ctx)
+		case t.couldStillLand():
+			return t.apply(ctx, state.WriteMissing{WasRefused: wasRefused, HadMoved: hadMoved, IsOnItsWay: t.isOnItsWay()})
+		}
+		_, list, err := t.runChecks(ctx) // to say what has changed
+		if err != nil {
+			return err
+		}
+		return t.apply(ctx, state.ChecksFailed{Check: list.Failed})
 	})
 }
 
-func (t *attemptTx) hasLanded() bool { return t.a.Writes > 0 && t.isShown() }
+// NoteStall records that the order system has failed an attempt, or is keeping it waiting.
+func (s Steps) NoteStall(ctx context.Context, id state.AttemptID) (step.AttemptProgress, error) {
+	return s.onAttempt(ctx, id, func(t *attemptTx) error { return t.apply(ctx, state.Stalled{}) })
+}
 
-// mayHaveLanded holds unless the order system refused the only write. That the order has moved on
-// without the change proves nothing: an edit may have come on top of it.
-func (t *attemptTx) mayHaveLanded() bool { return t.a.SentAt != nil }
-
-// isShown reports whether the order is made as the attempt proposes, by whoever's doing.
-func (t *attemptTx) isShown() bool {
-	return !slices.ContainsFunc(t.a.Proposal.Fixes, func(f engine.Fix) bool {
-		return f.Recipe != "" && !shows(kitchen.Line(&t.order, f.Line), f)
-	})
+func (t *attemptTx) hasLanded() bool {
+	return t.attempt.Writes > 0 && t.attempt.Proposal.IsShownBy(t.order)
 }
 
 // couldStillLand holds while the order is at the version that the write is conditional on, or the write is not.
 func (t *attemptTx) couldStillLand() bool {
-	return t.order.State == engine.Open && (t.order.Version == t.a.Proposal.Basis.Version || t.isOnItsWay())
+	return t.order.State == engine.Open && (t.order.Version == t.attempt.Proposal.Basis.Version || t.isOnItsWay())
 }
 
 // landsWithin is how long a request may still be in a shop's queue.
@@ -99,92 +184,46 @@ const landsWithin = 2 * time.Minute
 
 // isOnItsWay reports whether a write that no change to the order would stop may yet arrive.
 func (t *attemptTx) isOnItsWay() bool {
-	return orders.IsWeak(t.a.ETag) && t.a.SentAt != nil && t.now.Sub(*t.a.SentAt) < landsWithin
+	return orders.IsWeak(t.attempt.ETag) && t.attempt.SentAt != nil && t.now.Sub(*t.attempt.SentAt) < landsWithin
 }
 
-// abandon stops sending a write whose fate is unknown. It keeps its reservation and goes on being read back.
-func (t *attemptTx) abandon(ctx context.Context) error {
-	if t.a.Abandoned {
+// endWatchIfHopeless stops reading back an abandoned write once it cannot land, or a day after the order was due.
+func (t *attemptTx) endWatchIfHopeless(ctx context.Context) error {
+	if t.couldStillLand() && t.now.Before(cmp.Or(t.order.Due, t.attempt.Proposal.NeededBy).Add(24*time.Hour)) {
 		return nil
 	}
-	t.a.Abandoned, t.a.CheckedAt = true, nil
-	if c, err := t.charge(ctx); err != nil || !c.isWaiting() {
-		return err
-	}
-	return t.handBack(ctx, t.a.CaseID, cmp.Or(t.a.SecondWord, db.EndUncertain), t.a.OrderID)
+	return t.apply(ctx, state.WatchEnded{})
 }
 
-// watch stops reading back an abandoned write once it cannot land, or a day after the order was due. It stays uncertain.
-func (t *attemptTx) watch(ctx context.Context) error {
-	if t.couldStillLand() && t.now.Before(cmp.Or(t.order.Due, t.a.Proposal.NeededBy).Add(24*time.Hour)) {
-		return nil
-	}
-	return t.end(ctx, db.EndUncertain)
-}
-
-// recover books the fixes and gives their receipt, and lets the order go unless something has come up meanwhile.
-func (t *attemptTx) recover(ctx context.Context) error {
-	passing := t.lastPassing()
-	t.a.State, t.a.CheckedAt = db.AttemptRecovered, nil
-	if err := t.letGo(ctx); err != nil {
-		return err
-	}
-	if err := t.takeEffect(ctx, passing); err != nil {
-		return err
-	}
-	c, err := t.charge(ctx)
+func (t *attemptTx) noteLanded(ctx context.Context) error {
+	result, err := t.settleTerms(ctx)
 	if err != nil {
 		return err
 	}
-	if t.a.Abandoned {
-		if err := t.audit(ctx, entry{db.EventLandedLate, byRules, ""}); err != nil {
-			return err
-		}
-	}
-	changes, err := t.changesSince(ctx, t.a, t.order)
-	if err != nil {
-		return err
-	}
-	why := t.a.SecondWord
-	if t.a.Writes > 0 && orders.HasRaced(t.a.ETag, t.order) {
-		why, changes = cmp.Or(why, db.EndChanged), append(changes, "It was edited in the shop just as the swap was written.")
-	}
-	switch {
-	case t.a.Proposal.Reason == engine.ReasonAsOrdered: // nothing is swapped any more, so there are no terms to keep
-		if t.a.Terms = nil; t.a.Abandoned {
-			why = db.EndLandedLate
-		}
-		if err := t.EndAgreementsOn(ctx, t.a.OrderID); err != nil {
-			return err
-		}
-	case len(changes) > 0:
-		why, t.a.Terms = cmp.Or(why, db.EndChanged), nil
-	case t.a.Abandoned && (c.State == db.OrderEscalated && !c.Disputed || c.State == db.OrderResolved):
-		why = cmp.Or(why, db.EndLandedLate)
-	}
-	switch {
-	case why != "" && t.order.State == engine.Open:
-		if err := t.escalate(ctx, t.a.CaseID, why, t.a.OrderID); err != nil {
-			return err
-		}
-		return t.sayWhatChanged(ctx, t.a, changes)
-	case c.State == db.OrderApplying && t.isOwners():
-		return t.markResolved(ctx, t.a.CaseID, t.a.OrderID)
-	case c.State == db.OrderWaiting || c.State == db.OrderApplying:
-		return cmp.Or(t.oweAnnouncement(ctx), t.release(ctx, t.a.CaseID, db.OrderRecovered, t.a.OrderID))
-	}
-	return nil
+	return t.apply(ctx, state.WriteLanded{Result: result})
 }
 
-// reschedule stores the machines and times of fixes that have taken effect.
-func (t tx) reschedule(ctx context.Context, book *engine.Cookbook, order *engine.Order, fixes []engine.Fix) error {
-	for _, fix := range fixes {
-		if line := kitchen.Line(order, fix.Line); line != nil && (fix.Machine != "" || !fix.Start.IsZero()) {
-			line.Task = line.Task.With(fix)
-			if err := kitchen.SaveTask(ctx, t.Queries, order.ID, line.ID, line.Task); err != nil {
-				return err
-			}
+// settleTerms compares an order whose fix has taken effect with what was agreed. An agreement that is
+// already broken is not kept, and an undo ends all of the order's.
+func (t *attemptTx) settleTerms(ctx context.Context) (result state.Result, err error) {
+	a := &t.attempt
+	changes, err := t.changesSince(ctx, *a, t.order)
+	if err != nil {
+		return result, err
+	}
+	result.HasRaced = a.Writes > 0 && orders.HasRaced(a.ETag, t.order)
+	if result.HasRaced {
+		changes = append(changes, "It was edited in the shop just as the swap was written.")
+	}
+	result.WhatChanged = strings.Join(changes, " ")
+	if len(changes) > 0 || state.IsUndo(a.Proposal) {
+		a.Terms = nil
+	}
+	if state.IsUndo(a.Proposal) {
+		if err := t.EndAgreementsOn(ctx, a.OrderID); err != nil {
+			return result, err
 		}
 	}
-	return kitchen.SaveClaims(ctx, t.Queries, book, *order)
+	result.AnnounceBy, err = t.announceBy(ctx)
+	return result, err
 }

@@ -40,10 +40,10 @@ func Reserve(ctx context.Context, q *db.Queries, k engine.Kitchen, proposals []e
 	if retimed { // more time on whichever machine the task has; rare enough to take them all
 		machines = each(k.Machines, func(m engine.Machine) string { return string(m.Name) })
 	}
-	if err := q.TakeTurnOnStock(ctx, rows.names(db.ClaimGood)); err != nil {
+	if err := q.LockStock(ctx, rows.names(db.ClaimGood)); err != nil {
 		return err
 	}
-	if err := q.TakeTurnOnMachines(ctx, machines); err != nil {
+	if err := q.LockMachines(ctx, machines); err != nil {
 		return err
 	}
 	_, err := q.AddClaims(ctx, rows)
@@ -151,12 +151,12 @@ func scarceAmong(ctx context.Context, q *db.Queries, stock map[engine.Name]engin
 	return scarce, nil
 }
 
-// TakeTurnOnSupply is for a transaction that relies on all of the stock and the machines staying as it saw them.
-func TakeTurnOnSupply(ctx context.Context, q *db.Queries, k engine.Kitchen) error {
-	if err := q.TakeTurnOnStock(ctx, db.Texts(slices.Collect(maps.Keys(k.Stock))...)); err != nil {
+// LockSupply is for a transaction that relies on all of the stock and the machines staying as it saw them.
+func LockSupply(ctx context.Context, q *db.Queries, k engine.Kitchen) error {
+	if err := q.LockStock(ctx, db.Texts(slices.Collect(maps.Keys(k.Stock))...)); err != nil {
 		return err
 	}
-	return q.TakeTurnOnMachines(ctx, each(k.Machines, func(m engine.Machine) string { return string(m.Name) }))
+	return q.LockMachines(ctx, each(k.Machines, func(m engine.Machine) string { return string(m.Name) }))
 }
 
 // Claiming returns the kitchen with only the orders that claim some of these goods, and no customers.

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/cases/audit"
 	"github.com/promisepatch/promisepatch/internal/kitchen/edit/merge"
 	"github.com/promisepatch/promisepatch/internal/store/db"
 	"github.com/promisepatch/promisepatch/internal/temporal/step"
@@ -29,9 +30,9 @@ func Log(ctx context.Context, q *db.Queries, e Edit) error {
 	})); err != nil {
 		return err
 	}
-	entry := db.AuditParams{Orders: db.Texts(e.Order), Event: db.EventEdited, Actor: e.By, Detail: string(e.Changes[0].Topic)}
+	entry := db.AuditParams{Orders: db.Texts(e.Order), Event: audit.Edited, Actor: e.By, Detail: string(e.Changes[0].Topic)}
 	if e.Import != "" {
-		entry.Event, entry.Detail = db.EventImported, string(e.Import)
+		entry.Event, entry.Detail = audit.Imported, string(e.Import)
 	}
 	return q.Audit(ctx, entry)
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/cases/state"
 	"github.com/promisepatch/promisepatch/internal/store/db"
 	"github.com/promisepatch/promisepatch/internal/web/problem"
 )
@@ -186,7 +187,7 @@ func addCases(ctx context.Context, q *db.Queries, ids []string, byID map[engine.
 	}
 	reservations, err := q.Reservations(ctx, ids)
 	for _, r := range reservations {
-		if r.State == db.AttemptWriting {
+		if r.State == state.AttemptWriting {
 			byID[r.OrderID].Standing = engine.Amending
 		}
 		for _, fix := range r.Proposal.Fixes {

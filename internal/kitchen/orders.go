@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/cases/audit"
 	"github.com/promisepatch/promisepatch/internal/orders"
 	"github.com/promisepatch/promisepatch/internal/store"
 	"github.com/promisepatch/promisepatch/internal/store/db"
@@ -79,7 +80,7 @@ func follow(ctx context.Context, q *db.Queries, news []engine.Order, known map[e
 			}
 		}
 	}
-	if err := q.Audit(ctx, db.AuditParams{Orders: changed, Event: db.EventChanged, Actor: orderSystem}); err != nil {
+	if err := q.Audit(ctx, db.AuditParams{Orders: changed, Event: audit.Changed, Actor: orderSystem}); err != nil {
 		return err
 	}
 	return SaveClaims(ctx, q, book, news...)

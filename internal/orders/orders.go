@@ -63,10 +63,7 @@ type Amendment struct {
 }
 
 // A Change says what one line is to be made as.
-type Change struct {
-	Line   engine.LineID `json:"line"`
-	Recipe engine.Name   `json:"recipe"`
-}
+type Change = engine.LineEdit
 
 // ErrForeign marks an answer that is not in the format of the system that was expected.
 var ErrForeign = errors.New("the answer is not in the order system's format")

@@ -10,13 +10,14 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/cases/audit"
 	"github.com/promisepatch/promisepatch/internal/cases/receipt"
 	"github.com/promisepatch/promisepatch/internal/store"
 	"github.com/promisepatch/promisepatch/internal/store/db"
 )
 
 func entryFor(orders ...string) db.AuditParams {
-	return db.AuditParams{CaseID: "c", Orders: orders, Event: db.EventEscalated, Actor: "Zoë 🎂", Detail: `a\b`}
+	return db.AuditParams{CaseID: "c", Orders: orders, Event: audit.Escalated, Actor: "Zoë 🎂", Detail: `a\b`}
 }
 
 // requireChained works the digests out again in Go, and returns how long each strand is.

@@ -148,3 +148,17 @@ func Allergens(fix engine.Fix) string {
 
 // SaysItself reports whether a swap's name already says what is swapped, as "Pavlova (figs for plums)" does.
 func SaysItself(fix engine.Fix) bool { return strings.HasSuffix(string(fix.Recipe), ")") }
+
+// FixesInBrief names the recipes and machines of some fixes.
+func FixesInBrief(fixes []engine.Fix) string {
+	var all []string
+	for _, fix := range fixes {
+		if fix.Recipe != "" {
+			all = append(all, string(fix.Recipe))
+		}
+		if fix.Machine != "" {
+			all = append(all, "the "+string(fix.Machine))
+		}
+	}
+	return strings.Join(all, ", ")
+}

@@ -15,6 +15,7 @@ import (
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/gateway/internal/backend"
 	"github.com/promisepatch/promisepatch/internal/cases"
+	"github.com/promisepatch/promisepatch/internal/cases/view"
 	"github.com/promisepatch/promisepatch/internal/people/privacy"
 	"github.com/promisepatch/promisepatch/internal/people/staff"
 	"github.com/promisepatch/promisepatch/internal/store/pgtext"
@@ -116,7 +117,7 @@ type call struct {
 }
 
 // wholePage is for lists that have no page size of their own.
-func (c *call) wholePage() *paging.Page { return paging.Of(c.page, cases.FirstPage.Size) }
+func (c *call) wholePage() *paging.Page { return paging.Of(c.page, view.FirstPage.Size) }
 
 func (c *call) ctx() context.Context    { return c.Request().Context() }
 func (c *call) caseID() engine.CaseID   { return engine.CaseID(c.Param("case")) }

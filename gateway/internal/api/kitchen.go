@@ -5,11 +5,12 @@ import (
 	"github.com/promisepatch/promisepatch/gateway/internal/backend"
 	"github.com/promisepatch/promisepatch/internal/cases"
 	"github.com/promisepatch/promisepatch/internal/cases/day"
+	"github.com/promisepatch/promisepatch/internal/cases/view"
 	"github.com/promisepatch/promisepatch/internal/kitchen/edit/records"
 	"github.com/promisepatch/promisepatch/internal/web/paging"
 )
 
-func (c *call) today(nothing) (day.Today, error) { return c.Today(c, c.by.Actor, cases.FirstPage.Size) }
+func (c *call) today(nothing) (day.Today, error) { return c.Today(c, c.by.Actor, view.FirstPage.Size) }
 
 func (c *call) sheet(nothing) (day.Sheet, error) {
 	span, err := backend.Span(c)
@@ -34,48 +35,48 @@ func (c *call) kitchen(nothing) (kitchen, error) {
 }
 
 func (c *call) moveStock(m cases.Movement) (cases.StockView, error) {
-	return c.Cases.Move(c.ctx(), c.by, m)
+	return c.Cases.Kitchen.MoveStock(c.ctx(), c.by, m)
 }
 
 func (c *call) receive(t toggle) (nothing, error) {
-	receive := c.Cases.Receive
+	receive := c.Cases.Kitchen.ReceiveDelivery
 	if t.Undo {
-		receive = c.Cases.Unreceive
+		receive = c.Cases.Kitchen.UndoDelivery
 	}
 	return nothing{}, receive(c.ctx(), c.by.Actor, engine.DeliveryID(c.Param("delivery")))
 }
 
-func (c *call) order(nothing) (cases.KitchenOrder, error) { return c.orderAfter(nil) }
+func (c *call) order(nothing) (view.KitchenOrder, error) { return c.orderAfter(nil) }
 
-func (c *call) orderAfter(err error) (cases.KitchenOrder, error) {
+func (c *call) orderAfter(err error) (view.KitchenOrder, error) {
 	if err != nil {
-		return cases.KitchenOrder{}, err
+		return view.KitchenOrder{}, err
 	}
-	return c.Cases.Order(c.ctx(), c.by.Actor, c.orderID(), c.page)
+	return c.Views.Order(c.ctx(), c.by.Actor, c.orderID(), c.page)
 }
 
-func (c *call) work(p cases.Progress) (cases.KitchenOrder, error) {
-	return c.orderAfter(c.Cases.Work(c.ctx(), c.by.Actor, c.orderID(), engine.LineID(c.Param("line")), p))
+func (c *call) work(p cases.Progress) (view.KitchenOrder, error) {
+	return c.orderAfter(c.Cases.Kitchen.RecordWork(c.ctx(), c.by.Actor, c.orderID(), engine.LineID(c.Param("line")), p))
 }
 
-func (c *call) tickTill(t cases.TillTick) (cases.KitchenOrder, error) {
-	return c.orderAfter(c.Cases.TickTill(c.ctx(), c.by.Actor, c.orderID(), engine.LineID(c.Param("line")), t))
+func (c *call) tickTill(t cases.TillTick) (view.KitchenOrder, error) {
+	return c.orderAfter(c.Cases.Kitchen.TickTill(c.ctx(), c.by.Actor, c.orderID(), engine.LineID(c.Param("line")), t))
 }
 
-func (c *call) pin(t toggle) (cases.KitchenOrder, error) {
-	return c.orderAfter(c.Cases.Pin(c.ctx(), c.by.Actor, c.orderID(), !t.Undo))
+func (c *call) pin(t toggle) (view.KitchenOrder, error) {
+	return c.orderAfter(c.Cases.Plans.Pin(c.ctx(), c.by.Actor, c.orderID(), !t.Undo))
 }
 
-func (c *call) hold(nothing) (cases.KitchenOrder, error) {
-	return c.orderAfter(c.Cases.Hold(c.ctx(), c.by.Actor, c.orderID()))
+func (c *call) hold(nothing) (view.KitchenOrder, error) {
+	return c.orderAfter(c.Cases.Customers.Hold(c.ctx(), c.by.Actor, c.orderID()))
 }
 
-func (c *call) exclude(e records.Exclusion) (cases.KitchenOrder, error) {
+func (c *call) exclude(e records.Exclusion) (view.KitchenOrder, error) {
 	return c.orderAfter(c.Editor.Exclude(c.ctx(), c.by, c.orderID(), e))
 }
 
 func (c *call) markRead(r cases.Reading) (nothing, error) {
-	return nothing{}, c.Cases.MarkRead(c.ctx(), c.by.Actor, r)
+	return nothing{}, c.Cases.Customers.MarkRead(c.ctx(), c.by.Actor, r)
 }
 
 func (c *call) phone(nothing) (backend.Phone, error) { return c.Phone(c.ctx(), c.by.Actor, c.page) }

@@ -19,9 +19,10 @@ import (
 
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/gateway/internal/backend"
-	"github.com/promisepatch/promisepatch/internal/cases"
 	"github.com/promisepatch/promisepatch/internal/cases/day"
 	"github.com/promisepatch/promisepatch/internal/cases/receipt"
+	"github.com/promisepatch/promisepatch/internal/cases/state"
+	"github.com/promisepatch/promisepatch/internal/cases/view"
 	"github.com/promisepatch/promisepatch/internal/intake/typed"
 	"github.com/promisepatch/promisepatch/internal/kitchen/edit/imports"
 	"github.com/promisepatch/promisepatch/internal/kitchen/edit/merge"
@@ -30,7 +31,6 @@ import (
 	"github.com/promisepatch/promisepatch/internal/kitchen/gate"
 	"github.com/promisepatch/promisepatch/internal/people/privacy"
 	"github.com/promisepatch/promisepatch/internal/people/staff"
-	"github.com/promisepatch/promisepatch/internal/store/db"
 	"github.com/promisepatch/promisepatch/internal/temporal/step"
 	"github.com/promisepatch/promisepatch/internal/web/problem/httpproblem"
 )
@@ -57,13 +57,13 @@ func TestTheDocumentIsCurrent(t *testing.T) {
 }
 
 var enums = map[reflect.Type]string{
-	reflect.TypeFor[step.CaseState]():    "reading clarifying planned running settled withdrawn",
-	reflect.TypeFor[db.OrderState]():     "planned waiting applying recovered escalated resolved cleared superseded withdrawn",
+	reflect.TypeFor[state.CaseStatus]():  "reading clarifying planned running settled withdrawn",
+	reflect.TypeFor[state.Status]():      "planned waiting applying recovered escalated resolved cleared superseded withdrawn",
 	reflect.TypeFor[step.ImportState]():  "reading refused previewed switching writing done discarded",
 	reflect.TypeFor[merge.Side]():        "file kitchen",
 	reflect.TypeFor[gate.Outcome]():      "ALLOW WARN BLOCK",
-	reflect.TypeFor[db.Action]():         "as_ordered swap retime cancel",
-	reflect.TypeFor[db.Via]():            "link staff telegram",
+	reflect.TypeFor[state.Action]():      "as_ordered swap retime cancel",
+	reflect.TypeFor[state.Via]():         "link staff telegram",
 	reflect.TypeFor[staff.Role]():        "owner worker observer",
 	reflect.TypeFor[engine.Verdict]():    "auto ask owner",
 	reflect.TypeFor[engine.FactKind]():   "delivery late loss count outage",
@@ -72,13 +72,13 @@ var enums = map[reflect.Type]string{
 }
 
 var schemaNames = map[reflect.Type]string{
-	reflect.TypeFor[cases.View](): "Case", reflect.TypeFor[cases.Summary](): "CaseSummary", reflect.TypeFor[cases.List](): "Cases",
-	reflect.TypeFor[typed.Fact](): "TypedFact", reflect.TypeFor[cases.Swap](): "ChosenSwap", reflect.TypeFor[cases.TaskView](): "LineTask", reflect.TypeFor[cases.ApprovalView](): "GivenApproval",
+	reflect.TypeFor[state.CaseStatus](): "CaseState", reflect.TypeFor[view.OrderLine](): "Line", reflect.TypeFor[view.Summary](): "CaseSummary", reflect.TypeFor[view.CaseList](): "Cases",
+	reflect.TypeFor[typed.Fact](): "TypedFact", reflect.TypeFor[view.Swap](): "ChosenSwap", reflect.TypeFor[view.Task](): "LineTask", reflect.TypeFor[view.Approval](): "GivenApproval",
 	reflect.TypeFor[records.Entry](): "RecordEntry", reflect.TypeFor[records.Edit](): "RecordEdit", reflect.TypeFor[records.History](): "RecordHistory",
 	reflect.TypeFor[day.Unsuitable](): "UnsuitableOrders", reflect.TypeFor[engine.Finding](): "UnsuitableFinding",
 	reflect.TypeFor[readiness.Report](): "Readiness", reflect.TypeFor[merge.Change](): "RecordChange",
 	reflect.TypeFor[gate.Report](): "Gate", reflect.TypeFor[gate.Finding](): "GateFinding", reflect.TypeFor[gate.Outcome](): "GateOutcome",
-	reflect.TypeFor[cases.OrderView](): "ThreatenedOrder", reflect.TypeFor[db.OrderState](): "StateInCase", reflect.TypeFor[httpproblem.Document](): "Problem",
+	reflect.TypeFor[state.Status](): "StateInCase", reflect.TypeFor[httpproblem.Document](): "Problem",
 }
 
 func newReflector() *openapi31.Reflector {
@@ -150,7 +150,7 @@ func describe(r *openapi31.Reflector, route route) error {
 	default:
 		op.AddRespStructure(reflect.New(route.out).Interface())
 	}
-	if (route.out == reflect.TypeFor[cases.View]() || route.out == reflect.TypeFor[imports.Import]()) && route.method == http.MethodPost {
+	if (route.out == reflect.TypeFor[view.Case]() || route.out == reflect.TypeFor[imports.Import]()) && route.method == http.MethodPost {
 		op.AddRespStructure(reflect.New(route.out).Interface(), func(c *openapi.ContentUnit) {
 			c.HTTPStatus, c.Description = http.StatusAccepted, "Stored, and still waiting for a worker."
 		})

@@ -4,7 +4,7 @@ import (
 	"net/http"
 
 	"github.com/promisepatch/promisepatch/gateway/internal/backend"
-	"github.com/promisepatch/promisepatch/internal/cases"
+	"github.com/promisepatch/promisepatch/internal/cases/view"
 	"github.com/promisepatch/promisepatch/internal/kitchen/edit/imports"
 	"github.com/promisepatch/promisepatch/internal/kitchen/edit/readiness"
 	"github.com/promisepatch/promisepatch/internal/kitchen/edit/records"
@@ -16,7 +16,7 @@ func (c *call) kind() records.Kind      { return records.Kind(c.Param("kind")) }
 func (c *call) importID() step.ImportID { return step.ImportID(c.Param("import")) }
 
 func (c *call) listRecords(nothing) (records.Index, error) {
-	w, err := backend.Window(c, cases.FirstPage.Size)
+	w, err := backend.Window(c, view.FirstPage.Size)
 	if err != nil {
 		return records.Index{}, err
 	}
@@ -40,7 +40,7 @@ func (c *call) countStock(s records.Stocktake) (nothing, error) {
 }
 
 func (c *call) changes(nothing) (records.History, error) {
-	w, err := backend.Window(c, cases.FirstPage.Size)
+	w, err := backend.Window(c, view.FirstPage.Size)
 	if err != nil {
 		return records.History{}, err
 	}

@@ -32,7 +32,7 @@ func (o *Services) Phone(ctx context.Context, by staff.Actor, page int32) (Phone
 	if !o.Practice {
 		return Phone{}, problem.New(problem.NotFound, "not_practice", "This is only there in practice.")
 	}
-	messages, next, err := o.Cases.LatestMessages(ctx, page)
+	messages, next, err := o.Views.LatestMessages(ctx, page)
 	texts := make([]Text, len(messages))
 	for i := 0; err == nil && i < len(messages); i++ {
 		m := messages[i]

@@ -16,6 +16,7 @@ import (
 	"github.com/promisepatch/promisepatch/internal/app/doctor"
 	"github.com/promisepatch/promisepatch/internal/cases"
 	"github.com/promisepatch/promisepatch/internal/cases/day"
+	"github.com/promisepatch/promisepatch/internal/cases/view"
 	"github.com/promisepatch/promisepatch/internal/intake/assistant"
 	"github.com/promisepatch/promisepatch/internal/kitchen/edit/imports"
 	"github.com/promisepatch/promisepatch/internal/kitchen/edit/records"
@@ -32,6 +33,7 @@ import (
 // Services are the product as staff reach it.
 type Services struct {
 	Cases      *cases.Service
+	Views      *view.Reader
 	Board      *day.Board
 	OrderEntry entry.Service
 	Importer   imports.Importer
@@ -108,8 +110,8 @@ func SameOrigin(next echo.HandlerFunc) echo.HandlerFunc {
 }
 
 // Window reads the page and the search that a request asks for.
-func Window(c echo.Context, size int32) (_ cases.Window, err error) {
-	w := cases.Window{Search: strings.TrimSpace(c.QueryParam("q")), Size: size}
+func Window(c echo.Context, size int32) (_ view.Window, err error) {
+	w := view.Window{Search: strings.TrimSpace(c.QueryParam("q")), Size: size}
 	if !pgtext.Valid(w.Search) {
 		return w, problem.New(problem.Malformed, "unreadable_text", "The search has characters in it that no order has.")
 	}

@@ -9,8 +9,9 @@ import (
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/gateway/internal/backend"
 	"github.com/promisepatch/promisepatch/internal/cases"
+	"github.com/promisepatch/promisepatch/internal/cases/state"
+	"github.com/promisepatch/promisepatch/internal/cases/view"
 	"github.com/promisepatch/promisepatch/internal/people/staff"
-	"github.com/promisepatch/promisepatch/internal/store/db"
 	"github.com/promisepatch/promisepatch/internal/text"
 	"github.com/promisepatch/promisepatch/internal/web/problem"
 )
@@ -20,7 +21,7 @@ func (v *visit) deskPage() error {
 	if err != nil {
 		return err
 	}
-	desk, err := v.Cases.Escalations(v.ctx(), v.by.Actor, w.Page)
+	desk, err := v.Views.Escalations(v.ctx(), v.by.Actor, w.Page)
 	if err != nil {
 		return err
 	}
@@ -32,7 +33,7 @@ func (v *visit) release() (string, error) {
 	if order := v.typed("order"); order != "" {
 		r.Orders = []engine.OrderID{engine.OrderID(order)}
 	}
-	released, err := v.Cases.Release(v.ctx(), v.by, r)
+	released, err := v.Cases.Owner.Release(v.ctx(), v.by, r)
 	if err == nil {
 		v.tell("%s released, to be made as ordered.", count(released.Count, "order is", "orders are"))
 	}
@@ -40,9 +41,9 @@ func (v *visit) release() (string, error) {
 }
 
 type resolvePage struct {
-	cases.Escalation
-	Open  db.Action // the way that is unfolded
-	Tried []cases.Swap
+	view.Escalation
+	Open  state.Action // the way that is unfolded
+	Tried []view.Swap
 	Start string // the earliest that would do
 
 	Short                               []engine.Name
@@ -53,25 +54,25 @@ type resolvePage struct {
 
 // A oneOff is the form for a swap of the owner's own on one line.
 type oneOff struct {
-	cases.LineView
+	view.OrderLine
 	Parts []option
 	Short string // what it is short of, if anything
 }
 
 // OffersFor returns the swaps of one line.
-func (p resolvePage) OffersFor(line engine.LineID) []cases.Offer {
-	return slices.DeleteFunc(slices.Clone(p.Offers), func(o cases.Offer) bool { return o.Line != line })
+func (p resolvePage) OffersFor(line engine.LineID) []view.Offer {
+	return slices.DeleteFunc(slices.Clone(p.Offers), func(o view.Offer) bool { return o.Line != line })
 }
 
 // IsPicked reports whether an offer starts out chosen: of a line's possible ones, the last that she tried or else the first.
 // Once the customer has said anything, or where there is a caution, the choice is left to her.
-func (p resolvePage) IsPicked(o cases.Offer) bool {
-	i := slices.IndexFunc(p.Offers, func(other cases.Offer) bool { return other.Line == o.Line && isPossible(other) })
+func (p resolvePage) IsPicked(o view.Offer) bool {
+	i := slices.IndexFunc(p.Offers, func(other view.Offer) bool { return other.Line == o.Line && isPossible(other) })
 	hasSpoken := len(p.Replies)+len(p.Asides) > 0 || p.Reason == engine.ReasonNote
 	return i >= 0 && p.Offers[i].Choice == o.Choice && o.Caution == "" && (i < len(p.Tried) || !hasSpoken)
 }
 
-func isPossible(o cases.Offer) bool { return o.Obstacle == "" }
+func isPossible(o view.Offer) bool { return o.Obstacle == "" }
 
 // HasOffer reports whether a line has a possible swap.
 func (p resolvePage) HasOffer(line engine.LineID) bool {
@@ -82,17 +83,17 @@ func (p resolvePage) HasOffer(line engine.LineID) bool {
 func (p resolvePage) CanSwap() bool { return slices.ContainsFunc(p.Offers, isPossible) }
 
 // Unread returns the customer's words that nobody had read until this page showed them.
-func (p resolvePage) Unread() []cases.ReplyView {
-	return slices.DeleteFunc(slices.Concat(p.Replies, p.Asides), func(r cases.ReplyView) bool { return !r.Unread })
+func (p resolvePage) Unread() []view.Reply {
+	return slices.DeleteFunc(slices.Concat(p.Replies, p.Asides), func(r view.Reply) bool { return !r.Unread })
 }
 
-func jsonOf(swap cases.Swap) (string, error) {
+func jsonOf(swap view.Swap) (string, error) {
 	text, err := json.Marshal(swap)
 	return string(text), err
 }
 
-func swapsOf(texts []string) ([]cases.Swap, error) {
-	swaps := make([]cases.Swap, len(texts))
+func swapsOf(texts []string) ([]view.Swap, error) {
+	swaps := make([]view.Swap, len(texts))
 	for i, text := range texts {
 		if json.Unmarshal([]byte(text), &swaps[i]) != nil {
 			return nil, problem.New(problem.Malformed, "bad_form", "The form did not arrive whole. Send it again.")
@@ -106,7 +107,7 @@ func (v *visit) resolvePage() error {
 	if err != nil {
 		return err
 	}
-	e, err := v.Cases.Escalation(v.ctx(), v.by.Actor, v.caseID(), v.orderID())
+	e, err := v.Views.Escalation(v.ctx(), v.by.Actor, v.caseID(), v.orderID())
 	if problem.Is(err, "not_escalated") {
 		v.tell("This order is no longer waiting for the owner.")
 		return v.goTo(path("/cases", v.caseID()) + path("/orders", v.orderID()))
@@ -120,7 +121,7 @@ func (v *visit) resolvePage() error {
 	page := resolvePage{Escalation: e, Open: e.Advice.Action, CancelsHere: v.OrderEntry.Book != nil}
 	page.fill(k, people)
 	if v.sent.refusal != nil {
-		page.Open = db.Action(v.typed("action"))
+		page.Open = state.Action(v.typed("action"))
 	}
 	if err := v.try(&page); err != nil {
 		return err
@@ -162,16 +163,16 @@ func (v *visit) try(page *resolvePage) error {
 		return err
 	}
 	if query.Has("line") {
-		fresh := cases.Swap{Line: engine.LineID(query.Get("line")), Recipe: query.Get("recipe"), Use: query.Get("use")}
+		fresh := view.Swap{Line: engine.LineID(query.Get("line")), Recipe: query.Get("recipe"), Use: query.Get("use")}
 		if fresh.Use != "" {
 			fresh.InsteadOf, fresh.Ratio = query.Get("instead_of"), query.Get("ratio")
 		}
-		swaps = append(slices.DeleteFunc(swaps, func(s cases.Swap) bool { return s.Line == fresh.Line }), fresh)
+		swaps = append(slices.DeleteFunc(swaps, func(s view.Swap) bool { return s.Line == fresh.Line }), fresh)
 	}
 	for _, swap := range swaps[max(len(swaps)-len(page.Lines), 0):] {
-		offer, err := v.Cases.Try(v.ctx(), v.by.Actor, v.caseID(), v.orderID(), swap)
+		offer, err := v.Cases.Owner.Try(v.ctx(), v.by.Actor, v.caseID(), v.orderID(), swap)
 		if refusal, isRefused := errors.AsType[*problem.Error](err); isRefused && v.sent.refusal == nil {
-			v.sent, page.Open = sent{values: query, refusal: refusal}, db.ActSwap
+			v.sent, page.Open = sent{values: query, refusal: refusal}, state.ActSwap
 		} else if err == nil {
 			page.Offers, page.Tried = slices.Insert(page.Offers, 0, offer), append(page.Tried, swap)
 		} else if !isRefused {
@@ -179,14 +180,14 @@ func (v *visit) try(page *resolvePage) error {
 		}
 	}
 	if len(page.Tried) > 0 && v.sent.refusal == nil {
-		page.Open = db.ActSwap
+		page.Open = state.ActSwap
 	}
 	return nil
 }
 
 func (v *visit) resolve() (_ string, err error) {
 	d := cases.Decision{
-		Action: db.Action(v.typed("action")), Reason: engine.Reason(v.typed("reason")), Override: v.typed("override") != "",
+		Action: state.Action(v.typed("action")), Reason: engine.Reason(v.typed("reason")), Override: v.typed("override") != "",
 		AcceptUnsuitable: v.typed("accept_unsuitable") != "", Undo: v.typed("undo") != "", Read: new(v.reading().IDs),
 		Found: typedUnder[string](v, "found."), Answer: v.typed("answer"), HeardBy: v.typed("heard_by"), Start: v.typed("start"),
 	}
@@ -197,7 +198,7 @@ func (v *visit) resolve() (_ string, err error) {
 		return "", err
 	}
 	v.tell("Your decision on order %s is recorded.", v.orderID())
-	if left, err := v.Cases.CountEscalations(v.ctx()); err == nil && left > 0 {
+	if left, err := v.Views.CountEscalations(v.ctx()); err == nil && left > 0 {
 		return "/desk", nil
 	}
 	return path("/cases", v.caseID()), nil

@@ -18,7 +18,7 @@ const (
 // stream tells a page when to look again. It carries no content, so a page that has missed some of it
 // has only to look again too. It ends with its session.
 func (v *visit) stream(stopping <-chan struct{}) error {
-	changes, stop := v.Cases.Changes()
+	changes, stop := v.Views.Changes()
 	defer stop()
 	pulses, ticks := time.NewTicker(pulse), time.NewTicker(clockTick)
 	defer pulses.Stop()

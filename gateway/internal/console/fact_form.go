@@ -10,7 +10,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"github.com/promisepatch/promisepatch/engine"
-	"github.com/promisepatch/promisepatch/internal/cases"
+	"github.com/promisepatch/promisepatch/internal/cases/view"
 	"github.com/promisepatch/promisepatch/internal/people/staff"
 	"github.com/promisepatch/promisepatch/internal/store/pgtext"
 	"github.com/promisepatch/promisepatch/internal/text"
@@ -35,7 +35,7 @@ type reportPage struct {
 	Kinds   []factKind
 	Text    string
 	Case    engine.CaseID
-	Mistake *cases.Entry
+	Mistake *view.Entry
 }
 
 // Action returns where the page's form is sent.
@@ -76,15 +76,15 @@ func (v *visit) purpose() (reportPage, error) {
 	if err := v.by.May(staff.Work); err != nil || v.QueryParam("entry") == "" {
 		return p, err
 	}
-	view, err := v.Cases.View(v.ctx(), v.by.Actor, p.Case, cases.Window{Page: 1})
+	c, err := v.Views.Case(v.ctx(), v.by.Actor, p.Case, view.Window{Page: 1})
 	if err != nil {
 		return p, err
 	}
-	i := slices.IndexFunc(view.Ledger, func(e cases.Entry) bool { return e.Stands && strconv.FormatInt(e.Number, 10) == v.QueryParam("entry") })
+	i := slices.IndexFunc(c.Ledger, func(e view.Entry) bool { return e.Stands && strconv.FormatInt(e.Number, 10) == v.QueryParam("entry") })
 	if i < 0 {
 		return p, problem.New(problem.NotFound, "no_such_entry", "That fact has been corrected already. The case shows what stands now.")
 	}
-	p.Mistake = &view.Ledger[i]
+	p.Mistake = &c.Ledger[i]
 	return p, nil
 }
 

@@ -4,9 +4,8 @@ import (
 	"net/url"
 
 	"github.com/promisepatch/promisepatch/gateway/internal/backend"
+	"github.com/promisepatch/promisepatch/internal/cases/state"
 	"github.com/promisepatch/promisepatch/internal/people/staff"
-	"github.com/promisepatch/promisepatch/internal/store/db"
-	"github.com/promisepatch/promisepatch/internal/temporal/step"
 )
 
 func (v *visit) phonePage() error {
@@ -36,22 +35,22 @@ func (v *visit) guide() (*guide, error) {
 	if !v.by.Has(staff.Work) {
 		return &guide{Text: "You are looking around, and can change nothing. To play the story, open the link that the demo printed."}, nil
 	}
-	list, err := v.Cases.Latest(v.ctx(), 1)
-	if err != nil || len(list.Cases) == 0 || list.Cases[0].State == step.Withdrawn {
+	list, err := v.Views.LatestCases(v.ctx(), 1)
+	if err != nil || len(list.Cases) == 0 || list.Cases[0].State == state.CaseWithdrawn {
 		return &guide{1, story.Scene, []option{{"/report?" + url.Values{"text": {story.Report}}.Encode(), "Report it"}}}, err
 	}
 	c := list.Cases[0]
 	toCase := option{path("/cases", c.ID), "Open the case"}
 	switch {
-	case c.State == step.Reading || c.State == step.Clarifying:
+	case c.State == state.CaseReading || c.State == state.CaseClarifying:
 		return &guide{2, story.Question, []option{toCase}}, nil
-	case c.State == step.Planned && len(c.Counts) == 1:
+	case c.State == state.CasePlanned && len(c.Counts) == 1:
 		return &guide{3, story.Plan, []option{toCase}}, nil
-	case c.State == step.Planned:
+	case c.State == state.CasePlanned:
 		return &guide{4, story.Stale, []option{toCase}}, nil
-	case c.State == step.Running:
+	case c.State == state.CaseRunning:
 		return &guide{4, story.Waiting, []option{{"/practice/phone", "His phone"}, {"/records/orders", "The order book"}, toCase}}, nil
-	case c.Counts[db.OrderEscalated] > 0:
+	case c.Counts[state.Escalated] > 0:
 		return &guide{5, story.Desk, []option{{"/desk", "The owner's desk"}}}, nil
 	}
 	return &guide{6, story.End, []option{toCase, {"/sheet", "The kitchen sheet"}}}, nil

@@ -10,15 +10,15 @@ import (
 
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/gateway/internal/backend"
-	"github.com/promisepatch/promisepatch/internal/cases"
 	"github.com/promisepatch/promisepatch/internal/cases/receipt"
+	"github.com/promisepatch/promisepatch/internal/cases/view"
 	"github.com/promisepatch/promisepatch/internal/messaging"
 	"github.com/promisepatch/promisepatch/internal/text/names"
 )
 
 // downloadReceipts sends one file however large the case, so that nobody is left with a first page.
 func (v *visit) downloadReceipts() error {
-	file, err := v.Receipts(v.Context, v.by.Actor, cases.Window{Page: 1, Size: math.MaxInt32})
+	file, err := v.Receipts(v.Context, v.by.Actor, view.Window{Page: 1, Size: math.MaxInt32})
 	if err != nil {
 		return err
 	}
@@ -48,7 +48,7 @@ type receiptsPage struct {
 type slip struct {
 	receipt.Receipt
 	Signature receipt.Signature
-	Since     []cases.ReplyView // what the customer has said since it was signed
+	Since     []view.Reply // what the customer has said since it was signed
 	personal  receipt.Personal
 }
 
@@ -67,7 +67,7 @@ func (v *visit) receiptsPage() error {
 		return err
 	}
 	page := receiptsPage{HasMore: file.Next != nil && len(file.Receipts) > 0 && file.Page*rowsAPage < file.Total}
-	if page.Report, err = receipt.Verify(text, v.Cases.ReceiptKey()); err != nil {
+	if page.Report, err = receipt.Verify(text, v.Views.ReceiptKey()); err != nil {
 		return err
 	}
 	for i := 0; len(page.Altered) == 0 && i < len(file.Receipts); i++ {
@@ -89,9 +89,9 @@ func (v *visit) addWordsSince(slips []slip) error {
 	for i, s := range slips {
 		orders[i] = s.Order
 	}
-	cautions, err := v.Cases.Cautions(v.ctx(), v.by.Actor, orders...)
+	cautions, err := v.Views.Cautions(v.ctx(), v.by.Actor, orders...)
 	for i, s := range slips {
-		slips[i].Since = slices.DeleteFunc(slices.Clone(cautions[s.Order].Words), func(w cases.ReplyView) bool { return !w.At.After(s.At) })
+		slips[i].Since = slices.DeleteFunc(slices.Clone(cautions[s.Order].Words), func(w view.Reply) bool { return !w.At.After(s.At) })
 	}
 	return err
 }

@@ -147,7 +147,7 @@ func (v *visit) frame() *frame {
 		Search: v.QueryParam("q"), Now: v.Clock.Now(), IsEmpty: kitchen.IsEmpty(catalog), Practice: v.Practice, Notice: v.take(noticeCookie), v: v, say: text.Of(catalog), settings: catalog.Settings,
 	}
 	if f.say.Now = f.Now; f.User != "" {
-		f.Escalations, _ = v.Cases.CountEscalations(v.ctx())
+		f.Escalations, _ = v.Views.CountEscalations(v.ctx())
 		f.Guide, _ = v.guide()
 	}
 	return f

@@ -5,7 +5,7 @@ import (
 	"github.com/promisepatch/promisepatch/gateway/internal/backend"
 	"github.com/promisepatch/promisepatch/internal/cases"
 	"github.com/promisepatch/promisepatch/internal/cases/day"
-	"github.com/promisepatch/promisepatch/internal/temporal/step"
+	"github.com/promisepatch/promisepatch/internal/cases/state"
 )
 
 // rowsAPage is as many as a phone scrolls through with ease.
@@ -32,7 +32,7 @@ func (v *visit) todayPage() error {
 	}
 	page := today{Today: where}
 	for _, c := range page.Cases {
-		page.IsAwaited = page.IsAwaited || c.State == step.Clarifying || c.State == step.Planned
+		page.IsAwaited = page.IsAwaited || c.State == state.CaseClarifying || c.State == state.CasePlanned
 	}
 	return v.render("today", page)
 }
@@ -54,23 +54,23 @@ func (v *visit) sheetPage() error {
 }
 
 func (v *visit) receive() (string, error) {
-	receive := v.Cases.Receive
+	receive := v.Cases.Kitchen.ReceiveDelivery
 	if v.typed("undo") != "" {
-		receive = v.Cases.Unreceive
+		receive = v.Cases.Kitchen.UndoDelivery
 	}
 	return "", receive(v.ctx(), v.by.Actor, engine.DeliveryID(v.Param("delivery")))
 }
 
 func (v *visit) work() (string, error) {
 	progress := cases.Progress{State: engine.TaskState(v.typed("state")), Undo: v.typed("undo") != "", Seen: new(engine.Digest(v.typed("seen")))}
-	return "", v.Cases.Work(v.ctx(), v.by.Actor, v.orderID(), engine.LineID(v.Param("line")), progress)
+	return "", v.Cases.Kitchen.RecordWork(v.ctx(), v.by.Actor, v.orderID(), engine.LineID(v.Param("line")), progress)
 }
 
 func (v *visit) tickTill() (string, error) {
 	tick := cases.TillTick{Recipe: engine.Name(v.typed("recipe"))}
-	return "", v.Cases.TickTill(v.ctx(), v.by.Actor, v.orderID(), engine.LineID(v.Param("line")), tick)
+	return "", v.Cases.Kitchen.TickTill(v.ctx(), v.by.Actor, v.orderID(), engine.LineID(v.Param("line")), tick)
 }
 
 func (v *visit) pin() (string, error) {
-	return "", v.Cases.Pin(v.ctx(), v.by.Actor, v.orderID(), v.typed("undo") == "")
+	return "", v.Cases.Plans.Pin(v.ctx(), v.by.Actor, v.orderID(), v.typed("undo") == "")
 }

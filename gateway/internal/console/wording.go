@@ -16,10 +16,11 @@ import (
 
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/internal/app/doctor"
-	"github.com/promisepatch/promisepatch/internal/cases"
+	"github.com/promisepatch/promisepatch/internal/cases/audit"
+	"github.com/promisepatch/promisepatch/internal/cases/state"
+	"github.com/promisepatch/promisepatch/internal/cases/view"
 	"github.com/promisepatch/promisepatch/internal/messaging"
 	"github.com/promisepatch/promisepatch/internal/store/db"
-	"github.com/promisepatch/promisepatch/internal/temporal/step"
 	"github.com/promisepatch/promisepatch/internal/text"
 	"github.com/promisepatch/promisepatch/internal/text/names"
 )
@@ -82,7 +83,7 @@ func timeLeft(d time.Duration) string {
 }
 
 // titleOf names a case by its first fact as that was reported, so that a correction leaves it recognisable.
-func titleOf(c cases.Summary) string {
+func titleOf(c view.Summary) string {
 	switch {
 	case len(c.Reported) > 0:
 		return factTitle(c.Reported[0], c) + " (corrected)"
@@ -98,7 +99,7 @@ func titleOf(c cases.Summary) string {
 	return "Orders that cannot be made"
 }
 
-func factTitle(f engine.Fact, c cases.Summary) string {
+func factTitle(f engine.Fact, c view.Summary) string {
 	switch f.Kind {
 	case engine.FactDelivery:
 		missing := slices.DeleteFunc(slices.Sorted(maps.Keys(f.Received)), func(name engine.Name) bool { return !f.Received[name].IsZero() })
@@ -124,13 +125,13 @@ func factTitle(f engine.Fact, c cases.Summary) string {
 }
 
 // headlineOf counts a case's orders by how they stand.
-func headlineOf(c cases.Summary) (headline []label) {
+func headlineOf(c view.Summary) (headline []label) {
 	switch {
-	case c.State == step.Reading:
+	case c.State == state.CaseReading:
 		return []label{{"Working it out", quiet}}
-	case c.State == step.Clarifying:
+	case c.State == state.CaseClarifying:
 		return []label{{"One question first", ask}}
-	case c.State == step.Withdrawn && len(c.Counts) == 0:
+	case c.State == state.CaseWithdrawn && len(c.Counts) == 0:
 		return []label{{"Withdrawn", quiet}}
 	case len(c.Counts) == 0:
 		return []label{{"No order is threatened", good}}
@@ -140,21 +141,21 @@ func headlineOf(c cases.Summary) (headline []label) {
 			headline = append(headline, label{count(n, one, cmp.Or(many, one)), t})
 		}
 	}
-	add(c.Counts[db.OrderRecovered], "recovered", "", good)
-	add(c.Counts[db.OrderResolved], "resolved by the owner", "", good)
-	add(c.Counts[db.OrderApplying], "being changed", "", good)
+	add(c.Counts[state.Recovered], "recovered", "", good)
+	add(c.Counts[state.Resolved], "resolved by the owner", "", good)
+	add(c.Counts[state.Applying], "being changed", "", good)
 	add(c.Verdicts[engine.Auto], "to fix", "", good)
 	add(c.Verdicts[engine.Ask], "to ask", "", ask)
-	add(c.Counts[db.OrderWaiting], "waiting for an answer", "", ask)
-	add(c.Counts[db.OrderEscalated], "needs the owner", "need the owner", owner)
-	if c.Counts[db.OrderEscalated] > 0 {
+	add(c.Counts[state.Waiting], "waiting for an answer", "", ask)
+	add(c.Counts[state.Escalated], "needs the owner", "need the owner", owner)
+	if c.Counts[state.Escalated] > 0 {
 		add(c.Verdicts[engine.Owner], "more to come to the owner", "", owner)
 	} else {
 		add(c.Verdicts[engine.Owner], "for the owner", "", owner)
 	}
-	add(c.Counts[db.OrderCleared], "cleared", "", quiet)
-	add(c.Counts[db.OrderSuperseded], "in another case", "", quiet)
-	add(c.Counts[db.OrderWithdrawn], "withdrawn", "", quiet)
+	add(c.Counts[state.Cleared], "cleared", "", quiet)
+	add(c.Counts[state.Superseded], "in another case", "", quiet)
+	add(c.Counts[state.Withdrawn], "withdrawn", "", quiet)
 	add(c.Uncertain, "of these uncertain", "", owner)
 	add(c.Untouched, "untouched", "", quiet)
 	return headline
@@ -162,14 +163,14 @@ func headlineOf(c cases.Summary) (headline []label) {
 
 var (
 	verdicts = map[engine.Verdict]label{engine.Auto: {"Can be fixed", good}, engine.Ask: {"Ask the customer", ask}, engine.Owner: {"For the owner", owner}}
-	states   = map[db.OrderState]label{
-		db.OrderWaiting: {"Waiting for an answer", ask}, db.OrderApplying: {"Being changed", good}, db.OrderRecovered: {"Recovered", good},
-		db.OrderEscalated: {"Needs the owner", owner}, db.OrderResolved: {"Resolved", good}, db.OrderCleared: {"Cleared", quiet},
-		db.OrderSuperseded: {"In another case", quiet}, db.OrderWithdrawn: {"Withdrawn", quiet},
+	states   = map[state.Status]label{
+		state.Waiting: {"Waiting for an answer", ask}, state.Applying: {"Being changed", good}, state.Recovered: {"Recovered", good},
+		state.Escalated: {"Needs the owner", owner}, state.Resolved: {"Resolved", good}, state.Cleared: {"Cleared", quiet},
+		state.Superseded: {"In another case", quiet}, state.Withdrawn: {"Withdrawn", quiet},
 	}
 )
 
-func statusOf(state db.OrderState, verdict engine.Verdict) label {
+func statusOf(state state.Status, verdict engine.Verdict) label {
 	return cmp.Or(states[state], verdicts[verdict])
 }
 
@@ -200,12 +201,12 @@ func stoppedIn(stops []engine.Stop) string {
 }
 
 // outcomeOf says what the owner decided.
-func outcomeOf(o cases.OrderView) string {
+func outcomeOf(o view.ThreatenedOrder) string {
 	r := o.Resolution
-	what := map[db.Action]string{db.ActAsOrdered: "to make it as ordered", db.ActSwap: "on a swap", db.ActRetime: "to start it at another time", db.ActCancel: "to cancel it"}[r.Action]
+	what := map[state.Action]string{state.ActAsOrdered: "to make it as ordered", state.ActSwap: "on a swap", state.ActRetime: "to start it at another time", state.ActCancel: "to cancel it"}[r.Action]
 	sentence := fmt.Sprintf("%s decided %s", capital(r.By), what)
 	switch {
-	case r.Overrode && r.Action == db.ActRetime:
+	case r.Overrode && r.Action == state.ActRetime:
 		sentence += ", although it will be late"
 	case r.Overrode:
 		sentence += ", whatever the books say"
@@ -213,7 +214,7 @@ func outcomeOf(o cases.OrderView) string {
 	if r.HeardBy != "" {
 		sentence += fmt.Sprintf(". %s heard the customer's yes", capital(r.HeardBy))
 	}
-	if o.State == db.OrderEscalated {
+	if o.State == state.Escalated {
 		sentence += ". It is held until the order system shows that"
 	}
 	return sentence + "."
@@ -239,24 +240,24 @@ func changeOf(c db.PlanChange) string {
 	return fmt.Sprintf("%s is still %s, for another reason.", who, plan(c.Now))
 }
 
-var events = map[db.Event]string{
-	db.EventReserved: "Set aside what its fix needs", db.EventAsked: "Sent the question", db.EventPrompted: "Asked for a plain yes or no",
-	db.EventReminded: "Sent a reminder", db.EventAnnounced: "Told the customer of the swap", db.EventErased: "Erased the customer's personal data",
-	db.EventWished: "The customer asked for the same next time", db.EventUnwished: "The customer took back their wish for next time",
-	db.EventNotified: "Told the customer that the question no longer applies", db.EventReplied: "Took down the customer's reply",
-	db.EventChecked: "Ran the ten checks", db.EventWriteSent: "Sent the change to the order system", db.EventAmended: "Read the change back",
-	db.EventMoved: "Moved it to another machine", db.EventLandedLate: "Found that the change had landed late", db.EventEscalated: "Held it for the owner",
-	db.EventCleared: "Cleared it", db.EventSuperseded: "Passed it to another case", db.EventChanged: "Changed in the order system",
-	db.EventWithdrawn: "Withdrew the case", db.EventPinned: "Pinned it", db.EventUnpinned: "Unpinned it", db.EventHandedOver: "Handed it to the owner",
-	db.EventReceiptErased: "Erased the personal words of its receipt", db.EventStalled: "Began to wait for the order system", db.EventTillChanged: "Changed it in the till",
-	db.EventEdited: "Edited it in the order book", db.EventDecided: "Made the owner's decision", db.EventKept: "Kept the swap, with nothing to write", db.EventRetimed: "Changed its start", db.EventResolved: "Released its hold",
-	db.EventWordsRead: "Read what the customer wrote", db.EventYesTakenBack: "Took back a yes that was recorded by mistake",
-	db.EventAccepted: "Accepted that it does not suit the customer",
-	db.EventRestored: "Restored it from a backup; what happened after the backup is not on record",
+var events = map[audit.Event]string{
+	audit.Reserved: "Set aside what its fix needs", audit.Asked: "Sent the question", audit.Prompted: "Asked for a plain yes or no",
+	audit.Reminded: "Sent a reminder", audit.Announced: "Told the customer of the swap", audit.Erased: "Erased the customer's personal data",
+	audit.Wished: "The customer asked for the same next time", audit.Unwished: "The customer took back their wish for next time",
+	audit.Notified: "Told the customer that the question no longer applies", audit.Replied: "Took down the customer's reply",
+	audit.Checked: "Ran the ten checks", audit.WriteSent: "Sent the change to the order system", audit.Amended: "Read the change back",
+	audit.Moved: "Moved it to another machine", audit.LandedLate: "Found that the change had landed late", audit.Escalated: "Held it for the owner",
+	audit.Cleared: "Cleared it", audit.Superseded: "Passed it to another case", audit.Changed: "Changed in the order system",
+	audit.Withdrawn: "Withdrew the case", audit.Pinned: "Pinned it", audit.Unpinned: "Unpinned it", audit.HandedOver: "Handed it to the owner",
+	audit.ReceiptErased: "Erased the personal words of its receipt", audit.Stalled: "Began to wait for the order system", audit.TillChanged: "Changed it in the till",
+	audit.Edited: "Edited it in the order book", audit.Decided: "Made the owner's decision", audit.Kept: "Kept the swap, with nothing to write", audit.Retimed: "Changed its start", audit.Resolved: "Released its hold",
+	audit.WordsRead: "Read what the customer wrote", audit.YesTakenBack: "Took back a yes that was recorded by mistake",
+	audit.Accepted: "Accepted that it does not suit the customer",
+	audit.Restored: "Restored it from a backup; what happened after the backup is not on record",
 }
 
-func eventOf(e cases.HistoryView) string {
-	if e.Event == db.EventWork {
+func eventOf(e view.History) string {
+	if e.Event == audit.Work {
 		return "Marked its work as " + e.Detail
 	}
 	return cmp.Or(events[e.Event], string(e.Event))
@@ -278,7 +279,7 @@ func plainly(finding string, say text.Voice) string {
 	})
 }
 
-var messageNames = map[step.Need]string{step.Question: "question", step.Prompt: "request for a yes or no", step.Reminder: "reminder", step.Notice: "notice"}
+var messageNames = map[state.Step]string{state.StepAsk: "question", state.StepPrompt: "request for a yes or no", state.StepRemind: "reminder", state.StepTell: "notice"}
 
 // mailingOf says how the latest message to a customer has fared.
 func mailingOf(m *db.Mailing, say text.Voice) []label {

@@ -8,6 +8,8 @@ import (
 
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/internal/cases"
+	"github.com/promisepatch/promisepatch/internal/cases/state"
+	"github.com/promisepatch/promisepatch/internal/cases/view"
 	"github.com/promisepatch/promisepatch/internal/kitchen/edit/records"
 	"github.com/promisepatch/promisepatch/internal/store/db"
 )
@@ -16,7 +18,7 @@ import (
 
 // markRead marks the words that the form names, which are those that its page showed.
 func (v *visit) markRead() (string, error) {
-	return "", v.Cases.MarkRead(v.ctx(), v.by.Actor, v.reading())
+	return "", v.Cases.Customers.MarkRead(v.ctx(), v.by.Actor, v.reading())
 }
 
 // reading has the messages that a form showed.
@@ -29,7 +31,7 @@ func (v *visit) reading() (r cases.Reading) {
 }
 
 func (v *visit) hold() (string, error) {
-	if err := v.Cases.Hold(v.ctx(), v.by.Actor, v.orderID()); err != nil {
+	if err := v.Cases.Customers.Hold(v.ctx(), v.by.Actor, v.orderID()); err != nil {
 		return "", err
 	}
 	v.tell("Order %s is with the owner.", v.orderID())
@@ -67,11 +69,11 @@ func (f *frame) FieldsIn(notes string) (names []string) {
 }
 
 // sourceOf says how some words came.
-func sourceOf(r cases.ReplyView) string {
+func sourceOf(r view.Reply) string {
 	switch r.Via {
-	case db.ViaStaff:
+	case state.ViaStaff:
 		return "Heard by " + r.HeardBy
-	case db.ViaLink:
+	case state.ViaLink:
 		return "Through their link"
 	}
 	return "Typed to the bot"

@@ -9,6 +9,7 @@ import (
 
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/internal/cases"
+	"github.com/promisepatch/promisepatch/internal/cases/view"
 	"github.com/promisepatch/promisepatch/internal/kitchen"
 	"github.com/promisepatch/promisepatch/internal/people/staff"
 	"github.com/promisepatch/promisepatch/internal/store"
@@ -19,23 +20,23 @@ import (
 // A Board reads one kitchen's day.
 type Board struct {
 	store *store.Store
-	desk  *cases.Service
+	views *view.Reader
 }
 
 // NewBoard returns the Board of the kitchen in s.
-func NewBoard(s *store.Store, desk *cases.Service) *Board { return &Board{s, desk} }
+func NewBoard(s *store.Store, views *view.Reader) *Board { return &Board{s, views} }
 
 // Today is where the day stands.
 type Today struct {
-	Cases       []cases.Summary `json:"cases"` // the open ones
-	Unread      Unread          `json:"unread"`
-	Unsuitable  Unsuitable      `json:"unsuitable"`
-	Uncovered   Uncovered       `json:"uncovered"`
-	Releasable  int             `json:"releasable"` // how many held orders can now be made as ordered
-	OrderSystem OrderSystem     `json:"order_system"`
-	Till        Till            `json:"till"`
-	Deliveries  []Delivery      `json:"deliveries"`
-	Production  Production      `json:"production"`
+	Cases       []view.Summary `json:"cases"` // the open ones
+	Unread      Unread         `json:"unread"`
+	Unsuitable  Unsuitable     `json:"unsuitable"`
+	Uncovered   Uncovered      `json:"uncovered"`
+	Releasable  int            `json:"releasable"` // how many held orders can now be made as ordered
+	OrderSystem OrderSystem    `json:"order_system"`
+	Till        Till           `json:"till"`
+	Deliveries  []Delivery     `json:"deliveries"`
+	Production  Production     `json:"production"`
 	// Next has the next page of each list but production that goes on.
 	Next Pages `json:"next"`
 }
@@ -79,21 +80,21 @@ type Uncovered struct {
 
 // Unread is what customers have written, and nobody has read.
 type Unread struct {
-	Total    int                   `json:"total"`
-	Messages []cases.UnreadMessage `json:"messages"` // the oldest few
+	Total    int                  `json:"total"`
+	Messages []view.UnreadMessage `json:"messages"` // the oldest few
 }
 
 // Unsuitable are the open orders that hold what their customers cannot have, until the owner accepts that.
 type Unsuitable struct {
-	Total  int                     `json:"total"`
-	Orders []cases.UnsuitableOrder `json:"orders"` // the first few that are due
+	Total  int                    `json:"total"`
+	Orders []view.UnsuitableOrder `json:"orders"` // the first few that are due
 }
 
 const mostUnread, mostUnsuitable, mostUncovered, mostDeliveries = 10, 10, 5, 25
 
 // Today returns the day, with one window of its production.
-func (b *Board) Today(ctx context.Context, by staff.Actor, w cases.Window, pages Pages) (Today, error) {
-	open, err := b.desk.Open(ctx, int32(max(pages[ListCases], 1))) //nolint:gosec // a page has 16 bits
+func (b *Board) Today(ctx context.Context, by staff.Actor, w view.Window, pages Pages) (Today, error) {
+	open, err := b.views.OpenCases(ctx, int32(max(pages[ListCases], 1))) //nolint:gosec // a page has 16 bits
 	if err != nil {
 		return Today{}, err
 	}
@@ -123,11 +124,11 @@ func (b *Board) Today(ctx context.Context, by staff.Actor, w cases.Window, pages
 		if err != nil {
 			return Today{}, err
 		}
-		unread, err := cases.UnreadMessages(ctx, q, by)
+		unread, err := view.UnreadMessages(ctx, q, by)
 		if err != nil {
 			return Today{}, err
 		}
-		unsuitable, err := cases.UnsuitableOrders(ctx, q)
+		unsuitable, err := view.UnsuitableOrders(ctx, q)
 		if err != nil {
 			return Today{}, err
 		}

@@ -4,7 +4,7 @@ import (
 	"context"
 	"time"
 
-	"github.com/promisepatch/promisepatch/internal/cases"
+	"github.com/promisepatch/promisepatch/internal/cases/view"
 	"github.com/promisepatch/promisepatch/internal/kitchen"
 )
 
@@ -13,8 +13,8 @@ type OrderSystem struct {
 	ReadAt   *time.Time `json:"read_at"` // when the last whole poll began
 	IsBehind bool       `json:"behind"`  // which is so long ago that orders may be missing or out of date
 	// Stalled counts the orders that are waiting for it, and Orders has the first few to go to the owner.
-	Stalled int                  `json:"stalled"`
-	Orders  []cases.StalledOrder `json:"orders"`
+	Stalled int                 `json:"stalled"`
+	Orders  []view.StalledOrder `json:"orders"`
 }
 
 // Till is what staff have yet to change in the shop's own till.
@@ -34,7 +34,7 @@ func (b *Board) orderSystem(ctx context.Context) (OrderSystem, error) {
 	if err != nil {
 		return OrderSystem{}, err
 	}
-	stalled, err := b.desk.StalledOrders(ctx)
+	stalled, err := b.views.StalledOrders(ctx)
 	return OrderSystem{
 		ReadAt: readAt, IsBehind: readAt == nil || b.store.Now().Sub(*readAt) > behindAfter,
 		Stalled: len(stalled), Orders: stalled,

@@ -8,9 +8,11 @@ import (
 	"time"
 
 	"github.com/promisepatch/promisepatch/engine"
-	"github.com/promisepatch/promisepatch/internal/cases"
+	"github.com/promisepatch/promisepatch/internal/cases/state"
+	"github.com/promisepatch/promisepatch/internal/cases/view"
 	"github.com/promisepatch/promisepatch/internal/people/staff"
 	"github.com/promisepatch/promisepatch/internal/store/db"
+	"github.com/promisepatch/promisepatch/internal/text"
 	"github.com/promisepatch/promisepatch/internal/web/paging"
 )
 
@@ -39,7 +41,7 @@ type Task struct {
 	Notes    string             `json:"notes,omitempty"`
 	Case     engine.CaseID      `json:"case,omitempty"` // that has the order, or plans to
 	Why      string             `json:"why,omitempty"`  // it is held, or should not be started yet
-	cases.Cautions
+	view.Cautions
 
 	line engine.Line
 }
@@ -90,7 +92,7 @@ func tasksOf(ctx context.Context, q *db.Queries, k engine.Kitchen, uncovered []e
 			t.Swapped = t.Make != cmp.Or(string(sold), line.Item)
 			if row, ok := inCases[order.ID]; ok && t.State != engine.Done {
 				if t.Case, t.Why = row.CaseID, whyWait(row); row.Held && t.State == engine.Scheduled {
-					t.State = cases.Held
+					t.State = view.Held
 				}
 			}
 			tasks = append(tasks, t)
@@ -108,9 +110,9 @@ func show(ctx context.Context, q *db.Queries, by staff.Actor, tasks []*Task) err
 	for i, t := range tasks {
 		orders[i] = t.Order
 	}
-	cautions, err := cases.CautionsOn(ctx, q, by, orders...)
+	cautions, err := view.CautionsOn(ctx, q, by, orders...)
 	for _, t := range tasks {
-		t.Notes, t.Cautions = cases.Quote(by, t.Notes), cautions[t.Order]
+		t.Notes, t.Cautions = view.Quote(by, t.Notes), cautions[t.Order]
 	}
 	return err
 }
@@ -125,22 +127,22 @@ func pointersTo(lists ...[]Task) (all []*Task) {
 }
 
 func whyWait(row db.OrdersInCasesRow) string {
-	if row.IsUncertain && row.State == db.OrderApplying {
-		return cases.Explain(db.EndUncertain)
+	if row.IsUncertain && row.State == state.Applying {
+		return text.Explain(state.ReasonUncertain)
 	}
 	switch row.State {
-	case db.OrderPlanned, db.OrderStale:
+	case state.Planned, state.Stale:
 		return "It is threatened, and its plan is waiting for approval."
-	case db.OrderWaiting:
+	case state.Waiting:
 		return "The customer is being asked about a swap."
-	case db.OrderApplying:
+	case state.Applying:
 		return "It is being changed."
 	default:
-		return cmp.Or(cases.ExplainHold(row.Escalation, row.WhatChanged), row.Why)
+		return cmp.Or(text.ExplainHold(row.Escalation, row.WhatChanged), row.Why)
 	}
 }
 
-func productionOf(tasks []Task, w cases.Window) Production {
+func productionOf(tasks []Task, w view.Window) Production {
 	if wanted := strings.Fields(engine.Fold(w.Search)); len(wanted) > 0 {
 		tasks = slices.DeleteFunc(tasks, func(t Task) bool {
 			text := engine.Fold(string(t.Order) + " " + t.Customer + " " + t.Item + " " + t.Make)

@@ -7,11 +7,13 @@ import (
 	"time"
 
 	"github.com/promisepatch/promisepatch/engine"
-	"github.com/promisepatch/promisepatch/internal/cases"
+	"github.com/promisepatch/promisepatch/internal/cases/state"
+	"github.com/promisepatch/promisepatch/internal/cases/view"
 	"github.com/promisepatch/promisepatch/internal/kitchen"
 	"github.com/promisepatch/promisepatch/internal/people/staff"
 	"github.com/promisepatch/promisepatch/internal/store"
 	"github.com/promisepatch/promisepatch/internal/store/db"
+	"github.com/promisepatch/promisepatch/internal/text"
 	"github.com/promisepatch/promisepatch/internal/web/paging"
 )
 
@@ -57,7 +59,7 @@ func (b *Board) Sheet(ctx context.Context, by staff.Actor, span time.Duration, n
 		if err != nil {
 			return s, err
 		}
-		flagged, err := cases.UnsuitableOrders(ctx, q)
+		flagged, err := view.UnsuitableOrders(ctx, q)
 		if err != nil {
 			return s, err
 		}
@@ -75,8 +77,8 @@ func (b *Board) Sheet(ctx context.Context, by staff.Actor, span time.Duration, n
 		}
 		for _, t := range tasks {
 			switch {
-			case unsuitable[t.Order] && t.State != cases.Held: // whatever has been done of it, it is not to go out
-				t.Why = cmp.Or(t.Why, cases.Explain(db.EndUnsuitable))
+			case unsuitable[t.Order] && t.State != view.Held: // whatever has been done of it, it is not to go out
+				t.Why = cmp.Or(t.Why, text.Explain(state.ReasonUnsuitable))
 				s.Hold = append(s.Hold, t)
 			case t.State == engine.Done:
 				continue

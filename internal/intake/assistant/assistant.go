@@ -9,8 +9,8 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/cases/state"
 	"github.com/promisepatch/promisepatch/internal/intake/llm"
-	"github.com/promisepatch/promisepatch/internal/temporal/step"
 )
 
 // An Assistant talks to one MCP endpoint.
@@ -84,7 +84,7 @@ func (a Assistant) Hear(ctx context.Context, t Turn) (Reply, error) {
 		return s.hearAfterWarning(ctx, t, now)
 	case said == asksToWithdraw || said == saysYesWithdraw || said == saysNeverMind:
 		return now.warning(), nil
-	case now.State == step.Clarifying:
+	case now.State == state.CaseClarifying:
 		return s.hearAnswer(ctx, t, now)
 	case said == saysYes || said == saysGoAhead:
 		return s.hearYes(ctx, t, now)
@@ -136,7 +136,7 @@ func (s Session) hearAnswer(ctx context.Context, t Turn, now result) (Reply, err
 
 func (s Session) hearYes(ctx context.Context, t Turn, now result) (Reply, error) {
 	switch {
-	case now.State != step.Planned:
+	case now.State != state.CasePlanned:
 		return now.replyAfter("There is no plan to go ahead with."), nil
 	case !now.isApproved():
 		return Reply{Speech: "Nobody has approved this plan, and I cannot. Approve it on this page."}, nil

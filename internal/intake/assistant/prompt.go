@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/promisepatch/promisepatch/engine"
-	"github.com/promisepatch/promisepatch/internal/temporal/step"
+	"github.com/promisepatch/promisepatch/internal/cases/state"
 )
 
 // A Prompt identifies the question that a reply asked: the tool that an answer would call, and a digest
@@ -18,13 +18,13 @@ func (p Prompt) isFor(tool Tool) bool { return strings.HasPrefix(string(p), stri
 
 // A result is what the assistant reads of a tool's answer. A refusal has only its speech.
 type result struct {
-	Speech     string         `json:"speech"`
-	Case       engine.CaseID  `json:"id"`
-	State      step.CaseState `json:"state"`
-	Question   string         `json:"question"`
-	Plan       engine.PlanID  `json:"plan"`
-	ApprovedBy string         `json:"approved_by"`
-	Counts     map[string]int `json:"counts"`
+	Speech     string           `json:"speech"`
+	Case       engine.CaseID    `json:"id"`
+	State      state.CaseStatus `json:"state"`
+	Question   string           `json:"question"`
+	Plan       engine.PlanID    `json:"plan"`
+	ApprovedBy string           `json:"approved_by"`
+	Counts     map[string]int   `json:"counts"`
 }
 
 // prompt differs once the case has moved on, so an answer to an earlier question does not match it.
@@ -33,13 +33,13 @@ func (r result) prompt(tool Tool) Prompt {
 	return Prompt(fmt.Sprintf("%s:%x", tool, digest[:16]))
 }
 
-func (r result) isApproved() bool { return r.State == step.Planned && r.ApprovedBy != "" }
+func (r result) isApproved() bool { return r.State == state.CasePlanned && r.ApprovedBy != "" }
 
 // reply says the result. The endpoint's speech asks the case's question if it has one, and
 // "Shall I go ahead?" if its plan is approved.
 func (r result) reply() Reply {
 	reply := Reply{Speech: r.Speech, Case: r.Case}
-	if r.State == step.Clarifying {
+	if r.State == state.CaseClarifying {
 		reply.Prompt = r.prompt(clarify)
 	} else if r.isApproved() {
 		reply.Prompt = r.prompt(confirm)
@@ -55,7 +55,7 @@ func (r result) replyAfter(words string) Reply {
 
 // warning says what withdrawing would do, and asks whether to.
 func (r result) warning() Reply {
-	if r.State == step.Withdrawn {
+	if r.State == state.CaseWithdrawn {
 		return r.reply()
 	}
 	speech := "If I withdraw it, its facts and any order that was changed stay as they are. " +

@@ -111,7 +111,7 @@ func (s Service) repliesTo(ctx context.Context, from chat, u messaging.Update) (
 	case "/stop":
 		return say("We will not write to this chat again. A link that you already have still works.", s.Store.Do(ctx, func(q *db.Queries) error { return s.leave(ctx, q, from) }))
 	}
-	result, err := s.Cases.ReceiveChat(ctx, cases.ChatMessage{Channel: from.kind, Chat: u.Chat, Update: u.ID, Words: u.Text})
+	result, err := s.Cases.Customers.ReceiveChat(ctx, cases.ChatMessage{Channel: from.kind, Chat: u.Chat, Update: u.ID, Words: u.Text})
 	switch {
 	case err != nil || len(result.Pointers) == 0 && !result.IsKept:
 		return say(unread, err)

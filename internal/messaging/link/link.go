@@ -15,7 +15,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/promisepatch/promisepatch/engine"
-	"github.com/promisepatch/promisepatch/internal/store/db"
+	"github.com/promisepatch/promisepatch/internal/cases/state"
 )
 
 // Path is where the customer's page is served; the token follows it.
@@ -33,7 +33,7 @@ var encoding = base32.NewEncoding("abcdefghijklmnopqrstuvwxyz234567")
 
 // A Bearer is whom a link speaks for.
 type Bearer struct {
-	Request  db.AttemptID
+	Request  state.AttemptID
 	Customer engine.Digest
 }
 
@@ -74,7 +74,7 @@ func (s Signer) Verify(token string) (Bearer, bool) {
 	if err != nil || len(raw) != 2*field+macSize || !hmac.Equal(raw[2*field:], s.mac(raw[:2*field])) {
 		return Bearer{}, false
 	}
-	return Bearer{db.AttemptID(uuid.UUID(raw[:field]).String()), engine.Digest(hex.EncodeToString(raw[field : 2*field]))}, true
+	return Bearer{state.AttemptID(uuid.UUID(raw[:field]).String()), engine.Digest(hex.EncodeToString(raw[field : 2*field]))}, true
 }
 
 func (s Signer) mac(signed []byte) []byte {

@@ -32,7 +32,7 @@ const (
 type Mirror struct {
 	system orders.System
 	kind   orders.Kind
-	cases  *cases.Service
+	cases  cases.Kitchen
 	store  *store.Store
 	log    *zap.Logger
 	caught chan struct{}
@@ -44,7 +44,7 @@ type Mirror struct {
 }
 
 // New returns a Mirror that has read nothing yet.
-func New(system orders.System, kind orders.Kind, desk *cases.Service, s *store.Store, log *zap.Logger) *Mirror {
+func New(system orders.System, kind orders.Kind, desk cases.Kitchen, s *store.Store, log *zap.Logger) *Mirror {
 	return &Mirror{system: system, kind: kind, cases: desk, store: s, log: log, caught: make(chan struct{})}
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/internal/cases"
+	"github.com/promisepatch/promisepatch/internal/cases/audit"
 	"github.com/promisepatch/promisepatch/internal/people/staff"
 	"github.com/promisepatch/promisepatch/internal/store/db"
 	"github.com/promisepatch/promisepatch/internal/web/problem"
@@ -40,10 +41,10 @@ func (r Requests) Erase(ctx context.Context, by cases.Caller, s Subject) (left L
 		if err := p.erase(ctx, q); err != nil {
 			return "", err
 		}
-		if err := q.EraseFromReceipts(ctx, db.EraseFromReceiptsParams{Orders: p.ids, Event: db.EventReceiptErased, Actor: by.Name()}); err != nil {
+		if err := q.EraseFromReceipts(ctx, db.EraseFromReceiptsParams{Orders: p.ids, Event: audit.ReceiptErased, Actor: by.Name()}); err != nil {
 			return "", err
 		}
-		if err := q.Audit(ctx, db.AuditParams{Orders: append(p.ids, ""), Event: db.EventErased, Actor: by.Name()}); err != nil {
+		if err := q.Audit(ctx, db.AuditParams{Orders: append(p.ids, ""), Event: audit.Erased, Actor: by.Name()}); err != nil {
 			return "", err
 		}
 		// Last, and before our commit: if the book fails, they can still be found, and erased again.

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/cases/audit"
 	"github.com/promisepatch/promisepatch/internal/messaging"
 	"github.com/promisepatch/promisepatch/internal/messaging/link"
 	"github.com/promisepatch/promisepatch/internal/people/staff"
@@ -80,7 +81,7 @@ func (r Requests) Export(ctx context.Context, by staff.Actor, s Subject) (Dossie
 		if d.Orders, err = p.describeOrders(ctx, q); err != nil {
 			return d, err
 		}
-		return d, q.Audit(ctx, db.AuditParams{Orders: []string{""}, Event: db.EventDisclosed, Actor: by.Name()})
+		return d, q.Audit(ctx, db.AuditParams{Orders: []string{""}, Event: audit.Disclosed, Actor: by.Name()})
 	})
 }
 

@@ -6,6 +6,7 @@ import (
 	"crypto/rand"
 	"time"
 
+	"github.com/promisepatch/promisepatch/internal/cases/audit"
 	"github.com/promisepatch/promisepatch/internal/store"
 	"github.com/promisepatch/promisepatch/internal/store/db"
 	"github.com/promisepatch/promisepatch/internal/web/problem"
@@ -76,7 +77,7 @@ func (r *Accounts) MakeToken(ctx context.Context, by Actor, t NewToken) (token s
 		} else if made == 0 {
 			return "", problem.New(problem.Conflict, "name_taken", "There is already a token called %s.", name).In("name")
 		}
-		return token, audit(ctx, q, db.EventTokenMade, by.name, name)
+		return token, addToAudit(ctx, q, audit.TokenMade, by.name, name)
 	})
 }
 
@@ -89,6 +90,6 @@ func (r *Accounts) RevokeToken(ctx context.Context, by Actor, name string) error
 		if revoked, err := q.DeleteToken(ctx, name); revoked == 0 || err != nil {
 			return err
 		}
-		return audit(ctx, q, db.EventTokenRevoked, by.name, name)
+		return addToAudit(ctx, q, audit.TokenRevoked, by.name, name)
 	})
 }

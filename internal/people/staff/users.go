@@ -8,6 +8,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/promisepatch/promisepatch/internal/cases/audit"
 	"github.com/promisepatch/promisepatch/internal/store"
 	"github.com/promisepatch/promisepatch/internal/store/db"
 	"github.com/promisepatch/promisepatch/internal/web/paging"
@@ -71,7 +72,7 @@ func (r *Accounts) AddUser(ctx context.Context, by Actor, u NewUser) error {
 		if err != nil {
 			return err
 		}
-		return audit(ctx, q, db.EventUserAdded, by.name, user.Name)
+		return addToAudit(ctx, q, audit.UserAdded, by.name, user.Name)
 	})
 }
 
@@ -177,7 +178,7 @@ func (r *Accounts) changeUser(ctx context.Context, q *db.Queries, by string, use
 			return err
 		}
 	}
-	return audit(ctx, q, db.EventUserChanged, by, user.Name)
+	return addToAudit(ctx, q, audit.UserChanged, by, user.Name)
 }
 
 // A PasswordChange is a person's change of their own password.
@@ -212,6 +213,6 @@ func (r *Accounts) setPassword(ctx context.Context, q *db.Queries, user db.User,
 	return r.startSession(ctx, q, user)
 }
 
-func audit(ctx context.Context, q *db.Queries, event db.Event, by, name string) error {
+func addToAudit(ctx context.Context, q *db.Queries, event audit.Event, by, name string) error {
 	return q.Audit(ctx, db.AuditParams{Orders: []string{""}, Event: event, Actor: by, Detail: name})
 }

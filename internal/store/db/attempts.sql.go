@@ -10,13 +10,14 @@ import (
 	"time"
 
 	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/cases/state"
 )
 
 const addChecklist = `-- name: AddChecklist :exec
 INSERT INTO checklists (attempt_id, checklist) VALUES ($1, $2)
 `
 
-func (q *Queries) AddChecklist(ctx context.Context, attemptID AttemptID, checklist engine.Checklist) error {
+func (q *Queries) AddChecklist(ctx context.Context, attemptID state.AttemptID, checklist engine.Checklist) error {
 	_, err := q.db.Exec(ctx, addChecklist, attemptID, checklist)
 	return err
 }
@@ -50,7 +51,7 @@ func (q *Queries) Agreements(ctx context.Context, orders []string) ([]Attempt, e
 			&i.RemindAt,
 			&i.NoticeBy,
 			&i.Wish,
-			&i.SecondWord,
+			&i.Objection,
 			&i.ETag,
 			&i.CheckedAt,
 			&i.Writes,
@@ -76,7 +77,7 @@ const attempt = `-- name: Attempt :one
 SELECT attempt_id, case_id, order_id, plan_id, batch, proposal, recipient, mailing, state, ending, asked, prompt_due, remind_at, notice_by, wish, second_word, etag, checked_at, writes, abandoned, terms, opened_at, turn, stalled_at, sent_at, passing FROM attempts WHERE attempt_id = $1
 `
 
-func (q *Queries) Attempt(ctx context.Context, attemptID AttemptID) (Attempt, error) {
+func (q *Queries) Attempt(ctx context.Context, attemptID state.AttemptID) (Attempt, error) {
 	row := q.db.QueryRow(ctx, attempt, attemptID)
 	var i Attempt
 	err := row.Scan(
@@ -95,7 +96,7 @@ func (q *Queries) Attempt(ctx context.Context, attemptID AttemptID) (Attempt, er
 		&i.RemindAt,
 		&i.NoticeBy,
 		&i.Wish,
-		&i.SecondWord,
+		&i.Objection,
 		&i.ETag,
 		&i.CheckedAt,
 		&i.Writes,
@@ -139,7 +140,7 @@ func (q *Queries) AttemptsOn(ctx context.Context, orderID engine.OrderID) ([]Att
 			&i.RemindAt,
 			&i.NoticeBy,
 			&i.Wish,
-			&i.SecondWord,
+			&i.Objection,
 			&i.ETag,
 			&i.CheckedAt,
 			&i.Writes,
@@ -150,6 +151,69 @@ func (q *Queries) AttemptsOn(ctx context.Context, orderID engine.OrderID) ([]Att
 			&i.StalledAt,
 			&i.SentAt,
 			&i.Passing,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const attemptsWithAnswers = `-- name: AttemptsWithAnswers :many
+SELECT a.attempt_id, a.case_id, a.order_id, a.plan_id, a.batch, a.proposal, a.recipient, a.mailing, a.state, a.ending, a.asked, a.prompt_due, a.remind_at, a.notice_by, a.wish, a.second_word, a.etag, a.checked_at, a.writes, a.abandoned, a.terms, a.opened_at, a.turn, a.stalled_at, a.sent_at, a.passing, EXISTS (SELECT FROM replies r WHERE r.attempt_id = a.attempt_id AND r.decides)::boolean AS is_decided,
+    EXISTS (SELECT FROM replies r WHERE r.attempt_id = a.attempt_id AND r.decides AND r.via = 'staff' AND r.words ILIKE '%yes%')::boolean AS is_yes_heard
+FROM attempts a WHERE a.order_id = ANY ($1::text[]) AND $2::text IN ('', a.case_id)
+ORDER BY a.order_id, a.opened_at DESC
+`
+
+type AttemptsWithAnswersRow struct {
+	Attempt    Attempt
+	IsDecided  bool
+	IsYesHeard bool
+}
+
+// By order and then the latest first, in one case or with an empty id in any.
+func (q *Queries) AttemptsWithAnswers(ctx context.Context, orders []string, inCase string) ([]AttemptsWithAnswersRow, error) {
+	rows, err := q.db.Query(ctx, attemptsWithAnswers, orders, inCase)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []AttemptsWithAnswersRow
+	for rows.Next() {
+		var i AttemptsWithAnswersRow
+		if err := rows.Scan(
+			&i.Attempt.AttemptID,
+			&i.Attempt.CaseID,
+			&i.Attempt.OrderID,
+			&i.Attempt.PlanID,
+			&i.Attempt.Batch,
+			&i.Attempt.Proposal,
+			&i.Attempt.Recipient,
+			&i.Attempt.Mailing,
+			&i.Attempt.State,
+			&i.Attempt.Ending,
+			&i.Attempt.Asked,
+			&i.Attempt.PromptDue,
+			&i.Attempt.RemindAt,
+			&i.Attempt.NoticeBy,
+			&i.Attempt.Wish,
+			&i.Attempt.Objection,
+			&i.Attempt.ETag,
+			&i.Attempt.CheckedAt,
+			&i.Attempt.Writes,
+			&i.Attempt.Abandoned,
+			&i.Attempt.Terms,
+			&i.Attempt.OpenedAt,
+			&i.Attempt.Turn,
+			&i.Attempt.StalledAt,
+			&i.Attempt.SentAt,
+			&i.Attempt.Passing,
+			&i.IsDecided,
+			&i.IsYesHeard,
 		); err != nil {
 			return nil, err
 		}
@@ -190,7 +254,7 @@ func (q *Queries) AttemptsWithoutTerms(ctx context.Context) ([]Attempt, error) {
 			&i.RemindAt,
 			&i.NoticeBy,
 			&i.Wish,
-			&i.SecondWord,
+			&i.Objection,
 			&i.ETag,
 			&i.CheckedAt,
 			&i.Writes,
@@ -230,7 +294,7 @@ type ChecklistsRow struct {
 	Checklist engine.Checklist
 }
 
-func (q *Queries) Checklists(ctx context.Context, attemptID AttemptID) ([]ChecklistsRow, error) {
+func (q *Queries) Checklists(ctx context.Context, attemptID state.AttemptID) ([]ChecklistsRow, error) {
 	rows, err := q.db.Query(ctx, checklists, attemptID)
 	if err != nil {
 		return nil, err
@@ -250,48 +314,29 @@ func (q *Queries) Checklists(ctx context.Context, attemptID AttemptID) ([]Checkl
 	return items, nil
 }
 
-const closeAttempts = `-- name: CloseAttempts :many
-UPDATE attempts SET state = 'closed', ending = $1 WHERE order_id = ANY ($2::text[]) AND state = 'open'
-RETURNING attempt_id, case_id, order_id, batch
+const closeAttempts = `-- name: CloseAttempts :execrows
+UPDATE attempts SET state = 'closed', ending = $1, notice_by = $2 WHERE attempt_id = ANY ($3::text[]) AND state = 'open'
 `
 
-type CloseAttemptsRow struct {
-	AttemptID AttemptID
-	CaseID    engine.CaseID
-	OrderID   engine.OrderID
-	Batch     int
+type CloseAttemptsParams struct {
+	Ending   state.Reason
+	NoticeBy *time.Time
+	Attempts []string
 }
 
-func (q *Queries) CloseAttempts(ctx context.Context, ending Ending, orders []string) ([]CloseAttemptsRow, error) {
-	rows, err := q.db.Query(ctx, closeAttempts, ending, orders)
+func (q *Queries) CloseAttempts(ctx context.Context, arg CloseAttemptsParams) (int64, error) {
+	result, err := q.db.Exec(ctx, closeAttempts, arg.Ending, arg.NoticeBy, arg.Attempts)
 	if err != nil {
-		return nil, err
+		return 0, err
 	}
-	defer rows.Close()
-	var items []CloseAttemptsRow
-	for rows.Next() {
-		var i CloseAttemptsRow
-		if err := rows.Scan(
-			&i.AttemptID,
-			&i.CaseID,
-			&i.OrderID,
-			&i.Batch,
-		); err != nil {
-			return nil, err
-		}
-		items = append(items, i)
-	}
-	if err := rows.Err(); err != nil {
-		return nil, err
-	}
-	return items, nil
+	return result.RowsAffected(), nil
 }
 
 const endAgreement = `-- name: EndAgreement :exec
-UPDATE attempts SET terms = NULL WHERE attempt_id = $1
+UPDATE attempts SET terms = NULL WHERE attempt_id = $1 AND state = 'recovered'
 `
 
-func (q *Queries) EndAgreement(ctx context.Context, attemptID AttemptID) error {
+func (q *Queries) EndAgreement(ctx context.Context, attemptID state.AttemptID) error {
 	_, err := q.db.Exec(ctx, endAgreement, attemptID)
 	return err
 }
@@ -372,71 +417,46 @@ func (q *Queries) LatestChecklists(ctx context.Context, caseID engine.CaseID, or
 	return items, nil
 }
 
-const latestSwapAttempts = `-- name: LatestSwapAttempts :many
-SELECT DISTINCT ON (a.order_id) a.attempt_id, a.case_id, a.order_id, a.plan_id, a.batch, a.proposal, a.recipient, a.mailing, a.state, a.ending, a.asked, a.prompt_due, a.remind_at, a.notice_by, a.wish, a.second_word, a.etag, a.checked_at, a.writes, a.abandoned, a.terms, a.opened_at, a.turn, a.stalled_at, a.sent_at, a.passing, EXISTS (SELECT FROM replies r WHERE r.attempt_id = a.attempt_id AND r.decides)::boolean AS is_decided,
-    EXISTS (SELECT FROM replies r WHERE r.attempt_id = a.attempt_id AND r.decides AND r.via = 'staff' AND r.words ILIKE '%yes%')::boolean AS is_yes_heard
-FROM attempts a WHERE a.order_id = ANY ($1::text[]) AND $2::text IN ('', a.case_id) AND jsonb_path_exists(a.proposal, '$.fixes[*].recipe')
-ORDER BY a.order_id, a.opened_at DESC
+const lockAttempt = `-- name: LockAttempt :one
+UPDATE attempts SET turn = turn + 1 WHERE attempt_id = $1 RETURNING attempt_id, case_id, order_id, plan_id, batch, proposal, recipient, mailing, state, ending, asked, prompt_due, remind_at, notice_by, wish, second_word, etag, checked_at, writes, abandoned, terms, opened_at, turn, stalled_at, sent_at, passing
 `
 
-type LatestSwapAttemptsRow struct {
-	Attempt    Attempt
-	IsDecided  bool
-	IsYesHeard bool
-}
-
-// Of each order, the latest try at a swap, in one case or with an empty id in any.
-func (q *Queries) LatestSwapAttempts(ctx context.Context, orders []string, inCase string) ([]LatestSwapAttemptsRow, error) {
-	rows, err := q.db.Query(ctx, latestSwapAttempts, orders, inCase)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	var items []LatestSwapAttemptsRow
-	for rows.Next() {
-		var i LatestSwapAttemptsRow
-		if err := rows.Scan(
-			&i.Attempt.AttemptID,
-			&i.Attempt.CaseID,
-			&i.Attempt.OrderID,
-			&i.Attempt.PlanID,
-			&i.Attempt.Batch,
-			&i.Attempt.Proposal,
-			&i.Attempt.Recipient,
-			&i.Attempt.Mailing,
-			&i.Attempt.State,
-			&i.Attempt.Ending,
-			&i.Attempt.Asked,
-			&i.Attempt.PromptDue,
-			&i.Attempt.RemindAt,
-			&i.Attempt.NoticeBy,
-			&i.Attempt.Wish,
-			&i.Attempt.SecondWord,
-			&i.Attempt.ETag,
-			&i.Attempt.CheckedAt,
-			&i.Attempt.Writes,
-			&i.Attempt.Abandoned,
-			&i.Attempt.Terms,
-			&i.Attempt.OpenedAt,
-			&i.Attempt.Turn,
-			&i.Attempt.StalledAt,
-			&i.Attempt.SentAt,
-			&i.Attempt.Passing,
-			&i.IsDecided,
-			&i.IsYesHeard,
-		); err != nil {
-			return nil, err
-		}
-		items = append(items, i)
-	}
-	if err := rows.Err(); err != nil {
-		return nil, err
-	}
-	return items, nil
+func (q *Queries) LockAttempt(ctx context.Context, attemptID state.AttemptID) (Attempt, error) {
+	row := q.db.QueryRow(ctx, lockAttempt, attemptID)
+	var i Attempt
+	err := row.Scan(
+		&i.AttemptID,
+		&i.CaseID,
+		&i.OrderID,
+		&i.PlanID,
+		&i.Batch,
+		&i.Proposal,
+		&i.Recipient,
+		&i.Mailing,
+		&i.State,
+		&i.Ending,
+		&i.Asked,
+		&i.PromptDue,
+		&i.RemindAt,
+		&i.NoticeBy,
+		&i.Wish,
+		&i.Objection,
+		&i.ETag,
+		&i.CheckedAt,
+		&i.Writes,
+		&i.Abandoned,
+		&i.Terms,
+		&i.OpenedAt,
+		&i.Turn,
+		&i.StalledAt,
+		&i.SentAt,
+		&i.Passing,
+	)
+	return i, err
 }
 
 type OpenAttemptsParams struct {
-	AttemptID AttemptID
+	AttemptID state.AttemptID
 	CaseID    engine.CaseID
 	OrderID   engine.OrderID
 	PlanID    engine.PlanID
@@ -450,7 +470,7 @@ SELECT order_id, attempt_id, proposal FROM attempts WHERE case_id = $1 AND order
 
 type OpenRequestsRow struct {
 	OrderID   engine.OrderID
-	AttemptID AttemptID
+	AttemptID state.AttemptID
 	Proposal  engine.Proposal
 }
 
@@ -474,40 +494,16 @@ func (q *Queries) OpenRequests(ctx context.Context, caseID engine.CaseID, orders
 	return items, nil
 }
 
-const ordersBeingTried = `-- name: OrdersBeingTried :many
-SELECT order_id FROM attempts WHERE case_id = $1 AND state = 'open'
-`
-
-func (q *Queries) OrdersBeingTried(ctx context.Context, caseID engine.CaseID) ([]engine.OrderID, error) {
-	rows, err := q.db.Query(ctx, ordersBeingTried, caseID)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	var items []engine.OrderID
-	for rows.Next() {
-		var order_id engine.OrderID
-		if err := rows.Scan(&order_id); err != nil {
-			return nil, err
-		}
-		items = append(items, order_id)
-	}
-	if err := rows.Err(); err != nil {
-		return nil, err
-	}
-	return items, nil
-}
-
 const otherWishes = `-- name: OtherWishes :many
 SELECT attempt_id, proposal FROM attempts WHERE wish <> '' AND attempt_id <> $1 AND proposal -> 'basis' ->> 'customer' = $2::text
 `
 
 type OtherWishesRow struct {
-	AttemptID AttemptID
+	AttemptID state.AttemptID
 	Proposal  engine.Proposal
 }
 
-func (q *Queries) OtherWishes(ctx context.Context, attemptID AttemptID, customer string) ([]OtherWishesRow, error) {
+func (q *Queries) OtherWishes(ctx context.Context, attemptID state.AttemptID, customer string) ([]OtherWishesRow, error) {
 	rows, err := q.db.Query(ctx, otherWishes, attemptID, customer)
 	if err != nil {
 		return nil, err
@@ -527,15 +523,6 @@ func (q *Queries) OtherWishes(ctx context.Context, attemptID AttemptID, customer
 	return items, nil
 }
 
-const oweNotices = `-- name: OweNotices :exec
-UPDATE attempts SET notice_by = $1 WHERE order_id = ANY ($2::text[]) AND state = 'open' AND asked
-`
-
-func (q *Queries) OweNotices(ctx context.Context, noticeBy *time.Time, orders []string) error {
-	_, err := q.db.Exec(ctx, oweNotices, noticeBy, orders)
-	return err
-}
-
 const questionsElsewhere = `-- name: QuestionsElsewhere :many
 SELECT order_id, case_id, attempt_id, proposal FROM attempts
 WHERE order_id = ANY ($1::text[]) AND case_id <> $2 AND state = 'open' AND proposal ->> 'verdict' = 'ask'
@@ -544,7 +531,7 @@ WHERE order_id = ANY ($1::text[]) AND case_id <> $2 AND state = 'open' AND propo
 type QuestionsElsewhereRow struct {
 	OrderID   engine.OrderID
 	CaseID    engine.CaseID
-	AttemptID AttemptID
+	AttemptID state.AttemptID
 	Proposal  engine.Proposal
 }
 
@@ -574,53 +561,53 @@ func (q *Queries) QuestionsElsewhere(ctx context.Context, orders []string, caseI
 }
 
 const restateQuestion = `-- name: RestateQuestion :exec
-WITH attempt AS (UPDATE attempts SET proposal = $2 WHERE attempt_id = $1 RETURNING case_id, order_id)
+WITH attempt AS (UPDATE attempts SET proposal = $2 WHERE attempt_id = $1 AND attempts.state = 'open' RETURNING case_id, order_id)
 UPDATE case_orders o SET proposal = $2 FROM attempt WHERE o.case_id = attempt.case_id AND o.order_id = attempt.order_id
 `
 
-func (q *Queries) RestateQuestion(ctx context.Context, attemptID AttemptID, proposal engine.Proposal) error {
+func (q *Queries) RestateQuestion(ctx context.Context, attemptID state.AttemptID, proposal engine.Proposal) error {
 	_, err := q.db.Exec(ctx, restateQuestion, attemptID, proposal)
 	return err
 }
 
-const saveAttempt = `-- name: SaveAttempt :exec
-UPDATE attempts SET state = $2, ending = $3, asked = $4, prompt_due = $5, notice_by = $6, second_word = $7, etag = $8,
-    checked_at = $9, writes = $10, abandoned = $11, terms = $12, recipient = $13, mailing = $14, remind_at = $15, wish = $16,
-    stalled_at = $17, sent_at = $18, passing = $19
-WHERE attempt_id = $1
+const saveAttempt = `-- name: SaveAttempt :execrows
+UPDATE attempts SET state = $1, ending = $2, asked = $3, prompt_due = $4, notice_by = $5, second_word = $6,
+    etag = $7, checked_at = $8, writes = $9, abandoned = $10, terms = $11, recipient = $12, mailing = $13,
+    remind_at = $14, wish = $15, stalled_at = $16, sent_at = $17, passing = $18
+WHERE attempt_id = $19 AND state = $20
 `
 
 type SaveAttemptParams struct {
-	AttemptID  AttemptID
-	State      AttemptState
-	Ending     Ending
-	Asked      bool
-	PromptDue  bool
-	NoticeBy   *time.Time
-	SecondWord Ending
-	ETag       string
-	CheckedAt  *time.Time
-	Writes     int
-	Abandoned  bool
-	Terms      *engine.Terms
-	Recipient  engine.Addresses
-	Mailing    Mailing
-	RemindAt   *time.Time
-	Wish       Wish
-	StalledAt  *time.Time
-	SentAt     *time.Time
-	Passing    *Passing
+	State     state.Stage
+	Ending    state.Reason
+	Asked     bool
+	PromptDue bool
+	NoticeBy  *time.Time
+	Objection state.Reason
+	ETag      string
+	CheckedAt *time.Time
+	Writes    int
+	Abandoned bool
+	Terms     *engine.Terms
+	Recipient engine.Addresses
+	Mailing   Mailing
+	RemindAt  *time.Time
+	Wish      state.Wish
+	StalledAt *time.Time
+	SentAt    *time.Time
+	Passing   *Passing
+	AttemptID state.AttemptID
+	WasState  state.Stage
 }
 
-func (q *Queries) SaveAttempt(ctx context.Context, arg SaveAttemptParams) error {
-	_, err := q.db.Exec(ctx, saveAttempt,
-		arg.AttemptID,
+func (q *Queries) SaveAttempt(ctx context.Context, arg SaveAttemptParams) (int64, error) {
+	result, err := q.db.Exec(ctx, saveAttempt,
 		arg.State,
 		arg.Ending,
 		arg.Asked,
 		arg.PromptDue,
 		arg.NoticeBy,
-		arg.SecondWord,
+		arg.Objection,
 		arg.ETag,
 		arg.CheckedAt,
 		arg.Writes,
@@ -633,15 +620,20 @@ func (q *Queries) SaveAttempt(ctx context.Context, arg SaveAttemptParams) error 
 		arg.StalledAt,
 		arg.SentAt,
 		arg.Passing,
+		arg.AttemptID,
+		arg.WasState,
 	)
-	return err
+	if err != nil {
+		return 0, err
+	}
+	return result.RowsAffected(), nil
 }
 
 const saveTerms = `-- name: SaveTerms :exec
 UPDATE attempts SET terms = $2 WHERE attempt_id = $1
 `
 
-func (q *Queries) SaveTerms(ctx context.Context, attemptID AttemptID, terms *engine.Terms) error {
+func (q *Queries) SaveTerms(ctx context.Context, attemptID state.AttemptID, terms *engine.Terms) error {
 	_, err := q.db.Exec(ctx, saveTerms, attemptID, terms)
 	return err
 }
@@ -675,7 +667,7 @@ func (q *Queries) StalledAttempts(ctx context.Context) ([]Attempt, error) {
 			&i.RemindAt,
 			&i.NoticeBy,
 			&i.Wish,
-			&i.SecondWord,
+			&i.Objection,
 			&i.ETag,
 			&i.CheckedAt,
 			&i.Writes,
@@ -697,46 +689,8 @@ func (q *Queries) StalledAttempts(ctx context.Context) ([]Attempt, error) {
 	return items, nil
 }
 
-const takeTurnOnAttempt = `-- name: TakeTurnOnAttempt :one
-UPDATE attempts SET turn = turn + 1 WHERE attempt_id = $1 RETURNING attempt_id, case_id, order_id, plan_id, batch, proposal, recipient, mailing, state, ending, asked, prompt_due, remind_at, notice_by, wish, second_word, etag, checked_at, writes, abandoned, terms, opened_at, turn, stalled_at, sent_at, passing
-`
-
-func (q *Queries) TakeTurnOnAttempt(ctx context.Context, attemptID AttemptID) (Attempt, error) {
-	row := q.db.QueryRow(ctx, takeTurnOnAttempt, attemptID)
-	var i Attempt
-	err := row.Scan(
-		&i.AttemptID,
-		&i.CaseID,
-		&i.OrderID,
-		&i.PlanID,
-		&i.Batch,
-		&i.Proposal,
-		&i.Recipient,
-		&i.Mailing,
-		&i.State,
-		&i.Ending,
-		&i.Asked,
-		&i.PromptDue,
-		&i.RemindAt,
-		&i.NoticeBy,
-		&i.Wish,
-		&i.SecondWord,
-		&i.ETag,
-		&i.CheckedAt,
-		&i.Writes,
-		&i.Abandoned,
-		&i.Terms,
-		&i.OpenedAt,
-		&i.Turn,
-		&i.StalledAt,
-		&i.SentAt,
-		&i.Passing,
-	)
-	return i, err
-}
-
 const unansweredAmong = `-- name: UnansweredAmong :many
-SELECT a.order_id, a.proposal, o.held FROM attempts a JOIN case_orders o USING (case_id, order_id)
+SELECT a.order_id, a.proposal FROM attempts a JOIN case_orders o USING (case_id, order_id)
 WHERE a.case_id = $1 AND a.order_id = ANY ($2::text[]) AND a.state = 'open' AND o.state = 'waiting'
     AND NOT EXISTS (SELECT FROM replies r WHERE r.attempt_id = a.attempt_id AND r.decides)
 `
@@ -744,7 +698,6 @@ WHERE a.case_id = $1 AND a.order_id = ANY ($2::text[]) AND a.state = 'open' AND 
 type UnansweredAmongRow struct {
 	OrderID  engine.OrderID
 	Proposal engine.Proposal
-	Held     bool
 }
 
 func (q *Queries) UnansweredAmong(ctx context.Context, caseID engine.CaseID, orders []string) ([]UnansweredAmongRow, error) {
@@ -756,7 +709,7 @@ func (q *Queries) UnansweredAmong(ctx context.Context, caseID engine.CaseID, ord
 	var items []UnansweredAmongRow
 	for rows.Next() {
 		var i UnansweredAmongRow
-		if err := rows.Scan(&i.OrderID, &i.Proposal, &i.Held); err != nil {
+		if err := rows.Scan(&i.OrderID, &i.Proposal); err != nil {
 			return nil, err
 		}
 		items = append(items, i)
@@ -797,7 +750,7 @@ func (q *Queries) UnfinishedAttempts(ctx context.Context, caseID engine.CaseID, 
 			&i.RemindAt,
 			&i.NoticeBy,
 			&i.Wish,
-			&i.SecondWord,
+			&i.Objection,
 			&i.ETag,
 			&i.CheckedAt,
 			&i.Writes,
@@ -850,15 +803,15 @@ SELECT attempt_id FROM attempts w WHERE wish = 'pending' AND state = 'recovered'
 `
 
 // Not while the customer has another fix under way, which a new preference would make stale.
-func (q *Queries) WishesToKeep(ctx context.Context) ([]AttemptID, error) {
+func (q *Queries) WishesToKeep(ctx context.Context) ([]state.AttemptID, error) {
 	rows, err := q.db.Query(ctx, wishesToKeep)
 	if err != nil {
 		return nil, err
 	}
 	defer rows.Close()
-	var items []AttemptID
+	var items []state.AttemptID
 	for rows.Next() {
-		var attempt_id AttemptID
+		var attempt_id state.AttemptID
 		if err := rows.Scan(&attempt_id); err != nil {
 			return nil, err
 		}

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/promisepatch/promisepatch/engine"
+	auditpkg "github.com/promisepatch/promisepatch/internal/cases/audit"
 )
 
 const approvalThatTook = `-- name: ApprovalThatTook :one
@@ -40,7 +41,7 @@ VALUES ($1, unnest($2::text[]), $3, $4, $5)
 type AuditParams struct {
 	CaseID engine.CaseID
 	Orders []string
-	Event  Event
+	Event  auditpkg.Event
 	Actor  string
 	Detail string
 }

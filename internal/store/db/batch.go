@@ -18,57 +18,6 @@ var (
 	ErrBatchAlreadyClosed = errors.New("batch already closed")
 )
 
-const proposeAgain = `-- name: ProposeAgain :batchexec
-UPDATE case_orders SET state = 'planned', escalation = '', resolution = NULL, proposal = $3 WHERE case_id = $1 AND order_id = $2
-`
-
-type ProposeAgainBatchResults struct {
-	br     pgx.BatchResults
-	tot    int
-	closed bool
-}
-
-type ProposeAgainParams struct {
-	CaseID   engine.CaseID
-	OrderID  engine.OrderID
-	Proposal engine.Proposal
-}
-
-func (q *Queries) ProposeAgain(ctx context.Context, arg []ProposeAgainParams) *ProposeAgainBatchResults {
-	batch := &pgx.Batch{}
-	for _, a := range arg {
-		vals := []interface{}{
-			a.CaseID,
-			a.OrderID,
-			a.Proposal,
-		}
-		batch.Queue(proposeAgain, vals...)
-	}
-	br := q.db.SendBatch(ctx, batch)
-	return &ProposeAgainBatchResults{br, len(arg), false}
-}
-
-func (b *ProposeAgainBatchResults) Exec(f func(int, error)) {
-	defer b.br.Close()
-	for t := 0; t < b.tot; t++ {
-		if b.closed {
-			if f != nil {
-				f(t, ErrBatchAlreadyClosed)
-			}
-			continue
-		}
-		_, err := b.br.Exec()
-		if f != nil {
-			f(t, err)
-		}
-	}
-}
-
-func (b *ProposeAgainBatchResults) Close() error {
-	b.closed = true
-	return b.br.Close()
-}
-
 const saveCustomers = `-- name: SaveCustomers :batchexec
 UPDATE customers SET contact = $2, addresses = $3, preferences = $4, keys = $5 WHERE customer_no = $1
 `
@@ -238,6 +187,57 @@ func (b *SaveOrdersBatchResults) Exec(f func(int, error)) {
 }
 
 func (b *SaveOrdersBatchResults) Close() error {
+	b.closed = true
+	return b.br.Close()
+}
+
+const saveProposals = `-- name: SaveProposals :batchexec
+UPDATE case_orders SET proposal = $3 WHERE case_id = $1 AND order_id = $2 AND state IN ('planned', 'stale')
+`
+
+type SaveProposalsBatchResults struct {
+	br     pgx.BatchResults
+	tot    int
+	closed bool
+}
+
+type SaveProposalsParams struct {
+	CaseID   engine.CaseID
+	OrderID  engine.OrderID
+	Proposal engine.Proposal
+}
+
+func (q *Queries) SaveProposals(ctx context.Context, arg []SaveProposalsParams) *SaveProposalsBatchResults {
+	batch := &pgx.Batch{}
+	for _, a := range arg {
+		vals := []interface{}{
+			a.CaseID,
+			a.OrderID,
+			a.Proposal,
+		}
+		batch.Queue(saveProposals, vals...)
+	}
+	br := q.db.SendBatch(ctx, batch)
+	return &SaveProposalsBatchResults{br, len(arg), false}
+}
+
+func (b *SaveProposalsBatchResults) Exec(f func(int, error)) {
+	defer b.br.Close()
+	for t := 0; t < b.tot; t++ {
+		if b.closed {
+			if f != nil {
+				f(t, ErrBatchAlreadyClosed)
+			}
+			continue
+		}
+		_, err := b.br.Exec()
+		if f != nil {
+			f(t, err)
+		}
+	}
+}
+
+func (b *SaveProposalsBatchResults) Close() error {
 	b.closed = true
 	return b.br.Close()
 }

@@ -9,29 +9,15 @@ import (
 	"context"
 
 	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/cases/state"
 )
 
 type AddProposalsParams struct {
 	CaseID   engine.CaseID
 	OrderID  engine.OrderID
 	Position int
-	State    OrderState
+	State    state.Status
 	Proposal engine.Proposal
-}
-
-const advance = `-- name: Advance :exec
-UPDATE case_orders SET state = $1 WHERE case_id = $2 AND order_id = ANY ($3::text[])
-`
-
-type AdvanceParams struct {
-	State  OrderState
-	CaseID engine.CaseID
-	Orders []string
-}
-
-func (q *Queries) Advance(ctx context.Context, arg AdvanceParams) error {
-	_, err := q.db.Exec(ctx, advance, arg.State, arg.CaseID, arg.Orders)
-	return err
 }
 
 const caseOrder = `-- name: CaseOrder :one
@@ -114,15 +100,6 @@ func (q *Queries) CaseOrders(ctx context.Context, arg CaseOrdersParams) ([]CaseO
 	return items, nil
 }
 
-const closeOut = `-- name: CloseOut :exec
-UPDATE case_orders SET closed_out = true WHERE case_id = $1 AND order_id = $2
-`
-
-func (q *Queries) CloseOut(ctx context.Context, caseID engine.CaseID, orderID engine.OrderID) error {
-	_, err := q.db.Exec(ctx, closeOut, caseID, orderID)
-	return err
-}
-
 const closedOut = `-- name: ClosedOut :many
 SELECT o.case_id, o.order_id FROM case_orders o JOIN cases USING (case_id)
 WHERE o.order_id = ANY ($1::text[]) AND o.closed_out AND (cases.phase <> 'withdrawn' OR o.escalation = ANY ($2::text[]))
@@ -158,7 +135,7 @@ SELECT state, count(*) FROM case_orders WHERE case_id = $1 GROUP BY state
 `
 
 type CountCaseOrdersRow struct {
-	State OrderState
+	State state.Status
 	Count int64
 }
 
@@ -255,21 +232,6 @@ func (q *Queries) CountUntouched(ctx context.Context, caseID engine.CaseID) (int
 	return column_1, err
 }
 
-const dispute = `-- name: Dispute :exec
-UPDATE case_orders SET escalation = $3, held = true, disputed = true WHERE case_id = $1 AND order_id = $2 AND in_charge
-`
-
-type DisputeParams struct {
-	CaseID     engine.CaseID
-	OrderID    engine.OrderID
-	Escalation Ending
-}
-
-func (q *Queries) Dispute(ctx context.Context, arg DisputeParams) error {
-	_, err := q.db.Exec(ctx, dispute, arg.CaseID, arg.OrderID, arg.Escalation)
-	return err
-}
-
 const dropProposals = `-- name: DropProposals :exec
 DELETE FROM case_orders WHERE case_id = $1 AND state = 'planned' AND NOT in_charge
 `
@@ -288,28 +250,6 @@ WHERE o.case_id = $1 AND o.order_id = ANY ($2::text[]) AND w.order_id = o.order_
 // Of the lines that a case finds short, or on a machine that is out.
 func (q *Queries) DropWaivers(ctx context.Context, caseID engine.CaseID, orders []string) error {
 	_, err := q.db.Exec(ctx, dropWaivers, caseID, orders)
-	return err
-}
-
-const escalate = `-- name: Escalate :exec
-UPDATE case_orders SET state = 'escalated', escalation = $1, what_changed = '', resolution = NULL, held = true, disputed = disputed OR $2::boolean
-WHERE case_id = $3 AND order_id = ANY ($4::text[])
-`
-
-type EscalateParams struct {
-	Escalation Ending
-	Disputed   bool
-	CaseID     engine.CaseID
-	Orders     []string
-}
-
-func (q *Queries) Escalate(ctx context.Context, arg EscalateParams) error {
-	_, err := q.db.Exec(ctx, escalate,
-		arg.Escalation,
-		arg.Disputed,
-		arg.CaseID,
-		arg.Orders,
-	)
 	return err
 }
 
@@ -433,7 +373,7 @@ ORDER BY o.order_id, cases.opened_at DESC
 type InheritedDisputesRow struct {
 	CaseID     engine.CaseID
 	OrderID    engine.OrderID
-	Escalation Ending
+	Escalation state.Reason
 }
 
 // Of the orders that this case holds for a dispute that began in another, that case and its reason.
@@ -494,22 +434,12 @@ const join = `-- name: Join :exec
 INSERT INTO case_orders (case_id, order_id, position, state, proposal, joined)
 SELECT $1, id, n + (SELECT coalesce(max(c.position), 0) FROM case_orders c WHERE c.case_id = $1), 'stale', '{}', true
 FROM unnest($2::text[]) WITH ORDINALITY AS joining (id, n)
-ON CONFLICT (case_id, order_id) DO UPDATE SET state = 'stale', joined = true
+ON CONFLICT (case_id, order_id) DO UPDATE SET joined = true WHERE case_orders.state = 'cleared'
 `
 
 // They are to be planned in the same transaction.
 func (q *Queries) Join(ctx context.Context, caseID engine.CaseID, orders []string) error {
 	_, err := q.db.Exec(ctx, join, caseID, orders)
-	return err
-}
-
-const keepWithOwner = `-- name: KeepWithOwner :exec
-UPDATE case_orders SET state = 'escalated', resolution = NULL WHERE case_id = $1 AND order_id = ANY ($2::text[]) AND state <> 'escalated'
-`
-
-// A cancellation that she has decided on stands. A swap of hers that was not yet written does not.
-func (q *Queries) KeepWithOwner(ctx context.Context, caseID engine.CaseID, orders []string) error {
-	_, err := q.db.Exec(ctx, keepWithOwner, caseID, orders)
 	return err
 }
 
@@ -519,7 +449,7 @@ SELECT order_id, state FROM case_orders WHERE case_id = $1 AND (in_charge OR sta
 
 type LiveOrdersRow struct {
 	OrderID engine.OrderID
-	State   OrderState
+	State   state.Status
 }
 
 func (q *Queries) LiveOrders(ctx context.Context, caseID engine.CaseID) ([]LiveOrdersRow, error) {
@@ -552,6 +482,75 @@ func (q *Queries) MarkMakeable(ctx context.Context, caseID engine.CaseID, orders
 	return err
 }
 
+const orderStates = `-- name: OrderStates :many
+SELECT o.case_id, o.order_id, o.state, o.in_charge, o.held, o.disputed, o.closed_out, o.escalation, o.what_changed,
+    coalesce(o.resolution ->> 'action', '')::text AS decision,
+    (c.phase = 'withdrawn')::boolean AS is_case_withdrawn,
+    EXISTS (SELECT FROM orders WHERE orders.order_id = o.order_id AND orders.state = 'open')::boolean AS is_order_open,
+    coalesce(a.attempt_id, '')::text AS attempt_id, coalesce(a.state, '')::text AS stage,
+    coalesce(a.asked, false)::boolean AS asked, coalesce(a.batch, 0)::integer AS batch
+FROM case_orders o JOIN cases c USING (case_id)
+LEFT JOIN attempts a ON a.order_id = o.order_id AND a.case_id = o.case_id AND a.state IN ('open', 'writing')
+WHERE o.order_id = ANY ($1::text[]) AND (o.case_id = $2 OR o.in_charge)
+`
+
+type OrderStatesRow struct {
+	CaseID          engine.CaseID
+	OrderID         engine.OrderID
+	State           state.Status
+	InCharge        bool
+	Held            bool
+	Disputed        bool
+	ClosedOut       bool
+	Escalation      state.Reason
+	WhatChanged     string
+	Decision        string
+	IsCaseWithdrawn bool
+	IsOrderOpen     bool
+	AttemptID       string
+	Stage           string
+	Asked           bool
+	Batch           int
+}
+
+// Of some orders, the rows in one case and in whichever other is in charge, each with its live attempt.
+func (q *Queries) OrderStates(ctx context.Context, orders []string, caseID engine.CaseID) ([]OrderStatesRow, error) {
+	rows, err := q.db.Query(ctx, orderStates, orders, caseID)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []OrderStatesRow
+	for rows.Next() {
+		var i OrderStatesRow
+		if err := rows.Scan(
+			&i.CaseID,
+			&i.OrderID,
+			&i.State,
+			&i.InCharge,
+			&i.Held,
+			&i.Disputed,
+			&i.ClosedOut,
+			&i.Escalation,
+			&i.WhatChanged,
+			&i.Decision,
+			&i.IsCaseWithdrawn,
+			&i.IsOrderOpen,
+			&i.AttemptID,
+			&i.Stage,
+			&i.Asked,
+			&i.Batch,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const ordersInCases = `-- name: OrdersInCases :many
 SELECT order_id, case_id, state, held, escalation, what_changed, coalesce(proposal ->> 'why', '')::text AS why,
     ((case_id, order_id) IN (SELECT u.case_id, u.order_id FROM uncertain_orders u))::boolean AS is_uncertain
@@ -561,9 +560,9 @@ FROM case_orders WHERE in_charge OR state IN ('planned', 'stale') ORDER BY in_ch
 type OrdersInCasesRow struct {
 	OrderID     engine.OrderID
 	CaseID      engine.CaseID
-	State       OrderState
+	State       state.Status
 	Held        bool
-	Escalation  Ending
+	Escalation  state.Reason
 	WhatChanged string
 	Why         string
 	IsUncertain bool
@@ -627,39 +626,6 @@ func (q *Queries) OrdersToPlan(ctx context.Context, caseID engine.CaseID) ([]Ord
 	return items, nil
 }
 
-const ordersToWithdraw = `-- name: OrdersToWithdraw :many
-SELECT o.order_id, o.in_charge, o.disputed FROM case_orders o
-WHERE o.case_id = $1 AND o.state IN ('planned', 'waiting', 'applying', 'stale', 'escalated') AND NOT EXISTS (
-    SELECT FROM attempts a WHERE a.case_id = o.case_id AND a.order_id = o.order_id AND a.state = 'writing'
-)
-`
-
-type OrdersToWithdrawRow struct {
-	OrderID  engine.OrderID
-	InCharge bool
-	Disputed bool
-}
-
-func (q *Queries) OrdersToWithdraw(ctx context.Context, caseID engine.CaseID) ([]OrdersToWithdrawRow, error) {
-	rows, err := q.db.Query(ctx, ordersToWithdraw, caseID)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	var items []OrdersToWithdrawRow
-	for rows.Next() {
-		var i OrdersToWithdrawRow
-		if err := rows.Scan(&i.OrderID, &i.InCharge, &i.Disputed); err != nil {
-			return nil, err
-		}
-		items = append(items, i)
-	}
-	if err := rows.Err(); err != nil {
-		return nil, err
-	}
-	return items, nil
-}
-
 const proposalsInCharge = `-- name: ProposalsInCharge :many
 SELECT order_id, proposal FROM case_orders WHERE order_id = ANY ($1::text[]) AND in_charge AND case_id <> $2
 `
@@ -689,24 +655,50 @@ func (q *Queries) ProposalsInCharge(ctx context.Context, orders []string, caseID
 	return items, nil
 }
 
-const release = `-- name: Release :exec
-UPDATE case_orders SET state = $1, in_charge = false, held = false, disputed = false
-WHERE case_id = $2 AND order_id = ANY ($3::text[])
+const saveOrderStates = `-- name: SaveOrderStates :execrows
+UPDATE case_orders SET state = $1, in_charge = $2, held = $3, disputed = $4, closed_out = $5,
+    escalation = $6, what_changed = $7, resolution = CASE WHEN $8::boolean THEN resolution END
+WHERE case_id = $9 AND order_id = ANY ($10::text[]) AND state = $11
 `
 
-type ReleaseParams struct {
-	State  OrderState
-	CaseID engine.CaseID
-	Orders []string
+type SaveOrderStatesParams struct {
+	State       state.Status
+	InCharge    bool
+	Held        bool
+	Disputed    bool
+	ClosedOut   bool
+	Escalation  state.Reason
+	WhatChanged string
+	IsDecided   bool
+	CaseID      engine.CaseID
+	Orders      []string
+	WasState    state.Status
 }
 
-func (q *Queries) Release(ctx context.Context, arg ReleaseParams) error {
-	_, err := q.db.Exec(ctx, release, arg.State, arg.CaseID, arg.Orders)
-	return err
+// The one statement that changes an order's state, with what package state has decided.
+func (q *Queries) SaveOrderStates(ctx context.Context, arg SaveOrderStatesParams) (int64, error) {
+	result, err := q.db.Exec(ctx, saveOrderStates,
+		arg.State,
+		arg.InCharge,
+		arg.Held,
+		arg.Disputed,
+		arg.ClosedOut,
+		arg.Escalation,
+		arg.WhatChanged,
+		arg.IsDecided,
+		arg.CaseID,
+		arg.Orders,
+		arg.WasState,
+	)
+	if err != nil {
+		return 0, err
+	}
+	return result.RowsAffected(), nil
 }
 
-const saveResolution = `-- name: SaveResolution :exec
-UPDATE case_orders SET resolution = $1 WHERE case_id = $2 AND order_id = ANY ($3::text[])
+const saveResolution = `-- name: SaveResolution :execrows
+UPDATE case_orders SET resolution = $1
+WHERE case_id = $2 AND order_id = ANY ($3::text[]) AND state IN ('escalated', 'applying', 'resolved')
 `
 
 type SaveResolutionParams struct {
@@ -715,89 +707,12 @@ type SaveResolutionParams struct {
 	Orders     []string
 }
 
-func (q *Queries) SaveResolution(ctx context.Context, arg SaveResolutionParams) error {
-	_, err := q.db.Exec(ctx, saveResolution, arg.Resolution, arg.CaseID, arg.Orders)
-	return err
-}
-
-const sayWhatChanged = `-- name: SayWhatChanged :exec
-UPDATE case_orders SET what_changed = $3 WHERE case_id = $1 AND order_id = $2
-`
-
-type SayWhatChangedParams struct {
-	CaseID      engine.CaseID
-	OrderID     engine.OrderID
-	WhatChanged string
-}
-
-func (q *Queries) SayWhatChanged(ctx context.Context, arg SayWhatChangedParams) error {
-	_, err := q.db.Exec(ctx, sayWhatChanged, arg.CaseID, arg.OrderID, arg.WhatChanged)
-	return err
-}
-
-const supersede = `-- name: Supersede :many
-WITH was AS (
-    SELECT o.case_id, o.order_id, o.held, o.disputed FROM case_orders o
-    WHERE o.order_id = ANY ($1::text[]) AND o.in_charge AND o.case_id <> $2
-)
-UPDATE case_orders SET state = 'superseded', in_charge = false, held = false
-FROM was WHERE case_orders.case_id = was.case_id AND case_orders.order_id = was.order_id
-RETURNING case_orders.case_id, case_orders.order_id, was.held, was.disputed
-`
-
-type SupersedeRow struct {
-	CaseID   engine.CaseID
-	OrderID  engine.OrderID
-	Held     bool
-	Disputed bool
-}
-
-// The CTE is there to return the hold as it was. The row stays disputed, in case the order is handed back.
-func (q *Queries) Supersede(ctx context.Context, orders []string, caseID engine.CaseID) ([]SupersedeRow, error) {
-	rows, err := q.db.Query(ctx, supersede, orders, caseID)
+func (q *Queries) SaveResolution(ctx context.Context, arg SaveResolutionParams) (int64, error) {
+	result, err := q.db.Exec(ctx, saveResolution, arg.Resolution, arg.CaseID, arg.Orders)
 	if err != nil {
-		return nil, err
+		return 0, err
 	}
-	defer rows.Close()
-	var items []SupersedeRow
-	for rows.Next() {
-		var i SupersedeRow
-		if err := rows.Scan(
-			&i.CaseID,
-			&i.OrderID,
-			&i.Held,
-			&i.Disputed,
-		); err != nil {
-			return nil, err
-		}
-		items = append(items, i)
-	}
-	if err := rows.Err(); err != nil {
-		return nil, err
-	}
-	return items, nil
-}
-
-const takeCharge = `-- name: TakeCharge :exec
-UPDATE case_orders SET in_charge = true, closed_out = false, held = held OR order_id = ANY ($1::text[]), disputed = disputed OR order_id = ANY ($2::text[])
-WHERE case_id = $3 AND order_id = ANY ($4::text[])
-`
-
-type TakeChargeParams struct {
-	Held     []string
-	Disputed []string
-	CaseID   engine.CaseID
-	Orders   []string
-}
-
-func (q *Queries) TakeCharge(ctx context.Context, arg TakeChargeParams) error {
-	_, err := q.db.Exec(ctx, takeCharge,
-		arg.Held,
-		arg.Disputed,
-		arg.CaseID,
-		arg.Orders,
-	)
-	return err
+	return result.RowsAffected(), nil
 }
 
 const undecidedAmong = `-- name: UndecidedAmong :many
@@ -831,13 +746,4 @@ func (q *Queries) UndecidedAmong(ctx context.Context, orders []string) ([]Undeci
 		return nil, err
 	}
 	return items, nil
-}
-
-const unholdWrites = `-- name: UnholdWrites :exec
-UPDATE case_orders SET state = 'applying', held = false WHERE case_id = $1 AND in_charge AND NOT disputed
-`
-
-func (q *Queries) UnholdWrites(ctx context.Context, caseID engine.CaseID) error {
-	_, err := q.db.Exec(ctx, unholdWrites, caseID)
-	return err
 }

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/cases/state"
 	"github.com/promisepatch/promisepatch/internal/intake"
 )
 
@@ -259,7 +260,7 @@ VALUES ($1, $2, $3, $3, $4, $5, $6, $7, $8)
 
 type CreateCaseParams struct {
 	CaseID      engine.CaseID
-	Phase       Phase
+	Phase       state.CaseStatus
 	OpenedAt    time.Time
 	ReportedBy  string
 	ReportText  string
@@ -309,7 +310,7 @@ const endOffer = `-- name: EndOffer :exec
 UPDATE plans SET state = $2 WHERE case_id = $1 AND state = 'offered'
 `
 
-func (q *Queries) EndOffer(ctx context.Context, caseID engine.CaseID, state PlanState) error {
+func (q *Queries) EndOffer(ctx context.Context, caseID engine.CaseID, state state.PlanStatus) error {
 	_, err := q.db.Exec(ctx, endOffer, caseID, state)
 	return err
 }
@@ -416,6 +417,46 @@ func (q *Queries) Ledger(ctx context.Context, caseID engine.CaseID) ([]Fact, err
 		return nil, err
 	}
 	return items, nil
+}
+
+const lockCase = `-- name: LockCase :one
+UPDATE cases SET turn = turn + 1 WHERE case_id = $1 RETURNING case_id, phase, opened_at, reported_by, reported_via, report_text, report_facts, answers, said_at, question, choices, suggestion, offer_form, only_orders, handed_over, impact, round, planned, plan_id, confirm_by, untouched, doubts, advice, lasting, watching, looked_at, turn, cleared_notes
+`
+
+func (q *Queries) LockCase(ctx context.Context, caseID engine.CaseID) (Case, error) {
+	row := q.db.QueryRow(ctx, lockCase, caseID)
+	var i Case
+	err := row.Scan(
+		&i.CaseID,
+		&i.Phase,
+		&i.OpenedAt,
+		&i.ReportedBy,
+		&i.ReportedVia,
+		&i.ReportText,
+		&i.ReportFacts,
+		&i.Answers,
+		&i.SaidAt,
+		&i.Question,
+		&i.Choices,
+		&i.Suggestion,
+		&i.OfferForm,
+		&i.OnlyOrders,
+		&i.HandedOver,
+		&i.Impact,
+		&i.Round,
+		&i.Planned,
+		&i.PlanID,
+		&i.ConfirmBy,
+		&i.Untouched,
+		&i.Doubts,
+		&i.Advice,
+		&i.Lasting,
+		&i.Watching,
+		&i.LookedAt,
+		&i.Turn,
+		&i.ClearedNotes,
+	)
+	return i, err
 }
 
 const offerPlan = `-- name: OfferPlan :exec
@@ -530,7 +571,7 @@ SELECT plan_id, case_id, state, confirm_by, changes FROM plans WHERE plan_id = $
 type PlanRow struct {
 	PlanID    engine.PlanID
 	CaseID    engine.CaseID
-	State     PlanState
+	State     state.PlanStatus
 	ConfirmBy time.Time
 	Changes   []PlanChange
 }
@@ -557,16 +598,16 @@ func (q *Queries) SaveBooksBefore(ctx context.Context, caseID engine.CaseID, boo
 	return err
 }
 
-const saveCase = `-- name: SaveCase :exec
-UPDATE cases SET phase = $2, answers = $3, said_at = $4, question = $5, impact = $6, round = $7, planned = $8, plan_id = $9,
-    confirm_by = $10, untouched = $11, doubts = $12, choices = $13, handed_over = $14, report_facts = $15, suggestion = $16, offer_form = $17,
-    advice = $18, lasting = $19, watching = $20, looked_at = $21, cleared_notes = $22
-WHERE case_id = $1
+const saveCase = `-- name: SaveCase :execrows
+UPDATE cases SET phase = $1, answers = $2, said_at = $3, question = $4, impact = $5, round = $6,
+    planned = $7, plan_id = $8, confirm_by = $9, untouched = $10, doubts = $11, choices = $12,
+    handed_over = $13, report_facts = $14, suggestion = $15, offer_form = $16,
+    advice = $17, lasting = $18, watching = $19, looked_at = $20, cleared_notes = $21
+WHERE case_id = $22 AND phase = $23
 `
 
 type SaveCaseParams struct {
-	CaseID       engine.CaseID
-	Phase        Phase
+	Phase        state.CaseStatus
 	Answers      []string
 	SaidAt       time.Time
 	Question     string
@@ -587,11 +628,12 @@ type SaveCaseParams struct {
 	Watching     bool
 	LookedAt     time.Time
 	ClearedNotes ClearedNotes
+	CaseID       engine.CaseID
+	WasPhase     state.CaseStatus
 }
 
-func (q *Queries) SaveCase(ctx context.Context, arg SaveCaseParams) error {
-	_, err := q.db.Exec(ctx, saveCase,
-		arg.CaseID,
+func (q *Queries) SaveCase(ctx context.Context, arg SaveCaseParams) (int64, error) {
+	result, err := q.db.Exec(ctx, saveCase,
 		arg.Phase,
 		arg.Answers,
 		arg.SaidAt,
@@ -613,8 +655,13 @@ func (q *Queries) SaveCase(ctx context.Context, arg SaveCaseParams) error {
 		arg.Watching,
 		arg.LookedAt,
 		arg.ClearedNotes,
+		arg.CaseID,
+		arg.WasPhase,
 	)
-	return err
+	if err != nil {
+		return 0, err
+	}
+	return result.RowsAffected(), nil
 }
 
 const spendApproval = `-- name: SpendApproval :exec
@@ -624,46 +671,6 @@ UPDATE approvals SET spent_at = product_now() WHERE plan_id = $1 AND spent_at IS
 func (q *Queries) SpendApproval(ctx context.Context, planID engine.PlanID) error {
 	_, err := q.db.Exec(ctx, spendApproval, planID)
 	return err
-}
-
-const takeTurnOnCase = `-- name: TakeTurnOnCase :one
-UPDATE cases SET turn = turn + 1 WHERE case_id = $1 RETURNING case_id, phase, opened_at, reported_by, reported_via, report_text, report_facts, answers, said_at, question, choices, suggestion, offer_form, only_orders, handed_over, impact, round, planned, plan_id, confirm_by, untouched, doubts, advice, lasting, watching, looked_at, turn, cleared_notes
-`
-
-func (q *Queries) TakeTurnOnCase(ctx context.Context, caseID engine.CaseID) (Case, error) {
-	row := q.db.QueryRow(ctx, takeTurnOnCase, caseID)
-	var i Case
-	err := row.Scan(
-		&i.CaseID,
-		&i.Phase,
-		&i.OpenedAt,
-		&i.ReportedBy,
-		&i.ReportedVia,
-		&i.ReportText,
-		&i.ReportFacts,
-		&i.Answers,
-		&i.SaidAt,
-		&i.Question,
-		&i.Choices,
-		&i.Suggestion,
-		&i.OfferForm,
-		&i.OnlyOrders,
-		&i.HandedOver,
-		&i.Impact,
-		&i.Round,
-		&i.Planned,
-		&i.PlanID,
-		&i.ConfirmBy,
-		&i.Untouched,
-		&i.Doubts,
-		&i.Advice,
-		&i.Lasting,
-		&i.Watching,
-		&i.LookedAt,
-		&i.Turn,
-		&i.ClearedNotes,
-	)
-	return i, err
 }
 
 const tickOffs = `-- name: TickOffs :many

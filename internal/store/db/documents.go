@@ -5,8 +5,8 @@ import (
 
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/internal/cases/receipt"
+	"github.com/promisepatch/promisepatch/internal/cases/state"
 	"github.com/promisepatch/promisepatch/internal/messaging"
-	"github.com/promisepatch/promisepatch/internal/temporal/step"
 )
 
 // The documents that jsonb columns hold, where the engine has no type for them.
@@ -41,20 +41,9 @@ type PlanChange struct {
 	Now *Proposed `json:"now"`
 }
 
-// An Action is one of the ways in which the owner resolves an order.
-type Action string
-
-// The owner's actions.
-const (
-	ActAsOrdered Action = "as_ordered"
-	ActSwap      Action = "swap"
-	ActRetime    Action = "retime"
-	ActCancel    Action = "cancel"
-)
-
 // A Resolution is what the owner decided about an order.
 type Resolution struct {
-	Action   Action        `json:"action"`
+	Action   state.Action  `json:"action"`
 	By       string        `json:"by"`
 	At       time.Time     `json:"at"`
 	Found    []engine.Need `json:"found,omitempty"`
@@ -74,7 +63,7 @@ type Tap struct {
 
 // A Mailing is how one message to a customer stands.
 type Mailing struct {
-	Message   step.Need          `json:"message,omitempty"`
+	Message   state.Step         `json:"message,omitempty"`
 	HeldUntil time.Time          `json:"held_until,omitzero"` // by quiet hours
 	Tries     messaging.Delivery `json:"tries,omitempty"`
 }

@@ -9,15 +9,16 @@ import (
 	"context"
 
 	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/cases/state"
 	"github.com/promisepatch/promisepatch/internal/temporal/step"
 )
 
-const addLookDue = `-- name: AddLookDue :exec
+const addRecheck = `-- name: AddRecheck :exec
 INSERT INTO looks_due (case_id) VALUES ($1)
 `
 
-func (q *Queries) AddLookDue(ctx context.Context, caseID engine.CaseID) error {
-	_, err := q.db.Exec(ctx, addLookDue, caseID)
+func (q *Queries) AddRecheck(ctx context.Context, caseID engine.CaseID) error {
+	_, err := q.db.Exec(ctx, addRecheck, caseID)
 	return err
 }
 
@@ -28,7 +29,7 @@ SELECT doorbell_no, case_id, attempt_id, batch, import_id, is_alert FROM doorbel
 type DoorbellsRow struct {
 	DoorbellNo int64
 	CaseID     engine.CaseID
-	AttemptID  AttemptID
+	AttemptID  state.AttemptID
 	Batch      int
 	ImportID   step.ImportID
 	IsAlert    bool
@@ -70,20 +71,48 @@ func (q *Queries) DropDoorbells(ctx context.Context, numbers []int64) error {
 	return err
 }
 
-const isLookDue = `-- name: IsLookDue :one
+const isRecheckDue = `-- name: IsRecheckDue :one
 SELECT EXISTS (SELECT FROM looks_due WHERE case_id = $1)
 `
 
-func (q *Queries) IsLookDue(ctx context.Context, caseID engine.CaseID) (bool, error) {
-	row := q.db.QueryRow(ctx, isLookDue, caseID)
+func (q *Queries) IsRecheckDue(ctx context.Context, caseID engine.CaseID) (bool, error) {
+	row := q.db.QueryRow(ctx, isRecheckDue, caseID)
 	var exists bool
 	err := row.Scan(&exists)
 	return exists, err
 }
 
+const requestOtherRechecks = `-- name: RequestOtherRechecks :exec
+WITH due AS (
+    INSERT INTO looks_due (case_id) SELECT c.case_id FROM cases c WHERE c.phase = 'recorded' AND c.watching AND c.case_id <> $1 RETURNING case_id
+)
+INSERT INTO doorbells (case_id) SELECT case_id FROM due
+`
+
+func (q *Queries) RequestOtherRechecks(ctx context.Context, caseID engine.CaseID) error {
+	_, err := q.db.Exec(ctx, requestOtherRechecks, caseID)
+	return err
+}
+
+const requestRechecks = `-- name: RequestRechecks :exec
+WITH due AS (
+    INSERT INTO looks_due (case_id) SELECT c.case_id FROM cases c WHERE c.phase = 'recorded' AND c.watching
+        AND NOT EXISTS (SELECT FROM looks_due l WHERE l.case_id = c.case_id AND l.at > product_now() - interval '5 minutes' FOR KEY SHARE SKIP LOCKED)
+    RETURNING case_id
+)
+INSERT INTO doorbells (case_id) SELECT case_id FROM due
+`
+
+// A recheck that is due already will see this change too, since the lock keeps it due until we have committed.
+// One that has been due for long may have lost its workflow, which a new ring starts again.
+func (q *Queries) RequestRechecks(ctx context.Context) error {
+	_, err := q.db.Exec(ctx, requestRechecks)
+	return err
+}
+
 type RingParams struct {
 	CaseID    engine.CaseID
-	AttemptID AttemptID
+	AttemptID state.AttemptID
 	Batch     int
 }
 
@@ -92,9 +121,11 @@ WITH due AS (INSERT INTO looks_due (case_id) SELECT case_id FROM cases WHERE pha
 INSERT INTO doorbells (case_id)
 SELECT case_id FROM due
 UNION
-SELECT case_id FROM cases WHERE phase = 'reading'
+SELECT case_id FROM cases WHERE phase IN ('reading', 'clarifying')
 UNION
-SELECT case_id FROM case_orders WHERE in_charge AND state <> 'escalated'
+SELECT case_id FROM case_orders WHERE in_charge
+UNION
+SELECT case_id FROM attempts WHERE state IN ('open', 'writing') OR notice_by IS NOT NULL
 `
 
 func (q *Queries) RingLiveCases(ctx context.Context) error {
@@ -112,39 +143,11 @@ func (q *Queries) RingOpenAttempts(ctx context.Context, orders []string) error {
 	return err
 }
 
-const ringOtherCases = `-- name: RingOtherCases :exec
-WITH due AS (
-    INSERT INTO looks_due (case_id) SELECT c.case_id FROM cases c WHERE c.phase = 'recorded' AND c.watching AND c.case_id <> $1 RETURNING case_id
-)
-INSERT INTO doorbells (case_id) SELECT case_id FROM due
-`
-
-func (q *Queries) RingOtherCases(ctx context.Context, caseID engine.CaseID) error {
-	_, err := q.db.Exec(ctx, ringOtherCases, caseID)
-	return err
-}
-
-const ringPlanningCases = `-- name: RingPlanningCases :exec
-WITH due AS (
-    INSERT INTO looks_due (case_id) SELECT c.case_id FROM cases c WHERE c.phase = 'recorded' AND c.watching
-        AND NOT EXISTS (SELECT FROM looks_due l WHERE l.case_id = c.case_id AND l.at > product_now() - interval '5 minutes' FOR KEY SHARE SKIP LOCKED)
-    RETURNING case_id
-)
-INSERT INTO doorbells (case_id) SELECT case_id FROM due
-`
-
-// A look that is due already will see this change too, since the lock keeps it due until we have committed.
-// One that has been due for long may have lost its workflow, which a new ring starts again.
-func (q *Queries) RingPlanningCases(ctx context.Context) error {
-	_, err := q.db.Exec(ctx, ringPlanningCases)
-	return err
-}
-
-const takeLooksDue = `-- name: TakeLooksDue :exec
+const takeRechecks = `-- name: TakeRechecks :exec
 DELETE FROM looks_due WHERE look_no IN (SELECT l.look_no FROM looks_due l WHERE l.case_id = $1 FOR UPDATE SKIP LOCKED)
 `
 
-func (q *Queries) TakeLooksDue(ctx context.Context, caseID engine.CaseID) error {
-	_, err := q.db.Exec(ctx, takeLooksDue, caseID)
+func (q *Queries) TakeRechecks(ctx context.Context, caseID engine.CaseID) error {
+	_, err := q.db.Exec(ctx, takeRechecks, caseID)
 	return err
 }

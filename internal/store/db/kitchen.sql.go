@@ -256,6 +256,24 @@ func (q *Queries) Kitchen(ctx context.Context) (KitchenRow, error) {
 	return i, err
 }
 
+const lockMachines = `-- name: LockMachines :exec
+UPDATE machines SET turn = turn + 1 WHERE machine = ANY ($1::text[])
+`
+
+func (q *Queries) LockMachines(ctx context.Context, machines []string) error {
+	_, err := q.db.Exec(ctx, lockMachines, machines)
+	return err
+}
+
+const lockStock = `-- name: LockStock :exec
+UPDATE stock SET turn = turn + 1 WHERE good = ANY ($1::text[])
+`
+
+func (q *Queries) LockStock(ctx context.Context, goods []string) error {
+	_, err := q.db.Exec(ctx, lockStock, goods)
+	return err
+}
+
 const markIndexed = `-- name: MarkIndexed :execrows
 UPDATE kitchen SET is_indexed = true WHERE NOT is_indexed
 `
@@ -445,22 +463,4 @@ func (q *Queries) Settings(ctx context.Context) ([]byte, error) {
 	var column_1 []byte
 	err := row.Scan(&column_1)
 	return column_1, err
-}
-
-const takeTurnOnMachines = `-- name: TakeTurnOnMachines :exec
-UPDATE machines SET turn = turn + 1 WHERE machine = ANY ($1::text[])
-`
-
-func (q *Queries) TakeTurnOnMachines(ctx context.Context, machines []string) error {
-	_, err := q.db.Exec(ctx, takeTurnOnMachines, machines)
-	return err
-}
-
-const takeTurnOnStock = `-- name: TakeTurnOnStock :exec
-UPDATE stock SET turn = turn + 1 WHERE good = ANY ($1::text[])
-`
-
-func (q *Queries) TakeTurnOnStock(ctx context.Context, goods []string) error {
-	_, err := q.db.Exec(ctx, takeTurnOnStock, goods)
-	return err
 }

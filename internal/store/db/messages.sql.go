@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/cases/state"
 	"github.com/promisepatch/promisepatch/internal/messaging"
 )
 
@@ -39,7 +40,7 @@ INSERT INTO messages (attempt_id, at, channel, words) VALUES ($1, $2, $3, $4)
 `
 
 type AddMessageParams struct {
-	AttemptID AttemptID
+	AttemptID state.AttemptID
 	At        time.Time
 	Channel   engine.Channel
 	Words     string
@@ -63,7 +64,7 @@ WITH added AS (
 INSERT INTO doorbells (case_id, is_alert) SELECT case_id, true FROM added
 `
 
-func (q *Queries) AddNeed(ctx context.Context, caseID engine.CaseID, need Need) error {
+func (q *Queries) AddNeed(ctx context.Context, caseID engine.CaseID, need state.Reason) error {
 	_, err := q.db.Exec(ctx, addNeed, caseID, need)
 	return err
 }
@@ -269,7 +270,7 @@ type LatestMessagesRow struct {
 	At        time.Time
 	Channel   engine.Channel
 	Words     string
-	AttemptID AttemptID
+	AttemptID state.AttemptID
 	Proposal  engine.Proposal
 }
 
@@ -309,7 +310,7 @@ type MessagesRow struct {
 	Words   string
 }
 
-func (q *Queries) Messages(ctx context.Context, attemptID AttemptID) ([]MessagesRow, error) {
+func (q *Queries) Messages(ctx context.Context, attemptID state.AttemptID) ([]MessagesRow, error) {
 	rows, err := q.db.Query(ctx, messages, attemptID)
 	if err != nil {
 		return nil, err

@@ -8,7 +8,9 @@ import (
 	"time"
 
 	"github.com/promisepatch/promisepatch/engine"
+	auditpkg "github.com/promisepatch/promisepatch/internal/cases/audit"
 	"github.com/promisepatch/promisepatch/internal/cases/receipt"
+	"github.com/promisepatch/promisepatch/internal/cases/state"
 	"github.com/promisepatch/promisepatch/internal/intake"
 	"github.com/promisepatch/promisepatch/internal/kitchen/edit/merge"
 	"github.com/promisepatch/promisepatch/internal/kitchen/files"
@@ -26,7 +28,7 @@ type Alert struct {
 	OwedAt   time.Time
 	Delivery messaging.Delivery
 	Settled  bool
-	Needs    []Need
+	Needs    []state.Reason
 }
 
 type Approval struct {
@@ -37,32 +39,32 @@ type Approval struct {
 }
 
 type Attempt struct {
-	AttemptID  AttemptID
-	CaseID     engine.CaseID
-	OrderID    engine.OrderID
-	PlanID     engine.PlanID
-	Batch      int
-	Proposal   engine.Proposal
-	Recipient  engine.Addresses
-	Mailing    Mailing
-	State      AttemptState
-	Ending     Ending
-	Asked      bool
-	PromptDue  bool
-	RemindAt   *time.Time
-	NoticeBy   *time.Time
-	Wish       Wish
-	SecondWord Ending
-	ETag       string
-	CheckedAt  *time.Time
-	Writes     int
-	Abandoned  bool
-	Terms      *engine.Terms
-	OpenedAt   time.Time
-	Turn       int64
-	StalledAt  *time.Time
-	SentAt     *time.Time
-	Passing    *Passing
+	AttemptID state.AttemptID
+	CaseID    engine.CaseID
+	OrderID   engine.OrderID
+	PlanID    engine.PlanID
+	Batch     int
+	Proposal  engine.Proposal
+	Recipient engine.Addresses
+	Mailing   Mailing
+	State     state.Stage
+	Ending    state.Reason
+	Asked     bool
+	PromptDue bool
+	RemindAt  *time.Time
+	NoticeBy  *time.Time
+	Wish      state.Wish
+	Objection state.Reason
+	ETag      string
+	CheckedAt *time.Time
+	Writes    int
+	Abandoned bool
+	Terms     *engine.Terms
+	OpenedAt  time.Time
+	Turn      int64
+	StalledAt *time.Time
+	SentAt    *time.Time
+	Passing   *Passing
 }
 
 type Audit struct {
@@ -70,7 +72,7 @@ type Audit struct {
 	At       time.Time
 	CaseID   engine.CaseID
 	OrderID  engine.OrderID
-	Event    Event
+	Event    auditpkg.Event
 	Actor    string
 	Detail   string
 	Position int
@@ -90,7 +92,7 @@ type BooksBefore struct {
 
 type Case struct {
 	CaseID       engine.CaseID
-	Phase        Phase
+	Phase        state.CaseStatus
 	OpenedAt     time.Time
 	ReportedBy   string
 	ReportedVia  string
@@ -123,9 +125,9 @@ type CaseOrder struct {
 	CaseID      engine.CaseID
 	OrderID     engine.OrderID
 	Position    int
-	State       OrderState
+	State       state.Status
 	Proposal    engine.Proposal
-	Escalation  Ending
+	Escalation  state.Reason
 	InCharge    bool
 	Held        bool
 	Disputed    bool
@@ -139,7 +141,7 @@ type CaseOrder struct {
 type Checklist struct {
 	ChecklistNo int64
 	At          time.Time
-	AttemptID   AttemptID
+	AttemptID   state.AttemptID
 	Checklist   engine.Checklist
 }
 
@@ -171,7 +173,7 @@ type Delivery struct {
 type Doorbell struct {
 	DoorbellNo int64
 	CaseID     engine.CaseID
-	AttemptID  AttemptID
+	AttemptID  state.AttemptID
 	Batch      int
 	ImportID   step.ImportID
 	IsAlert    bool
@@ -279,7 +281,7 @@ type Machine struct {
 
 type Message struct {
 	MessageNo int64
-	AttemptID AttemptID
+	AttemptID state.AttemptID
 	At        time.Time
 	Channel   engine.Channel
 	Words     string
@@ -311,7 +313,7 @@ type Order struct {
 type OwnerNeed struct {
 	NeedNo int64
 	CaseID engine.CaseID
-	Need   Need
+	Need   state.Reason
 }
 
 type PasswordTry struct {
@@ -324,7 +326,7 @@ type PasswordTry struct {
 type Plan struct {
 	PlanID    engine.PlanID
 	CaseID    engine.CaseID
-	State     PlanState
+	State     state.PlanStatus
 	ConfirmBy time.Time
 	OfferedAt time.Time
 	Outline   Outline
@@ -332,7 +334,7 @@ type Plan struct {
 }
 
 type Receipt struct {
-	AttemptID AttemptID
+	AttemptID state.AttemptID
 	ReceiptNo int64
 	CaseID    engine.CaseID
 	OrderID   engine.OrderID
@@ -341,13 +343,13 @@ type Receipt struct {
 }
 
 type ReceiptWord struct {
-	AttemptID AttemptID
+	AttemptID state.AttemptID
 	Personal  receipt.Personal
 }
 
 type Reply struct {
 	ReplyNo    ReplyID
-	AttemptID  AttemptID
+	AttemptID  state.AttemptID
 	PlanID     engine.PlanID
 	At         time.Time
 	Words      string
@@ -356,7 +358,7 @@ type Reply struct {
 	Decides    bool
 	OrderID    engine.OrderID
 	CustomerNo *int64
-	Via        Via
+	Via        state.Via
 	UpdateID   int64
 	IsUnread   bool
 	ReadBy     string

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/cases/state"
 )
 
 type AddClaimsParams struct {
@@ -36,8 +37,8 @@ SELECT order_id, case_id, state, escalation, held, disputed FROM case_orders WHE
 type ChargesRow struct {
 	OrderID    engine.OrderID
 	CaseID     engine.CaseID
-	State      OrderState
-	Escalation Ending
+	State      state.Status
+	Escalation state.Reason
 	Held       bool
 	Disputed   bool
 }
@@ -216,6 +217,15 @@ func (q *Queries) Lacks(ctx context.Context, orders []string) ([]LacksRow, error
 	return items, nil
 }
 
+const lockOrders = `-- name: LockOrders :exec
+UPDATE orders SET saved_at = saved_at WHERE order_id = ANY ($1::text[])
+`
+
+func (q *Queries) LockOrders(ctx context.Context, orders []string) error {
+	_, err := q.db.Exec(ctx, lockOrders, orders)
+	return err
+}
+
 const openOrderIDs = `-- name: OpenOrderIDs :many
 SELECT order_id FROM orders WHERE state = 'open'
 `
@@ -311,7 +321,7 @@ SELECT order_id, state, proposal FROM attempts WHERE order_id = ANY ($1::text[])
 
 type ReservationsRow struct {
 	OrderID  engine.OrderID
-	State    AttemptState
+	State    state.Stage
 	Proposal engine.Proposal
 }
 
@@ -433,15 +443,6 @@ func (q *Queries) TakeTap(ctx context.Context, orderID engine.OrderID, lineID en
 	var tap Tap
 	err := row.Scan(&tap)
 	return tap, err
-}
-
-const takeTurnOnOrders = `-- name: TakeTurnOnOrders :exec
-UPDATE orders SET saved_at = saved_at WHERE order_id = ANY ($1::text[])
-`
-
-func (q *Queries) TakeTurnOnOrders(ctx context.Context, orders []string) error {
-	_, err := q.db.Exec(ctx, takeTurnOnOrders, orders)
-	return err
 }
 
 const tappedLines = `-- name: TappedLines :many

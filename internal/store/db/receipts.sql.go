@@ -9,7 +9,9 @@ import (
 	"context"
 
 	"github.com/promisepatch/promisepatch/engine"
+	auditpkg "github.com/promisepatch/promisepatch/internal/cases/audit"
 	"github.com/promisepatch/promisepatch/internal/cases/receipt"
+	"github.com/promisepatch/promisepatch/internal/cases/state"
 )
 
 const addReceipt = `-- name: AddReceipt :exec
@@ -21,7 +23,7 @@ INSERT INTO receipt_words (attempt_id, personal) VALUES ((SELECT attempt_id FROM
 
 type AddReceiptParams struct {
 	Personal  receipt.Personal
-	AttemptID AttemptID
+	AttemptID state.AttemptID
 	CaseID    engine.CaseID
 	OrderID   engine.OrderID
 	Document  []byte
@@ -60,7 +62,7 @@ SELECT r.case_id, r.order_id, $1, $2, r.attempt_id FROM receipts r WHERE r.attem
 `
 
 type EraseFromReceiptsParams struct {
-	Event  Event
+	Event  auditpkg.Event
 	Actor  string
 	Orders []string
 }
@@ -130,7 +132,7 @@ WHERE r.case_id = $1 AND r.order_id IN (SELECT unnest($2::text[])) ORDER BY r.re
 `
 
 type ReceiptsRow struct {
-	AttemptID AttemptID
+	AttemptID state.AttemptID
 	OrderID   engine.OrderID
 	Document  []byte
 	Seal      receipt.Seal

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/cases/state"
 	"github.com/promisepatch/promisepatch/internal/kitchen/edit/merge"
 	"github.com/promisepatch/promisepatch/internal/orders"
 	"github.com/promisepatch/promisepatch/internal/temporal/step"
@@ -359,7 +360,7 @@ WHERE o.state = 'open' AND (a.state = 'open' OR a.state = 'recovered' AND a.term
 
 type UndertakingsRow struct {
 	OrderID  engine.OrderID
-	State    AttemptState
+	State    state.Stage
 	Proposal engine.Proposal
 	Terms    *engine.Terms
 }

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/cases/state"
 )
 
 const addReply = `-- name: AddReply :exec
@@ -18,13 +19,13 @@ VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12)
 `
 
 type AddReplyParams struct {
-	AttemptID  AttemptID
+	AttemptID  state.AttemptID
 	PlanID     engine.PlanID
 	OrderID    engine.OrderID
 	CustomerNo *int64
 	At         time.Time
 	Words      string
-	Via        Via
+	Via        state.Via
 	Link       engine.Digest
 	HeardBy    string
 	UpdateID   int64
@@ -101,7 +102,7 @@ SELECT EXISTS (SELECT FROM replies WHERE order_id = $1 AND attempt_id <> $2 AND 
 
 type IsYesSinceParams struct {
 	OrderID   engine.OrderID
-	AttemptID AttemptID
+	AttemptID state.AttemptID
 	ReplyNo   ReplyID
 }
 
@@ -230,7 +231,7 @@ const replies = `-- name: Replies :many
 SELECT reply_no, attempt_id, plan_id, at, words, link, heard_by, decides, order_id, customer_no, via, update_id, is_unread, read_by FROM replies WHERE attempt_id = $1 ORDER BY at, reply_no
 `
 
-func (q *Queries) Replies(ctx context.Context, attemptID AttemptID) ([]Reply, error) {
+func (q *Queries) Replies(ctx context.Context, attemptID state.AttemptID) ([]Reply, error) {
 	rows, err := q.db.Query(ctx, replies, attemptID)
 	if err != nil {
 		return nil, err

@@ -8,6 +8,8 @@ package db
 import (
 	"context"
 	"time"
+
+	"github.com/promisepatch/promisepatch/internal/cases/state"
 )
 
 const dropSessions = `-- name: DropSessions :exec
@@ -35,15 +37,15 @@ const liveAttempts = `-- name: LiveAttempts :many
 SELECT attempt_id FROM attempts WHERE state IN ('open', 'writing') AND NOT abandoned ORDER BY opened_at, attempt_id
 `
 
-func (q *Queries) LiveAttempts(ctx context.Context) ([]AttemptID, error) {
+func (q *Queries) LiveAttempts(ctx context.Context) ([]state.AttemptID, error) {
 	rows, err := q.db.Query(ctx, liveAttempts)
 	if err != nil {
 		return nil, err
 	}
 	defer rows.Close()
-	var items []AttemptID
+	var items []state.AttemptID
 	for rows.Next() {
-		var attempt_id AttemptID
+		var attempt_id state.AttemptID
 		if err := rows.Scan(&attempt_id); err != nil {
 			return nil, err
 		}
@@ -61,15 +63,15 @@ SELECT a.attempt_id FROM attempts a WHERE a.order_id = ANY ($1::text[]) AND a.st
 `
 
 // Those that were open in a backup that has been restored, and still are.
-func (q *Queries) RestoredQuestions(ctx context.Context, orders []string) ([]AttemptID, error) {
+func (q *Queries) RestoredQuestions(ctx context.Context, orders []string) ([]state.AttemptID, error) {
 	rows, err := q.db.Query(ctx, restoredQuestions, orders)
 	if err != nil {
 		return nil, err
 	}
 	defer rows.Close()
-	var items []AttemptID
+	var items []state.AttemptID
 	for rows.Next() {
-		var attempt_id AttemptID
+		var attempt_id state.AttemptID
 		if err := rows.Scan(&attempt_id); err != nil {
 			return nil, err
 		}

@@ -7,14 +7,14 @@ SELECT coalesce(max(batch), 0)::integer FROM attempts WHERE case_id = $1;
 -- name: Attempt :one
 SELECT * FROM attempts WHERE attempt_id = $1;
 
--- name: TakeTurnOnAttempt :one
+-- name: LockAttempt :one
 UPDATE attempts SET turn = turn + 1 WHERE attempt_id = $1 RETURNING *;
 
--- name: SaveAttempt :exec
-UPDATE attempts SET state = $2, ending = $3, asked = $4, prompt_due = $5, notice_by = $6, second_word = $7, etag = $8,
-    checked_at = $9, writes = $10, abandoned = $11, terms = $12, recipient = $13, mailing = $14, remind_at = $15, wish = $16,
-    stalled_at = $17, sent_at = $18, passing = $19
-WHERE attempt_id = $1;
+-- name: SaveAttempt :execrows
+UPDATE attempts SET state = @state, ending = @ending, asked = @asked, prompt_due = @prompt_due, notice_by = @notice_by, second_word = @second_word,
+    etag = @etag, checked_at = @checked_at, writes = @writes, abandoned = @abandoned, terms = @terms, recipient = @recipient, mailing = @mailing,
+    remind_at = @remind_at, wish = @wish, stalled_at = @stalled_at, sent_at = @sent_at, passing = @passing
+WHERE attempt_id = @attempt_id AND state = @was_state;
 
 -- name: UnfinishedAttempts :many
 SELECT * FROM attempts WHERE case_id = $1 AND batch = $2 AND (state IN ('open', 'writing') OR notice_by IS NOT NULL)
@@ -24,12 +24,8 @@ ORDER BY order_id, attempt_id;
 SELECT DISTINCT batch FROM attempts WHERE case_id = $1 AND batch > 0 AND (state IN ('open', 'writing') OR notice_by IS NOT NULL)
 ORDER BY batch;
 
--- name: CloseAttempts :many
-UPDATE attempts SET state = 'closed', ending = @ending WHERE order_id = ANY (@orders::text[]) AND state = 'open'
-RETURNING attempt_id, case_id, order_id, batch;
-
--- name: OrdersBeingTried :many
-SELECT order_id FROM attempts WHERE case_id = $1 AND state = 'open';
+-- name: CloseAttempts :execrows
+UPDATE attempts SET state = 'closed', ending = @ending, notice_by = @notice_by WHERE attempt_id = ANY (@attempts::text[]) AND state = 'open';
 
 -- name: CancelNotices :exec
 UPDATE attempts SET notice_by = NULL WHERE case_id = $1 AND notice_by IS NOT NULL;
@@ -38,7 +34,7 @@ UPDATE attempts SET notice_by = NULL WHERE case_id = $1 AND notice_by IS NOT NUL
 SELECT * FROM attempts WHERE order_id = ANY (@orders::text[]) AND terms IS NOT NULL AND state = 'recovered' ORDER BY opened_at;
 
 -- name: EndAgreement :exec
-UPDATE attempts SET terms = NULL WHERE attempt_id = $1;
+UPDATE attempts SET terms = NULL WHERE attempt_id = $1 AND state = 'recovered';
 
 -- name: AddChecklist :exec
 INSERT INTO checklists (attempt_id, checklist) VALUES ($1, $2);
@@ -53,9 +49,6 @@ SELECT order_id, attempt_id, proposal FROM attempts WHERE case_id = @case_id AND
 -- name: AttemptsOn :many
 SELECT * FROM attempts WHERE order_id = $1 ORDER BY opened_at, attempt_id;
 
--- name: OweNotices :exec
-UPDATE attempts SET notice_by = @notice_by WHERE order_id = ANY (@orders::text[]) AND state = 'open' AND asked;
-
 -- name: EndAgreementsOn :exec
 UPDATE attempts SET terms = NULL WHERE order_id = $1 AND state = 'recovered';
 
@@ -63,7 +56,7 @@ UPDATE attempts SET terms = NULL WHERE order_id = $1 AND state = 'recovered';
 SELECT at, checklist FROM checklists WHERE attempt_id = $1 ORDER BY checklist_no;
 
 -- name: UnansweredAmong :many
-SELECT a.order_id, a.proposal, o.held FROM attempts a JOIN case_orders o USING (case_id, order_id)
+SELECT a.order_id, a.proposal FROM attempts a JOIN case_orders o USING (case_id, order_id)
 WHERE a.case_id = @case_id AND a.order_id = ANY (@orders::text[]) AND a.state = 'open' AND o.state = 'waiting'
     AND NOT EXISTS (SELECT FROM replies r WHERE r.attempt_id = a.attempt_id AND r.decides);
 
@@ -93,14 +86,14 @@ SELECT order_id, case_id, attempt_id, proposal FROM attempts
 WHERE order_id = ANY (@orders::text[]) AND case_id <> @case_id AND state = 'open' AND proposal ->> 'verdict' = 'ask';
 
 -- name: RestateQuestion :exec
-WITH attempt AS (UPDATE attempts SET proposal = $2 WHERE attempt_id = $1 RETURNING case_id, order_id)
+WITH attempt AS (UPDATE attempts SET proposal = $2 WHERE attempt_id = $1 AND attempts.state = 'open' RETURNING case_id, order_id)
 UPDATE case_orders o SET proposal = $2 FROM attempt WHERE o.case_id = attempt.case_id AND o.order_id = attempt.order_id;
 
--- name: LatestSwapAttempts :many
--- Of each order, the latest try at a swap, in one case or with an empty id in any.
-SELECT DISTINCT ON (a.order_id) sqlc.embed(a), EXISTS (SELECT FROM replies r WHERE r.attempt_id = a.attempt_id AND r.decides)::boolean AS is_decided,
+-- name: AttemptsWithAnswers :many
+-- By order and then the latest first, in one case or with an empty id in any.
+SELECT sqlc.embed(a), EXISTS (SELECT FROM replies r WHERE r.attempt_id = a.attempt_id AND r.decides)::boolean AS is_decided,
     EXISTS (SELECT FROM replies r WHERE r.attempt_id = a.attempt_id AND r.decides AND r.via = 'staff' AND r.words ILIKE '%yes%')::boolean AS is_yes_heard
-FROM attempts a WHERE a.order_id = ANY (@orders::text[]) AND @in_case::text IN ('', a.case_id) AND jsonb_path_exists(a.proposal, '$.fixes[*].recipe')
+FROM attempts a WHERE a.order_id = ANY (@orders::text[]) AND @in_case::text IN ('', a.case_id)
 ORDER BY a.order_id, a.opened_at DESC;
 
 -- name: AttemptsWithoutTerms :many

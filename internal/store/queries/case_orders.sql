@@ -25,52 +25,26 @@ DELETE FROM case_orders WHERE case_id = $1 AND state = 'planned' AND NOT in_char
 -- name: AddProposals :copyfrom
 INSERT INTO case_orders (case_id, order_id, position, state, proposal) VALUES ($1, $2, $3, $4, $5);
 
--- name: ProposeAgain :batchexec
-UPDATE case_orders SET state = 'planned', escalation = '', resolution = NULL, proposal = $3 WHERE case_id = $1 AND order_id = $2;
+-- name: SaveProposals :batchexec
+UPDATE case_orders SET proposal = $3 WHERE case_id = $1 AND order_id = $2 AND state IN ('planned', 'stale');
 
--- name: Supersede :many
--- The CTE is there to return the hold as it was. The row stays disputed, in case the order is handed back.
-WITH was AS (
-    SELECT o.case_id, o.order_id, o.held, o.disputed FROM case_orders o
-    WHERE o.order_id = ANY (@orders::text[]) AND o.in_charge AND o.case_id <> @case_id
-)
-UPDATE case_orders SET state = 'superseded', in_charge = false, held = false
-FROM was WHERE case_orders.case_id = was.case_id AND case_orders.order_id = was.order_id
-RETURNING case_orders.case_id, case_orders.order_id, was.held, was.disputed;
+-- name: OrderStates :many
+-- Of some orders, the rows in one case and in whichever other is in charge, each with its live attempt.
+SELECT o.case_id, o.order_id, o.state, o.in_charge, o.held, o.disputed, o.closed_out, o.escalation, o.what_changed,
+    coalesce(o.resolution ->> 'action', '')::text AS decision,
+    (c.phase = 'withdrawn')::boolean AS is_case_withdrawn,
+    EXISTS (SELECT FROM orders WHERE orders.order_id = o.order_id AND orders.state = 'open')::boolean AS is_order_open,
+    coalesce(a.attempt_id, '')::text AS attempt_id, coalesce(a.state, '')::text AS stage,
+    coalesce(a.asked, false)::boolean AS asked, coalesce(a.batch, 0)::integer AS batch
+FROM case_orders o JOIN cases c USING (case_id)
+LEFT JOIN attempts a ON a.order_id = o.order_id AND a.case_id = o.case_id AND a.state IN ('open', 'writing')
+WHERE o.order_id = ANY (@orders::text[]) AND (o.case_id = @case_id OR o.in_charge);
 
--- name: TakeCharge :exec
-UPDATE case_orders SET in_charge = true, closed_out = false, held = held OR order_id = ANY (@held::text[]), disputed = disputed OR order_id = ANY (@disputed::text[])
-WHERE case_id = @case_id AND order_id = ANY (@orders::text[]);
-
--- name: Escalate :exec
-UPDATE case_orders SET state = 'escalated', escalation = @escalation, what_changed = '', resolution = NULL, held = true, disputed = disputed OR @disputed::boolean
-WHERE case_id = @case_id AND order_id = ANY (@orders::text[]);
-
--- name: SayWhatChanged :exec
-UPDATE case_orders SET what_changed = $3 WHERE case_id = $1 AND order_id = $2;
-
--- name: Dispute :exec
-UPDATE case_orders SET escalation = $3, held = true, disputed = true WHERE case_id = $1 AND order_id = $2 AND in_charge;
-
--- name: Advance :exec
-UPDATE case_orders SET state = @state WHERE case_id = @case_id AND order_id = ANY (@orders::text[]);
-
--- name: Release :exec
-UPDATE case_orders SET state = @state, in_charge = false, held = false, disputed = false
-WHERE case_id = @case_id AND order_id = ANY (@orders::text[]);
-
--- name: OrdersToWithdraw :many
-SELECT o.order_id, o.in_charge, o.disputed FROM case_orders o
-WHERE o.case_id = $1 AND o.state IN ('planned', 'waiting', 'applying', 'stale', 'escalated') AND NOT EXISTS (
-    SELECT FROM attempts a WHERE a.case_id = o.case_id AND a.order_id = o.order_id AND a.state = 'writing'
-);
-
--- name: KeepWithOwner :exec
--- A cancellation that she has decided on stands. A swap of hers that was not yet written does not.
-UPDATE case_orders SET state = 'escalated', resolution = NULL WHERE case_id = @case_id AND order_id = ANY (@orders::text[]) AND state <> 'escalated';
-
--- name: UnholdWrites :exec
-UPDATE case_orders SET state = 'applying', held = false WHERE case_id = $1 AND in_charge AND NOT disputed;
+-- name: SaveOrderStates :execrows
+-- The one statement that changes an order's state, with what package state has decided.
+UPDATE case_orders SET state = @state, in_charge = @in_charge, held = @held, disputed = @disputed, closed_out = @closed_out,
+    escalation = @escalation, what_changed = @what_changed, resolution = CASE WHEN @is_decided::boolean THEN resolution END
+WHERE case_id = @case_id AND order_id = ANY (@orders::text[]) AND state = @was_state;
 
 -- name: EscalationsOf :many
 SELECT case_id, order_id FROM case_orders WHERE order_id = ANY (@orders::text[]) AND in_charge AND state = 'escalated';
@@ -87,15 +61,13 @@ ORDER BY o.order_id, cases.opened_at DESC;
 -- name: ProposalsInCharge :many
 SELECT order_id, proposal FROM case_orders WHERE order_id = ANY (@orders::text[]) AND in_charge AND case_id <> @case_id;
 
--- name: CloseOut :exec
-UPDATE case_orders SET closed_out = true WHERE case_id = $1 AND order_id = $2;
-
 -- name: ClosedOut :many
 SELECT o.case_id, o.order_id FROM case_orders o JOIN cases USING (case_id)
 WHERE o.order_id = ANY (@orders::text[]) AND o.closed_out AND (cases.phase <> 'withdrawn' OR o.escalation = ANY (@disputes::text[]));
 
--- name: SaveResolution :exec
-UPDATE case_orders SET resolution = @resolution WHERE case_id = @case_id AND order_id = ANY (@orders::text[]);
+-- name: SaveResolution :execrows
+UPDATE case_orders SET resolution = @resolution
+WHERE case_id = @case_id AND order_id = ANY (@orders::text[]) AND state IN ('escalated', 'applying', 'resolved');
 
 -- name: Escalations :many
 -- Calls to make come first, and then the soonest to be needed: by when their work was to start, or else by when it is due.
@@ -144,7 +116,7 @@ SELECT o.order_id FROM orders o WHERE o.order_id = ANY (@orders::text[]) AND NOT
 INSERT INTO case_orders (case_id, order_id, position, state, proposal, joined)
 SELECT @case_id, id, n + (SELECT coalesce(max(c.position), 0) FROM case_orders c WHERE c.case_id = @case_id), 'stale', '{}', true
 FROM unnest(@orders::text[]) WITH ORDINALITY AS joining (id, n)
-ON CONFLICT (case_id, order_id) DO UPDATE SET state = 'stale', joined = true;
+ON CONFLICT (case_id, order_id) DO UPDATE SET joined = true WHERE case_orders.state = 'cleared';
 
 -- name: ForgetUntouched :exec
 DELETE FROM case_orders c WHERE c.case_id = @case_id AND c.order_id = ANY (@orders::text[]) AND NOT c.in_charge

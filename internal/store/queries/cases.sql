@@ -10,14 +10,15 @@ VALUES ($1, 'recorded', $2, $2, $3, '', $4, true, 1, false);
 -- name: CaseByID :one
 SELECT * FROM cases WHERE case_id = $1;
 
--- name: TakeTurnOnCase :one
+-- name: LockCase :one
 UPDATE cases SET turn = turn + 1 WHERE case_id = $1 RETURNING *;
 
--- name: SaveCase :exec
-UPDATE cases SET phase = $2, answers = $3, said_at = $4, question = $5, impact = $6, round = $7, planned = $8, plan_id = $9,
-    confirm_by = $10, untouched = $11, doubts = $12, choices = $13, handed_over = $14, report_facts = $15, suggestion = $16, offer_form = $17,
-    advice = $18, lasting = $19, watching = $20, looked_at = $21, cleared_notes = $22
-WHERE case_id = $1;
+-- name: SaveCase :execrows
+UPDATE cases SET phase = @phase, answers = @answers, said_at = @said_at, question = @question, impact = @impact, round = @round,
+    planned = @planned, plan_id = @plan_id, confirm_by = @confirm_by, untouched = @untouched, doubts = @doubts, choices = @choices,
+    handed_over = @handed_over, report_facts = @report_facts, suggestion = @suggestion, offer_form = @offer_form,
+    advice = @advice, lasting = @lasting, watching = @watching, looked_at = @looked_at, cleared_notes = @cleared_notes
+WHERE case_id = @case_id AND phase = @was_phase;
 
 -- name: LatestCases :many
 SELECT * FROM cases ORDER BY opened_at DESC LIMIT $1 OFFSET $2;

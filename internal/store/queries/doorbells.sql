@@ -1,8 +1,8 @@
 -- name: Ring :copyfrom
 INSERT INTO doorbells (case_id, attempt_id, batch) VALUES ($1, $2, $3);
 
--- name: RingPlanningCases :exec
--- A look that is due already will see this change too, since the lock keeps it due until we have committed.
+-- name: RequestRechecks :exec
+-- A recheck that is due already will see this change too, since the lock keeps it due until we have committed.
 -- One that has been due for long may have lost its workflow, which a new ring starts again.
 WITH due AS (
     INSERT INTO looks_due (case_id) SELECT c.case_id FROM cases c WHERE c.phase = 'recorded' AND c.watching
@@ -11,19 +11,19 @@ WITH due AS (
 )
 INSERT INTO doorbells (case_id) SELECT case_id FROM due;
 
--- name: RingOtherCases :exec
+-- name: RequestOtherRechecks :exec
 WITH due AS (
     INSERT INTO looks_due (case_id) SELECT c.case_id FROM cases c WHERE c.phase = 'recorded' AND c.watching AND c.case_id <> $1 RETURNING case_id
 )
 INSERT INTO doorbells (case_id) SELECT case_id FROM due;
 
--- name: AddLookDue :exec
+-- name: AddRecheck :exec
 INSERT INTO looks_due (case_id) VALUES ($1);
 
--- name: TakeLooksDue :exec
+-- name: TakeRechecks :exec
 DELETE FROM looks_due WHERE look_no IN (SELECT l.look_no FROM looks_due l WHERE l.case_id = $1 FOR UPDATE SKIP LOCKED);
 
--- name: IsLookDue :one
+-- name: IsRecheckDue :one
 SELECT EXISTS (SELECT FROM looks_due WHERE case_id = $1);
 
 -- name: Doorbells :many
@@ -41,6 +41,8 @@ WITH due AS (INSERT INTO looks_due (case_id) SELECT case_id FROM cases WHERE pha
 INSERT INTO doorbells (case_id)
 SELECT case_id FROM due
 UNION
-SELECT case_id FROM cases WHERE phase = 'reading'
+SELECT case_id FROM cases WHERE phase IN ('reading', 'clarifying')
 UNION
-SELECT case_id FROM case_orders WHERE in_charge AND state <> 'escalated';
+SELECT case_id FROM case_orders WHERE in_charge
+UNION
+SELECT case_id FROM attempts WHERE state IN ('open', 'writing') OR notice_by IS NOT NULL;

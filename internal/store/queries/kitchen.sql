@@ -28,7 +28,7 @@ INSERT INTO stock (good, level, on_hand) VALUES ($1, $2, $3);
 -- name: SetStock :exec
 UPDATE stock SET level = $2, on_hand = $3, counted_at = coalesce(sqlc.narg(counted_at), counted_at) WHERE good = $1;
 
--- name: TakeTurnOnStock :exec
+-- name: LockStock :exec
 UPDATE stock SET turn = turn + 1 WHERE good = ANY (@goods::text[]);
 
 -- name: AddMovement :exec
@@ -56,7 +56,7 @@ INSERT INTO machines (machine) SELECT unnest(@machines::text[]) ON CONFLICT DO N
 -- name: SetOutage :exec
 UPDATE machines SET out_from = $2, out_until = $3 WHERE machine = $1;
 
--- name: TakeTurnOnMachines :exec
+-- name: LockMachines :exec
 UPDATE machines SET turn = turn + 1 WHERE machine = ANY (@machines::text[]);
 
 -- name: AllCustomers :many

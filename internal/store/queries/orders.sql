@@ -41,7 +41,7 @@ SELECT order_id FROM claims WHERE kind = 'good' AND name = ANY (@goods::text[])
 UNION
 SELECT order_id FROM claims WHERE kind = 'machine' AND name = ANY (@machines::text[]);
 
--- name: TakeTurnOnOrders :exec
+-- name: LockOrders :exec
 UPDATE orders SET saved_at = saved_at WHERE order_id = ANY (@orders::text[]);
 
 -- name: Waivers :many

@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"sync"
 	"time"
 
 	"go.temporal.io/api/serviceerror"
@@ -21,12 +22,12 @@ import (
 
 const atOnce = 500
 
-// A Relay rings the workflows of one task queue.
+// A Relay rings the workflows of one installation.
 type Relay struct {
-	Store     *store.Store
-	Temporal  client.Client
-	TaskQueue string
-	Log       *zap.Logger
+	Store        *store.Store
+	Temporal     client.Client
+	Installation string
+	Log          *zap.Logger
 }
 
 // Run relays until ctx ends.
@@ -34,9 +35,12 @@ func (r Relay) Run(ctx context.Context) {
 	wake, stop := r.Store.Watch(store.Doorbells)
 	defer stop()
 	// If a live case's workflow is gone, because it was terminated or Temporal was replaced, this starts it again.
-	if err := errors.Join(r.Store.RingLiveCases(ctx), r.Store.RingImports(ctx), r.Store.RingAlerts(ctx)); err != nil && ctx.Err() == nil {
+	if err := r.ringAll(ctx); err != nil && ctx.Err() == nil {
 		r.Log.Warn("cannot wake the live cases", zap.Error(err))
 	}
+	var sweeping sync.WaitGroup
+	defer sweeping.Wait()
+	sweeping.Go(func() { r.keepEndingEarlierGenerations(ctx) })
 	for {
 		var again <-chan time.Time
 		if more, err := r.ringSome(ctx); err != nil && ctx.Err() == nil {
@@ -54,6 +58,10 @@ func (r Relay) Run(ctx context.Context) {
 		case <-again:
 		}
 	}
+}
+
+func (r Relay) ringAll(ctx context.Context) error {
+	return errors.Join(r.Store.RingLiveCases(ctx), r.Store.RingImports(ctx), r.Store.RingAlerts(ctx))
 }
 
 func (r Relay) ringSome(ctx context.Context) (more bool, failure error) {
@@ -85,7 +93,8 @@ func (r Relay) ring(ctx context.Context, bell db.DoorbellsRow) error {
 	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
 	defer cancel()
 	id, ring := step.Batch{Case: bell.CaseID, Number: bell.Batch}.WorkflowID(), step.Ring{Attempt: bell.AttemptID}
-	switch start := (client.StartWorkflowOptions{TaskQueue: r.TaskQueue}); {
+	start := client.StartWorkflowOptions{TaskQueue: step.TaskQueue(r.Installation, step.Generation)}
+	switch {
 	case bell.ImportID != "":
 		_, err := r.Temporal.SignalWithStartWorkflow(ctx, bell.ImportID.WorkflowID(), step.Doorbell, ring, start, step.ImportWorkflow, bell.ImportID)
 		return err

@@ -16,9 +16,9 @@ func TestTheQuestionSaysWhoWhichWhatAndByWhenInTheKitchensTime(t *testing.T) {
 	text := letter.Question{
 		Settings: engine.Settings{Name: "Corner Shop", Timezone: "Europe/Paris"},
 		Proposal: engine.Proposal{Order: "17", Due: noon.Add(24 * time.Hour), Deadline: noon, Fixes: []engine.Fix{
-			{Item: "Tart", Recipe: "Tart (figs for plums)", InsteadOf: "plums", Use: "figs", Unrecorded: []engine.Name{"figs"}},
-			{Item: "Plum Cake", Recipe: "Nut Cake", InsteadOf: "plums", Use: "praline", Adds: []engine.Allergen{"hazelnuts", "milk"}},
-			{Item: "Loaf", Machine: "small oven"},
+			{Item: "Tart", Substitution: engine.Substitution{Recipe: "Tart (figs for plums)", InsteadOf: "plums", Use: "figs", Unrecorded: []engine.Name{"figs"}}},
+			{Item: "Plum Cake", Substitution: engine.Substitution{Recipe: "Nut Cake", InsteadOf: "plums", Use: "praline", Adds: []engine.Allergen{"hazelnuts", "milk"}}},
+			{Item: "Loaf", Move: engine.Move{Machine: "small oven"}},
 		}},
 	}.Ask("https://shop.example/c/x").Text
 

@@ -1,0 +1,95 @@
+// Package audit names the entries of the audit, the ledger of all that was done and by whom. The
+// names are stored and signed, so none may change.
+package audit
+
+import "github.com/promisepatch/promisepatch/internal/cases/receipt"
+
+// The actors who are not staff.
+const (
+	ByRules    = "promisepatch"
+	ByCustomer = "customer"
+)
+
+// An Entry is one line of the audit.
+type Entry struct {
+	Event  Event
+	Actor  string
+	Detail string
+}
+
+// An Event is a kind of entry.
+type Event string
+
+// The events of a case.
+const (
+	Reported      Event = "reported"
+	Recorded      Event = "facts_recorded"
+	Corrected     Event = "facts_corrected"
+	Offered       Event = "plan_offered"
+	Approved      Event = "approved"
+	NoteCleared   Event = "note_cleared" // the detail is the order
+	NoteUncleared Event = "note_uncleared"
+	Confirmed     Event = "confirmed"
+	Withdrawn     Event = "withdrawn"
+)
+
+// The events of an order.
+const (
+	Reserved     Event = "reserved"
+	Asked        Event = "asked"
+	Prompted     Event = "prompted"
+	Reminded     Event = "reminded"
+	Notified     Event = "notified"  // that the question no longer applies
+	Announced    Event = "announced" // an automatic swap
+	Wished       Event = "wished"    // for the same next time
+	Unwished     Event = "unwished"
+	Replied      Event = "replied"
+	WordsRead    Event = "words_read"
+	YesTakenBack Event = "yes_taken_back"
+	Accepted     Event = "unsuitable_accepted"
+	Checked      Event = "checked"
+	WriteSent    Event = "write_sent"
+	Stalled      Event = "stalled"      // it began to wait for the order system
+	TillChanged  Event = "till_changed" // the detail is the line
+	LandedLate   Event = "landed_late"
+	Escalated    Event = "escalated"
+	Cleared      Event = "cleared"
+	Superseded   Event = "superseded"
+	Changed      Event = "changed"
+	Work         Event = "work"
+	Pinned       Event = "pinned"
+	Unpinned     Event = "unpinned"
+	HandedOver   Event = "handed_over"
+	Decided      Event = "decided" // by the owner; the detail is her action
+	Retimed      Event = "retimed"
+	Restored     Event = "restored" // from a backup; the detail is the attempt that was under way
+	Resolved     Event = "resolved"
+)
+
+// The events whose detail is a receipt. Their names are part of its format.
+const (
+	Amended       = Event(receipt.Amended)
+	Moved         = Event(receipt.Moved)
+	Kept          = Event(receipt.Kept)
+	ReceiptErased = Event(receipt.Erased)
+)
+
+// The events of the staff. The detail is the name of the user or the token.
+const (
+	UserAdded    Event = "user_added"
+	UserChanged  Event = "user_changed"
+	TokenMade    Event = "token_made"
+	TokenRevoked Event = "token_revoked"
+)
+
+// The events of the kitchen's records. The edits table has the words.
+const (
+	Edited   Event = "records_edited" // the detail is the kind of record
+	Imported Event = "imported"       // the detail is the import
+	Exported Event = "exported"
+
+	Overruled Event = "block_overruled" // the detail is the import, and the hashes of the rules before and after
+
+	Disclosed Event = "personal_data_exported"
+	Erased    Event = "personal_data_erased"
+)

@@ -1,0 +1,181 @@
+package view
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/kitchen"
+	"github.com/promisepatch/promisepatch/internal/messaging"
+	"github.com/promisepatch/promisepatch/internal/people/staff"
+	"github.com/promisepatch/promisepatch/internal/store/db"
+)
+
+// Escalations is one page of the owner's desk, the most urgent first.
+type Escalations struct {
+	Total  int64        `json:"total"`
+	Ready  Ready        `json:"ready"`
+	Orders []Escalation `json:"orders"`
+	Next   *int         `json:"next"`
+}
+
+// An Escalation is an order that is with the owner, and what she could do about it as things are now.
+type Escalation struct {
+	Case engine.CaseID `json:"case"`
+	ThreatenedOrder
+	Contact *Contact        `json:"contact,omitempty"`
+	Lines   []OrderLine     `json:"lines"`
+	Trouble []engine.Threat `json:"trouble"` // what the books still say is wrong
+	Offers  []Offer         `json:"offers"`
+	// Retiming is the earliest that its work could be put off to and be served, if there is such a time.
+	Retiming []engine.Fix `json:"retiming"`
+	Late     bool         `json:"late"`   // by that retiming
+	Undoes   bool         `json:"undoes"` // as_ordered would undo a swap
+	// Mentions are the ingredients and allergens that its notes and its customer's words speak of, which she may want to record as excluded.
+	Mentions []engine.Name `json:"mentions,omitempty"`
+	Advice   Advice        `json:"advice"`
+}
+
+// A Contact is how to reach a customer.
+type Contact struct {
+	Phone    string `json:"phone,omitempty"`
+	Email    string `json:"email,omitempty"`
+	Telegram string `json:"telegram,omitempty"`
+}
+
+const escalationsAPage = 20
+
+// CountEscalations returns how many orders are with the owner.
+func (r *Reader) CountEscalations(ctx context.Context) (int64, error) {
+	return r.store.CountEscalations(ctx)
+}
+
+// Escalations returns one page of the orders that are with the owner.
+func (r *Reader) Escalations(ctx context.Context, by staff.Actor, page int32) (Escalations, error) {
+	return read(ctx, r, func(t tx) (Escalations, error) {
+		total, err := t.CountEscalations(ctx)
+		desk := Escalations{Total: total, Ready: ReadyOf(nil), Orders: []Escalation{}}
+		if err != nil || total == 0 {
+			return desk, err
+		}
+		if total > int64(page)*escalationsAPage {
+			desk.Next = new(int(page + 1))
+		}
+		rows, err := t.Escalations(ctx, escalationsAPage, (page-1)*escalationsAPage)
+		if err == nil {
+			desk.Orders, desk.Ready, err = t.escalations(ctx, by, rows)
+		}
+		return desk, err
+	})
+}
+
+// Escalation returns one order that is with the owner.
+func (r *Reader) Escalation(ctx context.Context, by staff.Actor, id engine.CaseID, order engine.OrderID) (Escalation, error) {
+	return read(ctx, r, func(t tx) (Escalation, error) {
+		row, err := OrderInCase(ctx, t.Queries, id, order)
+		if err != nil {
+			return Escalation{}, err
+		}
+		all, _, err := t.escalations(ctx, by, []db.CaseOrder{row})
+		if err != nil {
+			return Escalation{}, err
+		}
+		return all[0], nil
+	})
+}
+
+func (t tx) escalations(ctx context.Context, by staff.Actor, rows []db.CaseOrder) ([]Escalation, Ready, error) {
+	k, err := kitchen.Whole(ctx, t.Queries)
+	if err != nil {
+		return nil, Ready{}, err
+	}
+	ready, err := kitchen.Releasable(ctx, t.Queries, k, t.now)
+	if err != nil {
+		return nil, Ready{}, err
+	}
+	all, err := t.withOptions(ctx, by, k, rows)
+	for i, e := range all {
+		all[i].IsReady = slices.ContainsFunc(ready, func(r kitchen.Held) bool { return r.OrderID == e.Order })
+		all[i].Advice = all[i].advise()
+	}
+	return all, ReadyOf(ready), err
+}
+
+func (t tx) withOptions(ctx context.Context, by staff.Actor, k engine.Kitchen, rows []db.CaseOrder) ([]Escalation, error) {
+	book, err := k.Cookbook()
+	if err != nil {
+		return nil, err
+	}
+	ids := make([]engine.OrderID, len(rows))
+	for i, row := range rows {
+		ids[i] = row.OrderID
+	}
+	options, err := k.Options(ids, t.now)
+	if err != nil {
+		return nil, err
+	}
+	all, directory := make([]Escalation, len(rows)), k.Directory()
+	for i, row := range rows {
+		e, err := LoadHeldOrder(ctx, t.Queries, k, row)
+		if err != nil {
+			return nil, err
+		}
+		views, err := t.threatenedOrders(ctx, by, row.CaseID, rows[i:i+1])
+		if err != nil {
+			return nil, err
+		}
+		o := options[row.OrderID]
+		v := Escalation{
+			Case: row.CaseID, ThreatenedOrder: views[0], Contact: contactOf(by, directory.Find(e.Order.Customer), *e.Order),
+			Trouble: o.Trouble, Retiming: o.Retiming, Late: IsLate(o.Retiming, e.Order.Due), Undoes: len(e.DisputedSwaps()) > 0,
+		}
+		v.Due, v.Mentions = e.Order.Due, e.mentions(book, directory.Find(e.Order.Customer))
+		for _, line := range e.Order.Lines {
+			v.Lines = append(v.Lines, lineOf(book, *e.Order, line, row.Held))
+		}
+		if v.Offers, err = e.offers(book, o.Swaps, t.now); err != nil {
+			return nil, err
+		}
+		all[i] = v
+	}
+	return all, nil
+}
+
+func contactOf(by staff.Actor, match engine.Match, order engine.Order) *Contact {
+	if !by.Has(staff.Vouch) {
+		return nil
+	}
+	addresses := messaging.AddressesOf(order.Customer, match.Customer)
+	return &Contact{cmp.Or(order.Customer.Phone, match.Customer.Phone), addresses[messaging.Email], addresses[messaging.Telegram]}
+}
+
+// IsLate reports whether any of these fixes ends after the order is due.
+func IsLate(fixes []engine.Fix, due time.Time) bool {
+	return !due.IsZero() && slices.ContainsFunc(fixes, func(f engine.Fix) bool { return f.End.After(due) })
+}
+
+// Ready is the held orders that can now be made as ordered, all at once.
+type Ready struct {
+	Total  int           `json:"total"`
+	Orders []engine.Kept `json:"orders"` // the most urgent few
+	Seen   engine.Digest `json:"seen"`   // stands for just these orders
+}
+
+const mostReadyNamed = 12
+
+// ReadyOf names some held orders, and digests them all.
+func ReadyOf(held []kitchen.Held) Ready {
+	ready, digest := Ready{Total: len(held), Orders: []engine.Kept{}}, sha256.New()
+	for i, h := range held {
+		fmt.Fprintf(digest, "%q %q ", h.CaseID, h.OrderID)
+		if i < mostReadyNamed {
+			ready.Orders = append(ready.Orders, engine.Kept{Order: h.OrderID, Customer: h.Customer})
+		}
+	}
+	ready.Seen = engine.Digest(fmt.Sprintf("%x", digest.Sum(nil)[:16]))
+	return ready
+}

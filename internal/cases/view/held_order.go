@@ -1,0 +1,110 @@
+package view
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/cases/state"
+	"github.com/promisepatch/promisepatch/internal/kitchen"
+	"github.com/promisepatch/promisepatch/internal/store/db"
+	"github.com/promisepatch/promisepatch/internal/web/problem"
+)
+
+// A HeldOrder is an order that is with the owner, in the whole kitchen: all that she decides on.
+type HeldOrder struct {
+	Row        db.CaseOrder
+	Kitchen    engine.Kitchen
+	Order      *engine.Order    // in Kitchen
+	Attempts   []db.Attempt     // of every case
+	Findings   []engine.Finding // of what is unsuitable in it
+	IsAccepted bool             // she has said to make it with those
+}
+
+// LoadHeldOrder refuses an order that is not with the owner.
+func LoadHeldOrder(ctx context.Context, q *db.Queries, k engine.Kitchen, row db.CaseOrder) (HeldOrder, error) {
+	if row.State != state.Escalated {
+		return HeldOrder{}, problem.New(problem.Conflict, "not_escalated", "Order %s is not waiting for the owner in this case.", row.OrderID)
+	}
+	i := slices.IndexFunc(k.Orders, func(o engine.Order) bool { return o.ID == row.OrderID })
+	if i < 0 { // it was closed as it came to her, and she can still let it go
+		closed, err := kitchen.Order(ctx, q, row.OrderID)
+		if err != nil {
+			return HeldOrder{}, err
+		}
+		i, k.Orders = len(k.Orders), append(slices.Clip(k.Orders), closed)
+	}
+	attempts, err := q.AttemptsOn(ctx, row.OrderID)
+	if err != nil {
+		return HeldOrder{}, err
+	}
+	unsuitable, err := kitchen.Unsuitable(ctx, q, row.OrderID)
+	known := unsuitable[row.OrderID]
+	return HeldOrder{row, k, &k.Orders[i], attempts, known.Findings, known.AcceptedBy != ""}, err
+}
+
+// DisputedSwaps returns the unfinished lines that show a swap of ours, while what the customer wants is in doubt.
+func (e HeldOrder) DisputedSwaps() (lines []*engine.Line) {
+	for _, a := range e.Attempts {
+		mayBeOurs := a.Writes > 0 || a.Ending == state.ReasonRestored
+		if !e.Row.Disputed || !mayBeOurs || state.IsUndo(a.Proposal) {
+			continue
+		}
+		for _, fix := range engine.Substitutions(a.Proposal.Fixes) {
+			isUnsuitable := slices.ContainsFunc(e.Findings, func(f engine.Finding) bool { return f.Line == fix.Line && f.Ingredient == fix.Use })
+			if e.Row.Escalation == state.ReasonUnsuitable && !isUnsuitable { // the customer has nothing against this swap
+				continue
+			}
+			if line := kitchen.Line(e.Order, fix.Line); fix.IsShownBy(*e.Order) && line.Task.State != engine.Done && !slices.Contains(lines, line) {
+				lines = append(lines, line)
+			}
+		}
+	}
+	return lines
+}
+
+// mentions returns what the customer's words and the notes speak of, and they do not yet exclude.
+func (e HeldOrder) mentions(book *engine.Cookbook, customer engine.Match) []engine.Name {
+	written := e.Kitchen.Settings.NotesIn(e.Order.Notes) + "\n" + strings.Join(e.Order.Said, "\n")
+	return slices.DeleteFunc(book.Mentioned(written), func(name engine.Name) bool {
+		return slices.Contains(customer.Customer.Preferences, engine.Preference{Rule: engine.RuleExclude, Ingredient: name})
+	})
+}
+
+// A Swap is what the owner wants one line made as: a whole Recipe, or its own with one thing replaced.
+type Swap struct {
+	Line      engine.LineID `json:"line"`
+	Recipe    string        `json:"recipe,omitempty"`
+	InsteadOf string        `json:"instead_of,omitempty"`
+	Use       string        `json:"use,omitempty"`
+	Ratio     string        `json:"ratio,omitempty"` // of Use to InsteadOf, each in its own unit; 1 if not given
+	Seen      engine.Digest `json:"seen,omitempty"`  // from the option that she was shown
+}
+
+// An Offer is what a swap would come to. To take it, send its Choice back.
+type Offer struct {
+	engine.Option
+	Choice Swap `json:"choice"`
+}
+
+// offers are the authored swaps and, where a swap is in dispute, keeping it or going back to what was sold.
+func (e HeldOrder) offers(book *engine.Cookbook, options []engine.Option, now time.Time) ([]Offer, error) {
+	for _, line := range e.DisputedSwaps() {
+		sold, _ := book.MadeAs(engine.Line{Item: line.Item, SKU: line.SKU})
+		for _, recipe := range []engine.Name{line.Recipe, cmp.Or(sold, engine.Name(line.Item))} {
+			_, more, err := e.Kitchen.Choose(e.Order.ID, []engine.Choice{{Line: line.ID, Recipe: recipe}}, now)
+			if err != nil {
+				return nil, err
+			}
+			options = append(options, more...)
+		}
+	}
+	offers := make([]Offer, len(options))
+	for i, o := range options {
+		offers[i] = Offer{o, Swap{Line: o.Line, Recipe: string(o.Recipe), Seen: o.Seen}}
+	}
+	return offers, nil
+}

@@ -1,0 +1,118 @@
+package view
+
+import (
+	"context"
+	"time"
+
+	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/cases/audit"
+	"github.com/promisepatch/promisepatch/internal/kitchen"
+	"github.com/promisepatch/promisepatch/internal/people/staff"
+	"github.com/promisepatch/promisepatch/internal/web/paging"
+)
+
+// A KitchenOrder is an order as the kitchen sees it.
+type KitchenOrder struct {
+	Order    engine.OrderID    `json:"order"`
+	Version  int64             `json:"version"`
+	State    engine.OrderState `json:"state"`
+	Customer string            `json:"customer"`
+	Due      time.Time         `json:"due,omitzero"`
+	Lines    []OrderLine       `json:"lines"`
+	Cautions
+	History []History `json:"history"`
+	Next    *int      `json:"next"` // the page of history before this one
+}
+
+// An OrderLine is one line of a [KitchenOrder]. Recipe is null if its item matches none.
+type OrderLine struct {
+	Line       engine.LineID                   `json:"line"`
+	Item       string                          `json:"item"`
+	Quantity   *engine.Quantity                `json:"quantity"`
+	Recipe     *engine.Name                    `json:"recipe"`
+	Needs      map[engine.Name]engine.Quantity `json:"needs"`
+	NeedsKnown bool                            `json:"needs_known"`
+	Task       Task                            `json:"task"`
+}
+
+// A Task is the work on a line.
+type Task struct {
+	State   engine.TaskState    `json:"state"`
+	Machine *engine.MachineName `json:"equipment"`
+	Start   time.Time           `json:"start,omitzero"`
+	End     time.Time           `json:"end,omitzero"`
+	Pinned  bool                `json:"pinned,omitempty"`
+}
+
+// Held is how scheduled work shows while its order is held. Started work is never held.
+const Held engine.TaskState = "held"
+
+// A History is one entry of an order's audit.
+type History struct {
+	At     time.Time      `json:"at"`
+	Case   *engine.CaseID `json:"case"`
+	Event  audit.Event    `json:"event"`
+	By     string         `json:"by"`
+	Detail string         `json:"detail,omitempty"`
+}
+
+// Order returns an order as it was last read from the order system, with one page of its history.
+func (r *Reader) Order(ctx context.Context, by staff.Actor, id engine.OrderID, page int32) (KitchenOrder, error) {
+	return read(ctx, r, func(t tx) (KitchenOrder, error) {
+		order, err := kitchen.Order(ctx, t.Queries, id)
+		if err != nil {
+			return KitchenOrder{}, err
+		}
+		book, err := kitchen.Cookbook(ctx, t.Queries)
+		if err != nil {
+			return KitchenOrder{}, err
+		}
+		isHeld, err := IsHeld(ctx, t.Queries, id)
+		if err != nil {
+			return KitchenOrder{}, err
+		}
+		view := KitchenOrder{Order: id, Version: order.Version, State: order.State, Customer: order.Customer.Name, Due: order.Due, Lines: []OrderLine{}}
+		for _, line := range order.Lines {
+			view.Lines = append(view.Lines, lineOf(book, order, line, isHeld))
+		}
+		cautions, err := CautionsOn(ctx, t.Queries, by, id)
+		if err != nil {
+			return view, err
+		}
+		view.Cautions = cautions[id]
+		past := paging.Of(page, historyAPage)
+		view.History, err = t.history(ctx, id, past)
+		view.Next = past.Next
+		return view, err
+	})
+}
+
+const historyAPage = 200
+
+func (t tx) history(ctx context.Context, id engine.OrderID, page *paging.Page) ([]History, error) {
+	rows, err := t.OrderHistory(ctx, id)
+	rows = paging.CutFromEnd(page, rows)
+	history := make([]History, len(rows))
+	for i, e := range rows {
+		history[i] = History{e.At.UTC(), orNull(e.CaseID), e.Event, e.Actor, e.Detail}
+	}
+	return history, err
+}
+
+func lineOf(book *engine.Cookbook, order engine.Order, line engine.Line, isHeld bool) OrderLine {
+	recipe, _ := book.MadeAs(line)
+	task := book.Schedule(order, line)
+	if isHeld && task.State == engine.Scheduled {
+		task.State = Held
+	}
+	view := OrderLine{
+		Line: line.ID, Item: line.Item, Quantity: line.Quantity, Recipe: orNull(recipe), Needs: map[engine.Name]engine.Quantity{},
+		Task: Task{task.State, orNull(task.Machine), task.Start, task.End, task.Pinned},
+	}
+	needs, known := book.Needs(line)
+	for _, need := range needs {
+		view.Needs[need.Name] = need.Quantity
+	}
+	view.NeedsKnown = known
+	return view
+}

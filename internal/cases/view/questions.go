@@ -1,0 +1,61 @@
+package view
+
+import (
+	"context"
+	"slices"
+
+	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/cases/state"
+	"github.com/promisepatch/promisepatch/internal/store/db"
+)
+
+// A later case often comes to the very fix that a customer is already being asked about. The order then
+// stays with the case that asked, so its question, its link and its deadline stand, and nothing is sent again.
+
+// StandingQuestions returns, by order, the open questions of other cases that ask just what these proposals would.
+func StandingQuestions(ctx context.Context, q *db.Queries, id engine.CaseID, proposals []engine.Proposal) (map[engine.OrderID]db.QuestionsElsewhereRow, error) {
+	asks := map[engine.OrderID]engine.Proposal{}
+	var orders []string
+	for _, p := range proposals {
+		if p.Verdict == engine.Ask {
+			asks[p.Order], orders = p, append(orders, string(p.Order))
+		}
+	}
+	if len(orders) == 0 {
+		return nil, nil
+	}
+	questions, err := q.QuestionsElsewhere(ctx, orders, id)
+	standing := map[engine.OrderID]db.QuestionsElsewhereRow{}
+	for _, q := range questions {
+		if q.Proposal.Reason != engine.ReasonOwnersSwap && q.Proposal.AsksTheSameAs(asks[q.OrderID]) {
+			standing[q.OrderID] = q
+		}
+	}
+	return standing, err
+}
+
+func (t tx) addStandingQuestions(ctx context.Context, id engine.CaseID, rows []db.CaseOrder, byID map[engine.OrderID]*ThreatenedOrder) error {
+	var proposals []engine.Proposal
+	for _, row := range rows {
+		if slices.Contains([]state.Status{state.Planned, state.Superseded}, row.State) {
+			proposals = append(proposals, row.Proposal)
+		}
+	}
+	standing, err := StandingQuestions(ctx, t.Queries, id, proposals)
+	for order, q := range standing {
+		byID[order].AskedIn = q.CaseID
+	}
+	return err
+}
+
+// LatestSwaps returns, for each of these orders, the latest attempt that concerns its customer: in one case, or with no id in any.
+func LatestSwaps(ctx context.Context, q *db.Queries, id engine.CaseID, orders ...engine.OrderID) ([]db.AttemptsWithAnswersRow, error) {
+	rows, err := q.AttemptsWithAnswers(ctx, db.Texts(orders...), string(id))
+	rows = slices.DeleteFunc(rows, func(row db.AttemptsWithAnswersRow) bool { return !row.Attempt.Proposal.ConcernsCustomer() })
+	return slices.CompactFunc(rows, func(a, b db.AttemptsWithAnswersRow) bool { return a.Attempt.OrderID == b.Attempt.OrderID }), err
+}
+
+// IsOpenQuestion reports whether an attempt still awaits its customer's decision.
+func IsOpenQuestion(row db.AttemptsWithAnswersRow) bool {
+	return row.Attempt.State == state.AttemptOpen && row.Attempt.Proposal.Verdict == engine.Ask && !row.IsDecided
+}

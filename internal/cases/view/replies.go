@@ -1,0 +1,118 @@
+package view
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/cases/state"
+	"github.com/promisepatch/promisepatch/internal/messaging/link"
+	"github.com/promisepatch/promisepatch/internal/people/staff"
+	"github.com/promisepatch/promisepatch/internal/store/db"
+	"github.com/promisepatch/promisepatch/internal/text"
+)
+
+// A Reply is a customer's own words.
+type Reply struct {
+	ID      db.ReplyID `json:"id"`
+	At      time.Time  `json:"at"`
+	Words   string     `json:"words"`
+	Via     state.Via  `json:"via"`
+	HeardBy string     `json:"heard_by,omitempty"`
+	Earlier bool       `json:"earlier,omitempty"` // it answered another case's question, or one that no longer applies
+	Unread  bool       `json:"unread,omitempty"`
+	ReadBy  string     `json:"read_by,omitempty"`
+}
+
+func replyOf(by staff.Actor, r db.Reply) Reply {
+	return Reply{ID: r.ReplyNo, At: r.At.UTC(), Words: Quote(by, r.Words), Via: r.Via, HeardBy: r.HeardBy, Unread: r.IsUnread, ReadBy: r.ReadBy}
+}
+
+// Quote returns an order's notes, or a customer's words, as somebody may read them.
+func Quote(by staff.Actor, words string) string {
+	words = link.Hide(words)
+	if by.Has(staff.Vouch) {
+		return words
+	}
+	return text.WithoutContacts(words)
+}
+
+// addWords takes replies from every case: an allergy must not be left behind in an earlier one.
+func (t tx) addWords(ctx context.Context, by staff.Actor, id engine.CaseID, ids []string, byID map[engine.OrderID]*ThreatenedOrder) error {
+	orders, err := t.OrdersByID(ctx, ids)
+	if err != nil {
+		return err
+	}
+	isOpen := make(map[engine.OrderID]bool, len(orders))
+	for _, order := range orders {
+		byID[order.OrderID].Notes, isOpen[order.OrderID] = Quote(by, order.Notes), order.State == engine.Open
+	}
+	replies, err := t.OrderReplies(ctx, ids)
+	if err != nil {
+		return err
+	}
+	for _, row := range replies {
+		v, view, ending := byID[row.Reply.OrderID], replyOf(by, row.Reply), state.Reason(row.Ending)
+		v.IsReady = v.IsReady && !view.Unread
+		if view.Via.Channel() != "" {
+			v.Asides = append(v.Asides, view)
+			continue
+		}
+		view.Earlier = engine.CaseID(row.InCase) != id || slices.Contains([]state.Reason{state.ReasonStale, state.ReasonSuperseded, state.ReasonWithdrawn}, ending) || state.IsGoodNews(ending)
+		v.Replies = append(v.Replies, view)
+	}
+	swaps, err := LatestSwaps(ctx, t.Queries, id, slices.Collect(maps.Keys(byID))...)
+	for _, row := range swaps {
+		a, v := row.Attempt, byID[row.Attempt.OrderID]
+		isAgreed := a.State != state.AttemptClosed && a.Proposal.Reason != engine.ReasonAsOrdered && !IsOpenQuestion(row)
+		v.CanObject = isAgreed && isOpen[a.OrderID] && v.State != state.Escalated && v.State != state.Superseded
+		v.IsYesHeard = v.CanObject && row.IsYesHeard
+	}
+	return err
+}
+
+// An UnreadMessage is something that a customer wrote, and that nobody has read.
+type UnreadMessage struct {
+	Reply
+	Customer string        `json:"customer"`
+	Orders   []UnreadOrder `json:"orders"` // that it is kept with; none if its sender has none open
+}
+
+// An UnreadOrder is an order that an [UnreadMessage] may be about.
+type UnreadOrder struct {
+	Order       engine.OrderID `json:"order"`
+	Items       []string       `json:"items"`          // as they are to be made
+	Case        engine.CaseID  `json:"case,omitempty"` // that has it, or had it last
+	IsOpen      bool           `json:"open"`
+	IsWithOwner bool           `json:"with_owner,omitempty"` // it is held until she has settled what the customer wants
+}
+
+// UnreadMessages returns them all, the oldest first.
+func UnreadMessages(ctx context.Context, q *db.Queries, by staff.Actor) ([]UnreadMessage, error) {
+	rows, err := q.UnreadReplies(ctx)
+	all := []UnreadMessage{}
+	for i, row := range rows {
+		r := row.Reply
+		if isSameMessage := i > 0 && r.UpdateID != 0 && r.UpdateID == rows[i-1].Reply.UpdateID; !isSameMessage {
+			all = append(all, UnreadMessage{replyOf(by, r), row.Customer, []UnreadOrder{}})
+		}
+		if m := &all[len(all)-1]; r.OrderID != "" {
+			m.Orders = append(m.Orders, UnreadOrder{r.OrderID, itemsOf(row.Lines), engine.CaseID(row.InCase), row.IsOpen, row.IsDisputed})
+		}
+	}
+	return all, err
+}
+
+func itemsOf(lines []engine.Line) []string {
+	items := make([]string, len(lines))
+	for i, line := range lines {
+		items[i] = line.Item
+		if line.Recipe != "" && engine.Fold(string(line.Recipe)) != engine.Fold(line.Item) {
+			items[i] = fmt.Sprintf("%s, changed from %s", line.Recipe, line.Item)
+		}
+	}
+	return items
+}

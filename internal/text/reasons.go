@@ -1,0 +1,40 @@
+package text
+
+import (
+	"strings"
+
+	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/cases/state"
+)
+
+var reasons = map[state.Reason]string{
+	state.ReasonUnconfirmed:   "Nobody confirmed the plan in time.",
+	state.ReasonDeclined:      "The customer said no.",
+	state.ReasonExpired:       "The customer did not answer by the deadline.",
+	state.ReasonUnreachable:   "The customer could not be reached.",
+	state.ReasonUnclear:       "The customer replied, but no plain yes or no is on record.",
+	state.ReasonConcern:       "The customer's reply mentions an allergy, a diet or being ill.",
+	state.ReasonRetracted:     "The customer has said no to a swap that was already agreed.",
+	state.ReasonMisheard:      "Staff recorded a yes by mistake, and have taken it back.",
+	state.ReasonReferred:      "Staff want the owner to look at what the customer has said.",
+	state.ReasonUnsuitable:    "The order holds something that its customer cannot have.",
+	state.ReasonStale:         "Something that the fix rested on changed before it could be applied.",
+	state.ReasonUnauthorized:  "The answer did not come from this customer.",
+	state.ReasonInvalidAnswer: "The recorded answer is not a yes to this plan.",
+	state.ReasonOrderSystem:   "The order system did not take the change.",
+	state.ReasonUncertain:     "It is uncertain whether the change reached the order system.",
+	state.ReasonLandedLate:    "The change reached the order system after it had been given up on.",
+	state.ReasonReopened:      "The order was closed while this case had it, and is open again.",
+	state.ReasonChanged:       "The order has changed since its swap was agreed.",
+	state.ReasonUnneeded:      "Its question was closed because no swap was needed after all. It was held before that, and still is.",
+	state.ReasonRestored:      "PromisePatch was restored from a backup made while this fix was under way. Any answer, withdrawal or change after that is not on record, so nothing more is written. See what the order shows, and check with the customer.",
+	engine.ReasonHandedOver:   "Staff asked for the owner to decide this one.",
+}
+
+// Explain says why an order went to the owner after its plan was made. For any other order it says nothing.
+func Explain(escalation state.Reason) string { return reasons[escalation] }
+
+// ExplainHold is [Explain], followed by what has changed since a swap was agreed, if anything has.
+func ExplainHold(escalation state.Reason, whatChanged string) string {
+	return strings.TrimSpace(Explain(escalation) + " " + whatChanged)
+}
