@@ -70,8 +70,15 @@ type Config struct {
 	TemporalUI    string              // its address, if it is known
 	Practice      bool                // staff may play the customer; only with the bundled order book
 	Story         *fixtures.Story     // makes it a demo
-	Clock         *clock.Clock        // nil but in tests
 	Log           *zap.Logger
+
+	// The rest is set only by tests.
+
+	Clock *clock.Clock
+	// WithoutTemporal leaves it to the caller to read the doorbells and to run [App.Activities], in place of [App.Work].
+	WithoutTemporal bool
+	HashMemoryKiB   uint32        // see [staff.Accounts]
+	PollEvery       time.Duration // see [mirror.Mirror]
 }
 
 // An App is the product, ready to [App.Serve] and to [App.Work].
@@ -118,8 +125,10 @@ func (a *App) open(ctx context.Context) (err error) {
 		return err
 	}
 	a.metrics = metrics.New(a.store, a.ready)
-	if err := a.dialTemporal(ctx); err != nil {
-		return err
+	if !c.WithoutTemporal {
+		if err := a.dialTemporal(ctx); err != nil {
+			return err
+		}
 	}
 	if err := a.openOrders(ctx); err != nil {
 		return err
@@ -133,6 +142,7 @@ func (a *App) open(ctx context.Context) (err error) {
 	a.links, a.cases = link.NewSigner(c.Key.For(keys.Links), c.PublicURL), cases.NewService(a.store, signer)
 	a.contacts = contacts.Service{Store: a.store, Cases: a.cases, Sender: messaging.Sender{Channels: c.Channels, PublicURL: c.PublicURL, Clock: c.Clock}, Links: a.links, Log: c.Log}
 	a.mirror = mirror.New(a.orders.system, c.Orders.Kind(), a.cases.Kitchen, a.store, c.Log)
+	a.mirror.PollEvery = c.PollEvery
 	a.importer.Service = entry.Service{Store: a.store, Cases: a.cases, Mirror: a.mirror, Book: a.importer.Book}
 	if err := a.store.Alone(ctx, "loading the kitchen", a.loadKitchen); err != nil {
 		return err
@@ -155,6 +165,7 @@ func (a *App) openGateway(ctx context.Context) error {
 		FormKey: c.Key.For(keys.Forms), PublicURL: c.PublicURL, Story: c.Story, Clock: c.Clock, Log: c.Log,
 		Contacts: a.contacts, Privacy: privacy.Requests(a.importer.Service), Doctor: doctor.Doctor{Sender: a.contacts.Sender, Orders: a.probeOrders},
 	}
+	services.Accounts.HashMemoryKiB = c.HashMemoryKiB
 	if c.TemporalUI != "" {
 		services.TemporalUI = strings.TrimRight(c.TemporalUI, "/") + "/namespaces/" + url.PathEscape(a.temporal.Namespace)
 	}
@@ -186,6 +197,12 @@ func ownURL(listener net.Listener) *url.URL {
 	}
 	return &url.URL{Scheme: "http", Host: net.JoinHostPort(host, port)}
 }
+
+// Store returns the product's database.
+func (a *App) Store() *store.Store { return a.store }
+
+// Handler returns the gateway, which is nil if there is no [Config.Listener].
+func (a *App) Handler() http.Handler { return a.handler }
 
 // Close releases what Open took. Call it once Serve and Work have returned.
 func (a *App) Close() {

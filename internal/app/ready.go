@@ -26,7 +26,7 @@ func (a *App) ready(ctx context.Context) error {
 
 	ctx, cancel := context.WithTimeout(ctx, 3*time.Second)
 	defer cancel()
-	if a.temporal.Ping(ctx) != nil {
+	if !a.config.WithoutTemporal && a.temporal.Ping(ctx) != nil {
 		return notReady("Temporal does not answer.")
 	}
 	if a.config.Listener == nil { // a worker is needed to load a kitchen

@@ -22,7 +22,9 @@ func (a *App) Serve(ctx context.Context) error {
 	group.Go(func() error { return ServeHTTP(ctx, a.config.Listener, a.orders.publish(a.handler), a.config.Log) })
 	run(func(ctx context.Context) { <-ctx.Done(); close(a.stopping) })
 	run(a.store.Listen)
-	run(relay.Relay{Store: a.store, Temporal: a.temporal, Installation: a.installation, Log: a.config.Log}.Run)
+	if !a.config.WithoutTemporal {
+		run(relay.Relay{Store: a.store, Temporal: a.temporal, Installation: a.installation, Log: a.config.Log}.Run)
+	}
 	run(a.mirror.Run)
 	if a.contacts.HasBot() { // Telegram lets only one process ask for what is typed
 		run(func(ctx context.Context) { a.store.Lead(ctx, "the bot", a.contacts.Listen) })

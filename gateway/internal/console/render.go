@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/promisepatch/promisepatch/engine"
@@ -126,12 +127,24 @@ func (v *visit) render(page string, data any) error {
 	return v.renderAs(http.StatusOK, page, data)
 }
 
+// sparePages holds copies of the pages that no visit is using. A visit needs its own for its functions,
+// and escaping a new copy takes longer than filling it.
+var sparePages sync.Pool
+
+func borrowPages() (*template.Template, error) {
+	if spare, ok := sparePages.Get().(*template.Template); ok {
+		return spare, nil
+	}
+	return pages.Clone()
+}
+
 // renderAs fills the page first, so that a failure is not sent as half a page.
 func (v *visit) renderAs(status int, page string, data any) error {
-	own, err := pages.Clone()
+	own, err := borrowPages()
 	if err != nil {
 		return err
 	}
+	defer sparePages.Put(own)
 	var html bytes.Buffer
 	if err := own.Funcs(v.frame().funcs()).ExecuteTemplate(&html, page+".html", data); err != nil {
 		return err

@@ -33,6 +33,9 @@ var tokenForm = regexp.MustCompile(`^\d+:[\w-]+$`)
 
 // A Bot is a [messaging.Channel]. It keeps to Telegram's rates by itself.
 type Bot struct {
+	// ChatGap is the time between two messages to one chat. Only a test, whose stand-in has no limit, may change it.
+	ChatGap time.Duration
+
 	endpoint string // a format, of the token and the method
 	token    string
 	isRemote bool
@@ -57,6 +60,7 @@ func New(baseURL, token string) (*Bot, error) {
 		return nil, errors.New("the Telegram token must be as @BotFather gave it: digits, a colon, then letters and digits")
 	}
 	return &Bot{
+		ChatGap:  chatGap,
 		endpoint: strings.ReplaceAll(baseURL, "%", "%%") + "/bot%s/%s",
 		token:    token,
 		pace:     rate.NewLimiter(perSecond, 1),
@@ -114,6 +118,6 @@ func (b *Bot) takeTurn(chat int64) time.Duration {
 	now := time.Now()
 	maps.DeleteFunc(b.turns, func(_ int64, next time.Time) bool { return next.Before(now) })
 	turn := cmp.Or(b.turns[chat], now)
-	b.turns[chat] = turn.Add(chatGap)
+	b.turns[chat] = turn.Add(b.ChatGap)
 	return turn.Sub(now)
 }

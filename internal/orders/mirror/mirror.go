@@ -3,6 +3,7 @@
 package mirror
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -19,7 +20,7 @@ import (
 )
 
 const (
-	pollEvery = 15 * time.Second
+	defaultPollEvery = 15 * time.Second
 	// A server that ignores changed_since never lists a closed order; only a full list shows it gone.
 	// A small order book gets one at every poll.
 	fullListEvery   = 5 * time.Minute
@@ -30,6 +31,9 @@ const (
 
 // A Mirror reads one order system.
 type Mirror struct {
+	// PollEvery is the time between polls, or 15 s if it is zero. Set it before Run.
+	PollEvery time.Duration
+
 	system orders.System
 	kind   orders.Kind
 	cases  cases.Kitchen
@@ -96,6 +100,7 @@ func (m *Mirror) Caught() <-chan struct{} { return m.caught }
 
 // Run polls until ctx ends.
 func (m *Mirror) Run(ctx context.Context) {
+	pollEvery := cmp.Or(m.PollEvery, defaultPollEvery)
 	caught := sync.OnceFunc(func() { close(m.caught) })
 	for wait, hasFailed := time.Duration(0), false; ; {
 		select {

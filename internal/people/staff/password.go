@@ -1,6 +1,7 @@
 package staff
 
 import (
+	"cmp"
 	"crypto/rand"
 	"encoding/base64"
 	"fmt"
@@ -25,27 +26,30 @@ func CheckPassword(password string) error {
 
 // A hash is Argon2id in the PHC string format, so that it names its own costs.
 const (
-	hashMemoryKiB = 19 * 1024
-	hashPasses    = 2
+	defaultHashMemoryKiB = 19 * 1024
+	hashPasses           = 2
 )
 
 // hashing bounds the memory that a crowd of sign-ins can take.
 var hashing = make(chan struct{}, 2)
 
-func hashPassword(password string) string { return hashWith([]byte(rand.Text()), password) }
+func (r *Accounts) hashPassword(password string) string {
+	return r.hashWith([]byte(rand.Text()), password)
+}
 
-func hashWith(salt []byte, password string) string {
+func (r *Accounts) hashWith(salt []byte, password string) string {
 	hashing <- struct{}{}
 	defer func() { <-hashing }()
-	key, encode := argon2.IDKey([]byte(password), salt, hashPasses, hashMemoryKiB, 1, 32), base64.RawStdEncoding.EncodeToString
-	return fmt.Sprintf("$argon2id$v=%d$m=%d,t=%d,p=1$%s$%s", argon2.Version, hashMemoryKiB, hashPasses, encode(salt), encode(key))
+	memory := cmp.Or(r.HashMemoryKiB, defaultHashMemoryKiB)
+	key, encode := argon2.IDKey([]byte(password), salt, hashPasses, memory, 1, 32), base64.RawStdEncoding.EncodeToString
+	return fmt.Sprintf("$argon2id$v=%d$m=%d,t=%d,p=1$%s$%s", argon2.Version, memory, hashPasses, encode(salt), encode(key))
 }
 
 // passwordMatches takes as long for a user who does not exist, whose hash is empty.
-func passwordMatches(hash, password string) bool {
+func (r *Accounts) passwordMatches(hash, password string) bool {
 	var salt []byte
 	if fields := strings.Split(hash, "$"); len(fields) == 6 {
 		salt, _ = base64.RawStdEncoding.DecodeString(fields[4])
 	}
-	return equal(hashWith(salt, password), hash)
+	return equal(r.hashWith(salt, password), hash)
 }

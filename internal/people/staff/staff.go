@@ -18,6 +18,9 @@ import (
 
 // Accounts are the staff of one kitchen.
 type Accounts struct {
+	// HashMemoryKiB is zero but in tests, which make hashing cheap. A password matches only at the cost that it was set at.
+	HashMemoryKiB uint32
+
 	store   *store.Store
 	tickets Tickets
 	agent   Agent
@@ -26,9 +29,9 @@ type Accounts struct {
 // An Agent is a token that is let in beside those that the owner makes, and the worker in whose name it reports.
 type Agent struct{ Token, Worker string }
 
-// NewAccounts returns a Roster.
+// NewAccounts returns the accounts that a store keeps.
 func NewAccounts(s *store.Store, tickets Tickets, agent Agent) *Accounts {
-	return &Accounts{s, tickets, agent}
+	return &Accounts{store: s, tickets: tickets, agent: agent}
 }
 
 // SessionLife is long enough for a shift that begins before dawn.
@@ -67,7 +70,7 @@ func (r *Accounts) recognise(ctx context.Context, c Credentials, from Client) (d
 	if err := r.countTry(ctx, name, source); err != nil {
 		return db.User{}, err
 	}
-	if !passwordMatches(user.PasswordHash, c.Password) || user.Disabled {
+	if !r.passwordMatches(user.PasswordHash, c.Password) || user.Disabled {
 		return db.User{}, errWrongPassword
 	}
 	return user, r.store.ForgiveTries(ctx, digest(name), digest(source.key))

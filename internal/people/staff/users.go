@@ -4,7 +4,6 @@ import (
 	"context"
 	"slices"
 	"strings"
-	"time"
 	"unicode"
 	"unicode/utf8"
 
@@ -87,7 +86,7 @@ func (r *Accounts) createUser(ctx context.Context, q *db.Queries, u NewUser) (db
 		return db.User{}, err
 	}
 	user := db.User{Name: name, Folded: fold(name)}
-	if err := (UserChange{Role: &u.Role, Password: &u.Password}).apply(&user, r.store.Now()); err != nil {
+	if err := r.apply(UserChange{Role: &u.Role, Password: &u.Password}, &user); err != nil {
 		return user, err
 	}
 	return user, q.CreateUser(ctx, db.CreateUserParams{
@@ -120,7 +119,7 @@ type UserChange struct {
 	SignOut  bool    `json:"sign_out,omitempty"`
 }
 
-func (c UserChange) apply(user *db.User, now time.Time) error {
+func (r *Accounts) apply(c UserChange, user *db.User) error {
 	if c.Role != nil {
 		if user.Role = *c.Role; user.Role != Owner && user.Role != Worker && user.Role != Observer {
 			return problem.New(problem.Invalid, "bad_role", "The role must be owner, worker or observer.").In("role")
@@ -130,7 +129,7 @@ func (c UserChange) apply(user *db.User, now time.Time) error {
 		if err := CheckPassword(*c.Password); err != nil {
 			return err
 		}
-		user.PasswordHash, user.PasswordSetAt = hashPassword(*c.Password), now
+		user.PasswordHash, user.PasswordSetAt = r.hashPassword(*c.Password), r.store.Now()
 	}
 	if c.Disabled != nil {
 		user.Disabled = *c.Disabled
@@ -155,7 +154,7 @@ func (r *Accounts) ChangeUser(ctx context.Context, by Actor, name string, c User
 }
 
 func (r *Accounts) changeUser(ctx context.Context, q *db.Queries, by string, user *db.User, c UserChange) error {
-	if err := c.apply(user, r.store.Now()); err != nil {
+	if err := r.apply(c, user); err != nil {
 		return err
 	}
 	if err := q.SaveUser(ctx, db.SaveUserParams{

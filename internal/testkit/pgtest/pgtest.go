@@ -1,4 +1,4 @@
-// Package pgtest gives each test an empty database on a real PostgreSQL.
+// Package pgtest gives each test a database of its own on a real PostgreSQL: an empty one, or a copy of a [Template].
 //
 //	func TestMain(m *testing.M) { os.Exit(pgtest.Main(m)) }
 package pgtest
@@ -7,44 +7,57 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/url"
 	"os"
 	"strconv"
 	"sync"
 	"sync/atomic"
 	"testing"
 
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgxpool"
 	"go.uber.org/zap"
 
 	"github.com/promisepatch/promisepatch/internal/app/stack/postgres"
 )
 
+// A server is the one that a package's tests share.
+type server struct {
+	*postgres.Server
+	admin *pgxpool.Pool
+}
+
 var (
-	serverURL func() (string, error)
-	databases atomic.Int64
+	sharedServer func() (server, error)
+	databases    atomic.Int64
 )
 
-// Main runs the tests and returns their exit code. They share one server,
-// which starts when the first of them asks for it and is thrown away after the last.
-func Main(m *testing.M) int {
+// Main runs the tests and returns their exit code. They share one server, which starts when the first of
+// them asks for it and is thrown away after the last. It does not wait for its disk.
+func Main(m interface{ Run() int }) int {
 	var (
-		dir    string
-		server *postgres.Server
+		dir     string
+		started server
 	)
-	serverURL = sync.OnceValues(func() (_ string, err error) {
+	sharedServer = sync.OnceValues(func() (_ server, err error) {
 		if dir, err = os.MkdirTemp("", "pgtest-"); err != nil {
-			return "", err
+			return server{}, err
 		}
-		if server, err = postgres.Start(context.Background(), dir, zap.NewNop()); err != nil {
-			return "", err
+		if started.Server, err = postgres.StartDisposable(context.Background(), dir, zap.NewNop()); err != nil {
+			return server{}, err
 		}
-		return server.URL(), nil
+		started.admin, err = pgxpool.New(context.Background(), started.URL())
+		return started, err
 	})
 
 	code := m.Run()
 
 	var err error
-	if server != nil {
-		err = server.Stop()
+	if started.admin != nil {
+		started.admin.Close()
+	}
+	if started.Server != nil {
+		err = started.Stop()
 	}
 	if err := errors.Join(err, os.RemoveAll(dir)); err != nil {
 		fmt.Fprintln(os.Stderr, "pgtest:", err)
@@ -53,20 +66,78 @@ func Main(m *testing.M) int {
 	return code
 }
 
-// URL connects a superuser to a new, empty database. Roles belong to the
-// server, so tests do share those.
+// ServerURL connects a superuser to the server's own database, for what must outlast a single test.
+func ServerURL() (string, error) {
+	if sharedServer == nil {
+		return "", errors.New("this package's TestMain must call pgtest.Main")
+	}
+	s, err := sharedServer()
+	if err != nil {
+		return "", err
+	}
+	return s.URL(), nil
+}
+
+// URL connects a superuser to a new, empty database, which is dropped when the test ends. Roles belong to
+// the server, so tests do share those.
 func URL(t testing.TB) string {
 	t.Helper()
-	if serverURL == nil {
-		t.Fatal("pgtest: this package's TestMain must call pgtest.Main")
+	return copyForTest(t, "template0")
+}
+
+// A Template is a database that is prepared once, and copied for each test.
+type Template struct {
+	prepare func() (name string, err error)
+}
+
+// NewTemplate returns a Template, which is prepared when a test first asks for it.
+func NewTemplate(prepare func(ctx context.Context, url string) error) Template {
+	return Template{sync.OnceValues(func() (string, error) {
+		name, url, err := create(context.Background(), "template0")
+		if err != nil {
+			return "", err
+		}
+		return name, prepare(context.Background(), url)
+	})}
+}
+
+// URL is like the function [URL], for a copy of the template.
+func (template Template) URL(t testing.TB) string {
+	t.Helper()
+	name, err := template.prepare()
+	if err != nil {
+		t.Fatal("pgtest: preparing a template:", err)
 	}
-	url, err := serverURL()
+	return copyForTest(t, name)
+}
+
+func copyForTest(t testing.TB, template string) string {
+	t.Helper()
+	name, url, err := create(t.Context(), template)
 	if err != nil {
 		t.Fatal("pgtest:", err)
 	}
-	url, err = postgres.Sibling(t.Context(), url, "test"+strconv.FormatInt(databases.Add(1), 10))
-	if err != nil {
-		t.Fatal("pgtest:", err)
-	}
+	t.Cleanup(func() {
+		s, _ := sharedServer() // create has seen its error
+		if _, err := s.admin.Exec(context.WithoutCancel(t.Context()), "DROP DATABASE IF EXISTS "+name+" WITH (FORCE)"); err != nil {
+			t.Error("pgtest:", err)
+		}
+	})
 	return url
+}
+
+func create(ctx context.Context, template string) (name, databaseURL string, err error) {
+	serverURL, err := ServerURL()
+	if err != nil {
+		return "", "", err
+	}
+	u, err := url.Parse(serverURL)
+	if err != nil {
+		return "", "", err
+	}
+	name = "test" + strconv.FormatInt(databases.Add(1), 10)
+	u.Path = "/" + name
+	s, _ := sharedServer() // ServerURL has seen its error
+	_, err = s.admin.Exec(ctx, "CREATE DATABASE "+name+" TEMPLATE "+pgx.Identifier{template}.Sanitize())
+	return name, u.String(), err
 }

@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"syscall"
@@ -38,6 +39,7 @@ type cluster struct {
 	supervisor *flock.File // names the postmaster that was last started here
 	folder     *os.File
 	account    account
+	durability durability
 	log        *zap.Logger
 
 	install  install
@@ -141,10 +143,14 @@ func (c *cluster) initialize(ctx context.Context) error {
 		return err
 	}
 	// The C locale exists everywhere, and no system upgrade reorders its indexes.
-	initdb, err := spawn(c.command("initdb",
+	args := []string{
 		"--pgdata", filepath.Join(c.childDir, unfinishedName), "--username", superuser,
 		"--encoding=UTF8", "--locale=C", "--data-checksums", "--auth-local=trust", "--auth-host=reject",
-	), c.log)
+	}
+	if c.durability == disposable {
+		args = append(args, "--no-sync")
+	}
+	initdb, err := spawn(c.command("initdb", args...), c.log)
 	if err != nil {
 		return err
 	}
@@ -166,7 +172,11 @@ func (c *cluster) initialize(ctx context.Context) error {
 // serve starts the postmaster.
 func (c *cluster) serve(on socket) (*process, error) {
 	args := []string{"-D", filepath.Join(c.childDir, dataName), "-k", on.serverDir()}
-	for _, setting := range settings {
+	all := settings
+	if c.durability == disposable {
+		all = slices.Concat(settings, disposableSettings)
+	}
+	for _, setting := range all {
 		args = append(args, "-c", setting)
 	}
 	postmaster, err := spawn(c.command("postgres", args...), c.log)

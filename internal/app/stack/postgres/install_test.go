@@ -54,7 +54,7 @@ func TestTheVersionThatWroteTheDataIsChosen(t *testing.T) {
 }
 
 func TestWithNoPostgreSQLTheErrorSaysHowToInstallIt(t *testing.T) {
-	_, err := start(t.Context(), t.TempDir(), sources{download: offline(t)}, zap.NewNop())
+	_, err := start(t.Context(), t.TempDir(), sources{download: offline(t)}, durable, zap.NewNop())
 	require.ErrorContains(t, err, "downloading it failed")
 	require.ErrorContains(t, err, installCommand(anyMajor))
 }
@@ -64,7 +64,7 @@ func TestAnInstallThatOnlyRootCanReachIsExplained(t *testing.T) {
 		t.Skip("needs root")
 	}
 	bin := pretend(t, "17.1")
-	_, err := start(t.Context(), t.TempDir(), sources{bins: []string{bin}, download: offline(t)}, zap.NewNop())
+	_, err := start(t.Context(), t.TempDir(), sources{bins: []string{bin}, download: offline(t)}, durable, zap.NewNop())
 	require.ErrorContains(t, err, bin+" is closed to the user")
 }
 

@@ -42,6 +42,15 @@ var settings = []string{
 	"logging_collector=off",
 }
 
+// disposableSettings follow settings, and so override them.
+var disposableSettings = []string{
+	"fsync=off",
+	"full_page_writes=off",
+	"wal_level=minimal",
+	"max_wal_senders=0",
+	"wal_init_zero=off",
+}
+
 // Server is a running PostgreSQL.
 type Server struct {
 	cluster    *cluster
@@ -53,14 +62,28 @@ type Server struct {
 // Start runs PostgreSQL in dir, which it creates and keeps to itself, and
 // returns once it takes queries. ctx bounds only the start.
 func Start(ctx context.Context, dir string, log *zap.Logger) (*Server, error) {
-	return start(ctx, dir, thisMachine(), log.Named("postgres"))
+	return start(ctx, dir, thisMachine(), durable, log.Named("postgres"))
 }
 
-func start(ctx context.Context, dir string, from sources, log *zap.Logger) (_ *Server, err error) {
+// StartDisposable is [Start] for tests. The server never waits for its disk, so its data does not outlive
+// a crash of the machine.
+func StartDisposable(ctx context.Context, dir string, log *zap.Logger) (*Server, error) {
+	return start(ctx, dir, thisMachine(), disposable, log.Named("postgres"))
+}
+
+type durability int
+
+const (
+	durable durability = iota
+	disposable
+)
+
+func start(ctx context.Context, dir string, from sources, d durability, log *zap.Logger) (_ *Server, err error) {
 	c, err := openCluster(ctx, dir, log)
 	if err != nil {
 		return nil, err
 	}
+	c.durability = d
 	s := &Server{cluster: c}
 	s.stop = sync.OnceValue(func() error {
 		return errors.Join(s.shutDown(), s.socket.remove(), c.close())
