@@ -18,9 +18,17 @@ tasks:
     desc: Run the tests, or some of them (task test -- ./engine)
     cmd: go test -timeout 20m {{.CLI_ARGS | default "./..."}}
 
+  test-short:
+    desc: Run the tests that need only PostgreSQL, with every story played in process
+    cmd: go test -short {{.CLI_ARGS | default "./..."}}
+
+  stories-temporal:
+    desc: Play every story and whole-product test on real Temporal (task stories-temporal -- -run Scenarios/oven-dies)
+    cmd: go test ./internal/testkit/stories -count 1 -timeout 30m -temporal {{.CLI_ARGS}}
+
   conformance:
     desc: Run the MCP conformance suite, which needs Node 22
-    cmd: go test -tags conformance ./internal/app -run Conformance -v
+    cmd: go test -tags conformance ./internal/testkit/stories -run Conformance -v
 
   bench:
     desc: Measure the product against its targets, on a machine that is doing nothing else
@@ -42,12 +50,15 @@ tasks:
     cmd: go test -tags deploy ./deploy -v
 
   histories:
-    desc: Record workflow histories for the replay test, beside those of earlier days
+    desc: Replace the workflow histories that the replay test reads, after raising step.Generation or adding a path
     vars:
-      STORIES: check-02-order-changed|customer-is-silent|forged-signals|other-words|plan-unconfirmed|raspberries-missing|withdrawn|write-retried
+      STORIES: check-02-order-changed|customer-is-silent|forged-signals|goods-turn-up|other-words|plan-unconfirmed|raspberries-missing|withdrawn|write-retried
       TESTS: ALargeCaseRunsInBatchesAndIsPaged|ACaseOutlivesWhateverAnOperatorDoesToItsWorkflows|AQuestionOutlivesItsWorkflowsHistory|AReminderAndANoticeOfAnAutomaticSwap|QuietHoursHoldAQuestionUntilTheyAreOver|AWholeCaseByEmail|NewNeedsAreGatheredIntoOneMessage|AnImportWaitsForAWorkerAndIsNotLost
     cmds:
-      - go test ./internal/app -count 1 -run '^Test({{.TESTS}})$|^TestScenarios$/^({{.STORIES}})$' -histories '{{.ROOT_DIR}}/workflows/testdata/{{now | date "2006-01-02T1504"}}'
+      # New recordings must not hide that this generation's old ones no longer replay.
+      - go test ./workflows -run '^TestRecordedHistoriesReplay$' -allow-no-histories
+      - rm -rf workflows/testdata
+      - go test ./internal/testkit/stories -count 1 -run '^Test({{.TESTS}})$|^TestScenarios$/^({{.STORIES}})$' -temporal -histories '{{.ROOT_DIR}}/workflows/testdata'
       - go test ./workflows -cover
 
   snapshot:

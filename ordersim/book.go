@@ -89,7 +89,8 @@ func (b *book) put(ctx context.Context, puts []wire.Order, ifMatch condition) (n
 				anonymous = append(anonymous, string(next.ID))
 			}
 		}
-		if changes = len(changed); len(anonymous) == 0 {
+		changes = len(changed)
+		if len(anonymous) == 0 {
 			return changed, nil
 		}
 		return changed, q.ForgetAmendmentsOf(ctx, anonymous) // whose answers would still name the customer
@@ -103,7 +104,8 @@ func (b *book) close(ctx context.Context, id engine.OrderID, state engine.OrderS
 		if err != nil {
 			return nil, err
 		}
-		if now, err = closed(old, state); err != nil || now.Version == old.Version {
+		now, err = closed(old, state)
+		if err != nil || now.Version == old.Version {
 			return nil, err
 		}
 		return []wire.Order{now}, nil
@@ -129,7 +131,8 @@ func (b *book) amend(ctx context.Context, a orders.Amendment) (answer wire.Order
 		if err != nil {
 			return nil, err
 		}
-		if answer, err = amended(old, a.Lines); err != nil {
+		answer, err = amended(old, a.Lines)
+		if err != nil {
 			return nil, err
 		}
 		return []wire.Order{answer}, q.SaveAmendment(ctx, db.SaveAmendmentParams{Key: a.Key, Fingerprint: fingerprint[:], Answer: answer.JSON()})

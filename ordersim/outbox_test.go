@@ -42,7 +42,7 @@ func receiver(t *testing.T) (Config, <-chan delivery) {
 		}
 	}))
 	t.Cleanup(server.Close)
-	return Config{DatabaseURL: pgtest.URL(t), NoticeURL: server.URL, NoticeSecret: testSecret}, deliveries
+	return Config{DatabaseURL: migrated.URL(t), NoticeURL: server.URL, NoticeSecret: testSecret}, deliveries
 }
 
 func (s shop) run() {

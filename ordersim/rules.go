@@ -109,7 +109,8 @@ func (c condition) check(o wire.Order) error {
 		return nil
 	}
 	for tag := range strings.SplitSeq(string(c), ",") {
-		if tag = strings.TrimSpace(tag); o.Version > 0 && (tag == etag(o) || tag == "*") {
+		tag = strings.TrimSpace(tag)
+		if o.Version > 0 && (tag == etag(o) || tag == "*") {
 			return nil
 		}
 	}

@@ -37,10 +37,13 @@ type shop struct {
 	server *Server
 }
 
+var migrated = pgtest.NewTemplate(Migrate)
+
 func openShop(t testing.TB, config Config) shop {
 	t.Helper()
-	if config.Token = testToken; config.DatabaseURL == "" {
-		config.DatabaseURL = pgtest.URL(t)
+	config.Token = testToken
+	if config.DatabaseURL == "" {
+		config.DatabaseURL = migrated.URL(t)
 	}
 	require.NoError(t, Migrate(t.Context(), config.DatabaseURL))
 	server, err := Open(t.Context(), config)
@@ -158,7 +161,7 @@ func TestBadRequestsAreExplainedAndChangeNothing(t *testing.T) {
 }
 
 func TestAKeyKeepsItsFirstAnswerAcrossARestart(t *testing.T) {
-	config := Config{DatabaseURL: pgtest.URL(t)}
+	config := Config{DatabaseURL: migrated.URL(t)}
 	s, headers := openShop(t, config), []string{`If-Match: "1"`, "Idempotency-Key: k"}
 	s.order("PUT /orders/A", tart)
 	s.order("PUT /orders/B", tart)

@@ -2,6 +2,8 @@ package workflows_test
 
 import (
 	"compress/gzip"
+	"flag"
+	"fmt"
 	"log/slog"
 	"os"
 	"path/filepath"
@@ -22,13 +24,16 @@ import (
 	"github.com/promisepatch/promisepatch/workflows"
 )
 
+var allowNoHistories = flag.Bool("allow-no-histories", false, "pass if this generation has no recordings yet")
+
 // histories were recorded from real runs by `task histories`. Each stands for cases that are running in
-// somebody's kitchen, so a change that one does not survive needs workflow.GetVersion, not a new recording.
+// somebody's kitchen. A change that one does not survive has to raise step.Generation, so that an upgrade
+// starts those cases afresh. Only then are the recordings replaced.
 func histories(t *testing.T) map[string]*history.History {
 	t.Helper()
-	paths, err := filepath.Glob("testdata/*/*.json.gz")
+	paths, err := filepath.Glob(fmt.Sprintf("testdata/generation-%d/*.json.gz", step.Generation))
 	require.NoError(t, err)
-	require.NotEmpty(t, paths)
+	require.True(t, len(paths) > 0 || *allowNoHistories, "a new generation needs its recordings: run task histories")
 	all := map[string]*history.History{}
 	for _, path := range paths {
 		file, err := os.Open(path)
@@ -57,17 +62,17 @@ func TestRecordedHistoriesReplay(t *testing.T) {
 	}
 }
 
-// roll takes the names of what a worker is given.
-type roll struct {
+// A nameRecorder notes the names of what a worker is given.
+type nameRecorder struct {
 	worker.Registry
 	names []string
 }
 
-func (r *roll) RegisterWorkflowWithOptions(_ any, o workflow.RegisterOptions) {
+func (r *nameRecorder) RegisterWorkflowWithOptions(_ any, o workflow.RegisterOptions) {
 	r.names = append(r.names, o.Name)
 }
 
-func (r *roll) RegisterActivityWithOptions(_ any, o activity.RegisterOptions) {
+func (r *nameRecorder) RegisterActivityWithOptions(_ any, o activity.RegisterOptions) {
 	r.names = append(r.names, o.Name)
 }
 
@@ -80,7 +85,7 @@ func TestEveryWorkflowActivityAndEndingIsInSomeHistory(t *testing.T) {
 			seen[event.GetActivityTaskScheduledEventAttributes().GetActivityType().GetName()] = true
 		}
 	}
-	var wanted roll
+	var wanted nameRecorder
 	workflows.Register(&wanted)
 	activities.Register(&wanted, activities.Activities{})
 	require.Contains(t, wanted.names, string(step.AmendOrder))
@@ -92,7 +97,7 @@ func TestEveryWorkflowActivityAndEndingIsInSomeHistory(t *testing.T) {
 		wanted.names = append(wanted.names, event.String())
 	}
 	for _, name := range wanted.names {
-		assert.True(t, seen[name], "no history has %s: add a test that reaches it to the task histories, and run that", name)
+		assert.True(t, seen[name], "no history has %s: have a test reach it on Temporal, and run task histories", name)
 	}
 }
 

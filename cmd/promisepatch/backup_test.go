@@ -201,6 +201,7 @@ const snapshots = "testdata/snapshots"
 var addSnapshot = flag.Bool("snapshot", false, "add a snapshot of the present data format, if there is none")
 
 func TestEverySnapshotOpensAndItsCaseIsFinished(t *testing.T) {
+	skipIfShort(t)
 	t.Parallel()
 	present := filepath.Join(snapshots, "format-"+string(store.Schema.Known))
 	if _, err := os.Stat(present + ".zip"); *addSnapshot && err != nil {
@@ -218,6 +219,7 @@ func TestEverySnapshotOpensAndItsCaseIsFinished(t *testing.T) {
 	require.NoError(t, err)
 	for _, name := range names {
 		t.Run(name, func(t *testing.T) {
+			t.Parallel()
 			var q question
 			text, err := os.ReadFile(filepath.Join(snapshots, strings.TrimSuffix(name, ".zip")+".json"))
 			require.NoError(t, err)

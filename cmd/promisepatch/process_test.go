@@ -48,8 +48,16 @@ type process struct {
 	output string
 }
 
+func skipIfShort(t *testing.T) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("it runs the real binary, with its servers")
+	}
+}
+
 func start(t *testing.T, args ...string) *process {
 	t.Helper()
+	skipIfShort(t)
 	self, err := os.Executable()
 	require.NoError(t, err)
 	out, in, err := os.Pipe()

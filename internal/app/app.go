@@ -177,7 +177,8 @@ func (a *App) openGateway(ctx context.Context) error {
 	}
 	c.MCP.GatewayURL, c.MCP.Hosts = self.String(), append(slices.Clip(c.MCP.Hosts), self.Hostname(), public.Hostname())
 	services.Practice = c.Practice && a.orders.book != nil
-	if a.SetupPath, err = services.Accounts.EnsureOwner(ctx, c.OwnerPassword); err != nil {
+	a.SetupPath, err = services.Accounts.EnsureOwner(ctx, c.OwnerPassword)
+	if err != nil {
 		return fmt.Errorf("making the owner's account: %w", err)
 	}
 	if c.Story != nil {

@@ -28,7 +28,8 @@ func (a *App) loadKitchen(ctx context.Context) error {
 		return err
 	}
 	revision, err := a.store.Revision(ctx)
-	if a.Imported = err == nil && revision == 0 && a.config.Kitchen != nil; a.Imported {
+	a.Imported = err == nil && revision == 0 && a.config.Kitchen != nil
+	if a.Imported {
 		err = a.fillKitchen(ctx)
 	}
 	if err != nil {

@@ -80,7 +80,8 @@ func (o OrderSystem) connect(ledger storefront.Ledger, catalog func(context.Cont
 		shop, err := woocommerce.New(*o.WooCommerce, kitchen)
 		return shop, shop, err
 	}
-	if system, err = orders.NewClient(o.URL, o.Token); err == nil && o.WebhookSecret != "" {
+	system, err = orders.NewClient(o.URL, o.Token)
+	if err == nil && o.WebhookSecret != "" {
 		notices, err = orders.NewNotices(o.WebhookSecret)
 	}
 	return system, notices, err

@@ -42,14 +42,17 @@ func (a *App) openOrders(ctx context.Context) (err error) {
 	book := config.Book
 	if !a.config.IsRole {
 		a.orders.isPublic = config.Token != ""
-		if book, err = a.openBook(ctx); err != nil {
+		book, err = a.openBook(ctx)
+		if err != nil {
 			return fmt.Errorf("opening the order book: %w", err)
 		}
 	}
-	if a.importer.Book, err = orders.NewBookClient(book.URL, book.Token); err != nil {
+	a.importer.Book, err = orders.NewBookClient(book.URL, book.Token)
+	if err != nil {
 		return err
 	}
-	if a.orders.system = a.importer.Book; book.WebhookSecret != "" {
+	a.orders.system = a.importer.Book
+	if book.WebhookSecret != "" {
 		a.orders.notices, err = orders.NewNotices(book.WebhookSecret)
 	}
 	return err

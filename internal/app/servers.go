@@ -27,7 +27,8 @@ func (a *App) openStore(ctx context.Context) (err error) {
 	if err := backup.RefuseUnfinished(ctx, c.DatabaseURL); err != nil {
 		return err
 	}
-	if a.store, err = open(ctx, c.DatabaseURL, c.Clock, c.Log); err != nil {
+	a.store, err = open(ctx, c.DatabaseURL, c.Clock, c.Log)
+	if err != nil {
 		return err
 	}
 	a.closers = append(a.closers, a.store.Close)
@@ -65,7 +66,8 @@ func (a *App) dialTemporal(ctx context.Context) error {
 		return err
 	}
 	a.installation = installation
-	if a.temporal, err = cluster.Dial(ctx, a.config.Temporal, a.config.Log); err != nil {
+	a.temporal, err = cluster.Dial(ctx, a.config.Temporal, a.config.Log)
+	if err != nil {
 		return err
 	}
 	a.closers = append(a.closers, a.temporal.Close)
@@ -108,7 +110,8 @@ func Migrate(ctx context.Context, databaseURL string, withBook bool) error {
 }
 
 func migrateBook(ctx context.Context, databaseURL string) (bookURL string, err error) {
-	if bookURL, err = postgres.Sibling(ctx, databaseURL, string(ordersim.Schema.Name)); err != nil {
+	bookURL, err = postgres.Sibling(ctx, databaseURL, string(ordersim.Schema.Name))
+	if err != nil {
 		return "", err
 	}
 	return bookURL, ordersim.Migrate(ctx, bookURL)

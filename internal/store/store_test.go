@@ -18,10 +18,12 @@ import (
 
 func TestMain(m *testing.M) { os.Exit(pgtest.Main(m)) }
 
+var migrated = pgtest.NewTemplate(store.Migrate)
+
 // open returns a store, and a connection of its tables' owner.
 func open(t *testing.T) (*store.Store, *pgx.Conn) {
 	t.Helper()
-	url := pgtest.URL(t)
+	url := migrated.URL(t)
 	s, err := store.Open(t.Context(), url, nil, zap.NewNop())
 	require.NoError(t, err)
 	t.Cleanup(s.Close)

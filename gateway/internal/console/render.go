@@ -159,7 +159,8 @@ func (v *visit) frame() *frame {
 		Kitchen: catalog.Settings.Name, User: v.by.Name(), Role: v.by.Role(), CSRF: v.csrf, Key: v.formKey(), Here: v.Request().URL.RequestURI(),
 		Search: v.QueryParam("q"), Now: v.Clock.Now(), IsEmpty: kitchen.IsEmpty(catalog), Practice: v.Practice, Notice: v.take(noticeCookie), v: v, say: text.Of(catalog), settings: catalog.Settings,
 	}
-	if f.say.Now = f.Now; f.User != "" {
+	f.say.Now = f.Now
+	if f.User != "" {
 		f.Escalations, _ = v.Views.CountEscalations(v.ctx())
 		f.Guide, _ = v.guide()
 	}

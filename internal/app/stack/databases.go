@@ -22,7 +22,8 @@ func PostgresDir(folder string) string { return filepath.Join(folder, "postgres"
 // CheckFolder refuses a folder that is half restored, or whose embedded database is wanted and is gone.
 func CheckFolder(folder, outsideURL string) error {
 	recorded, err := datadir.Databases(folder)
-	if err = errors.Join(err, datadir.RefuseUnfinished(folder)); err != nil {
+	err = errors.Join(err, datadir.RefuseUnfinished(folder))
+	if err != nil {
 		return err
 	}
 	if len(recorded) > 0 && outsideURL == "" && !postgres.Exists(PostgresDir(folder)) {
@@ -69,7 +70,8 @@ func (s *Stack) keep(database *postgres.Server, log *zap.Logger) {
 	died := make(chan struct{})
 	s.DatabaseURL, s.Died, s.stops = database.URL(), died, append(s.stops, database.Stop)
 	s.inBackground(func(ctx context.Context) {
-		if database.Keep(ctx); ctx.Err() == nil {
+		database.Keep(ctx)
+		if ctx.Err() == nil {
 			close(died)
 		}
 	})

@@ -26,7 +26,8 @@ func split(text string) []string {
 func firstPart(text string) string {
 	length := 0
 	for end, r := range text {
-		if length += utf16.RuneLen(r); length <= maxLength {
+		length += utf16.RuneLen(r)
+		if length <= maxLength {
 			continue
 		}
 		for _, gap := range []byte{'\n', ' '} {

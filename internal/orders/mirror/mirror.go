@@ -89,7 +89,8 @@ func (m *Mirror) Hear(ctx context.Context, id engine.OrderID) error {
 	if err == nil || errors.Is(err, orders.ErrNotFound) {
 		return nil
 	}
-	if m.log.Warn("cannot read an order after its notice", zap.Error(err)); m.kind.IsStorefront() {
+	m.log.Warn("cannot read an order after its notice", zap.Error(err))
+	if m.kind.IsStorefront() {
 		return nil
 	}
 	return err
@@ -112,7 +113,8 @@ func (m *Mirror) Run(ctx context.Context) {
 		if err != nil || hasFailed { // so that an open page shows that the orders are out of date, or no longer are
 			_ = m.store.AnnounceChange(ctx)
 		}
-		switch hasFailed = err != nil; {
+		hasFailed = err != nil
+		switch {
 		case err == nil:
 			caught()
 			wait = pollEvery
@@ -168,7 +170,8 @@ func (m *Mirror) readAll(ctx context.Context) error {
 	}
 	m.open, m.listedAt = len(listed), began
 	for _, id := range slices.DeleteFunc(ours, func(id engine.OrderID) bool { return listed[id] }) {
-		if _, err = m.Read(ctx, id); errors.Is(err, orders.ErrNotFound) {
+		_, err = m.Read(ctx, id)
+		if errors.Is(err, orders.ErrNotFound) {
 			err = m.cases.NoteGone(ctx, id, began)
 		}
 		if err != nil && ctx.Err() == nil { // it stays open, and one order must not hold up the rest

@@ -116,7 +116,8 @@ func (r *Accounts) SetUp(ctx context.Context, ticket, password string) (Session,
 		if user.PasswordHash != "" {
 			return r.setPassword(ctx, q, user, password)
 		}
-		if user, err = r.createUser(ctx, q, NewUser{Credentials{FirstUser, password}, Owner}); err != nil {
+		user, err = r.createUser(ctx, q, NewUser{Credentials{FirstUser, password}, Owner})
+		if err != nil {
 			return Session{}, err
 		}
 		return r.startSession(ctx, q, user)

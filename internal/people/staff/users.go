@@ -121,7 +121,8 @@ type UserChange struct {
 
 func (r *Accounts) apply(c UserChange, user *db.User) error {
 	if c.Role != nil {
-		if user.Role = *c.Role; user.Role != Owner && user.Role != Worker && user.Role != Observer {
+		user.Role = *c.Role
+		if user.Role != Owner && user.Role != Worker && user.Role != Observer {
 			return problem.New(problem.Invalid, "bad_role", "The role must be owner, worker or observer.").In("role")
 		}
 	}

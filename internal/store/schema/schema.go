@@ -116,7 +116,8 @@ func Survey(ctx context.Context, productURL string, schemas []Schema) (present [
 			return nil, err
 		}
 		format, err := s.FormatIn(ctx, conn)
-		if conn.Close(ctx); err != nil {
+		conn.Close(ctx)
+		if err != nil {
 			return nil, err
 		}
 		if format != "" {

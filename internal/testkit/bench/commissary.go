@@ -72,7 +72,8 @@ func (c Commissary) Files() fs.FS {
 			continue
 		}
 		bake(cake, "raspberries", base)
-		if bake(cake+" B", "strawberries", base); n < cakes/10-1 {
+		bake(cake+" B", "strawberries", base)
+		if n < cakes/10-1 {
 			swaps.row("%s,raspberries,strawberries,%[1]s B,yes", cake)
 		}
 	}

@@ -148,7 +148,8 @@ func readAll(folder string) error {
 	tables := make([][][]string, len(paths))
 	for i := 0; err == nil && i < len(paths); i++ {
 		var file *os.File
-		if file, err = os.Open(paths[i]); err == nil {
+		file, err = os.Open(paths[i])
+		if err == nil {
 			tables[i], err = csv.NewReader(file).ReadAll()
 			err = errors.Join(err, file.Close())
 		}

@@ -40,10 +40,12 @@ func Main(m interface{ Run() int }) int {
 		started server
 	)
 	sharedServer = sync.OnceValues(func() (_ server, err error) {
-		if dir, err = os.MkdirTemp("", "pgtest-"); err != nil {
+		dir, err = os.MkdirTemp("", "pgtest-")
+		if err != nil {
 			return server{}, err
 		}
-		if started.Server, err = postgres.StartDisposable(context.Background(), dir, zap.NewNop()); err != nil {
+		started.Server, err = postgres.StartDisposable(context.Background(), dir, zap.NewNop())
+		if err != nil {
 			return server{}, err
 		}
 		started.admin, err = pgxpool.New(context.Background(), started.URL())

@@ -127,7 +127,8 @@ func SayYes(browser *http.Client, link string) error {
 		return err
 	}
 	defer answer.Body.Close()
-	if _, err = io.Copy(io.Discard, answer.Body); answer.StatusCode != http.StatusOK {
+	_, err = io.Copy(io.Discard, answer.Body)
+	if answer.StatusCode != http.StatusOK {
 		return errors.New(answer.Status)
 	}
 	return err

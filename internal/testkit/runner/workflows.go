@@ -22,7 +22,8 @@ func (r *run) runCase(ctx context.Context) error {
 	}
 	for err == nil {
 		if progress.NeedsPlan {
-			if progress, err = execute(ctx, r, steps.MakePlan, id); err != nil {
+			progress, err = execute(ctx, r, steps.MakePlan, id)
+			if err != nil {
 				return err
 			}
 		}
@@ -101,7 +102,8 @@ func (r *run) fix(ctx context.Context, progress step.AttemptProgress) (err error
 			return err
 		}
 		r.takeRing() // the activity reads whatever has rung so far
-		if progress, err = execute(ctx, r, activity, r.id.attempt); err != nil {
+		progress, err = execute(ctx, r, activity, r.id.attempt)
+		if err != nil {
 			return err
 		}
 	}

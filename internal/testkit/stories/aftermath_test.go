@@ -20,7 +20,8 @@ func TestOfAYesAndTheGoodsAtTheSameMomentExactlyOneWins(t *testing.T) {
 			w := newWorld(t, hollowOak)
 			w.untilBIsAsked()
 			var both sync.WaitGroup
-			if both.Go(func() { w.post(w.owner, "/stock", `{"ingredient": "raspberries", "change": "9"}`) }); first != "together" {
+			both.Go(func() { w.post(w.owner, "/stock", `{"ingredient": "raspberries", "change": "9"}`) })
+			if first != "together" {
 				both.Wait()
 			}
 			w.answer("B", "YES")

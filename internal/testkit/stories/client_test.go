@@ -152,7 +152,8 @@ var linkPattern = regexp.MustCompile(`http://\S+`)
 func (w *world) question(order string) (text, link string) {
 	w.Helper()
 	for _, message := range slices.Backward(w.telegram.Messages()) {
-		if link = linkPattern.FindString(message.Text); link != "" && message.To == w.chatOf(order) && orderIn(message.Text) == order {
+		link = linkPattern.FindString(message.Text)
+		if link != "" && message.To == w.chatOf(order) && orderIn(message.Text) == order {
 			return message.Text, link
 		}
 	}

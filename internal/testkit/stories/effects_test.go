@@ -90,7 +90,8 @@ func (w *world) effects() (lines []string) {
 			}
 		}
 	}
-	if slices.Sort(held); len(held) > 0 {
+	slices.Sort(held)
+	if len(held) > 0 {
 		lines = append(lines, "held "+strings.Join(held, " "))
 	}
 	return lines

@@ -25,7 +25,7 @@ import (
 	"github.com/promisepatch/promisepatch/internal/temporal/step"
 )
 
-var historiesTo = flag.String("histories", "", "a folder in which to record the workflows' histories, for package workflows to replay")
+var historiesTo = flag.String("histories", "", "record the workflows' histories in this folder's generation-N, for package workflows to replay")
 
 // recorded has the outline of each history so far, since a second with the same one would prove nothing more.
 var recorded sync.Map
@@ -33,7 +33,8 @@ var recorded sync.Map
 // recordHistories writes out every run of this world's workflows.
 func (w *world) recordHistories() {
 	ctx := context.WithoutCancel(w.Context())
-	require.NoError(w, os.MkdirAll(*historiesTo, 0o755))
+	folder := filepath.Join(*historiesTo, fmt.Sprint("generation-", step.Generation))
+	require.NoError(w, os.MkdirAll(folder, 0o755))
 	time.Sleep(time.Second) // Temporal's index lags, and does not say when it has caught up
 	runs, err := temporal.ListWorkflow(ctx, &workflowservice.ListWorkflowExecutionsRequest{Query: fmt.Sprintf("TaskQueue = %q", w.taskQueue(ctx, step.Generation))})
 	require.NoError(w, err)
@@ -55,7 +56,7 @@ func (w *world) recordHistories() {
 		require.NoError(w, err)
 		require.NoError(w, packer.Close())
 		name := fmt.Sprintf("%s.%s.%d.json.gz", strings.TrimPrefix(filepath.Base(w.Name()), "Test"), run.GetType().GetName(), i+1)
-		require.NoError(w, os.WriteFile(filepath.Join(*historiesTo, name), packed.Bytes(), 0o644))
+		require.NoError(w, os.WriteFile(filepath.Join(folder, name), packed.Bytes(), 0o644))
 	}
 }
 

@@ -80,7 +80,8 @@ func appendRows(t *testing.T, tables ...[]byte) []byte {
 		for _, record := range records[1:] {
 			row := map[string]string{}
 			for i, column := range records[0] {
-				if row[column] = record[i]; !slices.Contains(header, column) {
+				row[column] = record[i]
+				if !slices.Contains(header, column) {
 					header = append(header, column)
 				}
 			}

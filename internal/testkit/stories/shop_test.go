@@ -113,7 +113,8 @@ func (s *shop) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	var wrong fault
 	var resume chan struct{}
 	s.locked(func() {
-		if wrong, resume = s.faults[order], s.resume; wrong != down && wrong != cannotFind && wrong != babbles && isWrite == (wrong == stallsRead) {
+		wrong, resume = s.faults[order], s.resume
+		if wrong != down && wrong != cannotFind && wrong != babbles && isWrite == (wrong == stallsRead) {
 			wrong = ""
 		}
 		if isWrite {
@@ -184,7 +185,8 @@ func (s *shop) serve(w http.ResponseWriter, r *http.Request) {
 
 func (s *shop) passOn(w http.ResponseWriter, r *http.Request) {
 	var muted bool
-	if s.locked(func() { muted = s.muted }); muted {
+	s.locked(func() { muted = s.muted })
+	if muted {
 		return
 	}
 	notice, _ := http.NewRequestWithContext(r.Context(), http.MethodPost, s.hook, r.Body)

@@ -238,7 +238,8 @@ func (w *world) edit(id, field, value string) {
 	}
 	require.NoError(w, w.shop.client.Put(w.Context(), []engine.Order{order.Order}))
 	var muted bool
-	if w.shop.locked(func() { muted = w.shop.muted }); !muted {
+	w.shop.locked(func() { muted = w.shop.muted })
+	if !muted {
 		w.until("true", func() (heard string) {
 			require.NoError(w, w.db.QueryRow(w.Context(), "SELECT (version > $2)::text FROM orders WHERE order_id = $1", id, order.Version).Scan(&heard))
 			return heard

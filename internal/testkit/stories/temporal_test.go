@@ -39,10 +39,12 @@ var startTemporal = sync.OnceValue(func() error {
 	if err != nil {
 		return err
 	}
-	if temporalServer, err = embedded.Start(context.Background(), embedded.Config{DatabaseURL: url}); err != nil {
+	temporalServer, err = embedded.Start(context.Background(), embedded.Config{DatabaseURL: url})
+	if err != nil {
 		return err
 	}
-	if temporalUI, err = embedded.StartUI(temporalServer.Address(), zap.NewNop()); err != nil {
+	temporalUI, err = embedded.StartUI(temporalServer.Address(), zap.NewNop())
+	if err != nil {
 		return err
 	}
 	temporal, err = client.Dial(client.Options{HostPort: temporalServer.Address(), Logger: quietLog})

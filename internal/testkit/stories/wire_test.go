@@ -42,7 +42,8 @@ func newWire(t *testing.T, to string) *wire {
 }
 
 func (l *wire) cut(isCut bool) {
-	if l.isCut.Store(isCut); isCut {
+	l.isCut.Store(isCut)
+	if isCut {
 		l.server.CloseClientConnections()
 	}
 }

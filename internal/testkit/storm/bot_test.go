@@ -68,7 +68,8 @@ func (b *bot) send(w http.ResponseWriter, r *http.Request, reach trap) {
 	}
 	answer := httptest.NewRecorder()
 	r.Body = io.NopCloser(strings.NewReader(string(body)))
-	if b.telegram.ServeHTTP(answer, r); answer.Code == http.StatusOK {
+	b.telegram.ServeHTTP(answer, r)
+	if answer.Code == http.StatusOK {
 		form, _ := url.ParseQuery(string(body)) // the stand-in could read it
 		b.deliver(form.Get("chat_id"), form.Get("text"))
 		if fault == sendLost {

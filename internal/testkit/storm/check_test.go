@@ -79,7 +79,8 @@ func (c *checker) checkAmendments() {
 		var unspent, all []approval
 		for i, confirmed := range c.Confirmations {
 			if maps.Equal(confirmed.Orders[id], a.Made) && confirmed.Sent.Before(a.At) && !c.isEditedBetween(id, confirmed.Acknowledged, a.At) && !c.isWithdrawn(confirmed.Case, a) {
-				if all = append(all, approval{i, id}); !spent[approval{i, id}] {
+				all = append(all, approval{i, id})
+				if !spent[approval{i, id}] {
 					unspent = append(unspent, approval{i, id})
 				}
 			}
@@ -97,7 +98,8 @@ func (c *checker) checkAmendments() {
 		case forbidden:
 			c.broke(onlyPermitted, "order %s may not be made as %v", id, a.Made)
 		case needsYes:
-			if consented[link] = true; link == "" {
+			consented[link] = true
+			if link == "" {
 				c.broke(onlyPermitted, "order %s was made as %v without a yes to that, in time", id, a.Made)
 			}
 		case automatic:
@@ -263,7 +265,8 @@ func (c *checker) checkUntouched() {
 func (c *checker) checkCases() {
 	var opened []caseID
 	for _, view := range c.Outcome.Cases {
-		if opened = append(opened, view.ID); view.isLive() {
+		opened = append(opened, view.ID)
+		if view.isLive() {
 			c.broke(settles, "case %s is still %s", view.ID, view.State)
 		}
 		for _, o := range view.Orders {

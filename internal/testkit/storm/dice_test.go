@@ -44,7 +44,8 @@ type odds struct {
 func (d *dice) draw(table []odds) figure {
 	roll := d.below(100)
 	for _, o := range table {
-		if roll -= o.chance; roll < 0 {
+		roll -= o.chance
+		if roll < 0 {
 			return o.fault
 		}
 	}

@@ -170,7 +170,8 @@ func (k *kitchen) files() fstest.MapFS {
 
 	ingredient, delivery := table("ingredients", "ingredient,unit,on_hand,allergens"), table("deliveries", "delivery,supplier,due,ingredient,quantity")
 	for _, g := range slices.Sorted(maps.Keys(k.OnHand)) {
-		if ingredient("%s,g,%d,%s", g, k.OnHand[g], either(g == pecans, "nuts", "none")); k.Expected[g] > 0 {
+		ingredient("%s,g,%d,%s", g, k.OnHand[g], either(g == pecans, "nuts", "none"))
+		if k.Expected[g] > 0 {
 			delivery("%s,Orchard,+2h,%[1]s,%d", g, k.Expected[g])
 		}
 	}
@@ -179,14 +180,16 @@ func (k *kitchen) files() fstest.MapFS {
 	for _, name := range slices.Sorted(maps.Keys(k.Recipes)) {
 		r := k.Recipes[name]
 		recipe("%s,%s,3h,1h", name, r.Oven)
-		if recipeLine("%s,%s,%d", name, r.Good, r.Grams); r.InsteadOf != "" {
+		recipeLine("%s,%s,%d", name, r.Good, r.Grams)
+		if r.InsteadOf != "" {
 			swap("%s,%s,%s,%s,%s", r.InsteadOf, k.Recipes[r.InsteadOf].Good, r.Good, name, either(r.IsVisible, "yes", "no"))
 		}
 	}
 	customer, preference := table("customers", "customer,telegram"), table("preferences", "customer,rule,ingredient,substitute")
 	for _, o := range k.Orders {
 		c := k.Customers[o.ID]
-		if customer("%s,%d", o.Customer, c.Chat); c.Rule != "" {
+		customer("%s,%d", o.Customer, c.Chat)
+		if c.Rule != "" {
 			preference("%s,%s,%s,", o.Customer, c.Rule, either(c.Rule == "exclude", "nuts", ""))
 		}
 		for _, name := range c.Allows {

@@ -105,11 +105,13 @@ func (p *process) address() (address string, isUp bool) {
 func (p *process) kill() (killed bool) {
 	p.mu.Lock()
 	l := p.life
-	if killed = l != nil && time.Since(l.since) > 300*time.Millisecond; killed {
+	killed = l != nil && time.Since(l.since) > 300*time.Millisecond
+	if killed {
 		p.life = nil
 	}
 	p.mu.Unlock()
-	if killed = killed && l.Kill() == nil; killed {
+	killed = killed && l.Kill() == nil
+	if killed {
 		<-l.over
 	}
 	return killed

@@ -144,7 +144,8 @@ func (j *journal) write(entry func(*record)) {
 
 func (j *journal) confirm(c confirmation, running caseView) {
 	j.write(func(r *record) {
-		if r.Confirmations = append(r.Confirmations, c); j.deadlines == nil {
+		r.Confirmations = append(r.Confirmations, c)
+		if j.deadlines == nil {
 			j.deadlines = map[orderID]time.Time{}
 		}
 		for _, o := range running.Orders {
@@ -192,10 +193,12 @@ func (r record) addTo(t *tally) {
 		if m.Link == "" {
 			continue
 		}
-		if copies[m.Link]++; copies[m.Link] == 1 {
+		copies[m.Link]++
+		if copies[m.Link] == 1 {
 			t.count(questionsAsked)
 		}
-		if copies[m.Text]++; copies[m.Text] == 2 {
+		copies[m.Text]++
+		if copies[m.Text] == 2 {
 			t.count(questionsRepeat)
 		}
 	}

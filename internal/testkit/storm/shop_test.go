@@ -166,7 +166,8 @@ func (s *shop) write(w http.ResponseWriter, r *http.Request) {
 		s.reach(r, "after the order system commits")
 	}
 	if isNew && fault == answerLost {
-		if s.count(answerLost); s.dice.percent(50) {
+		s.count(answerLost)
+		if s.dice.percent(50) {
 			s.forget()
 		}
 		panic(http.ErrAbortHandler)

@@ -148,7 +148,8 @@ func (w *site) killAt(p *process, at boundary) (killed bool) {
 			return false
 		}
 	}
-	if killed = isDue && p.kill(); killed {
+	killed = isDue && p.kill()
+	if killed {
 		w.storm.tally.strike(at)
 	}
 	return killed

@@ -171,7 +171,8 @@ func (s *staff) awaitOutcome() outcome {
 		for i, c := range list.Cases {
 			list.Cases[i], _ = call[caseView](s.api, request{path: "/cases/" + string(c.ID), header: s.agent})
 		}
-		if o = (outcome{Cases: list.Cases, At: time.Now()}); isLate || !slices.ContainsFunc(o.Cases, caseView.isLive) {
+		o = (outcome{Cases: list.Cases, At: time.Now()})
+		if isLate || !slices.ContainsFunc(o.Cases, caseView.isLive) {
 			break
 		}
 	}

@@ -31,6 +31,9 @@ const (
 )
 
 func TestStorm(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it needs the real binary")
+	}
 	s := &storm{binary: rig.Build(t), cases: *cases, atOnce: 4}
 	s.blow(t)
 	t.Log(s.tally)

@@ -103,7 +103,8 @@ func (p *postgresTap) passRequests(client *bufio.Reader, server *bufio.Writer) e
 			}
 			p.committing.Store(new(boundary("after the commit of " + name)))
 		}
-		if _, err = server.Write(message); err == nil && client.Buffered() == 0 {
+		_, err = server.Write(message)
+		if err == nil && client.Buffered() == 0 {
 			err = server.Flush()
 		}
 		if err != nil {

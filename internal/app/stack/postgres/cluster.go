@@ -55,7 +55,8 @@ func openCluster(ctx context.Context, dir string, log *zap.Logger) (*cluster, er
 		return nil, err
 	}
 	c := &cluster{dir: dir, log: log}
-	if c.account, err = accountFor(c.path(dataName)); err != nil {
+	c.account, err = accountFor(c.path(dataName))
+	if err != nil {
 		return nil, err
 	}
 	c.supervisor, err = flock.Acquire(c.path(supervisorName))
@@ -65,7 +66,8 @@ func openCluster(ctx context.Context, dir string, log *zap.Logger) (*cluster, er
 	if err != nil {
 		return nil, err
 	}
-	if c.folder, err = os.Open(dir); err != nil {
+	c.folder, err = os.Open(dir)
+	if err != nil {
 		return nil, errors.Join(err, c.supervisor.Release())
 	}
 	if err := c.takeOver(ctx); err != nil {
@@ -88,7 +90,8 @@ func (c *cluster) prepare(ctx context.Context, from sources) error {
 	if err != nil {
 		return err
 	}
-	if c.install, err = from.find(ctx, major, c.account, c.log); err != nil {
+	c.install, err = from.find(ctx, major, c.account, c.log)
+	if err != nil {
 		return err
 	}
 	if err := c.folder.Chmod(0o700); err != nil {
@@ -97,7 +100,8 @@ func (c *cluster) prepare(ctx context.Context, from sources) error {
 	if err := c.account.own(c.dir); err != nil {
 		return err
 	}
-	if c.childDir, err = c.reach(ctx); err != nil {
+	c.childDir, err = c.reach(ctx)
+	if err != nil {
 		return err
 	}
 	if major != anyMajor {

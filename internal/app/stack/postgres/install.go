@@ -85,7 +85,8 @@ func (s sources) find(ctx context.Context, major int, as account, log *zap.Logge
 	bin, err := s.download.fetch(ctx, major, log)
 	if err == nil {
 		var found install
-		if found, err = inspect(ctx, bin, as, "/"); err == nil {
+		found, err = inspect(ctx, bin, as, "/")
+		if err == nil {
 			return found, nil
 		}
 	}

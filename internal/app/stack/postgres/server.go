@@ -97,10 +97,12 @@ func start(ctx context.Context, dir string, from sources, d durability, log *zap
 	if err := c.prepare(ctx, from); err != nil {
 		return nil, err
 	}
-	if s.socket, err = newSocket(c.dir, c.account); err != nil {
+	s.socket, err = newSocket(c.dir, c.account)
+	if err != nil {
 		return nil, err
 	}
-	if s.postmaster, err = c.serve(s.socket); err != nil {
+	s.postmaster, err = c.serve(s.socket)
+	if err != nil {
 		return nil, err
 	}
 	if err := s.createDatabase(ctx); err != nil {

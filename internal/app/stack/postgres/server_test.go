@@ -18,10 +18,18 @@ import (
 
 func run(t *testing.T, dir string) *Server {
 	t.Helper()
+	skipIfShort(t)
 	server, err := Start(t.Context(), dir, zaptest.NewLogger(t, zaptest.Level(zap.InfoLevel)))
 	require.NoError(t, err)
 	t.Cleanup(func() { assert.NoError(t, server.Stop()) })
 	return server
+}
+
+func skipIfShort(t *testing.T) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("it makes a durable server of its own, which takes seconds")
+	}
 }
 
 func connect(t *testing.T, url string) *pgx.Conn {

@@ -41,6 +41,7 @@ func TestMain(m *testing.M) {
 // supervise starts PostgreSQL from another process, and returns a way to kill -9 that process.
 func supervise(t *testing.T, program, dir string, as *syscall.Credential) (url string, kill func()) {
 	t.Helper()
+	skipIfShort(t)
 	cmd := exec.Command(program)
 	cmd.Dir, cmd.Env = "/", append(os.Environ(), superviseVariable+"="+dir)
 	cmd.SysProcAttr = &syscall.SysProcAttr{Credential: as}

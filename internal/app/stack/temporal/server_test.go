@@ -60,6 +60,14 @@ func awaitAnswer(ctx workflow.Context) (string, error) {
 	return answer, nil
 }
 
+func newDatabase(t *testing.T) string {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("it runs a Temporal server")
+	}
+	return pgtest.URL(t)
+}
+
 // run is a server with a client and a worker.
 type run struct {
 	client.Client
@@ -123,7 +131,7 @@ func (r run) finish(t *testing.T, id string) {
 }
 
 func TestAWaitingWorkflowOutlivesAKill(t *testing.T) {
-	url := pgtest.URL(t)
+	url := newDatabase(t)
 	cmd := exec.CommandContext(t.Context(), os.Args[0])
 	cmd.Env, cmd.Stderr = append(os.Environ(), serveVariable+"="+url), os.Stderr
 	_, err := cmd.StdinPipe()
@@ -149,7 +157,7 @@ func TestAWaitingWorkflowOutlivesAKill(t *testing.T) {
 
 func TestAWaitingWorkflowOutlivesAQuietRestart(t *testing.T) {
 	core, logs := observer.New(zap.DebugLevel)
-	cfg := temporal.Config{DatabaseURL: pgtest.URL(t) + "&pool_max_conns=8", Log: zap.New(core)}
+	cfg := temporal.Config{DatabaseURL: newDatabase(t) + "&pool_max_conns=8", Log: zap.New(core)}
 
 	first := start(t, cfg)
 	assert.True(t, strings.HasPrefix(first.address, "127.0.0.1:"), first.address)
@@ -177,7 +185,7 @@ func TestAWaitingWorkflowOutlivesAQuietRestart(t *testing.T) {
 }
 
 func TestAFirstStartThatFailedHalfwayCanBeRepeated(t *testing.T) {
-	cfg := temporal.Config{DatabaseURL: pgtest.URL(t)}
+	cfg := temporal.Config{DatabaseURL: newDatabase(t)}
 	url, err := postgres.Sibling(t.Context(), cfg.DatabaseURL, "temporal")
 	require.NoError(t, err)
 	conn, err := pgx.Connect(t.Context(), url)
@@ -201,7 +209,7 @@ func TestAFirstStartThatFailedHalfwayCanBeRepeated(t *testing.T) {
 }
 
 func TestUIsRunSideBySideAndOnlyShow(t *testing.T) {
-	server := start(t, temporal.Config{DatabaseURL: pgtest.URL(t)})
+	server := start(t, temporal.Config{DatabaseURL: newDatabase(t)})
 	defer server.stop()
 	server.open(t, "case-1")
 

@@ -53,7 +53,8 @@ func StartUI(temporalAddress string, log *zap.Logger) (*UI, error) {
 	}
 	listener, err := listen(usualUIPort)
 	if err != nil {
-		if listener, err = listen(0); err != nil {
+		listener, err = listen(0)
+		if err != nil {
 			return nil, fmt.Errorf("find a port for the Temporal UI: %w", err)
 		}
 	}

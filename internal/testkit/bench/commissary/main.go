@@ -15,7 +15,8 @@ func main() {
 	var c bench.Commissary
 	flag.IntVar(&c.Orders, "orders", 100_000, "how many orders")
 	flag.BoolVar(&c.IsScarce, "scarce", false, "have too little of the substitute")
-	if flag.Parse(); flag.NArg() != 1 {
+	flag.Parse()
+	if flag.NArg() != 1 {
 		log.Fatal("usage: commissary [-orders N] [-scarce] FOLDER")
 	}
 	folder := filepath.Clean(flag.Arg(0))
