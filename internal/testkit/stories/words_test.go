@@ -240,7 +240,9 @@ func TestOfCancellingAndMakingAsOrderedAtOnceExactlyOneWins(t *testing.T) {
 		assert.ElementsMatch(t, []int{http.StatusOK, http.StatusConflict}, []int{cancel.status, asOrdered.status})
 		wanted := map[bool]string{true: "cancelled cancel", false: "open as_ordered"}[cancel.status == http.StatusOK]
 		w.until(wanted, func() string {
-			return fmt.Sprint(w.order(order).State, " ", get[view.Evidence](w, w.inCase(order)).Resolution.Action)
+			resolution := get[view.Evidence](w, w.inCase(order)).Resolution
+			require.NotNil(t, resolution)
+			return fmt.Sprint(w.order(order).State, " ", resolution.Action)
 		})
 	}
 }
