@@ -35,6 +35,9 @@ type Change interface {
 	Write(edit *LineEdit)
 	// IsShownBy reports whether a line that has been read back from the order system has it.
 	IsShownBy(line Line) bool
+	// Describe says it in a sentence, and Name in a word or two. Both are empty if it goes without saying.
+	Describe(item string) Message
+	Name() Message
 
 	isAbsent() bool
 	reschedule(t Task) Task
@@ -42,7 +45,7 @@ type Change interface {
 	// isPermitted is check 9 of an automatic fix: whether it may still be made without a question.
 	isPermitted(c checker, j *job, f Fix) bool
 	// whyNotServed is check 5, apart from machine time, which is checked for the fix as a whole. It updates what f reserves.
-	whyNotServed(c checker, j *job, f *Fix) string
+	whyNotServed(c checker, j *job, f *Fix) Message
 }
 
 // A LineEdit is what is written to one line in the order system.
@@ -129,6 +132,12 @@ func (s *Substitution) IsShownBy(line Line) bool {
 	return Fold(string(line.Recipe)) == Fold(string(s.Recipe))
 }
 
+// Describe implements [Change].
+func (s *Substitution) Describe(string) Message { return say(SaysMakeAs, s.Recipe) }
+
+// Name implements [Change].
+func (s *Substitution) Name() Message { return s.Recipe.message() }
+
 func (s *Substitution) isAbsent() bool        { return s.Recipe == "" }
 func (*Substitution) reschedule(t Task) Task  { return t }
 func (s *Substitution) addToPlanID(h *hasher) { h.add(string(s.Recipe)) }
@@ -139,13 +148,13 @@ func (*Substitution) isPermitted(c checker, j *job, f Fix) bool {
 	}
 	v := c.book.variantFor(j.recipe, f)
 	_, isForbidden := c.wishes.forbidAll(c.Settings)
-	return v != nil && c.wishes.isClear() && !isForbidden && c.wishes.ruleOut(v, j.line) == "" && c.wishes.permit(v, j.line).verdict() == Auto
+	return v != nil && c.wishes.isClear() && !isForbidden && c.wishes.ruleOut(v, j.line).IsZero() && c.wishes.permit(v, j.line).verdict() == Auto
 }
 
-func (*Substitution) whyNotServed(c checker, j *job, f *Fix) string {
+func (*Substitution) whyNotServed(c checker, j *job, f *Fix) Message {
 	v := c.book.variantFor(j.recipe, *f)
 	if v == nil {
-		return "the swap is no longer offered"
+		return say(SaysSwapGone)
 	}
 	return c.stock(j, v, f)
 }
@@ -154,17 +163,23 @@ func (*Substitution) whyNotServed(c checker, j *job, f *Fix) string {
 // permission but the plan's approval, take no stock, and are written to no order.
 type inKitchen struct{}
 
-func (inKitchen) ConcernsCustomer() bool                  { return false }
-func (inKitchen) Write(*LineEdit)                         {}
-func (inKitchen) IsShownBy(Line) bool                     { return true }
-func (inKitchen) isPermitted(checker, *job, Fix) bool     { return true }
-func (inKitchen) whyNotServed(checker, *job, *Fix) string { return "" }
+func (inKitchen) ConcernsCustomer() bool                   { return false }
+func (inKitchen) Write(*LineEdit)                          {}
+func (inKitchen) IsShownBy(Line) bool                      { return true }
+func (inKitchen) isPermitted(checker, *job, Fix) bool      { return true }
+func (inKitchen) whyNotServed(checker, *job, *Fix) Message { return Message{} }
 
 // A Move puts the line's work on another machine.
 type Move struct {
 	inKitchen
 	Machine MachineName `json:"equipment,omitempty"`
 }
+
+// Describe implements [Change].
+func (m *Move) Describe(item string) Message { return say(SaysMoveTo, Literal(item), m.Machine) }
+
+// Name implements [Change].
+func (m *Move) Name() Message { return say(SaysTheMachine, m.Machine) }
 
 func (m *Move) isAbsent() bool        { return m.Machine == "" }
 func (m *Move) addToPlanID(h *hasher) { h.add(string(m.Machine)) }
@@ -182,6 +197,12 @@ type Retiming struct {
 	Start time.Time `json:"start,omitzero"`
 	End   time.Time `json:"end,omitzero"`
 }
+
+// Describe implements [Change]. The times are shown with the work.
+func (*Retiming) Describe(string) Message { return Message{} }
+
+// Name implements [Change].
+func (*Retiming) Name() Message { return Message{} }
 
 func (r *Retiming) isAbsent() bool        { return r.Start.IsZero() }
 func (r *Retiming) addToPlanID(h *hasher) { h.add(instant(r.Start), instant(r.End)) }

@@ -1,8 +1,6 @@
 package engine
 
 import (
-	"cmp"
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -81,11 +79,11 @@ var ownersCall = map[Reason][]int{ReasonOwnersSwap: {6, 7}, ReasonAsOrdered: {5,
 
 // A Check is one of the ten. It quotes nobody's words, so it can be kept for good.
 type Check struct {
-	Number   int    `json:"number"`
-	Name     string `json:"name"`
-	Expected string `json:"expected"`
-	Found    string `json:"found"`
-	Passed   bool   `json:"passed"`
+	Number   int     `json:"number"`
+	Name     Message `json:"name"`
+	Expected Message `json:"expected"`
+	Found    Message `json:"found"`
+	Passed   bool    `json:"passed"`
 }
 
 // A Checklist is all ten checks, and the outcome that the first failure names.
@@ -120,12 +118,12 @@ func (k Kitchen) Check(a Attempt) (Checklist, error) {
 
 	was, is := a.Proposal.Basis, b.basis(c.order, c.wishes, a.Proposal.Fixes)
 	checks := []Check{
-		match("the order is still waiting in a live case", "waiting", either(a.Waiting, "waiting", "no longer waiting")),
-		match("the order is open and unchanged", describe(Open, was), describe(c.order.State, is)),
-		match("the recipe and the swap are unchanged", string(was.Recipes), string(is.Recipes)),
-		match("the customer's preferences are unchanged", string(was.Customer+"/"+was.Preferences), string(is.Customer+"/"+is.Preferences)),
-		match("the substitute can still be served", "served", cmp.Or(c.whyNotServed(), "served")),
-		match("production can still go ahead", "not started, in time, not held", cmp.Or(c.whyNotInTime(), "not started, in time, not held")),
+		match(SaysCheckStillWaiting, say(SaysWaiting), say(either(a.Waiting, SaysWaiting, SaysNotWaiting))),
+		match(SaysCheckOrderUnchanged, describe(Open, was), describe(c.order.State, is)),
+		match(SaysCheckRecipeUnchanged, was.Recipes, is.Recipes),
+		match(SaysCheckPreferencesUnchanged, was.Customer+"/"+was.Preferences, is.Customer+"/"+is.Preferences),
+		match(SaysCheckStillServed, say(SaysServed), c.whetherServed()),
+		match(SaysCheckStillInTime, say(SaysInTime), c.whetherInTime()),
 	}
 	if a.Proposal.Verdict == Auto {
 		checks = append(checks, c.ofApproval()...)
@@ -133,7 +131,7 @@ func (k Kitchen) Check(a Attempt) (Checklist, error) {
 		checks = append(checks, c.ofAnswer()...)
 	}
 	for _, number := range ownersCall[a.Proposal.Reason] {
-		checks[number-1].Expected, checks[number-1].Passed = "whatever the owner accepts", true
+		checks[number-1].Expected, checks[number-1].Passed = say(SaysOwnersCall), true
 	}
 
 	list := Checklist{Outcome: Proceed, Checks: [10]Check(checks)}
@@ -154,109 +152,111 @@ type checker struct {
 	wishes wishes
 }
 
-func match(name, expected, found string) Check {
-	return Check{Name: name, Expected: expected, Found: found, Passed: expected == found}
+func match(name MessageCode, expected, found arg) Check {
+	return Check{Name: say(name), Expected: expected.message(), Found: found.message(), Passed: expected.message().Equal(found.message())}
 }
 
-func either(cond bool, yes, no string) string {
+func either[T any](cond bool, yes, no T) T {
 	if cond {
 		return yes
 	}
 	return no
 }
 
-func describe(state OrderState, b Basis) string {
-	return fmt.Sprintf("%s, version %d (%s)", state, b.Version, b.Order)
+func describe(state OrderState, b Basis) Message {
+	return say(SaysOrderAtVersion, state, number(b.Version), b.Order)
 }
 
-// whyNotServed fits each fix again, now that the order's own reservation is back on the shelf.
-func (c checker) whyNotServed() string {
+// whetherServed fits each fix again, now that the order's own reservation is back on the shelf.
+func (c checker) whetherServed() Message {
 	if len(c.Proposal.Fixes) == 0 {
-		return "there is no fix"
+		return say(SaysNoFix)
 	}
 	for _, fix := range c.Proposal.Fixes {
 		j, changes := c.jobs[fix.Line], fix.Changes()
 		if len(changes) == 0 {
-			return "the fix is of no known kind"
+			return say(SaysUnknownKindOfFix)
 		}
 		if j == nil {
 			continue // finished work needs nothing, and checks 2 and 6 say what became of it
 		}
 		if !j.known() && !fix.Chosen {
-			return "what it needs is no longer known"
+			return say(SaysNeedsUnknown)
 		}
 		for _, change := range changes {
-			if why := change.whyNotServed(c, j, &fix); why != "" {
+			if why := change.whyNotServed(c, j, &fix); !why.IsZero() {
 				return why
 			}
 		}
 		if !c.diary.areFree(c.slotsFor(j, fix)) {
-			return fmt.Sprintf("the %s is not free", j.task.With(fix).Machine)
+			return say(SaysMachineNotFree, j.task.With(fix).Machine)
 		}
 		c.take(j, fix)
 	}
-	return ""
+	return say(SaysServed)
 }
 
-func (c checker) whyNotInTime() string {
+func (c checker) whetherInTime() Message {
 	for _, fix := range c.Proposal.Fixes {
 		switch j := c.jobs[fix.Line]; {
 		case j == nil:
-			return "its work is done, or no longer wanted"
+			return say(SaysWorkDone)
 		case j.task.State == Started:
-			return "its work has started"
+			return say(SaysWorkStarted)
 		case !j.task.With(fix).latestStart(c.order.Due).After(c.now):
-			return "its latest start has passed"
+			return say(SaysLatestStartPassed)
 		}
 	}
 	if c.HeldBy != "" {
-		return fmt.Sprintf("held by case %s", c.HeldBy)
+		return say(SaysHeldByCase, c.HeldBy)
 	}
-	return ""
+	return say(SaysInTime)
 }
 
-func byDeadline(name string, at, deadline time.Time) Check {
-	format := func(t time.Time) string { return either(t.IsZero(), "never", t.UTC().Format(time.RFC3339)) }
-	return Check{Name: name, Expected: "by " + format(deadline), Found: format(at), Passed: !at.IsZero() && !at.After(deadline)}
+func byDeadline(name MessageCode, at, deadline time.Time) Check {
+	format := func(t time.Time) Message {
+		return either(t.IsZero(), say(SaysNever), Literal(t.UTC().Format(time.RFC3339)))
+	}
+	return Check{Name: say(name), Expected: say(SaysBy, format(deadline)), Found: format(at), Passed: !at.IsZero() && !at.After(deadline)}
 }
 
-func spending(count int, plan PlanID, spent bool) string {
-	return fmt.Sprintf("%d for plan %s, %s", count, plan, either(spent, "spent", "not spent"))
+func spending(count int, plan PlanID, spent bool) Message {
+	return say(either(spent, SaysSpent, SaysNotSpent), number(count), plan)
 }
 
 func (c checker) ofAnswer() []Check {
-	const throughLink = "this customer's link"
-	source := Check{Name: "the answer is the customer's own", Expected: throughLink + ", or named staff", Found: "neither"}
+	source := Check{Name: say(SaysCheckAnswerIsTheirs), Expected: say(SaysLinkOrStaff), Found: say(SaysNeither)}
 	switch {
 	case c.Answer.Link != "" && c.Answer.Link == c.Proposal.Basis.Customer:
-		source.Found, source.Passed = throughLink, true
+		source.Found, source.Passed = say(SaysOwnLink), true
 	case c.Answer.Link != "":
-		source.Found = "another customer's link"
+		source.Found = say(SaysOtherLink)
 	case c.Answer.HeardBy != "":
-		source.Found, source.Passed = "heard by "+c.Answer.HeardBy, true
+		source.Found, source.Passed = say(SaysHeardBy, Literal(c.Answer.HeardBy)), true
 	}
+	decision := Decide(c.Answer.Words)
 	return []Check{
-		byDeadline("the answer came by the deadline", c.Answer.At, c.Proposal.Deadline),
+		byDeadline(SaysCheckAnsweredInTime, c.Answer.At, c.Proposal.Deadline),
 		source,
-		match("the answer is a literal decision", string(Yes), cmp.Or(string(Decide(c.Answer.Words)), "other words")),
-		match("it is the request's one decision, for this plan, not yet spent",
+		match(SaysCheckAnswerIsLiteral, Literal(Yes), either(decision == Undecided, say(SaysOtherWords), Literal(decision))),
+		match(SaysCheckOneDecision,
 			spending(1, c.Plan, false), spending(c.Answer.Decisions, c.Answer.Plan, c.Spent)),
 	}
 }
 
 func (c checker) ofApproval() []Check {
-	permission := Auto
+	permission := Literal(Auto)
 	for _, fix := range c.Proposal.Fixes {
 		changes := fix.Changes()
 		if len(changes) == 0 || slices.ContainsFunc(changes, func(change Change) bool { return !change.isPermitted(c, c.jobs[fix.Line], fix) }) {
-			permission = "not permitted"
+			permission = say(SaysNotPermitted)
 		}
 	}
 	return []Check{
-		byDeadline("the plan was approved before it lapsed", c.Approval.At, c.Approval.Deadline),
-		{Name: "a signed-in person approved it", Expected: "a named person", Found: cmp.Or(c.Approval.By, "nobody"), Passed: c.Approval.By != ""},
-		match("the recorded preference permits it", string(Auto), string(permission)),
-		match("it is the plan's one approval, not yet spent on this order", spending(1, c.Plan, false), spending(1, c.Approval.Plan, c.Spent)),
+		byDeadline(SaysCheckApprovedInTime, c.Approval.At, c.Approval.Deadline),
+		{Name: say(SaysCheckApprovedByPerson), Expected: say(SaysNamedPerson), Found: either(c.Approval.By == "", say(SaysNobody), Literal(c.Approval.By)), Passed: c.Approval.By != ""},
+		match(SaysCheckPreferencePermits, Literal(Auto), permission),
+		match(SaysCheckOneApproval, spending(1, c.Plan, false), spending(1, c.Approval.Plan, c.Spent)),
 	}
 }
 

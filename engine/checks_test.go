@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/text"
 )
 
 // authorized returns an attempt with all the authority that its proposal needs.
@@ -56,8 +57,8 @@ func expectOutcomes(t *testing.T, verdict engine.Verdict, given func(*kitchen), 
 			assert.Equal(t, c.failed, 1+slices.IndexFunc(list.Checks[:], func(c engine.Check) bool { return !c.Passed }))
 			for i, check := range list.Checks {
 				assert.Equal(t, i+1, check.Number)
-				assert.NotContains(t, []string{check.Name, check.Expected, check.Found}, "", "every check is evaluated")
-				assert.NotContains(t, check.Found, "darling", "nobody's words are kept")
+				assert.NotContains(t, text.SayEach([]engine.Message{check.Name, check.Expected, check.Found}), "", "every check is evaluated")
+				assert.NotContains(t, text.Say(check.Found), "darling", "nobody's words are kept")
 			}
 		})
 	}

@@ -22,10 +22,10 @@ type Options struct {
 // An Option is one line made as another recipe.
 type Option struct {
 	Fix
-	Obstacle Reason `json:"obstacle,omitempty"` // set if it cannot be done
-	Why      string `json:"why,omitempty"`      // the obstacle or, without one, a warning
+	Obstacle Reason  `json:"obstacle,omitempty"` // set if it cannot be done
+	Why      Message `json:"why,omitzero"`       // the obstacle or, without one, a warning
 	// Caution says what the customer's own words, or their diet, have against it. She may go ahead if they agree.
-	Caution string `json:"caution,omitempty"`
+	Caution Message `json:"caution,omitzero"`
 	// Seen digests the order, the recipes and the preferences that the option was worked out on.
 	Seen Digest `json:"seen"`
 }
@@ -85,7 +85,7 @@ func (k Kitchen) Choose(id OrderID, choices []Choice, now time.Time) (Proposal, 
 		return Proposal{}, nil, err
 	}
 	jobs := b.jobsOf(id)[id]
-	p := Proposal{Order: id, Verdict: Auto, Reason: ReasonAsOrdered, Why: "The owner went back to what was ordered."}
+	p := Proposal{Order: id, Verdict: Auto, Reason: ReasonAsOrdered, Why: say(SaysOwnerUndid)}
 	var options []Option
 	for _, choice := range choices {
 		i := slices.IndexFunc(jobs, func(j *job) bool { return j.line.ID == choice.Line })
@@ -95,7 +95,7 @@ func (k Kitchen) Choose(id OrderID, choices []Choice, now time.Time) (Proposal, 
 		j := jobs[i]
 		jobs = slices.Delete(jobs, i, i+1)
 		if choice.Recipe != "" {
-			p.Verdict, p.Reason, p.Why = Ask, ReasonOwnersSwap, "The owner agreed a swap with the customer."
+			p.Verdict, p.Reason, p.Why = Ask, ReasonOwnersSwap, say(SaysOwnerAgreed)
 		}
 		option := b.option(j, choice.Recipe)
 		b.take(j, option.Fix)
@@ -114,16 +114,17 @@ func (b *board) option(j *job, recipe Name) Option {
 	}
 	switch v := b.book.chosenVariant(j.recipe, o.Recipe); {
 	case v == nil:
-		o.Obstacle, o.Why = ReasonUnknown, fmt.Sprintf("No recipe says all that %s needs.", o.Recipe)
+		o.Obstacle, o.Why = ReasonUnknown, say(SaysNoFullRecipe, o.Recipe)
 	case !j.line.quantityKnown():
-		o.Obstacle, o.Why = ReasonUnknown, "The quantity ordered is unknown."
+		o.Obstacle, o.Why = ReasonUnknown, say(SaysQuantityUnknown)
 	case !w.isClear() && recipe != "":
-		o.Obstacle, o.Why = ReasonUnknown, "It is not clear which customer this is, so what they exclude is unknown."
+		o.Obstacle, o.Why = ReasonUnknown, say(SaysExclusionsUnknown)
 	default:
 		// The customer is told of, and kept from, whatever is new since they ordered.
 		sinceSold := b.book.chosenVariant(sold, o.Recipe)
 		o.Recipe, o.InsteadOf, o.Use, o.Adds, o.Unrecorded = v.recipe.name, v.swap.InsteadOf, v.swap.Use, sinceSold.adds, sinceSold.unsure
-		if o.Obstacle, o.Why = b.place(j, v, &o.Fix); recipe != "" {
+		o.Obstacle, o.Why = b.place(j, v, &o.Fix)
+		if recipe != "" {
 			o.weighWishes(w, sinceSold, j.line)
 		}
 	}
@@ -135,30 +136,30 @@ func (b *board) option(j *job, recipe Name) Option {
 }
 
 func (o *Option) weighWishes(w wishes, v *variant, line *Line) {
-	if why := w.ruleOut(v, line); why != "" {
-		o.Obstacle, o.Why = ReasonExcluded, "Not possible: "+why+"."
+	if why := w.ruleOut(v, line); !why.IsZero() {
+		o.Obstacle, o.Why = ReasonExcluded, say(SaysNotPossible, why)
 	} else if named := w.book.namedIn(w.notes.all(), v); named != "" {
-		o.Caution = fmt.Sprintf("What the customer wrote mentions %s.", named)
+		o.Caution = say(SaysCustomerMentioned, Literal(named))
 	} else {
 		o.Caution = w.doubtOnDiet(v, line)
 	}
 }
 
 // place finds a chosen recipe its stock and, unless work has started, its machine and its time.
-func (b *board) place(j *job, v *variant, fix *Fix) (obstacle Reason, why string) {
+func (b *board) place(j *job, v *variant, fix *Fix) (obstacle Reason, why Message) {
 	if j.known() && j.task.State != Started {
 		if !b.retime(j, v.recipe.recipe, fix) {
-			fix.Start, fix.End, why = time.Time{}, time.Time{}, "It takes longer than there is, so it would be late."
+			fix.Start, fix.End, why = time.Time{}, time.Time{}, say(SaysWouldBeLate)
 		}
 		if moved, ok := b.onAlternative(j, *fix); ok && fix.Machine == "" && b.isOut(j) {
 			*fix = moved
 		}
 	}
-	if lack := b.stock(j, v, fix); lack != "" {
-		return ReasonNoStock, "Not possible: " + lack + "."
+	if lack := b.stock(j, v, fix); !lack.IsZero() {
+		return ReasonNoStock, say(SaysNotPossible, lack)
 	}
 	if !b.diary.areFree(b.slotsFor(j, *fix)) {
-		return ReasonNoEquipment, fmt.Sprintf("Not possible: the %s is not free for it.", j.task.With(*fix).Machine)
+		return ReasonNoEquipment, say(SaysNotPossible, say(SaysMachineNotFreeForIt, j.task.With(*fix).Machine))
 	}
 	return "", why
 }

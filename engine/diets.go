@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -225,14 +224,14 @@ type dietNeed struct {
 	soldAs string // the item or the recipe that promises it; empty if it is the customer's own
 }
 
-func (n dietNeed) String() string {
+func (n dietNeed) message() Message {
 	if n.soldAs == "" {
-		return fmt.Sprintf("the customer's diet is %s", n.diet)
+		return say(SaysCustomersDiet, Literal(n.diet))
 	}
-	return fmt.Sprintf("%s is sold as %s", n.soldAs, n.diet)
+	return say(SaysSoldAs, Literal(n.soldAs), Literal(n.diet))
 }
 
-func (n dietNeed) brokenBy(g *good) string { return fmt.Sprintf("%s, which rules out %s", n, g.name) }
+func (n dietNeed) brokenBy(g *good) Message { return say(SaysRulesOut, n.message(), g.name) }
 
 // dietNeeds returns the customer's own diets, and those that a line was sold as suiting.
 func (b *Cookbook) dietNeeds(line *Line, preferences []Preference) (needs []dietNeed) {
@@ -287,10 +286,10 @@ func (b *Cookbook) vouchesFor(v *variant, g *good, d Diet) bool {
 }
 
 // doubtOnDiet says, in a sentence, which diet a swap is not known to keep. It is empty if there is none.
-func (w wishes) doubtOnDiet(v *variant, line *Line) string {
+func (w wishes) doubtOnDiet(v *variant, line *Line) Message {
 	g, need := w.firstNotSuiting(v, line, notKnownToSuit)
 	if g == nil {
-		return ""
+		return Message{}
 	}
-	return fmt.Sprintf("It could be made with %s, but %s, and nobody has recorded that %s suits that.", g.name, need, g.name)
+	return say(SaysDietNotRecorded, g.name, need.message())
 }

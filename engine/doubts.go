@@ -2,7 +2,6 @@ package engine
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 )
 
@@ -15,7 +14,7 @@ func (p *planner) doubts(impact Impact) []Doubt {
 		if line.Received == nil && line.Due.Before(p.now) && p.involved[p.book.goods[line.Ingredient]] {
 			doubts = append(doubts, Doubt{
 				Delivery: line.Delivery, Due: line.Due,
-				Why: fmt.Sprintf("Delivery %s is overdue, so its %s counted as nothing. If it came, report that.", line.Delivery, line.Ingredient),
+				Why: say(SaysDeliveryOverdue, line.Delivery, line.Ingredient),
 			})
 		}
 	}
@@ -24,22 +23,19 @@ func (p *planner) doubts(impact Impact) []Doubt {
 		if due.IsZero() || !due.Before(p.now) {
 			continue
 		}
-		var still string
+		var why Message
 		switch machine := j.task.Machine; {
 		case slices.ContainsFunc(j.own.parts, func(claim part) bool { return p.involved[claim.good] }):
-			still = "claims stock"
+			why = say(SaysOverdueWorkClaims, Literal(j.line.Item), j.order.ID)
 		case p.diary.wasConsulted(machine) || slices.Contains(impact.Machines, machine):
-			still = fmt.Sprintf("takes up the %s", machine)
+			why = say(SaysOverdueWorkOccupies, Literal(j.line.Item), j.order.ID, machine)
 		default:
 			continue
 		}
-		doubts = append(doubts, Doubt{
-			Order: j.order.ID, Due: due,
-			Why: fmt.Sprintf("%s for order %s should be finished by now, but still %s. If it is done, say so.", j.line.Item, j.order.ID, still),
-		})
+		doubts = append(doubts, Doubt{Order: j.order.ID, Due: due, Why: why})
 	}
 	slices.SortFunc(doubts, func(a, b Doubt) int {
-		return cmp.Or(cmp.Compare(a.Order, b.Order), a.Due.Compare(b.Due), cmp.Compare(a.Why, b.Why))
+		return cmp.Or(cmp.Compare(a.Order, b.Order), a.Due.Compare(b.Due), a.Why.compare(b.Why))
 	})
 	return doubts[:min(len(doubts), mostDoubts)]
 }

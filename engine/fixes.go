@@ -2,7 +2,6 @@ package engine
 
 import (
 	"cmp"
-	"fmt"
 	"iter"
 	"slices"
 	"time"
@@ -23,35 +22,35 @@ func (p *planner) judge(j *job, w wishes) (ruling, Fix) {
 func (p *planner) bar(j *job, w wishes) (ruling, bool) {
 	switch stalled := p.stalledComponents(j); {
 	case slices.Contains(p.forOwner, j.order.ID):
-		return rule(ReasonHandedOver, "Staff asked for the owner to decide this one."), true
+		return rule(ReasonHandedOver, SaysHandedOver), true
 	case !j.known():
-		return rule(ReasonUnknown, "%s", whatIsUnknown(j)), true
+		return ruling{ReasonUnknown, whatIsUnknown(j)}, true
 	case len(stalled) > 0:
-		return rule(ReasonUnknown, "Its %s is made on the %s, which is out.", stalled[0].name, stalled[0].recipe.Machine), true
+		return rule(ReasonUnknown, SaysComponentMachineOut, stalled[0].name, stalled[0].recipe.Machine), true
 	case j.order.Standing == Amending:
-		return rule(ReasonUnknown, "Another case is changing this order, and it is not yet known whether that went through."), true
+		return rule(ReasonUnknown, SaysBeingAmended), true
 	case len(j.own.short) > 0 && !w.isClear():
-		return rule(ReasonUnknown, "It is not clear which customer this is."), true
+		return rule(ReasonUnknown, SaysCustomerUnclear), true
 	case j.task.State == Started:
-		return rule(ReasonStarted, "Work on it has started."), true
+		return rule(ReasonStarted, SaysStarted), true
 	case j.order.Standing == Disputed:
-		return rule(ReasonConflict, "The owner has yet to settle with the customer what they want."), true
+		return rule(ReasonConflict, SaysDisputed), true
 	case len(j.own.short) == 0:
 		return ruling{}, false
 	}
 	return w.forbidAll(p.Settings)
 }
 
-func whatIsUnknown(j *job) string {
+func whatIsUnknown(j *job) Message {
 	switch {
 	case j.recipe == nil:
-		return fmt.Sprintf("%q matches no recipe, so what it needs is unknown.", cmp.Or(string(j.line.Recipe), j.line.Item))
+		return say(SaysNoRecipe, Literal(cmp.Or(string(j.line.Recipe), j.line.Item)))
 	case j.recipe.unknown:
-		return fmt.Sprintf("The recipe for %s does not say all that it needs.", j.recipe.name)
+		return say(SaysRecipeIncomplete, j.recipe.name)
 	case !j.line.quantityKnown():
-		return "The quantity ordered is unknown."
+		return say(SaysQuantityUnknown)
 	}
-	return "It is not known when work on it starts."
+	return say(SaysStartUnknown)
 }
 
 func (p *planner) move(j *job) (ruling, Fix) {
@@ -63,11 +62,11 @@ func (p *planner) move(j *job) (ruling, Fix) {
 }
 
 func moved(j *job, fix Fix) ruling {
-	return rule(ReasonMoved, "The %s is out, and the %s is free.", j.task.Machine, fix.Machine)
+	return rule(ReasonMoved, SaysMoved, j.task.Machine, fix.Machine)
 }
 
 func noEquipment(j *job) ruling {
-	return rule(ReasonNoEquipment, "The %s is out, and no alternative is free for the whole time.", j.task.Machine)
+	return rule(ReasonNoEquipment, SaysNoAlternative, j.task.Machine)
 }
 
 // onAlternatives yields a fix on each alternative to its job's machine that is free for it.
@@ -91,7 +90,7 @@ func (b *board) onAlternative(j *job, fix Fix) (Fix, bool) {
 // swap picks the best permitted of a job's possible swaps. If none is possible, the reason is that
 // of the swap which got furthest.
 func (p *planner) swap(j *job, w wishes) (ruling, Fix) {
-	best, bestFix := rule(ReasonNoSwap, "No swap is written down for %s in %s.", j.own.short[0].good.name, j.recipe.name), Fix{}
+	best, bestFix := rule(ReasonNoSwap, SaysNoSwap, j.own.short[0].good.name, j.recipe.name), Fix{}
 	possible := false
 	for _, v := range p.book.variantsOf(j.recipe) {
 		if !v.helps(j) {
@@ -122,23 +121,23 @@ func (v *variant) helps(j *job) bool {
 
 // fit returns the fix that a swap makes for a job, or what makes it impossible.
 func (p *planner) fit(j *job, v *variant, w wishes) (Fix, *ruling) {
-	if why := w.ruleOut(v, j.line); why != "" {
-		return Fix{}, new(rule(ReasonExcluded, "It could be made with %s, but %s.", v.swap.Use, why))
+	if why := w.ruleOut(v, j.line); !why.IsZero() {
+		return Fix{}, new(rule(ReasonExcluded, SaysSwapImpossible, v.swap.Use, why))
 	}
 	for _, g := range v.incoming {
 		p.involved[g] = true
 	}
-	cannot := func(why string) (Fix, *ruling) {
-		return Fix{}, new(rule(ReasonNoStock, "It could be made with %s, but %s.", v.swap.Use, why))
+	cannot := func(why Message) (Fix, *ruling) {
+		return Fix{}, new(rule(ReasonNoStock, SaysSwapImpossible, v.swap.Use, why))
 	}
 	fix := Fix{
 		Line: j.line.ID, Item: j.line.Item,
 		Substitution: Substitution{Recipe: v.recipe.name, InsteadOf: v.swap.InsteadOf, Use: v.swap.Use, Adds: v.adds, Unrecorded: v.unsure},
 	}
 	if !p.retime(j, v.recipe.recipe, &fix) {
-		return cannot("that takes longer than there is")
+		return cannot(say(SaysTakesTooLong))
 	}
-	if why := p.stock(j, v, &fix); why != "" {
+	if why := p.stock(j, v, &fix); !why.IsZero() {
 		return cannot(why)
 	}
 	if fix.Machine == "" && p.isOut(j) {
@@ -149,25 +148,25 @@ func (p *planner) fit(j *job, v *variant, w wishes) (Fix, *ruling) {
 		return elsewhere, nil
 	}
 	if !p.diary.areFree(p.slotsFor(j, fix)) {
-		return cannot(fmt.Sprintf("the %s is not free for it", j.task.With(fix).Machine))
+		return cannot(say(SaysMachineNotFreeForIt, j.task.With(fix).Machine))
 	}
 	return fix, nil
 }
 
 // stock fills in what a swap reserves, or says why it cannot be served.
-func (b *board) stock(j *job, v *variant, fix *Fix) string {
+func (b *board) stock(j *job, v *variant, fix *Fix) Message {
 	extra, lack := b.pantry.extra(batch{v.recipe, j.quantity}, b.claimTime(j, *fix), &j.own)
 	switch {
 	case lack == nil:
 		if g := b.pantry.cannotBring(b.displacementBy(j, *fix)); g != nil {
-			return fmt.Sprintf("an earlier order would lose what is ready made for it, and has too little %s to make more", g.name)
+			return say(SaysDisplacesEarlierOrder, g.name)
 		}
 		fix.Reserves = needsOf(extra)
-		return ""
+		return Message{}
 	case b.pantry.shelf(lack.good).level == Uncounted:
-		return fmt.Sprintf("the stock of %s has not been counted", lack.good.name)
+		return say(SaysNotCounted, lack.good.name)
 	}
-	return fmt.Sprintf("that needs %s of %s with only %s to spare", lack.quantity.In(lack.good.unit), lack.good.name, lack.available.In(lack.good.unit))
+	return say(SaysTooLittle, Literal(lack.quantity.In(lack.good.unit)), lack.good.name, Literal(lack.available.In(lack.good.unit)))
 }
 
 // retime fills in the machine and the times that the new recipe calls for, and reports whether there

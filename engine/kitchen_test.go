@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/text"
 )
 
 var now = time.Date(2027, 3, 4, 6, 0, 0, 0, time.UTC)
@@ -281,7 +282,7 @@ func expectPlans(t *testing.T, examples []example, first ...func(k *kitchen)) {
 			plan := k.plan(t)
 			assert.Equal(t, e.want, show(plan))
 			for _, p := range plan.Orders {
-				assert.NotEmpty(t, p.Why)
+				assert.Regexp(t, `^[^%]+\.$`, text.Say(p.Why), "it is a sentence, with just the arguments that its code takes")
 				assert.NotEmpty(t, p.Evidence)
 			}
 		})

@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 )
@@ -114,11 +113,11 @@ func (e exclusion) rulesOut(g *good) bool {
 	return g == e.named || len(g.inside) == 0 && slices.Contains(e.forms, g) || e.isAllergen && g.hasAllergen(e.allergen)
 }
 
-func (e exclusion) brokenBy(g *good) string {
+func (e exclusion) brokenBy(g *good) Message {
 	if g == e.named {
-		return fmt.Sprintf("the customer excludes %s", g.name)
+		return say(SaysExcludes, g.name)
 	}
-	return fmt.Sprintf("the customer excludes %s, which rules out %s", e.word, g.name)
+	return say(SaysRulesOut, say(SaysExcludes, e.word), g.name)
 }
 
 // hasAllergen goes by an ingredient's label, and by its name: almonds are nuts, whatever their row says.

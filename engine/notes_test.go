@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/text"
 )
 
 func TestNoSwapIsAutomaticOverWordsThatNobodyHasRead(t *testing.T) {
@@ -76,7 +77,7 @@ func TestTheOwnerIsCautionedAgainstASwapThatTheCustomerWroteAbout(t *testing.T) 
 	require.NoError(t, err)
 	cautions := map[engine.Name]string{}
 	for _, o := range options["A"].Swaps {
-		cautions[o.Use] = o.Caution
+		cautions[o.Use] = text.Say(o.Caution)
 	}
 	assert.Equal(t, map[engine.Name]string{
 		"figs": "", "baby spinach": "What the customer wrote mentions baby spinach.", "praline": "What the customer wrote mentions nuts.",

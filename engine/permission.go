@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 )
@@ -9,11 +8,11 @@ import (
 // A ruling is a verdict with the rule that gave it.
 type ruling struct {
 	reason Reason
-	why    string
+	why    Message
 }
 
-func rule(reason Reason, format string, args ...any) ruling {
-	return ruling{reason, fmt.Sprintf(format, args...)}
+func rule(reason Reason, code MessageCode, args ...arg) ruling {
+	return ruling{reason, say(code, args...)}
 }
 
 // strictness lists the reasons from the strictest to the mildest.
@@ -75,36 +74,36 @@ func (w wishes) forbidAll(s Settings) (ruling, bool) {
 			continue
 		}
 		if w.has(RuleNever) {
-			return rule(ReasonConflict, "The customer's preferences allow %s and also say never to swap.", p.Substitute), true
+			return rule(ReasonConflict, SaysAllowsAndForbids, p.Substitute), true
 		}
 		if g := w.book.goods[p.Substitute]; g != nil {
-			if why := w.exclude(append([]*good{g}, g.inside...)); why != "" {
-				return rule(ReasonConflict, "The customer's preferences allow %s, but %s.", p.Substitute, why), true
+			if why := w.exclude(append([]*good{g}, g.inside...)); !why.IsZero() {
+				return rule(ReasonConflict, SaysAllowsAndExcludes, p.Substitute, why), true
 			}
 		}
 	}
 	switch {
 	case w.has(RuleNever):
-		return rule(ReasonForbidden, "The customer wants no swaps."), true
+		return rule(ReasonForbidden, SaysWantsNoSwaps), true
 	case (len(w.preferences) == 0 || w.match.Kind != Known) && !s.AskWithoutPreference:
-		return rule(ReasonNoPreference, "Nothing is recorded of what this customer accepts."), true
+		return rule(ReasonNoPreference, SaysNoPreference), true
 	}
 	return ruling{}, false
 }
 
 // ruleOut says why a swap is excluded, by what the customer excludes or by a diet, or nothing if it is not.
-func (w wishes) ruleOut(v *variant, line *Line) string {
-	if why := w.exclude(v.incoming); why != "" {
+func (w wishes) ruleOut(v *variant, line *Line) Message {
+	if why := w.exclude(v.incoming); !why.IsZero() {
 		return why
 	}
 	if g, need := w.firstNotSuiting(v, line, unsuited); g != nil {
 		return need.brokenBy(g)
 	}
-	return ""
+	return Message{}
 }
 
 // exclude says why the customer cannot have one of these goods, or nothing if they can have them all.
-func (w wishes) exclude(goods []*good) string {
+func (w wishes) exclude(goods []*good) Message {
 	for _, p := range w.preferences {
 		if p.Rule != RuleExclude {
 			continue
@@ -115,37 +114,37 @@ func (w wishes) exclude(goods []*good) string {
 				return e.brokenBy(g)
 			}
 			if e.isAllergen && g.recipe == nil && !g.label.isRecorded() {
-				return fmt.Sprintf("the customer excludes %s, and the allergens of %s are not recorded", p.Ingredient, g.name)
+				return say(SaysExcludesUnrecorded, p.Ingredient, g.name)
 			}
 		}
 	}
-	return ""
+	return Message{}
 }
 
 // permit rules on a swap that is possible.
 func (w wishes) permit(v *variant, line *Line) ruling {
 	if w.notes.mentionDiet() {
-		return rule(ReasonNote, "%s an allergy or a diet.", either(MentionsDiet(w.notes.onOrder), "The order's notes mention", "What the customer has written mentions"))
+		return rule(ReasonNote, either(MentionsDiet(w.notes.onOrder), SaysNotesMentionDiet, SaysWordsMentionDiet))
 	}
 	if g := w.book.goodNamedIn(w.notes.onOrder, v); g != nil {
-		return rule(ReasonNote, "The order's notes mention %s.", g.name)
+		return rule(ReasonNote, SaysNotesMention, g.name)
 	}
-	if doubt := w.doubtOnDiet(v, line); doubt != "" {
-		return rule(ReasonDiet, "%s", doubt)
+	if doubt := w.doubtOnDiet(v, line); !doubt.IsZero() {
+		return ruling{ReasonDiet, doubt}
 	}
 	r := w.permitByPreference(v)
 	// Somebody who is asked anyway may well have named the substitute in reply.
 	if g := w.book.goodNamedIn(strings.Join(w.notes.said, "\n"), v); g != nil && r.verdict() == Auto {
-		return rule(ReasonNote, "What the customer has written mentions %s.", g.name)
+		return rule(ReasonNote, SaysWordsMention, g.name)
 	}
 	if r.verdict() == Auto && !w.notes.isEmpty() && !w.clearance.covers(w.notes, v.recipe.name) {
-		return rule(ReasonHasNote, "%s But the order has a note, so they are asked.", r.why)
+		return rule(ReasonHasNote, SaysAskedForNote, r.why)
 	}
 	return r
 }
 
 func (w wishes) permitByPreference(v *variant) ruling {
-	swap := fmt.Sprintf("%s for %s", v.swap.Use, v.swap.InsteadOf)
+	use, insteadOf := v.swap.Use, v.swap.InsteadOf
 	covers := func(rule Rule, exactly bool) bool {
 		return slices.ContainsFunc(w.preferences, func(p Preference) bool {
 			return p.Rule == rule && (p.Ingredient == v.swap.InsteadOf || p.Ingredient == "" && !exactly) &&
@@ -154,15 +153,15 @@ func (w wishes) permitByPreference(v *variant) ruling {
 	}
 	switch {
 	case len(v.adds) > 0:
-		return rule(ReasonAllergen, "Using %s adds %s, so the customer must agree.", swap, list(v.adds))
+		return rule(ReasonAllergen, SaysAddsAllergens, use, insteadOf, sayList(v.adds))
 	case len(v.unsure) > 0:
-		return rule(ReasonAllergen, "The allergens of %s are not recorded, so the customer must agree.", list(v.unsure))
+		return rule(ReasonAllergen, SaysAllergensNotRecorded, sayList(v.unsure))
 	case covers(RuleAllow, true):
-		return rule(ReasonAllowed, "The customer allows %s.", swap)
+		return rule(ReasonAllowed, SaysAllowed, use, insteadOf)
 	case !v.swap.Visible && covers(RuleAskIfVisible, false) && !w.has(RuleAsk):
-		return rule(ReasonNotVisible, "Using %s does not show, and the customer wants to be asked only about swaps that do.", swap)
+		return rule(ReasonNotVisible, SaysNotVisible, use, insteadOf)
 	}
-	return rule(ReasonNeedsConsent, "Using %s needs the customer's agreement.", swap)
+	return rule(ReasonNeedsConsent, SaysNeedsConsent, use, insteadOf)
 }
 
 // A Permission is the verdict that one authored swap would get, given stock and time enough.
@@ -187,7 +186,7 @@ func (b *Cookbook) Permissions(line Line, preferences []Preference, s Settings) 
 			continue
 		}
 		p := Permission{v.swap, v.recipe.name, Owner}
-		if !isBarred && w.ruleOut(v, &line) == "" {
+		if !isBarred && w.ruleOut(v, &line).IsZero() {
 			p.Verdict = w.permit(v, &line).verdict()
 		}
 		all = append(all, p)

@@ -86,7 +86,7 @@ type Proposal struct {
 	Starts   time.Time `json:"starts,omitzero"` // when work on the first of its threatened lines was to begin
 	Verdict  Verdict   `json:"verdict"`
 	Reason   Reason    `json:"reason"`
-	Why      string    `json:"why"`   // the reason, as a sentence about this order
+	Why      Message   `json:"why"`   // the reason, as a sentence about this order
 	Fixes    []Fix     `json:"fixes"` // one a threatened line; none if the order goes to the owner
 	Evidence []Threat  `json:"evidence"`
 	Basis    Basis     `json:"basis"`
@@ -125,7 +125,7 @@ type Threat struct {
 	Out     MachineName `json:"equipment_out,omitempty"` // the machine whose outage its task overlaps
 	Verdict Verdict     `json:"verdict,omitempty"`       // these three are set only in a plan
 	Reason  Reason      `json:"reason,omitempty"`
-	Why     string      `json:"why,omitempty"`
+	Why     Message     `json:"why,omitzero"`
 }
 
 // A Shortage is a claim that cannot be served.
@@ -152,5 +152,5 @@ type Doubt struct {
 	Delivery DeliveryID `json:"delivery,omitempty"`
 	Order    OrderID    `json:"order,omitempty"`
 	Due      time.Time  `json:"due"`
-	Why      string     `json:"why"`
+	Why      Message    `json:"why"`
 }

@@ -2,7 +2,6 @@ package engine
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"time"
 )
@@ -58,9 +57,9 @@ type draft struct {
 	rank   int // in the priority order
 	jobs   []*job
 	wishes wishes
-	picks  []pick // one a job
-	ruling ruling // on the whole order. Unless it is for the owner, the picks' portions are set aside.
-	aside  string // why it does not have its first choice, if rearranging is the cause
+	picks  []pick    // one a job
+	ruling ruling    // on the whole order. Unless it is for the owner, the picks' portions are set aside.
+	asides []Message // why it does not have its first choices, if rearranging is the cause
 }
 
 // A pick is the ruling on one job and, unless that is for the owner, its fix.
@@ -116,7 +115,7 @@ func (p *planner) propose(d *draft) Proposal {
 	order := d.jobs[0].order
 	proposal := Proposal{
 		Order: order.ID, Customer: cmp.Or(order.Customer.Name, d.wishes.match.Customer.Name), Due: order.Due,
-		Verdict: d.ruling.verdict(), Reason: d.ruling.reason, Why: d.ruling.why + d.aside, Fixes: []Fix{},
+		Verdict: d.ruling.verdict(), Reason: d.ruling.reason, Why: d.ruling.why.followedBy(d.asides...), Fixes: []Fix{},
 	}
 	for i, j := range d.jobs {
 		proposal.Evidence, proposal.Starts = append(proposal.Evidence, p.evidence(j, d.picks[i].ruling)), earlier(proposal.Starts, j.task.Start)
@@ -129,7 +128,7 @@ func (p *planner) propose(d *draft) Proposal {
 		proposal.NotesSeen = d.wishes.notes.digest()
 	} else if proposal.Verdict == Auto && d.wishes.isClearedFor(proposal.Fixes) {
 		proposal.Clearance = new(d.wishes.clearance)
-		proposal.Why += fmt.Sprintf(" Its note was read, and marked as no obstacle, by %s.", d.wishes.clearance.By)
+		proposal.Why = proposal.Why.followedBy(say(SaysNoteCleared, Literal(d.wishes.clearance.By)))
 	}
 	proposal.Basis = p.basis(order, d.wishes, proposal.Fixes)
 	return proposal
@@ -142,7 +141,7 @@ func (p *planner) inTime(r ruling, jobs []*job, proposal *Proposal) ruling {
 		task := j.task.With(proposal.Fixes[i])
 		latest := task.latestStart(j.order.Due)
 		if !latest.After(p.now) {
-			return rule(ReasonNoTime, "It could be fixed, but it is too late to start and still be ready on time.")
+			return rule(ReasonNoTime, SaysTooLateToStart)
 		}
 		firstAhead := func(by time.Duration) time.Time {
 			if t := earlier(task.Start, latest).Add(-by); t.After(p.now) {
@@ -154,7 +153,7 @@ func (p *planner) inTime(r ruling, jobs []*job, proposal *Proposal) ruling {
 	}
 	if r.verdict() == Ask {
 		if !deadline.After(p.now) {
-			return rule(ReasonNoTime, "It could be fixed, but there is no time left to wait for the customer's answer.")
+			return rule(ReasonNoTime, SaysTooLateToAsk)
 		}
 		proposal.Deadline = deadline
 	}

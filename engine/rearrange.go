@@ -2,7 +2,6 @@ package engine
 
 import (
 	"cmp"
-	"fmt"
 	"iter"
 	"slices"
 )
@@ -202,29 +201,39 @@ func (p *planner) explain(group []*rival) {
 			p.serve(r.draft) // what there is to spare has changed
 			continue
 		}
-		cause := "since there is not enough to go round"
-		if n := len(r.madeWay); n > 3 {
-			cause = fmt.Sprintf("so that order %s and %d more can be fixed too", r.madeWay[0], n-1)
-		} else if n > 0 {
-			cause = fmt.Sprintf("so that %s %s can be fixed too", either(n == 1, "order", "orders"), list(r.madeWay))
+		var cause Message
+		switch n := len(r.madeWay); {
+		case n == 0:
+			cause = say(SaysNotEnoughForAll)
+		case n == 1:
+			cause = say(SaysToFixOrder, r.madeWay[0])
+		case n <= 3:
+			cause = say(SaysToFixOrders, sayList(r.madeWay))
+		default:
+			cause = say(SaysToFixManyOrders, r.madeWay[0], number(n-1))
 		}
 		for i, pick := range r.picks {
-			if takes, leaves := difference(pick.fix, r.first[i]); takes != leaves {
-				r.aside += fmt.Sprintf(" %s gets %s rather than %s, %s.", either(len(r.picks) == 1, "It", pick.fix.Item), takes, leaves, cause)
+			takes, leaves := difference(pick.fix, r.first[i])
+			switch {
+			case takes.Equal(leaves):
+			case len(r.picks) == 1:
+				r.asides = append(r.asides, say(SaysSecondChoice, takes, leaves, cause))
+			default:
+				r.asides = append(r.asides, say(SaysSecondChoiceOfLine, Literal(pick.fix.Item), takes, leaves, cause))
 			}
 		}
 	}
 }
 
 // difference names two fixes of one line by the first thing that tells them apart.
-func difference(a, b Fix) (string, string) {
+func difference(a, b Fix) (Message, Message) {
 	switch {
 	case a.Use != b.Use:
-		return string(a.Use), string(b.Use)
+		return a.Use.message(), b.Use.message()
 	case a.Recipe != b.Recipe:
-		return string(a.Recipe), string(b.Recipe)
+		return a.Substitution.Name(), b.Substitution.Name()
 	}
-	return "the " + string(a.Machine), "the " + string(b.Machine)
+	return a.Move.Name(), b.Move.Name()
 }
 
 func (f Fix) isLike(other Fix) bool {

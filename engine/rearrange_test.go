@@ -12,6 +12,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/text"
 )
 
 // scarceFigs leaves figs for one tart. A could have pears instead, and B, who comes later, could not.
@@ -52,8 +53,8 @@ func TestAnOrderThatTakesItsSecondChoiceSaysWhy(t *testing.T) {
 	k := bakery()
 	scarceFigs(k)
 	plan := k.plan(t)
-	assert.Equal(t, "The customer allows pears for plums. It gets pears rather than figs, so that order B can be fixed too.", plan.Orders[0].Why)
-	assert.Equal(t, "The customer allows figs for plums.", plan.Orders[1].Why)
+	assert.Equal(t, "The customer allows pears for plums. It gets pears rather than figs, so that order B can be fixed too.", text.Say(plan.Orders[0].Why))
+	assert.Equal(t, "The customer allows figs for plums.", text.Say(plan.Orders[1].Why))
 
 	k = bakery()
 	k.Machines[0].Alternatives = []engine.MachineName{"spare", "hob"}
@@ -62,7 +63,7 @@ func TestAnOrderThatTakesItsSecondChoiceSaysWhy(t *testing.T) {
 	k.report(out("oven"), out("grill"))
 	plan = k.plan(t)
 	assert.Equal(t, "A auto moved: @hob; B auto moved: @spare", show(plan))
-	assert.Contains(t, plan.Orders[0].Why, "It gets the hob rather than the spare, so that order B can be fixed too.")
+	assert.Contains(t, text.Say(plan.Orders[0].Why), "It gets the hob rather than the spare, so that order B can be fixed too.")
 }
 
 func TestThePlanIsAsGoodAsTheBestOfAllArrangements(t *testing.T) {
@@ -93,10 +94,10 @@ func TestThePlanIsAsGoodAsTheBestOfAllArrangements(t *testing.T) {
 		for i, p := range plan.Orders {
 			require.Equal(t, anyAsks(got[i]), p.Verdict == engine.Ask)
 			if changed := !isSame(got[i], simple[i]); !changed || simple[i] != nil {
-				require.Equal(t, changed, strings.Contains(p.Why, "can be fixed too"), p.Why)
+				require.Equal(t, changed, strings.Contains(text.Say(p.Why), "can be fixed too"), text.Say(p.Why))
 			}
 			count("orders of several lines saved or changed", len(got[i]) > 1 && !isSame(got[i], simple[i]))
-			count("orders sent to another machine", strings.Contains(p.Why, "rather than the"))
+			count("orders sent to another machine", strings.Contains(text.Say(p.Why), "rather than the"))
 		}
 		gained := best[0] - simple.merit(simple)[0]
 		count("kitchens", true)
@@ -180,7 +181,7 @@ func TestARearrangedPlanPassesTheTenChecksInAnyOrderWhateverTheOrderOfRows(t *te
 			k.withComponents(t)
 		}
 		plan := k.plan(t)
-		if !strings.Contains(asJSON(t, plan), "rather than") {
+		if !strings.Contains(asJSON(t, plan), string(engine.SaysSecondChoice)) {
 			return
 		}
 		rearranged++

@@ -134,3 +134,10 @@ func (m Match) whoRestricts() string {
 	}
 	return "a customer with the same name, phone or e-mail"
 }
+
+func (n dietNeed) String() string {
+	if n.soldAs == "" {
+		return fmt.Sprintf("the customer's diet is %s", n.diet)
+	}
+	return fmt.Sprintf("%s is sold as %s", n.soldAs, n.diet)
+}

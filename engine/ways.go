@@ -67,7 +67,7 @@ func (b *board) hasComponentsOf(recipe *good) bool {
 func (b *board) try(w *way) (*pick, bool) {
 	if w.varies {
 		now := w.pick
-		if b.stock(w.job, w.variant, &now.fix) != "" {
+		if !b.stock(w.job, w.variant, &now.fix).IsZero() {
 			return nil, false
 		}
 		now.portion = b.portionFor(w.job, now.fix)

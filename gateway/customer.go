@@ -13,6 +13,7 @@ import (
 	"github.com/promisepatch/promisepatch/gateway/internal/backend"
 	"github.com/promisepatch/promisepatch/internal/cases"
 	"github.com/promisepatch/promisepatch/internal/messaging/link"
+	"github.com/promisepatch/promisepatch/internal/text/letter"
 	"github.com/promisepatch/promisepatch/internal/web/problem"
 	"github.com/promisepatch/promisepatch/internal/web/problem/httpproblem"
 )
@@ -22,10 +23,14 @@ type customerPage struct {
 	Typed, Problem string // what they sent and why it was not taken, if it was not
 }
 
+// Heading and Standing say how the request stands. The catalogue has both under its status.
+func (p customerPage) Heading() string  { return p.Say(letter.ID(p.Status) + "_heading") }
+func (p customerPage) Standing() string { return p.Say(letter.ID(p.Status)) }
+
 func (g gateway) bearer(c echo.Context) (link.Bearer, error) {
 	bearer, ok := g.Links.Verify(c.Param("token"))
 	if !ok {
-		return bearer, problem.New(problem.NotFound, "bad_link", "It may have been cut short. Please open it again from our message, or get in touch with us.")
+		return bearer, problem.New(problem.NotFound, "bad_link", "%s", letter.English.Say("bad_link"))
 	}
 	return bearer, nil
 }
@@ -48,7 +53,7 @@ func (g gateway) limitLinks() echo.MiddlewareFunc {
 			}
 			if allowed, err := limit.Allow(key); err != nil || !allowed {
 				c.Response().Header().Set("Retry-After", "5")
-				return problem.New(problem.Throttled, "too_fast", "That was too many tries at once, so this one was not taken. Please try again in a few seconds.")
+				return problem.New(problem.Throttled, "too_fast", "%s", letter.English.Say("too_fast"))
 			}
 			return next(c)
 		}
@@ -64,7 +69,8 @@ func (g gateway) showCustomer(c echo.Context, status int, page customerPage) err
 	if err != nil {
 		return err
 	}
-	if page.Page, err = g.Cases.Customers.Page(c.Request().Context(), bearer); err != nil {
+	page.Page, err = g.Cases.Customers.Page(c.Request().Context(), bearer)
+	if err != nil {
 		return err
 	}
 	return render(c, status, "customer.html", page)

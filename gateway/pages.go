@@ -11,6 +11,7 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/promisepatch/promisepatch/gateway/internal/backend"
+	"github.com/promisepatch/promisepatch/internal/text/letter"
 	"github.com/promisepatch/promisepatch/internal/web/problem"
 	"github.com/promisepatch/promisepatch/internal/web/problem/httpproblem"
 )
@@ -38,16 +39,19 @@ func style(c echo.Context) error { return c.Blob(http.StatusOK, "text/css; chars
 // A note is a page with one thing to say.
 type note struct{ Title, Text string }
 
+func noteOf(id letter.ID) note {
+	return note{letter.English.Say(id + "_heading"), letter.English.Say(id)}
+}
+
 // outageNote tells a customer exactly what is known of their answer, which is stored in one transaction.
 func outageNote(outage *problem.OutageError, isRead bool) note {
-	const again = "Please open the link from our message in a few minutes and answer again, or get in touch with us."
 	switch {
 	case isRead:
-		return note{"We can't show your order just now", "Our records are out of reach. Your link is still good: please open it again in a few minutes, or get in touch with us."}
+		return noteOf("cannot_show")
 	case outage.IsUncertain:
-		return note{"Your answer may not have been recorded", "Our records failed just as it came in. " + again + " Answering twice does no harm."}
+		return noteOf("maybe_recorded")
 	}
-	return note{"Your answer was not recorded", "We can't store anything just now. " + again}
+	return noteOf("not_recorded")
 }
 
 // errorsAsPages is for routes that people open in a browser.
@@ -58,14 +62,14 @@ func (g gateway) errorsAsPages(next echo.HandlerFunc) echo.HandlerFunc {
 			return nil
 		}
 		doc := httpproblem.Describe(err)
-		page := note{"This link doesn't work", doc.Detail}
+		page := note{letter.English.Say("bad_link_heading"), doc.Detail}
 		if doc.Status == http.StatusTooManyRequests {
-			page.Title = "One moment, please"
+			page.Title = letter.English.Say("too_fast_heading")
 		} else if outage, ok := errors.AsType[*problem.OutageError](err); ok {
 			page = outageNote(outage, backend.IsRead(c))
 		} else if doc.Status >= http.StatusInternalServerError {
 			g.Log.Error("a page failed", zap.String("route", c.Path()), zap.Error(err))
-			page = note{"Something went wrong on our side", "If you were sending something, we may not have it. Please open the link again in a moment."}
+			page = noteOf("failed")
 		}
 		return render(c, doc.Status, "note.html", page)
 	}

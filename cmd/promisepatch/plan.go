@@ -9,13 +9,13 @@ import (
 	"runtime/debug"
 	"time"
 
-	quickjson "github.com/go-json-experiment/json/v1"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/internal/cases/view"
 	"github.com/promisepatch/promisepatch/internal/intake"
+	"github.com/promisepatch/promisepatch/internal/text"
 )
 
 type planCommand struct {
@@ -49,9 +49,7 @@ func (c *planCommand) Run(term terminal) error {
 	if !c.JSON {
 		return printFindings(term.out, files.Kitchen.Catalog, found)
 	}
-	encoder := quickjson.NewEncoder(term.out)
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(found)
+	return text.WriteJSON(term.out, found)
 }
 
 func readFacts(path string, k engine.Kitchen, now time.Time) ([]engine.Fact, error) {

@@ -38,9 +38,9 @@ func printFindings(out io.Writer, catalog engine.Catalog, f findings) error {
 		t.order(order)
 	}
 	t.row()
-	t.row(fmt.Sprintf("%d automatic · %d to ask · %d for the owner · %d untouched", verdicts[engine.Auto], verdicts[engine.Ask], verdicts[engine.Owner], f.Untouched))
+	t.row(text.Tally{Verdicts: verdicts, Untouched: f.Untouched}.PlanLine())
 	for _, doubt := range f.Doubts {
-		t.row("Check: " + doubt.Why)
+		t.row("Check: " + text.Say(doubt.Why))
 	}
 	if len(f.Purchases)+len(f.StopSelling) > 0 {
 		t.row()

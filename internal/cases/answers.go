@@ -13,6 +13,7 @@ import (
 	"github.com/promisepatch/promisepatch/internal/people/staff"
 	"github.com/promisepatch/promisepatch/internal/store/db"
 	"github.com/promisepatch/promisepatch/internal/store/pgtext"
+	"github.com/promisepatch/promisepatch/internal/text/letter"
 	"github.com/promisepatch/promisepatch/internal/web/problem"
 )
 
@@ -37,7 +38,7 @@ func (s Customers) Reply(ctx context.Context, r Reply) error {
 			return err
 		}
 		if words.decision() == engine.Undecided && len(t.replies) >= words.limit(mostReplies) {
-			return problem.New(problem.Throttled, "too_many_replies", "This page cannot take any more notes. Please get in touch with us directly.")
+			return problem.New(problem.Throttled, "too_many_replies", "%s", letter.English.Say("too_many_replies"))
 		}
 		return t.receive(ctx, words)
 	})

@@ -116,7 +116,7 @@ func (t tx) holdInNewCase(ctx context.Context, by string, why state.Reason, ids 
 
 func holdingProposal(book *engine.Cookbook, order engine.Order, why state.Reason) engine.Proposal {
 	p := engine.Proposal{
-		Order: order.ID, Customer: order.Customer.Name, Due: order.Due, Verdict: engine.Owner, Reason: why, Why: text.Explain(why),
+		Order: order.ID, Customer: order.Customer.Name, Due: order.Due, Verdict: engine.Owner, Reason: why, Why: engine.Literal(text.Explain(why)),
 		Fixes: []engine.Fix{}, Basis: engine.Basis{Version: order.Version},
 	}
 	for _, line := range order.Lines {

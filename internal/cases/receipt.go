@@ -82,7 +82,7 @@ func (d *receiptDraft) describe(o engine.Order) receipt.Order {
 func (t *attemptTx) giveReceipt(ctx context.Context, d *receiptDraft) error {
 	a, p := t.attempt, t.attempt.Proposal
 	d.ID, d.Case, d.Order, d.At, d.Build = receipt.ID(a.AttemptID), a.CaseID, a.OrderID, t.now, build.Commit()
-	d.Plan = receipt.Plan{ID: a.PlanID, Verdict: p.Verdict, Reason: p.Reason, Why: p.Why, Threats: d.say.Threats(p.Evidence), Fixes: p.Fixes}
+	d.Plan = receipt.Plan{ID: a.PlanID, Verdict: p.Verdict, Reason: p.Reason, Why: text.Say(p.Why), Threats: d.say.Threats(p.Evidence), Fixes: p.Fixes}
 	switch isWritten := len(p.Edits()) > 0; {
 	case isWritten && a.Writes > 0:
 		d.Kind, d.Write = receipt.Amended, &receipt.Write{Key: state.WriteKey(a.CaseID, a.OrderID, a.PlanID), Tries: a.Writes, Late: a.Abandoned}

@@ -49,7 +49,7 @@ func (s Owner) Resolve(ctx context.Context, by Caller, id engine.CaseID, order e
 	return s.onCase(ctx, id, func(t *caseTx) error {
 		_, err := once(ctx, t.tx, by, about(id, order, decision), func() (string, error) {
 			r := decisionTx{caseTx: t, Decision: decision, by: by.Actor, result: db.Resolution{Action: decision.Action, By: by.Name(), At: t.now}}
-			return "", r.resolve(ctx, order)
+			return "", r.resolve(ctx, id, order)
 		})
 		return err
 	})
@@ -77,8 +77,7 @@ func (t tx) heldOrder(ctx context.Context, id engine.CaseID, order engine.OrderI
 	return view.LoadHeldOrder(ctx, t.Queries, k, row)
 }
 
-func (r *decisionTx) resolve(ctx context.Context, order engine.OrderID) (err error) {
-	id := r.Row.CaseID
+func (r *decisionTx) resolve(ctx context.Context, id engine.CaseID, order engine.OrderID) (err error) {
 	act := map[state.Action]func(context.Context) error{
 		state.ActAsOrdered: r.asOrdered, state.ActSwap: r.swap, state.ActRetime: r.retime,
 		state.ActCancel: func(ctx context.Context) error { return r.decide(ctx, false) },

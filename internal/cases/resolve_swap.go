@@ -16,6 +16,7 @@ import (
 	"github.com/promisepatch/promisepatch/internal/kitchen/files/cell"
 	"github.com/promisepatch/promisepatch/internal/people/staff"
 	"github.com/promisepatch/promisepatch/internal/store/db"
+	"github.com/promisepatch/promisepatch/internal/text"
 	"github.com/promisepatch/promisepatch/internal/text/names"
 	"github.com/promisepatch/promisepatch/internal/web/problem"
 )
@@ -119,7 +120,7 @@ func (r *decisionTx) swap(ctx context.Context) error {
 	for i, option := range options {
 		switch {
 		case option.Obstacle != "":
-			return problem.New(problem.Conflict, "swap_"+problem.Code(option.Obstacle), "%s", option.Why).In("lines")
+			return problem.New(problem.Conflict, "swap_"+problem.Code(option.Obstacle), "%s", text.Say(option.Why)).In("lines")
 		case r.Lines[i].Seen != option.Seen:
 			return problem.New(problem.Conflict, "swap_unseen",
 				"The order, a recipe or the customer's preferences are not as you were shown them. Look at the swap again.").In("lines")

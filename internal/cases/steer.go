@@ -11,6 +11,7 @@ import (
 	"github.com/promisepatch/promisepatch/internal/kitchen"
 	"github.com/promisepatch/promisepatch/internal/people/staff"
 	"github.com/promisepatch/promisepatch/internal/store/db"
+	"github.com/promisepatch/promisepatch/internal/text"
 	"github.com/promisepatch/promisepatch/internal/web/problem"
 )
 
@@ -122,7 +123,7 @@ func (s Plans) ClearNote(ctx context.Context, by staff.Actor, id engine.CaseID, 
 			event = audit.NoteUncleared
 			delete(t.row.ClearedNotes, order)
 		case p.NotesSeen == "":
-			return problem.New(problem.Conflict, "not_for_its_note", "It is not only a note that stands in the way of order %s. %s", order, p.Why)
+			return problem.New(problem.Conflict, "not_for_its_note", "It is not only a note that stands in the way of order %s. %s", order, text.Say(p.Why))
 		case mark.Seen != "" && mark.Seen != p.NotesSeen:
 			return problem.New(problem.Conflict, "notes_changed", "The notes of order %s are no longer those that you read. Read them again.", order)
 		default:

@@ -10,6 +10,7 @@ import (
 	"github.com/promisepatch/promisepatch/internal/kitchen"
 	"github.com/promisepatch/promisepatch/internal/messaging/link"
 	"github.com/promisepatch/promisepatch/internal/store/db"
+	"github.com/promisepatch/promisepatch/internal/text/letter"
 	"github.com/promisepatch/promisepatch/internal/web/problem"
 )
 
@@ -26,7 +27,7 @@ func (s Customers) Wish(ctx context.Context, from link.Bearer, isWanted bool) er
 		case err != nil || t.attempt.Wish != "":
 			return err
 		case !may:
-			return problem.New(problem.Conflict, "cannot_remember", "We can't note that for this change, so we will ask you next time.")
+			return problem.New(problem.Conflict, "cannot_remember", "%s", letter.English.Say("cannot_remember"))
 		}
 		t.attempt.Wish = state.WishPending
 		return t.audit(ctx, audit.Entry{Event: audit.Wished, Actor: audit.ByCustomer})

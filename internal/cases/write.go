@@ -16,6 +16,7 @@ import (
 	"github.com/promisepatch/promisepatch/internal/orders"
 	"github.com/promisepatch/promisepatch/internal/store/db"
 	"github.com/promisepatch/promisepatch/internal/temporal/step"
+	"github.com/promisepatch/promisepatch/internal/text"
 )
 
 // OrderOf returns an attempt's order, and whether its fixes are written there. A machine move is not.
@@ -58,7 +59,7 @@ func (t *attemptTx) noteChecksPassed(ctx context.Context, k engine.Kitchen, list
 	a := &t.attempt
 	// A receipt needs the order as the checks found it, and by the time that a write is read back it has changed.
 	a.Passing = &db.Passing{
-		Checks: receipt.Checks{At: t.now, Checklist: list}, Customer: t.order.Customer.Name, Notes: t.order.Notes, Due: t.order.Due, Lines: t.order.Lines,
+		Checks: receipt.Checks{At: t.now, Checklist: text.InWords(list)}, Customer: t.order.Customer.Name, Notes: t.order.Notes, Due: t.order.Due, Lines: t.order.Lines,
 	}
 	if a.Proposal.ConcernsCustomer() {
 		a.Terms = new(engine.TermsOf(t.order, k.Directory().Find(t.order.Customer), a.Proposal.Fixes))

@@ -1,4 +1,5 @@
-// Package text says facts, shortages and fixes as staff read them, in a kitchen's own units and time.
+// Package text has the sentences that staff read, for the console, MCP, the command line and alerts: the engine's
+// messages, and facts, fixes and cases in a kitchen's own units and time. What customers read is in package letter.
 package text
 
 import (
@@ -98,40 +99,57 @@ func (v Voice) Fact(f engine.Fact) string {
 		return fmt.Sprintf("Lost: %s.", v.Amount(f.Ingredient, *f.Quantity))
 	case f.Kind == engine.FactCount:
 		return fmt.Sprintf("Counted: %s.", v.Amount(f.Ingredient, *f.Quantity))
-	case f.Until.IsZero():
+	case f.Kind == engine.FactOutage && f.Until.IsZero():
 		return fmt.Sprintf("The %s is out until further notice.", f.Machine)
+	case f.Kind == engine.FactOutage:
+		return fmt.Sprintf("The %s is out until %s.", f.Machine, v.When(f.Until))
 	}
-	return fmt.Sprintf("The %s is out until %s.", f.Machine, v.When(f.Until))
+	return unknownFact(f)
 }
 
+// unknownFact is never reached by a fact that was recorded, since the engine refuses any of another kind.
+func unknownFact(f engine.Fact) string { return fmt.Sprintf("A fact of the unknown kind %q", f.Kind) }
+
 // Threats says what is wrong with each line, a sentence for each thing.
-func (v Voice) Threats(threats []engine.Threat) (sentences []string) {
+func (v Voice) Threats(threats []engine.Threat) (said []string) {
 	for _, threat := range threats {
 		for _, s := range threat.Short {
-			sentences = append(sentences, fmt.Sprintf("%s needs %s by %s, and can have %s.",
+			said = append(said, fmt.Sprintf("%s needs %s by %s, and can have %s.",
 				threat.Item, Amount(s.Needed, s.Unit, s.Ingredient), v.When(s.By), s.Available.In(s.Unit)))
 		}
 		if threat.Out != "" {
-			sentences = append(sentences, fmt.Sprintf("%s needs the %s.", threat.Item, threat.Out))
+			said = append(said, fmt.Sprintf("%s needs the %s.", threat.Item, threat.Out))
 		}
 	}
-	return sentences
+	return said
 }
 
 // Fixes says what is to be done to each line, and warns of any allergen that this brings.
-func (v Voice) Fixes(fixes []engine.Fix) (sentences []string) {
+func (v Voice) Fixes(fixes []engine.Fix) (said []string) {
 	for _, fix := range fixes {
-		if fix.Recipe != "" {
-			sentences = append(sentences, fmt.Sprintf("Make it as %s.", fix.Recipe))
-		}
-		if warning := Allergens(fix); warning != "" {
-			sentences = append(sentences, warning)
-		}
-		if fix.Machine != "" {
-			sentences = append(sentences, fmt.Sprintf("Move %s to the %s.", fix.Item, fix.Machine))
+		for _, change := range fix.Changes() {
+			said = append(said, Say(change.Describe(fix.Item)))
+			if change.ConcernsCustomer() {
+				said = append(said, Allergens(fix))
+			}
 		}
 	}
-	return sentences
+	return withoutEmpty(said)
+}
+
+// FixesInBrief names what some fixes change.
+func FixesInBrief(fixes []engine.Fix) string {
+	var said []string
+	for _, fix := range fixes {
+		for _, change := range fix.Changes() {
+			said = append(said, Say(change.Name()))
+		}
+	}
+	return strings.Join(withoutEmpty(said), ", ")
+}
+
+func withoutEmpty(texts []string) []string {
+	return slices.DeleteFunc(texts, func(text string) bool { return text == "" })
 }
 
 // Allergens warns of what a swap adds, and of what nobody recorded. It is empty if there is neither.
@@ -148,17 +166,3 @@ func Allergens(fix engine.Fix) string {
 
 // SaysItself reports whether a swap's name already says what is swapped, as "Pavlova (figs for plums)" does.
 func SaysItself(fix engine.Fix) bool { return strings.HasSuffix(string(fix.Recipe), ")") }
-
-// FixesInBrief names the recipes and machines of some fixes.
-func FixesInBrief(fixes []engine.Fix) string {
-	var all []string
-	for _, fix := range fixes {
-		if fix.Recipe != "" {
-			all = append(all, string(fix.Recipe))
-		}
-		if fix.Machine != "" {
-			all = append(all, "the "+string(fix.Machine))
-		}
-	}
-	return strings.Join(all, ", ")
-}

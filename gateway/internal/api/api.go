@@ -2,6 +2,7 @@
 package api
 
 import (
+	"bytes"
 	"context"
 	_ "embed"
 	"net/http"
@@ -19,6 +20,7 @@ import (
 	"github.com/promisepatch/promisepatch/internal/people/privacy"
 	"github.com/promisepatch/promisepatch/internal/people/staff"
 	"github.com/promisepatch/promisepatch/internal/store/pgtext"
+	"github.com/promisepatch/promisepatch/internal/text"
 	"github.com/promisepatch/promisepatch/internal/web/paging"
 	"github.com/promisepatch/promisepatch/internal/web/problem"
 	"github.com/promisepatch/promisepatch/internal/web/problem/httpproblem"
@@ -103,7 +105,11 @@ func on[In, Out any](pattern string, right staff.Right, id, summary string, hand
 			backend.SaveAs(c, "promisepatch-key.pem")
 			return c.Blob(http.StatusOK, pemType, out)
 		}
-		return c.JSONPretty(c.status, out, "  ")
+		var body bytes.Buffer
+		if err := text.WriteJSON(&body, out); err != nil {
+			return err
+		}
+		return c.JSONBlob(c.status, body.Bytes())
 	}}
 }
 

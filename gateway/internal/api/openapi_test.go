@@ -92,6 +92,7 @@ func newReflector() *openapi31.Reflector {
 
 	schemas := r.JSONSchemaReflector()
 	schemas.AddTypeMapping(engine.Quantity{}, "")
+	schemas.AddTypeMapping(engine.Message{}, "")
 	schemas.AddTypeMapping(json.RawMessage{}, []typed.Fact{})
 	schemas.AddTypeMapping(receipt.Document{}, receipt.Receipt{})
 	schemas.DefaultOptions = append(schemas.DefaultOptions,

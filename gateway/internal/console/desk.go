@@ -69,7 +69,7 @@ func (p resolvePage) OffersFor(line engine.LineID) []view.Offer {
 func (p resolvePage) IsPicked(o view.Offer) bool {
 	i := slices.IndexFunc(p.Offers, func(other view.Offer) bool { return other.Line == o.Line && isPossible(other) })
 	hasSpoken := len(p.Replies)+len(p.Asides) > 0 || p.Reason == engine.ReasonNote
-	return i >= 0 && p.Offers[i].Choice == o.Choice && o.Caution == "" && (i < len(p.Tried) || !hasSpoken)
+	return i >= 0 && p.Offers[i].Choice == o.Choice && o.Caution.IsZero() && (i < len(p.Tried) || !hasSpoken)
 }
 
 func isPossible(o view.Offer) bool { return o.Obstacle == "" }

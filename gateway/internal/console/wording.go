@@ -3,70 +3,30 @@ package console
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"regexp"
 	"slices"
 	"strings"
 	"time"
-	"unicode"
-	"unicode/utf8"
-
-	"golang.org/x/text/language"
-	"golang.org/x/text/message"
 
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/internal/app/doctor"
-	"github.com/promisepatch/promisepatch/internal/cases/audit"
 	"github.com/promisepatch/promisepatch/internal/cases/state"
 	"github.com/promisepatch/promisepatch/internal/cases/view"
 	"github.com/promisepatch/promisepatch/internal/messaging"
 	"github.com/promisepatch/promisepatch/internal/store/db"
 	"github.com/promisepatch/promisepatch/internal/text"
-	"github.com/promisepatch/promisepatch/internal/text/names"
 )
 
-// A tone is the colour in which something is shown. Words always say the same.
-type tone string
+// The wording that only the console has, and what adapts its views to package text.
 
-const (
-	good  tone = "good"
-	ask   tone = "ask"
-	owner tone = "owner"
-	quiet tone = "quiet"
-)
+func capital(words string) string { return text.Capital(words) }
 
-// A label is a few words in a tone.
-type label struct {
-	Text string
-	Tone tone
-}
+func sentenceOf(clause string) string { return text.Sentence(clause) }
 
-func capital(text string) string {
-	first, size := utf8.DecodeRuneInString(text)
-	if size == 0 {
-		return ""
-	}
-	return string(unicode.ToUpper(first)) + text[size:]
-}
+func count(n int, one, many string) string { return text.Count(n, one, many) }
 
-// sentenceOf makes one of a clause. An address keeps its case.
-func sentenceOf(clause string) string {
-	if first, _, _ := strings.Cut(clause, " "); !strings.ContainsAny(first, ":.") {
-		clause = capital(clause)
-	}
-	if strings.HasSuffix(clause, "?") || strings.HasSuffix(clause, ".") {
-		return clause
-	}
-	return clause + "."
-}
-
-var english = message.NewPrinter(language.English)
-
-func count(n int, one, many string) string {
-	if n == 1 {
-		return "1 " + one
-	}
-	return english.Sprintf("%d %s", n, many)
+func statusOf(status state.Status, verdict engine.Verdict) text.Label {
+	return text.StatusLabel(status, verdict)
 }
 
 // timeLeft is what the page's script goes on to count down, in the same words.
@@ -100,78 +60,11 @@ func titleOf(c view.Summary) string {
 }
 
 func factTitle(f engine.Fact, c view.Summary) string {
-	switch f.Kind {
-	case engine.FactDelivery:
-		missing := slices.DeleteFunc(slices.Sorted(maps.Keys(f.Received)), func(name engine.Name) bool { return !f.Received[name].IsZero() })
-		switch {
-		case len(missing) == 0 && len(c.Counts)+len(c.Reported) == 0:
-			return fmt.Sprintf("Delivery %s came", f.Delivery)
-		case len(missing) == 0 || len(missing) > 3:
-			return fmt.Sprintf("Delivery %s came short", f.Delivery)
-		}
-		return fmt.Sprintf("No %s came", names.Join(missing, "or"))
-	case engine.FactLate:
-		return fmt.Sprintf("Delivery %s is late", f.Delivery)
-	case engine.FactLoss:
-		return capital(string(f.Ingredient)) + " lost"
-	case engine.FactCount:
-		return capital(string(f.Ingredient)) + " counted"
-	default:
-		if !f.Until.IsZero() && !f.Until.After(c.OpenedAt) {
-			return capital(string(f.Machine)) + " working again"
-		}
-		return capital(string(f.Machine)) + " out"
-	}
+	return text.FactTitle(f, c.OpenedAt, len(c.Counts)+len(c.Reported) > 0)
 }
 
-// headlineOf counts a case's orders by how they stand.
-func headlineOf(c view.Summary) (headline []label) {
-	switch {
-	case c.State == state.CaseReading:
-		return []label{{"Working it out", quiet}}
-	case c.State == state.CaseClarifying:
-		return []label{{"One question first", ask}}
-	case c.State == state.CaseWithdrawn && len(c.Counts) == 0:
-		return []label{{"Withdrawn", quiet}}
-	case len(c.Counts) == 0:
-		return []label{{"No order is threatened", good}}
-	}
-	add := func(n int, one, many string, t tone) {
-		if n > 0 {
-			headline = append(headline, label{count(n, one, cmp.Or(many, one)), t})
-		}
-	}
-	add(c.Counts[state.Recovered], "recovered", "", good)
-	add(c.Counts[state.Resolved], "resolved by the owner", "", good)
-	add(c.Counts[state.Applying], "being changed", "", good)
-	add(c.Verdicts[engine.Auto], "to fix", "", good)
-	add(c.Verdicts[engine.Ask], "to ask", "", ask)
-	add(c.Counts[state.Waiting], "waiting for an answer", "", ask)
-	add(c.Counts[state.Escalated], "needs the owner", "need the owner", owner)
-	if c.Counts[state.Escalated] > 0 {
-		add(c.Verdicts[engine.Owner], "more to come to the owner", "", owner)
-	} else {
-		add(c.Verdicts[engine.Owner], "for the owner", "", owner)
-	}
-	add(c.Counts[state.Cleared], "cleared", "", quiet)
-	add(c.Counts[state.Superseded], "in another case", "", quiet)
-	add(c.Counts[state.Withdrawn], "withdrawn", "", quiet)
-	add(c.Uncertain, "of these uncertain", "", owner)
-	add(c.Untouched, "untouched", "", quiet)
-	return headline
-}
-
-var (
-	verdicts = map[engine.Verdict]label{engine.Auto: {"Can be fixed", good}, engine.Ask: {"Ask the customer", ask}, engine.Owner: {"For the owner", owner}}
-	states   = map[state.Status]label{
-		state.Waiting: {"Waiting for an answer", ask}, state.Applying: {"Being changed", good}, state.Recovered: {"Recovered", good},
-		state.Escalated: {"Needs the owner", owner}, state.Resolved: {"Resolved", good}, state.Cleared: {"Cleared", quiet},
-		state.Superseded: {"In another case", quiet}, state.Withdrawn: {"Withdrawn", quiet},
-	}
-)
-
-func statusOf(state state.Status, verdict engine.Verdict) label {
-	return cmp.Or(states[state], verdicts[verdict])
+func headlineOf(c view.Summary) []text.Label {
+	return text.Tally{Status: c.State, Counts: c.Counts, Verdicts: c.Verdicts, Untouched: c.Untouched, Uncertain: c.Uncertain}.Headline()
 }
 
 func itemsOf(threats []engine.Threat) string {
@@ -240,28 +133,7 @@ func changeOf(c db.PlanChange) string {
 	return fmt.Sprintf("%s is still %s, for another reason.", who, plan(c.Now))
 }
 
-var events = map[audit.Event]string{
-	audit.Reserved: "Set aside what its fix needs", audit.Asked: "Sent the question", audit.Prompted: "Asked for a plain yes or no",
-	audit.Reminded: "Sent a reminder", audit.Announced: "Told the customer of the swap", audit.Erased: "Erased the customer's personal data",
-	audit.Wished: "The customer asked for the same next time", audit.Unwished: "The customer took back their wish for next time",
-	audit.Notified: "Told the customer that the question no longer applies", audit.Replied: "Took down the customer's reply",
-	audit.Checked: "Ran the ten checks", audit.WriteSent: "Sent the change to the order system", audit.Amended: "Read the change back",
-	audit.Moved: "Moved it to another machine", audit.LandedLate: "Found that the change had landed late", audit.Escalated: "Held it for the owner",
-	audit.Cleared: "Cleared it", audit.Superseded: "Passed it to another case", audit.Changed: "Changed in the order system",
-	audit.Withdrawn: "Withdrew the case", audit.Pinned: "Pinned it", audit.Unpinned: "Unpinned it", audit.HandedOver: "Handed it to the owner",
-	audit.ReceiptErased: "Erased the personal words of its receipt", audit.Stalled: "Began to wait for the order system", audit.TillChanged: "Changed it in the till",
-	audit.Edited: "Edited it in the order book", audit.Decided: "Made the owner's decision", audit.Kept: "Kept the swap, with nothing to write", audit.Retimed: "Changed its start", audit.Resolved: "Released its hold",
-	audit.WordsRead: "Read what the customer wrote", audit.YesTakenBack: "Took back a yes that was recorded by mistake",
-	audit.Accepted: "Accepted that it does not suit the customer",
-	audit.Restored: "Restored it from a backup; what happened after the backup is not on record",
-}
-
-func eventOf(e view.History) string {
-	if e.Event == audit.Work {
-		return "Marked its work as " + e.Detail
-	}
-	return cmp.Or(events[e.Event], string(e.Event))
-}
+func eventOf(e view.History) string { return text.Event(e.Event, e.Detail) }
 
 var (
 	digest  = regexp.MustCompile(`\b([0-9a-f]{8})[0-9a-f]{24}\b`)
@@ -270,10 +142,10 @@ var (
 
 // plainly shortens a check's digests and says its times in the kitchen's own. The API has them whole.
 func plainly(finding string, say text.Voice) string {
-	return instant.ReplaceAllStringFunc(digest.ReplaceAllString(finding, "$1…"), func(text string) string {
-		at, err := time.Parse(time.RFC3339, text)
+	return instant.ReplaceAllStringFunc(digest.ReplaceAllString(finding, "$1…"), func(written string) string {
+		at, err := time.Parse(time.RFC3339, written)
 		if err != nil {
-			return text
+			return written
 		}
 		return say.When(at) + at.Format(":05")
 	})
@@ -282,31 +154,31 @@ func plainly(finding string, say text.Voice) string {
 var messageNames = map[state.Step]string{state.StepAsk: "question", state.StepPrompt: "request for a yes or no", state.StepRemind: "reminder", state.StepTell: "notice"}
 
 // mailingOf says how the latest message to a customer has fared.
-func mailingOf(m *db.Mailing, say text.Voice) []label {
+func mailingOf(m *db.Mailing, say text.Voice) []text.Label {
 	if !m.HeldUntil.IsZero() {
-		return []label{{fmt.Sprintf("The %s waits for the quiet hours to end, %s.", messageNames[m.Message], say.When(m.HeldUntil)), quiet}}
+		return []text.Label{{Text: fmt.Sprintf("The %s waits for the quiet hours to end, %s.", messageNames[m.Message], say.When(m.HeldUntil)), Tone: text.Quiet}}
 	}
 	return triesOf(messageNames[m.Message], m.Tries, say)
 }
 
-func triesOf(message string, tries messaging.Delivery, say text.Voice) []label {
-	lines := make([]label, len(tries))
+func triesOf(message string, tries messaging.Delivery, say text.Voice) []text.Label {
+	lines := make([]text.Label, len(tries))
 	for i, try := range tries {
 		by := strings.TrimSuffix(" by "+messaging.Describe(try.Channel).Title, " by ")
 		switch {
 		case try.State == messaging.Sent:
-			lines[i] = label{fmt.Sprintf("The %s was sent%s, %s.", message, by, say.When(try.Since)), quiet}
+			lines[i] = text.Label{Text: fmt.Sprintf("The %s was sent%s, %s.", message, by, say.When(try.Since)), Tone: text.Quiet}
 		case tries.State() == messaging.Sent:
-			lines[i] = label{fmt.Sprintf("Not%s: %s.", by, try.Why), quiet}
+			lines[i] = text.Label{Text: fmt.Sprintf("Not%s: %s.", by, try.Why), Tone: text.Quiet}
 		case try.State == messaging.Retrying:
-			lines[i] = label{fmt.Sprintf("The %s has not gone%s yet, and is being tried again: %s.", message, by, try.Why), ask}
+			lines[i] = text.Label{Text: fmt.Sprintf("The %s has not gone%s yet, and is being tried again: %s.", message, by, try.Why), Tone: text.Asking}
 		default:
-			lines[i] = label{fmt.Sprintf("The %s could not be sent%s: %s.", message, by, try.Why), owner}
+			lines[i] = text.Label{Text: fmt.Sprintf("The %s could not be sent%s: %s.", message, by, try.Why), Tone: text.ForOwner}
 		}
 	}
 	return lines
 }
 
-func findingOf(state doctor.State) label {
-	return map[doctor.State]label{doctor.OK: {"Working", good}, doctor.Off: {"Not in use", quiet}, doctor.Wrong: {"Needs fixing", owner}}[state]
+func findingOf(s doctor.State) text.Label {
+	return map[doctor.State]text.Label{doctor.OK: {Text: "Working", Tone: text.Good}, doctor.Off: {Text: "Not in use", Tone: text.Quiet}, doctor.Wrong: {Text: "Needs fixing", Tone: text.ForOwner}}[s]
 }

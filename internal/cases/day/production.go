@@ -3,6 +3,7 @@ package day
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"slices"
 	"strings"
 	"time"
@@ -68,7 +69,7 @@ func tasksOf(ctx context.Context, q *db.Queries, k engine.Kitchen, uncovered []e
 		inCases[row.OrderID] = row
 	}
 	for _, trouble := range uncovered {
-		inCases[trouble.Order] = db.OrdersInCasesRow{Why: "It cannot be made as things are, and no case covers it."}
+		inCases[trouble.Order] = db.OrdersInCasesRow{}
 	}
 	notProduced := map[engine.Name]bool{}
 	for _, r := range k.Recipes {
@@ -126,20 +127,23 @@ func pointersTo(lists ...[]Task) (all []*Task) {
 	return all
 }
 
+// whyWait says why an order's work should not begin. A row with no case stands for an order that is short while none covers it.
 func whyWait(row db.OrdersInCasesRow) string {
-	if row.IsUncertain && row.State == state.Applying {
-		return text.Explain(state.ReasonUncertain)
-	}
-	switch row.State {
-	case state.Planned, state.Stale:
+	switch {
+	case row.CaseID == "":
+		return "It cannot be made as things are, and no case covers it."
+	case row.State == state.Planned || row.State == state.Stale:
 		return "It is threatened, and its plan is waiting for approval."
-	case state.Waiting:
+	case row.State == state.Waiting:
 		return "The customer is being asked about a swap."
-	case state.Applying:
+	case row.State == state.Applying && row.IsUncertain:
+		return text.Explain(state.ReasonUncertain)
+	case row.State == state.Applying:
 		return "It is being changed."
-	default:
-		return cmp.Or(text.ExplainHold(row.Escalation, row.WhatChanged), row.Why)
 	}
+	var planned engine.Message
+	_ = json.Unmarshal(row.Why, &planned) // PostgreSQL cut it from a proposal that we wrote
+	return cmp.Or(text.ExplainHold(row.Escalation, row.WhatChanged), text.Say(planned))
 }
 
 func productionOf(tasks []Task, w view.Window) Production {

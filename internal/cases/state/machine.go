@@ -8,6 +8,8 @@
 // other cases, and last the transitions that several events share.
 package state
 
+//go:generate go test -run Diagram -update
+
 import (
 	"cmp"
 	"errors"
@@ -183,7 +185,8 @@ func (PlanExpired) apply(t *transition) error {
 type Replan struct{}
 
 func (Replan) apply(t *transition) error {
-	if !t.is(Waiting, Escalated, Cleared, Stale) || t.Disputed {
+	hadNoFix := t.is(Escalated) && t.Reason == ""
+	if !t.is(Waiting, Cleared, Stale) && !hadNoFix || t.Disputed {
 		return ErrRefused
 	}
 	t.voidQuestion(ReasonStale)

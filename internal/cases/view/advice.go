@@ -49,7 +49,7 @@ func (e Escalation) advise() Advice {
 	var offers, wanted []string
 	action := state.ActRetime
 	for _, threat := range e.Trouble {
-		i := slices.IndexFunc(e.Offers, func(o Offer) bool { return o.Line == threat.Line && o.Obstacle == "" && o.Caution == "" })
+		i := slices.IndexFunc(e.Offers, func(o Offer) bool { return o.Line == threat.Line && o.Obstacle == "" && o.Caution.IsZero() })
 		if i >= 0 && e.ending() != state.ReasonDeclined {
 			offers = append(offers, string(e.Offers[i].Recipe))
 			continue

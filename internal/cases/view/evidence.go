@@ -14,6 +14,7 @@ import (
 	"github.com/promisepatch/promisepatch/internal/store"
 	"github.com/promisepatch/promisepatch/internal/store/db"
 	"github.com/promisepatch/promisepatch/internal/temporal/step"
+	"github.com/promisepatch/promisepatch/internal/text"
 	"github.com/promisepatch/promisepatch/internal/web/paging"
 )
 
@@ -143,7 +144,7 @@ func (t tx) attempts(ctx context.Context, by staff.Actor, id engine.CaseID, orde
 }
 
 func (t tx) attempt(ctx context.Context, by staff.Actor, a db.Attempt) (Attempt, error) {
-	v := Attempt{Verdict: a.Proposal.Verdict, Why: a.Proposal.Why, Fixes: a.Proposal.Fixes, State: a.State, Ending: a.Ending}
+	v := Attempt{Verdict: a.Proposal.Verdict, Why: text.Say(a.Proposal.Why), Fixes: a.Proposal.Fixes, State: a.State, Ending: a.Ending}
 	if a.Writes > 0 {
 		v.Write = &Write{state.WriteKey(a.CaseID, a.OrderID, a.PlanID), a.Proposal.Basis.Version, a.Writes}
 	}

@@ -64,7 +64,7 @@ func (v ThreatenedOrder) ending() state.Reason { return cmp.Or(v.inherited, v.Re
 func Proposed(p engine.Proposal) ThreatenedOrder {
 	v := ThreatenedOrder{
 		Order: p.Order, Customer: p.Customer, Due: p.Due, State: state.Planned,
-		Verdict: p.Verdict, Reason: p.Reason, Why: p.Why, Fixes: p.Fixes, Evidence: p.Evidence, NotesSeen: p.NotesSeen,
+		Verdict: p.Verdict, Reason: p.Reason, Why: text.Say(p.Why), Fixes: p.Fixes, Evidence: p.Evidence, NotesSeen: p.NotesSeen,
 	}
 	if p.Clearance != nil {
 		v.NoteClearedBy = p.Clearance.By

@@ -24,7 +24,8 @@ func (s Service) Listen(ctx context.Context) {
 	for next, wait := 0, time.Duration(0); b != nil && pause(ctx, wait); {
 		updates, err := b.Updates(ctx, next)
 		for i := 0; err == nil && i < len(updates); i++ {
-			if err = s.answer(ctx, b, updates[i]); err == nil {
+			err = s.answer(ctx, b, updates[i])
+			if err == nil {
 				next = updates[i].ID + 1
 			}
 		}
@@ -62,9 +63,14 @@ func (s Service) answer(ctx context.Context, b bot, u messaging.Update) error {
 	if u.Chat == "" {
 		return nil
 	}
-	replies, err := s.repliesTo(ctx, chat{b.Kind(), u.Chat}, u)
+	settings, err := kitchen.Settings(ctx, s.Store.Queries)
+	if err != nil {
+		return err
+	}
+	voice := letter.Question{Settings: settings}
+	replies, err := s.repliesTo(ctx, voice, chat{b.Kind(), u.Chat}, u)
 	for _, reply := range replies {
-		s.send(ctx, b, messaging.Letter{Message: reply, To: messaging.Addresses{b.Kind(): u.Chat}, Unlinked: reply.Sender + " here. " + unread})
+		s.send(ctx, b, messaging.Letter{Message: reply, To: messaging.Addresses{b.Kind(): u.Chat}, Unlinked: voice.Say("chat_cannot_help")})
 	}
 	return cmp.Or(err, ctx.Err())
 }
@@ -73,52 +79,43 @@ func (s Service) answer(ctx context.Context, b bot, u messaging.Update) error {
 func (s Service) send(ctx context.Context, b bot, l messaging.Letter) {
 	var err error
 	for wait := time.Duration(0); wait <= 20*time.Second && pause(ctx, wait); wait = max(2*wait+time.Second, pauseAskedBy(err)) {
-		if err = s.Sender.Send(ctx, b, l); err == nil || errors.Is(err, messaging.ErrUnreachable) {
+		err = s.Sender.Send(ctx, b, l)
+		if err == nil || errors.Is(err, messaging.ErrUnreachable) {
 			return
 		}
 	}
 	s.Log.Warn("the bot could not answer a message", zap.Error(err))
 }
 
-const unread = "We cannot deal with that in this chat. If you need anything, please get in touch with us directly."
+var welcomes = map[member]letter.ID{stranger: "chat_bad_invitation", customer: "chat_joined", owner: "chat_owner_joined"}
 
-var welcomes = map[member]string{
-	stranger: "That invitation has been used or has run out, or there was none. To get messages here, please ask us for a new one.",
-	customer: "You have joined. We will write here if an order of yours needs a change. Send /stop to leave.",
-	owner:    "You have joined. You will be told here when a plan is waiting, and when orders need you. Send /stop to leave.",
-}
-
-func (s Service) repliesTo(ctx context.Context, from chat, u messaging.Update) ([]messaging.Message, error) {
-	settings, err := kitchen.Settings(ctx, s.Store.Queries)
-	if err != nil {
-		return nil, err
-	}
-	say := func(text string, err error) ([]messaging.Message, error) {
+func (s Service) repliesTo(ctx context.Context, voice letter.Question, from chat, u messaging.Update) ([]messaging.Message, error) {
+	say := func(id letter.ID, err error) ([]messaging.Message, error) {
 		if err != nil {
 			return nil, err
 		}
-		return []messaging.Message{{Text: letter.Question{Settings: settings}.Kitchen() + " here. " + text}}, nil
+		return []messaging.Message{{Text: voice.Say(id)}}, nil
 	}
 	switch command, code, _ := strings.Cut(strings.TrimSpace(u.Text), " "); strings.ToLower(command) {
 	case "/start":
-		return say(store.Tx(ctx, s.Store, func(q *db.Queries) (string, error) {
+		return say(store.Tx(ctx, s.Store, func(q *db.Queries) (letter.ID, error) {
 			as, isNew, err := s.join(ctx, q, from, strings.TrimSpace(code))
 			if !isNew && as != stranger {
-				return "This chat has already joined, and nothing has changed. Send /stop to leave.", err
+				return "chat_already_joined", err
 			}
 			return welcomes[as], err
 		}))
 	case "/stop":
-		return say("We will not write to this chat again. A link that you already have still works.", s.Store.Do(ctx, func(q *db.Queries) error { return s.leave(ctx, q, from) }))
+		return say("chat_left", s.Store.Do(ctx, func(q *db.Queries) error { return s.leave(ctx, q, from) }))
 	}
 	result, err := s.Cases.Customers.ReceiveChat(ctx, cases.ChatMessage{Channel: from.kind, Chat: u.Chat, Update: u.ID, Words: u.Text})
 	switch {
 	case err != nil || len(result.Pointers) == 0 && !result.IsKept:
-		return say(unread, err)
+		return say("chat_cannot_help", err)
 	case result.IsHeeded:
-		return say("Thank you. Your order is with the owner, who will read your message and be in touch.", nil)
+		return say("chat_with_owner", nil)
 	case len(result.Pointers) == 0:
-		return say("Thank you. We will read your message, though it changes no order by itself. If it is urgent, please get in touch with us directly.", nil)
+		return say("chat_kept", nil)
 	}
 	replies := make([]messaging.Message, len(result.Pointers))
 	for i, p := range result.Pointers {

@@ -109,9 +109,9 @@ func (p person) erase(ctx context.Context, q *db.Queries) error {
 
 // anonymous also drops the reasons that spell out an allergy.
 func anonymous(p engine.Proposal) engine.Proposal {
-	hide := func(reason engine.Reason, why *string) {
+	hide := func(reason engine.Reason, why *engine.Message) {
 		if reason == engine.ReasonExcluded || reason == engine.ReasonConflict || reason == engine.ReasonNote || reason == engine.ReasonDiet {
-			*why = erased
+			*why = engine.Literal(erased)
 		}
 	}
 	p.Customer = erased

@@ -13,6 +13,7 @@ import (
 	"github.com/promisepatch/promisepatch/internal/people/staff"
 	"github.com/promisepatch/promisepatch/internal/store"
 	"github.com/promisepatch/promisepatch/internal/store/db"
+	"github.com/promisepatch/promisepatch/internal/text"
 	"github.com/promisepatch/promisepatch/internal/web/paging"
 )
 
@@ -95,7 +96,7 @@ func (p person) describeOrders(ctx context.Context, q *db.Queries) ([]Order, err
 		return nil, err
 	}
 	for _, d := range decisions {
-		byID[d.OrderID].Decisions = append(byID[d.OrderID].Decisions, string(d.State)+": "+d.Proposal.Why)
+		byID[d.OrderID].Decisions = append(byID[d.OrderID].Decisions, string(d.State)+": "+text.Say(d.Proposal.Why))
 	}
 	sent, err := q.MessagesAbout(ctx, p.ids)
 	if err != nil {

@@ -552,7 +552,7 @@ func (q *Queries) OrderStates(ctx context.Context, orders []string, caseID engin
 }
 
 const ordersInCases = `-- name: OrdersInCases :many
-SELECT order_id, case_id, state, held, escalation, what_changed, coalesce(proposal ->> 'why', '')::text AS why,
+SELECT order_id, case_id, state, held, escalation, what_changed, coalesce(proposal -> 'why', '""')::jsonb AS why,
     ((case_id, order_id) IN (SELECT u.case_id, u.order_id FROM uncertain_orders u))::boolean AS is_uncertain
 FROM case_orders WHERE in_charge OR state IN ('planned', 'stale') ORDER BY in_charge
 `
@@ -564,7 +564,7 @@ type OrdersInCasesRow struct {
 	Held        bool
 	Escalation  state.Reason
 	WhatChanged string
-	Why         string
+	Why         []byte
 	IsUncertain bool
 }
 

@@ -78,7 +78,7 @@ ORDER BY escalation <> 'unreachable', coalesce(proposal ->> 'starts', proposal -
 SELECT count(*) FROM case_orders WHERE in_charge AND state = 'escalated';
 
 -- name: OrdersInCases :many
-SELECT order_id, case_id, state, held, escalation, what_changed, coalesce(proposal ->> 'why', '')::text AS why,
+SELECT order_id, case_id, state, held, escalation, what_changed, coalesce(proposal -> 'why', '""')::jsonb AS why,
     ((case_id, order_id) IN (SELECT u.case_id, u.order_id FROM uncertain_orders u))::boolean AS is_uncertain
 FROM case_orders WHERE in_charge OR state IN ('planned', 'stale') ORDER BY in_charge;
 

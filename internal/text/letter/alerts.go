@@ -21,7 +21,7 @@ type Case struct {
 // PlanWaiting says that a plan for some orders has to be approved by a time.
 func (c Case) PlanWaiting(id engine.CaseID, orders int, by time.Time) messaging.Letter {
 	return c.letter("A plan is waiting for approval", "Open the plan", "/cases/"+string(id),
-		fmt.Sprintf("A plan for %s is waiting for approval until %s. After that, it all comes to your desk.", inOrders(orders), Question{Settings: c.Catalog.Settings}.when(by)))
+		fmt.Sprintf("A plan for %s is waiting for approval until %s. After that, it all comes to your desk.", inOrders(orders), English.time(by, c.Catalog.Settings.Timezone)))
 }
 
 // Needs are what an owner is wanted for.
@@ -41,14 +41,13 @@ func (c Case) OwnerNeeded(n Needs) messaging.Letter {
 	if n.Orders == 0 {
 		return c.letter(unread, "Read it", "/", unread+".")
 	}
-	verb := map[bool]string{true: "needs", false: "need"}[n.Orders == 1]
-	subject := fmt.Sprintf("%s %s you", inOrders(n.Orders), verb)
+	subject := text.Count(n.Orders, "order needs you", "orders need you")
 	news := []string{subject + "."}
 	if len(n.Reasons) > 0 {
 		news = append(news, "New:\n- "+strings.Join(n.Reasons, "\n- "))
 	}
 	if n.Uncertain > 0 {
-		news = append(news, fmt.Sprintf("For %s, it is uncertain whether the change reached the order system.", inOrders(n.Uncertain)))
+		news = append(news, text.Uncertain(n.Uncertain))
 	}
 	if n.Unread > 0 {
 		news = append(news, unread+".")
@@ -56,12 +55,7 @@ func (c Case) OwnerNeeded(n Needs) messaging.Letter {
 	return c.letter(subject, "Open your desk", "/desk", strings.Join(news, "\n"))
 }
 
-func inOrders(n int) string {
-	if n == 1 {
-		return "1 order"
-	}
-	return fmt.Sprintf("%d orders", n)
-}
+func inOrders(n int) string { return text.Count(n, "order", "orders") }
 
 func (c Case) letter(subject, button, path, news string) messaging.Letter {
 	name, say := cmp.Or(c.Catalog.Settings.Name, "PromisePatch"), text.Of(c.Catalog)
@@ -69,8 +63,8 @@ func (c Case) letter(subject, button, path, news string) messaging.Letter {
 	for _, fact := range c.Facts[:min(len(c.Facts), 3)] {
 		paragraphs = append(paragraphs, say.Fact(fact))
 	}
-	text := strings.Join(paragraphs, "\n\n")
-	return messaging.Letter{Unlinked: text, Message: messaging.Message{
-		Sender: name, Subject: subject, Button: button, Text: text + "\n" + strings.TrimRight(c.PublicURL, "/") + path,
+	body := strings.Join(paragraphs, "\n\n")
+	return messaging.Letter{Unlinked: body, Message: messaging.Message{
+		Sender: name, Subject: subject, Button: button, Text: body + "\n" + strings.TrimRight(c.PublicURL, "/") + path,
 	}}
 }

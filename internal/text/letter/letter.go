@@ -1,11 +1,10 @@
-// Package letter is what customers and owners are sent, and the wording that a customer's page shares with it.
+// Package letter is what customers are sent and shown, from a catalogue with a file for each language,
+// and the alerts that owners are sent.
 package letter
 
 import (
 	"cmp"
-	"fmt"
 	"strings"
-	"time"
 
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/internal/messaging"
@@ -18,121 +17,140 @@ type Question struct {
 	Proposal engine.Proposal
 }
 
-// Kitchen is who is writing.
-func (q Question) Kitchen() string { return cmp.Or(q.Settings.Name, "Your bakery") }
+// Language is the one in which the customer is written to.
+func (Question) Language() Language { return English }
 
-// Order says which order it is.
-func (q Question) Order() string {
-	if q.Proposal.Due.IsZero() {
-		return fmt.Sprintf("order %s", q.Proposal.Order)
-	}
-	return fmt.Sprintf("order %s, due %s", q.Proposal.Order, q.when(q.Proposal.Due))
+// Kitchen is who is writing.
+func (q Question) Kitchen() string {
+	return cmp.Or(q.Settings.Name, q.Language().Say("unnamed_kitchen"))
 }
 
 // Deadline says by when to answer.
-func (q Question) Deadline() string { return q.when(q.Proposal.Deadline) }
-
-func (q Question) when(t time.Time) string {
-	if zone, err := time.LoadLocation(q.Settings.Timezone); err == nil {
-		t = t.In(zone)
-	}
-	return t.Format("Mon 2 Jan at 15:04")
+func (q Question) Deadline() string {
+	return q.Language().time(q.Proposal.Deadline, q.Settings.Timezone)
 }
 
-// A Change is one swap, in the customer's terms.
+// Say returns an entry of the catalogue, about this question.
+func (q Question) Say(id ID) string { return q.Language().say(id, q.fields()) }
+
+func (q Question) fields() fields {
+	l, p := q.Language(), q.Proposal
+	all := fields{"Kitchen": q.Kitchen(), "OrderID": string(p.Order), "Deadline": q.Deadline()}
+	if p.Due.IsZero() {
+		all["Order"] = l.say("order", all)
+	} else {
+		all["Due"] = l.time(p.Due, q.Settings.Timezone)
+		all["Order"] = l.say("order_due", all)
+	}
+	return all
+}
+
+// A Change is one change to a line, in the customer's terms.
 type Change struct {
 	Item     string
-	Swap     string // "strawberries instead of raspberries"
-	Becomes  string // the new recipe's name, if it says more than Swap does
-	Allergen string // a warning, if the swap calls for one
+	What     string // "strawberries instead of raspberries"
+	OnPage   string // the same, as it stands under the item's name
+	Allergen string // a warning, if the change calls for one
 }
 
-// Changes lists the swaps. Which oven is used is not the customer's concern.
-func (q Question) Changes() []Change {
-	var changes []Change
+// Changes lists the changes that concern the customer. Which oven is used does not.
+func (q Question) Changes() (changes []Change) {
 	for _, fix := range q.Proposal.Fixes {
-		if fix.Recipe == "" {
-			continue
+		for _, change := range fix.Changes() {
+			if !change.ConcernsCustomer() {
+				continue
+			}
+			swap, isSwap := change.(*engine.Substitution)
+			if !isSwap { // nobody may be asked to agree to something that they are not told of
+				panic("there is no wording for customers of the change " + text.Say(change.Name()))
+			}
+			changes = append(changes, q.describeSwap(fix, swap))
 		}
-		c := Change{Item: fix.Item, Swap: fmt.Sprintf("%s instead of %s", fix.Use, fix.InsteadOf), Allergen: text.Allergens(fix)}
-		if !text.SaysItself(fix) {
-			c.Becomes = string(fix.Recipe)
-		}
-		changes = append(changes, c)
 	}
 	return changes
 }
 
-func (q Question) listChanges() string {
-	var b strings.Builder
-	for _, c := range q.Changes() {
-		fmt.Fprintf(&b, "\n• %s: %s", c.Item, c.Swap)
-		if c.Becomes != "" {
-			fmt.Fprintf(&b, " (our %s)", c.Becomes)
+func (q Question) describeSwap(fix engine.Fix, swap *engine.Substitution) Change {
+	l := q.Language()
+	what := l.say("swap", fields{"Use": string(swap.Use), "InsteadOf": string(swap.InsteadOf)})
+	if !text.SaysItself(fix) {
+		what = l.say("swap_becomes", fields{"Swap": what, "Recipe": string(swap.Recipe)})
+	}
+	var warnings []string
+	if len(swap.Adds) > 0 {
+		warnings = append(warnings, l.say("allergens_added", fields{"Names": list(l, "list_and", swap.Adds)}))
+	}
+	if len(swap.Unrecorded) > 0 {
+		warnings = append(warnings, l.say("allergens_unrecorded", fields{"Names": list(l, "list_or", swap.Unrecorded)}))
+	}
+	return Change{Item: fix.Item, What: what, OnPage: l.say("page_with", fields{"Swap": what}), Allergen: strings.Join(warnings, " ")}
+}
+
+// SayOfAllowances returns an entry about the swaps that the customer may allow for next time.
+func (q Question) SayOfAllowances(id ID, allowances []engine.Preference) string {
+	l := q.Language()
+	var all string
+	for i, a := range allowances {
+		one := l.say("page_allowance", fields{"Use": string(a.Substitute), "InsteadOf": string(a.Ingredient)})
+		if i > 0 {
+			one = l.say("page_more_allowances", fields{"Others": all, "Last": one})
 		}
+		all = one
+	}
+	return l.say(id, fields{"Allowances": all})
+}
+
+func (q Question) message(id ID) messaging.Message {
+	l := q.Language()
+	var lines []string
+	for _, c := range q.Changes() {
+		lines = append(lines, "• "+c.Item+": "+c.What)
 		if c.Allergen != "" {
-			fmt.Fprintf(&b, "\n  ALLERGENS: %s", c.Allergen)
+			lines = append(lines, "  "+l.say("allergens_line", fields{"Warning": c.Allergen}))
 		}
 	}
-	return b.String()
+	with := q.fields()
+	with["Changes"] = strings.Join(lines, "\n")
+	return messaging.Message{Sender: q.Kitchen(), Subject: l.say(id+"_subject", with), Text: l.say(id, with)}
 }
 
-func (q Question) message(subject, format string, args ...any) messaging.Message {
-	return messaging.Message{Sender: q.Kitchen(), Subject: fmt.Sprintf(subject, q.Proposal.Order), Text: q.Kitchen() + fmt.Sprintf(format, args...)}
-}
-
-// linked puts the link last, with nothing after it to be mistaken for part of it.
-func linked(m messaging.Message, button, link string) messaging.Message {
-	m.Text, m.Button = m.Text+":\n"+link, button
+// messageWithLink puts the link last, with nothing after it to be mistaken for part of it.
+func (q Question) messageWithLink(id, button ID, link string) messaging.Message {
+	m := q.message(id)
+	m.Text, m.Button = m.Text+":\n"+link, q.Language().Say(button)
 	return m
 }
 
-const toAnswer = "Give your answer"
-
 // Ask is the one message that asks.
 func (q Question) Ask(link string) messaging.Message {
-	return linked(q.message("May we make a change to order %s?",
-		" here, about your %s.\n\nSorry, we can't make it quite as ordered. May we make this change?\n%s\n\n"+
-			"The price stays the same, and nothing changes unless you say yes. Please answer YES or NO by %s, on this page rather than by replying",
-		q.Order(), q.listChanges(), q.Deadline()), toAnswer, link)
+	return q.messageWithLink("ask", "button_answer", link)
 }
 
 // Prompt follows a reply that was neither YES nor NO.
 func (q Question) Prompt(link string) messaging.Message {
-	return linked(q.message("We need a yes or a no about order %s",
-		" here. Thank you for your note about order %s. To be sure that we get it right, we need a plain YES or NO, by %s",
-		q.Proposal.Order, q.Deadline()), toAnswer, link)
+	return q.messageWithLink("prompt", "button_answer", link)
 }
 
 // Reminder is for a question that is still unanswered.
 func (q Question) Reminder(link string) messaging.Message {
-	return linked(q.message("A reminder about order %s",
-		" here, with a reminder about your %s. May we make this change?\n%s\n\nPlease answer by %s, on this page",
-		q.Order(), q.listChanges(), q.Deadline()), toAnswer, link)
+	return q.messageWithLink("reminder", "button_answer", link)
 }
 
 // Pointer answers whatever is typed in the chat about a question.
 func (q Question) Pointer(link string, isOpen bool) messaging.Message {
-	if !isOpen {
-		return linked(q.message("About order %s", " here. Thank you, we will read your message. To see how order %s stands, or to change your mind, use this page",
-			q.Proposal.Order), "Open the page", link)
+	if isOpen {
+		return q.messageWithLink("chat_open_question", "button_answer", link)
 	}
-	return linked(q.message("About order %s", " here. We will read your message, but order %s is still waiting for your answer. Please give it by %s on this page, since that is the only place where we can take a yes",
-		q.Proposal.Order, q.Deadline()), toAnswer, link)
+	return q.messageWithLink("chat_closed_question", "button_open", link)
 }
 
 // Notice says that the question no longer applies: because no swap is needed, or because the order has changed.
 func (q Question) Notice(isGoodNews bool) messaging.Message {
 	if isGoodNews {
-		return q.message("Good news about order %s", " here. Good news: we can make order %s as it is after all, so our question no longer applies. "+
-			"Sorry to have troubled you.", q.Proposal.Order)
+		return q.message("good_news")
 	}
-	return q.message("Our question about order %s no longer applies", " here. The details of order %s have changed since we asked about it, so that question no longer applies "+
-		"and we have not made the swap. We will be in touch if anything else is needed.", q.Proposal.Order)
+	return q.message("void")
 }
 
 // Announcement tells of a swap that the customer's own preferences allowed.
-func (q Question) Announcement() messaging.Message {
-	return q.message("A small change to order %s", " here, about your %s. We have made a change of the kind that you told us is fine:\n%s\n\n"+
-		"The price stays the same, and there is nothing that you need to do. If you would rather we didn't, please get in touch.", q.Order(), q.listChanges())
-}
+func (q Question) Announcement() messaging.Message { return q.message("announcement") }

@@ -1,0 +1,140 @@
+package engine
+
+// Every code that a [Message] can have, with its arguments. Codes are stored with cases, so none may change or go.
+
+// How messages are put together.
+const (
+	SaysList      MessageCode = "list"      // any number of things, all of which are meant
+	SaysSentences MessageCode = "sentences" // any number of sentences, one after another
+)
+
+// Why a plan gives its verdict.
+const (
+	SaysHandedOver           MessageCode = "handed_over"
+	SaysNoRecipe             MessageCode = "no_recipe"         // the item
+	SaysRecipeIncomplete     MessageCode = "recipe_incomplete" // the recipe
+	SaysQuantityUnknown      MessageCode = "quantity_unknown"
+	SaysStartUnknown         MessageCode = "start_unknown"
+	SaysComponentMachineOut  MessageCode = "component_machine_out" // the component, the machine
+	SaysBeingAmended         MessageCode = "being_amended"
+	SaysCustomerUnclear      MessageCode = "customer_unclear"
+	SaysStarted              MessageCode = "started"
+	SaysDisputed             MessageCode = "disputed"
+	SaysMoved                MessageCode = "moved"               // the machine, its alternative
+	SaysNoAlternative        MessageCode = "no_alternative"      // the machine
+	SaysNoSwap               MessageCode = "no_swap"             // the ingredient, the recipe
+	SaysSwapImpossible       MessageCode = "swap_impossible"     // the substitute, the obstacle
+	SaysDietNotRecorded      MessageCode = "diet_not_recorded"   // the ingredient, the diet and whose it is
+	SaysAllowsAndForbids     MessageCode = "allows_and_forbids"  // the substitute
+	SaysAllowsAndExcludes    MessageCode = "allows_and_excludes" // the substitute, the exclusion
+	SaysWantsNoSwaps         MessageCode = "wants_no_swaps"
+	SaysNoPreference         MessageCode = "no_preference"
+	SaysNotesMentionDiet     MessageCode = "notes_mention_diet"
+	SaysWordsMentionDiet     MessageCode = "words_mention_diet"
+	SaysNotesMention         MessageCode = "notes_mention"          // the ingredient
+	SaysWordsMention         MessageCode = "words_mention"          // the ingredient
+	SaysAskedForNote         MessageCode = "asked_for_note"         // why it would be automatic
+	SaysAddsAllergens        MessageCode = "adds_allergens"         // the substitute, what it replaces, the allergens
+	SaysAllowed              MessageCode = "allowed"                // the substitute, what it replaces
+	SaysNotVisible           MessageCode = "not_visible"            // the substitute, what it replaces
+	SaysNeedsConsent         MessageCode = "needs_consent"          // the substitute, what it replaces
+	SaysAllergensNotRecorded MessageCode = "allergens_not_recorded" // the ingredients
+	SaysNoteCleared          MessageCode = "note_cleared"           // who
+	SaysTooLateToStart       MessageCode = "too_late_to_start"
+	SaysTooLateToAsk         MessageCode = "too_late_to_ask"
+	SaysNotEnoughForAll      MessageCode = "not_enough_for_all"
+	SaysToFixOrder           MessageCode = "to_fix_order"          // the order
+	SaysToFixOrders          MessageCode = "to_fix_orders"         // the orders
+	SaysToFixManyOrders      MessageCode = "to_fix_many_orders"    // the first order, how many more
+	SaysSecondChoice         MessageCode = "second_choice"         // what it gets, its first choice, why
+	SaysSecondChoiceOfLine   MessageCode = "second_choice_of_line" // the item, what it gets, its first choice, why
+)
+
+// What stands in the way of a swap. These are clauses.
+const (
+	SaysTakesTooLong          MessageCode = "takes_too_long"
+	SaysMachineNotFreeForIt   MessageCode = "machine_not_free_for_it" // the machine
+	SaysDisplacesEarlierOrder MessageCode = "displaces_earlier_order" // the ingredient
+	SaysNotCounted            MessageCode = "not_counted"             // the ingredient
+	SaysTooLittle             MessageCode = "too_little"              // the amount needed, the ingredient, the amount to spare
+	SaysExcludes              MessageCode = "excludes"                // the ingredient or allergen
+	SaysRulesOut              MessageCode = "rules_out"               // a restriction, the ingredient
+	SaysCustomersDiet         MessageCode = "customers_diet"          // the diet
+	SaysSoldAs                MessageCode = "sold_as"                 // the item, the diet
+	SaysExcludesUnrecorded    MessageCode = "excludes_unrecorded"     // the allergen, the ingredient
+)
+
+// What a plan rests on that looks out of date.
+const (
+	SaysDeliveryOverdue     MessageCode = "delivery_overdue"      // the delivery, the ingredient
+	SaysOverdueWorkClaims   MessageCode = "overdue_work_claims"   // the item, the order
+	SaysOverdueWorkOccupies MessageCode = "overdue_work_occupies" // the item, the order, the machine
+)
+
+// The owner's options.
+const (
+	SaysOwnerUndid        MessageCode = "owner_undid"
+	SaysOwnerAgreed       MessageCode = "owner_agreed"
+	SaysExclusionsUnknown MessageCode = "exclusions_unknown"
+	SaysWouldBeLate       MessageCode = "would_be_late"
+	SaysNoFullRecipe      MessageCode = "no_full_recipe"     // the recipe
+	SaysNotPossible       MessageCode = "not_possible"       // the obstacle
+	SaysCustomerMentioned MessageCode = "customer_mentioned" // the ingredient or allergen
+)
+
+// The ten checks: their names, in order.
+const (
+	SaysCheckStillWaiting         MessageCode = "check_still_waiting"
+	SaysCheckOrderUnchanged       MessageCode = "check_order_unchanged"
+	SaysCheckRecipeUnchanged      MessageCode = "check_recipe_unchanged"
+	SaysCheckPreferencesUnchanged MessageCode = "check_preferences_unchanged"
+	SaysCheckStillServed          MessageCode = "check_still_served"
+	SaysCheckStillInTime          MessageCode = "check_still_in_time"
+	SaysCheckAnsweredInTime       MessageCode = "check_answered_in_time"
+	SaysCheckAnswerIsTheirs       MessageCode = "check_answer_is_theirs"
+	SaysCheckAnswerIsLiteral      MessageCode = "check_answer_is_literal"
+	SaysCheckOneDecision          MessageCode = "check_one_decision"
+	SaysCheckApprovedInTime       MessageCode = "check_approved_in_time"
+	SaysCheckApprovedByPerson     MessageCode = "check_approved_by_person"
+	SaysCheckPreferencePermits    MessageCode = "check_preference_permits"
+	SaysCheckOneApproval          MessageCode = "check_one_approval"
+)
+
+// What a check expects, and what it finds.
+const (
+	SaysWaiting           MessageCode = "waiting"
+	SaysNotWaiting        MessageCode = "not_waiting"
+	SaysServed            MessageCode = "served"
+	SaysInTime            MessageCode = "in_time"
+	SaysOwnersCall        MessageCode = "owners_call"
+	SaysOrderAtVersion    MessageCode = "order_at_version" // its state, its version, its digest
+	SaysNoFix             MessageCode = "no_fix"
+	SaysUnknownKindOfFix  MessageCode = "unknown_kind_of_fix"
+	SaysNeedsUnknown      MessageCode = "needs_unknown"
+	SaysWorkDone          MessageCode = "work_done"
+	SaysWorkStarted       MessageCode = "work_started"
+	SaysLatestStartPassed MessageCode = "latest_start_passed"
+	SaysSwapGone          MessageCode = "swap_gone"
+	SaysMachineNotFree    MessageCode = "machine_not_free" // the machine
+	SaysHeldByCase        MessageCode = "held_by_case"     // the case
+	SaysNever             MessageCode = "never"
+	SaysBy                MessageCode = "by"        // the time
+	SaysSpent             MessageCode = "spent"     // how many, the plan
+	SaysNotSpent          MessageCode = "not_spent" // how many, the plan
+	SaysLinkOrStaff       MessageCode = "link_or_staff"
+	SaysNeither           MessageCode = "neither"
+	SaysOwnLink           MessageCode = "own_link"
+	SaysOtherLink         MessageCode = "other_link"
+	SaysHeardBy           MessageCode = "heard_by" // who
+	SaysOtherWords        MessageCode = "other_words"
+	SaysNotPermitted      MessageCode = "not_permitted"
+	SaysNamedPerson       MessageCode = "named_person"
+	SaysNobody            MessageCode = "nobody"
+)
+
+// The changes of a fix.
+const (
+	SaysMakeAs     MessageCode = "make_as"     // the recipe
+	SaysMoveTo     MessageCode = "move_to"     // the item, the machine
+	SaysTheMachine MessageCode = "the_machine" // the machine
+)

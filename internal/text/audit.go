@@ -1,0 +1,31 @@
+package text
+
+import (
+	"cmp"
+
+	"github.com/promisepatch/promisepatch/internal/cases/audit"
+)
+
+var events = map[audit.Event]string{
+	audit.Reserved: "Set aside what its fix needs", audit.Asked: "Sent the question", audit.Prompted: "Asked for a plain yes or no",
+	audit.Reminded: "Sent a reminder", audit.Announced: "Told the customer of the swap", audit.Erased: "Erased the customer's personal data",
+	audit.Wished: "The customer asked for the same next time", audit.Unwished: "The customer took back their wish for next time",
+	audit.Notified: "Told the customer that the question no longer applies", audit.Replied: "Took down the customer's reply",
+	audit.Checked: "Ran the ten checks", audit.WriteSent: "Sent the change to the order system", audit.Amended: "Read the change back",
+	audit.Moved: "Moved it to another machine", audit.LandedLate: "Found that the change had landed late", audit.Escalated: "Held it for the owner",
+	audit.Cleared: "Cleared it", audit.Superseded: "Passed it to another case", audit.Changed: "Changed in the order system",
+	audit.Withdrawn: "Withdrew the case", audit.Pinned: "Pinned it", audit.Unpinned: "Unpinned it", audit.HandedOver: "Handed it to the owner",
+	audit.ReceiptErased: "Erased the personal words of its receipt", audit.Stalled: "Began to wait for the order system", audit.TillChanged: "Changed it in the till",
+	audit.Edited: "Edited it in the order book", audit.Decided: "Made the owner's decision", audit.Kept: "Kept the swap, with nothing to write", audit.Retimed: "Changed its start", audit.Resolved: "Released its hold",
+	audit.WordsRead: "Read what the customer wrote", audit.YesTakenBack: "Took back a yes that was recorded by mistake",
+	audit.Accepted: "Accepted that it does not suit the customer",
+	audit.Restored: "Restored it from a backup; what happened after the backup is not on record",
+}
+
+// Event says what an entry of an order's audit records.
+func Event(event audit.Event, detail string) string {
+	if event == audit.Work {
+		return "Marked its work as " + detail
+	}
+	return cmp.Or(events[event], string(event))
+}

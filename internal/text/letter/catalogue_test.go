@@ -1,0 +1,47 @@
+package letter
+
+import (
+	"io/fs"
+	"regexp"
+	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"go.yaml.in/yaml/v3"
+)
+
+var placeholder = regexp.MustCompile(`\{\{.*?\}\}`)
+
+func placeholdersByID(t *testing.T, path string) map[ID][]string {
+	t.Helper()
+	data, err := fs.ReadFile(catalogueFiles, path)
+	require.NoError(t, err)
+	var entries map[ID]string
+	require.NoError(t, yaml.Unmarshal(data, &entries), path)
+	all := map[ID][]string{}
+	for id, entry := range entries {
+		all[id] = slices.Compact(slices.Sorted(slices.Values(placeholder.FindAllString(entry, -1))))
+	}
+	return all
+}
+
+func TestEveryLanguageHasEveryEntryWithTheSamePlaceholders(t *testing.T) {
+	paths, err := fs.Glob(catalogueFiles, "catalogue/*.yaml")
+	require.NoError(t, err)
+	english := placeholdersByID(t, "catalogue/en.yaml")
+	for _, path := range paths {
+		assert.Equal(t, english, placeholdersByID(t, path), path)
+	}
+	for id := range english {
+		assert.NotEmpty(t, English.Say(id), "go-i18n has taken every id for an entry, and none for a word of its own")
+	}
+}
+
+func TestALanguageThatIsNotInTheCatalogueGetsEnglish(t *testing.T) {
+	assert.Equal(t, "No, thank you", Language("tlh").Say("page_no"))
+}
+
+func TestANameIsNeverReadAsATemplate(t *testing.T) {
+	assert.Equal(t, "Your order with {{.Order}} <b>", English.say("page_title", fields{"Kitchen": "{{.Order}} <b>"}))
+}
