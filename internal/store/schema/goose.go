@@ -46,7 +46,7 @@ func (s Schema) migrate(ctx context.Context, url string, format Format, files fs
 		return err
 	}
 	defer conn.Close(ctx)
-	if _, err := s.FormatIn(ctx, conn); err != nil {
+	if present, err := s.FormatIn(ctx, conn); err != nil || present == format {
 		return err
 	}
 

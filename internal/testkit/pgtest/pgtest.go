@@ -14,7 +14,6 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 	"go.uber.org/zap"
 
@@ -24,7 +23,8 @@ import (
 // A server is the one that a package's tests share.
 type server struct {
 	*postgres.Server
-	admin *pgxpool.Pool
+	admin        *pgxpool.Pool
+	copyStrategy string
 }
 
 var (
@@ -48,7 +48,12 @@ func Main(m interface{ Run() int }) int {
 		if err != nil {
 			return server{}, err
 		}
-		started.admin, err = pgxpool.New(context.Background(), started.URL())
+		if started.admin, err = pgxpool.New(context.Background(), started.URL()); err != nil {
+			return server{}, err
+		}
+		// Since version 15 a database is copied through the log unless told otherwise, which takes twice as long.
+		err = started.admin.QueryRow(context.Background(),
+			"SELECT CASE WHEN current_setting('server_version_num')::int >= 150000 THEN ' STRATEGY FILE_COPY' ELSE '' END").Scan(&started.copyStrategy)
 		return started, err
 	})
 
@@ -140,6 +145,6 @@ func create(ctx context.Context, template string) (name, databaseURL string, err
 	name = "test" + strconv.FormatInt(databases.Add(1), 10)
 	u.Path = "/" + name
 	s, _ := sharedServer() // ServerURL has seen its error
-	_, err = s.admin.Exec(ctx, "CREATE DATABASE "+name+" TEMPLATE "+pgx.Identifier{template}.Sanitize())
+	_, err = s.admin.Exec(ctx, "CREATE DATABASE "+name+" TEMPLATE "+template+s.copyStrategy)
 	return name, u.String(), err
 }

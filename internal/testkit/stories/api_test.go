@@ -175,7 +175,7 @@ func TestTheBundledBookIsTheOrderSystemUnlessThereIsAnother(t *testing.T) {
 }
 
 func TestACaseDoesNotSettleOnOrdersThatHaveNotBeenRead(t *testing.T) {
-	w := newWorld(t, hollowOak, onTemporal, func(c *app.Config) { c.Patience = time.Millisecond })
+	w := newWorld(t, hollowOak, onTemporal, func(c *app.Config) { c.Patience, c.PollEvery = time.Millisecond, time.Second })
 	w.shop.locked(func() { w.shop.faults["orders"] = down }) // the list itself
 	w.sql("UPDATE kitchen SET orders_read_at = NULL; DELETE FROM orders")
 	w.report(noRaspberries)
