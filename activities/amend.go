@@ -63,7 +63,8 @@ func (a Activities) write(ctx context.Context, id state.AttemptID) (step.Attempt
 		if err != nil || !isWriting(progress) {
 			return progress, err
 		}
-		if amendment, err = a.Cases.BeginWrite(ctx, id); err != nil || amendment == nil {
+		amendment, err = a.Cases.BeginWrite(ctx, id)
+		if err != nil || amendment == nil {
 			return progress, cmp.Or(err, errUncertain)
 		}
 	}

@@ -182,7 +182,8 @@ func TestNoSmallerPurchaseOfOneIngredientKeepsAsManyOrders(t *testing.T) {
 		k.expect("D2", "plums", between(t, 0, 4), hour(t))
 		for i := range 4 {
 			id := engine.OrderID(rune('B' + i))
-			if k.add(id, "tart", hour(t)).Quantity = new(qty(oneOf(t, 1, 0.5, 2, 1.5, 3))); oneOf(t, false, false, true) {
+			k.add(id, "tart", hour(t)).Quantity = new(qty(oneOf(t, 1, 0.5, 2, 1.5, 3)))
+			if oneOf(t, false, false, true) {
 				k.addLine(id, oneOf(t, "tart", "bread")).Task.Machine = "hob"
 			}
 		}

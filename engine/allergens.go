@@ -140,7 +140,8 @@ func allergensIn(phrase string) (found []Allergen, isUnderstood bool) {
 
 // Canonical returns the usual name of a, so that "Dairy" and "whey powder" are "milk", and whether every kitchen knows it.
 func (a Allergen) Canonical() (usual Allergen, known bool) {
-	if usual, known = allergenByWords[words(string(a))]; known {
+	usual, known = allergenByWords[words(string(a))]
+	if known {
 		return usual, true
 	}
 	if found, isUnderstood := allergensIn(string(a)); isUnderstood && len(found) == 1 {

@@ -209,7 +209,8 @@ func (b *board) share(p *pantry, into func(*job) *holding) []turn {
 	turns, afterwards := make([]turn, 0, len(b.jobs)), []turn(nil)
 	var tiers [tierUntimed + 1][]*job
 	for _, j := range b.jobs {
-		if tiers[j.tier] = append(tiers[j.tier], j); j.reservedTier() != j.tier {
+		tiers[j.tier] = append(tiers[j.tier], j)
+		if j.reservedTier() != j.tier {
 			tiers[j.reservedTier()] = append(tiers[j.reservedTier()], j)
 		}
 	}
@@ -223,10 +224,12 @@ func (b *board) share(p *pantry, into func(*job) *holding) []turn {
 			if j.tier == t && j.measured {
 				at, held := later(j.neededAt(), b.now), &into(j).own
 				first, last := j.byUrgency(p.needs(batch{j.recipe, j.quantity}, at))
-				if *held = p.serve(first, at); t > tierSwapped {
+				*held = p.serve(first, at)
+				if t > tierSwapped {
 					p.lend(*held)
 				}
-				if turns = append(turns, turn{j, first, held}); len(last) > 0 {
+				turns = append(turns, turn{j, first, held})
+				if len(last) > 0 {
 					afterwards = append(afterwards, turn{j, last, held})
 				}
 			}

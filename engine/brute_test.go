@@ -26,7 +26,8 @@ func contestedKitchen(t *rapid.T) *kitchen {
 	k.stock("plums", 99)
 	k.stock("cherries", 99)
 	for _, name := range substitutes {
-		if k.stock(name, oneOf(t, 4, 6, 3, 8, 2)); oneOf(t, false, true) {
+		k.stock(name, oneOf(t, 4, 6, 3, 8, 2))
+		if oneOf(t, false, true) {
 			k.expect(engine.DeliveryID(name), name, between(t, 1, 3), oneOf(t, 4.0, 3, 5))
 		}
 	}
@@ -41,7 +42,8 @@ func contestedKitchen(t *rapid.T) *kitchen {
 	}
 	for i := range oneOf(t, 8, 12, 10, 6) {
 		id, item := engine.OrderID(rune('A'+i)), func() string { return oneOf(t, "tart", "flan", "pie", "tart", "roll") }
-		if k.add(id, item(), float64(between(t, 2, 6))).Quantity = new(qty(oneOf(t, 1, 2))); oneOf(t, false, false, false, true) {
+		k.add(id, item(), float64(between(t, 2, 6))).Quantity = new(qty(oneOf(t, 1, 2)))
+		if oneOf(t, false, false, false, true) {
 			k.addLine(id, item())
 		}
 		preferences := []engine.Preference{askIfVisible}
@@ -243,7 +245,8 @@ func (p puzzle) every(than arrangement, visit func(arrangement)) {
 // merit sorts by how many are saved, then by which, then by how few were changed.
 func (a arrangement) merit(than arrangement) (m [3]int) {
 	for i, options := range a {
-		if m[1] *= 2; len(options) > 0 {
+		m[1] *= 2
+		if len(options) > 0 {
 			m[0], m[1] = m[0]+1, m[1]+1
 		}
 		if than[i] != nil && !isSame(options, than[i]) {

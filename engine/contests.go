@@ -66,7 +66,8 @@ func (b *board) findContests(rivals []*rival) {
 			c, until[s.machine] = stretches[s.machine], later(until[s.machine], s.to)
 		}
 		for _, w := range d.ways {
-			if w.wants = append(w.wants, c); !w.varies {
+			w.wants = append(w.wants, c)
+			if !w.varies {
 				w.weight = w.weight.Add(quantityOf(w.portion.parts, c.good))
 			}
 		}

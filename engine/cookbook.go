@@ -254,7 +254,8 @@ func (b *Cookbook) recipeNamed(name string) *good {
 		return g
 	}
 	folded := Fold(name)
-	if g = b.byName[folded]; g == nil || g.recipe == nil {
+	g = b.byName[folded]
+	if g == nil || g.recipe == nil {
 		g = nil
 		if strings.HasSuffix(folded, ")") {
 			g = b.readBack(folded)

@@ -56,7 +56,8 @@ var otherFreedoms = []string{"sugar", "alcohol", "gelatine", "gelatin", "grain",
 // Canonical returns the usual name of d, so that "GF" is "gluten-free", and whether every kitchen knows it.
 func (d Diet) Canonical() (usual Diet, known bool) {
 	text := words(string(d))
-	if usual, known = dietByWords[text]; !known {
+	usual, known = dietByWords[text]
+	if !known {
 		usual, known = shortDiets[strings.TrimSpace(text)]
 	}
 	if known {

@@ -37,7 +37,8 @@ func (m Match) Warning() string {
 	const mostNamed = 3
 	var names []string
 	for _, c := range m.Candidates[:min(len(m.Candidates), mostNamed)] {
-		if names = append(names, c.Name); c.ID != "" {
+		names = append(names, c.Name)
+		if c.ID != "" {
 			names[len(names)-1] += " (" + string(c.ID) + ")"
 		}
 	}

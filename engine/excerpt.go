@@ -49,7 +49,8 @@ func (b *board) spareSupply() (stock map[Name]Stock, deliveries []DeliveryLine) 
 	for _, name := range slices.Sorted(maps.Keys(b.book.goods)) {
 		s := b.pantry.shelf(b.book.goods[name])
 		spareFrom := func(period int) Quantity { return atLeastZero(s.spare.lowest(int64(period), s.spare.size)) }
-		if stock[name] = (Stock{Level: s.level}); s.level == Counted {
+		stock[name] = (Stock{Level: s.level})
+		if s.level == Counted {
 			stock[name] = Stock{Counted, spareFrom(0)}
 		}
 		for i, due := range s.dues {

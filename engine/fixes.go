@@ -180,7 +180,8 @@ func (b *board) retime(j *job, made *Recipe, fix *Fix) bool {
 	}
 	start, length := j.task.Start, j.task.length()
 	if lead > 0 && !due.IsZero() {
-		if start = earlier(start, due.Add(-*made.LeadTime)); due.Add(-*made.LeadTime).Before(b.now) {
+		start = earlier(start, due.Add(-*made.LeadTime))
+		if due.Add(-*made.LeadTime).Before(b.now) {
 			return false
 		}
 	}

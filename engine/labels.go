@@ -92,7 +92,8 @@ func (b *Cookbook) exclusionOf(word Name) exclusion {
 		return e
 	}
 	e, spelling := exclusion{word: word, named: b.byName[Fold(string(word))]}, words(string(word))
-	if e.allergen, _ = Allergen(word).Canonical(); e.named != nil && allergenByWords[spelling] == "" {
+	e.allergen, _ = Allergen(word).Canonical()
+	if e.named != nil && allergenByWords[spelling] == "" {
 		e.allergen = Allergen(Fold(string(word))) // "salmon fillet" is that ingredient, and not all fish
 	}
 	e.isAllergen = e.named == nil || allergenByWords[spelling] != "" || slices.ContainsFunc(b.allergens, e.allergen.overlaps)

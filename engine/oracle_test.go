@@ -196,7 +196,8 @@ func (k *kitchen) claims() []claim {
 
 	components := map[engine.Name]float64{}
 	for _, r := range k.Recipes {
-		if components[r.Name] = number(k.Stock[r.Name].OnHand); k.Stock[r.Name].Level == plenty {
+		components[r.Name] = number(k.Stock[r.Name].OnHand)
+		if k.Stock[r.Name].Level == plenty {
 			components[r.Name] = 1 << 20
 		}
 	}
@@ -218,7 +219,8 @@ func (k *kitchen) claims() []claim {
 		}
 		for _, name := range slices.Sorted(maps.Keys(needs)) {
 			c := claim{claimKey{t.lineKey, t.reserved, name}, needs[name], notBeforeNow(start), false, machines}
-			if c.served = k.enough(name, append(served, c)); c.served {
+			c.served = k.enough(name, append(served, c))
+			if c.served {
 				served = append(served, c)
 			}
 			all = append(all, c)
@@ -241,7 +243,8 @@ func unserved(claims []claim) map[claimKey]bool {
 func (k *kitchen) allergensOf(pass func(engine.Name) bool) (all []engine.Allergen) {
 	for _, i := range k.Ingredients {
 		if pass(i.Name) {
-			if all = append(all, i.Allergens...); !i.AllergensRecorded {
+			all = append(all, i.Allergens...)
+			if !i.AllergensRecorded {
 				all = append(all, "?")
 			}
 		}

@@ -76,11 +76,13 @@ func (p *planner) serve(d *draft) {
 	d.picks = make([]pick, len(d.jobs))
 	for i, j := range d.jobs {
 		pick := &d.picks[i]
-		if pick.ruling, pick.fix = p.judge(j, d.wishes); pick.verdict() != Owner {
+		pick.ruling, pick.fix = p.judge(j, d.wishes)
+		if pick.verdict() != Owner {
 			pick.portion = p.take(j, pick.fix)
 		}
 	}
-	if p.ruleOn(d); !d.isSaved() {
+	p.ruleOn(d)
+	if !d.isSaved() {
 		p.setAllAside(d, -1)
 	}
 }

@@ -53,7 +53,8 @@ func (b *board) wantsAmong(threatened [][]*job) (wants []*want, byOrder map[*Ord
 		}
 		isHopeless := !j.known() || b.isOut(j) || len(b.stalledComponents(j)) > 0 || j.order.Standing == Amending
 		for _, s := range j.own.short {
-			if w.claims++; !slices.Contains(w.goods, s.good) {
+			w.claims++
+			if !slices.Contains(w.goods, s.good) {
 				w.goods = append(w.goods, s.good)
 			}
 		}
@@ -110,7 +111,8 @@ func (b basket) keeps() (kept []*want) {
 	served := map[*want]int{}
 	for _, r := range b {
 		for _, w := range r.serves {
-			if served[w]++; served[w] == len(w.goods) {
+			served[w]++
+			if served[w] == len(w.goods) {
 				kept = append(kept, w)
 			}
 		}
@@ -179,7 +181,8 @@ func (l *shoppingList) basketFor(orders []*want) (b basket, ok bool) {
 	}
 	for _, q := range l.queues {
 		r, ok := q.leastFor(wanted)
-		if b = append(b, r); !ok {
+		b = append(b, r)
+		if !ok {
 			return nil, false
 		}
 	}

@@ -83,7 +83,8 @@ func (q *queue) serve(more Quantity, must func(queued) bool) outcome {
 			taken = append(taken, c)
 			continue
 		}
-		if o.harms = o.harms || c.served; o.missed.IsZero() || lack.Cmp(o.missed) < 0 {
+		o.harms = o.harms || c.served
+		if o.missed.IsZero() || lack.Cmp(o.missed) < 0 {
 			o.missed = lack
 		}
 		if c.want != nil && c.want.claims > 1 {
@@ -121,7 +122,8 @@ func (q *queue) rung(n int) (rung, bool) {
 		if !o.harms && len(o.serves) > 0 {
 			q.rungs = append(q.rungs, o.rung)
 		}
-		if q.next = q.next.Add(o.missed).roundedUp(q.grain); o.missed.IsZero() {
+		q.next = q.next.Add(o.missed).roundedUp(q.grain)
+		if o.missed.IsZero() {
 			q.next = Quantity{}
 		}
 	}

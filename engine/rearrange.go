@@ -93,7 +93,8 @@ func (p *planner) rivalsAmong(drafts []*draft) (rivals []*rival) {
 			if r.ruling.verdict() == Auto { // nobody is asked who would not have been
 				ways = slices.DeleteFunc(ways, func(w *way) bool { return w.verdict() != Auto })
 			}
-			if r.ways = append(r.ways, ways); len(ways) > 0 {
+			r.ways = append(r.ways, ways)
+			if len(ways) > 0 {
 				r.first = append(r.first, ways[0].fix)
 			}
 		}

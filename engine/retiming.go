@@ -37,7 +37,8 @@ func (b *board) troubled(jobs []*job) []*job {
 // outage, and the end of other work on a machine.
 func (b *board) earliestRetiming(jobs []*job) []Fix {
 	const mostTries = 200
-	if jobs = b.troubled(jobs); len(jobs) == 0 {
+	jobs = b.troubled(jobs)
+	if len(jobs) == 0 {
 		return nil
 	}
 	var moments []time.Time
@@ -96,7 +97,8 @@ func (b *board) retiming(jobs []*job, start time.Time) (fixes []Fix, err error) 
 			}
 			defer b.pantry.release(b.pantry.serve(needs, task.Start))
 		}
-		if fix.Machine, err = b.freeMachine(task); err != nil {
+		fix.Machine, err = b.freeMachine(task)
+		if err != nil {
 			return nil, err
 		}
 		slots := []slot{task.With(fix).slot(b.now)}

@@ -37,7 +37,8 @@ func (s score) beats(other score) bool {
 
 // with returns the score once the next rival that had no fix is saved, or is not.
 func (s score) with(saved bool) score {
-	if s.who <<= 1; saved {
+	s.who <<= 1
+	if saved {
 		s.saved, s.who = s.saved+1, s.who|1
 	}
 	return s
@@ -51,7 +52,8 @@ func (b *board) search(rivals []*rival, effort int) (best [][]pick, finished boo
 		var light Quantity
 		ways := make([][]*way, len(r.ways))
 		for i := range ways {
-			if ways[i] = r.ways[i]; len(ways[i]) == 0 {
+			ways[i] = r.ways[i]
+			if len(ways[i]) == 0 {
 				return nil, true
 			}
 			if has := slices.IndexFunc(ways[i], func(w *way) bool { return w.fix.isLike(r.picks[i].fix) }); has > 0 && r.isSaved() {
@@ -103,7 +105,8 @@ func (s *search) fromRival(at int, sofar score) {
 	}
 	s.picks[at] = make([]*pick, len(s.ways[at]))
 	s.fromJob(at, 0, sofar, terms{})
-	if s.picks[at] = nil; !s.rivals[at].isSaved() {
+	s.picks[at] = nil
+	if !s.rivals[at].isSaved() {
 		s.fromRival(at+1, sofar.with(false))
 	}
 }
@@ -138,7 +141,8 @@ func (s *search) fromJob(at, job int, sofar score, t terms) {
 
 // try charges for a way roughly what it costs to work out.
 func (s *search) try(w *way) (*pick, bool) {
-	if s.effort -= 1 + 10*len(w.portion.slots); w.varies {
+	s.effort -= 1 + 10*len(w.portion.slots)
+	if w.varies {
 		s.effort -= 30
 	}
 	return s.board.try(w)

@@ -28,7 +28,8 @@ var (
 func (b *Cookbook) warningsIn(text string) (found []Preference) {
 	var avoided []Name
 	for sentence := range strings.FieldsFuncSeq(text, func(r rune) bool { return strings.ContainsRune(".;!\n", r) }) {
-		if sentence = strings.TrimSpace(sentence); dismissed.MatchString(sentence) {
+		sentence = strings.TrimSpace(sentence)
+		if dismissed.MatchString(sentence) {
 			continue
 		}
 		for _, pattern := range []*regexp.Regexp{allergicTo, exceptFor, anAllergy} {

@@ -114,7 +114,8 @@ func hasFolded(all []string, wanted string) bool {
 }
 
 func refuse(w http.ResponseWriter, status int, code problem.Code, detail string) {
-	if w.Header().Set("Content-Type", "application/problem+json"); status == http.StatusUnauthorized {
+	w.Header().Set("Content-Type", "application/problem+json")
+	if status == http.StatusUnauthorized {
 		w.Header().Set("WWW-Authenticate", "Bearer")
 	}
 	w.WriteHeader(status)

@@ -118,7 +118,8 @@ func tool[Args interface{ key() string }](name, title, description string, h hin
 		if err != nil {
 			return failure(err), nil
 		}
-		if result["speech"], err = c.speak(result); err != nil {
+		result["speech"], err = c.speak(result)
+		if err != nil {
 			return nil, err
 		}
 		return mcp.NewToolResultStructuredOnly(result), nil

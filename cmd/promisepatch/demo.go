@@ -30,7 +30,8 @@ type demoCommand struct {
 func (c *demoCommand) Run(ctx context.Context, term terminal) (err error) {
 	folder := c.Data
 	if folder == "" {
-		if folder, err = os.MkdirTemp("", "promisepatch-demo-"); err != nil {
+		folder, err = os.MkdirTemp("", "promisepatch-demo-")
+		if err != nil {
 			return err
 		}
 		defer func() { err = errors.Join(err, os.RemoveAll(folder)) }()

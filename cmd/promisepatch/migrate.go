@@ -25,7 +25,8 @@ func (c *migrateCommand) Run(ctx context.Context, term terminal) error {
 	if err := app.Migrate(ctx, c.DatabaseURL, c.Book); err != nil {
 		return err
 	}
-	if fmt.Fprintf(term.out, "The data is in format %s.\n", store.Schema.Known); config.Address == "" {
+	fmt.Fprintf(term.out, "The data is in format %s.\n", store.Schema.Known)
+	if config.Address == "" {
 		return nil
 	}
 	temporal, err := cluster.Dial(ctx, config, zap.NewNop())

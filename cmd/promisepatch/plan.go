@@ -38,7 +38,8 @@ func (c *planCommand) Run(term terminal) error {
 	}
 	report := intake.Report{Text: c.Say, Answers: c.Answer}
 	if c.Facts != "" {
-		if report.Facts, err = readFacts(c.Facts, files.Kitchen, now); err != nil {
+		report.Facts, err = readFacts(c.Facts, files.Kitchen, now)
+		if err != nil {
 			return fmt.Errorf("%s: %w", c.Facts, err)
 		}
 	}
@@ -58,7 +59,8 @@ func readFacts(path string, k engine.Kitchen, now time.Time) ([]engine.Fact, err
 		return nil, errors.Unwrap(err)
 	}
 	// Windows PowerShell writes UTF-16, and Notepad may add a byte-order mark.
-	if text, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), text); err != nil {
+	text, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), text)
+	if err != nil {
 		return nil, fmt.Errorf("save it as UTF-8: %w", err)
 	}
 	var file struct{ Facts repeatable }

@@ -73,7 +73,8 @@ func (c *serveGatewayCommand) Run(ctx context.Context, term terminal) error {
 	}
 	config.OwnerPassword, config.Agent, config.MCP, config.TemporalUI, config.Kitchen = c.OwnerPassword, c.agent(), c.mcp(), c.TemporalUIURL, c.kitchen(term)
 	config.Proxies = c.TrustedProxy
-	if config.Listener, err = listen(ctx, "--listen", c.Listen); err != nil {
+	config.Listener, err = listen(ctx, "--listen", c.Listen)
+	if err != nil {
 		return err
 	}
 	defer config.Listener.Close()
@@ -100,7 +101,8 @@ func (c *serveWorkerCommand) Run(ctx context.Context, term terminal) error {
 }
 
 func (f roleFlags) run(ctx context.Context, config app.Config, role func(*app.App) error) (err error) {
-	if config.MetricsListener, err = f.metricsListener(ctx); err != nil {
+	config.MetricsListener, err = f.metricsListener(ctx)
+	if err != nil {
 		return err
 	}
 	a, err := app.Open(ctx, config)

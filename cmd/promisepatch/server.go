@@ -41,7 +41,8 @@ func (s server) run(ctx context.Context, greet func(running) error) (err error) 
 	if err := checkURL("--public-url", s.PublicURL); err != nil {
 		return err
 	}
-	if s.config.Model, err = s.model(ctx); err != nil {
+	s.config.Model, err = s.model(ctx)
+	if err != nil {
 		return err
 	}
 	log := newLog(s.term.err, s.LogLevel)
@@ -62,7 +63,8 @@ func (s server) run(ctx context.Context, greet func(running) error) (err error) 
 		return err
 	}
 	defer listener.Close()
-	if s.config.MetricsListener, err = s.metricsListener(ctx); err != nil {
+	s.config.MetricsListener, err = s.metricsListener(ctx)
+	if err != nil {
 		return err
 	}
 
@@ -81,11 +83,13 @@ func (s server) run(ctx context.Context, greet func(running) error) (err error) 
 	config.MCP, config.CheckRoom = s.mcp(), dir.CheckRoom
 	config.TemporalUI = cmp.Or(config.TemporalUI, servers.UIURL)
 	config.DatabaseURL, config.Temporal.Address = servers.DatabaseURL, servers.TemporalAddress
-	if config.Key, err = dir.Key(); err != nil {
+	config.Key, err = dir.Key()
+	if err != nil {
 		return err
 	}
 	config.Listener, config.PublicURL, config.Log = listener, r.publicURL, log
-	if r.App, err = app.Open(ctx, config); err != nil {
+	r.App, err = app.Open(ctx, config)
+	if err != nil {
 		return err
 	}
 	defer r.Close()

@@ -40,7 +40,8 @@ func (f temporalFlags) tls() (*tls.Config, error) {
 		if err != nil {
 			return nil, fmt.Errorf("--temporal-tls-ca: %w", err)
 		}
-		if config.RootCAs = x509.NewCertPool(); !config.RootCAs.AppendCertsFromPEM(authority) {
+		config.RootCAs = x509.NewCertPool()
+		if !config.RootCAs.AppendCertsFromPEM(authority) {
 			return nil, fmt.Errorf("--temporal-tls-ca: %s holds no certificate in PEM form", f.TemporalTLSCA)
 		}
 	}

@@ -73,13 +73,16 @@ func (c *upCommand) Run(ctx context.Context, term terminal) (err error) {
 			Proxies: c.TrustedProxy, KeyIsNew: c.NewKey,
 		},
 	}
-	if s.config.Temporal, err = c.temporal(); err != nil {
+	s.config.Temporal, err = c.temporal()
+	if err != nil {
 		return err
 	}
-	if s.config.Orders, err = c.orderSystem(); err != nil {
+	s.config.Orders, err = c.orderSystem()
+	if err != nil {
 		return err
 	}
-	if s.config.Channels, err = c.channels(); err != nil {
+	s.config.Channels, err = c.channels()
+	if err != nil {
 		return err
 	}
 	if c.Practice {
@@ -107,7 +110,8 @@ func (c *upCommand) greet(term terminal, r running, channels []messaging.Channel
 	if r.SetupPath != "" {
 		next = "choose the owner's password at " + r.url + r.SetupPath
 	}
-	if say("\nNext: %s", next); !r.HasKitchen {
+	say("\nNext: %s", next)
+	if !r.HasKitchen {
 		say("The kitchen is empty, and the console will ask for your files.")
 	}
 	say("Ctrl-C stops it.")

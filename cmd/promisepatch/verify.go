@@ -24,7 +24,8 @@ func (c *verifyCommand) Run(term terminal) error {
 	if err != nil {
 		return fmt.Errorf("%s: %w", c.Key, err)
 	}
-	if text, err = os.ReadFile(c.File); err != nil {
+	text, err = os.ReadFile(c.File)
+	if err != nil {
 		return err
 	}
 	report, err := receipt.Verify(text, key)

@@ -63,17 +63,20 @@ type news struct {
 
 func (t tx) newsOf(ctx context.Context, id engine.CaseID, publicURL string) (n news, err error) {
 	n.PublicURL = publicURL
-	if n.Catalog, err = kitchen.Catalog(ctx, t.Queries); err != nil {
+	n.Catalog, err = kitchen.Catalog(ctx, t.Queries)
+	if err != nil {
 		return n, err
 	}
-	if n.unread, err = t.CountUnread(ctx); err != nil || id == "" {
+	n.unread, err = t.CountUnread(ctx)
+	if err != nil || id == "" {
 		return n, err
 	}
 	c, err := t.CaseByID(ctx, id)
 	if err != nil {
 		return n, err
 	}
-	if n.summary, err = view.Summarize(ctx, t.Queries, c); err != nil {
+	n.summary, err = view.Summarize(ctx, t.Queries, c)
+	if err != nil {
 		return n, err
 	}
 	n.Facts, n.round = n.summary.Facts, c.Round

@@ -105,7 +105,8 @@ func (s Customers) RecordHeard(ctx context.Context, by staff.Actor, id engine.Ca
 			return problem.New(problem.Conflict, "question_closed", "That question is no longer open, so the yes was not recorded.")
 		}
 		words.enteredBy = by.Name()
-		if words.heardBy, err = staff.Colleague(ctx, t.Queries, cmp.Or(h.HeardBy, by.Name()), "heard_by"); err != nil {
+		words.heardBy, err = staff.Colleague(ctx, t.Queries, cmp.Or(h.HeardBy, by.Name()), "heard_by")
+		if err != nil {
 			return err
 		}
 		return t.receive(ctx, words)
@@ -124,7 +125,8 @@ func (s Customers) recordHeardUnasked(ctx context.Context, by staff.Actor, id en
 		if err != nil || len(said) > 0 && said[len(said)-1].Words == words.text { // a double tap
 			return err
 		}
-		if words.heardBy, err = staff.Colleague(ctx, t.Queries, cmp.Or(heardBy, by.Name()), "heard_by"); err != nil {
+		words.heardBy, err = staff.Colleague(ctx, t.Queries, cmp.Or(heardBy, by.Name()), "heard_by")
+		if err != nil {
 			return err
 		}
 		if err := t.auditOrders(ctx, id, audit.Entry{Event: audit.Replied, Actor: by.Name(), Detail: string(words.decision())}, order); err != nil {

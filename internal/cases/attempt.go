@@ -58,7 +58,8 @@ func (t tx) loadAttempt(ctx context.Context, id state.AttemptID, read func(conte
 		return nil, err
 	}
 	loaded := &attemptTx{tx: t, attempt: a, savedStage: a.State}
-	if loaded.order, err = kitchen.Order(ctx, t.Queries, a.OrderID); err != nil {
+	loaded.order, err = kitchen.Order(ctx, t.Queries, a.OrderID)
+	if err != nil {
 		return nil, err
 	}
 	loaded.replies, err = t.Replies(ctx, id)

@@ -64,7 +64,8 @@ func (t *caseTx) correct(ctx context.Context, by staff.Actor, c Correction) erro
 	}
 	var instead []engine.Fact
 	if list := []json.RawMessage(nil); json.Unmarshal(c.Facts, &list) != nil || list == nil || len(list) > 0 {
-		if instead, err = intake.ParseFacts(c.Facts, k, t.now); err != nil {
+		instead, err = intake.ParseFacts(c.Facts, k, t.now)
+		if err != nil {
 			return badFacts(err)
 		}
 	}
@@ -74,9 +75,10 @@ func (t *caseTx) correct(ctx context.Context, by staff.Actor, c Correction) erro
 	} else if err != nil {
 		return err
 	}
-	if t.row.Impact, err = kitchen.Correct(ctx, t.Queries, k, kitchen.Correction{
+	t.row.Impact, err = kitchen.Correct(ctx, t.Queries, k, kitchen.Correction{
 		Before: before, At: t.row.SaidAt.UTC(), Wrong: view.FactsOf(standing), Right: slices.Replace(view.FactsOf(standing), mistake, mistake+1, instead...),
-	}); err != nil {
+	})
+	if err != nil {
 		return err
 	}
 	for i := range max(len(instead), 1) {

@@ -54,10 +54,12 @@ func (t tx) caseProgress(ctx context.Context, c db.Case) (step.CaseProgress, err
 	if c.ConfirmBy != nil {
 		s.ConfirmBy = c.ConfirmBy.UTC()
 	}
-	if s.Attempts, err = t.unfinished(ctx, step.Batch{Case: c.CaseID}); err != nil {
+	s.Attempts, err = t.unfinished(ctx, step.Batch{Case: c.CaseID})
+	if err != nil {
 		return s, err
 	}
-	if s.Batches, err = t.UnfinishedBatches(ctx, c.CaseID); err != nil {
+	s.Batches, err = t.UnfinishedBatches(ctx, c.CaseID)
+	if err != nil {
 		return s, err
 	}
 	s.IsClosed = (s.Status == state.CaseSettled || s.Status == state.CaseWithdrawn) && counts[state.Escalated]+len(s.Attempts)+len(s.Batches) == 0

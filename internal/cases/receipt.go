@@ -36,7 +36,8 @@ func (t *attemptTx) takeEffect(ctx context.Context) error {
 		return err
 	}
 	d := receiptDraft{personal: receipt.Personal{}, say: text.Of(catalog)}
-	if d.book, err = kitchen.CookbookOf(ctx, t.Queries, catalog); err != nil {
+	d.book, err = kitchen.CookbookOf(ctx, t.Queries, catalog)
+	if err != nil {
 		return err
 	}
 	d.Kitchen, d.Checks = receipt.Kitchen{Name: catalog.Settings.Name, Timezone: d.say.Zone.String()}, passing.Checks

@@ -68,7 +68,8 @@ func (t *caseTx) recheck(ctx context.Context) error {
 	if _, err := t.refresh(ctx); err != nil {
 		return err
 	}
-	if t.row.Untouched, err = t.CountUntouched(ctx, t.row.CaseID); err != nil {
+	t.row.Untouched, err = t.CountUntouched(ctx, t.row.CaseID)
+	if err != nil {
 		return err
 	}
 	live, err := t.LiveOrders(ctx, t.row.CaseID)

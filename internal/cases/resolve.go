@@ -88,7 +88,8 @@ func (r *decisionTx) resolve(ctx context.Context, id engine.CaseID, order engine
 	if err := r.LockOrders(ctx, db.Texts(order)); err != nil {
 		return err
 	}
-	if r.HeldOrder, err = r.heldOrder(ctx, id, order); err != nil {
+	r.HeldOrder, err = r.heldOrder(ctx, id, order)
+	if err != nil {
 		return err
 	}
 	if now := view.ThreatenedOrderOf(r.Row); r.Reason != "" && r.Reason != now.Reason {
@@ -106,7 +107,8 @@ func (r *decisionTx) resolve(ctx context.Context, id engine.CaseID, order engine
 	if err := kitchen.LockSupply(ctx, r.Queries, r.Kitchen); err != nil {
 		return err
 	}
-	if r.before, err = r.Kitchen.Troubles(r.now); err != nil {
+	r.before, err = r.Kitchen.Troubles(r.now)
+	if err != nil {
 		return err
 	}
 	if err := act(ctx); err != nil {

@@ -71,7 +71,8 @@ func recipeOf(e *view.HeldOrder, line engine.Line, swap view.Swap) (recipe engin
 		return "", badSwap("use", "Name either an ingredient to use, or a whole recipe.")
 	}
 	if swap.Use == "" {
-		if recipe, err = goods.Find(swap.Recipe); err != nil && !strings.HasSuffix(swap.Recipe, ")") { // a swap's own name is in no list
+		recipe, err = goods.Find(swap.Recipe)
+		if err != nil && !strings.HasSuffix(swap.Recipe, ")") { // a swap's own name is in no list
 			return "", badSwap("recipe", err.Error())
 		}
 		return cmp.Or(recipe, engine.Name(swap.Recipe)), nil
@@ -86,11 +87,13 @@ func recipeOf(e *view.HeldOrder, line engine.Line, swap view.Swap) (recipe engin
 	}
 	var ratio engine.Quantity
 	if swap.Ratio != "" {
-		if ratio, err = cell.LikelyPoint.Number(swap.Ratio); err != nil || ratio.Sign() <= 0 {
+		ratio, err = cell.LikelyPoint.Number(swap.Ratio)
+		if err != nil || ratio.Sign() <= 0 {
 			return "", badSwap("ratio", "Give a number above 0, such as 1 or 0.5.")
 		}
 	}
-	if e.Kitchen.Catalog, recipe, err = e.Kitchen.WithOneOff(line, insteadOf, use, ratio); err != nil {
+	e.Kitchen.Catalog, recipe, err = e.Kitchen.WithOneOff(line, insteadOf, use, ratio)
+	if err != nil {
 		return "", badSwap("use", err.Error())
 	}
 	return recipe, nil

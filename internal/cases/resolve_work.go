@@ -58,9 +58,10 @@ func (r *decisionTx) stockFound(ctx context.Context) error {
 		if err != nil {
 			return problem.New(problem.Invalid, "bad_found", "%s", err).In("found." + text)
 		}
-		if r.Kitchen.Stock[name], err = kitchen.Move(ctx, r.Queries, r.Kitchen.Stock[name], kitchen.Movement{
+		r.Kitchen.Stock[name], err = kitchen.Move(ctx, r.Queries, r.Kitchen.Stock[name], kitchen.Movement{
 			Name: name, Change: amount, Cause: "found for order " + string(r.Order.ID), Actor: r.result.By,
-		}); err != nil {
+		})
+		if err != nil {
 			return err
 		}
 		r.result.Found = append(r.result.Found, engine.Need{Name: name, Quantity: amount})
@@ -103,7 +104,8 @@ func (r *decisionTx) retime(ctx context.Context) error {
 	case start.Before(r.now.Add(-time.Minute)):
 		return problem.New(problem.Invalid, "bad_start", "That time has passed.").In("start")
 	}
-	if r.result.Fixes, err = r.Kitchen.Retime(r.Order.ID, start.UTC(), r.now); err != nil {
+	r.result.Fixes, err = r.Kitchen.Retime(r.Order.ID, start.UTC(), r.now)
+	if err != nil {
 		return problem.New(problem.Conflict, "cannot_retime", "It cannot start then: %s.", err).In("start")
 	}
 	r.result.Overrode = view.IsLate(r.result.Fixes, r.Order.Due)

@@ -32,7 +32,8 @@ func (s Kitchen) SecureRestored(ctx context.Context, madeAt time.Time) (Restorat
 				return r, err
 			}
 		}
-		if r.Approvals, err = t.DropUnspentApprovals(ctx); err != nil {
+		r.Approvals, err = t.DropUnspentApprovals(ctx)
+		if err != nil {
 			return r, err
 		}
 		// Temporal may be behind the database or, if it is an outside one, ahead. A ring makes either look again.

@@ -46,7 +46,8 @@ func (s Kitchen) MoveStock(ctx context.Context, by Caller, m Movement) (StockVie
 		}
 		stock := k.Stock[name]
 		_, err = once(ctx, t, by, m, func() (_ string, err error) {
-			if stock, err = kitchen.Move(ctx, t.Queries, stock, kitchen.Movement{Name: name, Change: *m.Change, Cause: "movement", Actor: by.Name()}); err != nil {
+			stock, err = kitchen.Move(ctx, t.Queries, stock, kitchen.Movement{Name: name, Change: *m.Change, Cause: "movement", Actor: by.Name()})
+			if err != nil {
 				return "", err
 			}
 			return "", t.RequestRechecks(ctx)

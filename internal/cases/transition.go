@@ -89,7 +89,7 @@ func stateOf(row db.OrderStatesRow) state.Order {
 func (t tx) transition(ctx context.Context, g *group, event state.Event) error {
 	next, effects, err := state.Next(g.order, g.around, event)
 	if err != nil {
-		return fmt.Errorf("order %s in case %s: %w", g.orders[0], g.caseID, err)
+		return fmt.Errorf("%T for order %s, which is %s in case %s with an attempt that is %q: %w", event, g.orders[0], g.order.Status, g.caseID, g.order.Attempt.Stage, err)
 	}
 	for _, effect := range effects {
 		if effect.Kind.PrecedesSave() {

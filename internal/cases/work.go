@@ -65,7 +65,8 @@ func (t tx) lockLine(ctx context.Context, id engine.OrderID, lineID engine.LineI
 	if err := t.LockOrders(ctx, db.Texts(id)); err != nil {
 		return order, nil, err
 	}
-	if order, err = kitchen.Order(ctx, t.Queries, id); err != nil {
+	order, err = kitchen.Order(ctx, t.Queries, id)
+	if err != nil {
 		return order, nil, err
 	}
 	line = kitchen.Line(&order, lineID)

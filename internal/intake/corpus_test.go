@@ -60,7 +60,8 @@ func hearAll(t *testing.T, file string) (plain, read, traps int) {
 	var kind string
 	var wrong int
 	for line := range strings.Lines(string(corpus)) {
-		if line = strings.TrimSpace(line); line == "" || line[0] == '#' {
+		line = strings.TrimSpace(line)
+		if line == "" || line[0] == '#' {
 			continue
 		}
 		if line[0] == '[' {

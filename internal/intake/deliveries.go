@@ -66,13 +66,15 @@ func (dr *draft) takeDelivery(s statement) error {
 	case s.act == actShort && s.items[0].amount == nil && len(lines) == 1 && len(dr.queue) > 0 && dr.queue[0].isBareArrival():
 		return nil // "the figs were short, only 4 kg came": the next statement says it all
 	case s.marks["rest"]:
-		if lines = dr.unmentioned(id, nil); len(lines) == 0 {
+		lines = dr.unmentioned(id, nil)
+		if len(lines) == 0 {
 			return sayAgain("Nothing else is expected in %s, so I cannot tell what the rest is.", id)
 		}
 	case len(things) == 0:
 		lines = dr.expected(id)
 	case s.mayBeWhole():
-		if lines, err = dr.askScope(s, lines); err != nil {
+		lines, err = dr.askScope(s, lines)
+		if err != nil {
 			return err
 		}
 	}
@@ -132,7 +134,8 @@ func (dr *draft) settle(s statement, things []engine.Name, lines []engine.Delive
 			}
 			n.assumed = s.act == actCame && it.amount == nil && !it.vague
 			var err error
-			if n.came, err = dr.came(s, it, line); err != nil {
+			n.came, err = dr.came(s, it, line)
+			if err != nil {
 				return err
 			}
 		}
@@ -169,7 +172,8 @@ func (dr *draft) delay(s statement, lines []engine.DeliveryLine) error {
 		all := make([]time.Time, len(lines))
 		for i, line := range lines {
 			var ok bool
-			if all[i], ok = read(text, earlier, line.Due); !ok {
+			all[i], ok = read(text, earlier, line.Due)
+			if !ok {
 				return nil, false
 			}
 		}

@@ -78,7 +78,8 @@ func (d *dialogue) read(text string, facts []engine.Fact) ([]engine.Fact, error)
 			return nil, d.unreadable(text, tokens)
 		}
 		var err error
-		if facts, err = d.resolve(statements); err != nil {
+		facts, err = d.resolve(statements)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -68,7 +68,8 @@ func (p factParser) parse(raw json.RawMessage, f *engine.Fact) error {
 	if err != nil {
 		return err
 	}
-	if f.Kind, err = named(fields["kind"], names.New("kind of fact", slices.Sorted(maps.Keys(fieldsOf))...)); err != nil {
+	f.Kind, err = named(fields["kind"], names.New("kind of fact", slices.Sorted(maps.Keys(fieldsOf))...))
+	if err != nil {
 		return fmt.Errorf("kind: %w", err)
 	}
 	shape := fieldsOf[f.Kind]
@@ -123,7 +124,8 @@ func (p factParser) lines(value json.RawMessage, id engine.DeliveryID) ([]engine
 	lines := make([]engine.Name, len(texts))
 	for i, text := range texts {
 		var err error
-		if lines[i], err = p.line(text, id); err != nil {
+		lines[i], err = p.line(text, id)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -147,7 +149,8 @@ func (p factParser) received(value json.RawMessage, id engine.DeliveryID) (map[e
 		if _, twice := received[name]; twice {
 			return nil, fmt.Errorf("%s is given twice", name)
 		}
-		if received[name], err = p.quantity(fields[text], name); err != nil {
+		received[name], err = p.quantity(fields[text], name)
+		if err != nil {
 			return nil, &FieldError{string(name), err}
 		}
 	}
@@ -216,7 +219,8 @@ func object(raw json.RawMessage) (map[string]json.RawMessage, error) {
 	for d.More() {
 		var value json.RawMessage
 		token, err := d.Token()
-		if err = errors.Join(err, d.Decode(&value)); err != nil {
+		err = errors.Join(err, d.Decode(&value))
+		if err != nil {
 			return nil, fmt.Errorf("read an object: %w", err)
 		}
 		key := fmt.Sprint(token)

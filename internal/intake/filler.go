@@ -55,7 +55,8 @@ func (x *lexicon) hear(text string) []token {
 		case pause > 0:
 			t, length = token{symbol: ",", text: ","}, pause
 		case leading(rest, hesitations...) > 0:
-			if i++; before == "," && leading(words[i:], ",") > 0 {
+			i++
+			if before == "," && leading(words[i:], ",") > 0 {
 				heard, i = heard[:len(heard)-1], i+1
 			}
 			continue
@@ -69,7 +70,8 @@ func (x *lexicon) hear(text string) []token {
 		case t.symbol == symAmount:
 			t, length = partOfAmount(tokens[i:], rest)
 		}
-		if opening = opening && isGap(t); !opening && (t.symbol != "," || before != ",") {
+		opening = opening && isGap(t)
+		if !opening && (t.symbol != "," || before != ",") {
 			heard = append(heard, t)
 		}
 		i += length

@@ -35,7 +35,8 @@ func Mentions(k engine.Kitchen, sentence string, now time.Time) Mentioned {
 	tokens := newLexicon(p).scan(sentence)
 	for i, t := range tokens {
 		deliveries := p.deliveriesWhere(t.refersTo)
-		switch m.Deliveries = appendNew(m.Deliveries, deliveries); t.symbol {
+		m.Deliveries = appendNew(m.Deliveries, deliveries)
+		switch t.symbol {
 		case symThing:
 			m.Goods = appendNew(m.Goods, t.names)
 		case symMachine:

@@ -59,7 +59,8 @@ func (x *lexicon) amount(words []string) (a amount, length int) {
 		number, n := spokenNumber(words[length:])
 		if n == 0 {
 			var err error
-			if number, err = cell.DecimalPoint.Number(words[length]); err != nil {
+			number, err = cell.DecimalPoint.Number(words[length])
+			if err != nil {
 				return amount{}, 0
 			}
 			a.digits, n = words[length], 1
@@ -110,7 +111,8 @@ func wholeNumber(words []string) (number, length int) {
 
 // scaled reads a smaller number, or so many hundreds or thousands and then a smaller number.
 func scaled(words []string, name string, size int, smaller func([]string) (int, int)) (number, length int) {
-	if number, length = smaller(words); leading(words, "a "+name) > 0 {
+	number, length = smaller(words)
+	if leading(words, "a "+name) > 0 {
 		number, length = 1, 1
 	}
 	if length == 0 || leading(words[length:], name) == 0 {

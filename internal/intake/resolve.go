@@ -49,7 +49,8 @@ func (dr *draft) settleLack(s *statement) error {
 	if !s.marks["lack"] {
 		return nil
 	}
-	if s.marks["just"] = true; dr.lastDelivery != "" && dr.lastAct == actCame {
+	s.marks["just"] = true
+	if dr.lastDelivery != "" && dr.lastAct == actCame {
 		return nil
 	}
 	things, err := dr.things(s, true)
@@ -114,7 +115,8 @@ func (dr *draft) things(s *statement, required bool) (all []engine.Name, err err
 		}
 		all = append(all, engine.Name(name))
 	}
-	if dr.lastThing = ""; len(all) == 1 {
+	dr.lastThing = ""
+	if len(all) == 1 {
 		dr.lastThing = all[0]
 	}
 	return all, nil

@@ -104,7 +104,8 @@ func (m mending) stock(ctx context.Context, c Correction) error {
 		isCounted := func(f engine.Fact) bool { return f.Ingredient == name && isCount(f) }
 		s := shelfFix{name: name, wrong: m.wrong.Stock[name], right: m.right.Stock[name], countedAt: c.Before.CountedAt[name]}
 		wasCounted, counted := slices.ContainsFunc(c.Wrong, isCounted), slices.ContainsFunc(c.Right, isCounted)
-		if s.uncounts = wasCounted && !counted; counted {
+		s.uncounts = wasCounted && !counted
+		if counted {
 			s.countedAt = c.At
 		}
 		switch {

@@ -122,7 +122,8 @@ func Slice(ctx context.Context, q *db.Queries, order engine.Order, fixes []engin
 	if err != nil {
 		return k, err
 	}
-	if k.Orders, err = Orders(ctx, q, append(ids, order.ID)...); err != nil {
+	k.Orders, err = Orders(ctx, q, append(ids, order.ID)...)
+	if err != nil {
 		return k, err
 	}
 	err = AddCustomers(ctx, q, &k, order.Customer)

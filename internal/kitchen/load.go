@@ -56,7 +56,8 @@ func Supply(ctx context.Context, q *db.Queries) (engine.Kitchen, error) {
 		return engine.Kitchen{}, err
 	}
 	k := engine.Kitchen{Catalog: catalog, Outages: map[engine.MachineName]engine.Outage{}}
-	if k.Stock, _, err = shelves(ctx, q); err != nil {
+	k.Stock, _, err = shelves(ctx, q)
+	if err != nil {
 		return k, err
 	}
 	deliveries, err := q.AllDeliveries(ctx)

@@ -50,7 +50,8 @@ func SaveOrders(ctx context.Context, q *db.Queries, read []engine.Order, readAt,
 	}))); err != nil {
 		return nil, err
 	}
-	if news, err = Orders(ctx, q, each(news, func(o engine.Order) engine.OrderID { return o.ID })...); err != nil {
+	news, err = Orders(ctx, q, each(news, func(o engine.Order) engine.OrderID { return o.ID })...)
+	if err != nil {
 		return nil, err
 	}
 	return news, follow(ctx, q, news, known)

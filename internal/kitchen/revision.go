@@ -101,7 +101,8 @@ func (r *Revision) saveDeliveries(ctx context.Context, q *db.Queries) error {
 	var rows []db.SaveDeliveryLinesParams
 	for _, d := range r.Now.Kitchen.Deliveries {
 		was, had := expected[key{d.Delivery, d.Ingredient}]
-		if delete(expected, key{d.Delivery, d.Ingredient}); !had || was.Supplier != d.Supplier || !was.Due.Equal(d.Due) || !was.Quantity.Equal(d.Quantity) {
+		delete(expected, key{d.Delivery, d.Ingredient})
+		if !had || was.Supplier != d.Supplier || !was.Due.Equal(d.Due) || !was.Quantity.Equal(d.Quantity) {
 			rows = append(rows, db.SaveDeliveryLinesParams{DeliveryID: d.Delivery, Good: d.Ingredient, Supplier: d.Supplier, Due: d.Due, Quantity: db.Quantity{Quantity: d.Quantity}})
 		}
 	}
@@ -130,7 +131,8 @@ func (r *Revision) saveWork(ctx context.Context, q *db.Queries) error {
 	for _, order := range r.Was.Kitchen.Orders {
 		var was, now claims
 		was.addOwn(before, order)
-		if now.addOwn(after, order); !was.equal(now) {
+		now.addOwn(after, order)
+		if !was.equal(now) {
 			moved = append(moved, order.ID)
 		}
 	}

@@ -80,7 +80,8 @@ type Movement struct {
 // moved keeps stock from going below 0. What is not counted stays so.
 func moved(stock engine.Stock, change engine.Quantity) engine.Stock {
 	if stock.Level == engine.Counted {
-		if stock.OnHand = stock.OnHand.Add(change); stock.OnHand.Sign() < 0 {
+		stock.OnHand = stock.OnHand.Add(change)
+		if stock.OnHand.Sign() < 0 {
 			stock.OnHand = engine.Quantity{}
 		}
 	}
@@ -120,7 +121,8 @@ func shelves(ctx context.Context, q *db.Queries) (map[engine.Name]engine.Stock, 
 	rows, err := q.AllStock(ctx)
 	stock, countedAt := map[engine.Name]engine.Stock{}, map[engine.Name]time.Time{}
 	for _, row := range rows {
-		if stock[row.Good] = (engine.Stock{Level: row.Level, OnHand: row.OnHand.Quantity}); row.CountedAt != nil {
+		stock[row.Good] = (engine.Stock{Level: row.Level, OnHand: row.OnHand.Quantity})
+		if row.CountedAt != nil {
 			countedAt[row.Good] = row.CountedAt.UTC()
 		}
 	}

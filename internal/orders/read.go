@@ -119,7 +119,8 @@ func readOrder(o object) engine.Order {
 }
 
 func readState(text string) (state engine.OrderState, ok bool) {
-	switch state = engine.OrderState(engine.Fold(text)); state {
+	state = engine.OrderState(engine.Fold(text))
+	switch state {
 	case engine.Open, engine.Cancelled, engine.Fulfilled:
 		return state, true
 	case "canceled":

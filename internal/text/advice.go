@@ -20,7 +20,8 @@ func Some[Name ~string](first []Name, total int) string {
 func (v Voice) Lots(lots []engine.Lot) string {
 	texts := make([]string, len(lots))
 	for i, lot := range lots {
-		switch texts[i] = Amount(lot.Quantity, lot.Unit, lot.Ingredient); {
+		texts[i] = Amount(lot.Quantity, lot.Unit, lot.Ingredient)
+		switch {
 		case i+1 < len(lots) && lots[i+1].By.Equal(lot.By): // said once, after the last
 		case lot.By.After(v.Now):
 			texts[i] += " by " + v.When(lot.By)

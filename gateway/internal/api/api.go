@@ -41,7 +41,8 @@ func Mount(e *echo.Echo, o *backend.Services) {
 		e.Add(r.method, prefix+pathParameter.ReplaceAllString(r.path, ":$1"), func(c echo.Context) (err error) {
 			request := &call{Services: o, Context: c, status: http.StatusOK, page: 1}
 			if r.right != anybody {
-				if request.by, err = request.identify(); err != nil {
+				request.by, err = request.identify()
+				if err != nil {
 					return err
 				}
 			}
@@ -49,7 +50,8 @@ func Mount(e *echo.Echo, o *backend.Services) {
 				return problem.New(problem.Forbidden, "other_case", "This token reaches one case, and nothing else.")
 			}
 			if slices.Contains(r.query, "page") {
-				if request.page, err = backend.Page(c); err != nil {
+				request.page, err = backend.Page(c)
+				if err != nil {
 					return err
 				}
 			}
@@ -139,7 +141,8 @@ func (c *call) identify() (by cases.Caller, err error) {
 	} else {
 		by.Actor, _, err = c.Person(c.Context, header.Get("X-CSRF-Token"))
 	}
-	if by.Key = header.Get("Idempotency-Key"); err == nil && (len(by.Key) > longestKey || !pgtext.Valid(by.Key)) {
+	by.Key = header.Get("Idempotency-Key")
+	if err == nil && (len(by.Key) > longestKey || !pgtext.Valid(by.Key)) {
 		err = problem.New(problem.Malformed, "bad_key", "An Idempotency-Key is text of at most %d bytes.", longestKey)
 	}
 	return by, err

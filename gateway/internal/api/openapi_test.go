@@ -45,7 +45,8 @@ func TestTheDocumentIsCurrent(t *testing.T) {
 	}
 	current, err := json.MarshalIndent(r.Spec, "", "  ")
 	require.NoError(t, err)
-	if current = append(current, '\n'); *update {
+	current = append(current, '\n')
+	if *update {
 		require.NoError(t, os.WriteFile("openapi.json", current, 0o644))
 		return
 	}
@@ -72,7 +73,7 @@ var enums = map[reflect.Type]string{
 }
 
 var schemaNames = map[reflect.Type]string{
-	reflect.TypeFor[state.CaseStatus](): "CaseState", reflect.TypeFor[view.OrderLine](): "Line", reflect.TypeFor[view.Summary](): "CaseSummary", reflect.TypeFor[view.CaseList](): "Cases",
+	reflect.TypeFor[engine.Message](): "Sentence", reflect.TypeFor[state.CaseStatus](): "CaseState", reflect.TypeFor[view.OrderLine](): "Line", reflect.TypeFor[view.Summary](): "CaseSummary", reflect.TypeFor[view.CaseList](): "Cases",
 	reflect.TypeFor[typed.Fact](): "TypedFact", reflect.TypeFor[view.Swap](): "ChosenSwap", reflect.TypeFor[view.Task](): "LineTask", reflect.TypeFor[view.Approval](): "GivenApproval",
 	reflect.TypeFor[records.Entry](): "RecordEntry", reflect.TypeFor[records.Edit](): "RecordEdit", reflect.TypeFor[records.History](): "RecordHistory",
 	reflect.TypeFor[day.Unsuitable](): "UnsuitableOrders", reflect.TypeFor[engine.Finding](): "UnsuitableFinding",
@@ -167,7 +168,8 @@ func describe(r *openapi31.Reflector, route route) error {
 		if route.method != http.MethodGet {
 			session["csrf"] = []string{}
 		}
-		if operation.Security = append(operation.Security, session); route.right <= staff.Work {
+		operation.Security = append(operation.Security, session)
+		if route.right <= staff.Work {
 			op.AddSecurity("token")
 		}
 	}

@@ -57,7 +57,8 @@ func (c *call) importAfter(id step.ImportID, err error) (imports.Import, error) 
 		return imports.Import{}, err
 	}
 	i, err := c.Importer.Await(c.ctx(), c.by.Actor, id, c.Patience)
-	if i.Preview.Cut(c.wholePage()); i.State.IsBusy() {
+	i.Preview.Cut(c.wholePage())
+	if i.State.IsBusy() {
 		c.status = http.StatusAccepted
 	}
 	return i, err

@@ -37,7 +37,8 @@ func (o *Services) Phone(ctx context.Context, by staff.Actor, page int32) (Phone
 	for i := 0; err == nil && i < len(messages); i++ {
 		m := messages[i]
 		words, hasLink := strings.CutSuffix(m.Words, link.Hidden)
-		if texts[i] = (Text{At: m.At, Customer: m.Customer, Words: strings.TrimSpace(words)}); hasLink {
+		texts[i] = (Text{At: m.At, Customer: m.Customer, Words: strings.TrimSpace(words)})
+		if hasLink {
 			texts[i].Link, err = o.Links.Path(m.Bearer)
 		}
 	}

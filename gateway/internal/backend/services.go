@@ -139,7 +139,8 @@ func (o *Services) Today(c echo.Context, by staff.Actor, size int32) (day.Today,
 	pages := day.Pages{}
 	for _, list := range day.Lists() {
 		page, err := pageIn(c.QueryParam(string(list)))
-		if pages[list] = int(page); err != nil {
+		pages[list] = int(page)
+		if err != nil {
 			return day.Today{}, err
 		}
 	}

@@ -27,7 +27,8 @@ func (v *visit) talk() (string, error) {
 		Words: v.typed("words"), RequestID: v.by.Key,
 	}
 	var err error
-	if turn.Token, err = v.Accounts.Pass(v.by.Actor, turn.Case); err != nil {
+	turn.Token, err = v.Accounts.Pass(v.by.Actor, turn.Case)
+	if err != nil {
 		return "", err
 	}
 	if strings.TrimSpace(turn.Words) == "" {

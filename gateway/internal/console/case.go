@@ -81,10 +81,12 @@ func (v *visit) casePage() error {
 		return err
 	}
 	var page casePage
-	if page.Case, err = v.Views.Case(v.ctx(), v.by.Actor, v.caseID(), w); err != nil {
+	page.Case, err = v.Views.Case(v.ctx(), v.by.Actor, v.caseID(), w)
+	if err != nil {
 		return err
 	}
-	if page.Picture, err = v.Views.Picture(v.ctx(), v.caseID()); err != nil {
+	page.Picture, err = v.Views.Picture(v.ctx(), v.caseID())
+	if err != nil {
 		return err
 	}
 	return v.render("case", page)

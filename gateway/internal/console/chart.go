@@ -74,7 +74,8 @@ func captionOf(o engine.Outlook, say text.Voice) string {
 	var worst engine.Quantity
 	for _, need := range o.Need {
 		if lack := need.Quantity.Sub(totalAt(o.Supply, need.At)); lack.Cmp(worst) > 0 {
-			if worst = lack; first.IsZero() {
+			worst = lack
+			if first.IsZero() {
 				first = need.At
 			}
 		}

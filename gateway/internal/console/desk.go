@@ -134,7 +134,8 @@ func (p *resolvePage) fill(k engine.Kitchen, people staff.People) {
 	short := map[engine.LineID]engine.Name{}
 	for _, threat := range p.Trouble {
 		for _, s := range threat.Short {
-			if short[threat.Line] = s.Ingredient; !slices.Contains(p.Short, s.Ingredient) {
+			short[threat.Line] = s.Ingredient
+			if !slices.Contains(p.Short, s.Ingredient) {
 				p.Short = append(p.Short, s.Ingredient)
 			}
 		}
@@ -191,7 +192,8 @@ func (v *visit) resolve() (_ string, err error) {
 		AcceptUnsuitable: v.typed("accept_unsuitable") != "", Undo: v.typed("undo") != "", Read: new(v.reading().IDs),
 		Found: typedUnder[string](v, "found."), Answer: v.typed("answer"), HeardBy: v.typed("heard_by"), Start: v.typed("start"),
 	}
-	if d.Lines, err = swapsOf(slices.Sorted(maps.Values(typedUnder[string](v, "swap.")))); err != nil {
+	d.Lines, err = swapsOf(slices.Sorted(maps.Values(typedUnder[string](v, "swap."))))
+	if err != nil {
 		return "", err
 	}
 	if err := v.OrderEntry.Resolve(v.ctx(), v.by, v.caseID(), v.orderID(), d); err != nil {

@@ -144,7 +144,8 @@ func (p factPage) IsLate(line engine.DeliveryLine) bool {
 
 func (v *visit) factPage() (err error) {
 	var page factPage
-	if page.reportPage, err = v.purpose(); err != nil {
+	page.reportPage, err = v.purpose()
+	if err != nil {
 		return err
 	}
 	i := slices.IndexFunc(factKinds, func(k factKind) bool { return string(k.Kind) == v.Param("kind") })
@@ -155,7 +156,8 @@ func (v *visit) factPage() (err error) {
 	if err != nil {
 		return err
 	}
-	if page.factKind = factKinds[i]; page.Mistake != nil {
+	page.factKind = factKinds[i]
+	if page.Mistake != nil {
 		page.Was = *page.Mistake.Fact
 	}
 	page.Goods, page.IsAnyOut, page.zone = goodsOf(k), len(k.Outages) > 0, text.Of(k.Catalog).Zone

@@ -54,7 +54,8 @@ func submit(do action) handler {
 		}
 		next, err := do(v)
 		refusal, isRefused := errors.AsType[*problem.Error](err)
-		switch v.sent.refusal = refusal; {
+		v.sent.refusal = refusal
+		switch {
 		case isRefused || v.sent.made != made{}:
 			return v.showAgain()
 		case err != nil:

@@ -67,7 +67,8 @@ func (v *visit) receiptsPage() error {
 		return err
 	}
 	page := receiptsPage{HasMore: file.Next != nil && len(file.Receipts) > 0 && file.Page*rowsAPage < file.Total}
-	if page.Report, err = receipt.Verify(text, v.Views.ReceiptKey()); err != nil {
+	page.Report, err = receipt.Verify(text, v.Views.ReceiptKey())
+	if err != nil {
 		return err
 	}
 	for i := 0; len(page.Altered) == 0 && i < len(file.Receipts); i++ {

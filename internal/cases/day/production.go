@@ -92,7 +92,8 @@ func tasksOf(ctx context.Context, q *db.Queries, k engine.Kitchen, uncovered []e
 			}
 			t.Swapped = t.Make != cmp.Or(string(sold), line.Item)
 			if row, ok := inCases[order.ID]; ok && t.State != engine.Done {
-				if t.Case, t.Why = row.CaseID, whyWait(row); row.Held && t.State == engine.Scheduled {
+				t.Case, t.Why = row.CaseID, whyWait(row)
+				if row.Held && t.State == engine.Scheduled {
 					t.State = view.Held
 				}
 			}

@@ -64,7 +64,8 @@ func (f *File) AddStrand(s Strand, head Head) {
 // Issue fills in a file's format, key and next page, and signs it. It judges nothing: whatever was
 // altered in the database is handed over as it is, for [Verify] to find.
 func (s Signer) Issue(f File) (_ File, err error) {
-	if f.Format, f.Key = Format, s.public.Fingerprint(); f.Page < f.Pages {
+	f.Format, f.Key = Format, s.public.Fingerprint()
+	if f.Page < f.Pages {
 		f.Next = new(f.Page + 1)
 	}
 	f.Receipts, f.Audit, f.Contents = orEmpty(f.Receipts), orEmpty(f.Audit), Contents{orEmpty(f.Contents.Receipts), orEmpty(f.Contents.Audit)}

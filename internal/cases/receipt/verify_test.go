@@ -153,7 +153,8 @@ func TestEveryValueThatIsChangedRemovedAddedOrRepeatedIsNamed(t *testing.T) {
 				visit(append(slices.Clip(path), fmt.Sprint(i)), value[i], func(other any) { value[i] = other })
 			}
 		case string:
-			if instead("changing", value+"x"); value == "" {
+			instead("changing", value+"x")
+			if value == "" {
 				instead("nulling", nil)
 			}
 		case float64:

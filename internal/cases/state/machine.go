@@ -13,7 +13,6 @@ package state
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"slices"
 	"time"
 
@@ -120,7 +119,7 @@ var ErrRefused = errors.New("not possible in this state")
 func Next(order Order, around Situation, event Event) (Order, []Effect, error) {
 	t := transition{Order: order, Situation: around}
 	if err := event.apply(&t); err != nil {
-		return order, nil, fmt.Errorf("%T for an order that is %s, with an attempt that is %q: %w", event, order.Status, order.Attempt.Stage, err)
+		return order, nil, err
 	}
 	return t.Order, t.effects, nil
 }

@@ -75,20 +75,24 @@ func (r *Reader) Case(ctx context.Context, by staff.Actor, id engine.CaseID, w W
 		if err != nil {
 			return v, OrNoSuchCase(err, id)
 		}
-		if v.Summary, err = Summarize(ctx, t.Queries, c); err != nil {
+		v.Summary, err = Summarize(ctx, t.Queries, c)
+		if err != nil {
 			return v, err
 		}
-		if v.Ledger, _, err = Ledger(ctx, t.Queries, id); err != nil {
+		v.Ledger, _, err = Ledger(ctx, t.Queries, id)
+		if err != nil {
 			return v, err
 		}
-		if v.Receipts, err = t.CountReceipts(ctx, id); err != nil {
+		v.Receipts, err = t.CountReceipts(ctx, id)
+		if err != nil {
 			return v, err
 		}
 		approval, err := t.Approval(ctx, c.PlanID)
 		if err != nil && !store.IsMissing(err) {
 			return v, err
 		}
-		if v.Rules, err = t.rulesOf(ctx, id, ""); err != nil {
+		v.Rules, err = t.rulesOf(ctx, id, "")
+		if err != nil {
 			return v, err
 		}
 		v.Plan, v.ApprovedBy, v.Choices, v.Doubts = orNull(c.PlanID), approval.ApprovedBy, c.Choices, c.Doubts
@@ -209,7 +213,8 @@ func Summarize(ctx context.Context, q *db.Queries, c db.Case) (Summary, error) {
 	}
 	if c.ConfirmBy != nil {
 		s.ConfirmBy = c.ConfirmBy.UTC()
-		if s.Joining, err = q.CountJoining(ctx, c.CaseID); err != nil {
+		s.Joining, err = q.CountJoining(ctx, c.CaseID)
+		if err != nil {
 			return s, err
 		}
 	}
@@ -218,7 +223,8 @@ func Summarize(ctx context.Context, q *db.Queries, c db.Case) (Summary, error) {
 		return s, err
 	}
 	s.Uncertain = len(uncertain)
-	if s.Disputed, err = q.CountDisputed(ctx, c.CaseID); err != nil {
+	s.Disputed, err = q.CountDisputed(ctx, c.CaseID)
+	if err != nil {
 		return s, err
 	}
 	verdicts, err := q.CountPlannedVerdicts(ctx, c.CaseID)

@@ -137,7 +137,8 @@ func (t tx) withOptions(ctx context.Context, by staff.Actor, k engine.Kitchen, r
 		for _, line := range e.Order.Lines {
 			v.Lines = append(v.Lines, lineOf(book, *e.Order, line, row.Held))
 		}
-		if v.Offers, err = e.offers(book, o.Swaps, t.now); err != nil {
+		v.Offers, err = e.offers(book, o.Swaps, t.now)
+		if err != nil {
 			return nil, err
 		}
 		all[i] = v

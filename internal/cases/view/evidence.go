@@ -82,23 +82,29 @@ func (r *Reader) Evidence(ctx context.Context, by staff.Actor, id engine.CaseID,
 			return e, err
 		}
 		e.ThreatenedOrder, e.Workflow = views[0], step.Batch{Case: id}.WorkflowID()
-		if e.Case, err = Summarize(ctx, t.Queries, c); err != nil {
+		e.Case, err = Summarize(ctx, t.Queries, c)
+		if err != nil {
 			return e, err
 		}
-		if e.Ledger, _, err = Ledger(ctx, t.Queries, id); err != nil {
+		e.Ledger, _, err = Ledger(ctx, t.Queries, id)
+		if err != nil {
 			return e, err
 		}
-		if e.Contact, err = t.contact(ctx, by, orderID); err != nil {
+		e.Contact, err = t.contact(ctx, by, orderID)
+		if err != nil {
 			return e, err
 		}
 		past := paging.Of(page, historyAPage)
-		if e.History, err = t.history(ctx, orderID, past); err != nil {
+		e.History, err = t.history(ctx, orderID, past)
+		if err != nil {
 			return e, err
 		}
-		if e.Approval, err = t.firstApproval(ctx, id, orderID); err != nil {
+		e.Approval, err = t.firstApproval(ctx, id, orderID)
+		if err != nil {
 			return e, err
 		}
-		if e.Rules, err = t.rulesOf(ctx, id, cmp.Or(e.Approval, &Approval{}).Plan); err != nil {
+		e.Rules, err = t.rulesOf(ctx, id, cmp.Or(e.Approval, &Approval{}).Plan)
+		if err != nil {
 			return e, err
 		}
 		e.Attempts, err = t.attempts(ctx, by, id, orderID)

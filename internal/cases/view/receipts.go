@@ -32,7 +32,8 @@ func (r *Reader) Receipts(ctx context.Context, by staff.Actor, id engine.CaseID,
 		if f.Page > f.Pages {
 			return f, problem.New(problem.NotFound, "no_such_page", "There is no page %d: the last is %d.", f.Page, f.Pages)
 		}
-		if f.Total, err = t.CountReceipts(ctx, id); err != nil {
+		f.Total, err = t.CountReceipts(ctx, id)
+		if err != nil {
 			return f, err
 		}
 		orders = orders[(f.Page-1)*size:]

@@ -219,7 +219,8 @@ func (t tx) outdated(ctx context.Context, asked []engine.Proposal) ([]engine.Ord
 		return nil, err
 	}
 	k := engine.Kitchen{Catalog: catalog}
-	if k.Orders, err = kitchen.Orders(ctx, t.Queries, engine.OrdersOf(asked)...); err != nil {
+	k.Orders, err = kitchen.Orders(ctx, t.Queries, engine.OrdersOf(asked)...)
+	if err != nil {
 		return nil, err
 	}
 	if err := kitchen.AddCustomers(ctx, t.Queries, &k, kitchen.ContactsOf(k.Orders)...); err != nil {

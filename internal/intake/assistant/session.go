@@ -23,7 +23,8 @@ func (a Assistant) Connect(ctx context.Context, token string) (Session, error) {
 	if err != nil {
 		return Session{}, err
 	}
-	if err = c.Start(ctx); err == nil {
+	err = c.Start(ctx)
+	if err == nil {
 		_, err = c.Initialize(ctx, mcp.InitializeRequest{Params: mcp.InitializeParams{ClientInfo: mcp.Implementation{Name: "promisepatch-console", Version: "1"}}})
 	}
 	if err != nil {

@@ -108,7 +108,8 @@ func (p proposal) vet(c claim) (engine.Fact, bool) {
 	case engine.FactDelivery:
 		form.Delivery, form.Received = c.Delivery, map[engine.Name]string{engine.Name(c.Ingredient): amount}
 	case engine.FactLate:
-		if form.Delivery, form.Due = c.Delivery, c.Time; c.Ingredient != "" {
+		form.Delivery, form.Due = c.Delivery, c.Time
+		if c.Ingredient != "" {
 			form.Ingredients = []engine.Name{engine.Name(c.Ingredient)}
 		}
 	case engine.FactOutage:

@@ -102,7 +102,8 @@ func (s Shop) take(t *testing.T, order engine.Order) orders.Snapshot {
 
 // held returns an order as the system should give it back.
 func (s Shop) held(order engine.Order, version int64) engine.Order {
-	if order.Version = version; s.IsStorefront {
+	order.Version = version
+	if s.IsStorefront {
 		order.Customer.ID = ""
 	}
 	return order
@@ -123,7 +124,8 @@ func (s Shop) readsBack(t *testing.T) {
 
 func (s Shop) keepsUnknowns(t *testing.T) {
 	order := Order("A")
-	if order.Due = (time.Time{}); !s.IsStorefront {
+	order.Due = (time.Time{})
+	if !s.IsStorefront {
 		order.Lines[0].Quantity = nil
 	}
 	got := s.take(t, order)
@@ -186,7 +188,8 @@ func (s Shop) amendsRecipe(t *testing.T) {
 	want := s.held(Order("A"), after.Version)
 	want.Lines[0].Recipe = "Fig Tart"
 	assert.Equal(t, want, after.Order)
-	if assert.NotEqual(t, before.Version, after.Version); !s.IsStorefront {
+	assert.NotEqual(t, before.Version, after.Version)
+	if !s.IsStorefront {
 		assert.Greater(t, after.Version, before.Version)
 	}
 	assert.NotEqual(t, before.ETag, after.ETag)

@@ -108,7 +108,8 @@ func (op operation[Data]) run(ctx context.Context, a *api, v variables) (data Da
 		if err != nil {
 			return data, err
 		}
-		if data, err = r.result(); !errors.Is(err, storefront.ErrThrottled) {
+		data, err = r.result()
+		if !errors.Is(err, storefront.ErrThrottled) {
 			return data, err
 		}
 		if err := storefront.Wait(ctx, r.Extensions.Cost.pause(), giveUp); err != nil {

@@ -43,7 +43,8 @@ func walk[Node any](fetch func(after string) (connection[Node], error), visit fu
 		if err := visit(page.Nodes); err != nil || !page.PageInfo.HasNextPage {
 			return err
 		}
-		if after = page.PageInfo.EndCursor; seen[after] {
+		after = page.PageInfo.EndCursor
+		if seen[after] {
 			return errors.New("the store's cursors never reach an end")
 		}
 	}
@@ -71,7 +72,8 @@ func (a *api) whole(ctx context.Context, nodes []order) (page []storefront.Order
 	for _, node := range nodes {
 		o := node.read()
 		if more := node.LineItems.PageInfo; more == nil || more.HasNextPage {
-			if o, err = a.Read(ctx, o.Ref); errors.Is(err, orders.ErrNotFound) {
+			o, err = a.Read(ctx, o.Ref)
+			if errors.Is(err, orders.ErrNotFound) {
 				continue
 			} else if err != nil {
 				return nil, err

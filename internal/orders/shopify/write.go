@@ -45,7 +45,8 @@ func (a *api) Write(ctx context.Context, o storefront.Order, record storefront.R
 	if r.Data != nil && r.Data.MetafieldsSet != nil { // whatever became of the tag
 		return r.Data.MetafieldsSet.err()
 	}
-	if _, err = r.result(); errors.Is(err, errDenied) {
+	_, err = r.result()
+	if errors.Is(err, errDenied) {
 		return fmt.Errorf("%w: %w", orders.ErrRefused, err)
 	}
 	return cmp.Or(err, errFailed)
@@ -71,7 +72,8 @@ func (a *api) Prepare(ctx context.Context) error {
 		return nil
 	}
 	_, err := define.run(ctx, a, variables{})
-	if a.isDefined.Store(err == nil); errors.Is(err, errDenied) || errors.Is(err, errFailed) {
+	a.isDefined.Store(err == nil)
+	if errors.Is(err, errDenied) || errors.Is(err, errFailed) {
 		return nil // the write says for itself whether it is allowed
 	}
 	return err

@@ -120,7 +120,8 @@ func (s *System) get(ctx context.Context, id engine.OrderID) (o Order, snapshot 
 	if err != nil {
 		return o, snapshot, err
 	}
-	if o, err = s.api.Read(ctx, ref); err != nil {
+	o, err = s.api.Read(ctx, ref)
+	if err != nil {
 		return o, snapshot, err
 	}
 	if ids, err := s.register.enter(ctx, o); err != nil || ids[0] != id { // it has been given another number

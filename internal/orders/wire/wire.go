@@ -85,7 +85,8 @@ func (o Order) OnlyCloses() bool {
 // anything before it is some system's way of writing "none", and is not a due time.
 func ParseDue(text string) (due time.Time, ok bool) {
 	due, err := time.Parse(time.RFC3339, text)
-	if due = due.UTC(); err != nil || due.Unix() <= 0 || due.Year() > 9999 {
+	due = due.UTC()
+	if err != nil || due.Unix() <= 0 || due.Year() > 9999 {
 		return time.Time{}, false
 	}
 	return due.Truncate(time.Microsecond), true

@@ -31,7 +31,8 @@ func (a *api) List(ctx context.Context, changedSince time.Time, each func([]stor
 	query := url.Values{"modified_after": {changedSince.UTC().Add(-time.Second).Format("2006-01-02T15:04:05")}, "dates_are_gmt": {"true"}}
 	if changedSince.IsZero() {
 		var err error
-		if query, err = a.openOnes(ctx); err != nil {
+		query, err = a.openOnes(ctx)
+		if err != nil {
 			return err
 		}
 	}
@@ -112,7 +113,8 @@ func (a *api) page(ctx context.Context, query url.Values, number, size int) (p p
 	query.Set("per_page", strconv.Itoa(size))
 	query.Set("_fields", orderFields)
 	answer, err := a.get(ctx, "", query)
-	if p.orders, err = storefront.Decode[[]order](answer, err); err != nil {
+	p.orders, err = storefront.Decode[[]order](answer, err)
+	if err != nil {
 		return p, err
 	}
 	_, err = fmt.Sscan(answer.Header.Get("X-WP-Total")+" "+answer.Header.Get("X-WP-TotalPages"), &p.total, &p.pages)

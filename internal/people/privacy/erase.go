@@ -34,7 +34,8 @@ func (r Requests) Erase(ctx context.Context, by cases.Caller, s Subject) (left L
 	var isBookErased bool
 	result, err := cases.Revise(ctx, r.Cases, by, s, func(q *db.Queries, _ time.Time) (_ string, err error) {
 		if !isBookErased {
-			if p, err = findAtRest(ctx, q, s); err != nil {
+			p, err = findAtRest(ctx, q, s)
+			if err != nil {
 				return "", err
 			}
 		}

@@ -79,7 +79,8 @@ func (r Requests) Export(ctx context.Context, by staff.Actor, s Subject) (Dossie
 		for _, e := range p.edits {
 			d.Changes = append(d.Changes, Words{At: e.At.UTC(), Words: e.Change.String()})
 		}
-		if d.Orders, err = p.describeOrders(ctx, q); err != nil {
+		d.Orders, err = p.describeOrders(ctx, q)
+		if err != nil {
 			return d, err
 		}
 		return d, q.Audit(ctx, db.AuditParams{Orders: []string{""}, Event: audit.Disclosed, Actor: by.Name()})

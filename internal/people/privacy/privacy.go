@@ -37,7 +37,8 @@ type person struct {
 }
 
 func find(ctx context.Context, q *db.Queries, s Subject) (p person, err error) {
-	if p.Customer, err = recordOf(ctx, q, s); err != nil {
+	p.Customer, err = recordOf(ctx, q, s)
+	if err != nil {
 		return p, err
 	}
 	rows, err := q.AllCustomers(ctx)
@@ -48,7 +49,8 @@ func find(ctx context.Context, q *db.Queries, s Subject) (p person, err error) {
 	if err != nil {
 		return p, err
 	}
-	if p.orders, err = kitchen.Orders(ctx, q, ids...); err != nil {
+	p.orders, err = kitchen.Orders(ctx, q, ids...)
+	if err != nil {
 		return p, err
 	}
 	slices.SortFunc(p.orders, func(a, b engine.Order) int { return a.Due.Compare(b.Due) })

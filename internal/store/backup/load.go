@@ -44,7 +44,8 @@ func (f *File) CheckEmpty(ctx context.Context, databaseURL string) error {
 			return err
 		}
 		tables, err := tablesIn(ctx, conn)
-		if conn.Close(ctx); err != nil {
+		conn.Close(ctx)
+		if err != nil {
 			return err
 		} else if len(tables) > 0 {
 			return fmt.Errorf("the database %s is not empty, so it is left as it is; restore into a new one", conn.Config().Database)
@@ -84,7 +85,8 @@ func (f *File) Load(ctx context.Context, databaseURL string, settle func() error
 func (f *File) load(ctx context.Context, productURL string, d Database) (strangers []string, err error) {
 	s, url := f.schemas[d.Name], productURL
 	if d.Name != schema.Product {
-		if url, err = postgres.Sibling(ctx, productURL, string(d.Name)); err != nil {
+		url, err = postgres.Sibling(ctx, productURL, string(d.Name))
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -85,10 +85,12 @@ func (s *snapshot) take(ctx context.Context) (err error) {
 		return err
 	}
 	s.Name = s.schema.Name
-	if s.Format, err = s.schema.FormatIn(ctx, s.conn); err != nil {
+	s.Format, err = s.schema.FormatIn(ctx, s.conn)
+	if err != nil {
 		return err
 	}
-	if s.Tables, err = tablesIn(ctx, s.conn, s.schema.Ledgers...); err != nil || len(s.Tables) == 0 {
+	s.Tables, err = tablesIn(ctx, s.conn, s.schema.Ledgers...)
+	if err != nil || len(s.Tables) == 0 {
 		return err
 	}
 	if slices.ContainsFunc(s.Tables, func(t Table) bool { return t.Name == unfinishedMark }) {

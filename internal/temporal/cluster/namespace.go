@@ -79,7 +79,8 @@ func (c Client) provide(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if err = c.Ping(ctx); codeOf(err) == codes.NotFound {
+	err = c.Ping(ctx)
+	if codeOf(err) == codes.NotFound {
 		_, err = c.WorkflowService().RegisterNamespace(ctx, &workflowservice.RegisterNamespaceRequest{
 			Namespace: c.Namespace, WorkflowExecutionRetentionPeriod: durationpb.New(retention),
 		})

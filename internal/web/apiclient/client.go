@@ -46,7 +46,8 @@ func (c Client) With(name, value string) Client {
 // SignIn returns a Client with a session of its own.
 func (c Client) SignIn(ctx context.Context, user, password string) (_ Client, err error) {
 	c.http = new(*c.http)
-	if c.http.Jar, err = cookiejar.New(nil); err != nil {
+	c.http.Jar, err = cookiejar.New(nil)
+	if err != nil {
 		return c, err
 	}
 	session, err := Post[struct{ CSRF string }](ctx, c, "/session", map[string]string{"user": user, "password": password})

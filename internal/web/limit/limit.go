@@ -43,11 +43,13 @@ func (r Routes) Enforce(next echo.HandlerFunc) echo.HandlerFunc {
 	return func(c echo.Context) error {
 		request, release, err := r.Of(c.Request().Method, c.Path()).Impose(c.Response().Writer, c.Request())
 		defer release()
-		if c.SetRequest(request); err != nil {
+		c.SetRequest(request)
+		if err != nil {
 			return err
 		}
 		// A handler that is cut off fails in whatever way it was interrupted, and may then claim too much.
-		if err = next(c); errors.Is(request.Context().Err(), context.DeadlineExceeded) && !c.Response().Committed {
+		err = next(c)
+		if errors.Is(request.Context().Err(), context.DeadlineExceeded) && !c.Response().Committed {
 			return httpproblem.ErrTimedOut
 		}
 		return err
@@ -59,7 +61,8 @@ func (c Caps) Impose(w http.ResponseWriter, r *http.Request) (_ *http.Request, r
 	ctx, release := context.WithTimeout(r.Context(), c.Time)
 	deadline, _ := ctx.Deadline()
 	_ = http.NewResponseController(w).SetWriteDeadline(deadline.Add(Grace)) // only a writer with no connection has none
-	switch r = r.WithContext(ctx); {
+	r = r.WithContext(ctx)
+	switch {
 	case r.ContentLength > c.Body:
 		err = &http.MaxBytesError{Limit: c.Body}
 	case r.ContentLength >= 0: // net/http reads no further than that
@@ -67,7 +70,8 @@ func (c Caps) Impose(w http.ResponseWriter, r *http.Request) (_ *http.Request, r
 		r.Body = http.MaxBytesReader(w, r.Body, c.Body)
 	default: // read now, because a form that is cut short would pass for one with fields missing
 		var body []byte
-		if body, err = io.ReadAll(http.MaxBytesReader(w, r.Body, c.Body)); err != nil {
+		body, err = io.ReadAll(http.MaxBytesReader(w, r.Body, c.Body))
+		if err != nil {
 			err = httpproblem.Unreadable(err)
 		}
 		r.Body = io.NopCloser(bytes.NewReader(body))

@@ -15,7 +15,8 @@ func Of[N int | int32](number N, size N) *Page {
 
 func (p *Page) bounds(length int) (from, to int) {
 	from = min((p.number-1)*p.size, length)
-	if to = min(from+p.size, length); to < length {
+	to = min(from+p.size, length)
+	if to < length {
 		p.Next = new(p.number + 1)
 	}
 	return from, to

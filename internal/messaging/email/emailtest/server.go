@@ -93,7 +93,8 @@ func (*session) Logout() error            { return nil }
 
 func (s *session) Auth(string) (sasl.Server, error) {
 	return sasl.NewPlainServer(func(_, user, password string) error {
-		if s.signedIn = user == "kitchen" && password == Password; !s.signedIn {
+		s.signedIn = user == "kitchen" && password == Password
+		if !s.signedIn {
 			return smtp.ErrAuthFailed
 		}
 		return nil

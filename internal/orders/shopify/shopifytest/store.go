@@ -121,11 +121,13 @@ func (s *Store) execute(operation string, v variables) object {
 	case operation == "Find":
 		data = object{"orders": s.list(v, 50, func(o *storefronttest.Order) object { return object{"id": gidOf(o), "name": o.ID} })}
 	case operation == "Order":
-		if data = (object{"order": nil}); s.Order(path.Base(v.ID)) != nil {
+		data = (object{"order": nil})
+		if s.Order(path.Base(v.ID)) != nil {
 			data["order"] = render(s.Order(path.Base(v.ID)), v.After, 50)
 		}
 	case operation == "Define":
-		if data = (object{"metafieldDefinitionCreate": outcome()}); s.IsPinned {
+		data = (object{"metafieldDefinitionCreate": outcome()})
+		if s.IsPinned {
 			data["metafieldDefinitionCreate"] = outcome("TAKEN")
 		}
 		s.IsPinned = true
@@ -186,7 +188,8 @@ func (s *Store) record(v variables) object {
 		o.Record = in.Value
 		o.Writes++
 	}
-	if o.Updated = time.Now(); !slices.Contains(o.Tags, "PromisePatch") {
+	o.Updated = time.Now()
+	if !slices.Contains(o.Tags, "PromisePatch") {
 		o.Tags = append(o.Tags, "PromisePatch")
 	}
 	return object{"metafieldsSet": set, "tagsAdd": outcome()}

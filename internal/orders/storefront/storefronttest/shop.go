@@ -97,7 +97,8 @@ func (s *Shop) Put(_ context.Context, orders []engine.Order) error {
 			s.orders, s.byID[order.ID] = append(s.orders, o), o
 		}
 		o.Order, o.Fields, o.Updated = order, nil, time.Now()
-		if o.Lines = slices.Clone(order.Lines); !order.Due.IsZero() {
+		o.Lines = slices.Clone(order.Lines)
+		if !order.Due.IsZero() {
 			due := order.Due.UTC()
 			o.Fields = []shops.Field{{Name: "Pickup-Date", Value: due.Format("2006/01/02")}, {Name: "Pickup-Time", Value: due.Format("3:04 PM UTC")}}
 		}
