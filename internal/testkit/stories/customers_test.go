@@ -106,10 +106,11 @@ func TestAFormWarnsOfAWordThatIsNoAllergen(t *testing.T) {
 // The migration to data format 8 leaves the database as the statements here do.
 func TestWhatAMigrationLeavesUndoneIsWorkedOutAtTheNextStart(t *testing.T) {
 	w := midCase(t)
+	w.stop() // nothing runs between a migration and the next start
 	w.sql(`UPDATE kitchen SET is_indexed = false; UPDATE attempts SET terms = '{}' WHERE terms IS NOT NULL;
 		UPDATE customers SET keys = ARRAY['name:' || lower(contact ->> 'name')];
 		UPDATE customers SET preferences = '[{"rule": "exclude", "ingredient": "soy"}]' WHERE contact ->> 'name' = 'Ahmed'`)
-	w.openAgain()
+	w.restartOn(w.config.DatabaseURL)
 
 	assert.Equal(t, []string{"E started"}, w.unsuitable())
 	taken := w.save(files.Orders, "", records.Fields{"customer": "Bob", "phone": "+44 1632 960104", "due": "+30h"}, records.Fields{"item": "Blueberry Danish", "quantity": "1"})

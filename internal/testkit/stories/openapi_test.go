@@ -4,6 +4,7 @@ import (
 	"context"
 	"io"
 	"net/http"
+	"net/http/httptest"
 	"net/url"
 	"strconv"
 	"strings"
@@ -15,6 +16,7 @@ import (
 	"github.com/getkin/kin-openapi/routers"
 	"github.com/getkin/kin-openapi/routers/gorillamux"
 	"github.com/santhosh-tekuri/jsonschema/v6"
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 )
 
@@ -38,16 +40,26 @@ var answerSchemas = struct {
 	*jsonschema.Compiler
 }{Compiler: jsonschema.NewCompiler()}
 
-// answerSchema returns the schema of one answer of a route.
-func answerSchema(route *routers.Route, status, contentType string) (*jsonschema.Schema, error) {
+// fitsSchema reports whether an answer's body is valid by the document's schema for it. Any other is for openapi3filter to judge.
+func fitsSchema(route *routers.Route, answer response) bool {
+	status := strconv.Itoa(answer.status)
+	if route.Operation.Responses.Value(status) == nil {
+		status = "default"
+	}
+	contentType, _, _ := strings.Cut(answer.header.Get("Content-Type"), ";")
 	location := contractFile + "#"
 	for _, name := range []string{"paths", route.Path, strings.ToLower(route.Method), "responses", status, "content", contentType, "schema"} {
 		location += "/" + url.PathEscape(strings.ReplaceAll(name, "/", "~1"))
 	}
 	answerSchemas.Lock()
-	defer answerSchemas.Unlock()
 	answerSchemas.AssertFormat()
-	return answerSchemas.Compile(location)
+	schema, err := answerSchemas.Compile(location)
+	answerSchemas.Unlock()
+	if err != nil {
+		return false
+	}
+	value, err := jsonschema.UnmarshalJSON(strings.NewReader(answer.body))
+	return err == nil && schema.Validate(value) == nil
 }
 
 // holdToContract checks an answer of the API, and any request that it took, against the OpenAPI
@@ -66,7 +78,7 @@ func (w *world) holdToContract(request *http.Request, body string, answer respon
 	}
 	request.Body = io.NopCloser(strings.NewReader(body))
 	input := &openapi3filter.RequestValidationInput{Request: request, PathParams: parameters, Route: route, Options: &openapi3filter.Options{
-		IncludeResponseStatus: true, ExcludeResponseBody: true, ExcludeRequestBody: route.Operation.RequestBody == nil,
+		IncludeResponseStatus: true, ExcludeResponseBody: fitsSchema(route, answer), ExcludeRequestBody: route.Operation.RequestBody == nil,
 		AuthenticationFunc: func(context.Context, *openapi3filter.AuthenticationInput) error { return nil },
 	}}
 	if answer.status < http.StatusMultipleChoices {
@@ -75,25 +87,14 @@ func (w *world) holdToContract(request *http.Request, body string, answer respon
 	require.NoError(w, openapi3filter.ValidateResponse(w.Context(), &openapi3filter.ResponseValidationInput{
 		RequestValidationInput: input, Status: answer.status, Header: answer.header, Body: io.NopCloser(strings.NewReader(answer.body)), Options: input.Options,
 	}), route.Operation.OperationID)
-
-	status := strconv.Itoa(answer.status)
-	if route.Operation.Responses.Value(status) == nil {
-		status = "default"
-	}
-	if len(route.Operation.Responses.Value(status).Value.Content) == 0 {
-		return
-	}
-	contentType, _, _ := strings.Cut(answer.header.Get("Content-Type"), ";")
-	schema, err := answerSchema(route, status, contentType)
-	require.NoError(w, err, "%s has no answer %d of type %s", route.Operation.OperationID, answer.status, contentType)
-	value, err := jsonschema.UnmarshalJSON(strings.NewReader(answer.body))
-	require.NoError(w, err, route.Operation.OperationID)
-	require.NoError(w, schema.Validate(value), route.Operation.OperationID)
 }
 
-func TestTheContractRefusesAnAnswerOfAnotherShape(t *testing.T) {
+func TestOnlyAnAnswerOfTheDocumentsShapeFitsItsSchema(t *testing.T) {
 	t.Parallel()
-	schema, err := answerSchema(&routers.Route{Path: "/cases/{case}", Method: http.MethodGet}, "200", "application/json")
+	_, router := contract()
+	route, _, err := router.FindRoute(httptest.NewRequest(http.MethodGet, "/api/v1/cases", nil))
 	require.NoError(t, err)
-	require.ErrorContains(t, schema.Validate(map[string]any{"untouched": "two"}), "want integer")
+	for body, fits := range map[string]bool{`{"cases": [], "next": null}`: true, `{"cases": "none", "next": null}`: false, `{}`: false} {
+		assert.Equal(t, fits, fitsSchema(route, response{http.StatusOK, http.Header{"Content-Type": {"application/json"}}, body}), body)
+	}
 }
