@@ -199,7 +199,7 @@ func (r *decisionTx) checkAgainstBooks(ctx context.Context) error {
 	waivers := map[engine.LineID]engine.Waiver{}
 	for _, threat := range r.Row.Proposal.Evidence {
 		if threat.Reason == engine.ReasonUnknown {
-			waivers[threat.Line] = engine.Waiver{Goods: slices.Clone(r.caseTx.row.Impact.Touched), Machines: slices.Clone(r.caseTx.row.Impact.Machines)}
+			waivers[threat.Line] = engine.Waiver{Goods: slices.Clone(r.row.Impact.Touched), Machines: slices.Clone(r.row.Impact.Machines)}
 		}
 	}
 	for _, threat := range own {
