@@ -11,7 +11,7 @@ import (
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/internal/kitchen/edit/merge"
 	"github.com/promisepatch/promisepatch/internal/kitchen/edit/readiness"
-	"github.com/promisepatch/promisepatch/internal/kitchen/files"
+	"github.com/promisepatch/promisepatch/internal/kitchen/table"
 	"github.com/promisepatch/promisepatch/internal/web/apiclient"
 )
 
@@ -31,7 +31,7 @@ func (c *checkCommand) Run(ctx context.Context, term terminal) error {
 	}
 	given := loaded.Given()
 	var held []string
-	for _, table := range files.TableNames() {
+	for _, table := range table.Names() {
 		if rows := given[table]; len(rows) > 0 {
 			held = append(held, fmt.Sprint(merge.Topic(table).Title(), " ", len(rows)))
 		}
@@ -58,7 +58,8 @@ func printReadiness(out io.Writer, r readiness.Report) {
 			continue
 		}
 		for _, item := range r.Items {
-			if fmt.Fprint(out, "  ", printable(item.Item)); len(item.Suggestions) > 0 {
+			fmt.Fprint(out, "  ", printable(item.Item))
+			if len(item.Suggestions) > 0 {
 				fmt.Fprintf(out, " (is it %s?)", printable(string(item.Suggestions[0])))
 			}
 			fmt.Fprintln(out)

@@ -41,7 +41,8 @@ func (c *importCommand) Run(ctx context.Context, term terminal) error {
 			}
 		}
 		if i.Preview.IsBlocked() {
-			if consent.Overrule = ask("\nIt is blocked. If you mean those changes, type overrule, which is recorded in your name: ") == "overrule"; !consent.Overrule {
+			consent.Overrule = ask("\nIt is blocked. If you mean those changes, type overrule, which is recorded in your name: ") == "overrule"
+			if !consent.Overrule {
 				return errors.New("it is blocked, so nothing is imported")
 			}
 		}
@@ -93,7 +94,8 @@ func withPreview(ctx context.Context, term terminal, who signInFlags, paths []st
 		}
 		// That is refused for one that has been switched on, and a day later it happens by itself.
 		defer func() { _ = client.Delete(context.WithoutCancel(ctx), i.path()) }()
-		switch i, err = awaitImport(ctx, term, client, i); {
+		i, err = awaitImport(ctx, term, client, i)
+		switch {
 		case err != nil:
 			return err
 		case i.State != step.ImportPreviewed:
@@ -169,7 +171,8 @@ func printDifferences(out io.Writer, what string, d imports.Differences, say fun
 	if d.Count == 0 {
 		return
 	}
-	if fmt.Fprintf(out, "  %d %s\n", d.Count, what); what == "added" {
+	fmt.Fprintf(out, "  %d %s\n", d.Count, what)
+	if what == "added" {
 		d.First = d.First[:min(len(d.First), mostAdded)]
 	}
 	for _, c := range d.First {

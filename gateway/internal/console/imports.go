@@ -58,13 +58,15 @@ func withFiles(next handler) handler {
 func readFiles(parts *multipart.Reader, part *multipart.Part) (given []files.File, err error) {
 	for err == nil && len(given) <= imports.MostFiles {
 		var data []byte
-		if data, err = io.ReadAll(part); err != nil {
+		data, err = io.ReadAll(part)
+		if err != nil {
 			break
 		}
 		if part.FileName() != "" {
 			given = append(given, files.File{Name: part.FileName(), Data: data})
 		}
-		if part, err = parts.NextPart(); err == io.EOF { //nolint:errorlint // a wrapped EOF is a form that was cut short
+		part, err = parts.NextPart()
+		if err == io.EOF { //nolint:errorlint // a wrapped EOF is a form that was cut short
 			return given, nil
 		}
 	}

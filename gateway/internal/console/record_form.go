@@ -3,7 +3,6 @@ package console
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"net/url"
 	"slices"
 	"strconv"
@@ -12,15 +11,18 @@ import (
 
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/internal/kitchen/edit/records"
+	"github.com/promisepatch/promisepatch/internal/kitchen/table"
+	"github.com/promisepatch/promisepatch/internal/messaging"
 )
 
 // A recordPage is the form of one record.
 type recordPage struct {
-	stationery
-	Card      records.Card
+	table.Wording
+	Record    records.Record
 	Kind      records.Kind
 	MayChange bool
-	lists     map[list][]option
+	form      table.Form
+	lists     map[table.List][]option
 	zone      *time.Location
 }
 
@@ -34,97 +36,130 @@ func excludableIn(k engine.Kitchen) []option {
 	return all
 }
 
-func listsOf(k engine.Kitchen) map[list][]option {
-	lists := map[list][]option{goods: goodsOf(k), recipesOrAll: {{string(engine.AnyRecipe), "Every recipe"}}}
+// listsOf returns the kitchen's own things, as the menus and suggestions of forms list them.
+func listsOf(k engine.Kitchen) map[table.List][]option {
+	lists := map[table.List][]option{table.GoodsList: goodsOf(k), table.RecipesOrAllList: {{string(engine.AnyRecipe), "Every recipe"}}}
 	isPart := map[engine.Name]bool{}
 	for _, r := range k.Recipes {
-		lists[recipes] = append(lists[recipes], optionsOf(r.Name)...)
+		lists[table.RecipeList] = append(lists[table.RecipeList], optionsOf(r.Name)...)
 		for _, line := range r.Lines {
 			isPart[line.Name] = true
 		}
 	}
-	slices.SortFunc(lists[recipes], func(a, b option) int { return cmp.Compare(engine.Fold(a.Value), engine.Fold(b.Value)) })
+	slices.SortFunc(lists[table.RecipeList], func(a, b option) int { return cmp.Compare(engine.Fold(a.Value), engine.Fold(b.Value)) })
 	var parts []option
-	for _, r := range lists[recipes] {
+	for _, r := range lists[table.RecipeList] {
 		if isPart[engine.Name(r.Value)] {
 			parts = append(parts, r)
 		} else {
-			lists[sold] = append(lists[sold], r)
+			lists[table.SoldList] = append(lists[table.SoldList], r)
 		}
 	}
-	lists[sold], lists[recipesOrAll] = append(lists[sold], parts...), append(lists[recipesOrAll], lists[recipes]...)
-	lists[excludable] = append(excludableIn(k), optionsOf(k.Diets()...)...)
-	for _, r := range lists[sold] { // any recipe may become a part of another
-		if !slices.ContainsFunc(lists[goods], func(g option) bool { return g.Value == r.Value }) {
-			lists[goods] = append(lists[goods], r)
+	lists[table.SoldList], lists[table.RecipesOrAllList] = append(lists[table.SoldList], parts...), append(lists[table.RecipesOrAllList], lists[table.RecipeList]...)
+	lists[table.ExcludableList] = append(excludableIn(k), optionsOf(k.Diets()...)...)
+	for _, r := range lists[table.SoldList] { // any recipe may become a part of another
+		if !slices.ContainsFunc(lists[table.GoodsList], func(g option) bool { return g.Value == r.Value }) {
+			lists[table.GoodsList] = append(lists[table.GoodsList], r)
 		}
 	}
 	for _, m := range k.Machines {
-		lists[machines] = append(lists[machines], optionsOf(m.Name)...)
+		lists[table.MachineList] = append(lists[table.MachineList], optionsOf(m.Name)...)
 	}
-	maps.Copy(lists, fixedLists)
+	lists[table.UnitList] = optionsOf("kg", "g", "l", "ml", "each", "lb", "oz")
 	return lists
 }
 
-func (p recordPage) controls(f form, blanks []blank, prefix string, cells records.Fields) (all []field) {
-	for _, b := range blanks {
-		value := cmp.Or(cells[b.column], b.preset)
-		if t, err := time.Parse(time.RFC3339, value); err == nil && b.as == picker {
-			value = local(t, p.zone)
-		}
-		if b.column == "quantity" && cells["unit"] != "" {
-			value += " " + cells["unit"]
-		}
-		x := preset(value, f.Field(prefix+"."+b.column, b.label))
-		if b.onlyNew && p.Card.Key != "" || b.onlyIfSet && x.Value == "" {
+// controls makes a control for each of some columns, filled in from a record's cells.
+func (p recordPage) controls(f form, columns []table.Column, prefix string, cells records.Fields) (all []field) {
+	for _, column := range columns {
+		in := column.Input
+		if in.Control == table.NoControl {
 			continue
 		}
-		x.Hint, x.Type, x.Options, x.Suggestions = b.hint, cmp.Or(b.as, x.Type), p.lists[b.choices], string(b.offers)
-		if x.Optional = b.optional || prefix != "fields"; b.choices != "" && x.Value != "" && !slices.ContainsFunc(x.Options, func(o option) bool { return o.Value == x.Value }) {
-			x.Options = append(optionsOf(x.Value), x.Options...)
+		value := cmp.Or(cells[column.Name], in.Preset)
+		if t, err := time.Parse(time.RFC3339, value); err == nil && in.Control == table.TimePicker {
+			value = local(t, p.zone)
 		}
+		if column.Name == "quantity" && cells["unit"] != "" {
+			value += " " + cells["unit"]
+		}
+		x := preset(value, f.Field(prefix+"."+column.Name, in.Label))
+		if in.OnlyNew && p.Record.Key != "" || in.OnlyIfSet && x.Value == "" {
+			continue
+		}
+		x.Hint, x.Type, x.Suggestions, x.Optional = in.Hint, cmp.Or(string(in.Control), x.Type), string(in.Suggestions), column.IsOptional()
+		x.Options = p.menu(in, x.Value)
 		all = append(all, x)
 	}
 	return all
 }
 
-// Fields returns the record's own controls.
-func (p recordPage) Fields(f form) []field { return p.controls(f, p.fields, "fields", p.Card.Fields) }
+// menu returns an input's options, if it is a menu. They include its value, so that saving the form does not lose that.
+func (p recordPage) menu(in table.Input, value string) []option {
+	options := p.lists[in.Menu]
+	for _, o := range in.Options {
+		options = append(options, option(o))
+	}
+	isMenu := in.Menu != "" || in.Options != nil
+	if isMenu && value != "" && !slices.ContainsFunc(options, func(o option) bool { return o.Value == value }) {
+		return append(optionsOf(value), options...)
+	}
+	return options
+}
+
+// Fields returns the controls that come first.
+func (p recordPage) Fields(f form) []field {
+	return p.controls(f, p.form.Main, "fields", p.Record.Fields)
+}
 
 // After returns those that come below its rows.
-func (p recordPage) After(f form) []field { return p.controls(f, p.after, "fields", p.Card.Fields) }
+func (p recordPage) After(f form) []field {
+	return p.controls(f, p.form.Below, "fields", p.Record.Fields)
+}
 
 // More returns the controls that are seldom needed.
-func (p recordPage) More(f form) []field { return p.controls(f, p.more, "fields", p.Card.Fields) }
+func (p recordPage) More(f form) []field {
+	return p.controls(f, p.form.More, "fields", p.Record.Fields)
+}
 
 // IsRefusedInMore reports whether those must be shown.
 func (p recordPage) IsRefusedInMore(f form) bool {
-	return slices.ContainsFunc(p.more, func(b blank) bool { return f.IsRefusedAt("fields." + b.column) })
+	return slices.ContainsFunc(p.form.More, func(c table.Column) bool { return f.IsRefusedAt("fields." + c.Name) })
+}
+
+// BotChannel returns the channel that a customer joins by invitation.
+func (recordPage) BotChannel() messaging.Description {
+	for _, channel := range messaging.Kinds {
+		if channel.Service == "bot" {
+			return channel
+		}
+	}
+	return messaging.Description{}
 }
 
 // Rows returns the controls of each row, and then those of a blank one.
 func (p recordPage) Rows(f form) [][]field {
-	n := len(p.Card.Rows) + 1
+	n := len(p.Record.Rows) + 1
 	if f.IsRefused() {
 		n = max(len(editOf(f.sent.values).Rows), 1)
 	}
 	rows := make([][]field, n)
 	for i := range rows {
 		var cells records.Fields
-		if i < len(p.Card.Rows) {
-			cells = p.Card.Rows[i]
+		if i < len(p.Record.Rows) {
+			cells = p.Record.Rows[i]
 		}
-		rows[i] = p.controls(f, p.row, fmt.Sprint("rows.", i), cells)
+		rows[i] = p.controls(f, p.form.Row, fmt.Sprint("rows.", i), cells)
 	}
 	return rows
 }
 
 // Offers returns the suggestions that its boxes have.
-func (p recordPage) Offers() map[list][]option {
-	offers := map[list][]option{}
-	for _, b := range slices.Concat(p.fields, p.more, p.row) {
-		if b.offers != "" {
-			offers[b.offers] = p.lists[b.offers]
+func (p recordPage) Offers() map[table.List][]option {
+	offers := map[table.List][]option{}
+	for _, column := range slices.Concat(p.form.Fields(), p.form.Row) {
+		if list := column.Input.Suggestions; list != "" {
+			offers[list] = p.lists[list]
 		}
 	}
 	return offers

@@ -13,7 +13,7 @@ import (
 	"github.com/promisepatch/promisepatch/internal/cases"
 	"github.com/promisepatch/promisepatch/internal/kitchen/edit/readiness"
 	"github.com/promisepatch/promisepatch/internal/kitchen/edit/records"
-	"github.com/promisepatch/promisepatch/internal/kitchen/files"
+	"github.com/promisepatch/promisepatch/internal/kitchen/table"
 	"github.com/promisepatch/promisepatch/internal/people/staff"
 	"github.com/promisepatch/promisepatch/internal/text"
 	"github.com/promisepatch/promisepatch/internal/web/paging"
@@ -22,31 +22,34 @@ import (
 func (v *visit) kind() records.Kind { return records.Kind(v.Param("kind")) }
 
 func (v *visit) mayChange(kind records.Kind) bool {
-	return v.by.Has(records.RightTo(kind)) && (kind != files.Orders || v.OrderEntry.Book != nil)
+	return v.by.Has(records.RightTo(kind)) && (kind != table.Orders || v.OrderEntry.Book != nil)
 }
 
 type kitchenPage struct {
 	Readiness readiness.Report
-	Drawers   []drawer
+	Sections  []kitchenSection
 }
 
-type drawer struct {
-	stationery
+// A kitchenSection is a link from the kitchen's page to one kind of record.
+type kitchenSection struct {
+	table.Wording
 	Link string
 }
 
 func (v *visit) kitchenPage() (err error) {
 	var page kitchenPage
-	if page.Readiness, err = v.Editor.Readiness(v.ctx(), v.by.Actor, 1); err != nil {
+	page.Readiness, err = v.Editor.Readiness(v.ctx(), v.by.Actor, 1)
+	if err != nil {
 		return err
 	}
 	for _, kind := range records.Kinds() {
-		d := drawer{stationeries[kind], path("/records", kind)}
-		if kind == files.Settings {
-			d.Link = path(d.Link, records.SettingsKey)
+		section := kitchenSection{kind.Form().Wording, path("/records", kind)}
+		if kind == table.Settings {
+			section.Link = path(section.Link, records.SettingsKey)
 		}
-		if page.Drawers = append(page.Drawers, d); kind == files.Deliveries {
-			page.Drawers = append(page.Drawers, drawer{stationery{Title: "Stock", About: "count what is on the shelves"}, "/stock"})
+		page.Sections = append(page.Sections, section)
+		if kind == table.Deliveries {
+			page.Sections = append(page.Sections, kitchenSection{table.Wording{Title: "Stock", About: "count what is on the shelves"}, "/stock"})
 		}
 	}
 	return v.render("kitchen", page)
@@ -54,8 +57,8 @@ func (v *visit) kitchenPage() (err error) {
 
 // gapKinds says in which records each kind of gap is filled.
 var gapKinds = map[readiness.Kind]records.Kind{
-	readiness.NoRecipe: files.Items, readiness.NoDue: files.Orders, readiness.NoLines: files.Recipes, readiness.NoLeadTime: files.Recipes,
-	readiness.NoAllergens: files.Ingredients, readiness.NoSwap: files.Swaps, readiness.NoPreference: files.Customers, readiness.NoContact: files.Customers,
+	readiness.NoRecipe: table.Items, readiness.NoDue: table.Orders, readiness.NoLines: table.Recipes, readiness.NoLeadTime: table.Recipes,
+	readiness.NoAllergens: table.Ingredients, readiness.NoSwap: table.Swaps, readiness.NoPreference: table.Customers, readiness.NoContact: table.Customers,
 }
 
 func gapLink(gap readiness.Kind) string { return path("/records", gapKinds[gap]) }
@@ -63,11 +66,11 @@ func gapLink(gap readiness.Kind) string { return path("/records", gapKinds[gap])
 // nameLink leads to where one thing's gap is filled.
 func nameLink(gap readiness.Kind, name string) string {
 	switch gapKinds[gap] {
-	case files.Items:
+	case table.Items:
 		return gapLink(gap) + "#" + idOf("item", name)
-	case files.Swaps:
+	case table.Swaps:
 		return "/new/swaps?" + url.Values{"instead_of": {name}}.Encode()
-	case files.Customers:
+	case table.Customers:
 		return gapLink(gap) + "?" + url.Values{"q": {name}}.Encode()
 	default:
 		return path(gapLink(gap), name)
@@ -75,7 +78,7 @@ func nameLink(gap readiness.Kind, name string) string {
 }
 
 type recordsPage struct {
-	stationery
+	table.Wording
 	records.Index
 	Kind      records.Kind
 	MayChange bool
@@ -85,7 +88,7 @@ type recordsPage struct {
 
 // Add returns the address of a new record's form. Whoever searched for a customer in vain begins with that name.
 func (p recordsPage) Add(search string) string {
-	if p.Kind == files.Customers && search != "" && len(p.Records) == 0 {
+	if p.Kind == table.Customers && search != "" && len(p.Records) == 0 {
 		return "/new/customers?" + url.Values{"customer": {search}}.Encode()
 	}
 	return path("/new", p.Kind)
@@ -96,17 +99,18 @@ func (v *visit) recordsPage() error {
 	if err != nil {
 		return err
 	}
-	page := recordsPage{stationery: stationeries[v.kind()], Kind: v.kind(), MayChange: v.mayChange(v.kind())}
-	if page.Index, err = v.Editor.List(v.ctx(), v.by.Actor, v.kind(), w); err != nil {
+	page := recordsPage{Wording: v.kind().Form().Wording, Kind: v.kind(), MayChange: v.mayChange(v.kind())}
+	page.Index, err = v.Editor.List(v.ctx(), v.by.Actor, v.kind(), w)
+	if err != nil {
 		return err
 	}
-	if page.Kind == files.Items {
+	if page.Kind == table.Items {
 		report, err := v.Editor.Readiness(v.ctx(), v.by.Actor, 1)
 		k, supplyErr := v.Board.Supply(v.ctx())
 		if err := cmp.Or(err, supplyErr); err != nil {
 			return err
 		}
-		page.Unmatched, page.Recipes = report.Items, listsOf(k)[recipes]
+		page.Unmatched, page.Recipes = report.Items, listsOf(k)[table.RecipeList]
 	}
 	return v.render("records", page)
 }
@@ -115,27 +119,23 @@ func (v *visit) recordsPage() error {
 const mostOffered = 1000
 
 func (v *visit) recordPage() error {
-	page := recordPage{stationery: stationeries[v.kind()], Kind: v.kind(), MayChange: v.mayChange(v.kind())}
+	form := v.kind().Form()
+	page := recordPage{Wording: form.Wording, form: form, Kind: v.kind(), MayChange: v.mayChange(v.kind())}
 	k, err := v.Board.Supply(v.ctx())
 	if err != nil {
 		return err
 	}
 	page.lists, page.zone = listsOf(k), text.Of(k.Catalog).Zone
 	if key := v.Param("key"); key != "" {
-		page.Card, err = v.Editor.Open(v.ctx(), v.by.Actor, page.Kind, key)
-	} else if err = v.by.May(staff.Vouch); err == nil && page.One == "" {
-		err = echo.ErrNotFound
+		page.Record, err = v.Editor.Open(v.ctx(), v.by.Actor, page.Kind, key)
 	} else {
-		page.Card.Fields = records.Fields{}
-		for _, b := range page.fields {
-			page.Card.Fields[b.column] = v.QueryParam(b.column)
-		}
+		page.Record, err = v.newRecord(form)
 	}
-	if err == nil && page.Kind == files.Orders {
+	if err == nil && page.Kind == table.Orders {
 		var known records.Index
-		known, err = v.Editor.List(v.ctx(), v.by.Actor, files.Customers, cases.Window{Page: 1, Size: mostOffered})
+		known, err = v.Editor.List(v.ctx(), v.by.Actor, table.Customers, cases.Window{Page: 1, Size: mostOffered})
 		for _, customer := range known.Records {
-			page.lists[customers] = append(page.lists[customers], optionsOf(customer.Title)...)
+			page.lists[table.CustomerList] = append(page.lists[table.CustomerList], optionsOf(customer.Title)...)
 		}
 	}
 	if err != nil {
@@ -144,18 +144,33 @@ func (v *visit) recordPage() error {
 	return v.render("record", page)
 }
 
+// newRecord returns a record that is empty but for what the link to its form has filled in.
+func (v *visit) newRecord(form table.Form) (records.Record, error) {
+	record := records.Record{Edit: records.Edit{Fields: records.Fields{}}}
+	if err := v.by.May(staff.Vouch); err != nil {
+		return record, err
+	}
+	if form.One == "" {
+		return record, echo.ErrNotFound
+	}
+	for _, column := range form.Main {
+		record.Fields[column.Name] = v.QueryParam(column.Name)
+	}
+	return record, nil
+}
+
 func (v *visit) saveRecord() (string, error) {
-	card, err := v.Editor.Save(v.ctx(), v.by, v.kind(), v.Param("key"), editOf(v.sent.values))
+	record, err := v.Editor.Save(v.ctx(), v.by, v.kind(), v.Param("key"), editOf(v.sent.values))
 	if err != nil {
 		return "", err
 	}
-	notice := capital(card.Title) + " is saved."
-	if v.kind() == files.Settings {
+	notice := capital(record.Title) + " is saved."
+	if v.kind() == table.Settings {
 		v.tell("The settings are saved.")
 		return "/kitchen", nil
 	}
-	if len(card.Warnings) > 0 {
-		notice += " But " + strings.Join(card.Warnings[:min(len(card.Warnings), 3)], "; and ")
+	if len(record.Warnings) > 0 {
+		notice += " But " + strings.Join(record.Warnings[:min(len(record.Warnings), 3)], "; and ")
 		if !strings.HasSuffix(notice, "?") {
 			notice += "."
 		}
@@ -172,13 +187,13 @@ func (v *visit) removeRecord() (string, error) {
 	return path("/records", v.kind()), err
 }
 
-type shelf struct {
+type stockRow struct {
 	Name, OnHand string
 	Unit         engine.Unit
 }
 
 type stockPage struct {
-	Shelves []shelf
+	Shelves []stockRow
 	More    bool
 }
 
@@ -198,7 +213,7 @@ func (v *visit) stockPage() error {
 	page := stockPage{More: shown.Next != nil}
 	for _, g := range kept {
 		name := engine.Name(g.Value)
-		page.Shelves = append(page.Shelves, shelf{g.Value, records.OnHand(k.Stock[name], say.Unit(name)), cmp.Or(say.Unit(name), engine.Each)})
+		page.Shelves = append(page.Shelves, stockRow{g.Value, records.OnHand(k.Stock[name], say.Unit(name)), cmp.Or(say.Unit(name), engine.Each)})
 	}
 	return v.render("stock", page)
 }

@@ -2,11 +2,14 @@ package files_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"golang.org/x/text/encoding/unicode"
+
+	"github.com/promisepatch/promisepatch/internal/kitchen/files"
 )
 
 func TestATableMeansTheSameHoweverItWasSaved(t *testing.T) {
@@ -29,6 +32,23 @@ func TestATableMeansTheSameHoweverItWasSaved(t *testing.T) {
 		loaded := load(t, sources{"ingredients": "-", "Ingredients.CSV": text, "recipes": "-", "recipe_lines": "-"})
 		assert.Equal(t, `map[8" boxes:{counted 1.125} crème:{counted 0.5}]`, fmt.Sprint(loaded.Kitchen.Stock), how)
 		assert.Empty(t, loaded.Warnings, how)
+	}
+}
+
+func TestAnEncodingIsJudgedByTheWholeFile(t *testing.T) {
+	plain := "ingredient,unit" + strings.Repeat("\n", 5000)
+	for _, text := range []string{plain + "crème,l", plain + "cr\xe8me,l"} {
+		loaded := load(t, sources{"ingredients": text, "recipes": "-", "recipe_lines": "-"})
+		assert.EqualValues(t, "crème", loaded.Kitchen.Ingredients[0].Name)
+	}
+}
+
+func TestTextThatCouldBeMisreadIsRefusedWithTheCause(t *testing.T) {
+	unmarked, err := unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM).NewEncoder().String("customer\nAda\n")
+	require.NoError(t, err)
+	for cause, text := range map[string]string{"partly UTF-8": "customer\nZoë\nRen\xe9e\n", "no byte order mark": unmarked} {
+		_, err := files.Load(folder(sources{"customers": text}), now)
+		assert.ErrorContains(t, err, cause)
 	}
 }
 

@@ -1,13 +1,17 @@
 package files
 
-import "github.com/promisepatch/promisepatch/engine"
+import (
+	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/kitchen/table"
+)
 
 func (l *loader) readDeliveries() {
-	seen, firstRows := register{}, map[string]row{}
+	seen, firstRows := duplicateCheck{}, map[string]row{}
 	for r := range l.each(deliveriesTable) {
-		complete := r.need("delivery", "supplier", "due", "ingredient", "quantity")
-		g, due := l.goodIn(r, "ingredient"), r.time("due")
-		quantity, _ := g.quantityIn(r, "quantity", "unit")
+		complete := r.needRequired()
+		g, line := l.goodIn(r, "ingredient"), engine.DeliveryLine{}
+		readFields(r, table.DeliveryFields, &line)
+		line.Quantity, _ = g.quantityIn(r, "quantity", "unit")
 		if !complete {
 			continue
 		}
@@ -21,9 +25,8 @@ func (l *loader) readDeliveries() {
 			r.fail("supplier", "delivery %s is from %s in row %d; use one supplier, or give this row another delivery", id, supplier, first.Number)
 		}
 		if g != nil && seen.first(r, "ingredient", string(g.name)+" in delivery "+id) {
-			l.kitchen.Deliveries = append(l.kitchen.Deliveries, engine.DeliveryLine{
-				Delivery: engine.DeliveryID(id), Supplier: supplier, Due: due, Ingredient: g.name, Quantity: quantity,
-			})
+			line.Delivery, line.Supplier, line.Ingredient = engine.DeliveryID(id), supplier, g.name
+			l.kitchen.Deliveries = append(l.kitchen.Deliveries, line)
 		}
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/internal/kitchen/files/grid"
 	"github.com/promisepatch/promisepatch/internal/kitchen/files/shops"
+	"github.com/promisepatch/promisepatch/internal/kitchen/table"
 )
 
 // A closedOrder is one that a shop's export lists as cancelled or fulfilled.
@@ -17,7 +18,7 @@ type closedOrder struct {
 
 // readExport adds a shop's open orders to the orders table, as the rows that a person would have written.
 func (l *loader) readExport(s *sheet) {
-	t := &table{loader: l, schema: ordersTable, place: s.place, position: ordersTable.positions(), isExport: true}
+	t := &foundTable{loader: l, schema: ordersTable, place: s.place, position: ordersTable.positions(), isExport: true}
 	if g, ok := t.gridOf(s); ok {
 		t.fillFrom(shops.Read(g))
 	}
@@ -28,7 +29,7 @@ func (l *loader) readExport(s *sheet) {
 	}
 }
 
-func (t *table) fillFrom(export shops.Export) {
+func (t *foundTable) fillFrom(export shops.Export) {
 	l := t.loader
 	t.headed = export.Headings
 	if len(export.Orders) == 0 {
@@ -51,7 +52,7 @@ func (t *table) fillFrom(export shops.Export) {
 		default:
 			for _, line := range o.Lines {
 				cells["line"], cells["item"], cells["sku"], cells["quantity"] = line.ID, line.Item, line.SKU, line.Quantity
-				t.rows = append(t.rows, row{t, grid.Record{Number: line.Row, Cells: Orders.Row(cells)}})
+				t.rows = append(t.rows, row{t, grid.Record{Number: line.Row, Cells: table.Orders.Row(cells)}})
 				cells = map[string]string{"order": o.ID}
 			}
 		}

@@ -13,6 +13,7 @@ import (
 
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/internal/kitchen/files"
+	"github.com/promisepatch/promisepatch/internal/kitchen/table"
 )
 
 func exportOf(t testing.TB, shop string) files.File {
@@ -22,7 +23,7 @@ func exportOf(t testing.TB, shop string) files.File {
 	return files.File{Name: shop + ".csv", Data: data}
 }
 
-func larkspur(t testing.TB) files.Tables {
+func larkspur(t testing.TB) table.Tables {
 	t.Helper()
 	loaded, err := files.Load(os.DirFS("../../../fixtures/larkspur"), now)
 	require.NoError(t, err)

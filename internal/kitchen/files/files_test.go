@@ -15,6 +15,7 @@ import (
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/fixtures"
 	"github.com/promisepatch/promisepatch/internal/kitchen/files"
+	"github.com/promisepatch/promisepatch/internal/kitchen/table"
 )
 
 var now = time.Date(2027, 6, 3, 5, 0, 0, 0, time.UTC)
@@ -145,7 +146,7 @@ func TestAnOrdersRowsAreOneOrder(t *testing.T) {
 func TestOrdersOfAnOutsideSystemMayBeNamed(t *testing.T) {
 	loaded := load(t, sources{"production": "order,line,equipment\nX9,1,OVEN", "preferences": "customer,rule,order\nAda,never,X9"})
 	assert.Empty(t, loaded.Warnings)
-	assert.Equal(t, []files.Task{{Order: "X9", Line: "1", Task: engine.Task{Machine: "oven", State: engine.Scheduled}}}, loaded.Tasks)
+	assert.Equal(t, []table.Task{{Order: "X9", Line: "1", Task: engine.Task{Machine: "oven", State: engine.Scheduled}}}, loaded.Tasks)
 }
 
 func TestAnExclusionIsKeptAsWrittenAndOtherRulesGetExactNames(t *testing.T) {

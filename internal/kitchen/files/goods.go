@@ -1,10 +1,11 @@
 package files
 
 import (
-	"unicode"
+	"cmp"
 
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/internal/kitchen/files/cell"
+	"github.com/promisepatch/promisepatch/internal/kitchen/table"
 )
 
 // A good is an ingredient or a recipe, with what is needed to check the rows that refer to it.
@@ -28,7 +29,7 @@ type part struct {
 }
 
 // define claims a name among the ingredients and recipes, which share one set of names.
-func (l *loader) define(r row, column string, seen register) (*good, bool) {
+func (l *loader) define(r row, column string, seen duplicateCheck) (*good, bool) {
 	name := engine.Name(r.name(column))
 	if !r.need(column) || name == "" || !seen.first(r, column, string(name)) {
 		return nil, false
@@ -63,16 +64,6 @@ func (l *loader) recipeIn(r row, column string) *good {
 		return g
 	}
 	return nil
-}
-
-// unitIn refuses a number, which is either a pack size or a cell that has slipped a column.
-func unitIn(r row, column string) engine.Unit {
-	unit := r.name(column)
-	if unit != "" && !unicode.IsLetter([]rune(unit)[0]) {
-		r.fail(column, "'%s' is not a unit; write one such as kg, l or each, and put the size of a pack in the units table", unit)
-		return ""
-	}
-	return engine.Unit(unit)
 }
 
 // quantityIn reads an amount of g, which may be nil, and returns it in g's own unit.
@@ -140,4 +131,54 @@ func (l *loader) readStock() {
 		}
 		l.kitchen.Stock[g.name] = stock
 	}
+}
+
+var one = engine.Whole(1)
+
+func (l *loader) readUnits() {
+	type measured struct {
+		row  row
+		good *good
+		engine.Measure
+	}
+	var added []measured
+	for r := range l.each(unitsTable) {
+		r.needRequired()
+		g, m := l.goodIn(r, "ingredient"), engine.Measure{}
+		readFields(r, table.MeasureFields, &m)
+		size, of, ok := r.amount("equals", "", g.ownUnit())
+		if g == nil {
+			r.incomplete = true // any unit that is missing may be this one
+			continue
+		}
+		m.Equals, m.Of = size, cmp.Or(of, g.unit)
+		if !ok || m.Unit == "" || g.unit == "" || !g.addMeasure(r, m) {
+			g.doubtfulUnits = true
+			continue
+		}
+		added = append(added, measured{r, g, m})
+	}
+	for _, m := range added { // a case may be given in punnets before a punnet is given in grams
+		if _, err := m.good.convert(one, m.Of, m.good.unit); err != nil && !m.good.doubtfulUnits && !m.row.incomplete {
+			m.row.fail("equals", "%v; give the size in %s, or add a row for %s", err, m.good.unit, m.Of.Canonical())
+			m.good.doubtfulUnits = true
+		}
+	}
+}
+
+// addMeasure refuses a second way between two units that gives another answer than the first.
+func (g *good) addMeasure(r row, m engine.Measure) bool {
+	already, err := g.convert(one, m.Unit, m.Of)
+	switch {
+	case m.Equals.IsZero():
+		r.fail("equals", "a %s cannot hold nothing; write its size, such as 125 g", m.Unit.Canonical())
+	case err != nil:
+		*g.measures = append(*g.measures, m)
+		return true
+	case already.Equal(m.Equals):
+		return true
+	default:
+		r.fail("equals", "a %s of %s is already %s %s; keep one size for each unit", m.Unit.Canonical(), g.name, already, m.Of)
+	}
+	return false
 }

@@ -11,8 +11,187 @@ import (
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/internal/kitchen/files/cell"
 	"github.com/promisepatch/promisepatch/internal/kitchen/files/grid"
+	"github.com/promisepatch/promisepatch/internal/kitchen/table"
 	"github.com/promisepatch/promisepatch/internal/text/names"
 )
+
+// A schema is a table's description, indexed for finding its columns in a file.
+type schema struct {
+	*table.Table
+	columns, required []string
+	meanings          map[string]meaning // by heading, squashed and in the singular
+}
+
+var (
+	schemas = indexTables()
+
+	settingsTable    = schemaOf(table.Settings)
+	ingredientsTable = schemaOf(table.Ingredients)
+	unitsTable       = schemaOf(table.Units)
+	equipmentTable   = schemaOf(table.Equipment)
+	recipesTable     = schemaOf(table.Recipes)
+	recipeLinesTable = schemaOf(table.RecipeLines)
+	itemsTable       = schemaOf(table.Items)
+	swapsTable       = schemaOf(table.Swaps)
+	customersTable   = schemaOf(table.Customers)
+	preferencesTable = schemaOf(table.Preferences)
+	deliveriesTable  = schemaOf(table.Deliveries)
+	ordersTable      = schemaOf(table.Orders)
+	productionTable  = schemaOf(table.Production)
+)
+
+func indexTables() (all []*schema) {
+	for _, t := range table.All {
+		s := &schema{Table: t, columns: table.NamesOf(t.Columns), meanings: meaningsIn(t)}
+		for _, column := range t.Columns {
+			if column.Required {
+				s.required = append(s.required, column.Name)
+			}
+		}
+		all = append(all, s)
+	}
+	return all
+}
+
+func schemaOf(name table.Name) *schema {
+	return schemas[slices.IndexFunc(schemas, func(s *schema) bool { return s.Name == name })]
+}
+
+// positions is for rows that have every column, in order.
+func (s *schema) positions() (all positions) {
+	for i, column := range s.columns {
+		all.set(column, i)
+	}
+	return all
+}
+
+func tableCalled(title string) *schema {
+	for _, s := range schemas {
+		if engine.Squash(string(s.Name)) == engine.Squash(title) {
+			return s
+		}
+	}
+	return nil
+}
+
+// decoration is what programs add to a name: "Kitchen - orders" from Google Sheets, "orders-Table 1"
+// from Numbers, and "orders (2)" from a browser.
+var decoration = regexp.MustCompile(`^.+ - |-Table \d+$| ?\(\d+\)$`)
+
+// tableAlsoCalled finds a table by one of its other titles, which counts only if the table is otherwise missing and the headings fit.
+func tableAlsoCalled(title string) *schema {
+	key := singular(decoration.ReplaceAllString(title, ""))
+	for _, s := range schemas {
+		for other := range strings.SplitSeq(string(s.Name)+","+s.Titles, ",") {
+			if key != "" && singular(other) == key {
+				return s
+			}
+		}
+	}
+	return nil
+}
+
+func singular(name string) string { return strings.TrimSuffix(engine.Squash(name), "s") }
+
+// A meaning is what a heading says of its column.
+type meaning struct {
+	column    string
+	kind      table.Kind
+	certainty certainty
+	unit      string // of the column's bare numbers, as in "Quantity (g)"
+	continues bool   // it holds the rest of what was too long for the column
+}
+
+type certainty uint8
+
+const (
+	guessed certainty = iota
+	usual
+	exact
+)
+
+const continued = "continued"
+
+func meaningsIn(t *table.Table) map[string]meaning {
+	all := map[string]meaning{}
+	for _, column := range slices.Concat(t.Columns, t.Supplements) {
+		for _, heading := range strings.FieldsFunc(column.Headings, func(c rune) bool { return c == ',' }) {
+			m := meaning{column: column.Name, kind: column.Kind, certainty: usual}
+			if strings.HasSuffix(heading, "?") {
+				m.certainty = guessed
+			}
+			all[singular(heading)] = m
+		}
+	}
+	for _, column := range t.Columns {
+		all[singular(column.Name)] = meaning{column: column.Name, kind: column.Kind, certainty: exact}
+	}
+	return all
+}
+
+var bracketed = regexp.MustCompile(`^(.+?) ?[(\[](?:in )?(\pL[\pL ./]*)[)\]]$`)
+
+// meaning finds the column that a heading means, in the singular or the plural.
+func (s *schema) meaning(heading string) (meaning, bool) {
+	const longest = 60
+	if heading == "" || len(heading) > longest {
+		return meaning{}, false
+	}
+	if m, ok := s.meanings[singular(heading)]; ok {
+		return m, true
+	}
+	if m, ok := s.bracketedMeaning(heading); ok || s.Name != table.Orders {
+		return m, ok
+	}
+	// What a customer wrote must not be passed over, whatever the order form called it.
+	switch {
+	case dietHeading.MatchString(heading) || engine.MentionsDiet(heading):
+		return meaning{column: table.DietColumn, certainty: usual}, true
+	case noteHeading.MatchString(heading):
+		return meaning{column: "notes", certainty: usual}, true
+	}
+	return meaning{}, false
+}
+
+var (
+	dietHeading = regexp.MustCompile(`(?i)al+erg|intoleran|(?:\b|_)diet`)
+	noteHeading = regexp.MustCompile(`(?i)(?:\b|_)(?:note|message|comment|remark|instruction|request|requirement)s?(?:\b|_)`)
+)
+
+func (s *schema) bracketedMeaning(heading string) (meaning, bool) {
+	parts := bracketed.FindStringSubmatch(strings.TrimSpace(heading))
+	if parts == nil {
+		return meaning{}, false
+	}
+	m, ok := s.meanings[singular(parts[1])]
+	switch remark := engine.Squash(parts[2]); {
+	case remark == continued:
+		m.continues = true
+	case slices.Contains([]string{"optional", "required", "yesno", "yn"}, remark):
+	case m.kind.HasUnit():
+		m.unit = parts[2]
+	default:
+		ok = false // "due (UTC)" says something that would be lost
+	}
+	return m, ok
+}
+
+// columnsIn returns the different columns that the cells of a row name.
+func (s *schema) columnsIn(cells []string) (found []string) {
+	for _, heading := range cells {
+		if m, ok := s.meaning(heading); ok && !slices.Contains(found, m.column) {
+			found = append(found, m.column)
+		}
+	}
+	return found
+}
+
+func (s *schema) headings(cells []string) int { return len(s.columnsIn(cells)) }
+
+func (s *schema) isHeadedBy(cells []string) bool {
+	found := s.columnsIn(cells)
+	return !slices.ContainsFunc(s.required, func(column string) bool { return !slices.Contains(found, column) })
+}
 
 // A heading is a cell that names a column.
 type heading struct {
@@ -21,10 +200,10 @@ type heading struct {
 	text string
 }
 
-// A mend moves into a row's own cells what its table says elsewhere.
-type mend func(*grid.Record)
+// A rewrite completes a row's cell from another cell or from a heading, as a date is completed by the time beside it.
+type rewrite func(*grid.Record)
 
-func (t *table) findHeadings(records []grid.Record) (at int) {
+func (t *foundTable) findHeadings(records []grid.Record) (at int) {
 	most := 0
 	for i, r := range records[:min(len(records), grid.HeadingsWithin)] {
 		// Of two rows that name as many columns, the shorter is a title such as "Recipes".
@@ -35,7 +214,7 @@ func (t *table) findHeadings(records []grid.Record) (at int) {
 	return at
 }
 
-func (t *table) readHeadings(head grid.Record) (mends []mend, ok bool) {
+func (t *foundTable) readHeadings(head grid.Record) (rewrites []rewrite, ok bool) {
 	t.position, t.headed = nil, map[string]string{}
 	byColumn := map[string][]heading{}
 	var strays []string
@@ -51,35 +230,35 @@ func (t *table) readHeadings(head grid.Record) (mends []mend, ok bool) {
 		return nil, false
 	}
 	if byColumn["due"] == nil {
-		for _, h := range byColumn[clockColumn] { // with no date beside it, it holds both
+		for _, h := range byColumn[table.ClockColumn] { // with no date beside it, it holds both
 			h.column = "due"
 			byColumn["due"] = append(byColumn["due"], h)
 		}
-		delete(byColumn, clockColumn)
+		delete(byColumn, table.ClockColumn)
 	}
-	for _, column := range slices.Concat(t.schema.columns, []string{clockColumn, orderUnitColumn}) {
+	for _, column := range slices.Concat(t.schema.columns, []string{table.ClockColumn, table.OrderUnitColumn}) {
 		if found := byColumn[column]; found != nil {
-			mends = append(mends, t.choose(head.Number, found)...)
+			rewrites = append(rewrites, t.choose(head.Number, found)...)
 		}
 	}
-	for _, h := range byColumn[dietColumn] {
+	for _, h := range byColumn[table.DietColumn] {
 		notes, present := t.position.of("notes")
 		if !present {
 			notes = len(head.Cells)
 			t.position.set("notes", notes)
 		}
-		mends = append(mends, addNote(notes, h.at, strings.TrimSpace(examples.ReplaceAllString(h.text, ""))+": "))
+		rewrites = append(rewrites, addNote(notes, h.at, strings.TrimSpace(examples.ReplaceAllString(h.text, ""))+": "))
 	}
-	if at, present := t.position.of(clockColumn); present {
+	if at, present := t.position.of(table.ClockColumn); present {
 		due, _ := t.position.of("due")
-		mends = append(mends, addClock(due, at))
+		rewrites = append(rewrites, addClock(due, at))
 	}
 	t.noteAbsent(head.Number, strays)
-	return mends, !t.incomplete
+	return rewrites, !t.incomplete
 }
 
 // choose gives a column to the surest of its headings.
-func (t *table) choose(row int, found []heading) (mends []mend) {
+func (t *foundTable) choose(row int, found []heading) (rewrites []rewrite) {
 	slices.SortStableFunc(found, func(a, b heading) int { return cmp.Compare(b.certainty, a.certainty) })
 	best := found[0]
 	t.position.set(best.column, best.at)
@@ -90,14 +269,14 @@ func (t *table) choose(row int, found []heading) (mends []mend) {
 		t.loader.warnings.add(t.problem(row, best.text, fmt.Sprintf("this column is read as %s; call it that if it is, and something else if not", best.column)))
 	}
 	if best.unit != "" {
-		mends = append(mends, addUnit(best.at, best.unit))
+		rewrites = append(rewrites, addUnit(best.at, best.unit))
 	}
 	for _, other := range found[1:] {
 		switch {
 		case other.continues:
-			mends = append(mends, func(r *grid.Record) { r.Set(best.at, r.Cell(best.at)+r.Cell(other.at), r.Kind(best.at)) })
+			rewrites = append(rewrites, func(r *grid.Record) { r.Set(best.at, r.Cell(best.at)+r.Cell(other.at), r.Kind(best.at)) })
 		case best.column == "notes":
-			mends = append(mends, addNote(best.at, other.at, ""))
+			rewrites = append(rewrites, addNote(best.at, other.at, ""))
 		case other.certainty < best.certainty:
 		case engine.Squash(other.text) == engine.Squash(best.text):
 			t.refuse(row, best.column, "two columns have this heading; keep one of them")
@@ -105,10 +284,10 @@ func (t *table) choose(row int, found []heading) (mends []mend) {
 			t.refuse(row, other.text, "both this and '%s' could be the column %s; keep one of them, or call the right one %[2]s", best.text, best.column)
 		}
 	}
-	return mends
+	return rewrites
 }
 
-func addUnit(at int, unit string) mend {
+func addUnit(at int, unit string) rewrite {
 	return func(r *grid.Record) {
 		text := r.Cell(at)
 		if strings.ContainsFunc(text, unicode.IsNumber) && !strings.ContainsFunc(text, unicode.IsLetter) && !strings.Contains(text, ":") {
@@ -117,7 +296,7 @@ func addUnit(at int, unit string) mend {
 	}
 }
 
-func addClock(date, clock int) mend {
+func addClock(date, clock int) rewrite {
 	return func(r *grid.Record) { r.Set(date, cell.At(r.Cell(date), r.Cell(clock)), r.Kind(date)) }
 }
 
@@ -128,17 +307,17 @@ var (
 )
 
 // addNote leaves out a "none" under a heading such as Allergies, which would read as a mention of one.
-func addNote(notes, other int, label string) mend {
+func addNote(notes, other int, label string) rewrite {
 	return func(r *grid.Record) {
 		text := r.Cell(other)
-		if folded := engine.Fold(text); text != "" && !noAllergens.MatchString(folded) && !leftEmpty.MatchString(folded) {
+		if text != "" && !table.SaysNoAllergens(text) && !leftEmpty.MatchString(engine.Fold(text)) {
 			r.Set(notes, strings.TrimSpace(r.Cell(notes)+"\n"+label+text), max(r.Kind(notes), r.Kind(other)))
 		}
 	}
 }
 
 // noteAbsent speaks of the columns that are needed, and of unknown headings that should not be passed over.
-func (t *table) noteAbsent(row int, strays []string) {
+func (t *foundTable) noteAbsent(row int, strays []string) {
 	absent := names.New[string]("column")
 	for _, column := range t.schema.columns {
 		if _, present := t.position.of(column); !present {
@@ -150,7 +329,7 @@ func (t *table) noteAbsent(row int, strays []string) {
 	for _, heading := range strays {
 		if column, ok := absent.Nearest(strings.ReplaceAll(heading, "_", " ")); ok && meant[column] == "" {
 			meant[column] = heading
-		} else if m, _ := ordersTable.meaning(heading); (m.column == dietColumn || m.column == "notes") && t.schema == customersTable {
+		} else if m, _ := ordersTable.meaning(heading); (m.column == table.DietColumn || m.column == "notes") && t.schema == customersTable {
 			warn(heading, "this column is not read; give any allergies in it as exclude rules in the preferences table")
 		}
 	}

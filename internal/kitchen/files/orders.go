@@ -3,10 +3,13 @@ package files
 import (
 	"cmp"
 	"encoding/hex"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/kitchen/files/grid"
+	"github.com/promisepatch/promisepatch/internal/kitchen/table"
 	"github.com/promisepatch/promisepatch/internal/text/names"
 )
 
@@ -24,8 +27,9 @@ type order struct {
 func (l *loader) readOrders() {
 	rows := l.rows(ordersTable)
 	all := make([]engine.Order, 0, len(rows)) // never grown, because orders point into it
-	lines := register{}
+	lines := duplicateCheck{}
 	l.orders, l.ordersInOrder = make(map[string]*order, len(rows)), make([]*order, 0, len(rows))
+	var read, earlier table.OrderRow // declared once, so that they are not allocated for each row
 	for r := range l.each(ordersTable) {
 		id := r.id("order")
 		if !r.need("order") || id == "" {
@@ -39,20 +43,32 @@ func (l *loader) readOrders() {
 			key = verbatim(id)
 		}
 		o := l.orders[key]
-		if o != nil && o.rows[0].table != r.table {
+		if o != nil && o.rows[0].foundTable != r.foundTable {
 			r.refuseTwice(o.ID, o.rows[0].place)
 			continue
 		}
 		if o == nil {
-			all = append(all, engine.Order{ID: engine.OrderID(id), Version: 1, State: engine.Open})
+			all = append(all, engine.Order{ID: engine.OrderID(id)})
 			o = &order{Order: &all[len(all)-1]}
 			l.orders[key], l.ordersInOrder = o, append(l.ordersInOrder, o)
 		}
 		o.rows = append(o.rows, r)
-		l.readOrderDetails(o, r)
-		line := l.lineIn(r, len(o.rows))
-		// Most orders have one line, which can repeat none.
-		if o.Lines = append(o.Lines, line); len(o.Lines) == 2 {
+		read = table.OrderRow{Order: engine.Order{ID: o.ID, Version: 1, State: engine.Open}}
+		readFields(r, table.OrderFields, &read)
+		l.readOrdersCustomer(r, &read.Order.Customer)
+		if len(o.rows) == 1 {
+			*o.Order = read.Order
+		} else {
+			earlier.Order = *o.Order
+			r.addOrderDetails(&earlier, &read)
+			*o.Order = earlier.Order
+		}
+		// The notes of all rows are kept, because any of them may mention an allergy.
+		if note := r.text("notes"); note != "" && !o.hasNote(note) {
+			o.notes = append(o.notes, note)
+		}
+		o.Lines = append(o.Lines, l.completeLine(r, read.Line, len(o.rows)))
+		if len(o.Lines) == 2 { // most orders have one line, which can repeat none
 			o.enterLine(lines, 0)
 		}
 		if len(o.Lines) >= 2 {
@@ -75,7 +91,7 @@ func (l *loader) readOrders() {
 	l.kitchen.Orders = all
 }
 
-func (o *order) enterLine(lines register, at int) {
+func (o *order) enterLine(lines duplicateCheck, at int) {
 	if r := o.rows[at]; !r.isOwn {
 		lines.first(r, "line", lineOf(o.ID, o.Lines[at].ID), spelling(r, "order"), spelling(r, "line"))
 	}
@@ -84,7 +100,7 @@ func (o *order) enterLine(lines register, at int) {
 // verbatim is the key of an id that an order system tells from another by its case or spacing alone.
 func verbatim(id string) string { return "\x00" + id }
 
-// spelling tells such ids apart in a register, which folds what it is given.
+// spelling tells such ids apart in a duplicateCheck, which folds what it is given.
 func spelling(r row, column string) string {
 	if !r.isVerbatim(column) {
 		return ""
@@ -92,40 +108,35 @@ func spelling(r row, column string) string {
 	return hex.EncodeToString([]byte(r.raw(column)))
 }
 
-// readOrderDetails reads what belongs to the whole order. Any one of its rows may give each detail,
-// and the notes of all are kept, because any of them may mention an allergy.
-func (l *loader) readOrderDetails(o *order, r row) {
-	differs := func(column string) {
-		r.fail(column, "an earlier row of order %s has another %s; make them the same, or give this row another order", o.ID, column)
+// readOrdersCustomer reads a row's customer, whose id may stand in the place of the name.
+func (l *loader) readOrdersCustomer(r row, c *engine.Contact) {
+	c.Name, c.ID = r.name("customer"), engine.CustomerID(r.id("customer_id"))
+	if c.ID != "" || r.isVerbatim("customer") || r.isExport {
+		return
 	}
-	agree := func(column string, have *string, text string) {
-		if *have == "" {
-			*have = text
-		} else if text != "" && engine.Fold(text) != engine.Fold(*have) {
-			differs(column)
-		}
-	}
-	c := contactIn(r)
-	if c.ID = engine.CustomerID(r.id("customer_id")); c.ID == "" && !r.isVerbatim("customer") && !r.isExport {
-		if known := l.customerWithID(r); known != nil {
-			c.ID, c.Name = known.ID, known.Name
-		}
-	}
-	agree("customer", (*string)(&o.Customer.ID), string(c.ID))
-	agree("customer", &o.Customer.Name, c.Name)
-	agree("email", &o.Customer.Email, c.Email)
-	agree("phone", &o.Customer.Phone, c.Phone)
-	if due := r.time("due"); o.Due.IsZero() {
-		o.Due = due
-	} else if !due.IsZero() && !due.Equal(o.Due) {
-		differs("due")
-	}
-	if note := r.text("notes"); note != "" && !o.hasNote(note) {
-		o.notes = append(o.notes, note)
+	if known := l.customerWithID(r); known != nil {
+		c.ID, c.Name = known.ID, known.Name
 	}
 }
 
-// hasNote remembers what it is asked about.
+// addOrderDetails adds what a later row says of the whole order. Any one row may give each detail, and the rows must agree.
+func (r row) addOrderDetails(earlier, later *table.OrderRow) {
+	for i := range table.OrderFields.Fields {
+		f := &table.OrderFields.Fields[i]
+		if !f.Part.IsOfWholeOrder() {
+			continue
+		}
+		switch had, given := f.Write(earlier), f.Write(later); {
+		case had == "":
+			f.Copy(earlier, later)
+		case given != "" && engine.Fold(given) != engine.Fold(had):
+			column := strings.TrimSuffix(f.Name, "_id") // an id may have come from the customer's cell
+			r.fail(column, "an earlier row of order %s has another %s; make them the same, or give this row another order", earlier.Order.ID, column)
+		}
+	}
+}
+
+// hasNote reports whether an earlier row had the same note, and records this one for the later rows.
 func (o *order) hasNote(note string) bool {
 	if len(o.notes) == 0 || o.notes[0] == note {
 		return len(o.notes) > 0
@@ -138,8 +149,8 @@ func (o *order) hasNote(note string) bool {
 	return known
 }
 
-func (l *loader) lineIn(r row, position int) engine.Line {
-	line := engine.Line{ID: engine.LineID(r.id("line")), Item: r.name("item"), SKU: r.id("sku"), Recipe: engine.Name(r.name("made_as"))}
+// completeLine numbers a line that has no id, and reads its quantity in the unit of its recipe.
+func (l *loader) completeLine(r row, line engine.Line, position int) engine.Line {
 	if line.ID == "" {
 		line.ID = engine.LineID(strconv.Itoa(position))
 	}
@@ -150,9 +161,9 @@ func (l *loader) lineIn(r row, position int) engine.Line {
 		r.warn("quantity", "the quantity is blank, so the order goes to the owner whenever it may be short; fill it in")
 	}
 	made := l.madeAs(line)
-	quantity, unit, ok := r.amount("quantity", orderUnitColumn, made.ownUnit())
+	quantity, unit, ok := r.amount("quantity", table.OrderUnitColumn, made.ownUnit())
 	if ok && unit != "" {
-		quantity, ok = made.quantityIn(r, "quantity", orderUnitColumn)
+		quantity, ok = made.quantityIn(r, "quantity", table.OrderUnitColumn)
 	}
 	if ok {
 		line.Quantity = &quantity
@@ -181,9 +192,11 @@ func (l *loader) orderIn(r row, consequence string) *order {
 		return nil
 	}
 	key := engine.Fold(text)
-	if o := l.orders[key]; o != nil && string(o.ID) == text {
-		return o
-	} else if o = cmp.Or(l.orders[verbatim(text)], o); o != nil {
+	folded := l.orders[key]
+	if folded != nil && string(folded.ID) == text {
+		return folded
+	}
+	if o := cmp.Or(l.orders[verbatim(text)], folded); o != nil {
 		return o
 	}
 	// A running kitchen has more orders than a file need list.
@@ -202,4 +215,54 @@ func (l *loader) orderIn(r row, consequence string) *order {
 	}
 	r.warn("order", "no order '%s', %s; %s", text, consequence, fix)
 	return nil
+}
+
+func (l *loader) readProduction() {
+	rows := l.rows(productionTable)
+	seen := duplicateCheck{}
+	l.tasks = slices.Grow(l.tasks, len(rows))
+	var t table.Task // declared once, so that it is not allocated for each row
+	for r := range l.each(productionTable) {
+		t = table.Task{}
+		readFields(r, table.TaskFields, &t)
+		if !t.End.IsZero() && t.End.Before(t.Start) {
+			r.fail("end", "the work ends before it starts; correct the start or the end")
+		}
+		if !r.needRequired() || !l.isFirstFor(r, t, seen) {
+			continue
+		}
+		if o := l.orderIn(r, "so this row schedules nothing"); o != nil {
+			o.attach(r, &t)
+		}
+		l.tasks = append(l.tasks, t)
+	}
+}
+
+// isFirstFor refuses a second row for a line. Most orders have only one row, which needs no entry.
+func (l *loader) isFirstFor(r row, t table.Task, seen duplicateCheck) bool {
+	switch o := l.orders[engine.Fold(string(t.Order))]; {
+	case o == nil:
+	case o.tasks == 0:
+		o.tasks, o.firstTask, o.firstTaskRow = 1, t.Line, r.Number
+		return true
+	case o.tasks == 1:
+		o.tasks++
+		seen.first(row{r.foundTable, grid.Record{Number: o.firstTaskRow}}, "line", lineOf(t.Order, o.firstTask))
+	}
+	return seen.first(r, "line", lineOf(t.Order, t.Line))
+}
+
+// attach puts a task on its line, and gives it the ids as the order spells them.
+func (o *order) attach(r row, t *table.Task) {
+	t.Order = o.ID
+	var ids []engine.LineID
+	for i := range o.Lines {
+		line := &o.Lines[i]
+		if line.ID == t.Line || engine.Fold(string(line.ID)) == engine.Fold(string(t.Line)) {
+			t.Line, line.Task = line.ID, t.Task
+			return
+		}
+		ids = append(ids, line.ID)
+	}
+	r.warn("line", "order %s has no line '%s', so this row schedules nothing; use %s", o.ID, t.Line, names.Join(ids, "or"))
 }

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/promisepatch/promisepatch/internal/kitchen/table"
 	"github.com/promisepatch/promisepatch/internal/text/names"
 )
 
@@ -19,7 +20,7 @@ type Problem struct {
 	Message string `json:"message"`             // what is wrong, and the likely fix
 	Also    []int  `json:"also_rows,omitempty"` // later rows that the same cause affects
 	// Own is set if the row is not a file's but one of [Source.Base], where the first is row 1.
-	Own TableName `json:"-"`
+	Own table.Name `json:"-"`
 }
 
 // String returns the problem as one line: "swaps.csv, row 3, column use: no ingredient …".
@@ -61,11 +62,11 @@ func (p place) kind() string {
 }
 
 // naming returns what this place would be called if it were a table.
-func (p place) naming(table TableName) string {
+func (p place) naming(name table.Name) string {
 	if p.sheet == "" {
-		return string(table) + ".csv"
+		return string(name) + ".csv"
 	}
-	return string(table)
+	return string(name)
 }
 
 func alsoIn(rows []int) string {
@@ -95,7 +96,8 @@ func (ps Problems) Error() string {
 	fmt.Fprintf(&b, "the kitchen's files have %s, so nothing was loaded:", count(len(ps), "problem"))
 	inFile := map[place]int{}
 	for i, p := range ps {
-		if inFile[p.place()]++; inFile[p.place()] <= mostInAFile {
+		inFile[p.place()]++
+		if inFile[p.place()] <= mostInAFile {
 			b.WriteString("\n  " + p.String())
 		} else if i == len(ps)-1 || ps[i+1].place() != p.place() {
 			fmt.Fprintf(&b, "\n  %s: and %d more", p.place(), inFile[p.place()]-mostInAFile)

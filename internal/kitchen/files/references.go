@@ -33,17 +33,17 @@ func (r row) excused(column, text string, homes ...*schema) bool {
 	if file := l.lookalikes[home]; file != "" {
 		fix = "if " + file + " is that table, rename it"
 	}
-	r.fail(column, "'%s' belongs in the %s table, which is missing or empty; %s", text, home.name, fix)
-	l.tables[home] = &table{loader: l, schema: home, incomplete: true}
+	r.fail(column, "'%s' belongs in the %s table, which is missing or empty; %s", text, home.Name, fix)
+	l.tables[home] = &foundTable{loader: l, schema: home, incomplete: true}
 	return true
 }
 
-// A register finds the rows of a table that say the same thing twice.
-type register map[string]int
+// A duplicateCheck finds the rows of a table that say the same thing twice. It holds the number of each first row.
+type duplicateCheck map[string]int
 
 // first reports whether no earlier row said the same, and the problem if one did. Two rows say the
 // same if they agree in what, which the message quotes, and in the details.
-func (seen register) first(r row, column, what string, details ...string) bool {
+func (seen duplicateCheck) first(r row, column, what string, details ...string) bool {
 	key := engine.Fold(strings.Join(append([]string{what}, details...), "\x00")) // no cell holds a NUL
 	earlier, twice := seen[key]
 	if twice {

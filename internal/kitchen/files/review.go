@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/kitchen/table"
 )
 
 // openCookbook has the engine check the catalog too, so that what is loaded can always be planned with.
@@ -14,7 +15,8 @@ func (l *loader) openCookbook() {
 		return
 	}
 	var err error
-	if l.book, err = engine.NewCookbook(l.kitchen.Catalog); err != nil {
+	l.book, err = engine.NewCookbook(l.kitchen.Catalog)
+	if err != nil {
 		l.problems.add(Problem{Message: err.Error()})
 	}
 }
@@ -25,7 +27,7 @@ func (l *loader) review() {
 	l.reviewCustomers()
 	unstarted := l.reviewOrders()
 	// The orders of an outside system cannot be seen, so whatever is no component may be sold.
-	unseen := l.tables[ordersTable] == nil && !slices.ContainsFunc(l.tasks, func(t Task) bool { return !t.Start.IsZero() })
+	unseen := l.tables[ordersTable] == nil && !slices.ContainsFunc(l.tasks, func(t table.Task) bool { return !t.Start.IsZero() })
 	for _, g := range l.goodsInOrder {
 		switch {
 		case g.recipe == nil:
@@ -102,5 +104,22 @@ func (l *loader) reviewVariant(r row, line engine.Line, recipe engine.Name) {
 	_, isNamed := l.book.MadeAs(engine.Line{Item: line.Item})
 	if !isNamed && strings.HasPrefix(engine.Fold(line.Item), engine.Fold(string(recipe))+" - ") {
 		r.warn("item", "'%s' is read as plain %s, whose SKU it has; say in the items table which recipe it is, or that this is right", line.Item, recipe)
+	}
+}
+
+// reviewAllergens warns of each word that leaves an ingredient's allergens as good as not recorded.
+func (l *loader) reviewAllergens() {
+	own := l.kitchen.OwnAllergens()
+	for _, i := range l.kitchen.Ingredients {
+		for _, a := range i.Allergens {
+			if a.IsUnderstood() || slices.Contains(own, a) {
+				continue
+			}
+			fix := "write its usual name or, if it is one of your own, record it as a customer's exclusion"
+			if near, ok := a.Resembles(); ok {
+				fix = "did you mean " + string(near) + "?"
+			}
+			l.goods[i.Name].row.warn("allergens", "'%s' is no known allergen, so the allergens count as not recorded; %s", a, fix)
+		}
 	}
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/internal/kitchen/files"
 	"github.com/promisepatch/promisepatch/internal/kitchen/files/grid"
+	"github.com/promisepatch/promisepatch/internal/kitchen/table"
 )
 
 // awkward is text that a spreadsheet, or one of the loader's guesses, would take for something else.
@@ -27,12 +28,12 @@ var awkward = rapid.Custom(func(t *rapid.T) string {
 
 type randomKitchen struct {
 	t      *rapid.T
-	tables files.Tables
+	tables table.Tables
 	taken  map[string]bool
 }
 
-func (k randomKitchen) add(table files.TableName, cells ...string) {
-	k.tables[table] = append(k.tables[table], cells)
+func (k randomKitchen) add(name table.Name, cells ...string) {
+	k.tables[name] = append(k.tables[name], cells)
 }
 
 func (k randomKitchen) pick(from ...string) string {
@@ -65,37 +66,37 @@ func (k randomKitchen) time() string {
 
 // catalog writes what a person could, quoted so that it is loaded as it is.
 func (k randomKitchen) catalog() (saved []files.File, recipes []string) {
-	k.add(files.Settings, "name", k.pick("", k.names(2)[0]))
-	k.add(files.Settings, "timezone", k.pick("UTC", "Europe/London", "America/Los_Angeles", "Australia/Lord_Howe"))
-	k.add(files.Settings, "decimal_mark", k.pick("", "point", "comma"))
-	k.add(files.Settings, "date_order", k.pick("", "dmy", "mdy"))
-	k.add(files.Settings, "due_time", k.pick("", "9am"))
-	k.add(files.Settings, "country", k.pick("", "gb"))
-	k.add(files.Settings, "shop_fields", k.pick("", "Gift wrap, Route"))
+	k.add(table.Settings, "name", k.pick("", k.names(2)[0]))
+	k.add(table.Settings, "timezone", k.pick("UTC", "Europe/London", "America/Los_Angeles", "Australia/Lord_Howe"))
+	k.add(table.Settings, "decimal_mark", k.pick("", "point", "comma"))
+	k.add(table.Settings, "date_order", k.pick("", "dmy", "mdy"))
+	k.add(table.Settings, "due_time", k.pick("", "9am"))
+	k.add(table.Settings, "country", k.pick("", "gb"))
+	k.add(table.Settings, "shop_fields", k.pick("", "Gift wrap, Route"))
 	ingredients, recipes, machines := k.names(4), k.names(3), k.names(3)
 	for _, name := range ingredients {
-		k.add(files.Ingredients, name, k.pick("g", "kg", "no10 can"), k.pick("", "plenty", k.number()), k.pick("", "none", "milk|kiwi", "whey, egg whites"), k.pick("", k.names(2)[0]),
+		k.add(table.Ingredients, name, k.pick("g", "kg", "no10 can"), k.pick("", "plenty", k.number()), k.pick("", "none", "milk|kiwi", "whey, egg whites"), k.pick("", k.names(2)[0]),
 			k.pick("", "none", "Vegan, GF", "jain"))
-		k.add(files.Units, name, "case", k.number())
-		k.add(files.Deliveries, k.pick(machines...)+"d", machines[0], k.time(), name, k.number())
+		k.add(table.Units, name, "case", k.number())
+		k.add(table.Deliveries, k.pick(machines...)+"d", machines[0], k.time(), name, k.number())
 	}
 	for i, name := range machines {
-		k.add(files.Equipment, name, k.pick("", strings.Join(machines[:i], "|")), "", k.pick("", "3"))
+		k.add(table.Equipment, name, k.pick("", strings.Join(machines[:i], "|")), "", k.pick("", "3"))
 	}
 	for _, name := range recipes {
-		k.add(files.Recipes, name, "", "", k.pick(append(machines, "")...), k.pick("", "5h", "1.5s"), "", k.pick("", k.number()), k.pick("", "portion"), "", "", k.pick("", "V | dairy free"))
-		k.add(files.RecipeLines, name, ingredients[0], k.number())
-		k.add(files.Items, name+k.pick("", "s"), name)
-		k.add(files.Swaps, name, ingredients[0], ingredients[1], k.pick("yes", "no"), "", k.pick("0.8", "1.1250", "1/3"), k.pick("", "yes"))
+		k.add(table.Recipes, name, "", "", k.pick(append(machines, "")...), k.pick("", "5h", "1.5s"), "", k.pick("", k.number()), k.pick("", "portion"), "", "", k.pick("", "V | dairy free"))
+		k.add(table.RecipeLines, name, ingredients[0], k.number())
+		k.add(table.Items, name+k.pick("", "s"), name)
+		k.add(table.Swaps, name, ingredients[0], ingredients[1], k.pick("yes", "no"), "", k.pick("0.8", "1.1250", "1/3"), k.pick("", "yes"))
 	}
 	for i, name := range k.names(3) {
-		k.add(files.Customers, name, k.pick("", fmt.Sprint("00", i)), k.pick("", "-100123"), k.pick("", "+a@example.com"), k.pick("", "+44 1632 960101"))
-		k.add(files.Preferences, name, "exclude", k.pick("", k.text()+"-old"), k.pick(append(ingredients, "nuts")...)) // no order's id in another case
-		k.add(files.Preferences, name, "diet", "", k.pick("Vegan", "gluten free"))
+		k.add(table.Customers, name, k.pick("", fmt.Sprint("00", i)), k.pick("", "-100123"), k.pick("", "+a@example.com"), k.pick("", "+44 1632 960101"))
+		k.add(table.Preferences, name, "exclude", k.pick("", k.text()+"-old"), k.pick(append(ingredients, "nuts")...)) // no order's id in another case
+		k.add(table.Preferences, name, "diet", "", k.pick("Vegan", "gluten free"))
 	}
-	for _, table := range files.TableNames() {
-		rows := [][]string{table.Columns()}
-		for _, r := range k.tables[table] {
+	for _, name := range table.Names() {
+		rows := [][]string{table.NamesOf(name.Columns())}
+		for _, r := range k.tables[name] {
 			quoted := make([]string, len(r))
 			for i, text := range r {
 				quoted[i] = grid.Quote(text)
@@ -104,7 +105,7 @@ func (k randomKitchen) catalog() (saved []files.File, recipes []string) {
 		}
 		var b bytes.Buffer
 		require.NoError(k.t, csv.NewWriter(&b).WriteAll(rows))
-		saved = append(saved, files.File{Name: string(table) + ".csv", Data: b.Bytes()})
+		saved = append(saved, files.File{Name: string(name) + ".csv", Data: b.Bytes()})
 	}
 	return saved, recipes
 }
@@ -125,7 +126,7 @@ func (k randomKitchen) orders(loaded *files.Loaded, recipes []string) {
 			}
 			o.Lines = append(o.Lines, line)
 			start, _ := time.Parse(time.RFC3339Nano, k.time())
-			loaded.Tasks = append(loaded.Tasks, files.Task{Order: o.ID, Line: line.ID, Task: engine.Task{Start: start}})
+			loaded.Tasks = append(loaded.Tasks, table.Task{Order: o.ID, Line: line.ID, Task: engine.Task{Start: start}})
 		}
 		loaded.Kitchen.Orders = append(loaded.Kitchen.Orders, o)
 	}
@@ -140,7 +141,7 @@ func init() {
 
 func TestAnyKitchenReadsBackFromItsExport(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		k := randomKitchen{t, files.Tables{}, map[string]bool{"": true, "*": true, "#n/a": true, "000": true, "001": true, "002": true}}
+		k := randomKitchen{t, table.Tables{}, map[string]bool{"": true, "*": true, "#n/a": true, "000": true, "001": true, "002": true}}
 		saved, recipes := k.catalog()
 		loaded, err := files.Read(files.Source{Files: saved, Now: now})
 		if err != nil {

@@ -2,7 +2,10 @@ package files
 
 import (
 	"io"
+	"slices"
 	"time"
+
+	"github.com/promisepatch/promisepatch/internal/kitchen/table"
 )
 
 // StarterNews is some bad news that shows what the starter workbook's kitchen would do.
@@ -17,11 +20,11 @@ func WriteStarter(w io.Writer, now time.Time) error {
 	}
 	now = now.In(zone)
 	at := func(days, hour int) string {
-		return timeOf(time.Date(now.Year(), now.Month(), now.Day()+days, hour, 0, 0, 0, zone))
+		return table.FormatTime(time.Date(now.Year(), now.Month(), now.Day()+days, hour, 0, 0, 0, zone))
 	}
-	delivered := timeOf(time.Date(now.Year(), now.Month(), now.Day(), now.Hour()+4, 0, 0, 0, zone))
-	return writeWorkbook(w, Tables{
-		Settings: {
+	delivered := table.FormatTime(time.Date(now.Year(), now.Month(), now.Day(), now.Hour()+4, 0, 0, 0, zone))
+	return writeWorkbook(w, table.Tables{
+		table.Settings: withOtherSettings([]table.Row{
 			{"name", "Hollow Oak"},
 			{"timezone", zone.String()},
 			{"date_order"},
@@ -34,10 +37,8 @@ func WriteStarter(w io.Writer, now time.Time) error {
 			{"reminder"},
 			{"quiet_hours"},
 			{"swap_notice", "no"},
-			{"country"},
-			{"shop_fields"},
-		},
-		Ingredients: {
+		}),
+		table.Ingredients: {
 			{"raspberries", "kg", "0", "none", "", "vegan"},
 			{"strawberries", "kg", "3", "none", "", "vegan"},
 			{"lemons", "each", "20", "none"},
@@ -47,15 +48,15 @@ func WriteStarter(w io.Writer, now time.Time) error {
 			{"eggs", "each", "60", "eggs"},
 			{"heavy cream", "l", "4", "milk", "cream | double cream"},
 		},
-		Units:     {{"raspberries", "punnet", "125 g"}},
-		Equipment: {{"deck oven", "convection oven", "big oven", "2"}, {"convection oven", "deck oven", "", "1"}},
-		Recipes: {
+		table.Units:     {{"raspberries", "punnet", "125 g"}},
+		table.Equipment: {{"deck oven", "convection oven", "big oven", "2"}, {"convection oven", "deck oven", "", "1"}},
+		table.Recipes: {
 			{"Raspberry Cream Cake", "CAKE-01", "", "deck oven", "5h", "2h"},
 			{"Lemon Cake", "CAKE-02", "", "convection oven", "4h", "90m"},
 			{"sponge", "", "", "", "", "", "2", "kg"},
 			{"Candles", "", "", "", "", "", "", "", "", "no"},
 		},
-		RecipeLines: {
+		table.RecipeLines: {
 			{"Raspberry Cream Cake", "sponge", "800", "g"},
 			{"Raspberry Cream Cake", "raspberries", "3", "punnets"},
 			{"Raspberry Cream Cake", "heavy cream", "300", "ml"},
@@ -66,23 +67,33 @@ func WriteStarter(w io.Writer, now time.Time) error {
 			{"sponge", "butter", "500", "g"},
 			{"sponge", "eggs", "9"},
 		},
-		Items:     {{"Lemon Cake - Gift box", "Lemon Cake"}},
-		Swaps:     {{"Raspberry Cream Cake", "raspberries", "strawberries", "yes"}},
-		Customers: {{"Priya", "", "", "priya@example.com"}, {"Tomas", "", "", "", "01632 960102"}, {"Lena"}, {"Ahmed"}},
-		Preferences: {
+		table.Items:     {{"Lemon Cake - Gift box", "Lemon Cake"}},
+		table.Swaps:     {{"Raspberry Cream Cake", "raspberries", "strawberries", "yes"}},
+		table.Customers: {{"Priya", "", "", "priya@example.com"}, {"Tomas", "", "", "", "01632 960102"}, {"Lena"}, {"Ahmed"}},
+		table.Preferences: {
 			{"Priya", "allow", "", "raspberries", "strawberries"},
 			{"Tomas", "ask"},
 			{"Lena", "never"},
 			{"Ahmed", "exclude", "", "nuts"},
 		},
-		Deliveries: {{"D-1", "Valley Produce", delivered, "raspberries", "16", "punnets"}},
-		Orders: {
+		table.Deliveries: {{"D-1", "Valley Produce", delivered, "raspberries", "16", "punnets"}},
+		table.Orders: {
 			{"1001", "Priya", "Raspberry Cream Cake", "1", at(2, 11)},
 			{"1001", "Priya", "Candles", "6", at(2, 11)},
 			{"1002", "Tomas", "Raspberry Cream Cake", "2", at(2, 15)},
 			{"1003", "Lena", "Raspberry Cream Cake", "1", at(3, 12), "", "", "Ring the side bell"},
 			{"1004", "Ahmed", "Lemon Cake", "1", at(3, 14)},
 		},
-		Production: {{"1004", "1", at(3, 7), at(3, 9), "convection oven", "scheduled"}},
+		table.Production: {{"1004", "1", at(3, 7), at(3, 9), "convection oven", "scheduled"}},
 	}, starterGuide)
+}
+
+// withOtherSettings adds a row with no value for each setting that has none.
+func withOtherSettings(rows []table.Row) []table.Row {
+	for _, setting := range table.SettingFields.Columns {
+		if !slices.ContainsFunc(rows, func(r table.Row) bool { return r[0] == setting.Name }) {
+			rows = append(rows, table.Row{setting.Name})
+		}
+	}
+	return rows
 }

@@ -1,15 +1,21 @@
 package files
 
-import "github.com/promisepatch/promisepatch/engine"
+import (
+	"strconv"
+
+	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/kitchen/table"
+)
 
 func (l *loader) readSwaps() {
-	seen := register{}
+	seen := duplicateCheck{}
 	for r := range l.each(swapsTable) {
 		r.need("recipe", "instead_of", "use")
 		if r.blank("visible") {
 			r.fail("visible", "the cell is blank; write yes if the customer could tell the difference, and no if not")
 		}
-		s := engine.Swap{Recipe: engine.AnyRecipe, Visible: r.yesNo("visible", true), OneOff: r.yesNo("one_off", false)}
+		s := engine.Swap{Recipe: engine.AnyRecipe}
+		readFields(r, table.SwapFields, &s)
 		everywhere := r.text("recipe") == string(engine.AnyRecipe)
 		var recipe *good
 		if !everywhere {
@@ -34,10 +40,11 @@ func (l *loader) readSwaps() {
 		if from == to {
 			r.fail("use", "%s cannot replace itself; name the substitute", to.name)
 		}
-		if s.InsteadOf, s.Use = from.name, to.name; recipe != nil {
+		s.InsteadOf, s.Use = from.name, to.name
+		if recipe != nil {
 			s.Recipe = recipe.name
 		}
-		seen.first(r, "use", string(s.Use+" for "+s.InsteadOf+" in "+s.Recipe), string(s.Becomes), yesNo(s.OneOff))
+		seen.first(r, "use", string(s.Use+" for "+s.InsteadOf+" in "+s.Recipe), string(s.Becomes), strconv.FormatBool(s.OneOff))
 		l.kitchen.Swaps = append(l.kitchen.Swaps, s)
 	}
 }
@@ -73,9 +80,10 @@ func sameYieldUnit(recipe, becomes *good) bool {
 // ratioIn returns how many of to's own unit replace one of from's own unit.
 func ratioIn(r row, from, to *good) engine.Quantity {
 	ratio := one
-	if text, notation := r.figure("ratio"); text != "" {
+	if text, notation := r.number("ratio"); text != "" {
 		var err error
-		if ratio, err = notation.Ratio(text); r.okNumber("ratio", err) && ratio.IsZero() {
+		ratio, err = notation.Ratio(text)
+		if r.okNumber("ratio", err) && ratio.IsZero() {
 			r.fail("ratio", "a ratio of 0 would use nothing; write how much of the substitute replaces one, such as 0.8")
 		}
 	}

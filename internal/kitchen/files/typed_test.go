@@ -10,6 +10,7 @@ import (
 	"github.com/xuri/excelize/v2"
 
 	"github.com/promisepatch/promisepatch/internal/kitchen/files"
+	"github.com/promisepatch/promisepatch/internal/kitchen/table"
 )
 
 type (
@@ -74,27 +75,27 @@ func onSmall(t *testing.T, given ...files.File) (files.Loaded, error) {
 }
 
 // typed is a row of each table with the cell under test in it.
-var typed = map[string]func(any) (files.TableName, cells){
-	"on_hand": func(v any) (files.TableName, cells) {
-		return files.Ingredients, cells{{"ingredient", "unit", "on_hand"}, {"salt", "g", v}, {"rice", "kg", "0,5"}}
+var typed = map[string]func(any) (table.Name, cells){
+	"on_hand": func(v any) (table.Name, cells) {
+		return table.Ingredients, cells{{"ingredient", "unit", "on_hand"}, {"salt", "g", v}, {"rice", "kg", "0,5"}}
 	},
-	"lead_time": func(v any) (files.TableName, cells) {
-		return files.Recipes, cells{{"recipe", "lead_time"}, {"Tart", v}}
+	"lead_time": func(v any) (table.Name, cells) {
+		return table.Recipes, cells{{"recipe", "lead_time"}, {"Tart", v}}
 	},
-	"produced": func(v any) (files.TableName, cells) {
-		return files.Recipes, cells{{"recipe", "produced"}, {"Tart", v}}
+	"produced": func(v any) (table.Name, cells) {
+		return table.Recipes, cells{{"recipe", "produced"}, {"Tart", v}}
 	},
-	"phone": func(v any) (files.TableName, cells) {
-		return files.Customers, cells{{"customer", "phone"}, {"Cy", v}}
+	"phone": func(v any) (table.Name, cells) {
+		return table.Customers, cells{{"customer", "phone"}, {"Cy", v}}
 	},
-	"ratio": func(v any) (files.TableName, cells) {
-		return files.Swaps, cells{{"recipe", "instead_of", "use", "visible", "ratio"}, {"*", "plums", "figs", true, v}}
+	"ratio": func(v any) (table.Name, cells) {
+		return table.Swaps, cells{{"recipe", "instead_of", "use", "visible", "ratio"}, {"*", "plums", "figs", true, v}}
 	},
-	"order": func(v any) (files.TableName, cells) {
-		return files.Orders, cells{{"order", "customer", "item", "quantity", "due"}, {v, "Ada", "Pavlova", 1, "+5h"}}
+	"order": func(v any) (table.Name, cells) {
+		return table.Orders, cells{{"order", "customer", "item", "quantity", "due"}, {v, "Ada", "Pavlova", 1, "+5h"}}
 	},
-	"due": func(v any) (files.TableName, cells) {
-		return files.Orders, cells{{"order", "customer", "item", "quantity", "due"}, {1, "Ada", "Pavlova", 1, v}}
+	"due": func(v any) (table.Name, cells) {
+		return table.Orders, cells{{"order", "customer", "item", "quantity", "due"}, {1, "Ada", "Pavlova", 1, v}}
 	},
 }
 
@@ -168,7 +169,7 @@ func TestDatesMayCountFrom1904(t *testing.T) {
 		return f.SetWorkbookProps(&excelize.WorkbookPropsOptions{Date1904: new(true)})
 	}, "orders", rows))
 	require.NoError(t, err)
-	assert.Equal(t, "2027-06-04T11:00:00Z", files.Orders.Cell(loaded.Given()[files.Orders][0], "due"))
+	assert.Equal(t, "2027-06-04T11:00:00Z", table.Orders.Cell(loaded.Given()[table.Orders][0], "due"))
 }
 
 func TestDatesThatASpreadsheetHalfConvertedAreRefused(t *testing.T) {
@@ -189,7 +190,7 @@ func TestAMergedCellHoldsForEachOfItsRowsUnlessItIsANumber(t *testing.T) {
 	}
 	loaded, err := onSmall(t, merging("A2", "C2", "A3", "A4"))
 	require.NoError(t, err)
-	assert.Equal(t, []files.Row{{"Pavlova", "plums", "1", "kg"}, {"Pavlova", "cream", "2", "l"}}, loaded.Given()[files.RecipeLines])
+	assert.Equal(t, []table.Row{{"Pavlova", "plums", "1", "kg"}, {"Pavlova", "cream", "2", "l"}}, loaded.Given()[table.RecipeLines])
 	assert.Contains(t, loaded.Warnings[0].String(), "row 2: this row is one merged cell")
 
 	_, err = onSmall(t, merging("A2", "C2", "A3", "A4", "C3", "C4"))
@@ -205,8 +206,8 @@ func TestWhatIsHiddenIsReadWithAWarningAndNotesAreNot(t *testing.T) {
 		"Customers", cells{{"customer"}, {"Cy"}, {"Di"}},
 		"preferences", cells{{"customer", "rule"}, {"Di", "never"}}))
 	require.NoError(t, err)
-	assert.Len(t, loaded.Given()[files.Customers], 2)
-	assert.Len(t, loaded.Given()[files.Preferences], 1)
+	assert.Len(t, loaded.Given()[table.Customers], 2)
+	assert.Len(t, loaded.Given()[table.Preferences], 1)
 	require.Len(t, loaded.Warnings, 2)
 	assert.Contains(t, loaded.Warnings[0].String(), "k.xlsx, sheet Customers, row 3: this row is hidden")
 	assert.Contains(t, loaded.Warnings[1].String(), "k.xlsx, sheet preferences: this sheet is hidden")

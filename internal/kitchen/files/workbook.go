@@ -9,18 +9,40 @@ import (
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/internal/kitchen/files/cell"
 	"github.com/promisepatch/promisepatch/internal/kitchen/files/grid"
+	"github.com/promisepatch/promisepatch/internal/kitchen/table"
 )
 
+const (
+	guideSheet = "Start here"
+	headingTip = "Dark headings are needed and light ones are optional. Point at a heading to read what goes under it."
+)
+
+var starterGuide = grid.Guide{Name: guideSheet, Title: "Your kitchen, for PromisePatch", Steps: []string{
+	"This workbook holds a small example bakery. Type over it with your own, one sheet at a time.",
+	"1.  In settings, give your name and your time zone.",
+	"2.  Fill in ingredients, recipes and recipe_lines. Start with what you sell most; you can add the rest later.",
+	"3.  Fill in orders. Or empty that sheet, and put your Shopify, Square or WooCommerce export in a folder with this workbook.",
+	"4.  Add the swaps that you would accept, and your customers' preferences. Without swaps, every order that is short comes to you.",
+	"5.  Delete the examples that are left, save, and try some bad news:  promisepatch plan kitchen.xlsx --say \"…\"",
+	headingTip + " A sheet that you have no use for can stay empty.",
+}}
+
+var exportGuide = grid.Guide{Name: guideSheet, Title: "Your kitchen, from PromisePatch", Steps: []string{
+	"This is your kitchen as it stood when it was exported. You can change it, and import it again.",
+	"Times are in the time zone that settings gives. " + headingTip,
+	"An apostrophe at the start of a cell keeps a spreadsheet from running or changing it. It is not read as part of the text.",
+}}
+
 // WriteWorkbook writes a kitchen as a workbook that reads back to the same tables, with a sheet for each.
-func WriteWorkbook(w io.Writer, tables Tables) error {
+func WriteWorkbook(w io.Writer, tables table.Tables) error {
 	return writeWorkbook(w, tables, exportGuide)
 }
 
-func writeWorkbook(w io.Writer, tables Tables, guide grid.Guide) error {
+func writeWorkbook(w io.Writer, tables table.Tables, guide grid.Guide) error {
 	e := newExporter(tables)
 	pages := make([]grid.Page, len(schemas))
 	for i, s := range schemas {
-		pages[i] = e.page(s, tables[s.name])
+		pages[i] = e.page(s, tables[s.Name])
 	}
 	return grid.Write(w, guide, pages)
 }
@@ -32,20 +54,20 @@ type exporter struct {
 	spellings   map[string]string // of the ids of orders and lines, by their folded form; blank if there are several
 }
 
-func newExporter(tables Tables) exporter {
+func newExporter(tables table.Tables) exporter {
 	e := exporter{customerIDs: map[string]bool{}, spellings: map[string]string{}}
 	var settings engine.Settings
-	for _, r := range tables[Settings] {
-		if Settings.Cell(r, "setting") == "timezone" {
-			settings.Timezone = Settings.Cell(r, "value")
+	for _, r := range tables[table.Settings] {
+		if table.Settings.Cell(r, "setting") == "timezone" {
+			settings.Timezone = table.Settings.Cell(r, "value")
 		}
 	}
 	e.calendar, _ = cell.NewCalendar(settings, time.Time{}) // a zone that is unknown is reported when it is read
-	for _, r := range tables[Customers] {
-		e.customerIDs[engine.Fold(Customers.Cell(r, "id"))] = true
+	for _, r := range tables[table.Customers] {
+		e.customerIDs[engine.Fold(table.Customers.Cell(r, "id"))] = true
 	}
-	for _, r := range tables[Orders] {
-		for _, id := range []string{Orders.Cell(r, "order"), Orders.Cell(r, "line")} {
+	for _, r := range tables[table.Orders] {
+		for _, id := range []string{table.Orders.Cell(r, "order"), table.Orders.Cell(r, "line")} {
 			key := engine.Fold(id)
 			if first, seen := e.spellings[key]; seen && first != id {
 				id = ""
@@ -56,16 +78,16 @@ func newExporter(tables Tables) exporter {
 	return e
 }
 
-func (e exporter) page(s *schema, rows []Row) grid.Page {
-	p := grid.Page{Name: string(s.name), About: tableHelp[s.name].about}
+func (e exporter) page(s *schema, rows []table.Row) grid.Page {
+	p := grid.Page{Name: string(s.Name), About: s.About}
 	// A text that is too long for one cell goes on in further columns.
 	continuations := make([][]int, len(s.columns))
-	for i := range s.columns {
-		p.Columns = append(p.Columns, columnOf(s, i, rows))
+	for i, column := range s.Columns {
+		p.Columns = append(p.Columns, columnOf(column, i, rows))
 	}
 	for i, column := range s.columns {
 		for _, r := range rows {
-			if text := s.name.Cell(r, column); grid.MayBeLong(text) {
+			if text := r.At(i); grid.MayBeLong(text) {
 				for range len(grid.Pieces(text)) - 1 - len(continuations[i]) {
 					continuations[i] = append(continuations[i], len(p.Columns))
 					p.Columns = append(p.Columns, grid.Column{Heading: column + " (" + continued + ")", Width: widestColumn})
@@ -77,9 +99,9 @@ func (e exporter) page(s *schema, rows []Row) grid.Page {
 		cells := make([]string, len(p.Columns))
 		for _, r := range rows {
 			clear(cells)
-			for i, column := range s.columns {
-				if text := s.name.Cell(r, column); !grid.MayBeLong(text) {
-					cells[i] = e.cell(s, r, column, text)
+			for i := range s.Columns {
+				if text := r.At(i); !grid.MayBeLong(text) {
+					cells[i] = e.cell(s, r, &s.Columns[i], text)
 				} else {
 					pieces := grid.Pieces(text)
 					for n, at := range append([]int{i}, continuations[i]...)[:len(pieces)] {
@@ -100,27 +122,26 @@ func (e exporter) page(s *schema, rows []Row) grid.Page {
 
 const widestColumn = 44
 
-func columnOf(s *schema, at int, rows []Row) grid.Column {
+func columnOf(column table.Column, at int, rows []table.Row) grid.Column {
 	const sample, margin = 200, 4
-	name := s.columns[at]
 	c := grid.Column{
-		Heading: name, Note: noteOn(s.name, name), Width: len(name), Required: at < len(s.required),
-		Numbers: isNumber(name) || name == "capacity", Choices: choices[name],
+		Heading: column.Name, Note: column.Help, Width: len(column.Name), Required: column.Required,
+		Numbers: column.Kind.HasDecimals() || column.Kind == table.Count, Choices: column.Choices,
 	}
 	for _, r := range rows[:min(len(rows), sample)] {
-		c.Width = max(c.Width, utf8.RuneCountInString(s.name.Cell(r, name)))
+		c.Width = max(c.Width, utf8.RuneCountInString(r.At(at)))
 	}
 	c.Width = min(max(c.Width, 10)+margin, widestColumn)
 	return c
 }
 
-func (e exporter) cell(s *schema, r Row, column, text string) string {
+func (e exporter) cell(s *schema, r table.Row, column *table.Column, text string) string {
 	switch {
-	case IsTime(column) && text != "":
+	case column.Kind == table.Time && text != "":
 		return e.time(text)
-	case isOrderSystems(s, column) && !e.isPlain(s.name, r, column, text):
+	case isOrderSystems(s, column.Name) && !e.isPlain(s.Name, r, column.Name, text):
 		return grid.Quote(text)
-	case isNumber(column): // a true number would lose its point's meaning too, once it was saved as CSV
+	case column.Kind.HasDecimals(): // a true number would lose its point's meaning too, once it was saved as CSV
 		return grid.Guard(cell.Plainly(text))
 	}
 	return grid.Guard(text)
@@ -146,9 +167,9 @@ func (e exporter) time(stored string) string {
 }
 
 // isPlain reports whether an order system's text would be read as it is, if a person had typed it.
-func (e exporter) isPlain(table TableName, r Row, column, text string) bool {
+func (e exporter) isPlain(in table.Name, r table.Row, column, text string) bool {
 	blank := func(columns ...string) bool {
-		return !slices.ContainsFunc(columns, func(other string) bool { return table.Cell(r, other) != "" })
+		return !slices.ContainsFunc(columns, func(other string) bool { return in.Cell(r, other) != "" })
 	}
 	if text == "" {
 		return (column != "customer" || !blank("customer_id", "email", "phone")) && (column != "item" || !blank("sku"))
@@ -163,12 +184,12 @@ func (e exporter) isPlain(table TableName, r Row, column, text string) bool {
 	case "item", "made_as":
 		return text == plainName(text)
 	case "email":
-		return text == addressIn(text)
+		return text == cell.Email(text)
 	case "quantity":
 		_, err := cell.DecimalPoint.Number(text)
 		return err == nil
 	case "phone":
-		isWhole = isWhole && isPhone(text)
+		isWhole = isWhole && cell.IsPhone(text)
 	case "order", "line":
 		spelling, known := e.spellings[engine.Fold(text)]
 		isWhole = isWhole && (!known || spelling != "")

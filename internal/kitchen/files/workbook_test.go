@@ -14,9 +14,10 @@ import (
 	"github.com/xuri/excelize/v2"
 
 	"github.com/promisepatch/promisepatch/internal/kitchen/files"
+	"github.com/promisepatch/promisepatch/internal/kitchen/table"
 )
 
-func exported(t require.TestingT, tables files.Tables) files.File {
+func exported(t require.TestingT, tables table.Tables) files.File {
 	var b bytes.Buffer
 	require.NoError(t, files.WriteWorkbook(&b, tables))
 	return files.File{Name: "kitchen.xlsx", Data: b.Bytes()}
@@ -58,12 +59,12 @@ func TestAnExportedKitchenImportsWithoutAWord(t *testing.T) {
 		require.NoError(t, err)
 		tables := loaded.Tables()
 		workbook := exported(t, tables)
-		assert.Len(t, opened(t, workbook).GetSheetList(), 1+len(files.TableNames()))
+		assert.Len(t, opened(t, workbook).GetSheetList(), 1+len(table.Names()))
 
 		again := read(t, workbook)
 		assert.Empty(t, again.Warnings)
 		assert.Equal(t, tables, again.Tables())
-		assert.Len(t, again.Given(), len(files.TableNames()))
+		assert.Len(t, again.Given(), len(table.Names()))
 
 		onTop, err := files.Read(files.Source{Files: []files.File{workbook}, Base: tables})
 		require.NoError(t, err)
@@ -90,7 +91,7 @@ func TestWhatOnlyAnOrderBookMayHoldIsExportedAndImported(t *testing.T) {
 	} {
 		row := map[string]string{"line": "1", "item": "Pavlova", "quantity": "1"}
 		maps.Copy(row, cells)
-		tables[files.Orders] = append(tables[files.Orders], files.Orders.Row(row))
+		tables[table.Orders] = append(tables[table.Orders], table.Orders.Row(row))
 	}
 	assert.Equal(t, tables, read(t, exported(t, tables)).Tables())
 	own, err := files.Read(files.Source{Base: tables})
@@ -109,14 +110,14 @@ func TestTheStarterLoadsWithoutAWordInItsOwnZone(t *testing.T) {
 	assert.Empty(t, loaded.Warnings)
 	assert.Equal(t, "America/New_York", loaded.Kitchen.Settings.Timezone)
 	assert.Equal(t, "2027-06-05T15:00:00Z", loaded.Kitchen.Orders[0].Due.Format(time.RFC3339))
-	assert.Len(t, loaded.Tables(), len(files.TableNames()), "every sheet has an example")
+	assert.Len(t, loaded.Tables(), len(table.Names()), "every sheet has an example")
 }
 
 func TestEveryColumnHasItsNote(t *testing.T) {
 	f := opened(t, exported(t, nil))
-	for _, table := range files.TableNames() {
-		notes, err := f.GetComments(string(table))
+	for _, name := range table.Names() {
+		notes, err := f.GetComments(string(name))
 		require.NoError(t, err)
-		assert.Len(t, notes, len(table.Columns()), table)
+		assert.Len(t, notes, len(name.Columns()), name)
 	}
 }

@@ -4,102 +4,84 @@ import (
 	"cmp"
 	"fmt"
 	"math/big"
-	"strconv"
 	"strings"
-	"time"
 	"unicode"
 
 	"github.com/promisepatch/promisepatch/engine"
-	"github.com/promisepatch/promisepatch/internal/messaging"
+	"github.com/promisepatch/promisepatch/internal/kitchen/table"
 )
 
 // Tables writes a kitchen as the tables that read back to it. Outages, deliveries that have come and
 // orders that are closed are history, and have no rows.
-func (l Loaded) Tables() Tables {
-	w := writer{Tables{}, map[engine.Name]*good{}}
+func (l Loaded) Tables() table.Tables {
+	w := writer{table.Tables{}, map[engine.Name]*good{}}
 	k := l.Kitchen
-	w.settings(k.Settings)
+	for _, setting := range table.SettingFields.Fields {
+		w.add(table.Settings, table.Row{setting.Name, setting.Write(&k.Settings)}, nil)
+	}
 	w.goods(k)
 	for _, m := range k.Machines {
-		w.add(Equipment, string(m.Name), listOf(m.Alternatives), listOf(m.Aliases), unless("1", strconv.Itoa(max(m.Capacity, 1))))
+		w.add(table.Equipment, table.MachineFields.Row(&m), nil)
 	}
 	for _, s := range k.Swaps {
-		w.add(Swaps, string(s.Recipe), string(s.InsteadOf), string(s.Use), yesNo(s.Visible), string(s.Becomes), w.ratio(s), unless("no", yesNo(s.OneOff)))
+		w.add(table.Swaps, table.SwapFields.Row(&s), byHand{"ratio": w.ratio(s)})
 	}
 	w.customers(k.Customers)
 	for _, d := range k.Deliveries {
 		if d.Received == nil {
-			w.add(Deliveries, string(d.Delivery), d.Supplier, timeOf(d.Due), string(d.Ingredient), d.Quantity.String(), string(w.byName[d.Ingredient].ownUnit()))
+			w.add(table.Deliveries, table.DeliveryFields.Row(&d), byHand{"unit": string(w.byName[d.Ingredient].ownUnit())})
 		}
 	}
 	w.orders(k.Orders)
-	for _, t := range l.Tasks {
-		w.add(Production, string(t.Order), string(t.Line), timeOf(t.Start), timeOf(t.End), string(t.Machine),
-			string(cmp.Or(t.State, engine.Scheduled)), unless("no", yesNo(t.Pinned)))
+	for i := range l.Tasks {
+		w.add(table.Production, table.TaskFields.Row(&l.Tasks[i]), nil)
 	}
 	return w.tables
 }
 
 type writer struct {
-	tables Tables
+	tables table.Tables
 	byName map[engine.Name]*good
 }
 
-// add takes the cells in the order of the table's columns.
-func (w writer) add(table TableName, cells ...string) {
-	w.tables[table] = append(w.tables[table], cells)
-}
+// byHand holds the cells that a table's description cannot write, by column.
+type byHand map[string]string
 
-func (w writer) settings(s engine.Settings) {
-	noPreference := "owner"
-	if s.AskWithoutPreference {
-		noPreference = "ask"
+func (w writer) add(to table.Name, r table.Row, cells byHand) {
+	for column, text := range cells {
+		r[to.Index(column)] = text
 	}
-	w.tables[Settings] = []Row{
-		{"name", s.Name},
-		{"timezone", s.Timezone},
-		{"date_order", s.Dates},
-		{"no_preference", noPreference},
-		{"answer_window", durationOf(&s.AnswerWindow)},
-		{"answer_margin", durationOf(&s.AnswerMargin)},
-		{"confirm_window", durationOf(&s.ConfirmWindow)},
-		{"decimal_mark", s.DecimalMark},
-		{"due_time", s.DueTime},
-		{"reminder", unless(durationOf(new(time.Duration)), durationOf(&s.Reminder))},
-		{"quiet_hours", s.QuietHours},
-		{"swap_notice", yesNo(s.SwapNotices)},
-		{"country", string(s.Country)},
-		{"shop_fields", listOf(s.ShopFields)},
-	}
+	w.tables[to] = append(w.tables[to], r)
 }
 
 func (w writer) goods(k engine.Kitchen) {
-	measured := func(name engine.Name, unit engine.Unit, measures []engine.Measure) {
-		w.byName[name] = &good{name: name, unit: unit, measures: &measures}
-		for _, m := range measures {
-			size := m.Equals.String()
-			if m.Of != unit || !strings.ContainsFunc(string(unit), unicode.IsDigit) { // "2 no10 can" is no amount
-				size += " " + string(m.Of)
-			}
-			w.add(Units, string(name), string(m.Unit), size)
-		}
-	}
 	for _, i := range k.Ingredients {
-		w.add(Ingredients, string(i.Name), string(i.Unit), onHand(k.Stock[i.Name]), recorded(i.Allergens, i.AllergensRecorded), listOf(i.Aliases), recorded(i.Suits, i.SuitsRecorded))
-		measured(i.Name, i.Unit, i.Measures)
+		w.add(table.Ingredients, table.IngredientFields.Row(&i), byHand{"on_hand": onHand(k.Stock[i.Name])})
+		w.measures(i.Name, i.Unit, i.Measures)
 	}
 	for _, r := range k.Recipes {
-		w.add(Recipes, string(r.Name), r.SKU, listOf(r.Aliases), string(r.Machine), durationOf(r.LeadTime), durationOf(r.Duration),
-			unless("1", unless("0", r.Yield.String())), string(r.YieldUnit), unless("0", onHand(k.Stock[r.Name])), unless("yes", yesNo(!r.NotProduced)), listOf(r.Diets))
-		measured(r.Name, cmp.Or(r.YieldUnit, engine.Each), r.Measures)
+		w.add(table.Recipes, table.RecipeFields.Row(&r), byHand{"on_hand": table.Unless("0", onHand(k.Stock[r.Name]))})
+		w.measures(r.Name, cmp.Or(r.YieldUnit, engine.Each), r.Measures)
 	}
 	for _, r := range k.Recipes {
 		for _, line := range r.Lines {
-			w.add(RecipeLines, string(r.Name), string(line.Name), line.Quantity.String(), string(w.byName[line.Name].ownUnit()))
+			w.add(table.RecipeLines, table.RecipeLineFields.Row(&line), byHand{"recipe": string(r.Name), "unit": string(w.byName[line.Name].ownUnit())})
 		}
 		for _, item := range r.SoldAs {
-			w.add(Items, item, string(r.Name))
+			w.add(table.Items, table.Items.Row(byHand{"item": item, "recipe": string(r.Name)}), nil)
 		}
+	}
+}
+
+// measures also records the good, for the rows that are written in its unit.
+func (w writer) measures(name engine.Name, unit engine.Unit, measures []engine.Measure) {
+	w.byName[name] = &good{name: name, unit: unit, measures: &measures}
+	for _, m := range measures {
+		size := m.Equals.String()
+		if m.Of != unit || !strings.ContainsFunc(string(unit), unicode.IsDigit) { // "2 no10 can" is no amount
+			size += " " + string(m.Of)
+		}
+		w.add(table.Units, table.MeasureFields.Row(&m), byHand{"ingredient": string(name), "equals": size})
 	}
 }
 
@@ -108,10 +90,7 @@ func (w writer) ratio(s engine.Swap) string {
 	if s.Becomes != "" {
 		return ""
 	}
-	stored, from, to := s.Ratio, w.byName[s.InsteadOf], w.byName[s.Use]
-	if stored.IsZero() {
-		stored = one
-	}
+	stored, from, to := table.OrOne(s.Ratio), w.byName[s.InsteadOf], w.byName[s.Use]
 	scale, converts := likeForLike(one, from, to)
 	if !converts || scale.IsZero() {
 		return stored.String()
@@ -124,69 +103,32 @@ func (w writer) ratio(s engine.Swap) string {
 			break
 		}
 	}
-	return unless("1", written.String())
+	return table.Unless("1", written.String())
 }
 
 func (w writer) customers(all []engine.Customer) {
 	shared := map[[2]string]bool{} // namesakes without ids have their preferences in common
 	for _, c := range all {
-		w.add(Customers, c.Name, string(c.ID), c.Addresses[messaging.Telegram], c.Email, c.Phone)
+		w.add(table.Customers, table.CustomerFields.Row(&c), nil)
 		for _, p := range c.Preferences {
 			who := cmp.Or(string(c.ID), c.Name)
 			if key := [2]string{engine.Fold(who), fmt.Sprintf("%q", p)}; !shared[key] {
 				shared[key] = true
-				w.add(Preferences, who, string(p.Rule), string(p.Order), string(p.Ingredient), string(p.Substitute))
+				w.add(table.Preferences, table.PreferenceFields.Row(&p), byHand{"customer": who})
 			}
 		}
 	}
 }
 
 func (w writer) orders(all []engine.Order) {
-	for _, o := range all {
-		due, c := timeOf(o.Due), o.Customer
-		for _, line := range o.Lines {
-			var quantity string
-			if line.Quantity != nil {
-				quantity = line.Quantity.String()
-			}
-			if o.State == engine.Open {
-				w.add(Orders, string(o.ID), c.Name, line.Item, quantity, due, string(line.ID), line.SKU, o.Notes, c.Email, c.Phone, string(c.ID), string(line.Recipe))
+	var r table.OrderRow
+	for _, r.Order = range all {
+		for _, r.Line = range r.Order.Lines {
+			if r.Order.State == engine.Open {
+				w.add(table.Orders, table.OrderFields.Row(&r), nil)
 			}
 		}
 	}
-}
-
-// unless leaves a cell blank where blank means the same.
-func unless(usual, text string) string {
-	if text == usual {
-		return ""
-	}
-	return text
-}
-
-func yesNo(yes bool) string {
-	if yes {
-		return "yes"
-	}
-	return "no"
-}
-
-func listOf[S ~string](items []S) string { return strings.Join(textsOf(items), " | ") }
-
-// recorded writes a list of which "none" and "nobody wrote it down" differ.
-func recorded[S ~string](items []S, isRecorded bool) string {
-	if isRecorded {
-		return cmp.Or(listOf(items), "none")
-	}
-	return listOf(items)
-}
-
-func textsOf[S ~string](items []S) []string {
-	texts := make([]string, len(items))
-	for i, item := range items {
-		texts[i] = string(item)
-	}
-	return texts
 }
 
 func onHand(s engine.Stock) string {
@@ -198,28 +140,4 @@ func onHand(s engine.Stock) string {
 	default:
 		return ""
 	}
-}
-
-func timeOf(t time.Time) string {
-	if t.IsZero() {
-		return ""
-	}
-	return t.UTC().Truncate(time.Microsecond).Format(time.RFC3339Nano) // PostgreSQL keeps no more
-}
-
-func durationOf(d *time.Duration) string {
-	if d == nil {
-		return ""
-	}
-	var parts []string
-	if hours := *d / time.Hour; hours > 0 {
-		parts = append(parts, fmt.Sprintf("%dh", hours))
-	}
-	if minutes := *d % time.Hour / time.Minute; minutes > 0 {
-		parts = append(parts, fmt.Sprintf("%dm", minutes))
-	}
-	if rest := *d % time.Minute; rest > 0 {
-		parts = append(parts, strconv.FormatFloat(rest.Seconds(), 'f', -1, 64)+"s")
-	}
-	return cmp.Or(strings.Join(parts, " "), "0")
 }

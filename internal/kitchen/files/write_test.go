@@ -10,6 +10,7 @@ import (
 
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/internal/kitchen/files"
+	"github.com/promisepatch/promisepatch/internal/kitchen/table"
 )
 
 func TestAKitchensTablesReadBackToIt(t *testing.T) {
@@ -31,10 +32,10 @@ func TestFilesMayReferToWhatTheRunningKitchenHas(t *testing.T) {
 		{Name: "deliveries.csv", Data: []byte("delivery,supplier,due,ingredient,quantity\nD1,Farm,04/06/2027 08:00,figs,500 g")},
 	}})
 	require.NoError(t, err)
-	assert.Equal(t, files.Tables{
-		files.Settings:    {{"date_order", "dmy"}},
-		files.Ingredients: {{"Plums", "g", "", "", "", ""}, {"pears", "kg", "", "", "", ""}},
-		files.Deliveries:  {{"D1", "Farm", "2027-06-04T07:00:00Z", "figs", "0.5", "kg"}},
+	assert.Equal(t, table.Tables{
+		table.Settings:    {{"date_order", "dmy"}},
+		table.Ingredients: {{"Plums", "g", "", "", "", ""}, {"pears", "kg", "", "", "", ""}},
+		table.Deliveries:  {{"D1", "Farm", "2027-06-04T07:00:00Z", "figs", "0.5", "kg"}},
 	}, loaded.Given())
 	assert.Equal(t, "1000", loaded.Kitchen.Recipes[0].Lines[0].Quantity.String(), "a kilogram of plums, in their new unit")
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/kitchen/table"
 )
 
 // A comparison is two kitchens, and the changes that lead from one to the other.
@@ -37,10 +38,12 @@ func rulesOf(c engine.Catalog) (rules, error) {
 func compare(running, next engine.Kitchen) (c *comparison, err error) {
 	c = &comparison{running: running, next: next, tries: mostTries}
 	c.running.Catalog = c.inNewUnits()
-	if c.before, err = rulesOf(c.running.Catalog); err != nil {
+	c.before, err = rulesOf(c.running.Catalog)
+	if err != nil {
 		return nil, err
 	}
-	if c.after, err = rulesOf(next.Catalog); err != nil {
+	c.after, err = rulesOf(next.Catalog)
+	if err != nil {
 		return nil, err
 	}
 	c.start = blendOf(c.running.Catalog, next.Catalog)
@@ -95,9 +98,9 @@ func (c *comparison) inNewUnits() engine.Catalog {
 		}
 		for s, swap := range was.Swaps {
 			if swap.Becomes == "" && swap.Use == old.Name {
-				was.Swaps[s].Ratio = orOne(swap.Ratio).Mul(size)
+				was.Swaps[s].Ratio = table.OrOne(swap.Ratio).Mul(size)
 			} else if swap.Becomes == "" && swap.InsteadOf == old.Name {
-				was.Swaps[s].Ratio = orOne(swap.Ratio).Div(size)
+				was.Swaps[s].Ratio = table.OrOne(swap.Ratio).Div(size)
 			}
 		}
 	}
@@ -105,13 +108,6 @@ func (c *comparison) inNewUnits() engine.Catalog {
 }
 
 var one = engine.Whole(1)
-
-func orOne(q engine.Quantity) engine.Quantity {
-	if q.IsZero() {
-		return one
-	}
-	return q
-}
 
 func ingredientName(i engine.Ingredient) engine.Name  { return i.Name }
 func recipeName(r engine.Recipe) engine.Name          { return r.Name }

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/text/names"
 )
 
 // A customer is one person as each side has them. A side that does not know them is nil.
@@ -28,7 +29,8 @@ func pairUp(s engine.Settings, was, now []engine.Customer) []customer {
 	}
 	all, paired := make([]customer, len(was)), make(map[*engine.Customer]bool, len(was))
 	pair := func(i int, with engine.Contact) {
-		if all[i].now = free[with]; all[i].now != nil {
+		all[i].now = free[with]
+		if all[i].now != nil {
 			paired[all[i].now] = true
 			delete(free, with)
 		}
@@ -74,7 +76,8 @@ func preferencesOf(c *engine.Customer) []engine.Preference {
 
 func (c customer) details() details {
 	d := detailsOf("customer", c.was, c.now, func(was, now engine.Customer) (d details) {
-		if d = d.with("name", was.Name, now.Name); was.ID != now.ID || was.Email != now.Email || was.Phone != now.Phone {
+		d = d.with("name", was.Name, now.Name)
+		if was.ID != now.ID || was.Email != now.Email || was.Phone != now.Phone {
 			d = append(d, "other contact details")
 		}
 		return d
@@ -127,15 +130,15 @@ func byOrder(preferences []engine.Preference) map[string][]engine.Preference {
 	return all
 }
 
-// A taste is some preferences, and somebody who has them.
-type taste struct {
+// A preferenceSet is some preferences, and somebody who has them.
+type preferenceSet struct {
 	who    string
 	wishes []engine.Preference
 }
 
-// tastes returns the different sets of preferences that the running kitchen has, after two that any new customer may have.
-func (c *comparison) tastes() []taste {
-	all := []taste{
+// preferenceSets returns the different sets of preferences that the running kitchen has, after two that any new customer may have.
+func (c *comparison) preferenceSets() []preferenceSet {
+	all := []preferenceSet{
 		{"a customer who wants to be asked only about visible swaps", []engine.Preference{{Rule: engine.RuleAskIfVisible}}},
 		{"a customer of whom nothing is recorded", nil},
 	}
@@ -144,7 +147,7 @@ func (c *comparison) tastes() []taste {
 		sets := byOrder(preferencesOf(customer.was))
 		for _, order := range slices.Sorted(maps.Keys(sets)) {
 			if key := fmt.Sprint(sets[order]); !seen[key] {
-				seen[key], all = true, append(all, taste{customer.name(), sets[order]})
+				seen[key], all = true, append(all, preferenceSet{customer.name(), sets[order]})
 			}
 		}
 	}
@@ -166,9 +169,9 @@ func exclusionsAmong(wishes []engine.Preference) (excluded []string) {
 	return excluded
 }
 
-// customerLeads holds a file to be no proof of what a customer has said: a known customer who gains
+// customerConsequences holds a file to be no proof of what a customer has said: a known customer who gains
 // an automatic swap, or loses an exclusion, blocks. A new customer had no say to lose.
-func (c *comparison) customerLeads() (leads []lead) {
+func (c *comparison) customerConsequences() (pending []untraced) {
 	isOpen := map[string]bool{"": true}
 	for _, o := range c.next.Orders {
 		isOpen[engine.Fold(string(o.ID))] = true
@@ -179,8 +182,8 @@ func (c *comparison) customerLeads() (leads []lead) {
 			continue
 		}
 		add := func(outcome Outcome, text string) {
-			if !slices.ContainsFunc(leads[max(len(leads)-mostDetails, 0):], func(l lead) bool { return l.Text == text }) {
-				leads = append(leads, lead{Consequence{Text: text}, outcome, func() []*change { return []*change{customer.change} }})
+			if !slices.ContainsFunc(pending[max(len(pending)-mostDetails, 0):], func(l untraced) bool { return l.Text == text }) {
+				pending = append(pending, untraced{Consequence{Text: text}, outcome, func() []*change { return []*change{customer.change} }})
 			}
 		}
 		before, after := byOrder(customer.was.Preferences), byOrder(preferencesOf(customer.now))
@@ -190,7 +193,7 @@ func (c *comparison) customerLeads() (leads []lead) {
 				continue
 			}
 			if dropped := without(exclusionsAmong(was), exclusionsAmong(now)); len(dropped) > 0 {
-				add(Block, fmt.Sprintf("Nothing would keep %s out of a swap for %s.", inAnyOrder(dropped), customer.name()))
+				add(Block, fmt.Sprintf("Nothing would keep %s out of a swap for %s.", names.JoinSorted(dropped), customer.name()))
 			}
 			key := fmt.Sprint(was, now)
 			if _, isKnown := found[key]; !isKnown {
@@ -201,7 +204,7 @@ func (c *comparison) customerLeads() (leads []lead) {
 			}
 		}
 	}
-	return append(leads, c.strayLeads()...)
+	return append(pending, c.lostCustomerConsequences()...)
 }
 
 func holding(sets map[string][]engine.Preference, order string) []engine.Preference {
@@ -218,7 +221,7 @@ type loosenedSwap struct {
 	was     engine.Verdict
 }
 
-// gravestSwap finds what a change of preferences loosens most. What the catalog does by itself is not laid at its door.
+// gravestSwap finds what a change of preferences loosens most. It leaves out what the new catalog would loosen anyway.
 func (c *comparison) gravestSwap(items []engine.Line, was, now []engine.Preference) loosenedSwap {
 	gravest := loosenedSwap{outcome: Allow}
 	for _, line := range items {
@@ -233,11 +236,12 @@ func (c *comparison) gravestSwap(items []engine.Line, was, now []engine.Preferen
 	return gravest
 }
 
-// strayLeads finds the open orders that would be taken for somebody else's, and so lose an exclusion that still stands.
-func (c *comparison) strayLeads() (leads []lead) {
+// lostCustomerConsequences finds the open orders that would be taken for somebody else's, and so lose an exclusion that still stands.
+func (c *comparison) lostCustomerConsequences() (pending []untraced) {
 	byContact, hasMoved := map[engine.Contact]customer{}, false
 	for _, each := range c.customers {
-		if hasMoved = hasMoved || each.was == nil || each.now == nil || each.was.Contact != each.now.Contact; each.was == nil {
+		hasMoved = hasMoved || each.was == nil || each.now == nil || each.was.Contact != each.now.Contact
+		if each.was == nil {
 			byContact[each.now.Contact] = each
 		} else {
 			byContact[each.was.Contact] = each
@@ -261,9 +265,9 @@ func (c *comparison) strayLeads() (leads []lead) {
 		id := engine.Fold(string(order.ID))
 		if dropped := without(exclusionsAmong(holding(byOrder(was.Preferences), id)), exclusionsAmong(holding(byOrder(now.Preferences), id))); len(dropped) > 0 {
 			causes := slices.DeleteFunc([]*change{own.change, byContact[now.Contact].change}, func(c *change) bool { return c == nil })
-			text := fmt.Sprintf("Order %s would no longer find %s, so nothing would keep %s out of it.", order.ID, own.name(), inAnyOrder(dropped))
-			leads = append(leads, lead{Consequence{Text: text}, Block, func() []*change { return slices.Compact(causes) }})
+			text := fmt.Sprintf("Order %s would no longer find %s, so nothing would keep %s out of it.", order.ID, own.name(), names.JoinSorted(dropped))
+			pending = append(pending, untraced{Consequence{Text: text}, Block, func() []*change { return slices.Compact(causes) }})
 		}
 	}
-	return leads
+	return pending
 }

@@ -5,6 +5,7 @@ package gate
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"github.com/promisepatch/promisepatch/engine"
@@ -64,8 +65,8 @@ type Consequence struct {
 	Now   engine.Verdict `json:"now,omitempty"`
 }
 
-// A lead is a consequence that has yet to be traced.
-type lead struct {
+// An untraced is a consequence whose causes have yet to be found.
+type untraced struct {
 	Consequence
 	outcome Outcome
 	causes  func() []*change
@@ -84,18 +85,19 @@ func Judge(running, next engine.Kitchen, past []Case, cases int) (Report, error)
 		r.Changes = append(r.Changes, change.text)
 	}
 	// A kitchen's first rules take nothing away.
-	if r.ChangeCount = len(all); len(all) == 0 || len(running.Ingredients)+len(running.Recipes) == 0 {
+	r.ChangeCount = len(all)
+	if len(all) == 0 || len(running.Ingredients)+len(running.Recipes) == 0 {
 		return r, nil
 	}
 	r.Replayed = len(past)
-	r.list(slices.Concat(c.allergenLeads(), c.swapLeads(), c.machineLeads(), c.customerLeads(), c.replay(past)))
+	r.list(slices.Concat(c.allergenConsequences(), c.swapConsequences(), c.machineConsequences(), c.customerConsequences(), c.replay(past)))
 	return r, nil
 }
 
-func (r *Report) list(leads []lead) {
-	slices.SortStableFunc(leads, func(a, b lead) int { return cmp.Compare(b.outcome.gravity(), a.outcome.gravity()) })
-	r.Unlisted = len(leads)
-	for _, l := range leads[:min(len(leads), mostTraced)] {
+func (r *Report) list(pending []untraced) {
+	slices.SortStableFunc(pending, func(a, b untraced) int { return cmp.Compare(b.outcome.gravity(), a.outcome.gravity()) })
+	r.Unlisted = len(pending)
+	for _, l := range pending[:min(len(pending), mostTraced)] {
 		changes := []string{}
 		for _, cause := range l.causes() {
 			changes = append(changes, cause.text)
@@ -107,13 +109,14 @@ func (r *Report) list(leads []lead) {
 			at, r.Findings = len(r.Findings), append(r.Findings, Finding{Outcome: l.outcome, Changes: changes})
 		}
 		f := &r.Findings[at]
-		if f.Count++; f.Count <= mostConsequences {
+		f.Count++
+		if f.Count <= mostConsequences {
 			f.Consequences = append(f.Consequences, l.Consequence)
 		}
 		r.Unlisted--
 	}
-	if len(leads) > 0 {
-		r.Outcome = leads[0].outcome
+	if len(pending) > 0 {
+		r.Outcome = pending[0].outcome
 	}
 }
 
@@ -125,3 +128,42 @@ func (r Report) BlocksMoreThan(earlier Report) bool {
 		})
 	})
 }
+
+// Meaning says what the outcome means, as a sentence.
+func (r Report) Meaning() string {
+	switch {
+	case r.Outcome == Block:
+		return "The new rules make something automatic that needs somebody's say today, or drop an allergen or an exclusion."
+	case r.Outcome == Warn:
+		return "The new rules would handle some orders otherwise. They take nobody's say away, and drop no allergen."
+	case r.ChangeCount == 0:
+		return "The rules stay as they are."
+	}
+	return "The new rules make nothing automatic and drop no allergen, and no replayed order would have gone otherwise."
+}
+
+// Scope says how much was replayed, as a sentence. It is empty if there was no call for a replay.
+func (r Report) Scope() string {
+	switch {
+	case r.ChangeCount == 0:
+		return ""
+	case r.Replayed == 0:
+		return "There is no past case to replay."
+	case r.Replayed < r.Cases:
+		return fmt.Sprintf("Replayed the newest %d of %d past cases, each with up to %d orders.", r.Replayed, r.Cases, MostOrders)
+	case r.Replayed == 1:
+		return fmt.Sprintf("Replayed the one past case, with up to %d orders.", MostOrders)
+	}
+	return fmt.Sprintf("Replayed all %d past cases, each with up to %d orders.", r.Replayed, MostOrders)
+}
+
+// Causes returns the finding's changes, or what stands for them if they were not traced.
+func (f Finding) Causes() []string {
+	if len(f.Changes) == 0 {
+		return []string{"Changes that could not be told apart; try fewer at a time"}
+	}
+	return f.Changes
+}
+
+// More returns how many of the finding's consequences are not listed.
+func (f Finding) More() int { return f.Count - len(f.Consequences) }

@@ -54,7 +54,8 @@ func hollowOak(t testing.TB, edits ...edit) engine.Kitchen {
 	}
 	for _, e := range edits {
 		file := given[e.file+".csv"]
-		if require.Contains(t, string(file.Data), e.old); e.old == "" {
+		require.Contains(t, string(file.Data), e.old)
+		if e.old == "" {
 			file.Data = append(file.Data, e.new+"\n"...)
 		} else {
 			file.Data = []byte(strings.ReplaceAll(string(file.Data), e.old, e.new))

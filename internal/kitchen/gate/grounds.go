@@ -114,7 +114,8 @@ func (c Case) plan(catalog engine.Catalog, customers []engine.Customer, today ma
 		order := engine.Order{ID: o.ID, State: engine.Open, Due: o.Due, Standing: o.Standing, Customer: c.Known[o.ID].Customer, Notes: c.Known[o.ID].Notes}
 		for _, l := range o.Lines {
 			line := l.Line
-			if line.Task, line.Reserved, line.Waiver, line.Lacks = l.Work, nil, l.Waived, l.Lacking; l.Promised != nil {
+			line.Task, line.Reserved, line.Waiver, line.Lacks = l.Work, nil, l.Waived, l.Lacking
+			if l.Promised != nil {
 				line.Reserved = new(*l.Promised)
 				line.Reserved.Reserves = slices.Clone(l.Promised.Reserves)
 				for i, need := range l.Promised.Reserves {

@@ -6,14 +6,15 @@ import (
 	"slices"
 
 	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/text/names"
 )
 
 // What the new catalog loosens is asked of the engine, item by item, so it needs no past case and no
 // list of the ways in which it can happen.
 
-// leadOf returns a lead that is traced to the changes of the catalog with which it shows.
-func leadOf(t trial[rules], outcome Outcome, shows func(rules) bool, format string, args ...any) lead {
-	return lead{Consequence{Text: fmt.Sprintf(format, args...)}, outcome, func() []*change { return t.trace(shows) }}
+// catalogConsequence returns a consequence that is to be traced to the changes of the catalog with which it shows.
+func catalogConsequence(t trial[rules], outcome Outcome, shows func(rules) bool, format string, args ...any) untraced {
+	return untraced{Consequence{Text: fmt.Sprintf(format, args...)}, outcome, func() []*change { return t.trace(shows) }}
 }
 
 func (c *comparison) catalogTrial() trial[rules] {
@@ -45,16 +46,16 @@ func (c *comparison) items() (lines []engine.Line) {
 
 func itemName(line engine.Line) string { return cmp.Or(line.Item, line.SKU) }
 
-func (c *comparison) allergenLeads() (leads []lead) {
+func (c *comparison) allergenConsequences() (pending []untraced) {
 	t := c.catalogTrial()
 	eachPair(c.before.Ingredients, c.after.Ingredients, ingredientName, func(name engine.Name, was, now *engine.Ingredient) {
 		if was == nil || now == nil {
 			return
 		}
 		if dropped := without(allergensOf(*was), allergensOf(*now)); len(dropped) > 0 {
-			leads = append(leads, leadOf(t, Block, func(r rules) bool {
+			pending = append(pending, catalogConsequence(t, Block, func(r rules) bool {
 				return !slices.Contains(allergensOf(byKey(r.Ingredients, ingredientName)[name]), dropped[0])
-			}, "The kitchen would no longer know of %s in %s.", inAnyOrder(dropped), name))
+			}, "The kitchen would no longer know of %s in %s.", names.JoinSorted(dropped), name))
 		}
 	})
 	for _, line := range c.items() {
@@ -72,13 +73,13 @@ func (c *comparison) allergenLeads() (leads []lead) {
 			}
 		}
 		for _, a := range without(was, now) {
-			leads = append(leads, leadOf(t, Block, lists(a, false), "%s would no longer be known to contain %s.", itemName(line), a))
+			pending = append(pending, catalogConsequence(t, Block, lists(a, false), "%s would no longer be known to contain %s.", itemName(line), a))
 		}
 		for _, a := range without(now, was) {
-			leads = append(leads, leadOf(t, Warn, lists(a, true), "%s would now contain %s.", itemName(line), a))
+			pending = append(pending, catalogConsequence(t, Warn, lists(a, true), "%s would now contain %s.", itemName(line), a))
 		}
 	}
-	return leads
+	return pending
 }
 
 // permission returns the verdict on a swap like the one given. With none, the order is the owner's.
@@ -106,34 +107,34 @@ func loosening(was, now engine.Verdict) Outcome {
 	return Allow
 }
 
-// swapLeads names one customer for each swap that is loosened, and the gravest.
-func (c *comparison) swapLeads() (leads []lead) {
+// swapConsequences names one customer for each swap that is loosened, and the gravest.
+func (c *comparison) swapConsequences() (pending []untraced) {
 	if len(c.catalog) == 0 {
 		return nil
 	}
-	t, tastes, recipes := c.catalogTrial(), c.tastes(), byKey(c.before.Recipes, recipeName)
+	t, sets, recipes := c.catalogTrial(), c.preferenceSets(), byKey(c.before.Recipes, recipeName)
 	for _, line := range c.items() {
 		old, _ := c.before.book.MadeAs(line)
-		var gravest []lead // one for each of the line's swaps
-		for _, taste := range tastes {
-			before, after := c.before.book.Permissions(line, taste.wishes, c.before.Settings), c.after.book.Permissions(line, taste.wishes, c.after.Settings)
+		var gravest []untraced // one for each of the line's swaps
+		for _, set := range sets {
+			before, after := c.before.book.Permissions(line, set.wishes, c.before.Settings), c.after.book.Permissions(line, set.wishes, c.after.Settings)
 			for i, p := range after {
 				if i == len(gravest) {
-					gravest = append(gravest, lead{outcome: Allow})
+					gravest = append(gravest, untraced{outcome: Allow})
 				}
 				was := verdictAmong(before, p)
 				// A swap that stands as it was takes no say from anybody by reaching a recipe that had no need of it.
 				known, stood := c.start.swaps[keyOf(p.Swap)]
 				if outcome := loosening(was, p.Verdict); outcome.gravity() > gravest[i].outcome.gravity() &&
 					(!stood || known.Visible != p.Swap.Visible || uses(recipes, old, p.Swap.InsteadOf)) {
-					gravest[i] = leadOf(t, outcome, func(r rules) bool { return r.permission(line, taste.wishes, p) == p.Verdict },
-						"%s", loosened(line, p, was, taste.who))
+					gravest[i] = catalogConsequence(t, outcome, func(r rules) bool { return r.permission(line, set.wishes, p) == p.Verdict },
+						"%s", loosened(line, p, was, set.who))
 				}
 			}
 		}
-		leads = append(leads, slices.DeleteFunc(gravest, func(l lead) bool { return l.outcome == Allow })...)
+		pending = append(pending, slices.DeleteFunc(gravest, func(l untraced) bool { return l.outcome == Allow })...)
 	}
-	return leads
+	return pending
 }
 
 func loosened(line engine.Line, p engine.Permission, was engine.Verdict, who string) string {
@@ -145,16 +146,25 @@ func uses(recipes map[engine.Name]engine.Recipe, recipe, good engine.Name) bool 
 	return !recipes[recipe].NotProduced && slices.ContainsFunc(recipes[recipe].Lines, func(n engine.Need) bool { return n.Name == good || uses(recipes, n.Name, good) })
 }
 
-func (c *comparison) machineLeads() (leads []lead) {
+func (c *comparison) machineConsequences() (pending []untraced) {
 	t := c.catalogTrial()
 	eachPair(c.before.Machines, c.after.Machines, machineName, func(name engine.MachineName, was, now *engine.Machine) {
 		if was == nil || now == nil {
 			return
 		}
 		for _, other := range without(now.Alternatives, was.Alternatives) {
-			leads = append(leads, leadOf(t, Block, func(r rules) bool { return slices.Contains(byKey(r.Machines, machineName)[name].Alternatives, other) },
+			pending = append(pending, catalogConsequence(t, Block, func(r rules) bool { return slices.Contains(byKey(r.Machines, machineName)[name].Alternatives, other) },
 				"When the %s is out, its work would move to the %s by itself. Today only the owner can send it there.", name, other))
 		}
 	})
-	return leads
+	return pending
+}
+
+// allergensOf returns an ingredient's allergens under their usual names.
+func allergensOf(i engine.Ingredient) (usual []engine.Allergen) {
+	for _, a := range i.Allergens {
+		a, _ = a.Canonical()
+		usual = append(usual, a)
+	}
+	return usual
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/text/names"
 )
 
 // A fate is what a plan does with an order. The zero fate leaves it untouched.
@@ -55,7 +56,7 @@ func fatesOf(plan engine.Plan, err error) (fates, error) {
 
 // replay plans each case under the running rules and under the new, never comparing with what was
 // done at the time: an earlier import, or a better engine, is not this change's doing.
-func (c *comparison) replay(past []Case) (leads []lead) {
+func (c *comparison) replay(past []Case) (pending []untraced) {
 	byDetail := c.customersByDetail(past)
 	today := either(c.next.Stock, c.running.Stock)
 	zone, err := time.LoadLocation(c.running.Settings.Timezone)
@@ -92,13 +93,13 @@ func (c *comparison) replay(past []Case) (leads []lead) {
 					outcome = Block
 				}
 				text := fmt.Sprintf("%s, in %s, %s. By today's rules %s.", p.orderTitle(o.ID), p.title(zone), now.would(), was.beside(now))
-				leads = append(leads, lead{Consequence{text, p.ID, o.ID, was.verdict, now.verdict}, outcome, func() []*change {
+				pending = append(pending, untraced{Consequence{text, p.ID, o.ID, was.verdict, now.verdict}, outcome, func() []*change {
 					return t.trace(func(f fates) bool { return f[o.ID] == now })
 				}})
 			}
 		}
 	}
-	return leads
+	return pending
 }
 
 // customersByDetail returns the positions of the customers whom each detail on a past order might mean.
@@ -136,9 +137,9 @@ func (c *comparison) customersWith(positions []int, made []*change) (customers [
 }
 
 func (c Case) title(zone *time.Location) string {
-	about := inAnyOrder(c.Impact.Touched)
+	about := names.JoinSorted(c.Impact.Touched)
 	if about == "" {
-		about = inAnyOrder(c.Impact.Machines)
+		about = names.JoinSorted(c.Impact.Machines)
 	}
 	return "the " + strings.TrimSpace(about+" case of ") + " " + c.At.In(zone).Format("Mon 2 Jan 15:04")
 }

@@ -174,3 +174,8 @@ func Join[N ~string](all []N, conjunction string) string {
 	}
 	return strings.Join(texts, "")
 }
+
+// JoinSorted lists names whose order means nothing, each once: "a, b and c".
+func JoinSorted[N ~string](all []N) string {
+	return Join(slices.Compact(slices.Sorted(slices.Values(all))), "and")
+}

@@ -13,23 +13,25 @@ import (
 	"github.com/promisepatch/promisepatch/internal/kitchen"
 	"github.com/promisepatch/promisepatch/internal/kitchen/edit/merge"
 	"github.com/promisepatch/promisepatch/internal/kitchen/files"
+	"github.com/promisepatch/promisepatch/internal/kitchen/table"
 	"github.com/promisepatch/promisepatch/internal/store"
 	"github.com/promisepatch/promisepatch/internal/store/db"
 	"github.com/promisepatch/promisepatch/internal/temporal/step"
 )
 
 // Advance takes an import one step on, and returns where that leaves it. It may run twice.
-func (d Importer) Advance(ctx context.Context, id step.ImportID) (step.ImportState, error) {
-	s, err := load(ctx, d.Store.Queries, id)
+func (im Importer) Advance(ctx context.Context, id step.ImportID) (step.ImportState, error) {
+	s, err := load(ctx, im.Store.Queries, id)
 	if err != nil {
 		return "", err
 	}
-	r := run{d, s, func(text string) { _ = d.Store.ShowProgress(ctx, id, text) }} // it is only for show
+	r := run{im, s, func(text string) { _ = im.Store.ShowProgress(ctx, id, text) }} // it is only for show
 	switch s.State {
 	case step.ImportReading:
 		err = r.preview(ctx, false)
 	case step.ImportSwitching:
-		if err = r.switchOn(ctx); errors.Is(err, errOutdated) || isRefusal(err) {
+		err = r.switchOn(ctx)
+		if errors.Is(err, errOutdated) || isRefusal(err) {
 			err = r.preview(ctx, true)
 		}
 	case step.ImportWriting:
@@ -39,11 +41,11 @@ func (d Importer) Advance(ctx context.Context, id step.ImportID) (step.ImportSta
 	if err != nil {
 		return "", err
 	}
-	s, err = load(ctx, d.Store.Queries, id)
+	s, err = load(ctx, im.Store.Queries, id)
 	return s.State, err
 }
 
-// A run is a worker's go at one step of an import.
+// A run is one attempt by a worker at one step of an import.
 type run struct {
 	Importer
 	staged
@@ -62,26 +64,26 @@ func (r run) read(ctx context.Context) (files.Loaded, error) {
 	return r.readFiles(ctx, from)
 }
 
-func (d Importer) readFiles(ctx context.Context, from files.Source) (files.Loaded, error) {
-	base, err := store.Tx(ctx, d.Store, func(q *db.Queries) (engine.Kitchen, error) { return kitchen.Named(ctx, q) })
+func (im Importer) readFiles(ctx context.Context, from files.Source) (files.Loaded, error) {
+	base, err := store.Tx(ctx, im.Store, func(q *db.Queries) (engine.Kitchen, error) { return kitchen.Named(ctx, q) })
 	if err != nil {
 		return files.Loaded{}, err
 	}
 	// What only rests on the files' tables is checked once they are merged.
 	from.Base = offered(files.Loaded{Kitchen: base}.Tables())
-	for _, table := range []files.TableName{files.Swaps, files.Preferences, files.Deliveries} {
-		delete(from.Base, table)
+	for _, name := range []table.Name{table.Swaps, table.Preferences, table.Deliveries} {
+		delete(from.Base, name)
 	}
 	return files.Read(from)
 }
 
 // preview stores what the import would do. It is made again if the kitchen has moved under it.
 func (r run) preview(ctx context.Context, again bool) error {
-	files, err := r.read(ctx)
+	loaded, err := r.read(ctx)
 	var p Preview
 	if err == nil {
 		r.tell("Working out what would change")
-		p, err = store.Tx(ctx, r.Store, func(q *db.Queries) (Preview, error) { return r.previewOf(ctx, q, files) })
+		p, err = store.Tx(ctx, r.Store, func(q *db.Queries) (Preview, error) { return r.previewOf(ctx, q, loaded) })
 	}
 	next := step.ImportPreviewed
 	if isRefusal(err) {
@@ -109,7 +111,7 @@ func (r run) move(ctx context.Context, q *db.Queries, to db.MoveImportParams) er
 var errOutdated = errors.New("the import would no longer do what its preview said")
 
 func (r run) switchOn(ctx context.Context) error {
-	files, err := r.read(ctx)
+	loaded, err := r.read(ctx)
 	if err != nil {
 		return err
 	}
@@ -118,11 +120,11 @@ func (r run) switchOn(ctx context.Context) error {
 		if s, err := load(ctx, q, r.ID); err != nil || s.State != r.State {
 			return "", err
 		}
-		d, err := r.draft(ctx, q, files, func(t merge.Topic) merge.Side { return r.consent.Clashes[t] })
+		d, err := r.draft(ctx, q, loaded, func(t merge.Topic) merge.Side { return r.consent.Clashes[t] })
 		if err != nil {
 			return "", err
 		}
-		effects, _, err := d.effects(ctx, q)
+		effects, _, err := d.effects(ctx, q, now)
 		if err != nil {
 			return "", err
 		}
@@ -136,7 +138,7 @@ func (r run) switchOn(ctx context.Context) error {
 		if err := d.save(ctx, q, r.ID); err != nil {
 			return "", err
 		}
-		if err := r.noteTillOrders(ctx, q, files); err != nil {
+		if err := r.noteTillOrders(ctx, q, loaded); err != nil {
 			return "", err
 		}
 		orders, err := json.Marshal(d.orders)

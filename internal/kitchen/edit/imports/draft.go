@@ -11,6 +11,7 @@ import (
 	"github.com/promisepatch/promisepatch/internal/kitchen"
 	"github.com/promisepatch/promisepatch/internal/kitchen/edit/merge"
 	"github.com/promisepatch/promisepatch/internal/kitchen/files"
+	"github.com/promisepatch/promisepatch/internal/kitchen/table"
 	"github.com/promisepatch/promisepatch/internal/orders"
 	"github.com/promisepatch/promisepatch/internal/store/db"
 	"github.com/promisepatch/promisepatch/internal/temporal/step"
@@ -21,61 +22,64 @@ import (
 type draft struct {
 	kitchen.Revision
 	merge.Result
-	given  files.Tables
+	given  table.Tables
 	choose func(merge.Topic) merge.Side
 	orders []engine.Order // for the book: those that are new, changed or closed
 }
 
 // draft returns what it has merged even if that is refused.
-func (d Importer) draft(ctx context.Context, q *db.Queries, loaded files.Loaded, choose func(merge.Topic) merge.Side) (*draft, error) {
+func (im Importer) draft(ctx context.Context, q *db.Queries, loaded files.Loaded, choose func(merge.Topic) merge.Side) (*draft, error) {
 	was, err := kitchen.Records(ctx, q)
 	if err != nil {
 		return nil, err
 	}
 	given, here := loaded.Given(), was.Tables()
-	oneOffs := slices.DeleteFunc(slices.Clone(given[files.Swaps]), func(r files.Row) bool {
-		return !isOneOff(r) || slices.ContainsFunc(here[files.Swaps], func(known files.Row) bool { return slices.Equal(r, known) })
+	oneOffs := slices.DeleteFunc(slices.Clone(given[table.Swaps]), func(r table.Row) bool {
+		return !isOneOff(r) || slices.ContainsFunc(here[table.Swaps], func(known table.Row) bool { return slices.Equal(r, known) })
 	})
-	if d.Book == nil {
-		delete(given, files.Orders)
+	if im.Book == nil {
+		delete(given, table.Orders)
 	}
-	dr := &draft{Revision: kitchen.Revision{Was: was}, given: offered(given), choose: choose}
+	d := &draft{Revision: kitchen.Revision{Was: was}, given: offered(given), choose: choose}
 	request := merge.Request{Here: offered(here), FromShop: loaded.IsFromShop, Choose: choose, Zone: text.Of(loaded.Kitchen.Catalog).Zone}
-	if request.Baselines, err = baselines(ctx, q, given); err != nil {
+	request.Baselines, err = baselines(ctx, q, given)
+	if err != nil {
 		return nil, err
 	}
-	if request.Files, err = stillToDo(ctx, q, dr.given, here); err != nil {
+	request.Files, err = stillToDo(ctx, q, d.given, here)
+	if err != nil {
 		return nil, err
 	}
-	dr.Result = merge.Merge(request)
-	dr.addMentioned(loaded.Kitchen.Machines)
-	if d.Book != nil {
-		dr.pickOrders(loaded)
+	d.Result = merge.Merge(request)
+	d.addMentioned(loaded.Kitchen.Machines)
+	if im.Book != nil {
+		d.pickOrders(loaded)
 	}
 
-	merged := maps.Clone(dr.Tables)
-	merged[files.Swaps] = slices.Concat(merged[files.Swaps], oneOffs)
-	delete(merged, files.Orders)
-	if dr.Now, err = files.Read(files.Source{Base: merged}); err != nil {
-		return dr, merge.Explain(err, merged)
+	merged := maps.Clone(d.Tables)
+	merged[table.Swaps] = slices.Concat(merged[table.Swaps], oneOffs)
+	delete(merged, table.Orders)
+	d.Now, err = files.Read(files.Source{Base: merged})
+	if err != nil {
+		return d, merge.Explain(err, merged)
 	}
-	if err := orders.Check(dr.orders); err != nil {
-		return dr, err
+	if err := orders.Check(d.orders); err != nil {
+		return d, err
 	}
-	return dr, dr.Check(ctx, q)
+	return d, d.Check(ctx, q)
 }
 
-func isOneOff(swap files.Row) bool { return files.Swaps.Cell(swap, "one_off") != "" }
+func isOneOff(swap table.Row) bool { return table.Swaps.Cell(swap, "one_off") != "" }
 
 // offered leaves out the one-off swaps, which a file can bring and cannot take away.
-func offered(tables files.Tables) files.Tables {
-	if swaps, ok := tables[files.Swaps]; ok {
-		tables[files.Swaps] = slices.DeleteFunc(swaps, isOneOff)
+func offered(tables table.Tables) table.Tables {
+	if swaps, ok := tables[table.Swaps]; ok {
+		tables[table.Swaps] = slices.DeleteFunc(swaps, isOneOff)
 	}
 	return tables
 }
 
-func baselines(ctx context.Context, q *db.Queries, of files.Tables) (merge.Baselines, error) {
+func baselines(ctx context.Context, q *db.Queries, of table.Tables) (merge.Baselines, error) {
 	rows, err := q.Baselines(ctx, db.Texts(slices.Collect(maps.Keys(of))...))
 	// Until it was first imported, a table was as it is in a new kitchen.
 	all := merge.Remember(merge.Own, files.Loaded{Kitchen: engine.Kitchen{Catalog: engine.Catalog{Settings: engine.DefaultSettings()}}}.Tables())
@@ -90,9 +94,9 @@ func baselines(ctx context.Context, q *db.Queries, of files.Tables) (merge.Basel
 }
 
 // stillToDo keeps a file from reopening an order, or from taking back work that has begun, whose stock would be used twice.
-func stillToDo(ctx context.Context, q *db.Queries, given, here files.Tables) (files.Tables, error) {
+func stillToDo(ctx context.Context, q *db.Queries, given, here table.Tables) (table.Tables, error) {
 	var ids []string
-	for _, r := range slices.Concat(given[files.Orders], given[files.Production]) {
+	for _, r := range slices.Concat(given[table.Orders], given[table.Production]) {
 		ids = append(ids, r[0])
 	}
 	rows, err := q.ClosedOrders(ctx, ids)
@@ -101,18 +105,18 @@ func stillToDo(ctx context.Context, q *db.Queries, given, here files.Tables) (fi
 		closed[string(id)] = true
 	}
 	left := maps.Clone(given)
-	if all, ok := given[files.Orders]; ok {
-		left[files.Orders] = slices.DeleteFunc(slices.Clone(all), func(r files.Row) bool { return closed[r[0]] })
+	if all, ok := given[table.Orders]; ok {
+		left[table.Orders] = slices.DeleteFunc(slices.Clone(all), func(r table.Row) bool { return closed[r[0]] })
 	}
-	if all, ok := given[files.Production]; ok {
-		var tasks []files.Row
-		for _, r := range here[files.Production] {
-			if files.Production.Cell(r, "state") != string(engine.Scheduled) {
-				tasks, begun[merge.Key(files.Production, r)] = append(tasks, r), true
+	if all, ok := given[table.Production]; ok {
+		var tasks []table.Row
+		for _, r := range here[table.Production] {
+			if table.Production.Cell(r, "state") != string(engine.Scheduled) {
+				tasks, begun[merge.Key(table.Production, r)] = append(tasks, r), true
 			}
 		}
-		left[files.Production] = append(tasks, slices.DeleteFunc(slices.Clone(all), func(r files.Row) bool {
-			return closed[r[0]] || begun[merge.Key(files.Production, r)]
+		left[table.Production] = append(tasks, slices.DeleteFunc(slices.Clone(all), func(r table.Row) bool {
+			return closed[r[0]] || begun[merge.Key(table.Production, r)]
 		})...)
 	}
 	return left, err
@@ -120,13 +124,13 @@ func stillToDo(ctx context.Context, q *db.Queries, given, here files.Tables) (fi
 
 // addMentioned adds the machines that files without an equipment table name.
 func (d *draft) addMentioned(machines []engine.Machine) {
-	if _, ok := d.given[files.Equipment]; ok {
+	if _, ok := d.given[table.Equipment]; ok {
 		return
 	}
 	for _, m := range machines {
 		if !slices.ContainsFunc(d.Was.Kitchen.Machines, func(known engine.Machine) bool { return known.Name == m.Name }) {
-			d.Tables[files.Equipment] = append(slices.Clip(d.Tables[files.Equipment]), files.Row{string(m.Name)})
-			d.Changes = append(d.Changes, merge.Change{Topic: merge.Topic(files.Equipment), Kind: merge.Added, Name: string(m.Name)})
+			d.Tables[table.Equipment] = append(slices.Clip(d.Tables[table.Equipment]), table.Row{string(m.Name)})
+			d.Changes = append(d.Changes, merge.Change{Topic: merge.Topic(table.Equipment), Kind: merge.Added, Name: string(m.Name)})
 		}
 	}
 }
@@ -137,8 +141,8 @@ func (d *draft) taken() []merge.Change {
 }
 
 func (d *draft) pickOrders(loaded files.Loaded) {
-	const topic = merge.Topic(files.Orders)
-	taken, open := map[string][]merge.Part{}, make(map[string]engine.Order, len(d.Was.Kitchen.Orders))
+	const topic = merge.Topic(table.Orders)
+	taken, open := map[string][]table.Part{}, make(map[string]engine.Order, len(d.Was.Kitchen.Orders))
 	for _, c := range d.taken() {
 		if c.Topic == topic {
 			taken[c.Key] = append(taken[c.Key], c.Part)
@@ -166,18 +170,17 @@ func (d *draft) pickOrders(loaded files.Loaded) {
 	}
 }
 
-func withParts(o, from engine.Order, parts []merge.Part) engine.Order {
-	for _, part := range parts {
-		switch part {
-		case merge.Who:
-			o.Customer = from.Customer
-		case merge.When:
-			o.Due = from.Due
-		case merge.Notes:
-			o.Notes = from.Notes
-		case merge.Lines:
-			o.Lines = from.Lines
+// withParts returns an order with some of its parts taken from another.
+func withParts(o, from engine.Order, parts []table.Part) engine.Order {
+	merged, source := table.OrderRow{Order: o}, table.OrderRow{Order: from}
+	for _, f := range table.OrderFields.Fields {
+		if f.Part.IsOfWholeOrder() && slices.Contains(parts, f.Part) {
+			f.Copy(&merged, &source)
 		}
+	}
+	o = merged.Order
+	if slices.Contains(parts, table.Lines) {
+		o.Lines = from.Lines
 	}
 	o.Lines = slices.Clone(o.Lines)
 	for i := range o.Lines { // the book keeps what it is made as, which only a case may change

@@ -53,7 +53,7 @@ func (d *draft) after() engine.Kitchen {
 	return k
 }
 
-func (d *draft) effects(ctx context.Context, q *db.Queries) (effects []Effect, moreShort int, err error) {
+func (d *draft) effects(ctx context.Context, q *db.Queries, now time.Time) (effects []Effect, moreShort int, err error) {
 	add := func(order engine.OrderID, format string, details ...string) {
 		text := strings.Join(append([]string{fmt.Sprintf(format, order)}, details...), " ")
 		if e := (Effect{order, text}); len(effects) == 0 || effects[len(effects)-1] != e {
@@ -91,8 +91,8 @@ func (d *draft) effects(ctx context.Context, q *db.Queries) (effects []Effect, m
 		case u.State == db.AttemptOpen:
 			asked = append(asked, u.Proposal)
 		default:
-			now := engine.TermsOf(order, directory.Find(order.Customer), u.Proposal.Fixes)
-			if changes := u.Terms.ChangesTo(now, k.Settings); len(changes) > 0 {
+			terms := engine.TermsOf(order, directory.Find(order.Customer), u.Proposal.Fixes)
+			if changes := u.Terms.ChangesTo(terms, k.Settings); len(changes) > 0 {
 				add(order.ID, "Order %s is no longer what its swap was agreed for. Unless it is made already, it will be held for the owner.", changes...)
 			}
 		}
@@ -111,7 +111,7 @@ func (d *draft) effects(ctx context.Context, q *db.Queries) (effects []Effect, m
 	for _, u := range unsuitable {
 		add(u.Order, "Order %s will not suit its customer, and will be held for the owner.", u.Sentences()...)
 	}
-	short, err := d.newly(k, shortOf)
+	short, err := d.newly(k, func(k engine.Kitchen) ([]engine.OrderID, error) { return shortOrders(k, now) })
 	if err != nil {
 		return nil, 0, err
 	}
@@ -148,8 +148,8 @@ func (d *draft) newlyUnsuitable(after engine.Kitchen) ([]engine.Unsuitable, erro
 	return slices.DeleteFunc(found, func(u engine.Unsuitable) bool { return !u.IsNewSince(known[u.Order]) }), err
 }
 
-func shortOf(k engine.Kitchen) (orders []engine.OrderID, err error) {
-	troubles, err := k.Troubles(time.Now())
+func shortOrders(k engine.Kitchen, now time.Time) (orders []engine.OrderID, err error) {
+	troubles, err := k.Troubles(now)
 	for _, t := range troubles {
 		if slices.ContainsFunc(t.Evidence, func(t engine.Threat) bool { return len(t.Short) > 0 }) {
 			orders = append(orders, t.Order)

@@ -19,7 +19,7 @@ import (
 )
 
 // Gate returns what the preview of these files would say of their rules. It stores nothing, and needs no worker.
-func (d Importer) Gate(ctx context.Context, by staff.Actor, proposed []files.File) (gate.Report, error) {
+func (im Importer) Gate(ctx context.Context, by staff.Actor, proposed []files.File) (gate.Report, error) {
 	if err := by.May(staff.Decide); err != nil {
 		return gate.Report{}, err
 	}
@@ -31,14 +31,14 @@ func (d Importer) Gate(ctx context.Context, by staff.Actor, proposed []files.Fil
 		proposed[i].Name = names[i]
 	}
 	var report gate.Report
-	loaded, err := d.readFiles(ctx, files.Source{Files: proposed, Now: time.Now().Truncate(time.Second)})
+	loaded, err := im.readFiles(ctx, files.Source{Files: proposed, Now: im.Store.Now().Truncate(time.Second)})
 	if err == nil {
-		report, err = store.Tx(ctx, d.Store, func(q *db.Queries) (gate.Report, error) {
-			dr, err := d.firstDraft(ctx, q, loaded, nil)
+		report, err = store.Tx(ctx, im.Store, func(q *db.Queries) (gate.Report, error) {
+			d, err := im.firstDraft(ctx, q, loaded, nil)
 			if err != nil {
 				return gate.Report{}, err
 			}
-			return dr.judge(ctx, q)
+			return d.judge(ctx, q)
 		})
 	}
 	if isRefusal(err) {

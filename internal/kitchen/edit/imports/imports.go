@@ -27,7 +27,7 @@ import (
 	"github.com/promisepatch/promisepatch/internal/web/problem"
 )
 
-// A Importer is where one shop's files come in and go out.
+// An Importer imports and exports one shop's files.
 type Importer struct{ entry.Service }
 
 // The most that one upload may hold.
@@ -45,7 +45,7 @@ type Upload struct {
 	Files []UploadedFile `json:"files"`
 }
 
-// Sheets returns the files for reading.
+// Sheets returns the uploaded files as package files takes them.
 func (u Upload) Sheets() []files.File {
 	all := make([]files.File, len(u.Files))
 	for i, f := range u.Files {
@@ -61,7 +61,7 @@ type UploadedFile struct {
 }
 
 // Stage stores files for a worker to read and preview. It changes nothing in the kitchen.
-func (d Importer) Stage(ctx context.Context, by cases.Caller, loaded []files.File) (step.ImportID, error) {
+func (im Importer) Stage(ctx context.Context, by cases.Caller, loaded []files.File) (step.ImportID, error) {
 	if err := by.May(staff.Decide); err != nil {
 		return "", err
 	}
@@ -70,7 +70,7 @@ func (d Importer) Stage(ctx context.Context, by cases.Caller, loaded []files.Fil
 		return "", err
 	}
 	digest := files.Digest(loaded)
-	id, err := cases.Once(ctx, d.Cases, by, digest, func(q *db.Queries, now time.Time) (string, error) {
+	id, err := cases.Once(ctx, im.Cases, by, digest, func(q *db.Queries, now time.Time) (string, error) {
 		id := step.ImportID(uuid.NewString())
 		if err := q.TidyImports(ctx); err != nil {
 			return "", err
@@ -95,7 +95,8 @@ func checkFiles(loaded []files.File) (names []string, err error) {
 	total := 0
 	for _, f := range loaded {
 		name := path.Base(strings.ReplaceAll(f.Name, `\`, "/"))
-		if total += len(f.Data); len(f.Data) > files.LargestFile || total > LargestUpload || len(loaded) > MostFiles {
+		total += len(f.Data)
+		if len(f.Data) > files.LargestFile || total > LargestUpload || len(loaded) > MostFiles {
 			return nil, ErrTooLarge
 		}
 		if f.Name == "" || len(name) > longestName || !pgtext.Valid(name) {
@@ -124,20 +125,20 @@ type Import struct {
 }
 
 // Import returns an import as it stands.
-func (d Importer) Import(ctx context.Context, by staff.Actor, id step.ImportID) (Import, error) {
+func (im Importer) Import(ctx context.Context, by staff.Actor, id step.ImportID) (Import, error) {
 	if err := by.May(staff.Decide); err != nil {
 		return Import{}, err
 	}
-	s, err := load(ctx, d.Store.Queries, id)
+	s, err := load(ctx, im.Store.Queries, id)
 	return s.Import, err
 }
 
 // Await returns an import once no worker has anything to do for it, or as it stands when patience runs out.
-func (d Importer) Await(ctx context.Context, by staff.Actor, id step.ImportID, patience time.Duration) (Import, error) {
-	news, stop := d.Store.Watch(store.Changes)
+func (im Importer) Await(ctx context.Context, by staff.Actor, id step.ImportID, patience time.Duration) (Import, error) {
+	news, stop := im.Store.Watch(store.Changes)
 	defer stop()
 	for timeout := time.After(patience); ; {
-		i, err := d.Import(ctx, by, id)
+		i, err := im.Import(ctx, by, id)
 		if err != nil || !i.State.IsBusy() {
 			return i, err
 		}
@@ -152,11 +153,11 @@ func (d Importer) Await(ctx context.Context, by staff.Actor, id step.ImportID, p
 }
 
 // Latest returns the last few imports, without their previews.
-func (d Importer) Latest(ctx context.Context, by staff.Actor) ([]Import, error) {
+func (im Importer) Latest(ctx context.Context, by staff.Actor) ([]Import, error) {
 	if err := by.May(staff.Decide); err != nil {
 		return nil, err
 	}
-	rows, err := d.Store.LatestImports(ctx)
+	rows, err := im.Store.LatestImports(ctx)
 	all := make([]Import, len(rows))
 	for i, row := range rows {
 		all[i] = Import{ID: row.ImportID, State: row.State, By: row.StagedBy, At: row.StagedAt.UTC(), Files: row.FileNames}
@@ -176,10 +177,10 @@ type Consent struct {
 type staged struct {
 	Import
 	asOf    time.Time
-	consent signed
+	consent signedConsent
 }
 
-type signed struct {
+type signedConsent struct {
 	Consent
 	By string `json:"by"`
 }
@@ -200,7 +201,8 @@ func load(ctx context.Context, q *db.Queries, id step.ImportID) (s staged, err e
 		s.Progress = row.Progress
 	}
 	if s.State == step.ImportWriting || s.State == step.ImportDone {
-		if s.Settled = s.consent.Clashes; s.consent.Overrule {
+		s.Settled = s.consent.Clashes
+		if s.consent.Overrule {
 			s.OverruledBy = s.consent.By
 		}
 	}
@@ -208,12 +210,12 @@ func load(ctx context.Context, q *db.Queries, id step.ImportID) (s staged, err e
 }
 
 // SwitchOn has a worker apply an import, unless it would no longer do what its preview said.
-func (d Importer) SwitchOn(ctx context.Context, by staff.Actor, id step.ImportID, c Consent) error {
+func (im Importer) SwitchOn(ctx context.Context, by staff.Actor, id step.ImportID, c Consent) error {
 	if err := by.May(staff.Decide); err != nil {
 		return err
 	}
-	return d.Store.Do(ctx, func(q *db.Queries) error {
-		word := signed{c, by.Name()}
+	return im.Store.Do(ctx, func(q *db.Queries) error {
+		signed := signedConsent{c, by.Name()}
 		switch s, err := load(ctx, q, id); {
 		case err != nil, s.State != step.ImportPreviewed && s.State != step.ImportDiscarded && s.consent.By != "" && s.consent.Seen == c.Seen:
 			return err
@@ -223,9 +225,9 @@ func (d Importer) SwitchOn(ctx context.Context, by staff.Actor, id step.ImportID
 			if err := s.Preview.check(c); err != nil {
 				return err
 			}
-			word.Overrule = s.Preview.IsBlocked() // said of any other preview, it overrules nothing
+			signed.Overrule = s.Preview.IsBlocked() // said of any other preview, it overrules nothing
 		}
-		consent, err := json.Marshal(word)
+		consent, err := json.Marshal(signed)
 		if err != nil {
 			return err
 		}
@@ -240,11 +242,11 @@ func (d Importer) SwitchOn(ctx context.Context, by staff.Actor, id step.ImportID
 }
 
 // Discard gives up an import that has not been switched on, and deletes its files.
-func (d Importer) Discard(ctx context.Context, by staff.Actor, id step.ImportID) error {
+func (im Importer) Discard(ctx context.Context, by staff.Actor, id step.ImportID) error {
 	if err := by.May(staff.Decide); err != nil {
 		return err
 	}
-	return d.Store.Do(ctx, func(q *db.Queries) error {
+	return im.Store.Do(ctx, func(q *db.Queries) error {
 		s, err := load(ctx, q, id)
 		if err != nil {
 			return err

@@ -54,7 +54,8 @@ type Differences struct {
 const mostListed = 200
 
 func (d *Differences) add(c merge.Change) {
-	if d.Count++; d.Count <= mostListed {
+	d.Count++
+	if d.Count <= mostListed {
 		d.First = append(d.First, c)
 	}
 }
@@ -91,31 +92,32 @@ func (p *Preview) check(c Consent) error {
 }
 
 // firstDraft settles each clash that the owner has not for the files or, if that cannot be done, for the kitchen.
-func (d Importer) firstDraft(ctx context.Context, q *db.Queries, files files.Loaded, chosen map[merge.Topic]merge.Side) (dr *draft, err error) {
+func (im Importer) firstDraft(ctx context.Context, q *db.Queries, loaded files.Loaded, chosen map[merge.Topic]merge.Side) (d *draft, err error) {
 	for _, otherwise := range []merge.Side{merge.File, merge.Kitchen} {
-		dr, err = d.draft(ctx, q, files, func(t merge.Topic) merge.Side { return cmp.Or(chosen[t], otherwise) })
-		if !isRefusal(err) || len(dr.Clashes) == 0 {
+		d, err = im.draft(ctx, q, loaded, func(t merge.Topic) merge.Side { return cmp.Or(chosen[t], otherwise) })
+		if !isRefusal(err) || len(d.Clashes) == 0 {
 			break
 		}
 	}
-	return dr, err
+	return d, err
 }
 
 // previewOf goes by the owner's own choices, if she has made any and they can be carried out.
-func (r run) previewOf(ctx context.Context, q *db.Queries, files files.Loaded) (p Preview, err error) {
-	d, err := r.firstDraft(ctx, q, files, r.consent.Clashes)
+func (r run) previewOf(ctx context.Context, q *db.Queries, loaded files.Loaded) (p Preview, err error) {
+	d, err := r.firstDraft(ctx, q, loaded, r.consent.Clashes)
 	if isRefusal(err) && len(r.consent.Clashes) > 0 {
 		r.consent.Clashes = nil
 		refusal := problemsOf(err)
-		p, err = r.previewOf(ctx, q, files)
+		p, err = r.previewOf(ctx, q, loaded)
 		p.Problems = refusal
 		return p, err
 	}
 	if err != nil {
 		return p, err
 	}
-	p.Seen, p.Topics, p.Warnings = d.digest(), topicsOf(d.Result), r.warnings(files)
-	if p.Effects, p.MoreShort, err = d.effects(ctx, q); err != nil {
+	p.Seen, p.Topics, p.Warnings = d.digest(), topicsOf(d.Result), r.warnings(loaded)
+	p.Effects, p.MoreShort, err = d.effects(ctx, q, r.Store.Now())
+	if err != nil {
 		return p, err
 	}
 	judged, err := d.judge(ctx, q)
@@ -127,9 +129,9 @@ func (r run) previewOf(ctx context.Context, q *db.Queries, files files.Loaded) (
 	return p, err
 }
 
-func (d Importer) warnings(loaded files.Loaded) []string {
+func (im Importer) warnings(loaded files.Loaded) []string {
 	warnings := firstOf(slices.DeleteFunc(loaded.Warnings, func(w files.Problem) bool { return w.Own != "" }))
-	if d.Book == nil && len(loaded.Kitchen.Orders)+len(loaded.Closed) > 0 {
+	if im.Book == nil && len(loaded.Kitchen.Orders)+len(loaded.Closed) > 0 {
 		return append([]string{"The orders are in your own order system, so those in these files are not read."}, warnings...)
 	}
 	return warnings

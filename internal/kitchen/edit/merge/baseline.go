@@ -1,12 +1,14 @@
 package merge
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/base64"
 	"slices"
 	"strings"
 
-	"github.com/promisepatch/promisepatch/internal/kitchen/files"
+	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/kitchen/table"
 )
 
 // A Lineage is where a file began. Each is compared with its own forerunner, because what one has
@@ -22,7 +24,7 @@ const (
 
 // A Slot names a baseline.
 type Slot struct {
-	Table   files.TableName
+	Table   table.Name
 	Lineage Lineage
 }
 
@@ -38,10 +40,10 @@ type parts []string
 const orderKey = "order"
 
 // Remember returns the baseline of each table.
-func Remember(lineage Lineage, tables files.Tables) Baselines {
+func Remember(lineage Lineage, tables table.Tables) Baselines {
 	all := Baselines{}
-	for table, rows := range tables {
-		all[Slot{table, lineage}] = entriesOf(table, rows).baseline()
+	for tableName, rows := range tables {
+		all[Slot{tableName, lineage}] = entriesOf(tableName, rows).baseline()
 	}
 	return all
 }
@@ -55,7 +57,7 @@ func (e entries) baseline() Baseline {
 		}
 		b[digest(key)] = texts
 	}
-	if e.table == files.Swaps {
+	if e.table == table.Swaps {
 		b[orderKey] = e.order()
 	}
 	return b
@@ -96,4 +98,59 @@ func digest(text string) string {
 	}
 	sum := sha256.Sum256([]byte(text))
 	return base64.RawStdEncoding.EncodeToString(sum[:9])
+}
+
+// Key returns what tells a row's subject from the others of its table.
+func Key(tableName table.Name, r table.Row) string {
+	key, columns := []string{cmp.Or(tableName.Cell(r, "id"), r[0])}, tableName.Columns()
+	for i := range columns {
+		if columns[i].Key {
+			key = append(key, r.At(i))
+		}
+	}
+	return engine.Fold(strings.Join(key, "\x1f"))
+}
+
+// entries are a table's rows, by what they are about.
+type entries struct {
+	table table.Name
+	keys  []string
+	byKey map[string][]table.Row
+}
+
+func entriesOf(tableName table.Name, rows []table.Row) entries {
+	e := entries{table: tableName, byKey: make(map[string][]table.Row, len(rows))}
+	for _, r := range rows {
+		key := Key(tableName, r)
+		if e.byKey[key] == nil {
+			e.keys = append(e.keys, key)
+		}
+		e.byKey[key] = append(e.byKey[key], r)
+	}
+	return e
+}
+
+func (e entries) among(others entries) []string {
+	return slices.DeleteFunc(slices.Clone(e.keys), func(key string) bool { return others.byKey[key] == nil })
+}
+
+// partsOf returns the parts of an entry that are compared, each by itself.
+func partsOf(tableName table.Name, rows []table.Row) (texts []string) {
+	if len(rows) > 0 && tableName == table.Orders {
+		return partsOfOrder(rows)
+	}
+	if len(rows) == 1 && tableName.Describe().MergedByCell {
+		for i := range tableName.Columns() {
+			texts = append(texts, tableName.WithUnit(rows[0], i))
+		}
+		return texts
+	}
+	for _, r := range rows {
+		texts = append(texts, strings.TrimRight(strings.Join(r, "\x1f"), "\x1f")) // so that a new column changes nothing
+	}
+	slices.Sort(texts)
+	if len(texts) > 1 {
+		return []string{strings.Join(texts, "\x1e")}
+	}
+	return texts
 }

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/promisepatch/promisepatch/internal/kitchen/files"
+	"github.com/promisepatch/promisepatch/internal/kitchen/table"
 )
 
 // A Topic is a table, or the stock, which is a column of two.
@@ -20,8 +21,8 @@ const Stock Topic = "stock"
 // Topics returns every topic, in the order of the tables.
 func Topics() []Topic {
 	topics := []Topic{Stock}
-	for _, table := range files.TableNames() {
-		topics = append(topics, Topic(table))
+	for _, tableName := range table.Names() {
+		topics = append(topics, Topic(tableName))
 	}
 	return topics
 }
@@ -29,11 +30,11 @@ func Topics() []Topic {
 // Title returns the topic as a sentence has it.
 func (t Topic) Title() string { return spaced(string(t)) }
 
-func topicOf(table files.TableName, column string) Topic {
-	if column == "on_hand" {
+func topicOf(tableName table.Name, column table.Column) Topic {
+	if column.Stock {
 		return Stock
 	}
-	return Topic(table)
+	return Topic(tableName)
 }
 
 // A Kind is what a change does.
@@ -49,14 +50,14 @@ const (
 
 // A Change is one difference, in words for staff.
 type Change struct {
-	Topic  Topic  `json:"topic"`
-	Kind   Kind   `json:"kind"`
-	Name   string `json:"name"`
-	Column string `json:"column,omitempty"` // if it is about just one
-	Was    string `json:"was,omitempty"`
-	Now    string `json:"now,omitempty"`
-	Key    string `json:"-"` // of its rows
-	Part   Part   `json:"-"` // of an order that is changed
+	Topic  Topic      `json:"topic"`
+	Kind   Kind       `json:"kind"`
+	Name   string     `json:"name"`
+	Column string     `json:"column,omitempty"` // if it is about just one
+	Was    string     `json:"was,omitempty"`
+	Now    string     `json:"now,omitempty"`
+	Key    string     `json:"-"` // of its rows
+	Part   table.Part `json:"-"` // of an order that is changed
 }
 
 // Owner returns the first part of the key, which for a customer's record or preference says whose it is.
@@ -75,7 +76,7 @@ func (c Change) Subject() string {
 
 // Here says how the kitchen has it.
 func (c Change) Here() string {
-	if c.Topic == Topic(files.Deliveries) {
+	if c.Topic == Topic(table.Deliveries) {
 		return side(c.Was, c.Kind, Added, "no longer expected")
 	}
 	return side(c.Was, c.Kind, Added, "removed")
@@ -98,7 +99,7 @@ func side(details string, kind, absent Kind, ifAbsent string) string {
 // String says the change in one line.
 func (c Change) String() string {
 	switch details := cmp.Or(c.Now, c.Was); {
-	case c.Kind == Changed && c.Column == "" && c.Topic != Topic(files.Settings) && (c.Was == "") != (c.Now == ""):
+	case c.Kind == Changed && c.Column == "" && c.Topic != Topic(table.Settings) && (c.Was == "") != (c.Now == ""):
 		return fmt.Sprintf("%s: %s %s", c.Name, map[bool]string{true: "now with", false: "now without"}[c.Was == ""], details)
 	case c.Kind == Changed && details != "":
 		return fmt.Sprintf("%s: %s → %s", c.Subject(), cmp.Or(c.Was, "blank"), cmp.Or(c.Now, "blank"))
@@ -109,10 +110,10 @@ func (c Change) String() string {
 	}
 }
 
-func changeOf(table files.TableName, was, now []files.Row, zone *time.Location) Change {
+func changeOf(tableName table.Name, was, now []table.Row, zone *time.Location) Change {
 	either := slices.Concat(was, now)[0]
-	c := Change{Topic: Topic(table), Kind: Changed, Name: Name(table, either), Key: Key(table, either)}
-	before, after := detailsOf(table, was, zone), detailsOf(table, now, zone)
+	c := Change{Topic: Topic(tableName), Kind: Changed, Name: Name(tableName, either), Key: Key(tableName, either)}
+	before, after := detailsOf(tableName, was, zone), detailsOf(tableName, now, zone)
 	switch {
 	case was == nil:
 		c.Kind = Added
@@ -127,25 +128,25 @@ func changeOf(table files.TableName, was, now []files.Row, zone *time.Location) 
 }
 
 // Name says what a row is about.
-func Name(table files.TableName, r files.Row) string {
-	cell := func(column string) string { return table.Cell(r, column) }
-	switch table {
-	case files.Settings:
+func Name(tableName table.Name, r table.Row) string {
+	cell := func(column string) string { return tableName.Cell(r, column) }
+	switch tableName {
+	case table.Settings:
 		return spaced(r[0])
-	case files.Units:
+	case table.Units:
 		return cell("unit") + " of " + r[0]
-	case files.RecipeLines:
+	case table.RecipeLines:
 		return cell("ingredient") + " in " + r[0]
-	case files.Swaps:
+	case table.Swaps:
 		return fmt.Sprintf("%s for %s in %s", cell("use"), cell("instead_of"), strings.Replace(r[0], "*", "every recipe", 1))
-	case files.Preferences:
+	case table.Preferences:
 		said := strings.TrimSpace(spaced(cell("rule")) + " " + strings.TrimPrefix(cell("substitute")+" for "+cell("ingredient"), " for "))
 		return strings.TrimSuffix(r[0]+" ("+said+", order "+cell("order"), ", order ") + ")"
-	case files.Deliveries:
+	case table.Deliveries:
 		return cell("ingredient") + " in delivery " + r[0]
-	case files.Orders:
+	case table.Orders:
 		return "Order " + r[0]
-	case files.Production:
+	case table.Production:
 		return fmt.Sprintf("Order %s, line %s", r[0], cell("line"))
 	default:
 		return r[0]
@@ -153,7 +154,7 @@ func Name(table files.TableName, r files.Row) string {
 }
 
 // Explain rewords the problems of tables that nobody has seen, so that they name a row and not its number.
-func Explain(err error, tables files.Tables) error {
+func Explain(err error, tables table.Tables) error {
 	problems, ok := errors.AsType[files.Problems](err)
 	if !ok {
 		return err
@@ -168,25 +169,26 @@ func Explain(err error, tables files.Tables) error {
 }
 
 // detailsOf says all that an entry holds, apart from its name.
-func detailsOf(table files.TableName, rows []files.Row, zone *time.Location) (details []string) {
+func detailsOf(tableName table.Name, rows []table.Row, zone *time.Location) (details []string) {
 	var items []string
 	for n, r := range rows {
-		for _, column := range table.Columns()[1:] {
-			text := WithUnit(table, r, column)
-			if t, err := time.Parse(time.RFC3339, text); files.IsTime(column) && err == nil {
+		for i, column := range tableName.Columns() {
+			text := tableName.WithUnit(r, i)
+			if t, err := time.Parse(time.RFC3339, text); column.Kind == table.Time && err == nil {
 				text = t.In(zone).Format("Mon 2 Jan 15:04")
 			}
-			switch isOrder := table == files.Orders; {
-			case isOrder && column == "item":
-				items = append(items, cmp.Or(table.Cell(r, "quantity"), "?")+" × "+cmp.Or(text, table.Cell(r, "sku")))
-			case text == "", slices.Contains(keyColumns[table], column) && column != "becomes", column == "unit" && table != files.Ingredients:
-			case isOrder && (n > 0 || slices.Contains([]string{"quantity", "line", "sku", "made_as"}, column)):
-			case column == "quantity":
-				details = append(details, text+" "+unitOf(table, r))
-			case column == "value", column == "customer":
+			isInName := i == 0 || column.Key && column.Name != "becomes"
+			switch isOrder := tableName == table.Orders; {
+			case isOrder && column.Name == "item":
+				items = append(items, cmp.Or(tableName.Cell(r, "quantity"), "?")+" × "+cmp.Or(text, tableName.Cell(r, "sku")))
+			case text == "", isInName, column.Name == "unit" && tableName != table.Ingredients:
+			case isOrder && (n > 0 || !column.Part.IsOfWholeOrder()):
+			case column.Name == "quantity":
+				details = append(details, text+" "+tableName.UnitOf(r))
+			case column.Name == "value", column.Name == "customer":
 				details = append(details, text)
 			default:
-				details = append(details, spaced(column)+" "+text)
+				details = append(details, spaced(column.Name)+" "+text)
 			}
 		}
 	}

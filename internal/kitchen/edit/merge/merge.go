@@ -1,6 +1,6 @@
 // Package merge works out what a kitchen's files change in the kitchen that is running.
 //
-// A file is a picture of the past: since it was last imported or exported, stock has moved and staff
+// A file is out of date as soon as it is written: since it was last imported or exported, stock has moved and staff
 // have made edits. So each thing is compared three ways, with how it stood then. What only the file has
 // changed is taken, what only the kitchen has changed is kept, and where both have, the owner chooses.
 // It is pure, and works on tables as [files.Loaded.Tables] writes them.
@@ -11,7 +11,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/promisepatch/promisepatch/internal/kitchen/files"
+	"github.com/promisepatch/promisepatch/internal/kitchen/table"
 )
 
 // A Side is one of the two that are merged.
@@ -25,7 +25,7 @@ const (
 
 // A Request is what is to be merged.
 type Request struct {
-	Here, Files files.Tables
+	Here, Files table.Tables
 	FromShop    func(key string) bool // whether an order is in a shop's export; nil if none is
 	Baselines   Baselines
 	Choose      func(Topic) Side // settles a clash
@@ -34,7 +34,7 @@ type Request struct {
 
 // A Result is the merged kitchen, and how each difference was dealt with. Each leads from the kitchen to the file.
 type Result struct {
-	Tables  files.Tables
+	Tables  table.Tables
 	Changes []Change  // made only in the file, and taken
 	Clashes []Change  // made on both sides, and settled by choice
 	Kept    []Change  // made only in the kitchen, so the file's is not taken
@@ -43,20 +43,22 @@ type Result struct {
 
 // Merge merges each table that the files hold. The others stay as they are.
 func Merge(r Request) Result {
-	result := Result{Tables: files.Tables{}, Next: Baselines{}}
+	result := Result{Tables: table.Tables{}, Next: Baselines{}}
 	var all []merging
 	leaning := 0
-	for _, table := range files.TableNames() {
-		rows, isGiven := r.Files[table]
-		if result.Tables[table] = r.Here[table]; isGiven {
-			m := merging{Request: r, Result: &result, table: table, here: entriesOf(table, r.Here[table]), file: entriesOf(table, rows)}
+	for _, tableName := range table.Names() {
+		rows, isGiven := r.Files[tableName]
+		result.Tables[tableName] = r.Here[tableName]
+		if isGiven {
+			m := merging{Request: r, Result: &result, table: tableName, here: entriesOf(tableName, r.Here[tableName]), file: entriesOf(tableName, rows)}
 			m.survey()
 			all, leaning = append(all, m), leaning+m.leaning
 		}
 	}
 	for _, m := range all {
 		// A tie goes to the owner's own files, against which more of the kitchen counts as its own.
-		if m.lineage = Own; cmp.Or(m.leaning, leaning) > 0 {
+		m.lineage = Own
+		if cmp.Or(m.leaning, leaning) > 0 {
 			m.lineage = Exported
 		}
 		result.Tables[m.table] = m.run()
@@ -65,11 +67,11 @@ func Merge(r Request) Result {
 }
 
 // Diff returns every difference between two kitchens.
-func Diff(was, now files.Tables, zone *time.Location) (changes []Change) {
-	for _, table := range files.TableNames() {
+func Diff(was, now table.Tables, zone *time.Location) (changes []Change) {
+	for _, tableName := range table.Names() {
 		r := Request{
-			Here: files.Tables{table: was[table]}, Files: files.Tables{table: now[table]}, Zone: zone,
-			Baselines: Remember(Own, files.Tables{table: was[table]}),
+			Here: table.Tables{tableName: was[tableName]}, Files: table.Tables{tableName: now[tableName]}, Zone: zone,
+			Baselines: Remember(Own, table.Tables{tableName: was[tableName]}),
 		}
 		changes = append(changes, Merge(r).Changes...)
 	}
@@ -79,7 +81,7 @@ func Diff(was, now files.Tables, zone *time.Location) (changes []Change) {
 type merging struct {
 	Request
 	*Result
-	table      files.TableName
+	table      table.Name
 	here, file entries
 	sold, rest Baseline // the files' entries that are from a shop, and the others
 	leaning    int      // how much nearer the rest is to the last export than to the owner's own files
@@ -87,9 +89,10 @@ type merging struct {
 }
 
 func (m *merging) isFromShop(key string) bool {
-	return m.table == files.Orders && m.FromShop != nil && m.FromShop(key)
+	return m.table == table.Orders && m.FromShop != nil && m.FromShop(key)
 }
 
+// survey splits the file's entries into a shop's and the rest, and measures which baseline the rest is nearer to.
 func (m *merging) survey() {
 	m.sold, m.rest = Baseline{}, m.file.baseline()
 	for _, key := range m.file.keys {
@@ -107,9 +110,10 @@ func (m *merging) survey() {
 // remember keeps what is known of the entries that a partial table leaves out.
 func (m *merging) remember(lineage Lineage, next Baseline) {
 	slot := Slot{m.table, lineage}
-	if isPartial(m.table) {
+	if m.table.Describe().Partial {
 		for _, key := range m.here.keys {
-			if key = digest(key); next[key] == nil && m.Baselines[slot][key] != nil {
+			key = digest(key)
+			if next[key] == nil && m.Baselines[slot][key] != nil {
 				next[key] = m.Baselines[slot][key]
 			}
 		}
@@ -122,7 +126,7 @@ func (m *merging) base(key string) parts {
 	lineages := []Lineage{m.lineage}
 	if m.isFromShop(key) {
 		lineages = []Lineage{Shop, Own}
-	} else if m.table == files.Orders {
+	} else if m.table == table.Orders {
 		lineages = append(lineages, Shop)
 	}
 	for _, lineage := range lineages {
@@ -133,12 +137,13 @@ func (m *merging) base(key string) parts {
 	return nil
 }
 
-func (m *merging) run() (rows []files.Row) {
-	if m.remember(m.lineage, m.rest); len(m.sold) > 0 {
+func (m *merging) run() (rows []table.Row) {
+	m.remember(m.lineage, m.rest)
+	if len(m.sold) > 0 {
 		m.remember(Shop, m.sold)
 	}
 	first, second := m.here, m.file
-	if m.table == files.Swaps && !slices.Equal(m.Baselines[Slot{m.table, m.lineage}][orderKey], m.file.order()) { // the order of swaps is one of preference
+	if m.table == table.Swaps && !slices.Equal(m.Baselines[Slot{m.table, m.lineage}][orderKey], m.file.order()) { // the order of swaps is one of preference
 		first, second = second, first
 		if !slices.Equal(m.here.among(m.file), m.file.among(m.here)) {
 			m.Changes = append(m.Changes, Change{Topic: Topic(m.table), Kind: Reordered, Name: "Which swap is preferred"})
@@ -155,15 +160,9 @@ func (m *merging) run() (rows []files.Row) {
 	return rows
 }
 
-// isPartial holds for the tables of which a file has only some rows: an export of orders covers some
-// days, and a setting that is left out is not unset.
-func isPartial(table files.TableName) bool {
-	return table == files.Orders || table == files.Settings
-}
-
-func (m *merging) entry(key string) []files.Row {
+func (m *merging) entry(key string) []table.Row {
 	here, file := m.here.byKey[key], m.file.byKey[key]
-	if file == nil && isPartial(m.table) {
+	if file == nil && m.table.Describe().Partial {
 		return here
 	}
 	ours, theirs := partsOf(m.table, here), partsOf(m.table, file)
@@ -171,33 +170,34 @@ func (m *merging) entry(key string) []files.Row {
 		return here
 	}
 	base := m.base(key)
-	if m.table == files.Orders && here != nil {
+	if m.table == table.Orders && here != nil {
 		return m.order(here, file, ours, theirs, base)
 	}
-	if byCell[m.table] && len(here) == 1 && len(file) == 1 && len(base) != 1 {
-		return []files.Row{m.cells(here[0], file[0], ours, theirs, base)}
+	if m.table.Describe().MergedByCell && len(here) == 1 && len(file) == 1 && len(base) != 1 {
+		return []table.Row{m.cells(here[0], file[0], ours, theirs, base)}
 	}
-	isUnread := here == nil && m.table == files.Orders // no order is ever removed here
+	isUnread := here == nil && m.table == table.Orders // no order is ever removed here
 	if m.settle(changeOf(m.table, here, file, m.Zone), !base.is(ours) && !isUnread, !base.is(theirs)) == File {
 		return file
 	}
 	return here
 }
 
-func (m *merging) cells(here, file files.Row, ours, theirs []string, base parts) files.Row {
-	row, from := m.table.Row(nil), make([]files.Row, len(ours))
+func (m *merging) cells(here, file table.Row, ours, theirs []string, base parts) table.Row {
+	row, from := m.table.Row(nil), make([]table.Row, len(ours))
 	for i, column := range m.table.Columns() {
-		if from[i] = here; ours[i] != theirs[i] {
-			c := Change{Topic: topicOf(m.table, column), Kind: Changed, Name: Name(m.table, here), Key: Key(m.table, here), Column: column, Was: ours[i], Now: theirs[i]}
+		from[i] = here
+		if ours[i] != theirs[i] {
+			c := Change{Topic: topicOf(m.table, column), Kind: Changed, Name: Name(m.table, here), Key: Key(m.table, here), Column: column.Name, Was: ours[i], Now: theirs[i]}
 			if m.settle(c, !base.has(i, ours[i]), !base.has(i, theirs[i])) == File {
 				from[i] = file
 			}
 		}
-		row[i] = m.table.Cell(from[i], column)
+		row[i] = from[i].At(i)
 	}
-	for i, column := range m.table.Columns() { // an amount keeps the unit of the side that it came from
-		if unitOf(m.table, from[i]) != unitOf(m.table, row) {
-			row[i] = WithUnit(m.table, from[i], column)
+	for i := range row { // an amount keeps the unit of the side that it came from
+		if m.table.UnitOf(from[i]) != m.table.UnitOf(row) {
+			row[i] = m.table.WithUnit(from[i], i)
 		}
 	}
 	return row

@@ -2,37 +2,36 @@ package merge
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
-	"github.com/promisepatch/promisepatch/internal/kitchen/files"
+	"github.com/promisepatch/promisepatch/internal/kitchen/table"
 )
 
-// A Part is as much of an order as is taken or kept whole, so that a note that was typed in outlives
-// a new quantity from the shop.
-type Part int
+// alwaysHashed counts the columns of orders that stored baselines hash even when they are blank. A
+// later column counts only where it is filled, so that adding one makes no order look changed.
+const alwaysHashed = 12
 
-// The parts of an order.
-const (
-	Who Part = iota
-	When
-	Notes
-	Lines
-)
+// partColumns holds where a row has the cells of each part of an order, in the order in which they are hashed.
+var partColumns = func() map[table.Part][]int {
+	line := table.Orders.Index("line")
+	all := map[table.Part][]int{table.Lines: {line}}
+	for i, column := range table.Orders.Columns() {
+		if i != line {
+			all[column.Part] = append(all[column.Part], i)
+		}
+	}
+	return all
+}()
 
-var partColumns = [...][]string{
-	Who: {"customer", "email", "phone", "customer_id"}, When: {"due"}, Notes: {"notes"},
-	Lines: {"line", "item", "quantity", "sku"}, // not made_as, which only a case changes
-}
+var orderParts = []table.Part{table.Who, table.When, table.Notes, table.Lines}
 
-func partsOfOrder(rows []files.Row) (texts []string) {
-	for part, columns := range partColumns {
+func partsOfOrder(rows []table.Row) (texts []string) {
+	for _, part := range orderParts {
 		var each []string
 		for _, r := range rows {
-			cells := make([]string, len(columns))
-			for i, column := range columns {
-				cells[i] = files.Orders.Cell(r, column)
-			}
-			if each = append(each, strings.Join(cells, "\x1f")); Part(part) != Lines {
+			each = append(each, partOfRow(r, part))
+			if part.IsOfWholeOrder() {
 				break
 			}
 		}
@@ -42,14 +41,27 @@ func partsOfOrder(rows []files.Row) (texts []string) {
 	return texts
 }
 
-func (m *merging) order(here, file []files.Row, ours, theirs []string, base parts) []files.Row {
+func partOfRow(r table.Row, part table.Part) string {
+	cells := make([]string, 0, len(partColumns[part]))
+	for _, at := range partColumns[part] {
+		if at < alwaysHashed {
+			cells = append(cells, r.At(at))
+		} else if r.At(at) != "" {
+			cells = append(cells, strconv.Itoa(at)+"="+r.At(at))
+		}
+	}
+	return strings.Join(cells, "\x1f")
+}
+
+func (m *merging) order(here, file []table.Row, ours, theirs []string, base parts) []table.Row {
 	merged := here
-	for part := Who; part <= Lines; part++ {
-		if ours[part] == theirs[part] {
+	for i, part := range orderParts {
+		if ours[i] == theirs[i] {
 			continue
 		}
 		c := changeOf(m.table, here, withPart(here, file, part), m.Zone)
-		if c.Part = part; m.settle(c, !base.has(int(part), ours[part]), !base.has(int(part), theirs[part])) == File {
+		c.Part = part
+		if m.settle(c, !base.has(i, ours[i]), !base.has(i, theirs[i])) == File {
 			merged = withPart(merged, file, part)
 		}
 	}
@@ -57,15 +69,17 @@ func (m *merging) order(here, file []files.Row, ours, theirs []string, base part
 }
 
 // withPart returns an order's rows with one part taken from another's.
-func withPart(rows, from []files.Row, part Part) []files.Row {
-	columns := partColumns[part]
-	if part == Lines {
-		rows, from, columns = from, rows, slices.Concat(partColumns[:Lines]...)
+func withPart(rows, from []table.Row, part table.Part) []table.Row {
+	taken := func(p table.Part) bool { return p == part }
+	if part == table.Lines { // the rows are then the other's, and keep the rest of ours
+		rows, from, taken = from, rows, table.Part.IsOfWholeOrder
 	}
 	rows = slices.Clone(rows)
 	for i := range rows {
-		for _, column := range columns {
-			rows[i] = files.Orders.With(rows[i], column, files.Orders.Cell(from[0], column))
+		for at, column := range table.Orders.Columns() {
+			if taken(column.Part) {
+				rows[i] = table.Orders.With(rows[i], column.Name, from[0].At(at))
+			}
 		}
 	}
 	return rows

@@ -153,7 +153,8 @@ func (s survey) goods(sold map[engine.Name]int) {
 		return needs
 	}
 	for _, r := range s.Recipes {
-		if total += sold[r.Name]; !r.NotProduced && len(r.Lines) == 0 {
+		total += sold[r.Name]
+		if !r.NotProduced && len(r.Lines) == 0 {
 			s.note(NoLines, string(r.Name), sold[r.Name])
 		}
 		for _, need := range needsOf(r.Name) {

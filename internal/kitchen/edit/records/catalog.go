@@ -15,31 +15,32 @@ import (
 	"github.com/promisepatch/promisepatch/internal/kitchen"
 	"github.com/promisepatch/promisepatch/internal/kitchen/edit/merge"
 	"github.com/promisepatch/promisepatch/internal/kitchen/files"
+	"github.com/promisepatch/promisepatch/internal/kitchen/table"
 	"github.com/promisepatch/promisepatch/internal/store/db"
 	"github.com/promisepatch/promisepatch/internal/text"
 	"github.com/promisepatch/promisepatch/internal/text/names"
 )
 
-// A catalog is the drawer of any kind of record that is few enough to be read whole.
-type catalog struct {
+// catalogRecords is the collection of any kind of record that is few enough to be read whole.
+type catalogRecords struct {
 	Editor
 	layout
 }
 
-// SettingsKey is the key of the one card that holds the settings.
+// SettingsKey is the key of the one record that holds the settings.
 const SettingsKey = "kitchen"
 
 // tablesOf leaves out the one-off swaps, which nobody edits and a revision carries over.
-func tablesOf(l files.Loaded) files.Tables {
+func tablesOf(l files.Loaded) table.Tables {
 	l.Kitchen.Swaps, l.Kitchen.Orders = slices.DeleteFunc(slices.Clone(l.Kitchen.Swaps), func(s engine.Swap) bool { return s.OneOff }), nil
 	return l.Tables()
 }
 
-func (c catalog) keyOf(head files.Row) string {
+func (c catalogRecords) keyOf(head table.Row) string {
 	switch c.kind {
-	case files.Settings:
+	case table.Settings:
 		return SettingsKey
-	case files.Swaps:
+	case table.Swaps:
 		sum := sha256.Sum256([]byte(merge.Key(c.kind, head)))
 		return fmt.Sprintf("%x", sum[:8])
 	default:
@@ -47,42 +48,42 @@ func (c catalog) keyOf(head files.Row) string {
 	}
 }
 
-func (c catalog) headOf(tables files.Tables, key string) files.Row {
-	if i := slices.IndexFunc(tables[c.kind], func(r files.Row) bool { return engine.Fold(c.keyOf(r)) == engine.Fold(key) }); i >= 0 {
+func (c catalogRecords) headOf(tables table.Tables, key string) table.Row {
+	if i := slices.IndexFunc(tables[c.kind], func(r table.Row) bool { return engine.Fold(c.keyOf(r)) == engine.Fold(key) }); i >= 0 {
 		return tables[c.kind][i]
 	}
 	return nil
 }
 
-func (c catalog) find(tables files.Tables, key string) (Card, files.Row, error) {
+func (c catalogRecords) find(tables table.Tables, key string) (Record, table.Row, error) {
 	head := c.headOf(tables, key)
 	switch {
 	case head == nil:
-		return Card{}, nil, errNoRecord(c.kind, key)
-	case c.kind != files.Settings:
-		return c.card(tables, head, c.keyOf(head)), head, nil
+		return Record{}, nil, errNoRecord(c.kind, key)
+	case c.kind != table.Settings:
+		return c.record(tables, head, c.keyOf(head)), head, nil
 	}
-	card := Card{Key: SettingsKey, Title: "Settings", Edit: Edit{Fields: Fields{}}}
+	record := Record{Key: SettingsKey, Title: "Settings", Edit: Edit{Fields: Fields{}}}
 	for _, r := range tables[c.kind] {
-		card.Fields[r[0]] = r[1]
+		record.Fields[r[0]] = r[1]
 	}
-	card.Seen = digestOf(card)
-	return card, head, nil
+	record.Seen = digestOf(record)
+	return record, head, nil
 }
 
-func (c catalog) open(ctx context.Context, q *db.Queries, key string) (Card, error) {
+func (c catalogRecords) open(ctx context.Context, q *db.Queries, key string) (Record, error) {
 	k, err := kitchen.Supply(ctx, q)
 	if err != nil {
-		return Card{}, err
+		return Record{}, err
 	}
-	card, _, err := c.find(tablesOf(files.Loaded{Kitchen: k}), key)
-	return card, err
+	record, _, err := c.find(tablesOf(files.Loaded{Kitchen: k}), key)
+	return record, err
 }
 
-func (c catalog) list(ctx context.Context, q *db.Queries, w cases.Window) (entries []Entry, err error) {
+func (c catalogRecords) list(ctx context.Context, q *db.Queries, w cases.Window) (entries []Entry, err error) {
 	k, err := kitchen.Supply(ctx, q)
 	tables, say := tablesOf(files.Loaded{Kitchen: k}), text.Of(k.Catalog)
-	say.Now = time.Now()
+	say.Now = c.Store.Now()
 	parts, listed := map[string][]string{}, map[string]bool{}
 	for _, r := range tables[c.child] {
 		parts[r[0]] = append(parts[r[0]], c.child.Cell(r, "ingredient"))
@@ -93,32 +94,34 @@ func (c catalog) list(ctx context.Context, q *db.Queries, w cases.Window) (entri
 			entries, listed[e.Key] = append(entries, e), true
 		}
 	}
-	if c.kind != files.Swaps && c.kind != files.Deliveries { // those are in order of preference, and of time
+	if c.kind != table.Swaps && c.kind != table.Deliveries { // those are in order of preference, and of time
 		slices.SortFunc(entries, func(a, b Entry) int { return cmp.Compare(engine.Fold(a.Title), engine.Fold(b.Title)) })
 	}
 	return entries[min(len(entries), int(w.Page-1)*int(w.Size)):], err
 }
 
-func (c catalog) entry(head files.Row, parts []string, say text.Voice) Entry {
+func (c catalogRecords) entry(head table.Row, parts []string, say text.Voice) Entry {
 	cell := func(column string) string { return c.kind.Cell(head, column) }
 	e := Entry{Key: c.keyOf(head), Title: merge.Name(c.kind, head)}
 	switch c.kind {
-	case files.Deliveries:
+	case table.Deliveries:
 		due, _ := time.Parse(time.RFC3339, cell("due"))
 		e.Title, e.Detail = cell("supplier")+", "+say.When(due), head[0]+": "+strings.Join(parts, ", ")
-	case files.Recipes:
-		if e.Detail = cmp.Or(strings.Join(parts, ", "), "No ingredients yet"); cell("produced") == "no" {
+	case table.Recipes:
+		e.Detail = cmp.Or(strings.Join(parts, ", "), "No ingredients yet")
+		if cell("produced") == "no" {
 			e.Detail = "Needs nothing"
 		}
-	case files.Ingredients:
+	case table.Ingredients:
 		e.Detail = fmt.Sprintf("In %s · allergens: %s", cell("unit"), cmp.Or(strings.ReplaceAll(cell("allergens"), " |", ","), "not recorded"))
-	case files.Swaps:
-		if e.Detail = "It does not show"; cell("visible") == "yes" {
+	case table.Swaps:
+		e.Detail = "It does not show"
+		if cell("visible") == "yes" {
 			e.Detail = strings.TrimSuffix("It shows, and makes "+cell("becomes"), ", and makes ")
 		}
-	case files.Items:
+	case table.Items:
 		e.Detail = "Made as " + cell("recipe")
-	case files.Equipment:
+	case table.Equipment:
 		e.Detail = "Stands in for it: " + cmp.Or(strings.ReplaceAll(cell("alternatives"), " |", ","), "nothing")
 	default:
 		e.Title = "Settings"
@@ -126,9 +129,9 @@ func (c catalog) entry(head files.Row, parts []string, say text.Voice) Entry {
 	return e
 }
 
-func (c catalog) save(ctx context.Context, by cases.Caller, key string, typed *Edit) (saved Card, err error) {
+func (c catalogRecords) save(ctx context.Context, by cases.Caller, key string, typed *Edit) (saved Record, err error) {
 	revise := cases.Revise[request]
-	if c.kind == files.Deliveries {
+	if c.kind == table.Deliveries {
 		revise = cases.ReviseSupply[request]
 	}
 	saved.Key, err = revise(ctx, c.Cases, by, request{c.kind, key, typed}, func(q *db.Queries, now time.Time) (string, error) {
@@ -142,7 +145,8 @@ func (c catalog) save(ctx context.Context, by cases.Caller, key string, typed *E
 			return "", err
 		}
 		revision := kitchen.Revision{Was: was, By: by.Name(), At: now}
-		if revision.Now, saved.Warnings, err = c.read(s, now); err != nil {
+		revision.Now, saved.Warnings, err = c.read(s, now)
+		if err != nil {
 			return "", err
 		}
 		if err := revision.Check(ctx, q); err != nil {
@@ -158,8 +162,8 @@ func (c catalog) save(ctx context.Context, by cases.Caller, key string, typed *E
 }
 
 // records reads all that may refer to a record of this kind. Nothing refers to a delivery.
-func (c catalog) records(ctx context.Context, q *db.Queries) (files.Loaded, error) {
-	if c.kind != files.Deliveries {
+func (c catalogRecords) records(ctx context.Context, q *db.Queries) (files.Loaded, error) {
+	if c.kind != table.Deliveries {
 		return kitchen.Records(ctx, q)
 	}
 	k, err := kitchen.Supply(ctx, q)
@@ -167,11 +171,11 @@ func (c catalog) records(ctx context.Context, q *db.Queries) (files.Loaded, erro
 }
 
 // savedKey goes by the row as it was read for a swap, whose names may have been typed as aliases.
-func (c catalog) savedKey(s sheaf, after files.Tables) string {
+func (c catalogRecords) savedKey(s editedTables, after table.Tables) string {
 	for at := range s.paths {
 		switch {
-		case at.table != c.kind:
-		case c.kind == files.Swaps:
+		case at.in != c.kind:
+		case c.kind == table.Swaps:
 			return c.keyOf(after[c.kind][at.row-1])
 		default:
 			return c.keyOf(s.Tables[c.kind][at.row-1])
@@ -180,51 +184,63 @@ func (c catalog) savedKey(s sheaf, after files.Tables) string {
 	return ""
 }
 
-func (c catalog) edited(ctx context.Context, q *db.Queries, k engine.Kitchen, tables files.Tables, key string, e *Edit) (s sheaf, err error) {
-	var was Card
-	var old files.Row
+func (c catalogRecords) edited(ctx context.Context, q *db.Queries, k engine.Kitchen, tables table.Tables, key string, e *Edit) (s editedTables, err error) {
+	var was Record
+	var old table.Row
 	if key != "" {
-		if was, old, err = c.find(tables, key); err != nil {
+		was, old, err = c.find(tables, key)
+		if err != nil {
 			return s, err
 		}
 	}
 	if err := checkSeen(was, e); err != nil {
 		return s, err
 	}
-	switch name := c.kind.Columns()[0]; {
-	case c.kind == files.Settings:
+	switch name := c.kind.Columns()[0].Name; {
+	case c.kind == table.Settings:
 		return c.withSettings(tables, old, e)
-	case e == nil, c.kind == files.Swaps:
+	case e == nil, c.kind == table.Swaps:
 		return c.put(tables, old, e), nil
 	case old == nil && c.headOf(tables, e.Fields[name]) != nil:
 		return s, invalid("fields."+name, "%s is there already. Open it to change it.", e.Fields[name])
 	case old != nil && cmp.Or(e.Fields[name], old[0]) != old[0]:
 		return s, invalid("fields."+name, "Its name cannot be changed, since other records go by it. Add an alias, or add it anew.")
 	case old != nil:
-		e.Fields[name], e.Fields["on_hand"] = old[0], c.kind.Cell(old, "on_hand")
-		if e.Fields["unit"] != was.Fields["unit"] || e.Fields["yield_unit"] != was.Fields["yield_unit"] {
-			e.Fields["on_hand"] = merge.WithUnit(c.kind, old, "on_hand")
-		}
-		keepTimes(was, e, text.Of(k.Catalog).Zone)
+		e.Fields[name] = old[0]
+		c.keepStock(old, e)
+		c.keepTimes(was, e, text.Of(k.Catalog).Zone)
 	}
-	if c.kind == files.Deliveries {
+	if c.kind == table.Deliveries {
 		err = checkDelivery(ctx, q, k, e)
 	}
 	if e.Fields["needs_nothing"] != "" { // the item is its own recipe
 		tables, e.Fields["recipe"] = maps.Clone(tables), e.Fields["item"]
-		tables[files.Recipes] = append(slices.Clip(tables[files.Recipes]), files.Recipes.Row(Fields{"recipe": e.Fields["item"], "produced": "no"}))
+		tables[table.Recipes] = append(slices.Clip(tables[table.Recipes]), table.Recipes.Row(Fields{"recipe": e.Fields["item"], "produced": "no"}))
 	}
 	return c.put(tables, old, e), err
 }
 
-func (c catalog) withSettings(tables files.Tables, old files.Row, e *Edit) (sheaf, error) {
-	s := sheaf{maps.Clone(tables), map[place]string{}}
+// keepStock carries what is on hand into an edit, in the old unit if the edit changes the unit.
+func (c catalogRecords) keepStock(old table.Row, e *Edit) {
+	for i, column := range c.kind.Columns() {
+		if !column.Stock {
+			continue
+		}
+		e.Fields[column.Name] = old.At(i)
+		if c.kind.UnitOf(c.kind.Row(e.Fields)) != c.kind.UnitOf(old) {
+			e.Fields[column.Name] = c.kind.WithUnit(old, i)
+		}
+	}
+}
+
+func (c catalogRecords) withSettings(tables table.Tables, old table.Row, e *Edit) (editedTables, error) {
+	s := editedTables{maps.Clone(tables), map[place]string{}}
 	if old == nil || e == nil {
 		return s, invalid("", "The settings can only be changed, under the key %q.", SettingsKey)
 	}
 	s.Tables[c.kind] = nil
 	for i, setting := range c.fields {
-		s.Tables[c.kind], s.paths[place{c.kind, i + 1}] = append(s.Tables[c.kind], files.Row{setting, e.Fields[setting]}), "fields"
+		s.Tables[c.kind], s.paths[place{c.kind, i + 1}] = append(s.Tables[c.kind], table.Row{setting, e.Fields[setting]}), "fields"
 	}
 	return s, nil
 }

@@ -13,19 +13,20 @@ import (
 	"github.com/promisepatch/promisepatch/internal/kitchen"
 	"github.com/promisepatch/promisepatch/internal/kitchen/edit/merge"
 	"github.com/promisepatch/promisepatch/internal/kitchen/files"
+	"github.com/promisepatch/promisepatch/internal/kitchen/table"
 	"github.com/promisepatch/promisepatch/internal/messaging"
 	"github.com/promisepatch/promisepatch/internal/store"
 	"github.com/promisepatch/promisepatch/internal/store/db"
 	"github.com/promisepatch/promisepatch/internal/web/problem"
 )
 
-// A directory is the drawer of customers. A key is a customer's number, since two may have one name.
-type directory struct {
+// customerRecords is the collection of customers. A key is a customer's number, since two may have one name.
+type customerRecords struct {
 	Editor
 	layout
 }
 
-func (directory) list(ctx context.Context, q *db.Queries, w cases.Window) ([]Entry, error) {
+func (customerRecords) list(ctx context.Context, q *db.Queries, w cases.Window) ([]Entry, error) {
 	rows, err := q.FindCustomers(ctx, db.FindCustomersParams{Search: engine.Fold(w.Search), Most: w.Size + 1, Skip: (w.Page - 1) * w.Size})
 	entries := make([]Entry, len(rows))
 	for i, row := range rows {
@@ -33,18 +34,25 @@ func (directory) list(ctx context.Context, q *db.Queries, w cases.Window) ([]Ent
 		for _, p := range row.Preferences {
 			rules = append(rules, strings.TrimSpace(strings.ReplaceAll(string(p.Rule), "_", " ")+" "+string(cmp.Or(p.Substitute, p.Ingredient))))
 		}
-		contact := cmp.Or(row.Contact.Phone, row.Contact.Email, "No contact")
-		if row.Addresses[messaging.Telegram] != "" {
-			contact = strings.TrimSuffix("Telegram, "+contact, ", No contact")
+		var contacts []string
+		for _, channel := range messaging.Kinds {
+			if row.Addresses[channel.Kind] != "" {
+				contacts = append(contacts, channel.Title)
+			}
 		}
+		if detail := cmp.Or(row.Contact.Phone, row.Contact.Email); detail != "" {
+			contacts = append(contacts, detail)
+		}
+		contact := cmp.Or(strings.Join(contacts, ", "), "No contact")
 		entries[i] = Entry{strconv.FormatInt(row.CustomerNo, 10), row.Contact.Name, contact + " · " + cmp.Or(strings.Join(rules, ", "), "no preference")}
 	}
 	return entries, err
 }
 
 // find returns the kitchen with just this customer, or with none for the empty key.
-func (d directory) find(ctx context.Context, q *db.Queries, key string) (k engine.Kitchen, number int64, err error) {
-	if k.Catalog, err = kitchen.Catalog(ctx, q); err != nil || key == "" {
+func (d customerRecords) find(ctx context.Context, q *db.Queries, key string) (k engine.Kitchen, number int64, err error) {
+	k.Catalog, err = kitchen.Catalog(ctx, q)
+	if err != nil || key == "" {
 		return k, 0, err
 	}
 	row, err := kitchen.CustomerByKey(ctx, q, key)
@@ -55,37 +63,39 @@ func (d directory) find(ctx context.Context, q *db.Queries, key string) (k engin
 	return k, row.CustomerNo, err
 }
 
-func (d directory) open(ctx context.Context, q *db.Queries, key string) (Card, error) {
+func (d customerRecords) open(ctx context.Context, q *db.Queries, key string) (Record, error) {
 	k, _, err := d.find(ctx, q, key)
 	if err != nil {
-		return Card{}, err
+		return Record{}, err
 	}
 	tables := tablesOf(files.Loaded{Kitchen: k})
-	return d.card(tables, tables[d.kind][0], key), nil
+	return d.record(tables, tables[d.kind][0], key), nil
 }
 
-func (d directory) save(ctx context.Context, by cases.Caller, key string, e *Edit) (saved Card, err error) {
+func (d customerRecords) save(ctx context.Context, by cases.Caller, key string, e *Edit) (saved Record, err error) {
 	saved.Key, err = cases.Revise(ctx, d.Cases, by, request{d.kind, key, e}, func(q *db.Queries, now time.Time) (string, error) {
 		k, number, err := d.find(ctx, q, key)
 		if err != nil {
 			return "", err
 		}
-		before, was, old := tablesOf(files.Loaded{Kitchen: k}), Card{}, files.Row(nil)
+		before, was, old := tablesOf(files.Loaded{Kitchen: k}), Record{}, table.Row(nil)
 		if key != "" {
 			old = before[d.kind][0]
-			was = d.card(before, old, key)
+			was = d.record(before, old, key)
 		}
 		if err := checkSeen(was, e); err != nil {
 			return "", err
 		}
 		var read files.Loaded
-		if read, saved.Warnings, err = d.read(d.put(before, old, e), now); err != nil {
+		read, saved.Warnings, err = d.read(d.put(before, old, e), now)
+		if err != nil {
 			return "", err
 		}
 		if err := checkCustomer(ctx, q, k.Settings, number, k.Customers, read.Kitchen.Customers); err != nil {
 			return "", err
 		}
-		if number, err = saveCustomer(ctx, q, number, read.Kitchen.Customers); err != nil {
+		number, err = saveCustomer(ctx, q, number, read.Kitchen.Customers)
+		if err != nil {
 			return "", err
 		}
 		after := tablesOf(files.Loaded{Kitchen: engine.Kitchen{Catalog: k.Catalog, Customers: read.Kitchen.Customers}})

@@ -13,39 +13,24 @@ import (
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/internal/kitchen/edit/merge"
 	"github.com/promisepatch/promisepatch/internal/kitchen/files"
+	"github.com/promisepatch/promisepatch/internal/kitchen/table"
 	"github.com/promisepatch/promisepatch/internal/store/pgtext"
 	"github.com/promisepatch/promisepatch/internal/text/names"
 	"github.com/promisepatch/promisepatch/internal/web/problem"
 )
 
-// A layout says which cells a card has. Its rows may be in its own table, and then each repeats the fields.
+// A layout says which cells a record has. Its rows may be in its own table, and then each repeats the fields.
 type layout struct {
 	kind    Kind
 	fields  []string
-	child   files.TableName
-	columns []string
+	child   table.Name // the table of its rows
+	columns []string   // of each row
 }
 
-var layouts = func() map[Kind]layout {
-	all := map[Kind]layout{}
-	add := func(kind Kind, fields string, child files.TableName, columns string) {
-		all[kind] = layout{kind, strings.Fields(fields), child, strings.Fields(columns)}
-	}
-	add(files.Orders, "order customer due phone email notes customer_id state", files.Orders, "line item sku quantity made_as")
-	add(files.Deliveries, "delivery supplier due", files.Deliveries, "ingredient quantity unit due")
-	add(files.Customers, "customer id telegram email phone", files.Preferences, "rule ingredient substitute order")
-	add(files.Recipes, "recipe sku aliases equipment lead_time duration yield yield_unit produced diets", files.RecipeLines, "ingredient quantity unit")
-	add(files.Ingredients, "ingredient unit allergens suits aliases on_hand", files.Units, "unit equals")
-	add(files.Swaps, "recipe instead_of use visible becomes ratio first", "", "")
-	add(files.Items, "item recipe needs_nothing", "", "")
-	add(files.Equipment, "equipment alternatives aliases capacity", "", "")
-	var settings []string
-	for _, r := range (files.Loaded{}).Tables()[files.Settings] {
-		settings = append(settings, r[0])
-	}
-	add(files.Settings, strings.Join(settings, " "), "", "")
-	return all
-}()
+func layoutOf(kind Kind) layout {
+	form := kind.Form()
+	return layout{kind, table.NamesOf(form.Fields()), form.Rows, table.NamesOf(form.Row)}
+}
 
 const mostRows, longestCell, longestNotes = 1000, 500, 20_000
 
@@ -83,30 +68,30 @@ func (l layout) check(e *Edit) (err error) {
 }
 
 // ownerOf returns what a record's rows in another table begin with.
-func (l layout) ownerOf(head files.Row) string { return cmp.Or(l.kind.Cell(head, "id"), head[0]) }
+func (l layout) ownerOf(head table.Row) string { return cmp.Or(l.kind.Cell(head, "id"), head[0]) }
 
-func (l layout) isRowOf(head, r files.Row) bool {
+func (l layout) isRowOf(head, r table.Row) bool {
 	return engine.Fold(r[0]) == engine.Fold(l.ownerOf(head))
 }
 
-// card reads the record that begins with a row.
-func (l layout) card(tables files.Tables, head files.Row, key string) Card {
-	pick := func(table files.TableName, r files.Row, columns []string) Fields {
+// record reads the record that begins with a row.
+func (l layout) record(tables table.Tables, head table.Row, key string) Record {
+	pick := func(from table.Name, r table.Row, names []string) Fields {
 		fields := Fields{}
-		for _, column := range columns {
-			if text := table.Cell(r, column); text != "" && column != "on_hand" { // stock moves by itself, and has its own page
-				fields[column] = text
+		for i, column := range from.Columns() {
+			if r.At(i) != "" && slices.Contains(names, column.Name) && !column.Stock { // stock moves by itself, and has its own page
+				fields[column.Name] = r[i]
 			}
 		}
 		return fields
 	}
-	c := Card{Key: key, Title: merge.Name(l.kind, head), Edit: Edit{Fields: pick(l.kind, head, l.fields)}}
+	c := Record{Key: key, Title: merge.Name(l.kind, head), Edit: Edit{Fields: pick(l.kind, head, l.fields)}}
 	for _, r := range tables[l.child] {
 		if l.isRowOf(head, r) {
 			c.Rows = append(c.Rows, pick(l.child, r, l.columns))
 		}
 	}
-	if l.kind == files.Deliveries {
+	if l.kind == table.Deliveries {
 		c.Title = "Delivery " + head[0]
 		for _, row := range c.Rows {
 			maps.DeleteFunc(row, func(column, text string) bool { return column == "due" && text == c.Fields["due"] })
@@ -116,63 +101,63 @@ func (l layout) card(tables files.Tables, head files.Row, key string) Card {
 	return c
 }
 
-// A sheaf is a kitchen's tables with an edit put among them.
-type sheaf struct {
-	files.Tables
+// editedTables are a kitchen's tables with the rows of an edit put among them.
+type editedTables struct {
+	table.Tables
 	paths map[place]string // where in the edit each of its rows came from
 }
 
 type place struct {
-	table files.TableName
-	row   int
+	in  table.Name
+	row int
 }
 
 // put returns the tables with an edit in the place of the record that begins with old. Either may be nil.
-func (l layout) put(tables files.Tables, old files.Row, e *Edit) sheaf {
-	s := sheaf{maps.Clone(tables), map[place]string{}}
-	replace := func(table files.TableName, isOld func(files.Row) bool, rows []files.Row, paths []string) {
-		at := len(tables[table])
+func (l layout) put(tables table.Tables, old table.Row, e *Edit) editedTables {
+	s := editedTables{maps.Clone(tables), map[place]string{}}
+	replace := func(in table.Name, isOld func(table.Row) bool, rows []table.Row, paths []string) {
+		at := len(tables[in])
 		if old != nil {
-			if found := slices.IndexFunc(tables[table], isOld); found >= 0 {
+			if found := slices.IndexFunc(tables[in], isOld); found >= 0 {
 				at = found
 			}
-			s.Tables[table] = slices.DeleteFunc(slices.Clone(tables[table]), isOld)
+			s.Tables[in] = slices.DeleteFunc(slices.Clone(tables[in]), isOld)
 		}
 		if e != nil && e.Fields["first"] != "" {
 			at = 0
 		}
-		s.Tables[table] = slices.Insert(slices.Clone(s.Tables[table]), at, rows...)
+		s.Tables[in] = slices.Insert(slices.Clone(s.Tables[in]), at, rows...)
 		for i, path := range paths {
-			s.paths[place{table, at + i + 1}] = path
+			s.paths[place{in, at + i + 1}] = path
 		}
 	}
-	var heads, rows []files.Row
+	var heads, rows []table.Row
 	var paths []string
 	if e != nil {
-		heads = []files.Row{l.kind.Row(e.Fields)}
+		heads = []table.Row{l.kind.Row(e.Fields)}
 		for i, typed := range e.Rows {
 			if len(typed) == 0 {
 				continue
 			}
 			cells := maps.Clone(e.Fields)
 			if l.child != l.kind {
-				cells = Fields{l.child.Columns()[0]: l.ownerOf(heads[0])}
+				cells = Fields{l.child.Columns()[0].Name: l.ownerOf(heads[0])}
 			}
 			maps.Copy(cells, typed)
 			rows, paths = append(rows, l.child.Row(cells)), append(paths, fmt.Sprint("rows.", i))
 		}
 	}
 	if l.child != l.kind {
-		replace(l.kind, func(r files.Row) bool { return slices.Equal(r, old) }, heads, slices.Repeat([]string{"fields"}, len(heads)))
+		replace(l.kind, func(r table.Row) bool { return slices.Equal(r, old) }, heads, slices.Repeat([]string{"fields"}, len(heads)))
 	}
 	if l.child != "" {
-		replace(l.child, func(r files.Row) bool { return l.isRowOf(old, r) }, rows, paths)
+		replace(l.child, func(r table.Row) bool { return l.isRowOf(old, r) }, rows, paths)
 	}
 	return s
 }
 
-// read returns the kitchen that a sheaf describes, and the warnings about the edit. It lays a problem at its field's door.
-func (l layout) read(s sheaf, now time.Time) (files.Loaded, []string, error) {
+// read returns the kitchen that the edited tables describe, and the warnings about the edit. It attaches a problem to its form field.
+func (l layout) read(s editedTables, now time.Time) (files.Loaded, []string, error) {
 	loaded, err := files.Read(files.Source{Base: s.Tables, Now: now})
 	problems, isRefused := errors.AsType[files.Problems](err)
 	if !isRefused {
@@ -190,8 +175,8 @@ func (l layout) read(s sheaf, now time.Time) (files.Loaded, []string, error) {
 		switch {
 		case path == "":
 			continue
-		case l.kind == files.Settings:
-			p.Column = s.Tables[files.Settings][p.Row-1][0]
+		case l.kind == table.Settings:
+			p.Column = s.Tables[table.Settings][p.Row-1][0]
 		case l.child == l.kind && slices.Contains(l.fields, p.Column):
 			path = "fields"
 		}
@@ -210,15 +195,18 @@ func (l layout) read(s sheaf, now time.Time) (files.Loaded, []string, error) {
 var forAForm = strings.NewReplacer("the cell is blank; fill it in, or delete the row", "fill this in", "the cell is blank", "this is blank")
 
 // keepTimes puts back the seconds, and the offset, of a time that a browser's picker has sent back unchanged.
-func keepTimes(was Card, e *Edit, zone *time.Location) {
-	keep := func(old, typed Fields) {
-		if t, err := time.Parse(time.RFC3339, old["due"]); err == nil && t.In(zone).Format("2006-01-02T15:04") == typed["due"] {
-			typed["due"] = old["due"]
+func (l layout) keepTimes(was Record, e *Edit, zone *time.Location) {
+	form := l.kind.Form()
+	keep := func(columns []table.Column, old, typed Fields) {
+		for _, c := range columns {
+			if t, err := time.Parse(time.RFC3339, old[c.Name]); c.Kind == table.Time && err == nil && t.In(zone).Format("2006-01-02T15:04") == typed[c.Name] {
+				typed[c.Name] = old[c.Name]
+			}
 		}
 	}
-	keep(was.Fields, e.Fields)
+	keep(form.Fields(), was.Fields, e.Fields)
 	for i := range min(len(was.Rows), len(e.Rows)) {
-		keep(was.Rows[i], e.Rows[i])
+		keep(form.Row, was.Rows[i], e.Rows[i])
 	}
 }
 

@@ -16,6 +16,7 @@ import (
 	"github.com/promisepatch/promisepatch/internal/kitchen"
 	"github.com/promisepatch/promisepatch/internal/kitchen/edit/merge"
 	"github.com/promisepatch/promisepatch/internal/kitchen/files"
+	"github.com/promisepatch/promisepatch/internal/kitchen/table"
 	"github.com/promisepatch/promisepatch/internal/orders"
 	"github.com/promisepatch/promisepatch/internal/store"
 	"github.com/promisepatch/promisepatch/internal/store/db"
@@ -24,20 +25,20 @@ import (
 	"github.com/promisepatch/promisepatch/internal/web/problem"
 )
 
-// An orderBook is the drawer of orders. It reads our copy, and writes to the bundled book.
-type orderBook struct {
+// orderRecords is the collection of orders. It reads our copy, and writes to the bundled book.
+type orderRecords struct {
 	Editor
 	layout
 }
 
-func (orderBook) list(ctx context.Context, q *db.Queries, w cases.Window) ([]Entry, error) {
+func (b orderRecords) list(ctx context.Context, q *db.Queries, w cases.Window) ([]Entry, error) {
 	catalog, err := kitchen.Catalog(ctx, q)
 	if err != nil {
 		return nil, err
 	}
 	rows, err := q.FindOrders(ctx, db.FindOrdersParams{Search: w.Search, Most: w.Size + 1, Skip: (w.Page - 1) * w.Size})
 	entries, say := make([]Entry, len(rows)), text.Of(catalog)
-	say.Now = time.Now()
+	say.Now = b.Store.Now()
 	for i, o := range rows {
 		var items []string
 		for _, line := range o.Lines {
@@ -57,60 +58,64 @@ func (orderBook) list(ctx context.Context, q *db.Queries, w cases.Window) ([]Ent
 }
 
 // rowsOf writes an order whether it is open or not.
-func rowsOf(order engine.Order) files.Tables {
+func rowsOf(order engine.Order) table.Tables {
 	order.State = engine.Open
-	return files.Tables{files.Orders: files.Loaded{Kitchen: engine.Kitchen{Orders: []engine.Order{order}}}.Tables()[files.Orders]}
+	return table.Tables{table.Orders: files.Loaded{Kitchen: engine.Kitchen{Orders: []engine.Order{order}}}.Tables()[table.Orders]}
 }
 
-func (b orderBook) cardOf(order engine.Order) Card {
+func (b orderRecords) recordOf(order engine.Order) Record {
 	tables, head := rowsOf(order), b.kind.Row(Fields{"order": string(order.ID)})
 	if len(order.Lines) > 0 {
 		head = tables[b.kind][0]
 	}
-	card := b.card(tables, head, string(order.ID))
-	card.Fields["state"] = string(order.State)
-	card.Seen = digestOf(card, order.Version)
-	return card
+	record := b.record(tables, head, string(order.ID))
+	record.Fields["state"] = string(order.State)
+	record.Seen = digestOf(record, order.Version)
+	return record
 }
 
-func (b orderBook) open(ctx context.Context, q *db.Queries, key string) (Card, error) {
+func (b orderRecords) open(ctx context.Context, q *db.Queries, key string) (Record, error) {
 	order, err := kitchen.Order(ctx, q, engine.OrderID(key))
-	return b.cardOf(order), err
+	return b.recordOf(order), err
 }
 
-func (b orderBook) save(ctx context.Context, by cases.Caller, key string, e *Edit) (Card, error) {
+func (b orderRecords) save(ctx context.Context, by cases.Caller, key string, e *Edit) (Record, error) {
 	switch {
 	case b.Book == nil:
-		return Card{}, problem.New(problem.Conflict, "outside_orders", "The orders are in your own order system. Change them there.")
+		return Record{}, problem.New(problem.Conflict, "outside_orders", "The orders are in your own order system. Change them there.")
 	case e == nil:
-		return Card{}, problem.New(problem.Conflict, "record_in_use", "An order is never removed. Cancel it instead.")
+		return Record{}, problem.New(problem.Conflict, "record_in_use", "An order is never removed. Cancel it instead.")
 	}
 	isNew, asked := key == "", request{b.kind, key, e}
-	if e = e.clone(); isNew {
+	e = e.clone()
+	if isNew {
 		if _, _, err := b.orderOf(ctx, engine.Order{ID: "new"}, e.clone()); err != nil { // before it uses up a number
-			return Card{}, err
+			return Record{}, err
 		}
 	}
 	// The idempotency key fixes the id, so a repeated request finds its order already there.
-	id, err := cases.Once(ctx, b.Cases, by, asked, func(*db.Queries, time.Time) (string, error) { return b.claim(ctx, key, e) })
+	id, err := cases.Once(ctx, b.Cases, by, asked, func(*db.Queries, time.Time) (string, error) { return b.idFor(ctx, key, e) })
 	if err != nil {
-		return Card{}, err
+		return Record{}, err
 	}
 	was, err := b.Book.Get(ctx, engine.OrderID(id))
-	if was.ID = engine.OrderID(id); err != nil && !errors.Is(err, orders.ErrNotFound) {
-		return Card{}, err
+	was.ID = engine.OrderID(id)
+	if err != nil && !errors.Is(err, orders.ErrNotFound) {
+		return Record{}, err
 	}
-	saved := Card{Key: id}
+	saved := Record{Key: id}
 	if isRepeat := isNew && err == nil; !isRepeat {
 		var order engine.Order
-		if order, saved.Warnings, err = b.orderOf(ctx, was.Order, e); err != nil {
+		order, saved.Warnings, err = b.orderOf(ctx, was.Order, e)
+		if err != nil {
 			return saved, err
 		}
 		if err := b.write(ctx, by, was, order, e); err != nil {
 			return saved, err
 		}
 	}
-	if _, err = b.Mirror.Read(ctx, was.ID); err != nil {
+	_, err = b.Mirror.Read(ctx, was.ID)
+	if err != nil {
 		return saved, err
 	}
 	short, err := b.shortages(ctx, was.ID)
@@ -119,12 +124,12 @@ func (b orderBook) save(ctx context.Context, by cases.Caller, key string, e *Edi
 }
 
 // shortages says what stands in an order's way, while its customer is still on the phone.
-func (b orderBook) shortages(ctx context.Context, id engine.OrderID) ([]string, error) {
+func (b orderRecords) shortages(ctx context.Context, id engine.OrderID) ([]string, error) {
 	k, err := store.Tx(ctx, b.Store, func(q *db.Queries) (engine.Kitchen, error) { return kitchen.Unnamed(ctx, q) })
 	if err != nil {
 		return nil, err
 	}
-	troubles, err := k.Troubles(time.Now())
+	troubles, err := k.Troubles(b.Store.Now())
 	for _, t := range troubles {
 		if t.Order == id {
 			return []string{"it cannot be made as things are: " + strings.TrimSuffix(strings.Join(text.Of(k.Catalog).Threats(t.Evidence), " "), ".")}, nil
@@ -133,8 +138,8 @@ func (b orderBook) shortages(ctx context.Context, id engine.OrderID) ([]string, 
 	return nil, err
 }
 
-// claim returns the id of the order that is edited, or finds a new order a free one.
-func (b orderBook) claim(ctx context.Context, key string, e *Edit) (string, error) {
+// idFor returns the id of the order that is edited, or finds a new order a free one.
+func (b orderRecords) idFor(ctx context.Context, key string, e *Edit) (string, error) {
 	for id := cmp.Or(key, strings.Join(strings.Fields(e.Fields["order"]), " ")); ; id = "" {
 		isGiven := id != ""
 		if !isGiven {
@@ -159,7 +164,7 @@ func (b orderBook) claim(ctx context.Context, key string, e *Edit) (string, erro
 }
 
 // write logs a change and makes it in one transaction, which commits only once the book has taken it.
-func (b orderBook) write(ctx context.Context, by cases.Caller, was orders.Snapshot, order engine.Order, e *Edit) error {
+func (b orderRecords) write(ctx context.Context, by cases.Caller, was orders.Snapshot, order engine.Order, e *Edit) error {
 	catalog, err := kitchen.Catalog(ctx, b.Store.Queries)
 	if err != nil {
 		return err
@@ -172,12 +177,12 @@ func (b orderBook) write(ctx context.Context, by cases.Caller, was orders.Snapsh
 		return nil
 	}
 	if was.State != "" {
-		if err := checkSeen(b.cardOf(was.Order), e); err != nil {
+		if err := checkSeen(b.recordOf(was.Order), e); err != nil {
 			return err
 		}
 	}
 	return b.Store.Do(ctx, func(q *db.Queries) error {
-		if err := kitchen.Log(ctx, q, kitchen.Edit{By: by.Name(), At: time.Now(), Order: order.ID, Changes: changes}); err != nil {
+		if err := kitchen.Log(ctx, q, kitchen.Edit{By: by.Name(), At: b.Store.Now(), Order: order.ID, Changes: changes}); err != nil {
 			return err
 		}
 		err := b.Book.Replace(ctx, orders.Snapshot{Order: order, ETag: was.ETag})
@@ -189,19 +194,19 @@ func (b orderBook) write(ctx context.Context, by cases.Caller, was orders.Snapsh
 }
 
 // orderOf reads an edit of an order, which is empty but for its id if it is new.
-func (b orderBook) orderOf(ctx context.Context, was engine.Order, e *Edit) (engine.Order, []string, error) {
+func (b orderRecords) orderOf(ctx context.Context, was engine.Order, e *Edit) (engine.Order, []string, error) {
 	catalog, err := kitchen.Catalog(ctx, b.Store.Queries)
 	if err != nil {
 		return was, nil, err
 	}
-	card, state := b.cardOf(was), engine.OrderState(cmp.Or(e.Fields["state"], string(was.State), string(engine.Open)))
+	record, state := b.recordOf(was), engine.OrderState(cmp.Or(e.Fields["state"], string(was.State), string(engine.Open)))
 	e.Fields["order"] = string(was.ID)
-	keepTimes(card, e, text.Of(catalog).Zone)
+	b.keepTimes(record, e, text.Of(catalog).Zone)
 	tasks, err := b.Store.Tasks(ctx, db.Texts(was.ID))
-	if err := cmp.Or(err, checkHead(card, e, state), checkLines(catalog, was, tasks, e)); err != nil {
+	if err := cmp.Or(err, checkHead(record, e, state), checkLines(catalog, was, tasks, e)); err != nil {
 		return was, nil, err
 	}
-	read, warnings, err := b.read(b.put(tablesOf(files.Loaded{Kitchen: engine.Kitchen{Catalog: catalog}}), nil, e), time.Now())
+	read, warnings, err := b.read(b.put(tablesOf(files.Loaded{Kitchen: engine.Kitchen{Catalog: catalog}}), nil, e), b.Store.Now())
 	if err != nil {
 		return was, nil, err
 	}
@@ -210,7 +215,7 @@ func (b orderBook) orderOf(ctx context.Context, was engine.Order, e *Edit) (engi
 	if i := slices.IndexFunc(order.Lines, func(l engine.Line) bool { return l.Quantity != nil && l.Quantity.IsZero() }); i >= 0 && state == engine.Open {
 		return was, nil, invalid(fmt.Sprintf("rows.%d.quantity", i), "Say how many, or clear the item to take it off the order.")
 	}
-	if !order.Due.Equal(was.Due) && order.Due.Before(time.Now()) {
+	if !order.Due.Equal(was.Due) && order.Due.Before(b.Store.Now()) {
 		warnings = append(warnings, "its due time has already passed")
 	}
 	if engine.Fold(order.Customer.Name) != engine.Fold(was.Customer.Name) && order.Customer.ID == was.Customer.ID {
@@ -231,7 +236,7 @@ func (b orderBook) orderOf(ctx context.Context, was engine.Order, e *Edit) (engi
 }
 
 // checkHead asks of what is typed now more than a file or a shop's export is held to.
-func checkHead(was Card, e *Edit, state engine.OrderState) error {
+func checkHead(was Record, e *Edit, state engine.OrderState) error {
 	isTyped := func(field string) bool { return len(was.Rows) == 0 || e.Fields[field] != was.Fields[field] }
 	_, badAddress := mail.ParseAddress(e.Fields["email"])
 	switch {

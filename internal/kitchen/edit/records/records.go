@@ -1,6 +1,6 @@
 // Package records lets staff read and change a kitchen's records one at a time: an order, a recipe, a customer.
 //
-// A record is a card of text, with the cells that its files would have. A changed card is put among
+// A record is text, with the cells that its files would have. A changed record is put among
 // the kitchen's tables and read by the reader of files, so that both obey one set of rules.
 package records
 
@@ -12,7 +12,7 @@ import (
 
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/internal/cases"
-	"github.com/promisepatch/promisepatch/internal/kitchen/files"
+	"github.com/promisepatch/promisepatch/internal/kitchen/table"
 	"github.com/promisepatch/promisepatch/internal/orders/entry"
 	"github.com/promisepatch/promisepatch/internal/people/staff"
 	"github.com/promisepatch/promisepatch/internal/store"
@@ -21,69 +21,69 @@ import (
 	"github.com/promisepatch/promisepatch/internal/web/problem"
 )
 
-// A Editor holds one shop's records.
+// An Editor reads and changes one shop's records.
 type Editor struct{ entry.Service }
 
 // A Kind is a kind of record, named for its main table.
-type Kind = files.TableName
+type Kind = table.Name
 
 // Fields are cells, by column.
 type Fields map[string]string
 
-// A Card is one record: its own fields, and rows such as a recipe's lines.
-type Card struct {
+// A Record is one record: its own fields, and rows such as a recipe's lines.
+type Record struct {
 	Key   string `json:"key"` // empty until it is saved
 	Title string `json:"title"`
 	Edit
 	Warnings []string `json:"warnings,omitempty"` // in the answer to a save
 }
 
-// An Edit is a card as somebody has filled it in. What it leaves out is blank.
+// An Edit is a record as somebody has filled it in. What it leaves out is blank.
 type Edit struct {
-	// Seen is the card that they began from. If it has changed since, nothing is saved.
+	// Seen is the digest of the record that they began from. If it has changed since, nothing is saved.
 	Seen   engine.Digest `json:"seen,omitempty"`
 	Fields Fields        `json:"fields"`
 	Rows   []Fields      `json:"rows,omitempty"`
 }
 
-func digestOf(c Card, more ...int64) engine.Digest {
+func digestOf(c Record, more ...int64) engine.Digest {
 	sum := sha256.Sum256(fmt.Appendf(nil, "%q %q %d", c.Fields, c.Rows, more))
 	return engine.Digest(fmt.Sprintf("%x", sum[:16]))
 }
 
-// A drawer holds the records of one kind.
-type drawer interface {
+// A collection holds the records of one kind.
+type collection interface {
 	list(ctx context.Context, q *db.Queries, w cases.Window) ([]Entry, error) // one more than a page, if there are more
-	open(ctx context.Context, q *db.Queries, key string) (Card, error)
-	// save adds a record if key is empty, and removes one if e is nil. The card need only have its key and warnings.
-	save(ctx context.Context, by cases.Caller, key string, e *Edit) (Card, error)
+	open(ctx context.Context, q *db.Queries, key string) (Record, error)
+	// save adds a record if key is empty, and removes one if e is nil. The record need only have its key and warnings.
+	save(ctx context.Context, by cases.Caller, key string, e *Edit) (Record, error)
 }
 
 // Kinds returns the kinds of record, the most used first.
 func Kinds() []Kind {
-	return []Kind{files.Orders, files.Deliveries, files.Customers, files.Recipes, files.Ingredients, files.Swaps, files.Items, files.Equipment, files.Settings}
+	return []Kind{table.Orders, table.Deliveries, table.Customers, table.Recipes, table.Ingredients, table.Swaps, table.Items, table.Equipment, table.Settings}
 }
 
 // RightTo returns the right that it takes to change a kind of record. What every plan rests on is the owner's.
 func RightTo(kind Kind) staff.Right {
-	if kind == files.Orders || kind == files.Deliveries || kind == files.Customers {
+	if kind == table.Orders || kind == table.Deliveries || kind == table.Customers {
 		return staff.Vouch
 	}
 	return staff.Decide
 }
 
-func (c Editor) drawer(by staff.Actor, kind Kind) (drawer, error) {
+func (ed Editor) collection(by staff.Actor, kind Kind) (collection, error) {
 	switch err := by.May(staff.Vouch); {
 	case err != nil:
 		return nil, err
 	case !slices.Contains(Kinds(), kind):
 		return nil, problem.New(problem.NotFound, "no_such_kind", "There are no records called %q. There are %s.", kind, names.Join(Kinds(), "and"))
-	case kind == files.Orders:
-		return orderBook{c, layouts[kind]}, nil
-	case kind == files.Customers:
-		return directory{c, layouts[kind]}, nil
+	case kind == table.Orders:
+		return orderRecords{ed, layoutOf(kind)}, nil
+	case kind == table.Customers:
+		return customerRecords{ed, layoutOf(kind)}, nil
 	}
-	return catalog{c, layouts[kind]}, nil
+	return catalogRecords{ed, layoutOf(kind)}, nil
 }
 
 // An Entry is a record in a list.
@@ -100,12 +100,12 @@ type Index struct {
 }
 
 // List returns some of the records of a kind.
-func (c Editor) List(ctx context.Context, by staff.Actor, kind Kind, w cases.Window) (Index, error) {
-	d, err := c.drawer(by, kind)
+func (ed Editor) List(ctx context.Context, by staff.Actor, kind Kind, w cases.Window) (Index, error) {
+	all, err := ed.collection(by, kind)
 	if err != nil {
 		return Index{}, err
 	}
-	entries, err := store.Tx(ctx, c.Store, func(q *db.Queries) ([]Entry, error) { return d.list(ctx, q, w) })
+	entries, err := store.Tx(ctx, ed.Store, func(q *db.Queries) ([]Entry, error) { return all.list(ctx, q, w) })
 	var index Index
 	index.Records, index.Next = onePage(entries, w)
 	return index, err
@@ -119,43 +119,43 @@ func onePage[T any](found []T, w cases.Window) (page []T, next *int) {
 }
 
 // Open returns a record.
-func (c Editor) Open(ctx context.Context, by staff.Actor, kind Kind, key string) (Card, error) {
-	d, err := c.drawer(by, kind)
+func (ed Editor) Open(ctx context.Context, by staff.Actor, kind Kind, key string) (Record, error) {
+	all, err := ed.collection(by, kind)
 	if err != nil {
-		return Card{}, err
+		return Record{}, err
 	}
-	return store.Tx(ctx, c.Store, func(q *db.Queries) (Card, error) { return d.open(ctx, q, key) })
+	return store.Tx(ctx, ed.Store, func(q *db.Queries) (Record, error) { return all.open(ctx, q, key) })
 }
 
 // Save changes a record or, without a key, adds one. It returns the record as it then stands.
-func (c Editor) Save(ctx context.Context, by cases.Caller, kind Kind, key string, e Edit) (Card, error) {
-	saved, err := c.change(ctx, by, kind, key, &e)
+func (ed Editor) Save(ctx context.Context, by cases.Caller, kind Kind, key string, e Edit) (Record, error) {
+	saved, err := ed.change(ctx, by, kind, key, &e)
 	if err != nil {
-		return Card{}, err
+		return Record{}, err
 	}
-	card, err := c.Open(ctx, by.Actor, kind, saved.Key)
-	card.Warnings = saved.Warnings
-	return card, err
+	record, err := ed.Open(ctx, by.Actor, kind, saved.Key)
+	record.Warnings = saved.Warnings
+	return record, err
 }
 
 // Remove removes a record, unless another refers to it.
-func (c Editor) Remove(ctx context.Context, by cases.Caller, kind Kind, key string) error {
-	_, err := c.change(ctx, by, kind, key, nil)
+func (ed Editor) Remove(ctx context.Context, by cases.Caller, kind Kind, key string) error {
+	_, err := ed.change(ctx, by, kind, key, nil)
 	return err
 }
 
-func (c Editor) change(ctx context.Context, by cases.Caller, kind Kind, key string, e *Edit) (Card, error) {
-	d, err := c.drawer(by.Actor, kind)
+func (ed Editor) change(ctx context.Context, by cases.Caller, kind Kind, key string, e *Edit) (Record, error) {
+	all, err := ed.collection(by.Actor, kind)
 	if err == nil {
 		err = by.May(RightTo(kind))
 	}
 	if err == nil && e != nil {
-		err = layouts[kind].check(e)
+		err = layoutOf(kind).check(e)
 	}
 	if err != nil {
-		return Card{}, err
+		return Record{}, err
 	}
-	return d.save(ctx, by, key, e)
+	return all.save(ctx, by, key, e)
 }
 
 // A request is what an idempotency key is good for.
@@ -170,7 +170,7 @@ func errNoRecord(kind Kind, key string) error {
 }
 
 // checkSeen keeps one person's edit from undoing another's.
-func checkSeen(was Card, e *Edit) error {
+func checkSeen(was Record, e *Edit) error {
 	if e != nil && e.Seen != was.Seen {
 		return errChanged
 	}

@@ -9,14 +9,14 @@ import (
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/internal/cases"
 	"github.com/promisepatch/promisepatch/internal/kitchen"
-	"github.com/promisepatch/promisepatch/internal/kitchen/files"
+	"github.com/promisepatch/promisepatch/internal/kitchen/table"
 	"github.com/promisepatch/promisepatch/internal/people/staff"
 	"github.com/promisepatch/promisepatch/internal/store/db"
 	"github.com/promisepatch/promisepatch/internal/text/names"
 	"github.com/promisepatch/promisepatch/internal/web/problem"
 )
 
-// Edits of one tap, which a case's pages offer where the need for them shows.
+// These edits take one tap. A case's pages offer them where they are needed.
 
 // An Exclusion is something that a customer must not have: an ingredient or an allergen.
 type Exclusion struct {
@@ -24,11 +24,11 @@ type Exclusion struct {
 }
 
 // Exclude records an exclusion for an order's customer, who is given a record if they have none.
-func (c Editor) Exclude(ctx context.Context, by cases.Caller, id engine.OrderID, e Exclusion) error {
+func (ed Editor) Exclude(ctx context.Context, by cases.Caller, id engine.OrderID, e Exclusion) error {
 	if err := by.May(staff.Vouch); err != nil {
 		return err
 	}
-	_, err := cases.Revise(ctx, c.Cases, by, request{files.Orders, string(id), &Edit{Fields: Fields{"exclude": e.Ingredient}}}, func(q *db.Queries, now time.Time) (string, error) {
+	_, err := cases.Revise(ctx, ed.Cases, by, request{table.Orders, string(id), &Edit{Fields: Fields{"exclude": e.Ingredient}}}, func(q *db.Queries, now time.Time) (string, error) {
 		order, err := kitchen.Order(ctx, q, id)
 		if err != nil {
 			return "", err
@@ -67,17 +67,17 @@ func excludable(catalog engine.Catalog, text string) (engine.Name, error) {
 }
 
 // AddShopField has a field of orders, such as "Gift wrap", no longer count as a note.
-func (c Editor) AddShopField(ctx context.Context, by cases.Caller, field string) error {
-	card, err := c.Open(ctx, by.Actor, files.Settings, SettingsKey)
+func (ed Editor) AddShopField(ctx context.Context, by cases.Caller, field string) error {
+	record, err := ed.Open(ctx, by.Actor, table.Settings, SettingsKey)
 	if err != nil {
 		return err
 	}
 	// These would make it several, and do not count when names are compared.
 	field = strings.TrimSpace(strings.NewReplacer("|", " ", ",", " ", ";", " ").Replace(field))
-	if listed := card.Fields["shop_fields"]; !slices.Contains(strings.Split(listed, " | "), field) {
-		card.Fields["shop_fields"] = strings.TrimPrefix(listed+" | "+field, " | ")
+	if listed := record.Fields["shop_fields"]; !slices.Contains(strings.Split(listed, " | "), field) {
+		record.Fields["shop_fields"] = strings.TrimPrefix(listed+" | "+field, " | ")
 	}
 	by.Key = "" // it is harmless to repeat, and a repeat reads other settings
-	_, err = c.Save(ctx, by, files.Settings, SettingsKey, card.Edit)
+	_, err = ed.Save(ctx, by, table.Settings, SettingsKey, record.Edit)
 	return err
 }

@@ -24,14 +24,14 @@ type Stocktake struct {
 }
 
 // Count records a stocktake, all of it or none. It opens no case: an order that it leaves short shows on Today.
-func (c Editor) Count(ctx context.Context, by cases.Caller, s Stocktake) error {
+func (ed Editor) Count(ctx context.Context, by cases.Caller, s Stocktake) error {
 	if err := by.May(staff.Vouch); err != nil {
 		return err
 	}
 	if len(s.Counts) == 0 {
 		return invalid("counts", "Fill in at least one count.")
 	}
-	_, err := cases.ReviseSupply(ctx, c.Cases, by, s, func(q *db.Queries, now time.Time) (string, error) {
+	_, err := cases.ReviseSupply(ctx, ed.Cases, by, s, func(q *db.Queries, now time.Time) (string, error) {
 		k, err := kitchen.Supply(ctx, q)
 		if err != nil {
 			return "", err

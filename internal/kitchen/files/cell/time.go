@@ -72,7 +72,8 @@ func (c Calendar) TimeIn(text string) (t time.Time, local bool, err error) {
 		}
 		return c.Now.Add(d), false, nil
 	}
-	if t, local, err = c.absolute(s); err != nil {
+	t, local, err = c.absolute(s)
+	if err != nil {
 		return time.Time{}, false, fmt.Errorf("'%s' %w", text, err)
 	}
 	return t, local, nil

@@ -11,6 +11,7 @@ import (
 
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 // ReadCSV reads delimited text. The delimiter is the one under which headings finds the most.
@@ -41,36 +42,22 @@ func swallows(cells []string, delimiter rune) bool {
 	})
 }
 
-// decode returns UTF-8 with plain line ends. What is neither UTF-8 nor UTF-16 is taken to be
-// Windows-1252, which is what a spreadsheet's plain "CSV" means in western Europe and the Americas.
+// decode returns UTF-8 with plain line ends. A byte order mark decides the encoding. Without one, what
+// is not UTF-8 is Windows-1252, which is what a spreadsheet's plain "CSV" means in western Europe and the Americas.
 func decode(data []byte) (string, error) {
-	starts := func(prefix string) bool { return bytes.HasPrefix(data, []byte(prefix)) }
-	var err error
-	switch {
-	case starts("\xff\xfe"), len(data) > 1 && data[1] == 0:
-		data, err = unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewDecoder().Bytes(data)
-	case starts("\xfe\xff"), starts("\x00"):
-		data, err = unicode.UTF16(unicode.BigEndian, unicode.UseBOM).NewDecoder().Bytes(data)
-	case !utf8.Valid(data):
-		data = mendUTF8(data)
-	}
+	data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
 	if err != nil || bytes.IndexByte(data, 0) >= 0 {
-		return "", &Error{Why: "this is not text; save the table as CSV UTF-8"}
+		return "", &Error{Why: "this is not text, or is UTF-16 with no byte order mark; save the table as CSV UTF-8"}
 	}
-	return plain(string(data)), nil
-}
-
-// mendUTF8 goes byte by byte, because a file that two programs have written to may hold both encodings.
-func mendUTF8(data []byte) []byte {
-	mended := make([]byte, 0, len(data))
-	for len(data) > 0 {
-		r, size := utf8.DecodeRune(data)
-		if r == utf8.RuneError && size == 1 {
-			r = charmap.Windows1252.DecodeByte(data[0])
-		}
-		mended, data = utf8.AppendRune(mended, r), data[size:]
+	if utf8.Valid(data) {
+		return plain(string(data)), nil
 	}
-	return mended
+	// Reading such a file as Windows-1252 would garble its UTF-8 letters without a word.
+	if bytes.ContainsFunc(data, func(c rune) bool { return c >= utf8.RuneSelf && c != utf8.RuneError }) {
+		return "", &Error{Why: "this file is partly UTF-8 and partly in another encoding; check its accented letters, and save it as CSV UTF-8"}
+	}
+	data, err = charmap.Windows1252.NewDecoder().Bytes(data)
+	return plain(string(data)), err
 }
 
 func delimiterOf(text string, headings func([]string) int) rune {
@@ -132,7 +119,8 @@ func split(text string, delimiter rune, lenient bool, how Reading) ([]Record, er
 func firstEndlessLine(text string, delimiter rune) (number int) {
 	const endless = 1_000_000
 	for line := range strings.Lines(text) {
-		if number++; len(line) > endless && strings.Count(line, string(delimiter)) > endless {
+		number++
+		if len(line) > endless && strings.Count(line, string(delimiter)) > endless {
 			return number
 		}
 	}

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -18,8 +17,8 @@ import (
 // shows, and with which marks, means nothing.
 type format struct {
 	date, clock, percent bool
-	unit                 string      // as in 0.0 "kg"
-	mask                 []nfp.Token // for whole numbers, as in "ORD-"0000
+	unit                 string // as in 0.0 "kg"
+	mask                 string // for whole numbers, as in "ORD-"0000
 }
 
 // builtInFormat returns a code of the same meaning as one that a workbook need not spell out.
@@ -41,7 +40,8 @@ func builtInFormat(id int) string {
 func parseFormat(code string) *format {
 	const longestCode = 255
 	f, parser := &format{}, nfp.NumberFormatParser()
-	sections := parser.Parse(code[:min(len(code), longestCode)])
+	code = code[:min(len(code), longestCode)]
+	sections := parser.Parse(code)
 	if len(sections) == 0 {
 		return f
 	}
@@ -56,9 +56,9 @@ func parseFormat(code string) *format {
 		case nfp.TokenTypePercent:
 			f.percent = true
 		case nfp.TokenTypeZeroPlaceHolder, nfp.TokenTypeHashPlaceHolder:
-			f.mask, f.unit, digits = append(f.mask, token), "", true
+			f.unit, digits = "", true
 		case nfp.TokenTypeLiteral:
-			f.mask, f.unit = append(f.mask, token), f.unit+token.TValue
+			f.unit += token.TValue
 		case nfp.TokenTypeGeneral, nfp.TokenTypeDigitalPlaceHolder:
 			isMask, f.unit = false, ""
 		default:
@@ -66,10 +66,11 @@ func parseFormat(code string) *format {
 		}
 	}
 	f.date = f.date || month && !f.clock
-	if !isMask || !digits {
-		f.mask = nil
+	if isMask && digits && code != "0" {
+		f.mask = code
 	}
-	if f.unit = strings.TrimSpace(f.unit); !strings.ContainsFunc(f.unit, unicode.IsLetter) {
+	f.unit = strings.TrimSpace(f.unit)
+	if !strings.ContainsFunc(f.unit, unicode.IsLetter) {
 		f.unit = ""
 	}
 	return f
@@ -83,7 +84,7 @@ const (
 )
 
 // show writes a stored number as a person would have to type it to mean the same.
-func (f *format) show(stored string, from1904 bool) (string, Kind) {
+func (f *format) show(stored string, from1904 bool, masks *masker) (string, Kind) {
 	n, err := strconv.ParseFloat(strings.TrimSpace(stored), 64)
 	switch {
 	case err != nil || math.IsNaN(n) || math.IsInf(n, 0):
@@ -99,10 +100,11 @@ func (f *format) show(stored string, from1904 bool) (string, Kind) {
 		return decimalOf(n*100) + "%", Number
 	}
 	text := decimalOf(n)
-	if f.mask != nil && strings.Trim(text, "0123456789") == "" {
-		// A mask such as 0"."00 may dress an id, and must never make another number of it.
-		if shown, err := strconv.ParseFloat(f.masked(text), 64); errors.Is(err, strconv.ErrSyntax) || shown == math.Round(n) {
-			text = f.masked(text)
+	if f.mask != "" && strings.Trim(text, "0123456789") == "" {
+		// A mask such as 0"."00 may decorate an id, and must never make another number of it.
+		masked := masks.show(f, math.Round(n))
+		if shown, err := strconv.ParseFloat(masked, 64); masked != "" && (errors.Is(err, strconv.ErrSyntax) || shown == math.Round(n)) {
+			return masked, Number
 		}
 		return text, Number
 	}
@@ -137,33 +139,27 @@ func decimalOf(n float64) string {
 	}
 	whole := len(strconv.FormatInt(int64(math.Abs(n)), 10))
 	text := strconv.FormatFloat(n, 'f', max(min(places, exactDigits-whole), 1), 64)
-	if text = strings.TrimSuffix(strings.TrimRight(text, "0"), "."); text == "-0" {
+	text = strings.TrimSuffix(strings.TrimRight(text, "0"), ".")
+	if text == "-0" {
 		return "0"
 	}
 	return text
 }
 
-// masked fills the mask from the right. Its first place takes all the digits that are left.
-func (f *format) masked(digits string) string {
-	first := 0
-	for f.mask[first].TType == nfp.TokenTypeLiteral {
-		first++
+// A masker has excelize show whole numbers as a format does. excelize formats only cells, so it
+// keeps a workbook of one cell.
+type masker struct{ scratch *excelize.File }
+
+// show returns nothing if excelize does not take the format.
+func (m *masker) show(f *format, n float64) string {
+	const sheet, at = "Sheet1", "A1"
+	if m.scratch == nil {
+		m.scratch = excelize.NewFile() // it stays in memory, and so needs no closing
 	}
-	var text string
-	for i, token := range slices.Backward(f.mask) {
-		if token.TType == nfp.TokenTypeLiteral {
-			text = token.TValue + text
-			continue
-		}
-		cut := max(len(digits)-len(token.TValue), 0)
-		if i == first {
-			cut = 0
-		}
-		run := digits[cut:]
-		if token.TType == nfp.TokenTypeZeroPlaceHolder {
-			run = strings.Repeat("0", max(len(token.TValue)-len(run), 0)) + run
-		}
-		text, digits = run+text, digits[:cut]
+	style, err := m.scratch.NewStyle(&excelize.Style{CustomNumFmt: &f.mask})
+	if errors.Join(err, m.scratch.SetCellStyle(sheet, at, at, style), m.scratch.SetCellFloat(sheet, at, n, -1, 64)) != nil {
+		return ""
 	}
-	return strings.TrimSpace(text)
+	shown, _ := m.scratch.GetCellValue(sheet, at) // the cell exists
+	return strings.TrimSpace(shown)
 }

@@ -36,7 +36,7 @@ func FuzzNoFormatChangesANumber(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, code string, n float64) {
 		format := parseFormat(code)
-		text, kind := format.show(strconv.FormatFloat(n, 'g', -1, 64), false)
+		text, kind := format.show(strconv.FormatFloat(n, 'g', -1, 64), false, &masker{})
 		require.NotEmpty(t, text)
 		if read, err := strconv.ParseFloat(text, 64); err == nil && kind == Number {
 			require.InDelta(t, n, read, math.Max(1e-12, math.Abs(n)*1e-14), "shown as %s", text)

@@ -115,7 +115,8 @@ type Reading struct {
 type allowance struct{ cells, text int }
 
 func (a *allowance) spend(cells, text int) error {
-	if a.cells, a.text = a.cells+cells, a.text+text; a.cells > mostCells || a.text > mostText {
+	a.cells, a.text = a.cells+cells, a.text+text
+	if a.cells > mostCells || a.text > mostText {
 		return &Error{Why: "there is too much in this file; delete the columns and sheets that are no part of the kitchen"}
 	}
 	return nil
@@ -136,7 +137,8 @@ func (c *collector) add(r Record) error {
 	}
 	size := 0
 	for i, text := range r.Cells {
-		if size += len(text); text != "" && r.Kind(i) == Text {
+		size += len(text)
+		if text != "" && r.Kind(i) == Text {
 			if tidied, kind := tidy(text); tidied != text {
 				r.Set(i, tidied, kind)
 			}
@@ -151,7 +153,8 @@ func (c *collector) add(r Record) error {
 		}
 		r.Cells = slices.Clone(r.Cells[:mostColumns])
 	}
-	if c.records = append(c.records, r); len(c.records) > MostRows+HeadingsWithin {
+	c.records = append(c.records, r)
+	if len(c.records) > MostRows+HeadingsWithin {
 		return ErrTooManyRows
 	}
 	if c.Progress != nil && len(c.records)%ProgressEvery == 0 {

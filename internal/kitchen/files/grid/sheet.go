@@ -44,7 +44,8 @@ func (w *Workbook) Read(sheet Sheet, how Reading) (Grid, error) {
 func (w *Workbook) readCell(s *stream, row *Record, next, usualWidth int) (column int, err error) {
 	column = next
 	if name := s.attribute("r"); name != "" {
-		if column, err = excelize.ColumnNameToNumber(strings.TrimRight(name, "0123456789")); err != nil || column < 1 {
+		column, err = excelize.ColumnNameToNumber(strings.TrimRight(name, "0123456789"))
+		if err != nil || column < 1 {
 			return 0, errDamaged
 		}
 	}
@@ -98,7 +99,7 @@ func (w *Workbook) valueIn(s *stream) (string, Kind, error) {
 	case "d":
 		return w.formatOf(style).showISO(value), Date, nil
 	}
-	text, kind := w.formatOf(style).show(value, w.from1904)
+	text, kind := w.formatOf(style).show(value, w.from1904, &w.masks)
 	return text, kind, nil
 }
 

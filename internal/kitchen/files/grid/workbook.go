@@ -19,6 +19,7 @@ type Workbook struct {
 	parts    map[string]*zip.File // by lower-case path
 	strings  []string
 	formats  []*format // by style
+	masks    masker
 	from1904 bool
 	// stale is set by programs that write 0 for every formula, and leave the sums to whoever opens the file.
 	stale bool

@@ -89,7 +89,8 @@ func (b *book) skuHides(i item) bool {
 func (b *book) close() Export {
 	for _, g := range b.inOrder {
 		o := Order{Row: g.rows[0], ID: g.entries[0].id}
-		if o.State, o.Lines = b.linesOf(g); o.State != engine.Open {
+		o.State, o.Lines = b.linesOf(g)
+		if o.State != engine.Open {
 			o.Due, _ = agreed(g.entries[0].dues)
 		} else {
 			b.describe(&o, g)
@@ -159,12 +160,14 @@ func (b *book) describe(o *Order, g *gathered) {
 		}
 	}
 	var sameDue, sameName, sameEmail bool
-	if o.Due, sameDue = agreed(dues); !sameDue {
+	o.Due, sameDue = agreed(dues)
+	if !sameDue {
 		doubt("due", "the order has more than one due time, so none is used")
 	}
 	o.Phone, _ = agreed(phones)
 	o.Customer, sameName = agreed(names)
-	if o.Email, sameEmail = agreed(emails); !sameName || !sameEmail {
+	o.Email, sameEmail = agreed(emails)
+	if !sameName || !sameEmail {
 		o.Customer, o.Email, o.Phone = "", "", ""
 		doubt("customer", "the order's rows name different customers, so none is used")
 	}
@@ -182,7 +185,8 @@ func (b *book) describe(o *Order, g *gathered) {
 // agreed returns what all the texts that are not blank say, and nothing if they differ.
 func agreed(texts []string) (first string, same bool) {
 	for _, text := range texts {
-		if first = cmp.Or(first, text); text != "" && engine.Fold(text) != engine.Fold(first) {
+		first = cmp.Or(first, text)
+		if text != "" && engine.Fold(text) != engine.Fold(first) {
 			return "", false
 		}
 	}

@@ -59,7 +59,8 @@ type row struct {
 func (c *columns) find(heading string) int {
 	at, known := c.byName[heading]
 	if !known {
-		if at, known = c.byKey[engine.Squash(heading)]; !known {
+		at, known = c.byKey[engine.Squash(heading)]
+		if !known {
 			at = -1
 		}
 		c.byName[heading] = at

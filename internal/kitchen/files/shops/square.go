@@ -29,7 +29,8 @@ func readSquare(r row) entry {
 		i.state = engine.Cancelled
 	}
 	if refunded := r.get("Order Refunded Amount"); isPositive(refunded) && i.state == "" {
-		if e.partlyRefunded = engine.Squash(refunded) != engine.Squash(r.get("Order Total")); !e.partlyRefunded {
+		e.partlyRefunded = engine.Squash(refunded) != engine.Squash(r.get("Order Total"))
+		if !e.partlyRefunded {
 			i.state = engine.Cancelled
 		}
 	}

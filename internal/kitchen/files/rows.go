@@ -12,8 +12,8 @@ import (
 	"github.com/promisepatch/promisepatch/internal/kitchen/files/grid"
 )
 
-// A table is a grid whose headings have been found.
-type table struct {
+// A foundTable is a grid whose headings have been found.
+type foundTable struct {
 	place
 	loader   *loader
 	schema   *schema
@@ -47,9 +47,9 @@ func (l *loader) each(s *schema) iter.Seq[row] {
 		rows := l.rows(s)
 		for i, r := range rows {
 			if i == 0 {
-				l.tell("Checking %s", s.name)
+				l.tell("Checking %s", s.Name)
 			} else if i%grid.ProgressEvery == 0 {
-				l.tell("Checking %s: %d of %d rows", s.name, i, len(rows))
+				l.tell("Checking %s: %d of %d rows", s.Name, i, len(rows))
 			}
 			if !yield(r) {
 				return
@@ -62,15 +62,16 @@ func (l *loader) each(s *schema) iter.Seq[row] {
 func (l *loader) isGiven(s *schema) bool { return l.tables[s] != nil && !l.tables[s].isOwn }
 
 // refuse reports a problem that keeps rows from being read.
-func (t *table) refuse(row int, column, format string, args ...any) {
+func (t *foundTable) refuse(row int, column, format string, args ...any) {
 	t.incomplete = true
 	t.loader.problems.add(t.problem(row, column, fmt.Sprintf(format, args...)))
 }
 
 // fill finds the rows. Among other sheets, one with only its headings is a table that is not used.
-func (t *table) fill(g grid.Grid, alone bool) {
+func (t *foundTable) fill(g grid.Grid, alone bool) {
 	records := slices.DeleteFunc(g.Records, func(r grid.Record) bool { return r.Filled() == 0 })
-	if t.isBare = len(records) == 0; t.isBare {
+	t.isBare = len(records) == 0
+	if t.isBare {
 		t.loader.warnings.add(t.problem(0, "", "the "+t.kind()+" is empty; if an export failed, export it again"))
 		return
 	}
@@ -80,7 +81,7 @@ func (t *table) fill(g grid.Grid, alone bool) {
 		t.refuse(0, "", "%v", grid.ErrTooManyRows)
 		return
 	}
-	mends, ok := t.readHeadings(head)
+	rewrites, ok := t.readHeadings(head)
 	if !ok {
 		return
 	}
@@ -89,7 +90,8 @@ func (t *table) fill(g grid.Grid, alone bool) {
 			t.refuse(title.Number, "", "this row is above the headings in row %d; move it below them, or delete it", head.Number)
 		}
 	}
-	if t.isBare = len(body) == 0; t.isBare && alone {
+	t.isBare = len(body) == 0
+	if t.isBare && alone {
 		t.loader.warnings.add(t.problem(0, "", "the file has only its headings; if an export failed, export it again"))
 	}
 	width := widthOf(head, body)
@@ -108,8 +110,8 @@ func (t *table) fill(g grid.Grid, alone bool) {
 				row{t, r}.warn("", "what is to the right of the last heading is not read; give its column a heading")
 				r.Cells = r.Cells[:len(head.Cells)]
 			}
-			for _, mend := range mends {
-				mend(&r)
+			for _, rewrite := range rewrites {
+				rewrite(&r)
 			}
 			t.rows = append(t.rows, row{t, r})
 		}

@@ -15,11 +15,11 @@ import (
 )
 
 // Readiness returns what the records lack.
-func (c Editor) Readiness(ctx context.Context, by staff.Actor, page int32) (readiness.Report, error) {
+func (ed Editor) Readiness(ctx context.Context, by staff.Actor, page int32) (readiness.Report, error) {
 	if err := by.May(staff.Vouch); err != nil {
 		return readiness.Report{}, err
 	}
-	return store.Tx(ctx, c.Store, func(q *db.Queries) (readiness.Report, error) {
+	return store.Tx(ctx, ed.Store, func(q *db.Queries) (readiness.Report, error) {
 		k, err := kitchen.Whole(ctx, q)
 		if err != nil {
 			return readiness.Report{}, err
@@ -43,11 +43,11 @@ type Logged struct {
 }
 
 // History returns some of the changes to the records.
-func (c Editor) History(ctx context.Context, by staff.Actor, w cases.Window) (h History, err error) {
+func (ed Editor) History(ctx context.Context, by staff.Actor, w cases.Window) (h History, err error) {
 	if err := by.May(staff.Vouch); err != nil {
 		return h, err
 	}
-	rows, err := c.Store.Edits(ctx, db.EditsParams{Search: w.Search, Most: w.Size + 1, Skip: (w.Page - 1) * w.Size})
+	rows, err := ed.Store.Edits(ctx, db.EditsParams{Search: w.Search, Most: w.Size + 1, Skip: (w.Page - 1) * w.Size})
 	for _, row := range rows {
 		h.Changes = append(h.Changes, Logged{row.At.UTC(), row.Actor, row.ImportID, row.Change})
 	}

@@ -8,9 +8,10 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/promisepatch/promisepatch/internal/kitchen/files"
+	"github.com/promisepatch/promisepatch/internal/kitchen/table"
 )
 
-func column(loaded files.Loaded, table files.TableName, name string) (all []string) {
+func column(loaded files.Loaded, table table.Name, name string) (all []string) {
 	for _, r := range loaded.Tables()[table] {
 		all = append(all, table.Cell(r, name))
 	}
@@ -23,7 +24,7 @@ func TestTheSettingDecidesTheDecimalMark(t *testing.T) {
 	}
 	for _, c := range [][3]string{{"point", "1,250", "1250"}, {"point", "1.250", "1.25"}, {"comma", "1,250", "1.25"}, {"comma", "1.250 g", "1.25"}} {
 		loaded := load(t, with(c[0], c[1]))
-		assert.Equal(t, []string{c[2]}, column(loaded, files.Deliveries, "quantity"), c)
+		assert.Equal(t, []string{c[2]}, column(loaded, table.Deliveries, "quantity"), c)
 
 		running, err := files.Read(files.Source{Base: loaded.Tables()})
 		require.NoError(t, err)
@@ -34,8 +35,8 @@ func TestTheSettingDecidesTheDecimalMark(t *testing.T) {
 }
 
 func TestAnOrderIsTheSameUnderOtherHeadingsAndFormsOfItsTime(t *testing.T) {
-	want := load(t, sources{"orders": orders + "7,Ada,Pavlova,24,2027-06-04 18:30"}).Tables()[files.Orders]
-	for _, table := range []string{
+	want := load(t, sources{"orders": orders + "7,Ada,Pavlova,24,2027-06-04 18:30"}).Tables()[table.Orders]
+	for _, text := range []string{
 		"Order #,Customer name,Product,Qty,Due date\n7,Ada,Pavlova,24,4 June 2027 6:30 pm",
 		"Order No.,Client,Item,Quantity,Unit,Pickup date,Pickup time\n7,Ada,Pavlova,2,dozen,2027-06-04,6.30pm",
 		"order,customer,item,Quantity (dozen),due time\n7,Ada,Pavlova,2,46542.77083",
@@ -43,9 +44,9 @@ func TestAnOrderIsTheSameUnderOtherHeadingsAndFormsOfItsTime(t *testing.T) {
 		"order,customer,item,quantity,due,time,Date,Amount,Name\n7,Ada,Pavlova,24,2027-06-04 00:00:00,6:30-8 pm,2027-01-01,£90,Bo",
 		orders + "7,Ada,Pavlova,２４,2027-06-04",
 	} {
-		loaded := load(t, sources{"orders": table, "settings": more("settings", "due_time,6:30 pm")})
-		assert.Equal(t, want, loaded.Tables()[files.Orders], table)
-		assert.Empty(t, loaded.Warnings, table)
+		loaded := load(t, sources{"orders": text, "settings": more("settings", "due_time,6:30 pm")})
+		assert.Equal(t, want, loaded.Tables()[table.Orders], text)
+		assert.Empty(t, loaded.Warnings, text)
 	}
 }
 
@@ -56,9 +57,9 @@ func TestOtherHeadingsMayCarryTheUnit(t *testing.T) {
 		"recipe_lines": "Product,Ingredient,Amount\nPavlova,plums,1 1/2\nFig Pavlova,figs,1",
 	})
 	assert.Empty(t, loaded.Warnings)
-	assert.Equal(t, []string{"0.5", "2", "plenty"}, column(loaded, files.Ingredients, "on_hand"))
-	assert.Equal(t, []string{"5h", "1h 30m"}, column(loaded, files.Recipes, "lead_time"))
-	assert.Equal(t, []string{"1.5", "1"}, column(loaded, files.RecipeLines, "quantity"))
+	assert.Equal(t, []string{"0.5", "2", "plenty"}, column(loaded, table.Ingredients, "on_hand"))
+	assert.Equal(t, []string{"5h", "1h 30m"}, column(loaded, table.Recipes, "lead_time"))
+	assert.Equal(t, []string{"1.5", "1"}, column(loaded, table.RecipeLines, "quantity"))
 }
 
 func TestWhatACustomerWroteIsReadWhateverItsColumnIsCalled(t *testing.T) {
@@ -79,8 +80,8 @@ func TestAllergensAndExclusionsAreReadAsLabelsAndPeopleWordThem(t *testing.T) {
 		"preferences": "customer,rule,ingredient\nAda,exclude,milk and eggs\nBo,exclude,pork|nut allergy",
 	})
 	assert.Empty(t, loaded.Warnings)
-	assert.Equal(t, []string{"none", "none", "milk", "milk", "milk | soy | nuts", "nuts"}, column(loaded, files.Ingredients, "allergens"))
-	assert.Equal(t, []string{"milk", "eggs", "pork", "nut"}, column(loaded, files.Preferences, "ingredient"))
+	assert.Equal(t, []string{"none", "none", "milk", "milk", "milk | soy | nuts", "nuts"}, column(loaded, table.Ingredients, "allergens"))
+	assert.Equal(t, []string{"milk", "eggs", "pork", "nut"}, column(loaded, table.Preferences, "ingredient"))
 }
 
 func TestAHeadingThatCouldMisleadIsNotReadInSilence(t *testing.T) {
@@ -100,7 +101,7 @@ func TestAHeadingThatCouldMisleadIsNotReadInSilence(t *testing.T) {
 
 func TestEveryColumnOfRemarksIsKeptInTheNotes(t *testing.T) {
 	loaded := load(t, sources{"orders": "order,customer,item,quantity,due,Allergies,Comments,Notes\n1,Ada,Pavlova,1,+5h,nuts,ring,blue\n2,Bo,Pavlova,1,+5h,None,,"})
-	assert.Equal(t, []string{"blue\nring\nAllergies: nuts", ""}, column(loaded, files.Orders, "notes"))
+	assert.Equal(t, []string{"blue\nring\nAllergies: nuts", ""}, column(loaded, table.Orders, "notes"))
 }
 
 func TestATablesOwnDatesMayProveTheirOrder(t *testing.T) {
@@ -111,8 +112,8 @@ func TestATablesOwnDatesMayProveTheirOrder(t *testing.T) {
 		}
 		return sources{"orders": table}
 	}
-	assert.Equal(t, "2027-04-03T12:00:00Z", column(load(t, dated("03/04/2027", "13/04/2027")), files.Orders, "due")[0])
-	assert.Equal(t, "2027-03-04T13:00:00Z", column(load(t, dated("03/04/2027", "04/13/2027")), files.Orders, "due")[0])
+	assert.Equal(t, "2027-04-03T12:00:00Z", column(load(t, dated("03/04/2027", "13/04/2027")), table.Orders, "due")[0])
+	assert.Equal(t, "2027-03-04T13:00:00Z", column(load(t, dated("03/04/2027", "04/13/2027")), table.Orders, "due")[0])
 	assert.Contains(t, problems(t, dated("03/04/2027", "04/13/2027", "13/04/2027")).Error(), "set date_order")
 	assert.Contains(t, problems(t, dated("03/04/27", "13/04/27")).Error(), "set date_order")
 }

@@ -1,17 +1,22 @@
 // Package files reads a kitchen from its own files, and says everything that is wrong with them at once.
 //
 // It works in three layers. A file becomes grids of text (package grid); a grid is found to be a table
-// or a shop's export (sorting.go), whose cells are found by heading (table.go, row.go); and each table
-// is given its meaning in the file that is named for it.
+// or a shop's export (find.go), whose cells are found by heading (headings.go, rows.go, cells.go); and
+// the cells are parsed as package table describes them. What depends on other rows is read by hand,
+// in catalog.go, goods.go, swaps.go, deliveries.go, customers.go and orders.go.
 package files
 
 import (
+	"cmp"
 	"fmt"
 	"io/fs"
+	"slices"
 	"time"
 
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/internal/kitchen/files/cell"
+	"github.com/promisepatch/promisepatch/internal/kitchen/files/grid"
+	"github.com/promisepatch/promisepatch/internal/kitchen/table"
 	"github.com/promisepatch/promisepatch/internal/text/names"
 )
 
@@ -19,14 +24,14 @@ import (
 type Loaded struct {
 	Kitchen engine.Kitchen
 	// Tasks holds every production row, also those whose order is in an outside order system.
-	Tasks    []Task
+	Tasks    []table.Task
 	Warnings []Problem
 	// Closed holds the orders that a shop's export lists as cancelled or fulfilled. They are not in Kitchen.
 	Closed map[engine.OrderID]engine.OrderState
 	Digest engine.Digest // of the files
 
 	sold     map[string]bool // the folded ids of the orders that are from a shop's export
-	given    []TableName
+	given    []table.Name
 	borrowed map[definition]bool
 }
 
@@ -39,17 +44,10 @@ type File struct {
 // A Source is what a kitchen is read from.
 type Source struct {
 	Files []File
-	Base  Tables    // the kitchen that is running, if the files are for one
-	Now   time.Time // what a time such as "+5h" counts from
+	Base  table.Tables // the kitchen that is running, if the files are for one
+	Now   time.Time    // what a time such as "+5h" counts from
 	// Progress, if it is set, is told each step as it begins, such as "Reading orders.csv".
 	Progress func(step string)
-}
-
-// A Task is a row of the production table.
-type Task struct {
-	Order engine.OrderID
-	Line  engine.LineID
-	engine.Task
 }
 
 // Load is [Read] for the files of a folder.
@@ -66,20 +64,21 @@ func Read(from Source) (Loaded, error) {
 	l, now := newLoader(), from.Now
 	l.progress = from.Progress
 	if len(from.Files) > 0 || from.Base == nil {
-		if l.readFiles(from.Files); l.unopened || len(l.tables) == 0 {
+		l.readFiles(from.Files)
+		if l.unopened || len(l.tables) == 0 {
 			return Loaded{}, Problems(l.problems.sorted())
 		}
 	}
-	var given []TableName
+	var given []table.Name
 	for _, s := range schemas {
 		if l.isGiven(s) {
-			given = append(given, s.name)
+			given = append(given, s.Name)
 		}
 	}
 	l.addBase(from.Base)
 	// Each table refers only to those before it.
 	l.readSettings(now)
-	l.readHabits()
+	l.inferNotations()
 	l.readEquipment()
 	l.readIngredients()
 	l.readRecipes()
@@ -105,12 +104,13 @@ func Read(from Source) (Loaded, error) {
 // that the rows that refer to it are not blamed too.
 type loader struct {
 	kitchen            engine.Kitchen
-	tasks              []Task
+	tasks              []table.Task
 	problems, warnings findings
 	progress           func(step string)
+	cursor             cellAt // reused for every cell, so that reading one allocates nothing
 
-	tables     map[*schema]*table
-	read       []*table           // all that came from files; orders may come from several
+	tables     map[*schema]*foundTable
+	read       []*foundTable      // all that came from files; orders may come from several
 	unopened   bool               // some file could not be read at all
 	lookalikes map[*schema]string // files that may be a table under a misspelt name
 	borrowed   map[definition]bool
@@ -125,7 +125,7 @@ type loader struct {
 	recipes      *names.Index[engine.Name]
 	book         *engine.Cookbook // nil if the catalog has problems
 
-	customers     directory
+	customers     customerIndex
 	orders        map[string]*order // by folded id
 	ordersInOrder []*order
 	closed        map[string]closedOrder       // by folded id
@@ -135,7 +135,7 @@ type loader struct {
 func newLoader() *loader {
 	return &loader{
 		kitchen: engine.Kitchen{Stock: map[engine.Name]engine.Stock{}, Outages: map[engine.MachineName]engine.Outage{}},
-		tables:  map[*schema]*table{}, lookalikes: map[*schema]string{}, borrowed: map[definition]bool{},
+		tables:  map[*schema]*foundTable{}, lookalikes: map[*schema]string{}, borrowed: map[definition]bool{},
 		machines:  names.New[engine.MachineName]("equipment"),
 		goods:     map[engine.Name]*good{},
 		goodNames: names.New[engine.Name]("ingredient"),
@@ -148,4 +148,80 @@ func (l *loader) tell(format string, args ...any) {
 	if l.progress != nil {
 		l.progress(fmt.Sprintf(format, args...))
 	}
+}
+
+// Files that are read for a running kitchen may refer to whatever it has. Its own tables stand in
+// for those that the files lack, and lend the others the names that they do not define.
+
+// lends reports whether a table defines names that other tables refer to.
+func (s *schema) lends() bool { return s.Columns[0].Borrowed }
+
+func (l *loader) addBase(base table.Tables) {
+	if len(base) == 0 {
+		return
+	}
+	defined := map[*schema]map[string]bool{settingsTable: {}, ingredientsTable: {}, equipmentTable: {}, customersTable: {}}
+	defined[recipesTable] = defined[ingredientsTable] // they share one set of names
+	for s := range defined {
+		for _, r := range l.rows(s) {
+			defined[s][r.defines()], defined[s][engine.Fold(r.id("id"))] = true, true
+		}
+		delete(defined[s], "")
+	}
+	for _, s := range schemas {
+		own, given := l.ownTable(s), l.tables[s]
+		for i, cells := range base[s.Name] {
+			r := row{own, grid.Record{Number: i + 1, Cells: cells}}
+			switch {
+			case defined[s][r.defines()], defined[s][engine.Fold(r.raw("id"))]:
+			case given == nil:
+				own.rows, l.tables[s] = append(own.rows, r), own
+			case s.lends():
+				r.Cells = s.borrowedCells(cells)
+				given.rows, l.borrowed[nameIn(s.Name, r.Cells)] = append(given.rows, r), true
+			}
+		}
+	}
+}
+
+func (s *schema) borrowedCells(r table.Row) table.Row {
+	kept := make(table.Row, len(s.Columns))
+	for i, column := range s.Columns {
+		if column.Borrowed {
+			kept[i] = r.At(i)
+		}
+	}
+	return kept
+}
+
+// defines returns the name that a row defines, as names are compared.
+func (r row) defines() string {
+	if r.schema == settingsTable {
+		return engine.Squash(r.raw("setting"))
+	}
+	return engine.Fold(r.raw(r.schema.columns[0]))
+}
+
+// ownTable is for rows that PromisePatch wrote, about whose layout nothing has to be guessed.
+func (l *loader) ownTable(s *schema) *foundTable {
+	return &foundTable{loader: l, schema: s, place: place{file: string(s.Name)}, position: s.positions(), notation: cell.DecimalPoint, isOwn: true}
+}
+
+// A definition is a name as one table defines it.
+type definition struct {
+	in   table.Name
+	name string
+}
+
+func nameIn(in table.Name, r table.Row) definition {
+	return definition{in, engine.Fold(cmp.Or(in.Cell(r, "id"), r[0]))}
+}
+
+// Given returns the tables that the files hold, as [Loaded.Tables] writes them.
+func (l Loaded) Given() table.Tables {
+	all, given := l.Tables(), table.Tables{}
+	for _, name := range l.given {
+		given[name] = slices.DeleteFunc(all[name], func(r table.Row) bool { return l.borrowed[nameIn(name, r)] })
+	}
+	return given
 }

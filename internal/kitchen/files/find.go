@@ -5,9 +5,11 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/promisepatch/promisepatch/internal/kitchen/files/grid"
 	"github.com/promisepatch/promisepatch/internal/kitchen/files/shops"
+	"github.com/promisepatch/promisepatch/internal/kitchen/table"
 	"github.com/promisepatch/promisepatch/internal/text/names"
 )
 
@@ -29,8 +31,8 @@ func (s *sheet) title() string {
 }
 
 // fits reports whether the sheet has the columns that a table needs.
-func (s *sheet) fits(table *schema) bool {
-	return slices.ContainsFunc(s.top.Records, func(r grid.Record) bool { return table.isHeadedBy(r.Cells) })
+func (s *sheet) fits(as *schema) bool {
+	return slices.ContainsFunc(s.top.Records, func(r grid.Record) bool { return as.isHeadedBy(r.Cells) })
 }
 
 // readFiles finds the tables among the files. The surest signs go first, so that a table under its
@@ -53,19 +55,19 @@ func (l *loader) readFiles(files []File) {
 		},
 		func(s *sheet) bool { return !s.hidden && l.readTable(s, tableCalled(s.title())) },
 		func(s *sheet) bool {
-			table := tableCalled(stem(s.file))
-			return table != nil && !s.hidden && (s.alone || s.fits(table) && !l.isFrom(table, s.file)) && l.readTable(s, table)
+			as := tableCalled(stem(s.file))
+			return as != nil && !s.hidden && (s.alone || s.fits(as) && !l.isFrom(as, s.file)) && l.readTable(s, as)
 		},
 		func(s *sheet) bool {
-			table := tableCalled(s.title())
-			return l.tables[table] == nil && l.readTable(s, table)
+			as := tableCalled(s.title())
+			return l.tables[as] == nil && l.readTable(s, as)
 		},
 		func(s *sheet) bool {
-			table := tableAlsoCalled(s.title())
-			if table == nil && s.alone {
-				table = tableAlsoCalled(stem(s.file))
+			as := tableAlsoCalled(s.title())
+			if as == nil && s.alone {
+				as = tableAlsoCalled(stem(s.file))
 			}
-			return table != nil && l.tables[table] == nil && !s.hidden && s.fits(table) && l.readTable(s, table)
+			return as != nil && l.tables[as] == nil && !s.hidden && s.fits(as) && l.readTable(s, as)
 		},
 	} {
 		all = slices.DeleteFunc(all, take)
@@ -76,8 +78,8 @@ func (l *loader) readFiles(files []File) {
 	l.noteUnread(all, files)
 }
 
-func (l *loader) isFrom(table *schema, file string) bool {
-	return l.tables[table] != nil && l.tables[table].file == file
+func (l *loader) isFrom(as *schema, file string) bool {
+	return l.tables[as] != nil && l.tables[as].file == file
 }
 
 func (l *loader) sheetsIn(f File) (found []*sheet) {
@@ -137,11 +139,11 @@ func (l *loader) readTable(s *sheet, as *schema) bool {
 		return false
 	}
 	if first := l.tables[as]; first != nil {
-		l.problems.add(s.problem(0, "", fmt.Sprintf("%s is the %s table too; keep one of them", first.place, as.name)))
+		l.problems.add(s.problem(0, "", fmt.Sprintf("%s is the %s table too; keep one of them", first.place, as.Name)))
 		first.incomplete = true
 		return true
 	}
-	t := &table{loader: l, schema: as, place: s.place}
+	t := &foundTable{loader: l, schema: as, place: s.place}
 	l.tables[as] = t
 	if g, ok := t.gridOf(s); ok {
 		t.fill(g, s.alone)
@@ -149,7 +151,7 @@ func (l *loader) readTable(s *sheet, as *schema) bool {
 	return true
 }
 
-func (t *table) gridOf(s *sheet) (g grid.Grid, ok bool) {
+func (t *foundTable) gridOf(s *sheet) (g grid.Grid, ok bool) {
 	l := t.loader
 	if s.sheet != "" {
 		l.tell("Reading %s", s.place)
@@ -174,10 +176,10 @@ func (t *table) gridOf(s *sheet) (g grid.Grid, ok bool) {
 
 // noteUnread speaks of a stray sheet only if it may be a table.
 func (l *loader) noteUnread(strays []*sheet, files []File) {
-	missing := names.New[TableName]("table")
+	missing := names.New[table.Name]("table")
 	for _, s := range schemas {
 		if l.tables[s] == nil {
-			missing.Add(s.name, strings.ReplaceAll(string(s.name), "_", " "))
+			missing.Add(s.Name, strings.ReplaceAll(string(s.Name), "_", " "))
 		}
 	}
 	notes := &l.warnings
@@ -189,7 +191,7 @@ func (l *loader) noteUnread(strays []*sheet, files []File) {
 			continue
 		}
 		why := fmt.Errorf("a %s file cannot be read; %s", extension(f.Name), grid.SaveAsXLSX)
-		if table := tableCalled(stem(f.Name)); table != nil && l.tables[table] == nil {
+		if as := tableCalled(stem(f.Name)); as != nil && l.tables[as] == nil {
 			l.refuseFile(f.Name, why)
 		} else {
 			notes.add(Problem{File: f.Name, Message: why.Error()})
@@ -197,18 +199,18 @@ func (l *loader) noteUnread(strays []*sheet, files []File) {
 	}
 	for _, s := range strays {
 		near, isNear := missing.Nearest(strings.NewReplacer("_", " ", "-", " ").Replace(s.title()))
-		fitted := slices.IndexFunc(schemas, func(table *schema) bool { return len(table.required) > 3 && s.fits(table) })
+		fitted := slices.IndexFunc(schemas, func(as *schema) bool { return len(as.required) > 3 && s.fits(as) })
 		switch lacking := shops.Lacks(s.top); {
 		case lacking != "":
 			l.problems.add(s.problem(0, "", fmt.Sprintf("this looks like a shop's export, but has no column '%s'; export the orders again with all their columns", lacking)))
 		case s.topErr != nil && len(s.top.Records) == 0 && extension(s.file) != ".txt": // it may be an export
 			l.problems.add(s.problem(0, "", s.topErr.Error()))
 		case isNear:
-			l.lookalikes[near.schema()] = s.String()
+			l.lookalikes[schemaOf(near)] = s.String()
 			notes.add(s.problem(0, "", fmt.Sprintf("this %s is not read; did you mean %s?", s.kind(), s.naming(near))))
 		case fitted >= 0 && !s.hidden:
 			notes.add(s.problem(0, "", fmt.Sprintf("this %s is not read, though it has the columns of %s; if it is that table, call it %s",
-				s.kind(), schemas[fitted].name, s.naming(schemas[fitted].name))))
+				s.kind(), schemas[fitted].Name, s.naming(schemas[fitted].Name))))
 		}
 	}
 	if len(l.tables) == 0 && len(l.problems.list) == 0 {
@@ -222,4 +224,33 @@ func nothingIn(files []File) Problem {
 		return Problem{File: files[0].Name, Message: "this holds none of a kitchen's tables, and is no shop's export; " + fix}
 	}
 	return Problem{Message: "the folder has no kitchen files; " + fix}
+}
+
+// readAhead has another core split the CSV files that are named for tables, from the last one back.
+// Each is split once, by whoever comes to it first.
+func readAhead(all []*sheet) (wait func()) {
+	var reads []func(grid.Reading) (grid.Grid, error)
+	for _, s := range all[min(1, len(all)):] {
+		if s.sheet != "" || tableCalled(s.title()) == nil {
+			continue
+		}
+		var (
+			once sync.Once
+			read = s.read
+			g    grid.Grid
+			err  error
+		)
+		s.read = func(how grid.Reading) (grid.Grid, error) {
+			once.Do(func() { g, err = read(how) })
+			return g, err
+		}
+		reads = append(reads, s.read)
+	}
+	var ahead sync.WaitGroup
+	ahead.Go(func() {
+		for _, read := range slices.Backward(reads) {
+			_, _ = read(grid.Reading{}) // its result is kept
+		}
+	})
+	return ahead.Wait
 }

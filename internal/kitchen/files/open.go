@@ -2,6 +2,7 @@ package files
 
 import (
 	"bytes"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io"
@@ -12,6 +13,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/internal/kitchen/files/grid"
 )
 
@@ -89,11 +91,13 @@ func filesIn(fsys fs.FS) ([]File, error) {
 func filesNamed(fsys fs.FS, names ...string) ([]File, error) {
 	files := make([]File, len(names))
 	for i, name := range names {
-		if files[i].Name = name; isForeign(name) {
+		files[i].Name = name
+		if isForeign(name) {
 			continue // its name is enough to refuse it
 		}
 		var err error
-		switch files[i].Data, err = contents(fsys, name); {
+		files[i].Data, err = contents(fsys, name)
+		switch {
 		case errors.Is(err, errTooLarge):
 			return nil, Problems{{File: name, Message: err.Error()}}
 		case err != nil:
@@ -122,4 +126,14 @@ func contents(fsys fs.FS, name string) ([]byte, error) {
 		return nil, errTooLarge
 	}
 	return data.Bytes(), err
+}
+
+// Digest tells whether files have been seen before, whatever they are called and in whichever order.
+func Digest(files []File) engine.Digest {
+	each := make([]string, len(files))
+	for i, f := range files {
+		each[i] = fmt.Sprintf("%x", sha256.Sum256(f.Data))
+	}
+	slices.Sort(each)
+	return engine.Digest(fmt.Sprintf("%x", sha256.Sum256(fmt.Append(nil, each))))
 }

@@ -1,14 +1,13 @@
 package files
 
 import (
-	"slices"
-
 	"github.com/promisepatch/promisepatch/internal/kitchen/files/cell"
 	"github.com/promisepatch/promisepatch/internal/kitchen/files/grid"
+	"github.com/promisepatch/promisepatch/internal/kitchen/table"
 )
 
-// readHabits lets the settings, and the cells that can be read only one way, speak for those that cannot.
-func (l *loader) readHabits() {
+// inferNotations decides each table's decimal mark and date order, from the settings and from the cells that can be read only one way.
+func (l *loader) inferNotations() {
 	for _, t := range l.read {
 		t.notation = t.notationUnder(l.kitchen.Settings.DecimalMark)
 		t.dateOrder = t.dateOrderUnder(l.kitchen.Settings.Dates)
@@ -16,11 +15,11 @@ func (l *loader) readHabits() {
 }
 
 // eachCell visits the table's own cells in some of its columns.
-func (t *table) eachCell(inColumn func(string) bool, visit func(r row, column string)) {
-	for _, column := range t.schema.columns {
-		if _, present := t.position.of(column); present && inColumn(column) {
+func (t *foundTable) eachCell(ofKind func(table.Kind) bool, visit func(r row, column string)) {
+	for i, column := range t.schema.columns {
+		if _, present := t.position.of(column); present && ofKind(t.schema.Columns[i].Kind) {
 			for _, r := range t.rows {
-				if r.table == t && !r.blank(column) {
+				if r.foundTable == t && !r.blank(column) {
 					visit(r, column)
 				}
 			}
@@ -28,9 +27,9 @@ func (t *table) eachCell(inColumn func(string) bool, visit func(r row, column st
 	}
 }
 
-func (t *table) notationUnder(setting string) cell.Notation {
+func (t *foundTable) notationUnder(setting string) cell.Notation {
 	var point, comma bool
-	t.eachCell(isNumber, func(r row, column string) {
+	t.eachCell(table.Kind.HasDecimals, func(r row, column string) {
 		if r.kindOf(column) != grid.Number { // a true number says nothing of how its owner types
 			mark := cell.Mark(r.raw(column))
 			point, comma = point || mark == '.', comma || mark == ','
@@ -55,17 +54,17 @@ func (t *table) notationUnder(setting string) cell.Notation {
 	return cell.LikelyPoint
 }
 
-func isNumber(column string) bool { return slices.Contains(numberColumns, column) }
+func isTime(kind table.Kind) bool { return kind == table.Time }
 
 // dateOrderUnder holds a person's table to the setting. A shop writes dates in its own way, whatever the kitchen's is.
-func (t *table) dateOrderUnder(setting string) string {
+func (t *foundTable) dateOrderUnder(setting string) string {
 	var shown cell.Orders
-	t.eachCell(IsTime, func(r row, column string) { shown.Note(r.raw(column)) })
+	t.eachCell(isTime, func(r row, column string) { shown.Note(r.raw(column)) })
 	for _, due := range t.closedDues {
 		shown.Note(due)
 	}
 	if shown.Any() {
-		t.doubtTypedDates()
+		t.checkTypedDates()
 	}
 	if setting != "" && (!t.isExport || !shown.Any()) {
 		return setting
@@ -73,15 +72,16 @@ func (t *table) dateOrderUnder(setting string) string {
 	return shown.Proven()
 }
 
-// doubtTypedDates knows the trace of a spreadsheet that has read day-first dates month first, or the
+// checkTypedDates detects a spreadsheet that has read day-first dates month first, or the
 // reverse: it makes wrong dates of those that it can, and leaves the rest as text.
-func (t *table) doubtTypedDates() {
+func (t *foundTable) checkTypedDates() {
 	var first *Problem
 	sound := false
-	t.eachCell(IsTime, func(r row, column string) {
+	t.eachCell(isTime, func(r row, column string) {
 		if text := r.raw(column); r.kindOf(column) == grid.Date && len(text) >= len("2006-01-02") {
 			month, day := text[5:7], text[8:10]
-			if sound = sound || day > "12"; first == nil && day != month {
+			sound = sound || day > "12"
+			if first == nil && day != month {
 				first = new(r.problem(column, "the spreadsheet may have swapped the day and the month of %s, because it left the dates that would not fit as text; "+
 					"check each date, and write the year first", text))
 			}

@@ -17,6 +17,7 @@ import (
 	"github.com/xuri/excelize/v2"
 
 	"github.com/promisepatch/promisepatch/internal/kitchen/files"
+	"github.com/promisepatch/promisepatch/internal/kitchen/table"
 )
 
 func text(name, contents string) files.File { return files.File{Name: name, Data: []byte(contents)} }
@@ -38,7 +39,7 @@ func TestATableIsFoundUnderTheNamesThatPeopleAndProgramsGiveIt(t *testing.T) {
 	} {
 		loaded, err := onSmall(t, f)
 		require.NoError(t, err, f.Name)
-		assert.Equal(t, []files.TableName{files.Orders}, slices.Collect(maps.Keys(loaded.Given())), f.Name)
+		assert.Equal(t, []table.Name{table.Orders}, slices.Collect(maps.Keys(loaded.Given())), f.Name)
 		assert.Len(t, loaded.Kitchen.Orders, 1, f.Name)
 		assert.Empty(t, loaded.Warnings, f.Name)
 	}
@@ -104,7 +105,7 @@ func TestASheetThatClaimsEveryRowAndColumnIsReadForWhatItHolds(t *testing.T) {
 	empty := strings.Repeat("<row/>", 1_000_000) + `<row r="1048576"><c r="XFD1048576" s="0"/></row>`
 	loaded, err := onSmall(t, withXML(t, sheetStart+orderEnd+empty+`</sheetData><mergeCells><mergeCell ref="F3:XFD1048576"/></mergeCells></worksheet>`))
 	require.NoError(t, err)
-	assert.Equal(t, []files.Row{{"1", "Ada", "Pavlova", "2", "2027-06-04T17:30:00Z", "1", "", "", "", "", "", ""}}, loaded.Given()[files.Orders])
+	assert.Equal(t, []table.Row{{"1", "Ada", "Pavlova", "2", "2027-06-04T17:30:00Z", "1", "", "", "", "", "", ""}}, loaded.Given()[table.Orders])
 }
 
 func TestAFileThatCannotBeReadIsOneProblemThatSaysWhy(t *testing.T) {
@@ -171,9 +172,9 @@ func TestSubRecipesGoTwentyLevelsDeep(t *testing.T) {
 func TestALongImportTellsEachStepAndLeavesNothingBehind(t *testing.T) {
 	temporary := t.TempDir()
 	t.Setenv("TMPDIR", temporary)
-	tables := files.Tables{}
+	tables := table.Tables{}
 	for i := range 30_000 {
-		tables[files.Equipment] = append(tables[files.Equipment], files.Row{fmt.Sprint("oven ", i), "", strings.Repeat("x", 600)})
+		tables[table.Equipment] = append(tables[table.Equipment], table.Row{fmt.Sprint("oven ", i), "", strings.Repeat("x", 600)})
 	}
 	var steps []string
 	_, err := files.Read(files.Source{Files: []files.File{exported(t, tables)}, Progress: func(step string) { steps = append(steps, step) }})

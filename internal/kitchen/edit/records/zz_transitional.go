@@ -1,0 +1,4 @@
+package records
+
+// Card is [Record].
+type Card = Record

@@ -1,0 +1,196 @@
+package files
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/kitchen/files/cell"
+	"github.com/promisepatch/promisepatch/internal/kitchen/table"
+)
+
+func (l *loader) readSettings(now time.Time) {
+	s, seen, known := engine.DefaultSettings(), duplicateCheck{}, table.NamesOf(table.SettingFields.Columns)
+	for r := range l.each(settingsTable) {
+		r.need("setting")
+		setting := table.Choose(&cellAt{r, "setting"}, "setting", known...)
+		if setting == "" || !seen.first(r, "setting", setting) || r.text("value") == "" {
+			continue
+		}
+		table.SettingFields.Fields[slices.Index(known, setting)].Read(&cellAt{r, "value"}, &s)
+		l.zoneSet = l.zoneSet || setting == "timezone"
+		l.badDates = l.badDates || setting == "date_order" && s.Dates == ""
+	}
+	if t := l.tables[settingsTable]; t != nil && t.incomplete {
+		l.badDates = s.Dates == ""
+	}
+	l.kitchen.Settings = s
+	l.calendar, _ = cell.NewCalendar(s, now) // a bad zone was reported when it was read
+}
+
+func (l *loader) readEquipment() {
+	var rows []row
+	seen := duplicateCheck{}
+	for r := range l.each(equipmentTable) {
+		var m engine.Machine
+		readFields(r, table.MachineFields, &m)
+		if r.need("equipment") && seen.first(r, "equipment", string(m.Name)) {
+			l.machines.Add(m.Name, m.Aliases...)
+			l.kitchen.Machines, rows = append(l.kitchen.Machines, m), append(rows, r)
+		}
+	}
+	for i, r := range rows { // an alternative may be further down
+		m := &l.kitchen.Machines[i]
+		for _, text := range l.machinesListed(r) {
+			switch other, ok := refer(r, "alternatives", text, l.machines, equipmentTable); {
+			case !ok || slices.Contains(m.Alternatives, other):
+			case other == m.Name:
+				r.fail("alternatives", "%s cannot stand in for itself; name other equipment, or leave it blank", other)
+			default:
+				m.Alternatives = append(m.Alternatives, other)
+			}
+		}
+	}
+}
+
+// machinesListed is the list of alternatives, in which a name may itself hold a comma.
+func (l *loader) machinesListed(r row) (listed []string) {
+	for rest := r.text("alternatives"); rest != ""; {
+		const longestName = 500
+		end := 0
+		for at, c := range rest + "|" {
+			if at > longestName && end > 0 {
+				break
+			}
+			if isSeparator(c) {
+				if _, known := l.machines.Lookup(rest[:at]); known || end == 0 {
+					end = at + 1
+				}
+			}
+		}
+		listed, rest = append(listed, plainName(rest[:end-1])), rest[min(end, len(rest)):]
+	}
+	return listed
+}
+
+// machineIn returns the equipment that a row names, if it names any. A kitchen that lists no
+// equipment has whatever machines it mentions, with no alternatives.
+func (l *loader) machineIn(r row, column string) engine.MachineName {
+	mentioned := engine.MachineName(r.name(column))
+	if _, known := l.machines.Lookup(string(mentioned)); !known && mentioned != "" && !r.isOwn && (!l.isGiven(equipmentTable) || l.tables[equipmentTable].isBare) && l.lookalikes[equipmentTable] == "" {
+		l.machines.Add(mentioned)
+		l.kitchen.Machines = append(l.kitchen.Machines, engine.Machine{Name: mentioned})
+	}
+	name, _ := refer(r, column, r.text(column), l.machines, equipmentTable)
+	return name
+}
+
+func (l *loader) readIngredients() {
+	rows, seen := l.rows(ingredientsTable), duplicateCheck{}
+	all := make([]engine.Ingredient, 0, len(rows)) // never grown, because goods point into it
+	for r := range l.each(ingredientsTable) {
+		g, ok := l.define(r, "ingredient", seen)
+		if !ok {
+			continue
+		}
+		r.need("unit")
+		i := engine.Ingredient{Name: g.name}
+		readFields(r, table.IngredientFields, &i)
+		all = append(all, i)
+		g.unit, g.measures = i.Unit, &all[len(all)-1].Measures
+	}
+	l.kitchen.Ingredients = all
+}
+
+func (l *loader) readRecipes() {
+	rows, seen, skus := l.rows(recipesTable), duplicateCheck{}, duplicateCheck{}
+	all := make([]engine.Recipe, 0, len(rows)) // never grown, because goods point into it
+	for r := range l.each(recipesTable) {
+		g, ok := l.define(r, "recipe", seen)
+		if !ok {
+			continue
+		}
+		all = append(all, engine.Recipe{Name: g.name, Yield: one})
+		recipe := &all[len(all)-1]
+		readFields(r, table.RecipeFields, recipe)
+		if recipe.SKU != "" {
+			skus.first(r, "sku", "the SKU "+recipe.SKU)
+		}
+		g.doubtfulUnits = recipe.YieldUnit == "" && !r.blank("yield_unit")
+		switch yield, unit, ok := r.amount("yield", "yield_unit", engine.Each); {
+		case !ok:
+			g.doubtfulUnits = g.doubtfulUnits || !r.blank("yield")
+		case yield.IsZero():
+			r.fail("yield", "a recipe cannot yield nothing; write how much its lines make")
+		default:
+			recipe.Yield, recipe.YieldUnit = yield, unit
+		}
+		g.recipe, g.unit, g.measures = recipe, cmp.Or(recipe.YieldUnit, engine.Each), &recipe.Measures
+		l.recipes.Add(g.name, recipe.Aliases...)
+	}
+	l.kitchen.Recipes = all
+}
+
+func (l *loader) readRecipeLines() {
+	seen := duplicateCheck{}
+	for r := range l.each(recipeLinesTable) {
+		r.needRequired()
+		whole, used := l.recipeIn(r, "recipe"), l.goodIn(r, "ingredient")
+		var line engine.Need
+		line.Quantity, _ = used.quantityIn(r, "quantity", "unit")
+		readFields(r, table.RecipeLineFields, &line)
+		switch {
+		case whole == nil || used == nil:
+			if known := cmp.Or(whole, used); known != nil {
+				known.doubtfulLines = true
+			}
+		case seen.first(r, "ingredient", string(used.name+" in "+whole.name)):
+			line.Name = used.name
+			whole.recipe.Lines = append(whole.recipe.Lines, line)
+			whole.parts, used.component = append(whole.parts, part{r, used}), true
+		}
+	}
+	levels := map[*good]int{}
+	for _, g := range l.goodsInOrder {
+		levelsBelow(g, nil, levels)
+	}
+}
+
+// mostLevels is how deep sub-recipes may go.
+const mostLevels = 20
+
+// levelsBelow counts the levels of sub-recipe in g. It blames the one line that closes each loop or
+// goes too deep, and then counts on as if that line were not there.
+func levelsBelow(g *good, path []string, known map[*good]int) int {
+	levels, done := known[g]
+	if done {
+		return levels
+	}
+	path = append(path, string(g.name))
+	for _, p := range g.parts {
+		switch at := slices.Index(path, string(p.good.name)); {
+		case p.good.recipe == nil:
+		case at >= 0:
+			p.row.fail("ingredient", "%s contains itself (%s → %[1]s); remove one of those lines", p.good.name, strings.Join(path[at:], " → "))
+		case len(path) > mostLevels || levelsBelow(p.good, path, known) >= mostLevels:
+			p.row.fail("ingredient", "sub-recipes go more than %d levels deep here; list the ingredients of some in the recipes that use them", mostLevels)
+		default:
+			levels = max(levels, 1+known[p.good])
+		}
+	}
+	known[g] = levels
+	return levels
+}
+
+// readItems reads what the owner has said of the items that match no recipe by themselves.
+func (l *loader) readItems() {
+	seen := duplicateCheck{}
+	for r := range l.each(itemsTable) {
+		item, g := r.name("item"), l.recipeIn(r, "recipe")
+		if r.needRequired() && g != nil && seen.first(r, "item", item) {
+			g.recipe.SoldAs = append(g.recipe.SoldAs, item)
+		}
+	}
+}

@@ -1,0 +1,100 @@
+package table
+
+import (
+	"slices"
+
+	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/messaging"
+)
+
+var (
+	emailInput = Input{Label: "E-mail"}
+	phoneInput = Input{Label: "Phone", Control: Telephone}
+)
+
+// CustomerFields describes the table of customers.
+var CustomerFields = describe(
+	Table{
+		Name: Customers, About: "Who orders from you, and how to reach them.", Titles: "clients, customer list", MergedByCell: true,
+		form: layout{
+			Wording: Wording{Title: "Customers", One: "customer", About: "how to reach them, and their preferences", RowsTitle: "Preferences", AddRow: "Add a preference"},
+			rows:    Preferences, main: "customer phone email", row: "rule ingredient substitute", more: addresses[0].Name,
+		},
+	},
+	slices.Concat([]Field[engine.Customer]{
+		name(Column{
+			Name: "customer", Required: true, Borrowed: true, Headings: "name, full name", Help: "Their name.", Input: Input{Label: "Name"},
+		}, func(c *engine.Customer) *string { return &c.Name }),
+		id(Column{
+			Name: "id", Borrowed: true, Headings: "customer id, customer no, customer number",
+			Help: "Your own code for them. It is needed only where two have the same name.", Input: Input{Label: "Your own id for them"},
+		}, func(c *engine.Customer) *engine.CustomerID { return &c.ID }),
+		addresses[0], // stored rows have the first channel here, so any later ones go last
+		email(Column{Name: "email", Borrowed: true, Input: emailInput}, func(c *engine.Customer) *string { return &c.Email }),
+		phone(Column{Name: "phone", Borrowed: true, Headings: "mobile?", Input: phoneInput}, func(c *engine.Customer) *string { return &c.Phone }),
+	}, addresses[1:])...,
+)
+
+// addressHeadings are what else people call a channel's column.
+var addressHeadings = map[messaging.Kind]string{messaging.Telegram: "telegram id, chat id"}
+
+// addresses has a column for each channel whose address is not one of the contact details.
+var addresses = func() (fields []Field[engine.Customer]) {
+	for _, channel := range messaging.Kinds {
+		if channel.InContact == nil {
+			fields = append(fields, address(channel))
+		}
+	}
+	return fields
+}()
+
+func address(channel messaging.Description) Field[engine.Customer] {
+	return Field[engine.Customer]{
+		Column: Column{Name: string(channel.Kind), Borrowed: true, Headings: addressHeadings[channel.Kind], Help: channel.Help, Input: Input{Label: channel.Label}},
+		Read: func(from Cell, c *engine.Customer) {
+			if written := from.ID(); written != "" {
+				report(from, channel.Check(written))
+				c.Addresses = c.Addresses.With(channel.Kind, written)
+			}
+		},
+		Write: func(c *engine.Customer) string { return c.Addresses[channel.Kind] },
+	}
+}
+
+// PreferenceFields describes the table of preferences.
+var PreferenceFields = describe(
+	Table{Name: Preferences, About: "What each customer has said about swaps and allergies.", Titles: "customer preferences"},
+	byHand[engine.Preference](Column{Name: "customer", Required: true, Help: "A name or an id from customers."}),
+	choice(Column{
+		Name: "rule", Required: true, Key: true,
+		Help: "allow: this swap needs no question\nask_if_visible: ask only if they could tell\nask: always ask\nnever: no swaps\n" +
+			"exclude: never bring in this ingredient or allergen\ndiet: whatever comes in must suit this diet",
+		Input: Input{InRow: true, Label: "Preference", Options: ruleOptions},
+	}, func(p *engine.Preference) *engine.Rule { return &p.Rule }, "rule", valuesOf[engine.Rule](ruleOptions)...),
+	id(Column{
+		Name: "order", Key: true, Help: "Fill this in if the rule is for one order only.", Input: Input{InRow: true, Label: "Only for order"},
+	}, func(p *engine.Preference) *engine.OrderID { return &p.Order }),
+	readByHand(Column{
+		Name: "ingredient", Key: true, Help: "For allow, what may be replaced. For exclude, an ingredient or an allergen. For diet, one such as vegan.",
+		Input: Input{InRow: true, Label: "Ingredient, allergen or diet", Suggestions: ExcludableList},
+	}, func(p *engine.Preference) *engine.Name { return &p.Ingredient }),
+	readByHand(Column{
+		Name: "substitute", Key: true, Help: "For allow, what may replace it.", Input: Input{InRow: true, Label: "May be replaced by", Menu: GoodsList},
+	}, func(p *engine.Preference) *engine.Name { return &p.Substitute }),
+)
+
+var ruleOptions = []Option{
+	{string(engine.RuleAllow), "Allows a swap unasked"},
+	{string(engine.RuleAskIfVisible), "Ask only if it shows"},
+	{string(engine.RuleAsk), "Always ask"},
+	{string(engine.RuleNever), "Wants no swaps"},
+	{string(engine.RuleExclude), "Must not have (such as an allergy)"},
+	{string(engine.RuleDiet), "Keeps to a diet"},
+}
+
+func valuesOf[W ~string](options []Option) (values []W) {
+	for _, o := range options {
+		values = append(values, W(o.Value))
+	}
+	return values
+}
