@@ -11,7 +11,7 @@ import (
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/internal/kitchen/edit/merge"
 	"github.com/promisepatch/promisepatch/internal/kitchen/edit/readiness"
-	"github.com/promisepatch/promisepatch/internal/kitchen/table"
+	kitchentable "github.com/promisepatch/promisepatch/internal/kitchen/table"
 	"github.com/promisepatch/promisepatch/internal/web/apiclient"
 )
 
@@ -31,9 +31,9 @@ func (c *checkCommand) Run(ctx context.Context, term terminal) error {
 	}
 	given := loaded.Given()
 	var held []string
-	for _, table := range table.Names() {
-		if rows := given[table]; len(rows) > 0 {
-			held = append(held, fmt.Sprint(merge.Topic(table).Title(), " ", len(rows)))
+	for _, name := range kitchentable.Names() {
+		if rows := given[name]; len(rows) > 0 {
+			held = append(held, fmt.Sprint(merge.Topic(name).Title(), " ", len(rows)))
 		}
 	}
 	fmt.Fprintf(term.out, "The files can be loaded. Rows: %s.\n", strings.Join(held, ", "))

@@ -11,6 +11,7 @@ import (
 )
 
 func TestCheckSaysHowReadyAKitchenIs(t *testing.T) {
+	t.Parallel()
 	out, _, err := command(t, "check", "../../fixtures/larkspur", "../../fixtures/exports/shopify.csv")
 	require.NoError(t, err)
 	assert.Contains(t, out, "42 of 44 open orders can be planned for.")

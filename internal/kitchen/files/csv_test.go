@@ -13,6 +13,7 @@ import (
 )
 
 func TestATableMeansTheSameHoweverItWasSaved(t *testing.T) {
+	t.Parallel()
 	const plain = "ingredient,unit,on_hand\ncrème,l,0.5\n8\" boxes,each,1.125\n"
 	utf16, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(plain)
 	require.NoError(t, err)
@@ -36,6 +37,7 @@ func TestATableMeansTheSameHoweverItWasSaved(t *testing.T) {
 }
 
 func TestAnEncodingIsJudgedByTheWholeFile(t *testing.T) {
+	t.Parallel()
 	plain := "ingredient,unit" + strings.Repeat("\n", 5000)
 	for _, text := range []string{plain + "crème,l", plain + "cr\xe8me,l"} {
 		loaded := load(t, sources{"ingredients": text, "recipes": "-", "recipe_lines": "-"})
@@ -44,6 +46,7 @@ func TestAnEncodingIsJudgedByTheWholeFile(t *testing.T) {
 }
 
 func TestTextThatCouldBeMisreadIsRefusedWithTheCause(t *testing.T) {
+	t.Parallel()
 	unmarked, err := unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM).NewEncoder().String("customer\nAda\n")
 	require.NoError(t, err)
 	for cause, text := range map[string]string{"partly UTF-8": "customer\nZoë\nRen\xe9e\n", "no byte order mark": unmarked} {
@@ -53,6 +56,7 @@ func TestTextThatCouldBeMisreadIsRefusedWithTheCause(t *testing.T) {
 }
 
 func TestATotalRowIsNoName(t *testing.T) {
+	t.Parallel()
 	loaded := load(t, sources{
 		"recipes":     more("recipes", "TOTAL:"),
 		"equipment":   "equipment,capacity\noven,2\nGrand total,2",
@@ -68,6 +72,7 @@ func TestATotalRowIsNoName(t *testing.T) {
 }
 
 func TestAnIDIsTheSameInFullWidthDigits(t *testing.T) {
+	t.Parallel()
 	loaded := load(t, sources{"orders": orders + "１２,Ada,Pavlova,1,+5h", "production": "order,line\n12,１"})
 	assert.Empty(t, loaded.Warnings)
 }

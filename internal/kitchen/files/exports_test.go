@@ -62,6 +62,7 @@ func lines(t *testing.T, k engine.Kitchen) (all []string) {
 }
 
 func TestEachShopsExportLoadsAloneIntoARunningKitchen(t *testing.T) {
+	t.Parallel()
 	for shop, want := range map[string]struct {
 		lines    []string
 		closed   map[engine.OrderID]engine.OrderState
@@ -103,6 +104,7 @@ func TestEachShopsExportLoadsAloneIntoARunningKitchen(t *testing.T) {
 }
 
 func TestWhatAnExportLeavesUnknownIsNeverUntouched(t *testing.T) {
+	t.Parallel()
 	k := atLarkspur(t, exportOf(t, "shopify")).Kitchen
 	march := time.Date(2027, 3, 3, 15, 0, 0, 0, time.UTC)
 	after, impact, err := k.Apply([]engine.Fact{{Kind: engine.FactLoss, Ingredient: "arugula"}}, march)
@@ -117,11 +119,13 @@ func TestWhatAnExportLeavesUnknownIsNeverUntouched(t *testing.T) {
 }
 
 func TestTheOwnerSettlesAnItemWithOptionsOnce(t *testing.T) {
+	t.Parallel()
 	loaded := atLarkspur(t, exportOf(t, "square"), text("items.csv", "item,recipe\nPesto Pasta Salad + 1 x No pine nuts,Garden Salad"))
 	assert.Contains(t, lines(t, loaded.Kitchen), "Square Online 3002 C10 Mar 16 11:00: 20 Garden Salad")
 }
 
 func TestExportsAndAnOrdersTableComeTogetherUnlessAnOrderIsInTwo(t *testing.T) {
+	t.Parallel()
 	own := func(id string) files.File { return text("orders.csv", orders+id+",C01,Lemon Bars,1,+5h") }
 	all := []files.File{exportOf(t, "shopify"), own("1"), exportOf(t, "square"), exportOf(t, "woocommerce")}
 	loaded := atLarkspur(t, all...)
@@ -143,6 +147,7 @@ const (
 )
 
 func TestALineKeepsItsIDWhateverBecomesOfTheOthers(t *testing.T) {
+	t.Parallel()
 	ids := func(rows string) (all []engine.LineID) {
 		for _, line := range atLarkspur(t, text("e.csv", shopify+rows)).Kitchen.Orders[0].Lines {
 			all = append(all, line.ID)
@@ -155,6 +160,7 @@ func TestALineKeepsItsIDWhateverBecomesOfTheOthers(t *testing.T) {
 }
 
 func TestAnExportIsNotRefusedForWhatCanBeLeftUnknown(t *testing.T) {
+	t.Parallel()
 	for _, c := range []struct{ export, line, warning string }{
 		{shopify + "#1,Cy,cy at example,,1,Lemon Bars,,," + due, "#1  Mar 4 10:00: 1 Lemon Bars", "column Email: 'cy at example' is not an e-mail"},
 		{shopify + "#1,,,,1,Lemon Bars,,," + due, "#1  Mar 4 10:00: 1 Lemon Bars", "names no customer"},
@@ -183,6 +189,7 @@ func TestAnExportIsNotRefusedForWhatCanBeLeftUnknown(t *testing.T) {
 }
 
 func TestAnExportThatWouldLoseAnOrderIsRefused(t *testing.T) {
+	t.Parallel()
 	for want, rows := range map[string]string{"does not say which order": ",Cy,,,1,Lemon Bars", "names no item and no customer": "(text),,,,,", "has rounded this": "5.81E+12,Cy,,,1,Lemon Bars"} {
 		_, err := onSmall(t, text("e.csv", shopify+rows))
 		require.ErrorContains(t, err, want)
@@ -190,6 +197,7 @@ func TestAnExportThatWouldLoseAnOrderIsRefused(t *testing.T) {
 }
 
 func TestTheItemsTableOutranksAnInheritedSKU(t *testing.T) {
+	t.Parallel()
 	loaded := atLarkspur(t, text("e.csv", shopify+"#1,Cy,,,1,Lemon Bars - Berry,DES-02,,"+due), text("items.csv", "item,recipe\nLemon Bars - Berry,Blackberry Tartlets"))
 	assert.Equal(t, []string{"#1  Mar 4 10:00: 1 Blackberry Tartlets"}, lines(t, loaded.Kitchen))
 	assert.Empty(t, loaded.Warnings)

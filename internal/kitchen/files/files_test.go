@@ -56,6 +56,7 @@ func load(t *testing.T, changes sources) files.Loaded {
 }
 
 func TestHollowOakLoadsWithoutAWord(t *testing.T) {
+	t.Parallel()
 	loaded, err := files.Load(fixtures.Demo(), now)
 	require.NoError(t, err)
 	assert.Empty(t, loaded.Warnings)
@@ -68,6 +69,7 @@ func TestHollowOakLoadsWithoutAWord(t *testing.T) {
 }
 
 func TestNobodyAtLarkspurIsShortUntilSomethingFails(t *testing.T) {
+	t.Parallel()
 	loaded, err := files.Load(os.DirFS("../../../fixtures/larkspur"), now)
 	require.NoError(t, err)
 	assert.Empty(t, loaded.Warnings)
@@ -84,6 +86,7 @@ func TestNobodyAtLarkspurIsShortUntilSomethingFails(t *testing.T) {
 }
 
 func TestNamesBecomeExactAndQuantitiesTakeTheirOwnUnit(t *testing.T) {
+	t.Parallel()
 	k := load(t, sources{
 		"ingredients":  "ingredient,unit,on_hand,aliases\nplums,kg,2 cases,plum\nsalt,kg,Plenty,\nmint,bunch,,",
 		"units":        "ingredient,unit,equals\nplum,case,12 punnets\nplums,punnet,125 g",
@@ -105,6 +108,7 @@ func TestNamesBecomeExactAndQuantitiesTakeTheirOwnUnit(t *testing.T) {
 }
 
 func TestNoAllergensAndUnrecordedAllergensDiffer(t *testing.T) {
+	t.Parallel()
 	for written, want := range map[string]string{
 		"": "[] false", "n/a": "[] false", "?": "[] false", "None": "[] true", "Dairy|soya": "[milk soy] true", "kiwi": "[kiwi] true",
 		"eggs; milk": "[eggs milk] true", "eggs and milk": "[eggs milk] true", "may contain nuts": "[nuts] true", "gluten (wheat)": "[gluten wheat] true",
@@ -115,6 +119,7 @@ func TestNoAllergensAndUnrecordedAllergensDiffer(t *testing.T) {
 }
 
 func TestARatioIsInEachThingsOwnUnit(t *testing.T) {
+	t.Parallel()
 	k := load(t, sources{
 		"ingredients": "ingredient,unit\nplums,kg\nfigs,g\ncream,l\ncherries,punnet\ngrapes,punnet",
 		"units":       "ingredient,unit,equals\ncherries,punnet,250 g\ngrapes,punnet,500 g",
@@ -129,6 +134,7 @@ func TestARatioIsInEachThingsOwnUnit(t *testing.T) {
 }
 
 func TestAnOrdersRowsAreOneOrder(t *testing.T) {
+	t.Parallel()
 	loaded := load(t, sources{
 		"orders":     "order,customer,item,quantity,due,notes\n#1,c1,Pavlova,2 dozen,+9h,no nuts\n#2,Cy,Pavlova,,,\n#1,,Fig Pavlova,1,,ring first",
 		"production": "order,line,state,pinned\n#1,2.0,Started,yes",
@@ -144,12 +150,14 @@ func TestAnOrdersRowsAreOneOrder(t *testing.T) {
 }
 
 func TestOrdersOfAnOutsideSystemMayBeNamed(t *testing.T) {
+	t.Parallel()
 	loaded := load(t, sources{"production": "order,line,equipment\nX9,1,OVEN", "preferences": "customer,rule,order\nAda,never,X9"})
 	assert.Empty(t, loaded.Warnings)
 	assert.Equal(t, []table.Task{{Order: "X9", Line: "1", Task: engine.Task{Machine: "oven", State: engine.Scheduled}}}, loaded.Tasks)
 }
 
 func TestAnExclusionIsKeptAsWrittenAndOtherRulesGetExactNames(t *testing.T) {
+	t.Parallel()
 	k := load(t, sources{"preferences": "customer,rule,ingredient,substitute\nada,Allow,Plum,FIGS\nC1,exclude,Dairy|plum,\nAda,ask if visible,,"}).Kitchen
 	assert.Equal(t, []engine.Preference{
 		{Rule: engine.RuleAllow, Ingredient: "plums", Substitute: "figs"},
@@ -161,6 +169,7 @@ func TestAnExclusionIsKeptAsWrittenAndOtherRulesGetExactNames(t *testing.T) {
 }
 
 func TestAFileIsNoKitchen(t *testing.T) {
+	t.Parallel()
 	_, err := files.Open("../../../fixtures/nowhere")
 	require.ErrorContains(t, err, "give the folder")
 	_, err = files.Load(os.DirFS(t.TempDir()), now)
@@ -183,6 +192,7 @@ func BenchmarkLoad100000Orders(b *testing.B) {
 }
 
 func TestNamesakesShareWhatRestrictsButNotWhatPermits(t *testing.T) {
+	t.Parallel()
 	loaded := load(t, sources{
 		"customers":   "customer,telegram\nAda,1\nAda,2",
 		"preferences": "customer,rule,ingredient,substitute\nAda,allow,plums,figs\nAda,exclude,milk,",
@@ -196,6 +206,7 @@ func TestNamesakesShareWhatRestrictsButNotWhatPermits(t *testing.T) {
 }
 
 func TestWithoutAnEquipmentTableAKitchenHasTheMachinesThatItMentions(t *testing.T) {
+	t.Parallel()
 	loaded := load(t, sources{"equipment": "-", "recipes": "recipe,equipment,lead_time\nPavlova,Big Oven,5h\nFig Pavlova,big  oven,5h"})
 	assert.Equal(t, []engine.Machine{{Name: "Big Oven"}}, loaded.Kitchen.Machines)
 }

@@ -27,6 +27,7 @@ var oneOrder = cells{{"order", "customer", "item", "quantity", "due"}, {1, "Ada"
 const oneOrderAsText = orders + "1,Ada,Pavlova,1,+5h"
 
 func TestATableIsFoundUnderTheNamesThatPeopleAndProgramsGiveIt(t *testing.T) {
+	t.Parallel()
 	for _, f := range []files.File{
 		book(t, "Orders.XLSX", nil, "Sheet1", oneOrder),
 		book(t, "orders.xlsx", nil, "Read me", cells{{"Hello"}}, "June", oneOrder, "Sheet3", cells{}),
@@ -46,6 +47,7 @@ func TestATableIsFoundUnderTheNamesThatPeopleAndProgramsGiveIt(t *testing.T) {
 }
 
 func TestAnotherNameNeverDisplacesATable(t *testing.T) {
+	t.Parallel()
 	loaded := load(t, sources{"stock": "ingredient,unit\nsalt,g", "old": oneOrderAsText})
 	assert.Len(t, loaded.Kitchen.Ingredients, 3)
 	assert.Empty(t, loaded.Kitchen.Orders)
@@ -54,6 +56,7 @@ func TestAnotherNameNeverDisplacesATable(t *testing.T) {
 }
 
 func TestAWorkbookAndCSVFilesMakeOneKitchen(t *testing.T) {
+	t.Parallel()
 	workbook := string(book(t, "", nil, "orders", oneOrder).Data)
 	assert.Len(t, load(t, sources{"week.xlsx": workbook, "~$week.xlsx": "lock"}).Kitchen.Orders, 1)
 	assert.Equal(t, "week.xlsx, sheet orders: orders.csv is the orders table too; keep one of them",
@@ -102,6 +105,7 @@ const (
 )
 
 func TestASheetThatClaimsEveryRowAndColumnIsReadForWhatItHolds(t *testing.T) {
+	t.Parallel()
 	empty := strings.Repeat("<row/>", 1_000_000) + `<row r="1048576"><c r="XFD1048576" s="0"/></row>`
 	loaded, err := onSmall(t, withXML(t, sheetStart+orderEnd+empty+`</sheetData><mergeCells><mergeCell ref="F3:XFD1048576"/></mergeCells></worksheet>`))
 	require.NoError(t, err)
@@ -109,6 +113,7 @@ func TestASheetThatClaimsEveryRowAndColumnIsReadForWhatItHolds(t *testing.T) {
 }
 
 func TestAFileThatCannotBeReadIsOneProblemThatSaysWhy(t *testing.T) {
+	t.Parallel()
 	var locked bytes.Buffer
 	require.NoError(t, excelize.NewFile().Write(&locked, excelize.Options{Password: "plums"}))
 	bomb := rewritten(t, func(to *zip.Writer, name string) {
@@ -139,6 +144,7 @@ func TestAFileThatCannotBeReadIsOneProblemThatSaysWhy(t *testing.T) {
 }
 
 func TestAHugeFileIsRefusedUnread(t *testing.T) {
+	t.Parallel()
 	path := filepath.Join(t.TempDir(), "orders.csv")
 	require.NoError(t, os.WriteFile(path, nil, 0o600))
 	require.NoError(t, os.Truncate(path, 100<<30))
@@ -149,6 +155,7 @@ func TestAHugeFileIsRefusedUnread(t *testing.T) {
 }
 
 func TestSubRecipesGoTwentyLevelsDeep(t *testing.T) {
+	t.Parallel()
 	nested := func(levels int, outermostFirst bool) sources {
 		recipes, lines := []string{"r0"}, "recipe,ingredient,quantity\nr0,plums,1"
 		for i := 1; i <= levels; i++ {
@@ -170,6 +177,9 @@ func TestSubRecipesGoTwentyLevelsDeep(t *testing.T) {
 }
 
 func TestALongImportTellsEachStepAndLeavesNothingBehind(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it needs a workbook large enough to spill to disk")
+	}
 	temporary := t.TempDir()
 	t.Setenv("TMPDIR", temporary)
 	tables := table.Tables{}

@@ -19,6 +19,7 @@ func column(loaded files.Loaded, table table.Name, name string) (all []string) {
 }
 
 func TestTheSettingDecidesTheDecimalMark(t *testing.T) {
+	t.Parallel()
 	with := func(mark, quantities string) sources {
 		return sources{"settings": more("settings", "decimal_mark,"+mark), "deliveries": "delivery;supplier;due;ingredient;quantity\nD;S;+1h;figs;" + quantities}
 	}
@@ -35,6 +36,7 @@ func TestTheSettingDecidesTheDecimalMark(t *testing.T) {
 }
 
 func TestAnOrderIsTheSameUnderOtherHeadingsAndFormsOfItsTime(t *testing.T) {
+	t.Parallel()
 	want := load(t, sources{"orders": orders + "7,Ada,Pavlova,24,2027-06-04 18:30"}).Tables()[table.Orders]
 	for _, text := range []string{
 		"Order #,Customer name,Product,Qty,Due date\n7,Ada,Pavlova,24,4 June 2027 6:30 pm",
@@ -51,6 +53,7 @@ func TestAnOrderIsTheSameUnderOtherHeadingsAndFormsOfItsTime(t *testing.T) {
 }
 
 func TestOtherHeadingsMayCarryTheUnit(t *testing.T) {
+	t.Parallel()
 	loaded := load(t, sources{
 		"ingredients":  "Name,UoM,In stock (g)\nplums,kg,500\nfigs,kg,2 kg\ncream,l,plenty",
 		"recipes":      "Product,Lead time (hours)\nPavlova,5\nFig Pavlova,90m",
@@ -63,6 +66,7 @@ func TestOtherHeadingsMayCarryTheUnit(t *testing.T) {
 }
 
 func TestWhatACustomerWroteIsReadWhateverItsColumnIsCalled(t *testing.T) {
+	t.Parallel()
 	for _, heading := range []string{"Allergy info", "Any allergies?", "Allergies / dietary", "Intolerances", "dietary_info", "Customer message", "Note to baker", "Notes from customer", "Nut free", "Gluten free?", "Vegan", "Coeliac"} {
 		loaded := load(t, sources{"orders": "order,customer,item,quantity,due,Price," + heading + "\n1,Ada,Pavlova,1,+5h,12,keine Feigen"})
 		assert.Regexp(t, `^(.*: )?keine Feigen$`, loaded.Kitchen.Orders[0].Notes, heading)
@@ -70,11 +74,13 @@ func TestWhatACustomerWroteIsReadWhateverItsColumnIsCalled(t *testing.T) {
 }
 
 func TestNeitherAFormsNoNorItsExamplesAreTheCustomersWords(t *testing.T) {
+	t.Parallel()
 	loaded := load(t, sources{"orders": "order,customer,item,quantity,due,Nut allergy,GF,Vegan,Dietary needs (halal or kosher)\n1,Ada,Pavlova,1,+5h,N,FALSE,0,ask Jo"})
 	assert.Equal(t, "Dietary needs: ask Jo", loaded.Kitchen.Orders[0].Notes)
 }
 
 func TestAllergensAndExclusionsAreReadAsLabelsAndPeopleWordThem(t *testing.T) {
+	t.Parallel()
 	loaded := load(t, sources{
 		"ingredients": more("ingredients", "pork belly,kg,1,milk (traces)\nsalt,kg,1,\"Contains: milk, soya. May contain: nuts\"\noil,l,1,nut traces"),
 		"preferences": "customer,rule,ingredient\nAda,exclude,milk and eggs\nBo,exclude,pork|nut allergy",
@@ -85,6 +91,7 @@ func TestAllergensAndExclusionsAreReadAsLabelsAndPeopleWordThem(t *testing.T) {
 }
 
 func TestAHeadingThatCouldMisleadIsNotReadInSilence(t *testing.T) {
+	t.Parallel()
 	loaded := load(t, sources{"orders": "order,customer,item,Amount,Date,Time\n1,Ada,Pavlova,2,2027-06-04,10:00", "customers": "customer,Allergies\nAda,nuts"})
 	assert.Equal(t, "[customers.csv, row 1, column Allergies: this column is not read; give any allergies in it as exclude rules in the preferences table "+
 		"orders.csv, row 1, column Amount: this column is read as quantity; call it that if it is, and something else if not "+
@@ -100,11 +107,13 @@ func TestAHeadingThatCouldMisleadIsNotReadInSilence(t *testing.T) {
 }
 
 func TestEveryColumnOfRemarksIsKeptInTheNotes(t *testing.T) {
+	t.Parallel()
 	loaded := load(t, sources{"orders": "order,customer,item,quantity,due,Allergies,Comments,Notes\n1,Ada,Pavlova,1,+5h,nuts,ring,blue\n2,Bo,Pavlova,1,+5h,None,,"})
 	assert.Equal(t, []string{"blue\nring\nAllergies: nuts", ""}, column(loaded, table.Orders, "notes"))
 }
 
 func TestATablesOwnDatesMayProveTheirOrder(t *testing.T) {
+	t.Parallel()
 	dated := func(dates ...string) sources {
 		table := orders
 		for i, date := range dates {

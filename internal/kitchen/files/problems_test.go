@@ -31,6 +31,7 @@ func problems(t *testing.T, changes sources) files.Problems {
 func more(table, rows string) string { return small[table] + "\n" + rows }
 
 func TestEveryProblemIsReportedAtOnceWhereASpreadsheetShowsIt(t *testing.T) {
+	t.Parallel()
 	assert.Equal(t, `the kitchen's files have 3 problems, so nothing was loaded:
   orders.csv, row 4, column quantity: '-1' is negative; write 0 or more
   recipe_lines.csv, row 2, column ingredient: no ingredient 'plumbs'; did you mean plums? (also row 4)
@@ -42,6 +43,7 @@ func TestEveryProblemIsReportedAtOnceWhereASpreadsheetShowsIt(t *testing.T) {
 }
 
 func TestOneMistakeIsOneProblem(t *testing.T) {
+	t.Parallel()
 	for want, changes := range map[string]sources{
 		"no setting 'timezon'; did you mean timezone?": {"settings": "setting,value\ntimezon,UTC"},
 		"no time zone 'London'":                        {"settings": "setting,value\ntimezone,London", "orders": orders + "1,Ada,Pavlova,1,2027-06-04 10:00"},
@@ -117,6 +119,7 @@ func TestOneMistakeIsOneProblem(t *testing.T) {
 }
 
 func TestWhatIsOnlyDoubtfulIsOneWarning(t *testing.T) {
+	t.Parallel()
 	for want, changes := range map[string]sources{
 		"no recipe 'Pavlov', so the needs of 2 order lines are unknown; did you mean Pavlova?": {"orders": orders + "1,Ada,Pavlov,1,+5h\n2,Bo,pavlov,1,+5h"},
 
@@ -145,6 +148,7 @@ func TestWhatIsOnlyDoubtfulIsOneWarning(t *testing.T) {
 }
 
 func TestAWholeColumnOfWrongNamesIsReportedWithoutComparingEveryPair(t *testing.T) {
+	t.Parallel()
 	const n = 20_000
 	var known, wrong strings.Builder
 	for i := range n {

@@ -140,6 +140,7 @@ func init() {
 }
 
 func TestAnyKitchenReadsBackFromItsExport(t *testing.T) {
+	t.Parallel()
 	rapid.Check(t, func(t *rapid.T) {
 		k := randomKitchen{t, table.Tables{}, map[string]bool{"": true, "*": true, "#n/a": true, "000": true, "001": true, "002": true}}
 		saved, recipes := k.catalog()

@@ -108,6 +108,7 @@ type typedCase struct {
 }
 
 func TestATypedCellMeansWhatItHoldsNotWhatItShows(t *testing.T) {
+	t.Parallel()
 	for _, c := range []typedCase{
 		{"on_hand", 0.30000000000000004, "0.3"},
 		{"on_hand", 0.0999999999999943, "0.1"},
@@ -144,6 +145,7 @@ func TestATypedCellMeansWhatItHoldsNotWhatItShows(t *testing.T) {
 }
 
 func TestATypedCellThatCannotBeTrustedIsRefusedWithItsPlace(t *testing.T) {
+	t.Parallel()
 	for _, c := range []typedCase{
 		{"on_hand", formula("1+1"), "has no saved result"},
 		{"on_hand", "#DIV/0!", "the spreadsheet error #DIV/0!"},
@@ -164,6 +166,7 @@ func TestATypedCellThatCannotBeTrustedIsRefusedWithItsPlace(t *testing.T) {
 }
 
 func TestDatesMayCountFrom1904(t *testing.T) {
+	t.Parallel()
 	_, rows := typed["due"](shown{fourthOfJune - 1462 + 0.5, "yyyy-mm-dd hh:mm"})
 	loaded, err := onSmall(t, book(t, "k.xlsx", func(f *excelize.File) error {
 		return f.SetWorkbookProps(&excelize.WorkbookPropsOptions{Date1904: new(true)})
@@ -173,12 +176,14 @@ func TestDatesMayCountFrom1904(t *testing.T) {
 }
 
 func TestDatesThatASpreadsheetHalfConvertedAreRefused(t *testing.T) {
+	t.Parallel()
 	_, rows := typed["due"](time.Date(2027, 12, 6, 10, 0, 0, 0, time.UTC))
 	_, err := onSmall(t, book(t, "k.xlsx", nil, "orders", append(rows, []any{2, "Bo", "Pavlova", 1, "13/06/2027 10:00"})))
 	require.ErrorContains(t, err, "may have swapped the day and the month of 2027-12-06")
 }
 
 func TestAMergedCellHoldsForEachOfItsRowsUnlessItIsANumber(t *testing.T) {
+	t.Parallel()
 	rows := cells{{"recipe", "ingredient", "quantity"}, {"Desserts"}, {"Pavlova", "plums", 1}, {nil, "cream", 2}}
 	merging := func(areas ...string) files.File {
 		return book(t, "k.xlsx", func(f *excelize.File) (err error) {
@@ -198,6 +203,7 @@ func TestAMergedCellHoldsForEachOfItsRowsUnlessItIsANumber(t *testing.T) {
 }
 
 func TestWhatIsHiddenIsReadWithAWarningAndNotesAreNot(t *testing.T) {
+	t.Parallel()
 	loaded, err := onSmall(t, book(t, "k.xlsx", func(f *excelize.File) error {
 		require.NoError(t, f.SetRowVisible("Customers", 3, false))
 		return f.SetSheetVisible("preferences", false)

@@ -54,6 +54,7 @@ func savedAsCSV(t require.TestingT, workbook files.File) (saved []files.File) {
 }
 
 func TestAnExportedKitchenImportsWithoutAWord(t *testing.T) {
+	t.Parallel()
 	for _, name := range []string{"hollow-oak", "larkspur"} {
 		loaded, err := files.Load(os.DirFS("../../../fixtures/"+name), now)
 		require.NoError(t, err)
@@ -74,6 +75,7 @@ func TestAnExportedKitchenImportsWithoutAWord(t *testing.T) {
 }
 
 func TestAnExportShowsTheKitchensClocksAndAnOffsetOnlyWhereTheyRepeat(t *testing.T) {
+	t.Parallel()
 	workbook := exported(t, load(t, sources{"orders": orders +
 		"1,Ada,Pavlova,1,2027-06-04T17:30:00Z\n2,Ada,Pavlova,1,2027-10-31T00:30:00Z\n3,Ada,Pavlova,1,2027-10-31T01:30:05Z"}).Tables())
 	columns, err := opened(t, workbook).GetCols("orders")
@@ -82,6 +84,7 @@ func TestAnExportShowsTheKitchensClocksAndAnOffsetOnlyWhereTheyRepeat(t *testing
 }
 
 func TestWhatOnlyAnOrderBookMayHoldIsExportedAndImported(t *testing.T) {
+	t.Parallel()
 	tables := load(t, nil).Tables()
 	for _, cells := range []map[string]string{
 		{"order": "12.0", "customer": "Cy", "email": "cy at example", "phone": "ask at the door"},
@@ -102,6 +105,7 @@ func TestWhatOnlyAnOrderBookMayHoldIsExportedAndImported(t *testing.T) {
 }
 
 func TestTheStarterLoadsWithoutAWordInItsOwnZone(t *testing.T) {
+	t.Parallel()
 	zone, err := time.LoadLocation("America/New_York")
 	require.NoError(t, err)
 	var b bytes.Buffer
@@ -114,6 +118,7 @@ func TestTheStarterLoadsWithoutAWordInItsOwnZone(t *testing.T) {
 }
 
 func TestEveryColumnHasItsNote(t *testing.T) {
+	t.Parallel()
 	f := opened(t, exported(t, nil))
 	for _, name := range table.Names() {
 		notes, err := f.GetComments(string(name))

@@ -14,6 +14,7 @@ import (
 )
 
 func TestAKitchensTablesReadBackToIt(t *testing.T) {
+	t.Parallel()
 	for _, name := range []string{"hollow-oak", "larkspur"} {
 		loaded, err := files.Load(os.DirFS("../../../fixtures/"+name), now)
 		require.NoError(t, err)
@@ -25,6 +26,7 @@ func TestAKitchensTablesReadBackToIt(t *testing.T) {
 }
 
 func TestFilesMayReferToWhatTheRunningKitchenHas(t *testing.T) {
+	t.Parallel()
 	base := load(t, nil).Tables()
 	loaded, err := files.Read(files.Source{Base: base, Now: now, Files: []files.File{
 		{Name: "settings.csv", Data: []byte("setting,value\nDate order,dmy")},
@@ -41,6 +43,7 @@ func TestFilesMayReferToWhatTheRunningKitchenHas(t *testing.T) {
 }
 
 func TestAnItemIsMatchedAsTheOwnerSaid(t *testing.T) {
+	t.Parallel()
 	k := load(t, sources{"items": "item,recipe\n\"Pav | Large, with cream\",Pavlova"}).Kitchen
 	book, err := engine.NewCookbook(k.Catalog)
 	require.NoError(t, err)

@@ -56,7 +56,7 @@ var (
 func (c *comparison) compareSettings() {
 	was, now := &c.running.Settings, &c.next.Settings
 	for _, f := range table.SettingFields.ForGate() {
-		c.note("The setting "+f.Name, details{}.with("", f.Say(was), f.Say(now)), func(b *blend) { f.Copy(&b.settings, now) })
+		c.note("The setting "+f.Name, details{}.with("", f.Say(was), f.Say(now)), func(b *trialRules) { f.Copy(&b.settings, now) })
 	}
 }
 
@@ -65,13 +65,13 @@ func (c *comparison) compareIngredients() {
 		return ingredientDetails(was, now).with("measures", measures(was.Measures), measures(now.Measures))
 	}
 	eachPair(c.running.Ingredients, c.next.Ingredients, ingredientName, func(name engine.Name, was, now *engine.Ingredient) {
-		c.note(string(name), detailsOf("ingredient", was, now, describe), func(b *blend) { b.ingredients[name] = *cmp.Or(now, was) })
+		c.note(string(name), detailsOf("ingredient", was, now, describe), func(b *trialRules) { b.ingredients[name] = *cmp.Or(now, was) })
 	})
 }
 
 func (c *comparison) compareMachines() {
 	eachPair(c.running.Machines, c.next.Machines, machineName, func(name engine.MachineName, was, now *engine.Machine) {
-		c.note("The "+string(name), detailsOf("equipment", was, now, machineDetails), func(b *blend) { b.machines[name] = *cmp.Or(now, was) })
+		c.note("The "+string(name), detailsOf("equipment", was, now, machineDetails), func(b *trialRules) { b.machines[name] = *cmp.Or(now, was) })
 	})
 }
 
@@ -95,7 +95,7 @@ func (c *comparison) compareRecipes() {
 			with("sold as", names.JoinSorted(was.SoldAs), names.JoinSorted(now.SoldAs)).with("measures", measures(was.Measures), measures(now.Measures))
 	}
 	eachPair(c.running.Recipes, c.next.Recipes, recipeName, func(name engine.Name, was, now *engine.Recipe) {
-		c.note(string(name), detailsOf("recipe", was, now, describe), func(b *blend) { put(b.recipes, name, now) })
+		c.note(string(name), detailsOf("recipe", was, now, describe), func(b *trialRules) { put(b.recipes, name, now) })
 	})
 }
 
@@ -106,11 +106,11 @@ func (c *comparison) compareSwaps() {
 		if was == nil {
 			d[0] += ", " + table.Visibility(now)
 		}
-		c.note(key.String(), d, func(b *blend) { put(b.swaps, key, now) })
+		c.note(key.String(), d, func(b *trialRules) { put(b.swaps, key, now) })
 	})
 	before, after := keysOf(was), keysOf(now)
 	if !slices.Equal(without(before, without(before, after)), without(after, without(after, before))) {
-		c.note("The swaps", details{"in another order"}, func(b *blend) { b.order = interleave(keysOf(c.next.Swaps), keysOf(c.running.Swaps)) })
+		c.note("The swaps", details{"in another order"}, func(b *trialRules) { b.order = interleave(keysOf(c.next.Swaps), keysOf(c.running.Swaps)) })
 	}
 }
 

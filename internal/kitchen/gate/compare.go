@@ -12,8 +12,8 @@ import (
 type comparison struct {
 	running, next engine.Kitchen
 	before, after rules
-	start         blend     // the running rules, as changes are applied to them
-	catalog       []*change // to all but customers
+	start         trialRules // the running rules, as changes are applied to them
+	catalog       []*change  // to all but customers
 	customers     []customer
 	tries         int // what is left of mostTries
 }
@@ -21,7 +21,7 @@ type comparison struct {
 // A change is one thing that differs, and that can be tried by itself.
 type change struct {
 	text  string
-	apply func(*blend)
+	apply func(*trialRules)
 }
 
 // rules are a catalog, indexed.
@@ -46,7 +46,7 @@ func compare(running, next engine.Kitchen) (c *comparison, err error) {
 	if err != nil {
 		return nil, err
 	}
-	c.start = blendOf(c.running.Catalog, next.Catalog)
+	c.start = trialRulesOf(c.running.Catalog, next.Catalog)
 	c.compareSettings()
 	c.compareIngredients()
 	c.compareMachines()
@@ -67,7 +67,7 @@ func (c *comparison) changes() []*change {
 }
 
 // note records a change, if there is anything to say about it.
-func (c *comparison) note(subject string, details details, apply func(*blend)) {
+func (c *comparison) note(subject string, details details, apply func(*trialRules)) {
 	if len(details) > 0 {
 		c.catalog = append(c.catalog, &change{details.about(subject), apply})
 	}
@@ -87,7 +87,7 @@ func (c *comparison) inNewUnits() engine.Catalog {
 			continue
 		}
 		was.Ingredients[i].Unit = renewed.Unit
-		c.note(string(old.Name), details{}.with("unit", string(old.Unit), string(renewed.Unit)), func(*blend) {})
+		c.note(string(old.Name), details{}.with("unit", string(old.Unit), string(renewed.Unit)), func(*trialRules) {})
 		for r, recipe := range was.Recipes {
 			was.Recipes[r].Lines = slices.Clone(recipe.Lines)
 			for l, line := range recipe.Lines {

@@ -61,7 +61,7 @@ func pairUp(s engine.Settings, was, now []engine.Customer) []customer {
 	all = slices.Concat(all, added)
 	for i, c := range all {
 		if d := c.details(); len(d) > 0 {
-			all[i].change = &change{d.about(c.name()), func(*blend) {}}
+			all[i].change = &change{d.about(c.name()), func(*trialRules) {}}
 		}
 	}
 	return all

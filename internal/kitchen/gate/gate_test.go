@@ -112,6 +112,7 @@ func verdicts(r gate.Report) (all []string) {
 }
 
 func TestChangesAreJudgedWithNoPastCase(t *testing.T) {
+	t.Parallel()
 	for name, c := range map[string]struct {
 		both, running, next []edit
 		want                []string
@@ -202,6 +203,7 @@ func TestChangesAreJudgedWithNoPastCase(t *testing.T) {
 }
 
 func TestANameThatComesToMeanAnotherRecipeCanHideAnAllergen(t *testing.T) {
+	t.Parallel()
 	soldAs := func(recipe engine.Name) engine.Kitchen {
 		k := hollowOak(t)
 		k.Recipes[slices.IndexFunc(k.Recipes, func(r engine.Recipe) bool { return r.Name == recipe })].SoldAs = []string{"House cake"}
@@ -213,6 +215,7 @@ func TestANameThatComesToMeanAnotherRecipeCanHideAnAllergen(t *testing.T) {
 }
 
 func TestEachDifferentVerdictNamesTheChangesBehindIt(t *testing.T) {
+	t.Parallel()
 	noise := []edit{{"recipe_lines", "butter,0.04", "butter,0.05"}, {"settings", "Hollow Oak", "Solid Oak"}, {"preferences", "", "Ahmed,,never,,"}}
 	for name, c := range map[string]struct {
 		running, next []edit
@@ -255,6 +258,7 @@ func TestEachDifferentVerdictNamesTheChangesBehindIt(t *testing.T) {
 }
 
 func TestAnEarlierImportIsNotBlamedOnThisOne(t *testing.T) {
+	t.Parallel()
 	r := judge(t, hollowOak(t, hideRose), hollowOak(t, hideRose, edit{"settings", "Hollow Oak", "Solid Oak"}), noRaspberries(t, hollowOak(t)))
 	assert.Equal(t, gate.Allow, r.Outcome)
 	assert.Equal(t, []string{"The setting name: Hollow Oak → Solid Oak"}, r.Changes)
@@ -262,6 +266,7 @@ func TestAnEarlierImportIsNotBlamedOnThisOne(t *testing.T) {
 }
 
 func TestAKitchensFirstRulesAreAllowed(t *testing.T) {
+	t.Parallel()
 	assert.Equal(t, gate.Allow, judge(t, engine.Kitchen{}, hollowOak(t)).Outcome)
 }
 
@@ -281,6 +286,7 @@ func crowded(t testing.TB, orders int, edits ...edit) engine.Kitchen {
 }
 
 func TestALargeKitchenIsKeptAndReportedWithinBounds(t *testing.T) {
+	t.Parallel()
 	running, next := crowded(t, 3000), crowded(t, 3000, hideRose)
 	for i := range 1000 {
 		next.Ingredients = append(next.Ingredients, engine.Ingredient{Name: engine.Name(fmt.Sprint("spice ", i)), Unit: "g"})
@@ -296,6 +302,7 @@ func TestALargeKitchenIsKeptAndReportedWithinBounds(t *testing.T) {
 }
 
 func TestTheHashGoesByTheRulesAlone(t *testing.T) {
+	t.Parallel()
 	k := hollowOak(t)
 	hash := gate.Digest(k.Catalog)
 	slices.Reverse(k.Ingredients)
@@ -311,6 +318,7 @@ func TestTheHashGoesByTheRulesAlone(t *testing.T) {
 }
 
 func TestOnlyABlockThatWasNotSeenIsNew(t *testing.T) {
+	t.Parallel()
 	running := hollowOak(t, noNuts)
 	one, both := judge(t, running, hollowOak(t, noNuts, hideRose)), judge(t, running, hollowOak(t, hideRose))
 	assert.True(t, both.BlocksMoreThan(one))

@@ -11,14 +11,14 @@ import (
 	"github.com/promisepatch/promisepatch/internal/text/names"
 )
 
-// A fate is what a plan does with an order. The zero fate leaves it untouched.
-type fate struct {
+// A treatment is what a plan does with an order. The zero treatment leaves it untouched.
+type treatment struct {
 	verdict engine.Verdict
 	fixes   string
 }
 
-// would says the fate as what would happen to an order.
-func (f fate) would() string {
+// would says the treatment as what would happen to an order.
+func (f treatment) would() string {
 	switch f.verdict {
 	case engine.Auto:
 		return "would be " + f.fixes + " without a question"
@@ -30,8 +30,8 @@ func (f fate) would() string {
 	return "would be untouched"
 }
 
-// beside says the fate as it is today, without repeating the fixes of the one that replaces it.
-func (f fate) beside(other fate) string {
+// beside says the treatment as it is today, without repeating the fixes of the one that replaces it.
+func (f treatment) beside(other treatment) string {
 	if f.verdict == engine.Ask && f.fixes == other.fixes {
 		return "its customer is asked"
 	} else if f.verdict == engine.Auto && f.fixes == other.fixes {
@@ -40,16 +40,16 @@ func (f fate) beside(other fate) string {
 	return "it " + f.would()
 }
 
-type fates map[engine.OrderID]fate
+type treatments map[engine.OrderID]treatment
 
-func fatesOf(plan engine.Plan, err error) (fates, error) {
-	all := fates{}
+func treatmentsOf(plan engine.Plan, err error) (treatments, error) {
+	all := treatments{}
 	for _, p := range plan.Orders {
 		var fixes []string
 		for _, f := range p.Fixes {
 			fixes = append(fixes, "made"+choose(f.Recipe == "", "", " as "+string(f.Recipe))+choose(f.Machine == "", "", " on the "+string(f.Machine)))
 		}
-		all[p.Order] = fate{p.Verdict, strings.Join(fixes, " and ")}
+		all[p.Order] = treatment{p.Verdict, strings.Join(fixes, " and ")}
 	}
 	return all, err
 }
@@ -80,12 +80,12 @@ func (c *comparison) replay(past []Case) (pending []untraced) {
 		if len(suspects) == 0 {
 			continue
 		}
-		under := func(catalog engine.Catalog, made []*change) (fates, error) {
-			return fatesOf(p.plan(catalog, c.customersWith(involved, made), today))
+		under := func(catalog engine.Catalog, made []*change) (treatments, error) {
+			return treatmentsOf(p.plan(catalog, c.customersWith(involved, made), today))
 		}
 		was, _ := under(c.before.Catalog, nil) // compare has checked both catalogs
 		now, _ := under(c.after.Catalog, suspects)
-		t := newTrial(c, suspects, func(made []*change) (fates, error) { return under(c.start.with(made), made) })
+		t := newTrial(c, suspects, func(made []*change) (treatments, error) { return under(c.start.with(made), made) })
 		for _, o := range p.Orders {
 			if was, now := was[o.ID], now[o.ID]; was != now {
 				outcome := Warn
@@ -94,7 +94,7 @@ func (c *comparison) replay(past []Case) (pending []untraced) {
 				}
 				text := fmt.Sprintf("%s, in %s, %s. By today's rules %s.", p.orderTitle(o.ID), p.title(zone), now.would(), was.beside(now))
 				pending = append(pending, untraced{Consequence{text, p.ID, o.ID, was.verdict, now.verdict}, outcome, func() []*change {
-					return t.trace(func(f fates) bool { return f[o.ID] == now })
+					return t.trace(func(f treatments) bool { return f[o.ID] == now })
 				}})
 			}
 		}

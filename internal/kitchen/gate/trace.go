@@ -42,22 +42,22 @@ func (t trial[Result]) result(picked []int) *Result {
 // together, and any others that would have without them. It halves, so a few tries find one among thousands.
 func (t trial[Result]) trace(shows func(Result) bool) (causes []*change) {
 	holds := func(picked []int) bool { r := t.result(picked); return r != nil && shows(*r) }
-	var suspects, guilty []int
+	var candidates, found []int
 	for i := range t.changes {
-		suspects = append(suspects, i)
+		candidates = append(candidates, i)
 	}
-	for holds(suspects) && !holds(nil) {
+	for holds(candidates) && !holds(nil) {
 		var needed []int
-		for rest := suspects; !holds(needed); {
+		for rest := candidates; !holds(needed); {
 			last := sort.Search(len(rest), func(n int) bool { return holds(slices.Concat(needed, rest[:n+1])) })
 			if last == len(rest) || t.of.tries == 0 {
 				return nil // a guess would blame the wrong change
 			}
 			needed, rest = append(needed, rest[last]), rest[:last]
 		}
-		suspects, guilty = without(suspects, needed), append(guilty, needed...)
+		candidates, found = without(candidates, needed), append(found, needed...)
 	}
-	for _, i := range slices.Sorted(slices.Values(guilty)) {
+	for _, i := range slices.Sorted(slices.Values(found)) {
 		causes = append(causes, t.changes[i])
 	}
 	return causes

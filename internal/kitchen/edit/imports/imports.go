@@ -165,7 +165,7 @@ func (im Importer) Latest(ctx context.Context, by staff.Actor) ([]Import, error)
 	return all, err
 }
 
-// A Consent is the owner's word to switch an import on.
+// A Consent is the owner's permission to switch an import on.
 type Consent struct {
 	Seen    engine.Digest              `json:"seen"`              // from the preview that she read
 	Clashes map[merge.Topic]merge.Side `json:"clashes,omitempty"` // for each topic that has any

@@ -1,7 +1,7 @@
 // Package merge works out what a kitchen's files change in the kitchen that is running.
 //
-// A file is out of date as soon as it is written: since it was last imported or exported, stock has moved and staff
-// have made edits. So each thing is compared three ways, with how it stood then. What only the file has
+// A file is out of date: since it was last imported or exported, stock has moved and staff have
+// made edits. So each thing is compared three ways, with how it stood then. What only the file has
 // changed is taken, what only the kitchen has changed is kept, and where both have, the owner chooses.
 // It is pure, and works on tables as [files.Loaded.Tables] writes them.
 package merge

@@ -8,9 +8,9 @@ import (
 	"github.com/promisepatch/promisepatch/engine"
 )
 
-// A blend is the running rules with some of the changes made. It has the ingredients and machines of
+// trialRules are the running rules with some of the changes made. They have the ingredients and machines of
 // both sides, since one that nothing uses decides nothing.
-type blend struct {
+type trialRules struct {
 	settings    engine.Settings
 	ingredients map[engine.Name]engine.Ingredient
 	machines    map[engine.MachineName]engine.Machine
@@ -43,8 +43,8 @@ func (k swapKey) String() string {
 	return text
 }
 
-func blendOf(was, now engine.Catalog) blend {
-	b := blend{
+func trialRulesOf(was, now engine.Catalog) trialRules {
+	b := trialRules{
 		settings:    was.Settings,
 		ingredients: either(byKey(was.Ingredients, ingredientName), byKey(now.Ingredients, ingredientName)),
 		machines:    either(byKey(was.Machines, machineName), byKey(now.Machines, machineName)),
@@ -77,8 +77,8 @@ func put[Key comparable, T any](all map[Key]T, key Key, value *T) {
 	}
 }
 
-// with returns the catalog that some changes make of the blend, which stays as it is.
-func (b blend) with(changes []*change) engine.Catalog {
+// with returns the catalog that some changes make of these rules, which stay as they are.
+func (b trialRules) with(changes []*change) engine.Catalog {
 	b.ingredients, b.machines, b.recipes, b.swaps = maps.Clone(b.ingredients), maps.Clone(b.machines), maps.Clone(b.recipes), maps.Clone(b.swaps)
 	for _, c := range changes {
 		c.apply(&b)
@@ -103,7 +103,7 @@ func (b blend) with(changes []*change) engine.Catalog {
 }
 
 // bringIn adds the recipes that are referred to and missing, so that a change can be tried without those that came with it.
-func (b blend) bringIn(names ...engine.Name) {
+func (b trialRules) bringIn(names ...engine.Name) {
 	for _, name := range names {
 		_, isIngredient := b.ingredients[name]
 		_, isThere := b.recipes[name]
@@ -114,7 +114,7 @@ func (b blend) bringIn(names ...engine.Name) {
 	}
 }
 
-func (b blend) bringInParts(recipe engine.Name) {
+func (b trialRules) bringInParts(recipe engine.Name) {
 	for _, line := range b.recipes[recipe].Lines {
 		b.bringIn(line.Name)
 	}

@@ -40,8 +40,8 @@ func (i item) text() string {
 	return text
 }
 
-// A book gathers an export's rows into orders.
-type book struct {
+// An orderCollector gathers an export's rows into orders.
+type orderCollector struct {
 	Export
 	byID    map[string]*gathered
 	inOrder []*gathered
@@ -54,11 +54,11 @@ type gathered struct {
 	entries []entry
 }
 
-func newBook(headings map[string]string) *book {
-	return &book{Export: Export{Headings: headings}, byID: map[string]*gathered{}, variants: map[[2]string]*string{}}
+func newBook(headings map[string]string) *orderCollector {
+	return &orderCollector{Export: Export{Headings: headings}, byID: map[string]*gathered{}, variants: map[[2]string]*string{}}
 }
 
-func (b *book) add(row int, e entry) {
+func (b *orderCollector) add(row int, e entry) {
 	id := engine.Fold(e.id)
 	if id == "" {
 		b.Faults = append(b.Faults, Remark{row, b.Headings["order"], "the row does not say which order it is; fill that in, or delete the row"})
@@ -82,11 +82,11 @@ func (b *book) add(row int, e entry) {
 func (i item) product() [2]string { return [2]string{engine.Fold(i.name), engine.Fold(i.sku)} }
 
 // skuHides reports whether going by an item's SKU would overlook an option or a variant.
-func (b *book) skuHides(i item) bool {
+func (b *orderCollector) skuHides(i item) bool {
 	return len(i.options) > 0 || i.variant != "" && b.variants[i.product()] == nil
 }
 
-func (b *book) close() Export {
+func (b *orderCollector) close() Export {
 	for _, g := range b.inOrder {
 		o := Order{Row: g.rows[0], ID: g.entries[0].id}
 		o.State, o.Lines = b.linesOf(g)
@@ -105,7 +105,7 @@ func (b *book) close() Export {
 }
 
 // linesOf leaves out the lines that are closed. An order that has no others is closed too.
-func (b *book) linesOf(g *gathered) (state engine.OrderState, open []Line) {
+func (b *orderCollector) linesOf(g *gathered) (state engine.OrderState, open []Line) {
 	taken := map[string]bool{}
 	repeats := map[string]int{}
 	for at, e := range g.entries {
@@ -145,7 +145,7 @@ func slug(text string) string {
 	return cmp.Or(strings.TrimSuffix(string(letters[:min(len(letters), longest)]), "-"), "item")
 }
 
-func (b *book) describe(o *Order, g *gathered) {
+func (b *orderCollector) describe(o *Order, g *gathered) {
 	doubt := func(column, format string, args ...any) {
 		b.Doubts = append(b.Doubts, Remark{o.Row, b.Headings[column], fmt.Sprintf(format, args...)})
 	}
