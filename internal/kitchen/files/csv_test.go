@@ -49,7 +49,9 @@ func TestTextThatCouldBeMisreadIsRefusedWithTheCause(t *testing.T) {
 	t.Parallel()
 	unmarked, err := unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM).NewEncoder().String("customer\nAda\n")
 	require.NoError(t, err)
-	for cause, text := range map[string]string{"partly UTF-8": "customer\nZoë\nRen\xe9e\n", "no byte order mark": unmarked} {
+	for cause, text := range map[string]string{
+		"partly UTF-8": "customer\nZoë\nRen\xe9e\n", "partly in another encoding": "\ufeffcustomer\nRen\xe9e\n", "no byte order mark": unmarked,
+	} {
 		_, err := files.Load(folder(sources{"customers": text}), now)
 		assert.ErrorContains(t, err, cause)
 	}

@@ -108,13 +108,14 @@ func (w writer) ratio(s engine.Swap) string {
 
 func (w writer) customers(all []engine.Customer) {
 	shared := map[[2]string]bool{} // namesakes without ids have their preferences in common
-	for _, c := range all {
-		w.add(table.Customers, table.CustomerFields.Row(&c), nil)
-		for _, p := range c.Preferences {
+	for i := range all {
+		c := &all[i]
+		w.add(table.Customers, table.CustomerFields.Row(c), nil)
+		for n, p := range c.Preferences {
 			who := cmp.Or(string(c.ID), c.Name)
 			if key := [2]string{engine.Fold(who), fmt.Sprintf("%q", p)}; !shared[key] {
 				shared[key] = true
-				w.add(table.Preferences, table.PreferenceFields.Row(&p), byHand{"customer": who})
+				w.add(table.Preferences, table.PreferenceFields.Row(&c.Preferences[n]), byHand{"customer": who})
 			}
 		}
 	}

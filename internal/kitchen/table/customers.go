@@ -52,10 +52,15 @@ func address(channel messaging.Description) Field[engine.Customer] {
 	return Field[engine.Customer]{
 		Column: Column{Name: string(channel.Kind), Borrowed: true, Headings: addressHeadings[channel.Kind], Help: channel.Help, Input: Input{Label: channel.Label}},
 		Read: func(from Cell, c *engine.Customer) {
-			if written := from.ID(); written != "" {
-				report(from, channel.Check(written))
-				c.Addresses = c.Addresses.With(channel.Kind, written)
+			written := from.ID()
+			if written == "" {
+				return
 			}
+			report(from, channel.Check(written))
+			if c.Addresses == nil {
+				c.Addresses = engine.Addresses{}
+			}
+			c.Addresses[channel.Kind] = written
 		},
 		Write: func(c *engine.Customer) string { return c.Addresses[channel.Kind] },
 	}

@@ -42,22 +42,31 @@ func swallows(cells []string, delimiter rune) bool {
 	})
 }
 
-// decode returns UTF-8 with plain line ends. A byte order mark decides the encoding. Without one, what
-// is not UTF-8 is Windows-1252, which is what a spreadsheet's plain "CSV" means in western Europe and the Americas.
+// decode returns UTF-8 with plain line ends.
 func decode(data []byte) (string, error) {
-	data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	if err != nil || bytes.IndexByte(data, 0) >= 0 {
+	var err error
+	if !utf8.Valid(data) {
+		data, err = toUTF8(data)
+	}
+	if err != nil {
+		return "", err
+	}
+	if bytes.IndexByte(data, 0) >= 0 {
 		return "", &Error{Why: "this is not text, or is UTF-16 with no byte order mark; save the table as CSV UTF-8"}
 	}
-	if utf8.Valid(data) {
-		return plain(string(data)), nil
+	return plain(string(data)), nil
+}
+
+// toUTF8 goes by the byte order mark. Without one, a file is in Windows-1252, which is what a
+// spreadsheet's plain "CSV" means in western Europe and the Americas.
+func toUTF8(data []byte) ([]byte, error) {
+	decoded, _, err := transform.Bytes(unicode.BOMOverride(charmap.Windows1252.NewDecoder()), data)
+	// Reading a file of two encodings as either one would garble some letters without a word.
+	hasUTF8 := bytes.ContainsFunc(data, func(c rune) bool { return c >= utf8.RuneSelf && c != utf8.RuneError })
+	if err != nil || hasUTF8 && bytes.IndexByte(data, 0) < 0 { // UTF-16 has NULs
+		return nil, &Error{Why: "this file is partly UTF-8 and partly in another encoding; check its accented letters, and save it as CSV UTF-8"}
 	}
-	// Reading such a file as Windows-1252 would garble its UTF-8 letters without a word.
-	if bytes.ContainsFunc(data, func(c rune) bool { return c >= utf8.RuneSelf && c != utf8.RuneError }) {
-		return "", &Error{Why: "this file is partly UTF-8 and partly in another encoding; check its accented letters, and save it as CSV UTF-8"}
-	}
-	data, err = charmap.Windows1252.NewDecoder().Bytes(data)
-	return plain(string(data)), err
+	return decoded, nil
 }
 
 func delimiterOf(text string, headings func([]string) int) rune {
