@@ -171,7 +171,7 @@ func exclusionsAmong(wishes []engine.Preference) (excluded []string) {
 
 // customerConsequences holds a file to be no proof of what a customer has said: a known customer who gains
 // an automatic swap, or loses an exclusion, blocks. A new customer had no say to lose.
-func (c *comparison) customerConsequences() (pending []untraced) {
+func (c *comparison) customerConsequences() (pending []untracedConsequence) {
 	isOpen := map[string]bool{"": true}
 	for _, o := range c.next.Orders {
 		isOpen[engine.Fold(string(o.ID))] = true
@@ -182,8 +182,8 @@ func (c *comparison) customerConsequences() (pending []untraced) {
 			continue
 		}
 		add := func(outcome Outcome, text string) {
-			if !slices.ContainsFunc(pending[max(len(pending)-mostDetails, 0):], func(l untraced) bool { return l.Text == text }) {
-				pending = append(pending, untraced{Consequence{Text: text}, outcome, func() []*change { return []*change{customer.change} }})
+			if !slices.ContainsFunc(pending[max(len(pending)-mostDetails, 0):], func(l untracedConsequence) bool { return l.Text == text }) {
+				pending = append(pending, untracedConsequence{Consequence{Text: text}, outcome, func() []*change { return []*change{customer.change} }})
 			}
 		}
 		before, after := byOrder(customer.was.Preferences), byOrder(preferencesOf(customer.now))
@@ -237,7 +237,7 @@ func (c *comparison) gravestSwap(items []engine.Line, was, now []engine.Preferen
 }
 
 // lostCustomerConsequences finds the open orders that would be taken for somebody else's, and so lose an exclusion that still stands.
-func (c *comparison) lostCustomerConsequences() (pending []untraced) {
+func (c *comparison) lostCustomerConsequences() (pending []untracedConsequence) {
 	byContact, hasMoved := map[engine.Contact]customer{}, false
 	for _, each := range c.customers {
 		hasMoved = hasMoved || each.was == nil || each.now == nil || each.was.Contact != each.now.Contact
@@ -266,7 +266,7 @@ func (c *comparison) lostCustomerConsequences() (pending []untraced) {
 		if dropped := without(exclusionsAmong(holding(byOrder(was.Preferences), id)), exclusionsAmong(holding(byOrder(now.Preferences), id))); len(dropped) > 0 {
 			causes := slices.DeleteFunc([]*change{own.change, byContact[now.Contact].change}, func(c *change) bool { return c == nil })
 			text := fmt.Sprintf("Order %s would no longer find %s, so nothing would keep %s out of it.", order.ID, own.name(), names.JoinSorted(dropped))
-			pending = append(pending, untraced{Consequence{Text: text}, Block, func() []*change { return slices.Compact(causes) }})
+			pending = append(pending, untracedConsequence{Consequence{Text: text}, Block, func() []*change { return slices.Compact(causes) }})
 		}
 	}
 	return pending

@@ -65,8 +65,8 @@ type Consequence struct {
 	Now   engine.Verdict `json:"now,omitempty"`
 }
 
-// An untraced is a consequence whose causes have yet to be found.
-type untraced struct {
+// An untracedConsequence is one whose causes have yet to be found.
+type untracedConsequence struct {
 	Consequence
 	outcome Outcome
 	causes  func() []*change
@@ -94,8 +94,8 @@ func Judge(running, next engine.Kitchen, past []Case, cases int) (Report, error)
 	return r, nil
 }
 
-func (r *Report) list(pending []untraced) {
-	slices.SortStableFunc(pending, func(a, b untraced) int { return cmp.Compare(b.outcome.gravity(), a.outcome.gravity()) })
+func (r *Report) list(pending []untracedConsequence) {
+	slices.SortStableFunc(pending, func(a, b untracedConsequence) int { return cmp.Compare(b.outcome.gravity(), a.outcome.gravity()) })
 	r.Unlisted = len(pending)
 	for _, l := range pending[:min(len(pending), mostTraced)] {
 		changes := []string{}

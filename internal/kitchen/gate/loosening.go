@@ -13,8 +13,8 @@ import (
 // list of the ways in which it can happen.
 
 // catalogConsequence returns a consequence that is to be traced to the changes of the catalog with which it shows.
-func catalogConsequence(t trial[rules], outcome Outcome, shows func(rules) bool, format string, args ...any) untraced {
-	return untraced{Consequence{Text: fmt.Sprintf(format, args...)}, outcome, func() []*change { return t.trace(shows) }}
+func catalogConsequence(t trial[rules], outcome Outcome, shows func(rules) bool, format string, args ...any) untracedConsequence {
+	return untracedConsequence{Consequence{Text: fmt.Sprintf(format, args...)}, outcome, func() []*change { return t.trace(shows) }}
 }
 
 func (c *comparison) catalogTrial() trial[rules] {
@@ -46,7 +46,7 @@ func (c *comparison) items() (lines []engine.Line) {
 
 func itemName(line engine.Line) string { return cmp.Or(line.Item, line.SKU) }
 
-func (c *comparison) allergenConsequences() (pending []untraced) {
+func (c *comparison) allergenConsequences() (pending []untracedConsequence) {
 	t := c.catalogTrial()
 	eachPair(c.before.Ingredients, c.after.Ingredients, ingredientName, func(name engine.Name, was, now *engine.Ingredient) {
 		if was == nil || now == nil {
@@ -108,19 +108,19 @@ func loosening(was, now engine.Verdict) Outcome {
 }
 
 // swapConsequences names one customer for each swap that is loosened, and the gravest.
-func (c *comparison) swapConsequences() (pending []untraced) {
+func (c *comparison) swapConsequences() (pending []untracedConsequence) {
 	if len(c.catalog) == 0 {
 		return nil
 	}
 	t, sets, recipes := c.catalogTrial(), c.preferenceSets(), byKey(c.before.Recipes, recipeName)
 	for _, line := range c.items() {
 		old, _ := c.before.book.MadeAs(line)
-		var gravest []untraced // one for each of the line's swaps
+		var gravest []untracedConsequence // one for each of the line's swaps
 		for _, set := range sets {
 			before, after := c.before.book.Permissions(line, set.wishes, c.before.Settings), c.after.book.Permissions(line, set.wishes, c.after.Settings)
 			for i, p := range after {
 				if i == len(gravest) {
-					gravest = append(gravest, untraced{outcome: Allow})
+					gravest = append(gravest, untracedConsequence{outcome: Allow})
 				}
 				was := verdictAmong(before, p)
 				// A swap that stands as it was takes no say from anybody by reaching a recipe that had no need of it.
@@ -132,7 +132,7 @@ func (c *comparison) swapConsequences() (pending []untraced) {
 				}
 			}
 		}
-		pending = append(pending, slices.DeleteFunc(gravest, func(l untraced) bool { return l.outcome == Allow })...)
+		pending = append(pending, slices.DeleteFunc(gravest, func(l untracedConsequence) bool { return l.outcome == Allow })...)
 	}
 	return pending
 }
@@ -146,7 +146,7 @@ func uses(recipes map[engine.Name]engine.Recipe, recipe, good engine.Name) bool 
 	return !recipes[recipe].NotProduced && slices.ContainsFunc(recipes[recipe].Lines, func(n engine.Need) bool { return n.Name == good || uses(recipes, n.Name, good) })
 }
 
-func (c *comparison) machineConsequences() (pending []untraced) {
+func (c *comparison) machineConsequences() (pending []untracedConsequence) {
 	t := c.catalogTrial()
 	eachPair(c.before.Machines, c.after.Machines, machineName, func(name engine.MachineName, was, now *engine.Machine) {
 		if was == nil || now == nil {

@@ -56,7 +56,7 @@ func treatmentsOf(plan engine.Plan, err error) (treatments, error) {
 
 // replay plans each case under the running rules and under the new, never comparing with what was
 // done at the time: an earlier import, or a better engine, is not this change's doing.
-func (c *comparison) replay(past []Case) (pending []untraced) {
+func (c *comparison) replay(past []Case) (pending []untracedConsequence) {
 	byDetail := c.customersByDetail(past)
 	today := either(c.next.Stock, c.running.Stock)
 	zone, err := time.LoadLocation(c.running.Settings.Timezone)
@@ -93,7 +93,7 @@ func (c *comparison) replay(past []Case) (pending []untraced) {
 					outcome = Block
 				}
 				text := fmt.Sprintf("%s, in %s, %s. By today's rules %s.", p.orderTitle(o.ID), p.title(zone), now.would(), was.beside(now))
-				pending = append(pending, untraced{Consequence{text, p.ID, o.ID, was.verdict, now.verdict}, outcome, func() []*change {
+				pending = append(pending, untracedConsequence{Consequence{text, p.ID, o.ID, was.verdict, now.verdict}, outcome, func() []*change {
 					return t.trace(func(f treatments) bool { return f[o.ID] == now })
 				}})
 			}

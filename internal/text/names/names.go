@@ -58,7 +58,8 @@ func (x *Index[N]) Add(name N, aliases ...string) {
 	x.exact[folded] = name
 	x.spellings = append(x.spellings, spelling[N]{folded, name})
 	for _, alias := range aliases {
-		if alias = engine.Fold(alias); !slices.Contains(x.aliases[alias], name) {
+		alias = engine.Fold(alias)
+		if !slices.Contains(x.aliases[alias], name) {
 			x.aliases[alias] = append(x.aliases[alias], name)
 			x.spellings = append(x.spellings, spelling[N]{alias, name})
 		}

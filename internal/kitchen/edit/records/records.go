@@ -30,7 +30,7 @@ type Kind = table.Name
 // Fields are cells, by column.
 type Fields map[string]string
 
-// A Record is one record: its own fields, and rows such as a recipe's lines.
+// A Record is one thing that staff edit: its own fields, and rows such as a recipe's lines.
 type Record struct {
 	Key   string `json:"key"` // empty until it is saved
 	Title string `json:"title"`
