@@ -2,14 +2,18 @@ package files_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"golang.org/x/text/encoding/unicode"
+
+	"github.com/promisepatch/promisepatch/internal/kitchen/files"
 )
 
 func TestATableMeansTheSameHoweverItWasSaved(t *testing.T) {
+	t.Parallel()
 	const plain = "ingredient,unit,on_hand\ncrème,l,0.5\n8\" boxes,each,1.125\n"
 	utf16, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(plain)
 	require.NoError(t, err)
@@ -32,7 +36,29 @@ func TestATableMeansTheSameHoweverItWasSaved(t *testing.T) {
 	}
 }
 
+func TestAnEncodingIsJudgedByTheWholeFile(t *testing.T) {
+	t.Parallel()
+	plain := "ingredient,unit" + strings.Repeat("\n", 5000)
+	for _, text := range []string{plain + "crème,l", plain + "cr\xe8me,l"} {
+		loaded := load(t, sources{"ingredients": text, "recipes": "-", "recipe_lines": "-"})
+		assert.EqualValues(t, "crème", loaded.Kitchen.Ingredients[0].Name)
+	}
+}
+
+func TestTextThatCouldBeMisreadIsRefusedWithTheCause(t *testing.T) {
+	t.Parallel()
+	unmarked, err := unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM).NewEncoder().String("customer\nAda\n")
+	require.NoError(t, err)
+	for cause, text := range map[string]string{
+		"partly UTF-8": "customer\nZoë\nRen\xe9e\n", "partly in another encoding": "\ufeffcustomer\nRen\xe9e\n", "no byte order mark": unmarked,
+	} {
+		_, err := files.Load(folder(sources{"customers": text}), now)
+		assert.ErrorContains(t, err, cause)
+	}
+}
+
 func TestATotalRowIsNoName(t *testing.T) {
+	t.Parallel()
 	loaded := load(t, sources{
 		"recipes":     more("recipes", "TOTAL:"),
 		"equipment":   "equipment,capacity\noven,2\nGrand total,2",
@@ -48,6 +74,7 @@ func TestATotalRowIsNoName(t *testing.T) {
 }
 
 func TestAnIDIsTheSameInFullWidthDigits(t *testing.T) {
+	t.Parallel()
 	loaded := load(t, sources{"orders": orders + "１２,Ada,Pavlova,1,+5h", "production": "order,line\n12,１"})
 	assert.Empty(t, loaded.Warnings)
 }

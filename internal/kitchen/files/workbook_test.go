@@ -14,9 +14,10 @@ import (
 	"github.com/xuri/excelize/v2"
 
 	"github.com/promisepatch/promisepatch/internal/kitchen/files"
+	"github.com/promisepatch/promisepatch/internal/kitchen/table"
 )
 
-func exported(t require.TestingT, tables files.Tables) files.File {
+func exported(t require.TestingT, tables table.Tables) files.File {
 	var b bytes.Buffer
 	require.NoError(t, files.WriteWorkbook(&b, tables))
 	return files.File{Name: "kitchen.xlsx", Data: b.Bytes()}
@@ -53,17 +54,18 @@ func savedAsCSV(t require.TestingT, workbook files.File) (saved []files.File) {
 }
 
 func TestAnExportedKitchenImportsWithoutAWord(t *testing.T) {
+	t.Parallel()
 	for _, name := range []string{"hollow-oak", "larkspur"} {
 		loaded, err := files.Load(os.DirFS("../../../fixtures/"+name), now)
 		require.NoError(t, err)
 		tables := loaded.Tables()
 		workbook := exported(t, tables)
-		assert.Len(t, opened(t, workbook).GetSheetList(), 1+len(files.TableNames()))
+		assert.Len(t, opened(t, workbook).GetSheetList(), 1+len(table.Names()))
 
 		again := read(t, workbook)
 		assert.Empty(t, again.Warnings)
 		assert.Equal(t, tables, again.Tables())
-		assert.Len(t, again.Given(), len(files.TableNames()))
+		assert.Len(t, again.Given(), len(table.Names()))
 
 		onTop, err := files.Read(files.Source{Files: []files.File{workbook}, Base: tables})
 		require.NoError(t, err)
@@ -73,6 +75,7 @@ func TestAnExportedKitchenImportsWithoutAWord(t *testing.T) {
 }
 
 func TestAnExportShowsTheKitchensClocksAndAnOffsetOnlyWhereTheyRepeat(t *testing.T) {
+	t.Parallel()
 	workbook := exported(t, load(t, sources{"orders": orders +
 		"1,Ada,Pavlova,1,2027-06-04T17:30:00Z\n2,Ada,Pavlova,1,2027-10-31T00:30:00Z\n3,Ada,Pavlova,1,2027-10-31T01:30:05Z"}).Tables())
 	columns, err := opened(t, workbook).GetCols("orders")
@@ -81,6 +84,7 @@ func TestAnExportShowsTheKitchensClocksAndAnOffsetOnlyWhereTheyRepeat(t *testing
 }
 
 func TestWhatOnlyAnOrderBookMayHoldIsExportedAndImported(t *testing.T) {
+	t.Parallel()
 	tables := load(t, nil).Tables()
 	for _, cells := range []map[string]string{
 		{"order": "12.0", "customer": "Cy", "email": "cy at example", "phone": "ask at the door"},
@@ -90,7 +94,7 @@ func TestWhatOnlyAnOrderBookMayHoldIsExportedAndImported(t *testing.T) {
 	} {
 		row := map[string]string{"line": "1", "item": "Pavlova", "quantity": "1"}
 		maps.Copy(row, cells)
-		tables[files.Orders] = append(tables[files.Orders], files.Orders.Row(row))
+		tables[table.Orders] = append(tables[table.Orders], table.Orders.Row(row))
 	}
 	assert.Equal(t, tables, read(t, exported(t, tables)).Tables())
 	own, err := files.Read(files.Source{Base: tables})
@@ -101,6 +105,7 @@ func TestWhatOnlyAnOrderBookMayHoldIsExportedAndImported(t *testing.T) {
 }
 
 func TestTheStarterLoadsWithoutAWordInItsOwnZone(t *testing.T) {
+	t.Parallel()
 	zone, err := time.LoadLocation("America/New_York")
 	require.NoError(t, err)
 	var b bytes.Buffer
@@ -109,14 +114,15 @@ func TestTheStarterLoadsWithoutAWordInItsOwnZone(t *testing.T) {
 	assert.Empty(t, loaded.Warnings)
 	assert.Equal(t, "America/New_York", loaded.Kitchen.Settings.Timezone)
 	assert.Equal(t, "2027-06-05T15:00:00Z", loaded.Kitchen.Orders[0].Due.Format(time.RFC3339))
-	assert.Len(t, loaded.Tables(), len(files.TableNames()), "every sheet has an example")
+	assert.Len(t, loaded.Tables(), len(table.Names()), "every sheet has an example")
 }
 
 func TestEveryColumnHasItsNote(t *testing.T) {
+	t.Parallel()
 	f := opened(t, exported(t, nil))
-	for _, table := range files.TableNames() {
-		notes, err := f.GetComments(string(table))
+	for _, name := range table.Names() {
+		notes, err := f.GetComments(string(name))
 		require.NoError(t, err)
-		assert.Len(t, notes, len(table.Columns()), table)
+		assert.Len(t, notes, len(name.Columns()), name)
 	}
 }

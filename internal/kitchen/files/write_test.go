@@ -10,9 +10,11 @@ import (
 
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/internal/kitchen/files"
+	"github.com/promisepatch/promisepatch/internal/kitchen/table"
 )
 
 func TestAKitchensTablesReadBackToIt(t *testing.T) {
+	t.Parallel()
 	for _, name := range []string{"hollow-oak", "larkspur"} {
 		loaded, err := files.Load(os.DirFS("../../../fixtures/"+name), now)
 		require.NoError(t, err)
@@ -24,6 +26,7 @@ func TestAKitchensTablesReadBackToIt(t *testing.T) {
 }
 
 func TestFilesMayReferToWhatTheRunningKitchenHas(t *testing.T) {
+	t.Parallel()
 	base := load(t, nil).Tables()
 	loaded, err := files.Read(files.Source{Base: base, Now: now, Files: []files.File{
 		{Name: "settings.csv", Data: []byte("setting,value\nDate order,dmy")},
@@ -31,15 +34,16 @@ func TestFilesMayReferToWhatTheRunningKitchenHas(t *testing.T) {
 		{Name: "deliveries.csv", Data: []byte("delivery,supplier,due,ingredient,quantity\nD1,Farm,04/06/2027 08:00,figs,500 g")},
 	}})
 	require.NoError(t, err)
-	assert.Equal(t, files.Tables{
-		files.Settings:    {{"date_order", "dmy"}},
-		files.Ingredients: {{"Plums", "g", "", "", "", ""}, {"pears", "kg", "", "", "", ""}},
-		files.Deliveries:  {{"D1", "Farm", "2027-06-04T07:00:00Z", "figs", "0.5", "kg"}},
+	assert.Equal(t, table.Tables{
+		table.Settings:    {{"date_order", "dmy"}},
+		table.Ingredients: {{"Plums", "g", "", "", "", ""}, {"pears", "kg", "", "", "", ""}},
+		table.Deliveries:  {{"D1", "Farm", "2027-06-04T07:00:00Z", "figs", "0.5", "kg"}},
 	}, loaded.Given())
 	assert.Equal(t, "1000", loaded.Kitchen.Recipes[0].Lines[0].Quantity.String(), "a kilogram of plums, in their new unit")
 }
 
 func TestAnItemIsMatchedAsTheOwnerSaid(t *testing.T) {
+	t.Parallel()
 	k := load(t, sources{"items": "item,recipe\n\"Pav | Large, with cream\",Pavlova"}).Kitchen
 	book, err := engine.NewCookbook(k.Catalog)
 	require.NoError(t, err)

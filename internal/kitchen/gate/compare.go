@@ -5,14 +5,15 @@ import (
 	"slices"
 
 	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/kitchen/table"
 )
 
 // A comparison is two kitchens, and the changes that lead from one to the other.
 type comparison struct {
 	running, next engine.Kitchen
 	before, after rules
-	start         blend     // the running rules, as changes are applied to them
-	catalog       []*change // to all but customers
+	start         trialRules // the running rules, as changes are applied to them
+	catalog       []*change  // to all but customers
 	customers     []customer
 	tries         int // what is left of mostTries
 }
@@ -20,7 +21,7 @@ type comparison struct {
 // A change is one thing that differs, and that can be tried by itself.
 type change struct {
 	text  string
-	apply func(*blend)
+	apply func(*trialRules)
 }
 
 // rules are a catalog, indexed.
@@ -37,13 +38,15 @@ func rulesOf(c engine.Catalog) (rules, error) {
 func compare(running, next engine.Kitchen) (c *comparison, err error) {
 	c = &comparison{running: running, next: next, tries: mostTries}
 	c.running.Catalog = c.inNewUnits()
-	if c.before, err = rulesOf(c.running.Catalog); err != nil {
+	c.before, err = rulesOf(c.running.Catalog)
+	if err != nil {
 		return nil, err
 	}
-	if c.after, err = rulesOf(next.Catalog); err != nil {
+	c.after, err = rulesOf(next.Catalog)
+	if err != nil {
 		return nil, err
 	}
-	c.start = blendOf(c.running.Catalog, next.Catalog)
+	c.start = trialRulesOf(c.running.Catalog, next.Catalog)
 	c.compareSettings()
 	c.compareIngredients()
 	c.compareMachines()
@@ -64,7 +67,7 @@ func (c *comparison) changes() []*change {
 }
 
 // note records a change, if there is anything to say about it.
-func (c *comparison) note(subject string, details details, apply func(*blend)) {
+func (c *comparison) note(subject string, details details, apply func(*trialRules)) {
 	if len(details) > 0 {
 		c.catalog = append(c.catalog, &change{details.about(subject), apply})
 	}
@@ -84,7 +87,7 @@ func (c *comparison) inNewUnits() engine.Catalog {
 			continue
 		}
 		was.Ingredients[i].Unit = renewed.Unit
-		c.note(string(old.Name), details{}.with("unit", string(old.Unit), string(renewed.Unit)), func(*blend) {})
+		c.note(string(old.Name), details{}.with("unit", string(old.Unit), string(renewed.Unit)), func(*trialRules) {})
 		for r, recipe := range was.Recipes {
 			was.Recipes[r].Lines = slices.Clone(recipe.Lines)
 			for l, line := range recipe.Lines {
@@ -95,9 +98,9 @@ func (c *comparison) inNewUnits() engine.Catalog {
 		}
 		for s, swap := range was.Swaps {
 			if swap.Becomes == "" && swap.Use == old.Name {
-				was.Swaps[s].Ratio = orOne(swap.Ratio).Mul(size)
+				was.Swaps[s].Ratio = table.OrOne(swap.Ratio).Mul(size)
 			} else if swap.Becomes == "" && swap.InsteadOf == old.Name {
-				was.Swaps[s].Ratio = orOne(swap.Ratio).Div(size)
+				was.Swaps[s].Ratio = table.OrOne(swap.Ratio).Div(size)
 			}
 		}
 	}
@@ -105,13 +108,6 @@ func (c *comparison) inNewUnits() engine.Catalog {
 }
 
 var one = engine.Whole(1)
-
-func orOne(q engine.Quantity) engine.Quantity {
-	if q.IsZero() {
-		return one
-	}
-	return q
-}
 
 func ingredientName(i engine.Ingredient) engine.Name  { return i.Name }
 func recipeName(r engine.Recipe) engine.Name          { return r.Name }
