@@ -10,6 +10,7 @@ import (
 	"github.com/xuri/excelize/v2"
 
 	"github.com/promisepatch/promisepatch/internal/kitchen/files"
+	"github.com/promisepatch/promisepatch/internal/kitchen/table"
 )
 
 type (
@@ -74,27 +75,27 @@ func onSmall(t *testing.T, given ...files.File) (files.Loaded, error) {
 }
 
 // typed is a row of each table with the cell under test in it.
-var typed = map[string]func(any) (files.TableName, cells){
-	"on_hand": func(v any) (files.TableName, cells) {
-		return files.Ingredients, cells{{"ingredient", "unit", "on_hand"}, {"salt", "g", v}, {"rice", "kg", "0,5"}}
+var typed = map[string]func(any) (table.Name, cells){
+	"on_hand": func(v any) (table.Name, cells) {
+		return table.Ingredients, cells{{"ingredient", "unit", "on_hand"}, {"salt", "g", v}, {"rice", "kg", "0,5"}}
 	},
-	"lead_time": func(v any) (files.TableName, cells) {
-		return files.Recipes, cells{{"recipe", "lead_time"}, {"Tart", v}}
+	"lead_time": func(v any) (table.Name, cells) {
+		return table.Recipes, cells{{"recipe", "lead_time"}, {"Tart", v}}
 	},
-	"produced": func(v any) (files.TableName, cells) {
-		return files.Recipes, cells{{"recipe", "produced"}, {"Tart", v}}
+	"produced": func(v any) (table.Name, cells) {
+		return table.Recipes, cells{{"recipe", "produced"}, {"Tart", v}}
 	},
-	"phone": func(v any) (files.TableName, cells) {
-		return files.Customers, cells{{"customer", "phone"}, {"Cy", v}}
+	"phone": func(v any) (table.Name, cells) {
+		return table.Customers, cells{{"customer", "phone"}, {"Cy", v}}
 	},
-	"ratio": func(v any) (files.TableName, cells) {
-		return files.Swaps, cells{{"recipe", "instead_of", "use", "visible", "ratio"}, {"*", "plums", "figs", true, v}}
+	"ratio": func(v any) (table.Name, cells) {
+		return table.Swaps, cells{{"recipe", "instead_of", "use", "visible", "ratio"}, {"*", "plums", "figs", true, v}}
 	},
-	"order": func(v any) (files.TableName, cells) {
-		return files.Orders, cells{{"order", "customer", "item", "quantity", "due"}, {v, "Ada", "Pavlova", 1, "+5h"}}
+	"order": func(v any) (table.Name, cells) {
+		return table.Orders, cells{{"order", "customer", "item", "quantity", "due"}, {v, "Ada", "Pavlova", 1, "+5h"}}
 	},
-	"due": func(v any) (files.TableName, cells) {
-		return files.Orders, cells{{"order", "customer", "item", "quantity", "due"}, {1, "Ada", "Pavlova", 1, v}}
+	"due": func(v any) (table.Name, cells) {
+		return table.Orders, cells{{"order", "customer", "item", "quantity", "due"}, {1, "Ada", "Pavlova", 1, v}}
 	},
 }
 
@@ -107,6 +108,7 @@ type typedCase struct {
 }
 
 func TestATypedCellMeansWhatItHoldsNotWhatItShows(t *testing.T) {
+	t.Parallel()
 	for _, c := range []typedCase{
 		{"on_hand", 0.30000000000000004, "0.3"},
 		{"on_hand", 0.0999999999999943, "0.1"},
@@ -143,6 +145,7 @@ func TestATypedCellMeansWhatItHoldsNotWhatItShows(t *testing.T) {
 }
 
 func TestATypedCellThatCannotBeTrustedIsRefusedWithItsPlace(t *testing.T) {
+	t.Parallel()
 	for _, c := range []typedCase{
 		{"on_hand", formula("1+1"), "has no saved result"},
 		{"on_hand", "#DIV/0!", "the spreadsheet error #DIV/0!"},
@@ -163,21 +166,24 @@ func TestATypedCellThatCannotBeTrustedIsRefusedWithItsPlace(t *testing.T) {
 }
 
 func TestDatesMayCountFrom1904(t *testing.T) {
+	t.Parallel()
 	_, rows := typed["due"](shown{fourthOfJune - 1462 + 0.5, "yyyy-mm-dd hh:mm"})
 	loaded, err := onSmall(t, book(t, "k.xlsx", func(f *excelize.File) error {
 		return f.SetWorkbookProps(&excelize.WorkbookPropsOptions{Date1904: new(true)})
 	}, "orders", rows))
 	require.NoError(t, err)
-	assert.Equal(t, "2027-06-04T11:00:00Z", files.Orders.Cell(loaded.Given()[files.Orders][0], "due"))
+	assert.Equal(t, "2027-06-04T11:00:00Z", table.Orders.Cell(loaded.Given()[table.Orders][0], "due"))
 }
 
 func TestDatesThatASpreadsheetHalfConvertedAreRefused(t *testing.T) {
+	t.Parallel()
 	_, rows := typed["due"](time.Date(2027, 12, 6, 10, 0, 0, 0, time.UTC))
 	_, err := onSmall(t, book(t, "k.xlsx", nil, "orders", append(rows, []any{2, "Bo", "Pavlova", 1, "13/06/2027 10:00"})))
 	require.ErrorContains(t, err, "may have swapped the day and the month of 2027-12-06")
 }
 
 func TestAMergedCellHoldsForEachOfItsRowsUnlessItIsANumber(t *testing.T) {
+	t.Parallel()
 	rows := cells{{"recipe", "ingredient", "quantity"}, {"Desserts"}, {"Pavlova", "plums", 1}, {nil, "cream", 2}}
 	merging := func(areas ...string) files.File {
 		return book(t, "k.xlsx", func(f *excelize.File) (err error) {
@@ -189,7 +195,7 @@ func TestAMergedCellHoldsForEachOfItsRowsUnlessItIsANumber(t *testing.T) {
 	}
 	loaded, err := onSmall(t, merging("A2", "C2", "A3", "A4"))
 	require.NoError(t, err)
-	assert.Equal(t, []files.Row{{"Pavlova", "plums", "1", "kg"}, {"Pavlova", "cream", "2", "l"}}, loaded.Given()[files.RecipeLines])
+	assert.Equal(t, []table.Row{{"Pavlova", "plums", "1", "kg"}, {"Pavlova", "cream", "2", "l"}}, loaded.Given()[table.RecipeLines])
 	assert.Contains(t, loaded.Warnings[0].String(), "row 2: this row is one merged cell")
 
 	_, err = onSmall(t, merging("A2", "C2", "A3", "A4", "C3", "C4"))
@@ -197,6 +203,7 @@ func TestAMergedCellHoldsForEachOfItsRowsUnlessItIsANumber(t *testing.T) {
 }
 
 func TestWhatIsHiddenIsReadWithAWarningAndNotesAreNot(t *testing.T) {
+	t.Parallel()
 	loaded, err := onSmall(t, book(t, "k.xlsx", func(f *excelize.File) error {
 		require.NoError(t, f.SetRowVisible("Customers", 3, false))
 		return f.SetSheetVisible("preferences", false)
@@ -205,8 +212,8 @@ func TestWhatIsHiddenIsReadWithAWarningAndNotesAreNot(t *testing.T) {
 		"Customers", cells{{"customer"}, {"Cy"}, {"Di"}},
 		"preferences", cells{{"customer", "rule"}, {"Di", "never"}}))
 	require.NoError(t, err)
-	assert.Len(t, loaded.Given()[files.Customers], 2)
-	assert.Len(t, loaded.Given()[files.Preferences], 1)
+	assert.Len(t, loaded.Given()[table.Customers], 2)
+	assert.Len(t, loaded.Given()[table.Preferences], 1)
 	require.Len(t, loaded.Warnings, 2)
 	assert.Contains(t, loaded.Warnings[0].String(), "k.xlsx, sheet Customers, row 3: this row is hidden")
 	assert.Contains(t, loaded.Warnings[1].String(), "k.xlsx, sheet preferences: this sheet is hidden")
