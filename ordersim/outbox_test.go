@@ -62,6 +62,7 @@ func (s shop) queued() (n int) {
 }
 
 func TestANoticeOutlivesItsProcessAndIsRepeatedUntilTaken(t *testing.T) {
+	t.Parallel()
 	config, deliveries := receiver(t)
 	openShop(t, config).order("PUT /orders/A", tart)
 	openShop(t, config).run()
@@ -75,6 +76,7 @@ func TestANoticeOutlivesItsProcessAndIsRepeatedUntilTaken(t *testing.T) {
 }
 
 func TestAChangeDuringADeliveryGetsItsOwnNotice(t *testing.T) {
+	t.Parallel()
 	config, deliveries := receiver(t)
 	s := openShop(t, config)
 	s.run()
@@ -87,6 +89,7 @@ func TestAChangeDuringADeliveryGetsItsOwnNotice(t *testing.T) {
 }
 
 func TestTheOutboxIsBounded(t *testing.T) {
+	t.Parallel()
 	config, deliveries := receiver(t)
 	s := openShop(t, config)
 	require.NoError(t, s.Put(t.Context(), many(mostNotices+1)))
@@ -114,6 +117,7 @@ func TestTheOutboxIsBounded(t *testing.T) {
 }
 
 func TestBadSettingsAreRefusedWithoutBeingQuoted(t *testing.T) {
+	t.Parallel()
 	database := pgtest.URL(t)
 	for want, config := range map[string]Config{
 		"token":         {DatabaseURL: database},

@@ -95,6 +95,7 @@ func many(n int) []engine.Order {
 }
 
 func TestTheBookConforms(t *testing.T) {
+	t.Parallel()
 	orderstest.Run(t, func(t *testing.T) orderstest.Shop {
 		s := openShop(t, Config{})
 		return orderstest.Shop{System: s, Put: s.Put}
@@ -102,6 +103,7 @@ func TestTheBookConforms(t *testing.T) {
 }
 
 func TestAnOrderLooksAsTheProtocolSays(t *testing.T) {
+	t.Parallel()
 	s := openShop(t, Config{})
 	s.order("PUT /orders/B", `{"customer": "Tomas", "due": "2027-03-04T19:30:00+01:00", "lines": [{"line": "1", "item": "Cake", "quantity": 1.50}]}`)
 	want := `{"order": "B", "version": 1, "state": "open", "customer": "Tomas", "due": "2027-03-04T18:30:00Z", "notes": "",
@@ -111,6 +113,7 @@ func TestAnOrderLooksAsTheProtocolSays(t *testing.T) {
 }
 
 func TestEveryRouteNeedsTheToken(t *testing.T) {
+	t.Parallel()
 	s := openShop(t, Config{})
 	for _, request := range []string{"GET /orders", "PUT /orders", "GET /orders/A", "PUT /orders/A", "PATCH /orders/A", "POST /orders/A/cancel", "POST /orders/A/fulfil"} {
 		for _, credential := range []string{"", "Bearer ", "Bearer " + testToken + "x", "Basic " + testToken} {
@@ -120,6 +123,7 @@ func TestEveryRouteNeedsTheToken(t *testing.T) {
 }
 
 func TestBadRequestsAreExplainedAndChangeNothing(t *testing.T) {
+	t.Parallel()
 	s := openShop(t, Config{})
 	before := s.order("PUT /orders/A", tart)
 	const match, key = `If-Match: "1"`, "Idempotency-Key: k"
@@ -161,6 +165,7 @@ func TestBadRequestsAreExplainedAndChangeNothing(t *testing.T) {
 }
 
 func TestAKeyKeepsItsFirstAnswerAcrossARestart(t *testing.T) {
+	t.Parallel()
 	config := Config{DatabaseURL: migrated.URL(t)}
 	s, headers := openShop(t, config), []string{`If-Match: "1"`, "Idempotency-Key: k"}
 	s.order("PUT /orders/A", tart)
@@ -177,6 +182,7 @@ func TestAKeyKeepsItsFirstAnswerAcrossARestart(t *testing.T) {
 }
 
 func TestRacingRepeatsAreOneWrite(t *testing.T) {
+	t.Parallel()
 	s := openShop(t, Config{})
 	var writers sync.WaitGroup
 	for range 8 {
@@ -190,6 +196,7 @@ func TestRacingRepeatsAreOneWrite(t *testing.T) {
 }
 
 func TestASwapLastsAsLongAsItsItem(t *testing.T) {
+	t.Parallel()
 	s := openShop(t, Config{})
 	for line, want := range map[string]engine.Name{
 		`"item": "Plum Tart", "quantity": 3`:         "Fig Tart",
@@ -209,6 +216,7 @@ func TestASwapLastsAsLongAsItsItem(t *testing.T) {
 }
 
 func TestOnlyAChangeMovesTheVersion(t *testing.T) {
+	t.Parallel()
 	s := openShop(t, Config{})
 	first := s.order("PUT /orders/A", tart)
 	since := time.Now()
@@ -219,6 +227,7 @@ func TestOnlyAChangeMovesTheVersion(t *testing.T) {
 }
 
 func TestClosingChangesOnlyTheStateAndOnlyOnce(t *testing.T) {
+	t.Parallel()
 	s := openShop(t, Config{})
 	a, b := s.order("PUT /orders/A", tart), s.order("PUT /orders/B", tart)
 	a.Version, a.State, b.Version, b.State = 2, engine.Fulfilled, 2, engine.Cancelled
@@ -232,6 +241,7 @@ func TestClosingChangesOnlyTheStateAndOnlyOnce(t *testing.T) {
 }
 
 func TestNoOrderIsSkippedWhenOthersCloseBetweenPages(t *testing.T) {
+	t.Parallel()
 	s, all := openShop(t, Config{}), many(pageOrders+1)
 	require.NoError(t, s.Put(t.Context(), all))
 	var sizes []int
@@ -244,6 +254,10 @@ func TestNoOrderIsSkippedWhenOthersCloseBetweenPages(t *testing.T) {
 }
 
 func TestLargeOrdersTravelInSmallerBatches(t *testing.T) {
+	t.Parallel()
+	if testing.Short() {
+		t.Skip("it moves 18 MB of orders")
+	}
 	s, all := openShop(t, Config{}), many(900)
 	for i := range all {
 		all[i].Notes = strings.Repeat("n", 20_000)
@@ -254,6 +268,7 @@ func TestLargeOrdersTravelInSmallerBatches(t *testing.T) {
 }
 
 func TestAListWaitsForAWriteThatHasBegun(t *testing.T) {
+	t.Parallel()
 	s, listed := openShop(t, Config{}), make(chan *httptest.ResponseRecorder, 1)
 	require.NoError(t, s.server.book.write(t.Context(), func(*db.Queries) ([]wire.Order, error) {
 		go func() { listed <- s.do("GET /orders?changed_since=2020-01-01T00:00:00+01:00", "") }()

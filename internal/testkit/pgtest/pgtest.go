@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"net/url"
 	"os"
+	"path"
 	"strconv"
 	"sync"
 	"sync/atomic"
@@ -28,7 +29,7 @@ type server struct {
 }
 
 var (
-	sharedServer func() (server, error)
+	sharedServer = func() (server, error) { return server{}, errors.New("this package's TestMain must call pgtest.Main") }
 	databases    atomic.Int64
 )
 
@@ -75,9 +76,6 @@ func Main(m interface{ Run() int }) int {
 
 // ServerURL connects a superuser to the server's own database, for what must outlast a single test.
 func ServerURL() (string, error) {
-	if sharedServer == nil {
-		return "", errors.New("this package's TestMain must call pgtest.Main")
-	}
 	s, err := sharedServer()
 	if err != nil {
 		return "", err
@@ -89,18 +87,21 @@ func ServerURL() (string, error) {
 // the server, so tests do share those.
 func URL(t testing.TB) string {
 	t.Helper()
-	return copyForTest(t, "template0")
+	return createForTest(t, newName(), empty)
 }
 
 // A Template is a database that is prepared once, and copied for each test.
 type Template struct {
-	prepare func() (name string, err error)
+	prepared func() (name string, err error)
 }
+
+var empty = Template{func() (string, error) { return "template0", nil }}
 
 // NewTemplate returns a Template, which is prepared when a test first asks for it.
 func NewTemplate(prepare func(ctx context.Context, url string) error) Template {
 	return Template{sync.OnceValues(func() (string, error) {
-		name, url, err := create(context.Background(), "template0")
+		name := newName()
+		url, err := create(context.Background(), name, empty)
 		if err != nil {
 			return "", err
 		}
@@ -111,40 +112,53 @@ func NewTemplate(prepare func(ctx context.Context, url string) error) Template {
 // URL is like the function [URL], for a copy of the template.
 func (template Template) URL(t testing.TB) string {
 	t.Helper()
-	name, err := template.prepare()
-	if err != nil {
-		t.Fatal("pgtest: preparing a template:", err)
-	}
-	return copyForTest(t, name)
+	return createForTest(t, newName(), template)
 }
 
-func copyForTest(t testing.TB, template string) string {
+// Sibling makes a copy where [postgres.Sibling] will find it.
+func (template Template) Sibling(t testing.TB, databaseURL, suffix string) {
 	t.Helper()
-	name, url, err := create(t.Context(), template)
+	u, err := url.Parse(databaseURL)
+	if err != nil {
+		t.Fatal("pgtest:", err)
+	}
+	createForTest(t, path.Base(u.Path)+"_"+suffix, template)
+}
+
+func newName() string { return "test" + strconv.FormatInt(databases.Add(1), 10) }
+
+func createForTest(t testing.TB, name string, template Template) string {
+	t.Helper()
+	url, err := create(t.Context(), name, template)
 	if err != nil {
 		t.Fatal("pgtest:", err)
 	}
 	t.Cleanup(func() {
-		s, _ := sharedServer() // create has seen its error
-		if _, err := s.admin.Exec(context.WithoutCancel(t.Context()), "DROP DATABASE IF EXISTS "+name+" WITH (FORCE)"); err != nil {
+		s, err := sharedServer()
+		if err == nil {
+			_, err = s.admin.Exec(context.WithoutCancel(t.Context()), "DROP DATABASE IF EXISTS "+name+" WITH (FORCE)")
+		}
+		if err != nil {
 			t.Error("pgtest:", err)
 		}
 	})
 	return url
 }
 
-func create(ctx context.Context, template string) (name, databaseURL string, err error) {
-	serverURL, err := ServerURL()
+func create(ctx context.Context, name string, template Template) (databaseURL string, err error) {
+	s, err := sharedServer()
 	if err != nil {
-		return "", "", err
+		return "", err
 	}
-	u, err := url.Parse(serverURL)
+	original, err := template.prepared()
 	if err != nil {
-		return "", "", err
+		return "", fmt.Errorf("preparing a template: %w", err)
 	}
-	name = "test" + strconv.FormatInt(databases.Add(1), 10)
+	u, err := url.Parse(s.URL())
+	if err != nil {
+		return "", err
+	}
 	u.Path = "/" + name
-	s, _ := sharedServer() // ServerURL has seen its error
-	_, err = s.admin.Exec(ctx, "CREATE DATABASE "+name+" TEMPLATE "+template+s.copyStrategy)
-	return name, u.String(), err
+	_, err = s.admin.Exec(ctx, "CREATE DATABASE "+name+" TEMPLATE "+original+s.copyStrategy)
+	return u.String(), err
 }

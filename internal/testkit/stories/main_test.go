@@ -15,7 +15,7 @@ var allOnTemporal = flag.Bool("temporal", false, "run the cases of every test on
 
 // worldsAtOnce is more than a small machine has cores, since a world is often waiting, and few enough for
 // PostgreSQL's connections.
-const worldsAtOnce = 6
+const worldsAtOnce = 8
 
 func TestMain(m *testing.M) {
 	debug.SetGCPercent(400) // at the default, a fifth of the time goes on collecting

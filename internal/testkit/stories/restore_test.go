@@ -36,7 +36,8 @@ func (w *world) restore(path string) string {
 	url, before := pgtest.URL(w.T), w.owner
 	restored, err := app.Restore(w.Context(), file, url)
 	require.NoError(w, err)
-	w.db = nil
+	require.NoError(w, announceCommits(w.Context(), url))
+	w.watchDatabase(url)
 	w.restartOn(url)
 	assert.Equal(w, "session_ended", w.request(before, http.MethodGet, w.url+"/api/v1/cases", "").refusal())
 	return fmt.Sprintf("waiting %v, held %d, approvals %d", restored.Waiting, len(restored.Held), restored.Approvals)

@@ -16,7 +16,9 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/internal/orders"
+	"github.com/promisepatch/promisepatch/internal/store/schema"
 	"github.com/promisepatch/promisepatch/ordersim"
 )
 
@@ -43,6 +45,7 @@ const (
 // product is never the judge of its own effects.
 type shop struct {
 	url    string
+	front  *httptest.Server
 	book   *ordersim.Server
 	client *orders.Client
 	hook   string // where notices go on to
@@ -69,18 +72,26 @@ func newShop(t *testing.T, hook string, wake func()) *shop {
 		hook: hook, wake: wake, resume: make(chan struct{}),
 		faults: map[string]fault{}, hits: map[string]int{}, patches: map[string]int{}, amended: map[amendment]string{},
 	}
+	s.front = httptest.NewUnstartedServer(s)
+	s.url = "http://" + s.front.Listener.Addr().String()
+	t.Cleanup(s.front.Close)
+	return s
+}
+
+// open starts the shop with these orders in its book. A world that has another order system leaves it closed.
+func (s *shop) open(t *testing.T, given []engine.Order) {
+	t.Helper()
 	databaseURL := bookDatabase.URL(t)
-	front := httptest.NewUnstartedServer(s)
-	s.url = "http://" + front.Listener.Addr().String()
 	var err error
 	s.book, err = ordersim.Open(t.Context(), ordersim.Config{DatabaseURL: databaseURL, Token: shopToken, NoticeURL: s.url + "/notices", NoticeSecret: shopSecret})
 	require.NoError(t, err)
-	front.Start()
-	t.Cleanup(func() { s.mend(); front.Close(); s.book.Close() })
-	t.Cleanup(background(t, s.book.Run))
+	s.front.Start()
+	t.Cleanup(func() { s.mend(); s.front.Close(); s.book.Close() })
 	s.client, err = orders.NewClient(s.url, shopToken)
 	require.NoError(t, err)
-	return s
+	require.NoError(t, s.client.Put(t.Context(), given))
+	require.NoError(t, schema.Exec(t.Context(), databaseURL, "DELETE FROM notices")) // the product begins by reading every order
+	t.Cleanup(background(t, s.book.Run))
 }
 
 func (s *shop) locked(fn func()) {

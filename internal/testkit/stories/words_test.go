@@ -206,7 +206,7 @@ func TestAnOwnersSwapHasTheQuestionAndTheAnswerInItsReceipt(t *testing.T) {
 	w.states("A recovered: auto allowed / B escalated: owner concern" + cAndD)
 	e := w.escalation("B")
 	assert.Equal(t, []engine.Name{"strawberries"}, e.Mentions)
-	assert.Equal(t, "What the customer wrote mentions strawberries.", e.Offers[0].Caution)
+	assert.Equal(t, engine.Literal("What the customer wrote mentions strawberries."), e.Offers[0].Caution)
 
 	assert.Equal(t, "bad_record", w.post(w.owner, "/orders/B/exclusions", `{"ingredient": "strawbries"}`).refusal())
 	for range 2 {

@@ -18,6 +18,7 @@ import (
 	"go.uber.org/zap"
 	"go.uber.org/zap/zapcore"
 	"go.uber.org/zap/zaptest/observer"
+	"golang.org/x/time/rate"
 
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/internal/app"
@@ -30,8 +31,10 @@ import (
 	"github.com/promisepatch/promisepatch/internal/messaging/email/emailtest"
 	"github.com/promisepatch/promisepatch/internal/messaging/telegram"
 	"github.com/promisepatch/promisepatch/internal/messaging/telegram/telegramtest"
+	"github.com/promisepatch/promisepatch/internal/orders"
 	"github.com/promisepatch/promisepatch/internal/people/staff"
 	"github.com/promisepatch/promisepatch/internal/store"
+	"github.com/promisepatch/promisepatch/internal/store/schema"
 	"github.com/promisepatch/promisepatch/internal/temporal/cluster"
 	"github.com/promisepatch/promisepatch/internal/temporal/step"
 	"github.com/promisepatch/promisepatch/internal/testkit/pgtest"
@@ -77,8 +80,10 @@ type openCase struct {
 }
 
 var (
-	productDatabase = pgtest.NewTemplate(store.Migrate)
-	bookDatabase    = pgtest.NewTemplate(ordersim.Migrate)
+	productDatabase = pgtest.NewTemplate(func(ctx context.Context, url string) error {
+		return errors.Join(store.Migrate(ctx, url), announceCommits(ctx, url))
+	})
+	bookDatabase = pgtest.NewTemplate(ordersim.Migrate)
 )
 
 // newWorld runs a product on a kitchen's files, and signs its owner in.
@@ -94,7 +99,6 @@ func newWorld(t *testing.T, given fs.FS, adjust ...func(*app.Config)) *world {
 	w.kitchen = loaded.Kitchen
 
 	w.shop = newShop(t, w.url+"/hooks/orders", w.wake)
-	require.NoError(t, w.shop.client.Put(t.Context(), w.kitchen.Orders))
 	bot, err := telegram.New(w.telegram.URL, w.telegram.Token)
 	require.NoError(t, err)
 	bot.ChatGap = 0
@@ -119,11 +123,17 @@ func newWorld(t *testing.T, given fs.FS, adjust ...func(*app.Config)) *world {
 	for _, change := range adjust {
 		change(&w.config)
 	}
+	switch system := w.config.Orders; {
+	case system.URL == w.shop.url:
+		w.shop.open(t, w.kitchen.Orders)
+	case system.Kind() == orders.Book:
+		bookDatabase.Sibling(t, w.config.DatabaseURL, string(ordersim.Schema.Name))
+	}
 	if w.isOnTemporal() {
 		require.NoError(t, startTemporal())
 		w.config.Temporal, w.config.TemporalUI = cluster.Config{Address: temporalServer.Address()}, temporalUI.URL()
 	}
-	w.watchDatabase()
+	w.watchDatabase(w.config.DatabaseURL)
 	w.sql("UPDATE installation SET installation_id = DEFAULT") // or every copy of the template would have the same task queue
 	w.start()
 	if *historiesTo != "" && w.isOnTemporal() {
@@ -138,9 +148,6 @@ func (w *world) start() {
 	require.NoError(w, err)
 	w.Cleanup(w.app.Close)
 	w.Cleanup(func() { assert.Empty(w, w.logs.FilterLevelExact(zap.ErrorLevel).All()) })
-	if w.db == nil {
-		w.watchDatabase()
-	}
 	jobs := []func(context.Context) error{w.app.Serve}
 	if !w.isOnTemporal() {
 		w.runner = runner.New(w.app.Store(), w.app.Activities(), w.wake)
@@ -215,19 +222,24 @@ func (w *world) wake() {
 	}
 }
 
-// watchDatabase makes every commit that matters an event to wait on.
-func (w *world) watchDatabase() {
+// announceCommits makes every commit that matters an event that a test can wait on.
+func announceCommits(ctx context.Context, databaseURL string) error {
+	statements := "CREATE FUNCTION tell_test() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN NOTIFY test; RETURN NULL; END $$"
+	for _, table := range []string{"cases", "case_orders", "attempts", "orders", "doorbells", "looks_due", "imports", "alerts", "customers", "till_lines"} {
+		statements += "; CREATE TRIGGER tell_test AFTER INSERT OR UPDATE OR DELETE ON " + table + " EXECUTE FUNCTION tell_test()"
+	}
+	return schema.Exec(ctx, databaseURL, statements)
+}
+
+// watchDatabase connects the test to the product's database, and wakes it at each announcement.
+func (w *world) watchDatabase(databaseURL string) {
 	connect := func() *pgx.Conn {
-		conn, err := pgx.Connect(w.Context(), w.config.DatabaseURL)
+		conn, err := pgx.Connect(w.Context(), databaseURL)
 		require.NoError(w, err)
 		w.Cleanup(func() { _ = conn.Close(context.WithoutCancel(w.Context())) })
 		return conn
 	}
 	w.db = connect()
-	w.sql(`CREATE FUNCTION tell_test() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN NOTIFY test; RETURN NULL; END $$`)
-	for _, table := range []string{"cases", "case_orders", "attempts", "orders", "doorbells", "looks_due", "imports", "alerts", "customers", "till_lines"} {
-		w.sql("CREATE TRIGGER tell_test AFTER INSERT OR UPDATE OR DELETE ON " + table + " EXECUTE FUNCTION tell_test()")
-	}
 	listener := connect()
 	_, err := listener.Exec(w.Context(), "LISTEN test")
 	require.NoError(w, err)
@@ -249,7 +261,9 @@ func (w *world) sql(statement string) (rows int64) {
 // until looks again after each event, until what it sees is what is wanted.
 func (w *world) until(wanted string, look func() string) {
 	w.Helper()
+	pace := rate.NewLimiter(50, 1) // events come in bursts, and a look costs more than most of them
 	for timeout := time.After(patience); ; {
+		require.NoError(w, pace.Wait(w.Context()))
 		message := w.telegram.Changed()
 		found := look()
 		if found == wanted {
