@@ -43,14 +43,7 @@ func TestALargeCaseRunsInBatchesAndIsPaged(t *testing.T) {
 	w.until("map[escalated:800 recovered:210 waiting:1] [sent B: question]", progress)
 
 	// However much a batch hears while it waits, its history stays short.
-	batch := "case-" + w.current.id + "-batch-2"
-	runOf := func() string { return temporal.GetWorkflow(t.Context(), batch, "").GetRunID() }
-	for waiting, rings := runOf(), 0; runOf() == waiting; rings += 50 {
-		require.Less(t, rings, 5000)
-		for range 50 {
-			require.NoError(t, temporal.SignalWorkflow(t.Context(), batch, "", step.Doorbell, step.Ring{}))
-		}
-	}
+	w.ringUntilContinuedAsNew("case-" + w.current.id + "-batch-2")
 	w.answer("B", "YES")
 	w.until("map[escalated:800 recovered:211] [sent B: question]", progress)
 

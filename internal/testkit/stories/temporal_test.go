@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"log/slog"
 	"slices"
+	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -135,7 +136,7 @@ func (w *world) untilRunning(workflow, not string) (run string) {
 	require.Eventually(w, func() bool {
 		found, _ := temporal.DescribeWorkflowExecution(w.Context(), workflow, "")
 		run = found.GetWorkflowExecutionInfo().GetExecution().GetRunId()
-		return isOpen(found) && run != not && found.GetPendingWorkflowTask() == nil
+		return isOpen(found) && run != not && found.GetPendingWorkflowTask() == nil && len(found.GetPendingActivities()) == 0
 	}, patience, 50*time.Millisecond, "%s never runs", workflow)
 	return run
 }
@@ -172,4 +173,17 @@ func (w *world) forge() {
 	invented, err := temporal.ExecuteWorkflow(w.Context(), options, step.CaseWorkflow, "no-such-case")
 	require.NoError(w, err)
 	require.ErrorContains(w, invented.Get(w.Context(), nil), "There is no case")
+}
+
+// ringUntilContinuedAsNew fills a waiting workflow's history until it goes on in a new run. Temporal suggests
+// that at 4,096 events or at 4 MB, and padded rings reach the second much sooner.
+func (w *world) ringUntilContinuedAsNew(workflow string) {
+	w.Helper()
+	padded := map[string]string{"padding": strings.Repeat(" ", 200_000)}
+	first := w.untilRunning(workflow, "")
+	for rings := 0; w.untilRunning(workflow, "") == first; rings++ {
+		require.Less(w, rings, 40, "it never starts afresh")
+		require.NoError(w, temporal.SignalWorkflow(w.Context(), workflow, "", step.Doorbell, padded))
+	}
+	require.Equal(w, enums.EVENT_TYPE_WORKFLOW_EXECUTION_CONTINUED_AS_NEW, w.ending(workflow, first))
 }

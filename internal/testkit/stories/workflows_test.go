@@ -68,15 +68,7 @@ func TestACaseOutlivesWhateverAnOperatorDoesToItsWorkflows(t *testing.T) {
 func TestAQuestionOutlivesItsWorkflowsHistory(t *testing.T) {
 	w := newWorldOnTemporal(t, hollowOak)
 	w.untilBIsAsked()
-	id := "case-" + w.current.id
-	run := func() string { return temporal.GetWorkflow(t.Context(), id, "").GetRunID() }
-	for first, rings := run(), 0; run() == first; rings++ {
-		require.Less(t, rings, 9000, "it never starts afresh")
-		require.NoError(t, temporal.SignalWorkflow(t.Context(), id, "", step.Doorbell, step.Ring{}))
-		if rings%500 == 0 {
-			w.untilQuiet()
-		}
-	}
+	w.ringUntilContinuedAsNew("case-" + w.current.id)
 	w.answer("B", "YES")
 	w.until("[amended A: Strawberry Almond Cake amended B: Strawberry Rose Cake] [sent B: question]", func() string { return fmt.Sprint(w.shop.amendments(), w.messages()) })
 }

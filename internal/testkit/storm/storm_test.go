@@ -34,7 +34,8 @@ func TestStorm(t *testing.T) {
 	if testing.Short() {
 		t.Skip("it needs the real binary")
 	}
-	s := &storm{binary: rig.Build(t), cases: *cases, atOnce: 4}
+	// Debugging information would double the time that linking takes.
+	s := &storm{binary: rig.Build(t, "-ldflags=-w"), cases: *cases, atOnce: 4}
 	s.blow(t)
 	t.Log(s.tally)
 	assert.Empty(t, s.violations)
