@@ -45,11 +45,11 @@ type Stop struct {
 // Advise returns what to buy for those of these orders that are short, and what not to sell because
 // of their shortages or an impact.
 func (k Kitchen) Advise(orders []OrderID, impact Impact, now time.Time) (Advice, error) {
-	b, err := newBoard(k, now)
+	alloc, err := newAllocation(k, now)
 	if err != nil {
 		return Advice{}, err
 	}
-	blame := b.blame(impact)
+	blame := alloc.blame(impact)
 	if len(orders) == 0 {
 		return blame.advise(nil), nil
 	}
@@ -64,15 +64,15 @@ func (bl *blame) advise(threatened [][]*job) Advice {
 			scarce[s.good] = true
 		}
 	}
-	return Advice{slices.DeleteFunc(bl.purchases(threatened), bl.spreadsWith), bl.stops(scarce, bl.impact.Machines)}
+	return Advice{slices.DeleteFunc(bl.purchases(threatened), bl.wouldThreatenMore), bl.stops(scarce, bl.impact.Machines)}
 }
 
-// spreadsWith reports whether a purchase would make the facts to blame for an order that was short
+// wouldThreatenMore reports whether a purchase would make the facts to blame for an order that was short
 // anyway. That takes an ingredient which they did not touch, and is rare enough to simply try.
-func (bl *blame) spreadsWith(p Purchase) bool {
+func (bl *blame) wouldThreatenMore(p Purchase) bool {
 	if !slices.ContainsFunc(p.Buy, func(lot Lot) bool {
 		g := bl.book.goods[lot.Ingredient]
-		return !bl.touched[g] && slices.ContainsFunc(bl.jobs, func(j *job) bool { return j.own.isShortOf(g) && !bl.isFor(j) })
+		return !bl.touched[g] && slices.ContainsFunc(bl.jobs, func(j *job) bool { return j.own.isShortOf(g) && !bl.isToBlameFor(j) })
 	}) {
 		return false
 	}
@@ -88,15 +88,15 @@ func (bl *blame) spreadsWith(p Purchase) bool {
 			}
 			k.Deliveries = append(slices.Clip(k.Deliveries), DeliveryLine{Due: lot.By, Ingredient: lot.Ingredient, Quantity: lot.Quantity})
 		}
-		with := layOut(k, bl.book, bl.now).blame(bl.impact)
+		with := allocate(k, bl.book, bl.now).blame(bl.impact)
 		return slices.ContainsFunc(with.threatened(nil), func(jobs []*job) bool { return !was[jobs[0].order] })
 	})
 }
 
-func (b *board) stops(scarce map[*good]bool, machines []MachineName) (stops []Stop) {
-	for _, product := range b.products() {
-		start, isStopped := b.backOnSale(product, scarce)
-		if back, isOut := b.machineBack(product.recipe.Machine); isOut && slices.Contains(machines, product.recipe.Machine) {
+func (alloc *allocation) stops(scarce map[*good]bool, machines []MachineName) (stops []Stop) {
+	for _, product := range alloc.products() {
+		start, isStopped := alloc.backOnSale(product, scarce)
+		if back, isOut := alloc.machineBack(product.recipe.Machine); isOut && slices.Contains(machines, product.recipe.Machine) {
 			if !isStopped || back.IsZero() || !start.IsZero() && back.After(start) {
 				start, isStopped = back, true
 			}
@@ -114,23 +114,23 @@ func (b *board) stops(scarce map[*good]bool, machines []MachineName) (stops []St
 		}
 		stops[i].Products = append(stops[i].Products, product.name)
 	}
-	never := b.now.AddDate(1000, 0, 0)
+	never := alloc.now.AddDate(1000, 0, 0)
 	slices.SortFunc(stops, func(a, b Stop) int { return cmp.Or(b.Until, never).Compare(cmp.Or(a.Until, never)) })
 	return stops
 }
 
 // products returns, by name, the recipes that are on order or that go into no other.
-func (b *board) products() []*good {
+func (alloc *allocation) products() []*good {
 	isSold := map[*good]bool{}
-	for _, g := range b.book.goods {
+	for _, g := range alloc.book.goods {
 		isSold[g] = g.recipe != nil && !g.recipe.NotProduced
 	}
-	for _, g := range b.book.goods {
+	for _, g := range alloc.book.goods {
 		for _, p := range g.parts {
 			isSold[p.good] = false
 		}
 	}
-	for _, j := range b.jobs {
+	for _, j := range alloc.jobs {
 		if j.recipe != nil && j.recipe.index >= 0 {
 			isSold[j.recipe] = true
 		}
@@ -141,7 +141,7 @@ func (b *board) products() []*good {
 
 // backOnSale reports whether some scarce good is too short for one more of a product, and the first
 // start at which none is. The zero time is never.
-func (b *board) backOnSale(product *good, scarce map[*good]bool) (start time.Time, isStopped bool) {
+func (alloc *allocation) backOnSale(product *good, scarce map[*good]bool) (start time.Time, isStopped bool) {
 	isScarce := func(g *good) bool {
 		return scarce[g] || slices.ContainsFunc(product.inside, func(c *good) bool { return scarce[c] && c.contains(g) })
 	}
@@ -149,11 +149,11 @@ func (b *board) backOnSale(product *good, scarce map[*good]bool) (start time.Tim
 		return time.Time{}, false
 	}
 	for _, need := range product.explode(one, func(component *good, wanted Quantity) Quantity {
-		return b.pantry.shelf(component).available(wanted, b.now)
+		return alloc.inventory.shelf(component).available(wanted, alloc.now)
 	}) {
-		s := b.pantry.shelf(need.good)
+		s := alloc.inventory.shelf(need.good)
 		isThere := func(at time.Time) bool { return s.available(need.quantity, at).Equal(need.quantity) }
-		if s.level != Counted || isThere(b.now) || !isScarce(need.good) {
+		if s.level != Counted || isThere(alloc.now) || !isScarce(need.good) {
 			continue
 		}
 		i := sort.Search(len(s.dues), func(i int) bool { return isThere(s.dues[i]) })
@@ -166,17 +166,17 @@ func (b *board) backOnSale(product *good, scarce map[*good]bool) (start time.Tim
 }
 
 // machineBack reports whether a machine and all its alternatives are out, and when the first is back.
-func (b *board) machineBack(name MachineName) (back time.Time, isOut bool) {
-	for _, each := range append([]MachineName{name}, cmp.Or(b.book.machines[name], &Machine{}).Alternatives...) {
-		if !b.isOutNow(each) {
+func (alloc *allocation) machineBack(name MachineName) (back time.Time, isOut bool) {
+	for _, each := range append([]MachineName{name}, cmp.Or(alloc.book.machines[name], &Machine{}).Alternatives...) {
+		if !alloc.isOutNow(each) {
 			return time.Time{}, false
 		}
-		back = earlier(back, b.Outages[each].Until)
+		back = earlier(back, alloc.Outages[each].Until)
 	}
 	return back, true
 }
 
-func (b *board) isOutNow(name MachineName) bool {
-	outage, isOut := b.Outages[name]
-	return isOut && (outage.Until.IsZero() || outage.Until.After(b.now))
+func (alloc *allocation) isOutNow(name MachineName) bool {
+	outage, isOut := alloc.Outages[name]
+	return isOut && (outage.Until.IsZero() || outage.Until.After(alloc.now))
 }

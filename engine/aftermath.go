@@ -11,19 +11,19 @@ import (
 // Makeable returns, sorted, the orders that some case has and that can now be made as they are, on
 // time and all at once, without taking from any other order. It leaves out those that are disputed or being written.
 func (k Kitchen) Makeable(now time.Time) ([]OrderID, error) {
-	b, err := newBoard(k, now)
+	alloc, err := newAllocation(k, now)
 	if err != nil {
 		return nil, err
 	}
 	missed, lacked := map[Name]bool{}, map[*Order]bool{} // what some order is short of that no case knows about
-	for _, j := range b.jobs {
+	for _, j := range alloc.jobs {
 		lacked[j.order] = lacked[j.order] || len(j.line.Lacks) > 0
 		for _, s := range j.own.short {
 			missed[s.good.name] = missed[s.good.name] || !slices.Contains(j.line.Lacks, s.good.name)
 		}
 	}
 	can := map[OrderID]bool{}
-	for _, j := range b.jobs {
+	for _, j := range alloc.jobs {
 		if j.order.Standing != InCase {
 			continue
 		}
@@ -31,7 +31,7 @@ func (k Kitchen) Makeable(now time.Time) ([]OrderID, error) {
 		pushedAhead := j.tier != tierOrdinary && slices.ContainsFunc(j.line.Lacks, func(name Name) bool { return missed[name] })
 		wasWaiting := j.task.State != Started && (len(j.line.Lacks) > 0 || !lacked[j.order])
 		soFar, seen := can[j.order.ID]
-		can[j.order.ID] = (soFar || !seen) && !b.inTrouble(j) && !pushedAhead && (!wasWaiting || j.task.latestStart(j.order.Due).After(now))
+		can[j.order.ID] = (soFar || !seen) && !alloc.inTrouble(j) && !pushedAhead && (!wasWaiting || j.task.latestStart(j.order.Due).After(now))
 	}
 	maps.DeleteFunc(can, func(_ OrderID, can bool) bool { return !can })
 	return slices.Sorted(maps.Keys(can)), nil
@@ -74,17 +74,17 @@ func (l Lasting) Of(impact Impact) Impact {
 // Follow returns what still lasts of the trouble of a case that has some orders, and the orders that it
 // threatens and that no case has, in priority order.
 func (k Kitchen) Follow(was Lasting, impact Impact, orders []OrderID, now time.Time) (Lasting, []OrderID, error) {
-	b, err := newBoard(k, now)
+	alloc, err := newAllocation(k, now)
 	if err != nil {
 		return was, nil, err
 	}
-	lasting := b.stillLasting(was, orders)
+	lasting := alloc.remainingTrouble(was, orders)
 	if len(lasting.Goods)+len(lasting.Machines) == 0 {
 		return lasting, nil, nil
 	}
 	var newcomers []OrderID
-	for _, jobs := range b.blame(lasting.Of(impact)).threatened(nil) {
-		isUnwaived := func(j *job) bool { _, isTrouble := b.trouble(j); return isTrouble || !j.known() }
+	for _, jobs := range alloc.blame(lasting.Of(impact)).threatened(nil) {
+		isUnwaived := func(j *job) bool { _, isTrouble := alloc.unwaivedThreat(j); return isTrouble || !j.isKnown() }
 		if order := jobs[0].order; order.Standing == Free && slices.ContainsFunc(jobs, isUnwaived) {
 			newcomers = append(newcomers, order.ID)
 		}
@@ -92,25 +92,25 @@ func (k Kitchen) Follow(was Lasting, impact Impact, orders []OrderID, now time.T
 	return lasting, newcomers, nil
 }
 
-// stillLasting ends a shortage that none of the case's orders feels any more: when more has come in or,
+// remainingTrouble ends a shortage that none of the case's orders feels any more: when more has come in or,
 // if it had eased, when the stock next moves at all.
-func (b *board) stillLasting(was Lasting, orders []OrderID) Lasting {
+func (alloc *allocation) remainingTrouble(was Lasting, orders []OrderID) Lasting {
 	felt := map[*good]bool{}
-	for _, jobs := range b.jobsOf(orders...) {
+	for _, jobs := range alloc.jobsOf(orders...) {
 		for _, j := range jobs {
 			for _, s := range j.own.short {
 				felt[s.good] = true
 			}
 		}
 	}
-	l := Lasting{Goods: map[Name]Lack{}, Machines: slices.DeleteFunc(slices.Clone(was.Machines), func(m MachineName) bool { return !b.isOutNow(m) })}
+	l := Lasting{Goods: map[Name]Lack{}, Machines: slices.DeleteFunc(slices.Clone(was.Machines), func(m MachineName) bool { return !alloc.isOutNow(m) })}
 	for name, lack := range was.Goods {
-		g, onHand := b.book.goods[name], b.Stock[name].OnHand
-		if g == nil || g.stock(b.Stock).Level != Counted {
+		g, onHand := alloc.book.goods[name], alloc.Stock[name].OnHand
+		if g == nil || g.stock(alloc.Stock).Level != Counted {
 			continue
 		}
 		isFelt := felt[g] || slices.ContainsFunc(g.inside, func(part *good) bool { return felt[part] })
-		eased := !isFelt && (lack.Eased || len(b.stops(map[*good]bool{g: true}, nil)) == 0)
+		eased := !isFelt && (lack.Eased || len(alloc.stops(map[*good]bool{g: true}, nil)) == 0)
 		if change := onHand.Cmp(lack.OnHand); isFelt || change == 0 || change < 0 && !eased {
 			l.Goods[name] = Lack{onHand, eased}
 		}

@@ -108,8 +108,8 @@ var formWords = strings.Fields(words("white whole dried fresh frozen raw ground 
 	"extract essence lecithin sauce stock seed kernel flake salt syrup vinegar fillet product derivative cow goat sheep ewe buffalo hen duck " +
 	"sodium potassium calcium emulsifier preservative of from trace may contain"))
 
-// borrowedWords name an allergen by themselves, but only a form after another food: "peanut butter", "rice flour".
-var borrowedWords = []string{"milk", "butter", "cream", "cheese", "yoghurt", "yogurt", "curd", "flour", "bran"}
+// ambiguousFormWords name an allergen by themselves, but only a form after another food: "peanut butter", "rice flour".
+var ambiguousFormWords = []string{"milk", "butter", "cream", "cheese", "yoghurt", "yogurt", "curd", "flour", "bran"}
 
 // allergensIn returns the known allergens that a phrase names, and whether it understood every word.
 func allergensIn(phrase string) (found []Allergen, isUnderstood bool) {
@@ -122,7 +122,7 @@ func allergensIn(phrase string) (found []Allergen, isUnderstood bool) {
 		}
 		name := strings.Join(rest[:length], " ")
 		switch a := allergenByWords[" "+name+" "]; {
-		case isAfterAFood && slices.Contains(borrowedWords, name), a == "" && slices.Contains(formWords, name):
+		case isAfterAFood && slices.Contains(ambiguousFormWords, name), a == "" && slices.Contains(formWords, name):
 		case a == "":
 			isUnderstood, isAfterAFood = false, true
 		default:
@@ -161,9 +161,9 @@ func (a Allergen) Resembles() (Allergen, bool) {
 	typed := words(string(a))
 	letters := slices.Sorted(slices.Values([]byte(typed)))
 	for _, name := range slices.Sorted(maps.Keys(allergenByName)) {
-		slips := levenshtein.ComputeDistance(typed, name)
-		isTransposed := slips == 2 && slices.Equal(letters, slices.Sorted(slices.Values([]byte(name))))
-		if word := strings.TrimSpace(name); isTransposed || slips <= (len(word)+1)/5 && typed[1] == name[1] {
+		distance := levenshtein.ComputeDistance(typed, name)
+		isTransposed := distance == 2 && slices.Equal(letters, slices.Sorted(slices.Values([]byte(name))))
+		if word := strings.TrimSpace(name); isTransposed || distance <= (len(word)+1)/5 && typed[1] == name[1] {
 			if usual := allergenByWords[name]; words(string(usual)) == name {
 				return usual, true
 			}

@@ -147,8 +147,8 @@ func (*Substitution) isPermitted(c checker, j *job, f Fix) bool {
 		return false
 	}
 	v := c.book.variantFor(j.recipe, f)
-	_, isForbidden := c.wishes.forbidAll(c.Settings)
-	return v != nil && c.wishes.isClear() && !isForbidden && c.wishes.ruleOut(v, j.line).IsZero() && c.wishes.permit(v, j.line).verdict() == Auto
+	_, isForbidden := c.customerRules.forbidsAllSwaps(c.Settings)
+	return v != nil && c.customerRules.isIdentityClear() && !isForbidden && c.customerRules.ruleOut(v, j.line).IsZero() && c.customerRules.permit(v, j.line).verdict() == Auto
 }
 
 func (*Substitution) whyNotServed(c checker, j *job, f *Fix) Message {
@@ -156,7 +156,7 @@ func (*Substitution) whyNotServed(c checker, j *job, f *Fix) Message {
 	if v == nil {
 		return say(SaysSwapGone)
 	}
-	return c.stock(j, v, f)
+	return c.reserveStock(j, v, f)
 }
 
 // inKitchen is what the kinds of change have in common that never leave the kitchen: they need nobody's

@@ -70,12 +70,12 @@ const (
 	Unauthorized Outcome = "UNAUTHORIZED"
 )
 
-// onFailure is the outcome that each check gives when it is the first to fail.
-var onFailure = [10]Outcome{Noop, Stale, Stale, Stale, Stale, Stale, Expired, Unauthorized, Noop, Noop}
+// outcomeOnFailure is the outcome that each check gives when it is the first to fail.
+var outcomeOnFailure = [10]Outcome{Noop, Stale, Stale, Stale, Stale, Stale, Expired, Unauthorized, Noop, Noop}
 
-// ownersCall lists the checks that do not bind the owner. She may swap started work after its deadline,
+// checksWaivedForOwner lists the checks that do not bind the owner. She may swap started work after its deadline,
 // and undoing a swap needs no preference, nor stock that the books know of.
-var ownersCall = map[Reason][]int{ReasonOwnersSwap: {6, 7}, ReasonAsOrdered: {5, 6, 9}}
+var checksWaivedForOwner = map[Reason][]int{ReasonOwnersSwap: {6, 7}, ReasonAsOrdered: {5, 6, 9}}
 
 // A Check is one of the ten. It quotes nobody's words, so it can be kept for good.
 type Check struct {
@@ -97,40 +97,40 @@ type Checklist struct {
 // from the order system. It may be a slice of the whole: the order, its customer, and every order
 // that competes with it for a scarce ingredient or for a machine.
 func (k Kitchen) Check(a Attempt) (Checklist, error) {
-	b, err := newBoard(k, a.Now)
+	alloc, err := newAllocation(k, a.Now)
 	if err != nil {
 		return Checklist{}, err
 	}
-	c := checker{board: b, Attempt: a, order: &Order{ID: a.Proposal.Order, State: "missing"}, jobs: map[LineID]*job{}}
+	c := checker{allocation: alloc, Attempt: a, order: &Order{ID: a.Proposal.Order, State: "missing"}, jobs: map[LineID]*job{}}
 	if i := slices.IndexFunc(k.Orders, func(o Order) bool { return o.ID == a.Proposal.Order }); i >= 0 {
 		c.order = &k.Orders[i]
 	}
-	for _, j := range b.jobs {
+	for _, j := range alloc.jobs {
 		if j.order == c.order {
 			c.jobs[j.line.ID] = j
-			b.dropReservation(j)
+			alloc.dropReservation(j)
 		}
 	}
-	c.wishes = b.wishesOf(c.order)
+	c.customerRules = alloc.customerRulesFor(c.order)
 	if a.Proposal.Clearance != nil {
-		c.wishes.clearance = *a.Proposal.Clearance
+		c.customerRules.clearance = *a.Proposal.Clearance
 	}
 
-	was, is := a.Proposal.Basis, b.basis(c.order, c.wishes, a.Proposal.Fixes)
+	was, is := a.Proposal.Basis, alloc.basis(c.order, c.customerRules, a.Proposal.Fixes)
 	checks := []Check{
-		match(SaysCheckStillWaiting, say(SaysWaiting), say(either(a.Waiting, SaysWaiting, SaysNotWaiting))),
-		match(SaysCheckOrderUnchanged, describe(Open, was), describe(c.order.State, is)),
-		match(SaysCheckRecipeUnchanged, was.Recipes, is.Recipes),
-		match(SaysCheckPreferencesUnchanged, was.Customer+"/"+was.Preferences, is.Customer+"/"+is.Preferences),
-		match(SaysCheckStillServed, say(SaysServed), c.whetherServed()),
-		match(SaysCheckStillInTime, say(SaysInTime), c.whetherInTime()),
+		checkEqual(SaysCheckStillWaiting, say(SaysWaiting), say(either(a.Waiting, SaysWaiting, SaysNotWaiting))),
+		checkEqual(SaysCheckOrderUnchanged, orderAtVersion(Open, was), orderAtVersion(c.order.State, is)),
+		checkEqual(SaysCheckRecipeUnchanged, was.Recipes, is.Recipes),
+		checkEqual(SaysCheckPreferencesUnchanged, was.Customer+"/"+was.Preferences, is.Customer+"/"+is.Preferences),
+		checkEqual(SaysCheckStillServed, say(SaysServed), c.checkServed()),
+		checkEqual(SaysCheckStillInTime, say(SaysInTime), c.checkInTime()),
 	}
 	if a.Proposal.Verdict == Auto {
-		checks = append(checks, c.ofApproval()...)
+		checks = append(checks, c.approvalChecks()...)
 	} else {
-		checks = append(checks, c.ofAnswer()...)
+		checks = append(checks, c.answerChecks()...)
 	}
-	for _, number := range ownersCall[a.Proposal.Reason] {
+	for _, number := range checksWaivedForOwner[a.Proposal.Reason] {
 		checks[number-1].Expected, checks[number-1].Passed = say(SaysOwnersCall), true
 	}
 
@@ -138,21 +138,21 @@ func (k Kitchen) Check(a Attempt) (Checklist, error) {
 	for i := range list.Checks {
 		list.Checks[i].Number = i + 1
 		if !list.Checks[i].Passed && list.Failed == 0 {
-			list.Outcome, list.Failed = onFailure[i], i+1
+			list.Outcome, list.Failed = outcomeOnFailure[i], i+1
 		}
 	}
 	return list, nil
 }
 
 type checker struct {
-	*board
+	*allocation
 	Attempt
-	order  *Order
-	jobs   map[LineID]*job
-	wishes wishes
+	order         *Order
+	jobs          map[LineID]*job
+	customerRules customerRules
 }
 
-func match(name MessageCode, expected, found arg) Check {
+func checkEqual(name MessageCode, expected, found arg) Check {
 	return Check{Name: say(name), Expected: expected.message(), Found: found.message(), Passed: expected.message().Equal(found.message())}
 }
 
@@ -163,12 +163,12 @@ func either[T any](cond bool, yes, no T) T {
 	return no
 }
 
-func describe(state OrderState, b Basis) Message {
+func orderAtVersion(state OrderState, b Basis) Message {
 	return say(SaysOrderAtVersion, state, number(b.Version), b.Order)
 }
 
-// whetherServed fits each fix again, now that the order's own reservation is back on the shelf.
-func (c checker) whetherServed() Message {
+// checkServed fits each fix again, now that the order's own reservation is back on the shelf.
+func (c checker) checkServed() Message {
 	if len(c.Proposal.Fixes) == 0 {
 		return say(SaysNoFix)
 	}
@@ -180,7 +180,7 @@ func (c checker) whetherServed() Message {
 		if j == nil {
 			continue // finished work needs nothing, and checks 2 and 6 say what became of it
 		}
-		if !j.known() && !fix.Chosen {
+		if !j.isKnown() && !fix.Chosen {
 			return say(SaysNeedsUnknown)
 		}
 		for _, change := range changes {
@@ -188,15 +188,15 @@ func (c checker) whetherServed() Message {
 				return why
 			}
 		}
-		if !c.diary.areFree(c.slotsFor(j, fix)) {
+		if !c.machineSchedule.areFree(c.slotsFor(j, fix)) {
 			return say(SaysMachineNotFree, j.task.With(fix).Machine)
 		}
-		c.take(j, fix)
+		c.setAsideFix(j, fix)
 	}
 	return say(SaysServed)
 }
 
-func (c checker) whetherInTime() Message {
+func (c checker) checkInTime() Message {
 	for _, fix := range c.Proposal.Fixes {
 		switch j := c.jobs[fix.Line]; {
 		case j == nil:
@@ -213,18 +213,18 @@ func (c checker) whetherInTime() Message {
 	return say(SaysInTime)
 }
 
-func byDeadline(name MessageCode, at, deadline time.Time) Check {
+func checkDeadline(name MessageCode, at, deadline time.Time) Check {
 	format := func(t time.Time) Message {
 		return either(t.IsZero(), say(SaysNever), Literal(t.UTC().Format(time.RFC3339)))
 	}
 	return Check{Name: say(name), Expected: say(SaysBy, format(deadline)), Found: format(at), Passed: !at.IsZero() && !at.After(deadline)}
 }
 
-func spending(count int, plan PlanID, spent bool) Message {
+func describeSpending(count int, plan PlanID, spent bool) Message {
 	return say(either(spent, SaysSpent, SaysNotSpent), number(count), plan)
 }
 
-func (c checker) ofAnswer() []Check {
+func (c checker) answerChecks() []Check {
 	source := Check{Name: say(SaysCheckAnswerIsTheirs), Expected: say(SaysLinkOrStaff), Found: say(SaysNeither)}
 	switch {
 	case c.Answer.Link != "" && c.Answer.Link == c.Proposal.Basis.Customer:
@@ -236,15 +236,15 @@ func (c checker) ofAnswer() []Check {
 	}
 	decision := Decide(c.Answer.Words)
 	return []Check{
-		byDeadline(SaysCheckAnsweredInTime, c.Answer.At, c.Proposal.Deadline),
+		checkDeadline(SaysCheckAnsweredInTime, c.Answer.At, c.Proposal.Deadline),
 		source,
-		match(SaysCheckAnswerIsLiteral, Literal(Yes), either(decision == Undecided, say(SaysOtherWords), Literal(decision))),
-		match(SaysCheckOneDecision,
-			spending(1, c.Plan, false), spending(c.Answer.Decisions, c.Answer.Plan, c.Spent)),
+		checkEqual(SaysCheckAnswerIsLiteral, Literal(Yes), either(decision == Undecided, say(SaysOtherWords), Literal(decision))),
+		checkEqual(SaysCheckOneDecision,
+			describeSpending(1, c.Plan, false), describeSpending(c.Answer.Decisions, c.Answer.Plan, c.Spent)),
 	}
 }
 
-func (c checker) ofApproval() []Check {
+func (c checker) approvalChecks() []Check {
 	permission := Literal(Auto)
 	for _, fix := range c.Proposal.Fixes {
 		changes := fix.Changes()
@@ -253,17 +253,17 @@ func (c checker) ofApproval() []Check {
 		}
 	}
 	return []Check{
-		byDeadline(SaysCheckApprovedInTime, c.Approval.At, c.Approval.Deadline),
+		checkDeadline(SaysCheckApprovedInTime, c.Approval.At, c.Approval.Deadline),
 		{Name: say(SaysCheckApprovedByPerson), Expected: say(SaysNamedPerson), Found: either(c.Approval.By == "", say(SaysNobody), Literal(c.Approval.By)), Passed: c.Approval.By != ""},
-		match(SaysCheckPreferencePermits, Literal(Auto), permission),
-		match(SaysCheckOneApproval, spending(1, c.Plan, false), spending(1, c.Approval.Plan, c.Spent)),
+		checkEqual(SaysCheckPreferencePermits, Literal(Auto), permission),
+		checkEqual(SaysCheckOneApproval, describeSpending(1, c.Plan, false), describeSpending(1, c.Approval.Plan, c.Spent)),
 	}
 }
 
 // Outdated returns the orders, of those proposals, for which checks 2 to 4 would now fail: what their
 // customers were asked about has changed. The kitchen need hold only these orders and their customers.
 func (k Kitchen) Outdated(proposals []Proposal) (outdated []OrderID, err error) {
-	b, err := newBoard(k, time.Time{})
+	alloc, err := newAllocation(k, time.Time{})
 	if err != nil {
 		return nil, err
 	}
@@ -272,7 +272,7 @@ func (k Kitchen) Outdated(proposals []Proposal) (outdated []OrderID, err error) 
 		orders[k.Orders[i].ID] = &k.Orders[i]
 	}
 	for _, p := range proposals {
-		if o := orders[p.Order]; o != nil && b.basis(o, b.wishesOf(o), p.Fixes) != p.Basis {
+		if o := orders[p.Order]; o != nil && alloc.basis(o, alloc.customerRulesFor(o), p.Fixes) != p.Basis {
 			outdated = append(outdated, p.Order)
 		}
 	}

@@ -32,38 +32,38 @@ type Option struct {
 
 // Options returns the options for each of these orders that has unfinished work.
 func (k Kitchen) Options(orders []OrderID, now time.Time) (map[OrderID]Options, error) {
-	b, err := newBoard(k, now)
+	alloc, err := newAllocation(k, now)
 	if err != nil {
 		return nil, err
 	}
 	all := map[OrderID]Options{}
-	for id, jobs := range b.jobsOf(orders...) {
+	for id, jobs := range alloc.jobsOf(orders...) {
 		var o Options
 		for _, j := range jobs {
-			if threat, isTrouble := b.trouble(j); isTrouble {
+			if threat, isTrouble := alloc.unwaivedThreat(j); isTrouble {
 				o.Trouble = append(o.Trouble, threat)
 			}
 			if len(j.own.short) == 0 {
 				continue
 			}
-			for _, v := range b.book.variantsOf(j.recipe) {
+			for _, v := range alloc.book.variantsOf(j.recipe) {
 				if v.helps(j) {
-					o.Swaps = append(o.Swaps, b.option(j, v.recipe.name))
+					o.Swaps = append(o.Swaps, alloc.option(j, v.recipe.name))
 				}
 			}
 		}
-		o.Retiming = b.earliestRetiming(jobs)
+		o.Retiming = alloc.earliestRetiming(jobs)
 		all[id] = o
 	}
 	return all, nil
 }
 
-func (b *board) jobsOf(orders ...OrderID) map[OrderID][]*job {
+func (alloc *allocation) jobsOf(orders ...OrderID) map[OrderID][]*job {
 	jobs, wanted := map[OrderID][]*job{}, make(map[OrderID]bool, len(orders))
 	for _, id := range orders {
 		wanted[id] = true
 	}
-	for _, j := range b.jobs {
+	for _, j := range alloc.jobs {
 		if wanted[j.order.ID] {
 			jobs[j.order.ID] = append(jobs[j.order.ID], j)
 		}
@@ -80,11 +80,11 @@ type Choice struct {
 // Choose returns the owner's choices for one order as a proposal, and what each comes to once those
 // before it have been taken. The proposal is good only if no option has an obstacle.
 func (k Kitchen) Choose(id OrderID, choices []Choice, now time.Time) (Proposal, []Option, error) {
-	b, err := newBoard(k, now)
+	alloc, err := newAllocation(k, now)
 	if err != nil {
 		return Proposal{}, nil, err
 	}
-	jobs := b.jobsOf(id)[id]
+	jobs := alloc.jobsOf(id)[id]
 	p := Proposal{Order: id, Verdict: Auto, Reason: ReasonAsOrdered, Why: say(SaysOwnerUndid)}
 	var options []Option
 	for _, choice := range choices {
@@ -97,68 +97,68 @@ func (k Kitchen) Choose(id OrderID, choices []Choice, now time.Time) (Proposal, 
 		if choice.Recipe != "" {
 			p.Verdict, p.Reason, p.Why = Ask, ReasonOwnersSwap, say(SaysOwnerAgreed)
 		}
-		option := b.option(j, choice.Recipe)
-		b.take(j, option.Fix)
+		option := alloc.option(j, choice.Recipe)
+		alloc.setAsideFix(j, option.Fix)
 		options, p.Fixes = append(options, option), append(p.Fixes, option.Fix)
-		p.Customer, p.Due, p.Basis = j.order.Customer.Name, j.order.Due, b.basis(j.order, b.wishesOf(j.order), p.Fixes)
+		p.Customer, p.Due, p.Basis = j.order.Customer.Name, j.order.Due, alloc.basis(j.order, alloc.customerRulesFor(j.order), p.Fixes)
 	}
 	return p, options, nil
 }
 
 // option works out one choice, and takes nothing.
-func (b *board) option(j *job, recipe Name) Option {
-	sold, w := b.book.madeAs(Line{Item: j.line.Item, SKU: j.line.SKU}), b.wishesOf(j.order)
+func (alloc *allocation) option(j *job, recipe Name) Option {
+	sold, rules := alloc.book.madeAs(Line{Item: j.line.Item, SKU: j.line.SKU}), alloc.customerRulesFor(j.order)
 	o := Option{Fix: Fix{Line: j.line.ID, Item: j.line.Item, Substitution: Substitution{Recipe: cmp.Or(recipe, Name(j.line.Item)), Chosen: true}}}
 	if recipe == "" && sold != nil {
 		o.Recipe = sold.name
 	}
-	switch v := b.book.chosenVariant(j.recipe, o.Recipe); {
+	switch v := alloc.book.chosenVariant(j.recipe, o.Recipe); {
 	case v == nil:
 		o.Obstacle, o.Why = ReasonUnknown, say(SaysNoFullRecipe, o.Recipe)
 	case !j.line.quantityKnown():
 		o.Obstacle, o.Why = ReasonUnknown, say(SaysQuantityUnknown)
-	case !w.isClear() && recipe != "":
+	case !rules.isIdentityClear() && recipe != "":
 		o.Obstacle, o.Why = ReasonUnknown, say(SaysExclusionsUnknown)
 	default:
 		// The customer is told of, and kept from, whatever is new since they ordered.
-		sinceSold := b.book.chosenVariant(sold, o.Recipe)
+		sinceSold := alloc.book.chosenVariant(sold, o.Recipe)
 		o.Recipe, o.InsteadOf, o.Use, o.Adds, o.Unrecorded = v.recipe.name, v.swap.InsteadOf, v.swap.Use, sinceSold.adds, sinceSold.unsure
-		o.Obstacle, o.Why = b.place(j, v, &o.Fix)
+		o.Obstacle, o.Why = alloc.placeChoice(j, v, &o.Fix)
 		if recipe != "" {
-			o.weighWishes(w, sinceSold, j.line)
+			o.applyCustomerRules(rules, sinceSold, j.line)
 		}
 	}
-	basis := b.basis(j.order, w, []Fix{o.Fix})
+	basis := alloc.basis(j.order, rules, []Fix{o.Fix})
 	var h hasher
 	h.add(strconv.FormatInt(basis.Version, 10), string(basis.Order), string(basis.Recipes), string(basis.Customer), string(basis.Preferences))
 	o.Seen = h.digest()
 	return o
 }
 
-func (o *Option) weighWishes(w wishes, v *variant, line *Line) {
-	if why := w.ruleOut(v, line); !why.IsZero() {
+func (o *Option) applyCustomerRules(rules customerRules, v *variant, line *Line) {
+	if why := rules.ruleOut(v, line); !why.IsZero() {
 		o.Obstacle, o.Why = ReasonExcluded, say(SaysNotPossible, why)
-	} else if named := w.book.namedIn(w.notes.all(), v); named != "" {
+	} else if named := rules.book.namedIn(rules.notes.all(), v); named != "" {
 		o.Caution = say(SaysCustomerMentioned, Literal(named))
 	} else {
-		o.Caution = w.doubtOnDiet(v, line)
+		o.Caution = rules.doubtOnDiet(v, line)
 	}
 }
 
-// place finds a chosen recipe its stock and, unless work has started, its machine and its time.
-func (b *board) place(j *job, v *variant, fix *Fix) (obstacle Reason, why Message) {
-	if j.known() && j.task.State != Started {
-		if !b.retime(j, v.recipe.recipe, fix) {
+// placeChoice finds a chosen recipe its stock and, unless work has started, its machine and its time.
+func (alloc *allocation) placeChoice(j *job, v *variant, fix *Fix) (obstacle Reason, why Message) {
+	if j.isKnown() && j.task.State != Started {
+		if !alloc.adjustTimesFor(j, v.recipe.recipe, fix) {
 			fix.Start, fix.End, why = time.Time{}, time.Time{}, say(SaysWouldBeLate)
 		}
-		if moved, ok := b.onAlternative(j, *fix); ok && fix.Machine == "" && b.isOut(j) {
+		if moved, ok := alloc.onAlternative(j, *fix); ok && fix.Machine == "" && alloc.isOut(j) {
 			*fix = moved
 		}
 	}
-	if lack := b.stock(j, v, fix); !lack.IsZero() {
+	if lack := alloc.reserveStock(j, v, fix); !lack.IsZero() {
 		return ReasonNoStock, say(SaysNotPossible, lack)
 	}
-	if !b.diary.areFree(b.slotsFor(j, *fix)) {
+	if !alloc.machineSchedule.areFree(alloc.slotsFor(j, *fix)) {
 		return ReasonNoEquipment, say(SaysNotPossible, say(SaysMachineNotFreeForIt, j.task.With(*fix).Machine))
 	}
 	return "", why

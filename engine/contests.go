@@ -7,22 +7,22 @@ import (
 	"time"
 )
 
-// A contest is a good, or a stretch of one machine's time, of which there is too little for every way
-// that wants it. Orders that no chain of contests joins cannot get in each other's way.
-type contest struct {
+// A scarceResource is a good, or a stretch of one machine's time, of which there is too little for every way
+// that wants it. Orders that no chain of resources joins cannot get in each other's way.
+type scarceResource struct {
 	good   *good // nil for a machine
-	joined *contest
+	joined *scarceResource
 }
 
-// root returns the one contest that stands for all those that are joined to this one.
-func (c *contest) root() *contest {
+// root returns the one scarceResource that stands for all those that are joined to this one.
+func (c *scarceResource) root() *scarceResource {
 	for c.joined != nil {
 		c.joined, c = cmp.Or(c.joined.joined, c.joined), c.joined
 	}
 	return c
 }
 
-func (c *contest) join(other *contest) {
+func (c *scarceResource) join(other *scarceResource) {
 	if root := c.root(); root != other.root() {
 		root.joined = other.root()
 	}
@@ -30,78 +30,78 @@ func (c *contest) join(other *contest) {
 
 // A demand is the most that any of one job's ways takes of one good, or of one machine's time.
 type demand struct {
-	portion
-	ways []*way
+	fixNeeds
+	candidates []*candidateFix
 }
 
-// findContests tells each way what it competes for. None of the rivals' portions is set aside.
-func (b *board) findContests(rivals []*rival) {
+// findScarceResources tells each way what it competes for. None of the competitors' needs is set aside.
+func (alloc *allocation) findScarceResources(competitors []*competitor) {
 	var demands []demand
-	for _, r := range rivals {
-		for _, ways := range r.ways {
-			demands = append(demands, b.demandsOf(ways)...)
+	for _, order := range competitors {
+		for _, candidates := range order.candidates {
+			demands = append(demands, alloc.demandsOf(candidates)...)
 		}
 	}
 	for _, d := range demands {
-		b.setAside(d.portion, 1)
+		alloc.setAside(d.fixNeeds, 1)
 	}
-	contested := slices.DeleteFunc(slices.Clone(demands), func(d demand) bool { return !b.isOverdrawn(d.portion) })
+	contested := slices.DeleteFunc(slices.Clone(demands), func(d demand) bool { return !alloc.isOverdrawn(d.fixNeeds) })
 	for _, d := range demands {
-		b.setAside(d.portion, -1)
+		alloc.setAside(d.fixNeeds, -1)
 	}
 
 	slices.SortStableFunc(contested, func(a, b demand) int { return a.at.Compare(b.at) })
-	goods, stretches, until := map[*good]*contest{}, map[MachineName]*contest{}, map[MachineName]time.Time{}
+	goods, stretches, until := map[*good]*scarceResource{}, map[MachineName]*scarceResource{}, map[MachineName]time.Time{}
 	for _, d := range contested {
-		var c *contest
+		var c *scarceResource
 		if len(d.slots) == 0 {
 			g := d.parts[0].good
-			c = cmp.Or(goods[g], &contest{good: g})
+			c = cmp.Or(goods[g], &scarceResource{good: g})
 			goods[g] = c
 		} else {
 			s := d.slots[0]
 			if !s.from.Before(until[s.machine]) {
-				stretches[s.machine] = &contest{}
+				stretches[s.machine] = &scarceResource{}
 			}
 			c, until[s.machine] = stretches[s.machine], later(until[s.machine], s.to)
 		}
-		for _, w := range d.ways {
-			w.wants = append(w.wants, c)
-			if !w.varies {
-				w.weight = w.weight.Add(quantityOf(w.portion.parts, c.good))
+		for _, cand := range d.candidates {
+			cand.competesFor = append(cand.competesFor, c)
+			if !cand.varies {
+				cand.weight = cand.weight.Add(quantityOf(cand.fixNeeds.parts, c.good))
 			}
 		}
 	}
 }
 
-func (b *board) demandsOf(ways []*way) (demands []demand) {
-	on := func(w *way, matches func(demand) bool, fresh portion) *demand {
+func (alloc *allocation) demandsOf(candidates []*candidateFix) (demands []demand) {
+	on := func(cand *candidateFix, matches func(demand) bool, fresh fixNeeds) *demand {
 		i := slices.IndexFunc(demands, matches)
 		if i < 0 {
-			i, demands = len(demands), append(demands, demand{portion: fresh})
+			i, demands = len(demands), append(demands, demand{fixNeeds: fresh})
 		}
-		if d := &demands[i]; !slices.Contains(d.ways, w) {
-			d.ways, d.at = append(d.ways, w), earlier(d.at, fresh.at)
+		if d := &demands[i]; !slices.Contains(d.candidates, cand) {
+			d.candidates, d.at = append(d.candidates, cand), earlier(d.at, fresh.at)
 		}
 		return &demands[i]
 	}
-	for _, w := range ways {
+	for _, cand := range candidates {
 		var total []part
 		var from time.Time
-		for _, p := range b.mostOf(w) {
+		for _, p := range alloc.mostNeedsOf(cand) {
 			for _, need := range p.parts {
 				total, from = addPart(total, need), earlier(from, p.at)
 			}
 		}
 		for _, need := range total {
 			if need.quantity.Sign() > 0 {
-				d := on(w, func(d demand) bool { return len(d.parts) > 0 && d.parts[0].good == need.good }, portion{parts: []part{need}, at: from})
+				d := on(cand, func(d demand) bool { return len(d.parts) > 0 && d.parts[0].good == need.good }, fixNeeds{parts: []part{need}, at: from})
 				d.parts[0].quantity = greatest(d.parts[0].quantity, need.quantity)
 			}
 		}
-		for _, s := range w.portion.slots {
+		for _, s := range cand.fixNeeds.slots {
 			if s.machine != "" {
-				d := on(w, func(d demand) bool { return len(d.slots) > 0 && d.slots[0].machine == s.machine }, portion{slots: []slot{s}, at: s.from})
+				d := on(cand, func(d demand) bool { return len(d.slots) > 0 && d.slots[0].machine == s.machine }, fixNeeds{slots: []slot{s}, at: s.from})
 				d.at = earlier(d.at, s.from)
 				d.slots[0].from, d.slots[0].to = d.at, later(d.slots[0].to, s.to)
 			}
@@ -110,55 +110,55 @@ func (b *board) demandsOf(ways []*way) (demands []demand) {
 	return demands
 }
 
-// isOverdrawn reports whether more is set aside than there is, at some time that a portion takes from.
-func (b *board) isOverdrawn(p portion) bool {
-	return slices.ContainsFunc(p.slots, func(s slot) bool { return b.diary.places(s).Sign() < 0 }) ||
+// isOverdrawn reports whether more is set aside than there is, at some time that a fixNeeds takes from.
+func (alloc *allocation) isOverdrawn(p fixNeeds) bool {
+	return slices.ContainsFunc(p.slots, func(s slot) bool { return alloc.machineSchedule.freeCapacity(s).Sign() < 0 }) ||
 		slices.ContainsFunc(p.parts, func(need part) bool {
-			s := b.pantry.shelf(need.good)
+			s := alloc.inventory.shelf(need.good)
 			return s.level != Plenty && s.spare.lowest(s.period(p.at), s.spare.size).Sign() < 0
 		})
 }
 
-// groupsOf splits rivals into groups that share no contest, each in priority order.
-func groupsOf(rivals []*rival) (groups [][]*rival) {
-	own := make([]*contest, len(rivals))
-	for i, r := range rivals {
-		own[i] = &contest{}
-		for c := range r.contests() {
+// independentGroups splits competitors into groups that share no scarceResource, each in priority order.
+func independentGroups(competitors []*competitor) (groups [][]*competitor) {
+	own := make([]*scarceResource, len(competitors))
+	for i, order := range competitors {
+		own[i] = &scarceResource{}
+		for c := range order.resources() {
 			own[i].join(c)
 		}
 	}
-	position := map[*contest]int{}
-	for i, r := range rivals {
+	position := map[*scarceResource]int{}
+	for i, order := range competitors {
 		root := own[i].root()
 		if _, seen := position[root]; !seen {
 			position[root], groups = len(groups), append(groups, nil)
 		}
-		groups[position[root]] = append(groups[position[root]], r)
+		groups[position[root]] = append(groups[position[root]], order)
 	}
 	return groups
 }
 
-// sortIntoKinds numbers the ways, alike where they take the same from the same deliveries and machines.
-func (b *board) sortIntoKinds(rivals []*rival) {
+// numberEquivalentCandidates numbers the ways, alike where they take the same from the same deliveries and machines.
+func (alloc *allocation) numberEquivalentCandidates(competitors []*competitor) {
 	kinds := map[string]int{}
-	for _, r := range rivals {
-		for line, ways := range r.ways {
-			for i, w := range ways {
+	for _, order := range competitors {
+		for line, candidates := range order.candidates {
+			for i, cand := range candidates {
 				var key []byte
-				if w.varies {
-					key = fmt.Append(key, r.rank, line, i)
+				if cand.varies {
+					key = fmt.Append(key, order.rank, line, i)
 				}
-				for _, need := range w.portion.parts {
-					key = fmt.Appendf(key, ",%d %d %s", need.good.index, b.pantry.shelf(need.good).period(w.portion.at), need.quantity)
+				for _, need := range cand.fixNeeds.parts {
+					key = fmt.Appendf(key, ",%d %d %s", need.good.index, alloc.inventory.shelf(need.good).period(cand.fixNeeds.at), need.quantity)
 				}
-				for _, s := range w.portion.slots {
+				for _, s := range cand.fixNeeds.slots {
 					key = fmt.Appendf(key, ",%q %d %d", s.machine, s.from.Unix(), s.to.Unix())
 				}
 				if kinds[string(key)] == 0 {
 					kinds[string(key)] = len(kinds) + 1
 				}
-				w.kind = kinds[string(key)]
+				cand.kind = kinds[string(key)]
 			}
 		}
 	}

@@ -258,7 +258,7 @@ func (b *Cookbook) recipeNamed(name string) *good {
 	if g == nil || g.recipe == nil {
 		g = nil
 		if strings.HasSuffix(folded, ")") {
-			g = b.readBack(folded)
+			g = b.recipeFromSwapName(folded)
 		}
 	}
 	b.items[name] = g

@@ -102,7 +102,7 @@ func usualDiets(listed []Diet) (usual []Diet) {
 }
 
 var (
-	standsApart = regexp.MustCompile(`[(\[][^()\[\]]*[)\]]| [-–—/] [^-–—]*$| VE?$`)
+	menuAnnotation = regexp.MustCompile(`[(\[][^()\[\]]*[)\]]| [-–—/] [^-–—]*$| VE?$`)
 	// declined is an option that was not taken: "Vegan: no".
 	declined = regexp.MustCompile(`(?i)\pL+(?:[ -]?(?:free|based))?\??: ?(?:no|false)\b`)
 	// onOffer is the part of a name that says what could also be had, or what some of it is: "(GF available)", "incl. vegan options".
@@ -126,7 +126,7 @@ func (b *Cookbook) promisedBy(name string) []Diet {
 		}
 	}
 	found = append(found, only(b.diets, func(own Diet) bool { return strings.Contains(text, words(string(own))) })...)
-	for _, aside := range standsApart.FindAllString(plain, -1) {
+	for _, aside := range menuAnnotation.FindAllString(plain, -1) {
 		for word := range strings.FieldsSeq(denial.ReplaceAllString(words(aside), " ")) {
 			if d, isDiet := shortDiets[word]; isDiet {
 				found = append(found, d)
@@ -264,16 +264,16 @@ func (b *Cookbook) promisesOf(recipe *good) (needs []dietNeed) {
 
 // firstNotSuiting returns an ingredient that a swap brings in and that has this suitability for a diet
 // which the line must keep. That includes the diet of each component that the swap is made within.
-func (w wishes) firstNotSuiting(v *variant, line *Line, wanted suitability) (*good, dietNeed) {
-	needs := w.book.dietNeeds(line, w.preferences)
+func (rules customerRules) firstNotSuiting(v *variant, line *Line, wanted suitability) (*good, dietNeed) {
+	needs := rules.book.dietNeeds(line, rules.preferences)
 	for _, component := range v.old.inside {
 		if component.recipe != nil && component.contains(v.insteadOf) {
-			needs = append(needs, w.book.promisesOf(component)...)
+			needs = append(needs, rules.book.promisesOf(component)...)
 		}
 	}
 	for _, need := range needs {
 		for _, g := range v.incoming {
-			if g.recipe == nil && w.book.suitabilityOf(g, need.diet) == wanted && (wanted == unsuited || !w.book.vouchesFor(v, g, need.diet)) {
+			if g.recipe == nil && rules.book.suitabilityOf(g, need.diet) == wanted && (wanted == unsuited || !rules.book.isInSuitableRecipe(v, g, need.diet)) {
 				return g, need
 			}
 		}
@@ -281,14 +281,14 @@ func (w wishes) firstNotSuiting(v *variant, line *Line, wanted suitability) (*go
 	return nil, dietNeed{}
 }
 
-// vouchesFor reports whether an ingredient comes in as part of a recipe that is itself written down as suiting a diet.
-func (b *Cookbook) vouchesFor(v *variant, g *good, d Diet) bool {
+// isInSuitableRecipe reports whether an ingredient comes in as part of a recipe that is itself written down as suiting a diet.
+func (b *Cookbook) isInSuitableRecipe(v *variant, g *good, d Diet) bool {
 	return slices.ContainsFunc(v.incoming, func(r *good) bool { return r.contains(g) && b.isWrittenAs(r, d) })
 }
 
 // doubtOnDiet says, in a sentence, which diet a swap is not known to keep. It is empty if there is none.
-func (w wishes) doubtOnDiet(v *variant, line *Line) Message {
-	g, need := w.firstNotSuiting(v, line, notKnownToSuit)
+func (rules customerRules) doubtOnDiet(v *variant, line *Line) Message {
+	g, need := rules.firstNotSuiting(v, line, notKnownToSuit)
 	if g == nil {
 		return Message{}
 	}

@@ -68,22 +68,22 @@ func fixDigest(f Fix) Digest {
 	return h.digest()
 }
 
-func (b *board) basis(order *Order, w wishes, fixes []Fix) Basis {
+func (alloc *allocation) basis(order *Order, rules customerRules, fixes []Fix) Basis {
 	var recipes, preferences hasher
 	for _, f := range fixes {
 		var old *good
 		if i := slices.IndexFunc(order.Lines, func(l Line) bool { return l.ID == f.Line }); i >= 0 {
-			old = b.book.madeAs(order.Lines[i])
+			old = alloc.book.madeAs(order.Lines[i])
 		}
-		recipes.add(string(f.Line), string(b.recipeDigest(old)))
-		if v := b.book.variantFor(old, f); v != nil {
-			recipes.add(string(b.recipeDigest(v.recipe)), strconv.FormatBool(v.swap.Visible))
+		recipes.add(string(f.Line), string(alloc.recipeDigest(old)))
+		if v := alloc.book.variantFor(old, f); v != nil {
+			recipes.add(string(alloc.recipeDigest(v.recipe)), strconv.FormatBool(v.swap.Visible))
 		}
 	}
-	for _, p := range w.preferences {
+	for _, p := range rules.preferences {
 		preferences.add(string(p.Rule), string(p.Ingredient), string(p.Substitute))
 	}
-	return Basis{order.Version, orderDigest(order), recipes.digest(), w.identity(), preferences.digest()}
+	return Basis{order.Version, orderDigest(order), recipes.digest(), rules.identityDigest(), preferences.digest()}
 }
 
 // variantFor returns the swap that a fix offers, if it is still on the table.
@@ -102,10 +102,10 @@ func (b *Cookbook) variantFor(old *good, f Fix) *variant {
 	return nil
 }
 
-func (w wishes) identity() Digest {
+func (rules customerRules) identityDigest() Digest {
 	var h hasher
-	h.addContact(w.match.Customer.Contact)
-	h.add(strconv.FormatBool(w.isClear()))
+	h.addContact(rules.match.Customer.Contact)
+	h.add(strconv.FormatBool(rules.isIdentityClear()))
 	return h.digest()
 }
 
@@ -128,8 +128,8 @@ func orderDigest(o *Order) Digest {
 	return h.digest()
 }
 
-func (b *board) recipeDigest(recipe *good) Digest {
-	if digest, seen := b.digests[recipe]; seen || recipe == nil {
+func (alloc *allocation) recipeDigest(recipe *good) Digest {
+	if digest, seen := alloc.digests[recipe]; seen || recipe == nil {
 		return digest
 	}
 	var h hasher
@@ -146,6 +146,6 @@ func (b *board) recipeDigest(recipe *good) Digest {
 			h.add(string(p.good.name), p.quantity.String())
 		}
 	}
-	b.digests[recipe] = h.digest()
-	return b.digests[recipe]
+	alloc.digests[recipe] = h.digest()
+	return alloc.digests[recipe]
 }

@@ -15,32 +15,32 @@ type displacement struct {
 	from, to time.Time
 }
 
-// lend notes the components in these claims as ones that an agreed swap would take.
-func (p *pantry) lend(c claims) {
+// markDisplaceable notes the components in these claims as ones that an agreed swap would take.
+func (inv *inventory) markDisplaceable(c claims) {
 	for _, held := range c.parts {
 		if held.good.recipe != nil {
-			s := p.shelf(held.good)
-			s.lent, s.lentFrom = s.lent.Add(held.quantity), earlier(s.lentFrom, c.at)
+			s := inv.shelf(held.good)
+			s.displaceable, s.displaceableFrom = s.displaceable.Add(held.quantity), earlier(s.displaceableFrom, c.at)
 		}
 	}
 }
 
 // displacementBy errs on the side of too much and too early, so as not to work out who is displaced.
-func (b *board) displacementBy(j *job, f Fix) displacement {
-	at := b.claimTime(j, f)
+func (alloc *allocation) displacementBy(j *job, f Fix) displacement {
+	at := alloc.claimTime(j, f)
 	d := displacement{from: at, to: at}
-	isLent := func(g *good) bool {
-		return g.index >= 0 && b.pantry.shelf(g).lent.Sign() > 0 && b.pantry.shelf(g).lentFrom.Before(at)
+	isDisplaceable := func(g *good) bool {
+		return g.index >= 0 && alloc.inventory.shelf(g).displaceable.Sign() > 0 && alloc.inventory.shelf(g).displaceableFrom.Before(at)
 	}
-	v := b.book.variantFor(j.recipe, f)
-	if v == nil || !isLent(v.recipe) && !slices.ContainsFunc(v.recipe.inside, isLent) {
+	v := alloc.book.variantFor(j.recipe, f)
+	if v == nil || !isDisplaceable(v.recipe) && !slices.ContainsFunc(v.recipe.inside, isDisplaceable) {
 		return d
 	}
 	v.recipe.explode(j.quantity, func(component *good, wanted Quantity) Quantity {
-		ready, s := b.pantry.ready(component, wanted, at, &j.own), b.pantry.shelf(component)
-		if isLent(component) && ready.Cmp(wanted) < 0 {
-			d.from = earlier(d.from, s.lentFrom)
-			for _, p := range component.explode(least(wanted.Sub(ready), s.lent), nil) {
+		ready, s := alloc.inventory.alreadyMade(component, wanted, at, &j.own), alloc.inventory.shelf(component)
+		if isDisplaceable(component) && ready.Cmp(wanted) < 0 {
+			d.from = earlier(d.from, s.displaceableFrom)
+			for _, p := range component.explode(least(wanted.Sub(ready), s.displaceable), nil) {
 				d.parts = addPart(d.parts, p)
 			}
 		}
@@ -49,10 +49,10 @@ func (b *board) displacementBy(j *job, f Fix) displacement {
 	return d
 }
 
-// cannotBring returns an ingredient of a displacement that is not there early enough, if there is one.
-func (p *pantry) cannotBring(d displacement) *good {
+// missingEarlier returns an ingredient of a displacement that is not there early enough, if there is one.
+func (inv *inventory) missingEarlier(d displacement) *good {
 	for _, need := range d.parts {
-		s := p.shelf(need.good)
+		s := inv.shelf(need.good)
 		if from, to := s.period(d.from), s.period(d.to); s.level == Counted && from < to && s.spare.lowest(from, to).Cmp(need.quantity) < 0 {
 			return need.good
 		}
@@ -60,11 +60,11 @@ func (p *pantry) cannotBring(d displacement) *good {
 	return nil
 }
 
-// bring sets a displacement's ingredients aside from the earlier time, or with -1 takes that back.
-func (p *pantry) bring(d displacement, times int) {
+// setAsideEarlier sets a displacement's ingredients aside from the earlier time, or with -1 takes that back.
+func (inv *inventory) setAsideEarlier(d displacement, times int) {
 	for _, need := range d.parts {
 		q := need.quantity.Mul(Whole(times))
-		p.shelf(need.good).take(q, d.from)
-		p.shelf(need.good).take(q.Neg(), d.to)
+		inv.shelf(need.good).take(q, d.from)
+		inv.shelf(need.good).take(q.Neg(), d.to)
 	}
 }

@@ -5,8 +5,8 @@ import (
 	"slices"
 )
 
-// mostDoubts keeps a kitchen that never ticks anything off from burying its plan.
-const mostDoubts = 100
+// maxDoubts keeps a kitchen that never ticks anything off from burying its plan.
+const maxDoubts = 100
 
 func (p *planner) doubts(impact Impact) []Doubt {
 	var doubts []Doubt
@@ -27,7 +27,7 @@ func (p *planner) doubts(impact Impact) []Doubt {
 		switch machine := j.task.Machine; {
 		case slices.ContainsFunc(j.own.parts, func(claim part) bool { return p.involved[claim.good] }):
 			why = say(SaysOverdueWorkClaims, Literal(j.line.Item), j.order.ID)
-		case p.diary.wasConsulted(machine) || slices.Contains(impact.Machines, machine):
+		case p.machineSchedule.wasConsulted(machine) || slices.Contains(impact.Machines, machine):
 			why = say(SaysOverdueWorkOccupies, Literal(j.line.Item), j.order.ID, machine)
 		default:
 			continue
@@ -37,5 +37,5 @@ func (p *planner) doubts(impact Impact) []Doubt {
 	slices.SortFunc(doubts, func(a, b Doubt) int {
 		return cmp.Or(cmp.Compare(a.Order, b.Order), a.Due.Compare(b.Due), a.Why.compare(b.Why))
 	})
-	return doubts[:min(len(doubts), mostDoubts)]
+	return doubts[:min(len(doubts), maxDoubts)]
 }

@@ -6,8 +6,8 @@ import (
 )
 
 // excerpt must be taken before any fix is. Its cost goes with the orders that it keeps, not with the kitchen's.
-func (b *board) excerpt(threatened [][]*job, most int) Kitchen {
-	k := b.Kitchen
+func (alloc *allocation) excerpt(threatened [][]*job, most int) Kitchen {
+	k := alloc.Kitchen
 	if len(k.Orders) <= most {
 		return k
 	}
@@ -21,33 +21,33 @@ func (b *board) excerpt(threatened [][]*job, most int) Kitchen {
 	for _, jobs := range threatened[:min(len(threatened), most)] {
 		keep(jobs[0].order)
 	}
-	for i := 0; i < len(b.jobs) && len(kept) < most; i++ {
-		keep(b.jobs[i].order)
+	for i := 0; i < len(alloc.jobs) && len(kept) < most; i++ {
+		keep(alloc.jobs[i].order)
 	}
 
 	var held []claims
-	for _, j := range b.jobs {
+	for _, j := range alloc.jobs {
 		if kept[j.order] {
 			held = append(held, j.own, j.reservation)
 		}
 	}
 	for _, c := range held {
-		b.pantry.release(c)
+		alloc.inventory.release(c)
 	}
-	k.Stock, k.Deliveries = b.spareSupply()
+	k.Stock, k.Deliveries = alloc.spareSupply()
 	for _, c := range held {
 		for _, p := range c.parts {
-			b.pantry.shelf(p.good).take(c.served(p.good), c.at)
+			alloc.inventory.shelf(p.good).take(c.served(p.good), c.at)
 		}
 	}
 	return k
 }
 
-// spareSupply writes what the pantry has to spare as stock, and as deliveries that have no name.
-func (b *board) spareSupply() (stock map[Name]Stock, deliveries []DeliveryLine) {
+// spareSupply writes what the inventory has to spare as stock, and as deliveries that have no name.
+func (alloc *allocation) spareSupply() (stock map[Name]Stock, deliveries []DeliveryLine) {
 	stock = map[Name]Stock{}
-	for _, name := range slices.Sorted(maps.Keys(b.book.goods)) {
-		s := b.pantry.shelf(b.book.goods[name])
+	for _, name := range slices.Sorted(maps.Keys(alloc.book.goods)) {
+		s := alloc.inventory.shelf(alloc.book.goods[name])
 		spareFrom := func(period int) Quantity { return atLeastZero(s.spare.lowest(int64(period), s.spare.size)) }
 		stock[name] = (Stock{Level: s.level})
 		if s.level == Counted {

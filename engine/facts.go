@@ -71,52 +71,52 @@ func (k Kitchen) Apply(facts []Fact, now time.Time) (Kitchen, Impact, error) {
 	if err != nil {
 		return Kitchen{}, Impact{}, err
 	}
-	l := ledger{Kitchen: k, book: book, now: now}
-	l.Stock, l.Outages, l.Deliveries = map[Name]Stock{}, map[MachineName]Outage{}, slices.Clone(k.Deliveries)
-	maps.Copy(l.Stock, k.Stock)
-	maps.Copy(l.Outages, k.Outages)
+	applier := factApplier{Kitchen: k, book: book, now: now}
+	applier.Stock, applier.Outages, applier.Deliveries = map[Name]Stock{}, map[MachineName]Outage{}, slices.Clone(k.Deliveries)
+	maps.Copy(applier.Stock, k.Stock)
+	maps.Copy(applier.Outages, k.Outages)
 	for i, fact := range facts {
-		if err := l.apply(fact); err != nil {
+		if err := applier.apply(fact); err != nil {
 			return Kitchen{}, Impact{}, fmt.Errorf("fact %d: %w", i+1, err)
 		}
 	}
-	for _, name := range l.impact.Touched {
-		if g := book.goods[name]; g.stock(l.Stock).Level != Counted {
+	for _, name := range applier.impact.Touched {
+		if g := book.goods[name]; g.stock(applier.Stock).Level != Counted {
 			return Kitchen{}, Impact{}, &CountNeededError{name, g.unit}
 		}
 	}
-	l.impact.Touched = slices.Compact(slices.Sorted(slices.Values(l.impact.Touched)))
-	l.impact.Machines = slices.Compact(slices.Sorted(slices.Values(l.impact.Machines)))
-	return l.Kitchen, l.impact, nil
+	applier.impact.Touched = slices.Compact(slices.Sorted(slices.Values(applier.impact.Touched)))
+	applier.impact.Machines = slices.Compact(slices.Sorted(slices.Values(applier.impact.Machines)))
+	return applier.Kitchen, applier.impact, nil
 }
 
-// A ledger is a copy of a kitchen that facts are being written to.
-type ledger struct {
+// A factApplier is a copy of a kitchen that facts are being written to.
+type factApplier struct {
 	Kitchen
 	impact Impact
 	book   *Cookbook
 	now    time.Time
 }
 
-func (l *ledger) apply(f Fact) error {
+func (applier *factApplier) apply(f Fact) error {
 	switch f.Kind {
 	case FactDelivery:
-		return l.settle(f)
+		return applier.applyDelivery(f)
 	case FactLate:
-		return l.delay(f)
+		return applier.applyDelay(f)
 	case FactLoss, FactCount:
-		return l.recount(f)
+		return applier.recount(f)
 	case FactOutage:
-		return l.stop(f)
+		return applier.applyOutage(f)
 	}
 	return fmt.Errorf("%q is no kind of fact; use delivery, late, loss, count or outage", f.Kind)
 }
 
-func (l *ledger) settle(f Fact) error {
+func (applier *factApplier) applyDelivery(f Fact) error {
 	if len(f.Received) == 0 {
 		return fmt.Errorf("say what came with delivery %s, and 0 for what did not", f.Delivery)
 	}
-	lines, err := l.linesOf(f.Delivery, slices.Collect(maps.Keys(f.Received)))
+	lines, err := applier.linesOf(f.Delivery, slices.Collect(maps.Keys(f.Received)))
 	if err != nil {
 		return err
 	}
@@ -127,26 +127,26 @@ func (l *ledger) settle(f Fact) error {
 		}
 		gain := came
 		if line.Received == nil {
-			l.impact.Shifts = append(l.impact.Shifts, Shift{line.Ingredient, line.Quantity.Neg(), line.Due})
+			applier.impact.Shifts = append(applier.impact.Shifts, Shift{line.Ingredient, line.Quantity.Neg(), line.Due})
 		} else {
 			gain = came.Sub(*line.Received)
 		}
 		if came.Cmp(line.Quantity) < 0 || gain.Sign() < 0 {
-			l.impact.Touched = append(l.impact.Touched, line.Ingredient)
+			applier.impact.Touched = append(applier.impact.Touched, line.Ingredient)
 		}
-		if stock := l.book.goods[line.Ingredient].stock(l.Stock); stock.Level == Counted {
-			l.setStock(line.Ingredient, stock.OnHand.Add(gain))
+		if stock := applier.book.goods[line.Ingredient].stock(applier.Stock); stock.Level == Counted {
+			applier.setStock(line.Ingredient, stock.OnHand.Add(gain))
 		}
 		line.Received = &came
 	}
 	return nil
 }
 
-func (l *ledger) delay(f Fact) error {
+func (applier *factApplier) applyDelay(f Fact) error {
 	if f.Due.IsZero() {
 		return fmt.Errorf("say when delivery %s is now due", f.Delivery)
 	}
-	lines, err := l.linesOf(f.Delivery, f.Ingredients)
+	lines, err := applier.linesOf(f.Delivery, f.Ingredients)
 	if err != nil {
 		return err
 	}
@@ -156,20 +156,20 @@ func (l *ledger) delay(f Fact) error {
 	}
 	for _, line := range open {
 		// The same time again still touches, so that a delay can be reported anew after a withdrawal.
-		if !f.Due.Before(line.Due) || f.Due.Before(l.now) {
-			l.impact.Touched = append(l.impact.Touched, line.Ingredient)
+		if !f.Due.Before(line.Due) || f.Due.Before(applier.now) {
+			applier.impact.Touched = append(applier.impact.Touched, line.Ingredient)
 		}
-		l.impact.Shifts = append(l.impact.Shifts, Shift{line.Ingredient, line.Quantity.Neg(), line.Due}, Shift{line.Ingredient, line.Quantity, f.Due})
+		applier.impact.Shifts = append(applier.impact.Shifts, Shift{line.Ingredient, line.Quantity.Neg(), line.Due}, Shift{line.Ingredient, line.Quantity, f.Due})
 		line.Due = f.Due
 	}
 	return nil
 }
 
 // linesOf returns the named lines of a delivery, or all of them if none is named, sorted by ingredient.
-func (l *ledger) linesOf(id DeliveryID, names []Name) ([]*DeliveryLine, error) {
+func (applier *factApplier) linesOf(id DeliveryID, names []Name) ([]*DeliveryLine, error) {
 	all := map[Name]*DeliveryLine{}
-	for i := range l.Deliveries {
-		if line := &l.Deliveries[i]; line.Delivery == id {
+	for i := range applier.Deliveries {
+		if line := &applier.Deliveries[i]; line.Delivery == id {
 			all[line.Ingredient] = line
 		}
 	}
@@ -181,7 +181,7 @@ func (l *ledger) linesOf(id DeliveryID, names []Name) ([]*DeliveryLine, error) {
 	}
 	var lines []*DeliveryLine
 	for _, name := range slices.Compact(slices.Sorted(slices.Values(names))) {
-		if all[name] == nil || l.book.goods[name] == nil {
+		if all[name] == nil || applier.book.goods[name] == nil {
 			return nil, fmt.Errorf("delivery %s has no %s; it has %s", id, name, list(slices.Sorted(maps.Keys(all))))
 		}
 		lines = append(lines, all[name])
@@ -189,49 +189,49 @@ func (l *ledger) linesOf(id DeliveryID, names []Name) ([]*DeliveryLine, error) {
 	return lines, nil
 }
 
-func (l *ledger) recount(f Fact) error {
-	g := l.book.goods[f.Ingredient]
+func (applier *factApplier) recount(f Fact) error {
+	g := applier.book.goods[f.Ingredient]
 	if g == nil {
 		return fmt.Errorf("there is no ingredient %q", f.Ingredient)
 	}
-	switch stock := g.stock(l.Stock); {
+	switch stock := g.stock(applier.Stock); {
 	case f.Quantity == nil && f.Kind == FactCount:
 		return fmt.Errorf("say how much %s there is", g.name)
 	case f.Quantity == nil:
-		l.setStock(g.name, Quantity{})
+		applier.setStock(g.name, Quantity{})
 	case f.Quantity.Sign() < 0:
 		return errors.New("a quantity cannot be less than 0")
 	case f.Kind == FactCount:
-		l.setStock(g.name, *f.Quantity)
+		applier.setStock(g.name, *f.Quantity)
 	case stock.Level == Counted:
-		l.setStock(g.name, stock.OnHand.Sub(*f.Quantity))
+		applier.setStock(g.name, stock.OnHand.Sub(*f.Quantity))
 	}
-	l.impact.Touched = append(l.impact.Touched, g.name)
+	applier.impact.Touched = append(applier.impact.Touched, g.name)
 	return nil
 }
 
-func (l *ledger) setStock(name Name, onHand Quantity) {
+func (applier *factApplier) setStock(name Name, onHand Quantity) {
 	onHand = atLeastZero(onHand)
-	switch was := l.book.goods[name].stock(l.Stock); {
+	switch was := applier.book.goods[name].stock(applier.Stock); {
 	case was.Level == Plenty:
-		l.impact.WerePlenty = append(l.impact.WerePlenty, name)
+		applier.impact.WerePlenty = append(applier.impact.WerePlenty, name)
 	case was.Level == Counted && !was.OnHand.Equal(onHand):
-		l.impact.Shifts = append(l.impact.Shifts, Shift{Name: name, By: onHand.Sub(was.OnHand)})
+		applier.impact.Shifts = append(applier.impact.Shifts, Shift{Name: name, By: onHand.Sub(was.OnHand)})
 	}
-	l.Stock[name] = Stock{Counted, onHand}
+	applier.Stock[name] = Stock{Counted, onHand}
 }
 
-// stop replaces the machine's outage. One that ends now, or has ended, is how a machine comes back.
-func (l *ledger) stop(f Fact) error {
-	if l.book.machines[f.Machine] == nil {
+// applyOutage replaces the machine's outage. One that ends now, or has ended, is how a machine comes back.
+func (applier *factApplier) applyOutage(f Fact) error {
+	if applier.book.machines[f.Machine] == nil {
 		return fmt.Errorf("there is no equipment %q", f.Machine)
 	}
-	if !f.Until.IsZero() && !f.Until.After(l.now) {
-		delete(l.Outages, f.Machine)
+	if !f.Until.IsZero() && !f.Until.After(applier.now) {
+		delete(applier.Outages, f.Machine)
 		return nil
 	}
-	l.Outages[f.Machine] = Outage{From: l.now, Until: f.Until}
-	l.impact.Machines = append(l.impact.Machines, f.Machine)
+	applier.Outages[f.Machine] = Outage{From: applier.now, Until: f.Until}
+	applier.impact.Machines = append(applier.impact.Machines, f.Machine)
 	return nil
 }
 

@@ -7,29 +7,29 @@ import (
 	"time"
 )
 
-// judge rules on one threatened job and, unless it goes to the owner, finds its fix. It takes nothing.
-func (p *planner) judge(j *job, w wishes) (ruling, Fix) {
-	if r, barred := p.bar(j, w); barred {
+// chooseFix rules on one threatened job and, unless it goes to the owner, finds its fix. It takes nothing.
+func (p *planner) chooseFix(j *job, rules customerRules) (ruling, Fix) {
+	if r, barred := p.ownerOnlyRuling(j, rules); barred {
 		return r, Fix{}
 	}
 	if len(j.own.short) == 0 {
-		return p.move(j)
+		return p.chooseMove(j)
 	}
-	return p.swap(j, w)
+	return p.chooseSwap(j, rules)
 }
 
-// bar returns the ruling, if there is one, that sends a job to the owner whatever is to spare.
-func (p *planner) bar(j *job, w wishes) (ruling, bool) {
+// ownerOnlyRuling returns the ruling, if there is one, that sends a job to the owner whatever is to spare.
+func (p *planner) ownerOnlyRuling(j *job, rules customerRules) (ruling, bool) {
 	switch stalled := p.stalledComponents(j); {
 	case slices.Contains(p.forOwner, j.order.ID):
 		return rule(ReasonHandedOver, SaysHandedOver), true
-	case !j.known():
+	case !j.isKnown():
 		return ruling{ReasonUnknown, whatIsUnknown(j)}, true
 	case len(stalled) > 0:
 		return rule(ReasonUnknown, SaysComponentMachineOut, stalled[0].name, stalled[0].recipe.Machine), true
 	case j.order.Standing == Amending:
 		return rule(ReasonUnknown, SaysBeingAmended), true
-	case len(j.own.short) > 0 && !w.isClear():
+	case len(j.own.short) > 0 && !rules.isIdentityClear():
 		return rule(ReasonUnknown, SaysCustomerUnclear), true
 	case j.task.State == Started:
 		return rule(ReasonStarted, SaysStarted), true
@@ -38,7 +38,7 @@ func (p *planner) bar(j *job, w wishes) (ruling, bool) {
 	case len(j.own.short) == 0:
 		return ruling{}, false
 	}
-	return w.forbidAll(p.Settings)
+	return rules.forbidsAllSwaps(p.Settings)
 }
 
 func whatIsUnknown(j *job) Message {
@@ -53,7 +53,7 @@ func whatIsUnknown(j *job) Message {
 	return say(SaysStartUnknown)
 }
 
-func (p *planner) move(j *job) (ruling, Fix) {
+func (p *planner) chooseMove(j *job) (ruling, Fix) {
 	fix, ok := p.onAlternative(j, Fix{Line: j.line.ID, Item: j.line.Item})
 	if !ok {
 		return noEquipment(j), Fix{}
@@ -70,44 +70,44 @@ func noEquipment(j *job) ruling {
 }
 
 // onAlternatives yields a fix on each alternative to its job's machine that is free for it.
-func (b *board) onAlternatives(j *job, fix Fix) iter.Seq[Fix] {
+func (alloc *allocation) onAlternatives(j *job, fix Fix) iter.Seq[Fix] {
 	return func(yield func(Fix) bool) {
-		for _, fix.Machine = range cmp.Or(b.book.machines[j.task.Machine], &Machine{}).Alternatives {
-			if fix.Machine != j.task.Machine && b.diary.areFree(b.slotsFor(j, fix)) && !yield(fix) {
+		for _, fix.Machine = range cmp.Or(alloc.book.machines[j.task.Machine], &Machine{}).Alternatives {
+			if fix.Machine != j.task.Machine && alloc.machineSchedule.areFree(alloc.slotsFor(j, fix)) && !yield(fix) {
 				return
 			}
 		}
 	}
 }
 
-func (b *board) onAlternative(j *job, fix Fix) (Fix, bool) {
-	for first := range b.onAlternatives(j, fix) {
+func (alloc *allocation) onAlternative(j *job, fix Fix) (Fix, bool) {
+	for first := range alloc.onAlternatives(j, fix) {
 		return first, true
 	}
 	return Fix{}, false
 }
 
-// swap picks the best permitted of a job's possible swaps. If none is possible, the reason is that
+// chooseSwap picks the best permitted of a job's possible swaps. If none is possible, the reason is that
 // of the swap which got furthest.
-func (p *planner) swap(j *job, w wishes) (ruling, Fix) {
+func (p *planner) chooseSwap(j *job, rules customerRules) (ruling, Fix) {
 	best, bestFix := rule(ReasonNoSwap, SaysNoSwap, j.own.short[0].good.name, j.recipe.name), Fix{}
 	possible := false
 	for _, v := range p.book.variantsOf(j.recipe) {
 		if !v.helps(j) {
 			continue
 		}
-		fix, obstacle := p.fit(j, v, w)
+		fix, obstacle := p.fixForSwap(j, v, rules)
 		if obstacle != nil {
 			if !possible && best.stricterThan(*obstacle) {
 				best = *obstacle
 			}
 			continue
 		}
-		r := w.permit(v, j.line)
+		r := rules.permit(v, j.line)
 		if r.verdict() == Auto {
 			return r, fix
 		}
-		if !possible || r.nearness() < best.nearness() {
+		if !possible || r.preferenceRank() < best.preferenceRank() {
 			best, bestFix, possible = r, fix, true
 		}
 	}
@@ -119,9 +119,9 @@ func (v *variant) helps(j *job) bool {
 	return !v.swap.OneOff && slices.ContainsFunc(j.own.short, func(s shortfall) bool { return s.good == v.insteadOf || v.insteadOf.contains(s.good) })
 }
 
-// fit returns the fix that a swap makes for a job, or what makes it impossible.
-func (p *planner) fit(j *job, v *variant, w wishes) (Fix, *ruling) {
-	if why := w.ruleOut(v, j.line); !why.IsZero() {
+// fixForSwap returns the fix that a swap makes for a job, or what makes it impossible.
+func (p *planner) fixForSwap(j *job, v *variant, rules customerRules) (Fix, *ruling) {
+	if why := rules.ruleOut(v, j.line); !why.IsZero() {
 		return Fix{}, new(rule(ReasonExcluded, SaysSwapImpossible, v.swap.Use, why))
 	}
 	for _, g := range v.incoming {
@@ -134,10 +134,10 @@ func (p *planner) fit(j *job, v *variant, w wishes) (Fix, *ruling) {
 		Line: j.line.ID, Item: j.line.Item,
 		Substitution: Substitution{Recipe: v.recipe.name, InsteadOf: v.swap.InsteadOf, Use: v.swap.Use, Adds: v.adds, Unrecorded: v.unsure},
 	}
-	if !p.retime(j, v.recipe.recipe, &fix) {
+	if !p.adjustTimesFor(j, v.recipe.recipe, &fix) {
 		return cannot(say(SaysTakesTooLong))
 	}
-	if why := p.stock(j, v, &fix); !why.IsZero() {
+	if why := p.reserveStock(j, v, &fix); !why.IsZero() {
 		return cannot(why)
 	}
 	if fix.Machine == "" && p.isOut(j) {
@@ -147,31 +147,31 @@ func (p *planner) fit(j *job, v *variant, w wishes) (Fix, *ruling) {
 		}
 		return elsewhere, nil
 	}
-	if !p.diary.areFree(p.slotsFor(j, fix)) {
+	if !p.machineSchedule.areFree(p.slotsFor(j, fix)) {
 		return cannot(say(SaysMachineNotFreeForIt, j.task.With(fix).Machine))
 	}
 	return fix, nil
 }
 
-// stock fills in what a swap reserves, or says why it cannot be served.
-func (b *board) stock(j *job, v *variant, fix *Fix) Message {
-	extra, lack := b.pantry.extra(batch{v.recipe, j.quantity}, b.claimTime(j, *fix), &j.own)
+// reserveStock fills in what a swap reserves, or says why it cannot be served.
+func (alloc *allocation) reserveStock(j *job, v *variant, fix *Fix) Message {
+	extra, lack := alloc.inventory.extraNeeds(batch{v.recipe, j.quantity}, alloc.claimTime(j, *fix), &j.own)
 	switch {
 	case lack == nil:
-		if g := b.pantry.cannotBring(b.displacementBy(j, *fix)); g != nil {
+		if g := alloc.inventory.missingEarlier(alloc.displacementBy(j, *fix)); g != nil {
 			return say(SaysDisplacesEarlierOrder, g.name)
 		}
 		fix.Reserves = needsOf(extra)
 		return Message{}
-	case b.pantry.shelf(lack.good).level == Uncounted:
+	case alloc.inventory.shelf(lack.good).level == Uncounted:
 		return say(SaysNotCounted, lack.good.name)
 	}
 	return say(SaysTooLittle, Literal(lack.quantity.In(lack.good.unit)), lack.good.name, Literal(lack.available.In(lack.good.unit)))
 }
 
-// retime fills in the machine and the times that the new recipe calls for, and reports whether there
+// adjustTimesFor fills in the machine and the times that the new recipe calls for, and reports whether there
 // is time enough. A quicker recipe keeps the slot that the line has.
-func (b *board) retime(j *job, made *Recipe, fix *Fix) bool {
+func (alloc *allocation) adjustTimesFor(j *job, made *Recipe, fix *Fix) bool {
 	old, due := j.recipe.recipe, j.order.Due
 	fix.Machine = ownMachine(j, made)
 	lead, duration := compareDurations(made.LeadTime, old.LeadTime), compareDurations(made.Duration, old.Duration)
@@ -181,7 +181,7 @@ func (b *board) retime(j *job, made *Recipe, fix *Fix) bool {
 	start, length := j.task.Start, j.task.length()
 	if lead > 0 && !due.IsZero() {
 		start = earlier(start, due.Add(-*made.LeadTime))
-		if due.Add(-*made.LeadTime).Before(b.now) {
+		if due.Add(-*made.LeadTime).Before(alloc.now) {
 			return false
 		}
 	}
@@ -192,7 +192,7 @@ func (b *board) retime(j *job, made *Recipe, fix *Fix) bool {
 		length = max(length, due.Sub(start))
 	}
 	fix.Start, fix.End = start, start.Add(length)
-	return length == j.task.length() || !later(start, b.now).Add(length).After(due)
+	return length == j.task.length() || !later(start, alloc.now).Add(length).After(due)
 }
 
 // ownMachine returns the machine that a new recipe brings a job to, if it does.

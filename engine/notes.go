@@ -50,8 +50,8 @@ func (c NoteClearance) covers(n notes, recipe Name) bool {
 	return slices.Contains(c.Recipes, recipe) && c.Notes == n.digest()
 }
 
-func (w wishes) isClearedFor(fixes []Fix) bool {
-	return slices.ContainsFunc(fixes, func(f Fix) bool { return w.clearance.covers(w.notes, f.Recipe) })
+func (rules customerRules) isClearedFor(fixes []Fix) bool {
+	return slices.ContainsFunc(fixes, func(f Fix) bool { return rules.clearance.covers(rules.notes, f.Recipe) })
 }
 
 // Squash keeps only letters and digits, in lower case, so that "Lead time", "lead_time" and "leadTime" are one.

@@ -6,10 +6,10 @@ import (
 	"time"
 )
 
-// A pantry is the supply of every good over time, less the claims served so far.
-type pantry struct {
-	shelves []shelf // by a good's index
-	scratch map[batch][]part
+// An inventory is the supply of every good over time, less the claims served so far.
+type inventory struct {
+	shelves    []shelf // by a good's index
+	needsCache map[batch][]part
 }
 
 // A shelf cuts time into periods at each delivery. Supply only rises at the start of a period, so the
@@ -19,9 +19,9 @@ type shelf struct {
 	level Level
 	dues  []time.Time
 	spare timeline
-	// lent is how much of a component is held by orders that an agreed swap goes ahead of.
-	lent     Quantity
-	lentFrom time.Time // when the first of them starts
+	// displaceable is how much of a component is held by orders that an agreed swap goes ahead of.
+	displaceable     Quantity
+	displaceableFrom time.Time // when the first of them starts
 }
 
 type batch struct {
@@ -29,8 +29,8 @@ type batch struct {
 	quantity Quantity
 }
 
-// newPantry stocks a pantry as of now, with an impact taken back.
-func newPantry(k Kitchen, book *Cookbook, now time.Time, undo Impact) *pantry {
+// newInventory stocks a inventory as of now, with an impact taken back.
+func newInventory(k Kitchen, book *Cookbook, now time.Time, undo Impact) *inventory {
 	arrivals := map[Name][]Shift{}
 	for _, line := range k.Deliveries {
 		if line.Received == nil && !line.Due.Before(now) {
@@ -42,14 +42,14 @@ func newPantry(k Kitchen, book *Cookbook, now time.Time, undo Impact) *pantry {
 			arrivals[s.Name] = append(arrivals[s.Name], Shift{By: s.By.Neg(), Due: s.Due})
 		}
 	}
-	p := &pantry{make([]shelf, len(book.goods)), map[batch][]part{}}
+	inv := &inventory{make([]shelf, len(book.goods)), map[batch][]part{}}
 	for name, g := range book.goods {
-		p.shelves[g.index] = newShelf(g.stock(k.Stock), arrivals[name])
+		inv.shelves[g.index] = newShelf(g.stock(k.Stock), arrivals[name])
 		if slices.Contains(undo.WerePlenty, name) {
-			p.shelves[g.index].level = Plenty
+			inv.shelves[g.index].level = Plenty
 		}
 	}
-	return p
+	return inv
 }
 
 func newShelf(stock Stock, arrivals []Shift) shelf {
@@ -86,7 +86,7 @@ func (s *shelf) available(wanted Quantity, at time.Time) Quantity {
 
 func (s *shelf) take(q Quantity, at time.Time) { s.spare.add(s.period(at), s.spare.size, q.Neg()) }
 
-func (p *pantry) shelf(g *good) *shelf { return &p.shelves[g.index] }
+func (inv *inventory) shelf(g *good) *shelf { return &inv.shelves[g.index] }
 
 // A shortfall is a claim that was not served.
 type shortfall struct {
@@ -119,71 +119,71 @@ func (c *claims) served(g *good) Quantity {
 
 // serve takes each part whole or not at all. An uncounted good is always taken: nobody can say that
 // it is short, but what is claimed of it must not be promised again.
-func (p *pantry) serve(parts []part, at time.Time) claims {
+func (inv *inventory) serve(parts []part, at time.Time) claims {
 	c := claims{at: at, parts: parts}
-	for _, want := range parts {
-		s := p.shelf(want.good)
+	for _, need := range parts {
+		s := inv.shelf(need.good)
 		period := s.period(at)
-		if spare := atLeastZero(s.spare.lowest(period, s.spare.size)); s.level == Counted && spare.Cmp(want.quantity) < 0 {
-			c.short = append(c.short, shortfall{want, spare})
+		if spare := atLeastZero(s.spare.lowest(period, s.spare.size)); s.level == Counted && spare.Cmp(need.quantity) < 0 {
+			c.short = append(c.short, shortfall{need, spare})
 		} else {
-			s.spare.add(period, s.spare.size, want.quantity.Neg())
+			s.spare.add(period, s.spare.size, need.quantity.Neg())
 		}
 	}
 	return c
 }
 
-func (p *pantry) release(c claims) {
+func (inv *inventory) release(c claims) {
 	for _, held := range c.parts {
-		p.shelf(held.good).take(c.served(held.good).Neg(), c.at)
+		inv.shelf(held.good).take(c.served(held.good).Neg(), c.at)
 	}
 }
 
 // needs returns what a batch would claim at a time: the components on hand, and ingredients for the rest.
-func (p *pantry) needs(b batch, at time.Time) []part {
-	if parts, seen := p.scratch[b]; seen {
+func (inv *inventory) needs(b batch, at time.Time) []part {
+	if parts, seen := inv.needsCache[b]; seen {
 		return parts
 	}
 	fromScratch := true
 	parts := b.recipe.explode(b.quantity, func(component *good, wanted Quantity) Quantity {
-		s := p.shelf(component)
+		s := inv.shelf(component)
 		got := s.available(wanted, at)
 		fromScratch = fromScratch && got.IsZero() && len(s.dues) == 0
 		return got
 	})
 	if fromScratch { // while claims are being served, an empty shelf stays empty
-		p.scratch[b] = parts
+		inv.needsCache[b] = parts
 	}
 	return parts
 }
 
-// own returns how much of a good a line's claims are worth at a time. If that is earlier than they
+// heldAt returns how much of a good a line's claims are worth at a time. If that is earlier than they
 // were made for, what they hold may not have come yet.
-func (p *pantry) own(g *good, at time.Time, held *claims) Quantity {
-	if s := p.shelf(g); s.period(at) < s.period(held.at) {
+func (inv *inventory) heldAt(g *good, at time.Time, held *claims) Quantity {
+	if s := inv.shelf(g); s.period(at) < s.period(held.at) {
 		return Quantity{}
 	}
 	return held.served(g)
 }
 
-// ready returns how much of a component a line need not make: what it holds, and what nobody does.
-func (p *pantry) ready(component *good, wanted Quantity, at time.Time, held *claims) Quantity {
-	own := least(wanted, p.own(component, at, held))
-	return own.Add(p.shelf(component).available(wanted.Sub(own), at))
+// alreadyMade returns how much of a component a line need not make: what it holds, and what nobody does.
+func (inv *inventory) alreadyMade(component *good, wanted Quantity, at time.Time, held *claims) Quantity {
+	own := least(wanted, inv.heldAt(component, at, held))
+	return own.Add(inv.shelf(component).available(wanted.Sub(own), at))
 }
 
-// extra returns what a batch needs beyond the claims that its line holds, and the first part of
+// extraNeeds returns what a batch needs beyond the claims that its line holds, and the first part of
 // that which cannot be served, if there is one.
-func (p *pantry) extra(b batch, at time.Time, held *claims) ([]part, *shortfall) {
+func (inv *inventory) extraNeeds(b batch, at time.Time, held *claims) ([]part, *shortfall) {
 	var extra []part
 	for _, need := range b.recipe.explode(b.quantity, func(component *good, wanted Quantity) Quantity {
-		return p.ready(component, wanted, at, held)
+		return inv.alreadyMade(component, wanted, at, held)
 	}) {
-		more := part{need.good, need.quantity.Sub(p.own(need.good, at, held))}
+		more := part{need.good, need.quantity.Sub(inv.heldAt(need.good, at, held))}
 		if more.quantity.Sign() <= 0 {
 			continue
 		}
-		if got := p.shelf(more.good).available(more.quantity, at); !got.Equal(more.quantity) {
+		if got := inv.shelf(more.good).available(more.quantity, at); !got.Equal(more.quantity) {
 			return nil, &shortfall{more, got}
 		}
 		extra = append(extra, more)

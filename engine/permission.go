@@ -38,9 +38,9 @@ func (r ruling) verdict() Verdict {
 	}
 }
 
-// nearness ranks a line's possible swaps, the lowest first. One that only a note keeps from being
+// preferenceRank ranks a line's possible swaps, the lowest first. One that only a note keeps from being
 // automatic is one that the customer has already accepted.
-func (r ruling) nearness() int {
+func (r ruling) preferenceRank() int {
 	if r.reason == ReasonHasNote {
 		return 1
 	}
@@ -48,7 +48,7 @@ func (r ruling) nearness() int {
 }
 
 // Wishes are what is known of what one order's customer wants.
-type wishes struct {
+type customerRules struct {
 	book        *Cookbook
 	match       Match
 	preferences []Preference
@@ -56,59 +56,59 @@ type wishes struct {
 	clearance   NoteClearance
 }
 
-func (b *board) wishesOf(order *Order) wishes {
-	match := b.customers().Find(order.Customer)
-	return wishes{book: b.book, match: match, preferences: b.preferences.of(match, order.ID), notes: notesOf(order, b.Settings)}
+func (alloc *allocation) customerRulesFor(order *Order) customerRules {
+	match := alloc.customers().Find(order.Customer)
+	return customerRules{book: alloc.book, match: match, preferences: alloc.preferences.of(match, order.ID), notes: notesOf(order, alloc.Settings)}
 }
 
-func (w wishes) isClear() bool { return w.match.Kind != Unclear }
+func (rules customerRules) isIdentityClear() bool { return rules.match.Kind != Unclear }
 
-func (w wishes) has(rule Rule) bool {
-	return slices.ContainsFunc(w.preferences, func(p Preference) bool { return p.Rule == rule })
+func (rules customerRules) has(rule Rule) bool {
+	return slices.ContainsFunc(rules.preferences, func(p Preference) bool { return p.Rule == rule })
 }
 
-// forbidAll returns the ruling, if there is one, that stands in the way of every swap.
-func (w wishes) forbidAll(s Settings) (ruling, bool) {
-	for _, p := range w.preferences {
+// forbidsAllSwaps returns the ruling, if there is one, that stands in the way of every swap.
+func (rules customerRules) forbidsAllSwaps(s Settings) (ruling, bool) {
+	for _, p := range rules.preferences {
 		if p.Rule != RuleAllow {
 			continue
 		}
-		if w.has(RuleNever) {
+		if rules.has(RuleNever) {
 			return rule(ReasonConflict, SaysAllowsAndForbids, p.Substitute), true
 		}
-		if g := w.book.goods[p.Substitute]; g != nil {
-			if why := w.exclude(append([]*good{g}, g.inside...)); !why.IsZero() {
+		if g := rules.book.goods[p.Substitute]; g != nil {
+			if why := rules.whyExcluded(append([]*good{g}, g.inside...)); !why.IsZero() {
 				return rule(ReasonConflict, SaysAllowsAndExcludes, p.Substitute, why), true
 			}
 		}
 	}
 	switch {
-	case w.has(RuleNever):
+	case rules.has(RuleNever):
 		return rule(ReasonForbidden, SaysWantsNoSwaps), true
-	case (len(w.preferences) == 0 || w.match.Kind != Known) && !s.AskWithoutPreference:
+	case (len(rules.preferences) == 0 || rules.match.Kind != Known) && !s.AskWithoutPreference:
 		return rule(ReasonNoPreference, SaysNoPreference), true
 	}
 	return ruling{}, false
 }
 
 // ruleOut says why a swap is excluded, by what the customer excludes or by a diet, or nothing if it is not.
-func (w wishes) ruleOut(v *variant, line *Line) Message {
-	if why := w.exclude(v.incoming); !why.IsZero() {
+func (rules customerRules) ruleOut(v *variant, line *Line) Message {
+	if why := rules.whyExcluded(v.incoming); !why.IsZero() {
 		return why
 	}
-	if g, need := w.firstNotSuiting(v, line, unsuited); g != nil {
+	if g, need := rules.firstNotSuiting(v, line, unsuited); g != nil {
 		return need.brokenBy(g)
 	}
 	return Message{}
 }
 
-// exclude says why the customer cannot have one of these goods, or nothing if they can have them all.
-func (w wishes) exclude(goods []*good) Message {
-	for _, p := range w.preferences {
+// whyExcluded says why the customer cannot have one of these goods, or nothing if they can have them all.
+func (rules customerRules) whyExcluded(goods []*good) Message {
+	for _, p := range rules.preferences {
 		if p.Rule != RuleExclude {
 			continue
 		}
-		e := w.book.exclusionOf(p.Ingredient)
+		e := rules.book.exclusionOf(p.Ingredient)
 		for _, g := range goods {
 			if e.rulesOut(g) {
 				return e.brokenBy(g)
@@ -122,31 +122,31 @@ func (w wishes) exclude(goods []*good) Message {
 }
 
 // permit rules on a swap that is possible.
-func (w wishes) permit(v *variant, line *Line) ruling {
-	if w.notes.mentionDiet() {
-		return rule(ReasonNote, either(MentionsDiet(w.notes.onOrder), SaysNotesMentionDiet, SaysWordsMentionDiet))
+func (rules customerRules) permit(v *variant, line *Line) ruling {
+	if rules.notes.mentionDiet() {
+		return rule(ReasonNote, either(MentionsDiet(rules.notes.onOrder), SaysNotesMentionDiet, SaysWordsMentionDiet))
 	}
-	if g := w.book.goodNamedIn(w.notes.onOrder, v); g != nil {
+	if g := rules.book.goodNamedIn(rules.notes.onOrder, v); g != nil {
 		return rule(ReasonNote, SaysNotesMention, g.name)
 	}
-	if doubt := w.doubtOnDiet(v, line); !doubt.IsZero() {
+	if doubt := rules.doubtOnDiet(v, line); !doubt.IsZero() {
 		return ruling{ReasonDiet, doubt}
 	}
-	r := w.permitByPreference(v)
+	r := rules.permitByPreference(v)
 	// Somebody who is asked anyway may well have named the substitute in reply.
-	if g := w.book.goodNamedIn(strings.Join(w.notes.said, "\n"), v); g != nil && r.verdict() == Auto {
+	if g := rules.book.goodNamedIn(strings.Join(rules.notes.said, "\n"), v); g != nil && r.verdict() == Auto {
 		return rule(ReasonNote, SaysWordsMention, g.name)
 	}
-	if r.verdict() == Auto && !w.notes.isEmpty() && !w.clearance.covers(w.notes, v.recipe.name) {
+	if r.verdict() == Auto && !rules.notes.isEmpty() && !rules.clearance.covers(rules.notes, v.recipe.name) {
 		return rule(ReasonHasNote, SaysAskedForNote, r.why)
 	}
 	return r
 }
 
-func (w wishes) permitByPreference(v *variant) ruling {
+func (rules customerRules) permitByPreference(v *variant) ruling {
 	use, insteadOf := v.swap.Use, v.swap.InsteadOf
 	covers := func(rule Rule, exactly bool) bool {
-		return slices.ContainsFunc(w.preferences, func(p Preference) bool {
+		return slices.ContainsFunc(rules.preferences, func(p Preference) bool {
 			return p.Rule == rule && (p.Ingredient == v.swap.InsteadOf || p.Ingredient == "" && !exactly) &&
 				(p.Substitute == v.swap.Use || p.Substitute == "" && !exactly)
 		})
@@ -158,7 +158,7 @@ func (w wishes) permitByPreference(v *variant) ruling {
 		return rule(ReasonAllergen, SaysAllergensNotRecorded, sayList(v.unsure))
 	case covers(RuleAllow, true):
 		return rule(ReasonAllowed, SaysAllowed, use, insteadOf)
-	case !v.swap.Visible && covers(RuleAskIfVisible, false) && !w.has(RuleAsk):
+	case !v.swap.Visible && covers(RuleAskIfVisible, false) && !rules.has(RuleAsk):
 		return rule(ReasonNotVisible, SaysNotVisible, use, insteadOf)
 	}
 	return rule(ReasonNeedsConsent, SaysNeedsConsent, use, insteadOf)
@@ -178,16 +178,16 @@ func (b *Cookbook) Permissions(line Line, preferences []Preference, s Settings) 
 	if g == nil || g.unknown {
 		return nil
 	}
-	w := wishes{book: b, match: Match{Kind: Known}, preferences: preferences}
-	_, isBarred := w.forbidAll(s)
+	rules := customerRules{book: b, match: Match{Kind: Known}, preferences: preferences}
+	_, isBarred := rules.forbidsAllSwaps(s)
 	var all []Permission
 	for _, v := range b.variantsOf(g) {
 		if v.swap.OneOff {
 			continue
 		}
 		p := Permission{v.swap, v.recipe.name, Owner}
-		if !isBarred && w.ruleOut(v, &line).IsZero() {
-			p.Verdict = w.permit(v, &line).verdict()
+		if !isBarred && rules.ruleOut(v, &line).IsZero() {
+			p.Verdict = rules.permit(v, &line).verdict()
 		}
 		all = append(all, p)
 	}

@@ -68,7 +68,7 @@ func (c Country) isSamePhone(a, b string) bool {
 	if phoneEnding(a) != phoneEnding(b) {
 		return false
 	}
-	if c.writesAtHome(a, b) || c.writesAtHome(b, a) {
+	if c.isNationalFormOf(a, b) || c.isNationalFormOf(b, a) {
 		return true
 	}
 	if c == "" {
@@ -79,9 +79,9 @@ func (c Country) isSamePhone(a, b string) bool {
 	return errA == nil && errB == nil && x.GetCountryCode() == y.GetCountryCode() && x.GetNationalNumber() == y.GetNationalNumber()
 }
 
-// writesAtHome reports whether a number is an international one of this country's, with the trunk prefix in
+// isNationalFormOf reports whether a number is an international one of this country's, with the trunk prefix in
 // place of the country code. That is nearly every match, and parsing both would be most of a large plan's time.
-func (c Country) writesAtHome(international, national string) bool {
+func (c Country) isNationalFormOf(international, national string) bool {
 	const longestCode = 3
 	if !strings.HasPrefix(international, "+") || strings.Contains(national, "+") {
 		return false

@@ -9,18 +9,18 @@ import (
 // Plan works out which orders are threatened and what may be done about each. The kitchen is the
 // one after the facts. The only error is a catalog that [NewCookbook] refuses.
 func (k Kitchen) Plan(r Request) (Plan, error) {
-	b, err := newBoard(k, r.Now)
+	alloc, err := newAllocation(k, r.Now)
 	if err != nil {
 		return Plan{}, err
 	}
-	blame := b.blame(r.Impact)
+	blame := alloc.blame(r.Impact)
 	threatened := blame.threatened(r.Only)
 
 	plan := Plan{Orders: make([]Proposal, len(threatened)), Untouched: -len(threatened), Advice: blame.advise(threatened)}
 	if r.Excerpt > 0 {
-		plan.Excerpt = b.excerpt(threatened, r.Excerpt)
+		plan.Excerpt = alloc.excerpt(threatened, r.Excerpt)
 	}
-	p, drafts := planner{b, maps.Clone(blame.touched), r.ForOwner}, make([]*draft, len(threatened))
+	p, drafts := planner{alloc, maps.Clone(blame.touched), r.ForOwner}, make([]*draft, len(threatened))
 	for i, jobs := range threatened {
 		for _, j := range jobs {
 			if j.order.Standing != Amending { // a write that may still land keeps its reservation
@@ -28,9 +28,9 @@ func (k Kitchen) Plan(r Request) (Plan, error) {
 			}
 		}
 		order := jobs[0].order
-		drafts[i] = &draft{rank: i, jobs: jobs, wishes: p.wishesOf(order)}
-		drafts[i].wishes.clearance = r.ClearedNotes[order.ID]
-		p.serve(drafts[i])
+		drafts[i] = &draft{rank: i, jobs: jobs, customerRules: p.customerRulesFor(order)}
+		drafts[i].customerRules.clearance = r.ClearedNotes[order.ID]
+		p.assignFixes(drafts[i])
 	}
 	p.rearrange(drafts)
 	for i, d := range drafts {
@@ -47,38 +47,38 @@ func (k Kitchen) Plan(r Request) (Plan, error) {
 
 // A planner hands out substitutes and machine time, one order after another.
 type planner struct {
-	*board
+	*allocation
 	involved map[*good]bool // whose supply the plan rests on
 	forOwner []OrderID
 }
 
 // A draft is what is planned so far for one order's threatened jobs.
 type draft struct {
-	rank   int // in the priority order
-	jobs   []*job
-	wishes wishes
-	picks  []pick    // one a job
-	ruling ruling    // on the whole order. Unless it is for the owner, the picks' portions are set aside.
-	asides []Message // why it does not have its first choices, if rearranging is the cause
+	rank              int // in the priority order
+	jobs              []*job
+	customerRules     customerRules
+	picks             []pick    // one a job
+	ruling            ruling    // on the whole order. Unless it is for the owner, the picks' needs are set aside.
+	secondChoiceNotes []Message // why it does not have its first choices, if rearranging is the cause
 }
 
 // A pick is the ruling on one job and, unless that is for the owner, its fix.
 type pick struct {
 	ruling
-	fix     Fix
-	portion portion
+	fix      Fix
+	fixNeeds fixNeeds
 }
 
 func (d *draft) isSaved() bool { return d.ruling.verdict() != Owner }
 
-// serve gives each of an order's jobs the best fix that is left, and keeps them unless it goes to the owner.
-func (p *planner) serve(d *draft) {
+// assignFixes gives each of an order's jobs the best fix that is left, and keeps them unless it goes to the owner.
+func (p *planner) assignFixes(d *draft) {
 	d.picks = make([]pick, len(d.jobs))
 	for i, j := range d.jobs {
 		pick := &d.picks[i]
-		pick.ruling, pick.fix = p.judge(j, d.wishes)
+		pick.ruling, pick.fix = p.chooseFix(j, d.customerRules)
 		if pick.verdict() != Owner {
-			pick.portion = p.take(j, pick.fix)
+			pick.fixNeeds = p.setAsideFix(j, pick.fix)
 		}
 	}
 	p.ruleOn(d)
@@ -89,7 +89,7 @@ func (p *planner) serve(d *draft) {
 
 func (p *planner) setAllAside(d *draft, times int) {
 	for _, pick := range d.picks {
-		p.setAside(pick.portion, times)
+		p.setAside(pick.fixNeeds, times)
 	}
 }
 
@@ -101,7 +101,7 @@ func (p *planner) ruleOn(d *draft) {
 		}
 	}
 	if d.isSaved() {
-		d.ruling = p.inTime(d.ruling, d.jobs, &Proposal{Fixes: d.fixes()})
+		d.ruling = p.applyDeadlines(d.ruling, d.jobs, &Proposal{Fixes: d.fixes()})
 	}
 }
 
@@ -116,28 +116,28 @@ func (d *draft) fixes() []Fix {
 func (p *planner) propose(d *draft) Proposal {
 	order := d.jobs[0].order
 	proposal := Proposal{
-		Order: order.ID, Customer: cmp.Or(order.Customer.Name, d.wishes.match.Customer.Name), Due: order.Due,
-		Verdict: d.ruling.verdict(), Reason: d.ruling.reason, Why: d.ruling.why.followedBy(d.asides...), Fixes: []Fix{},
+		Order: order.ID, Customer: cmp.Or(order.Customer.Name, d.customerRules.match.Customer.Name), Due: order.Due,
+		Verdict: d.ruling.verdict(), Reason: d.ruling.reason, Why: d.ruling.why.followedBy(d.secondChoiceNotes...), Fixes: []Fix{},
 	}
 	for i, j := range d.jobs {
 		proposal.Evidence, proposal.Starts = append(proposal.Evidence, p.evidence(j, d.picks[i].ruling)), earlier(proposal.Starts, j.task.Start)
 	}
 	if d.isSaved() {
 		proposal.Fixes = d.fixes()
-		p.inTime(d.ruling, d.jobs, &proposal)
+		p.applyDeadlines(d.ruling, d.jobs, &proposal)
 	}
 	if d.ruling.reason == ReasonHasNote {
-		proposal.NotesSeen = d.wishes.notes.digest()
-	} else if proposal.Verdict == Auto && d.wishes.isClearedFor(proposal.Fixes) {
-		proposal.Clearance = new(d.wishes.clearance)
-		proposal.Why = proposal.Why.followedBy(say(SaysNoteCleared, Literal(d.wishes.clearance.By)))
+		proposal.NotesSeen = d.customerRules.notes.digest()
+	} else if proposal.Verdict == Auto && d.customerRules.isClearedFor(proposal.Fixes) {
+		proposal.Clearance = new(d.customerRules.clearance)
+		proposal.Why = proposal.Why.followedBy(say(SaysNoteCleared, Literal(d.customerRules.clearance.By)))
 	}
-	proposal.Basis = p.basis(order, d.wishes, proposal.Fixes)
+	proposal.Basis = p.basis(order, d.customerRules, proposal.Fixes)
 	return proposal
 }
 
-// inTime sets a proposal's times, and overrules it if they have run out. Every job has its fix.
-func (p *planner) inTime(r ruling, jobs []*job, proposal *Proposal) ruling {
+// applyDeadlines sets a proposal's times, and overrules it if they have run out. Every job has its fix.
+func (p *planner) applyDeadlines(r ruling, jobs []*job, proposal *Proposal) ruling {
 	margin, deadline := p.Settings.AnswerMargin, p.now.Add(p.Settings.AnswerWindow)
 	for i, j := range jobs {
 		task := j.task.With(proposal.Fixes[i])

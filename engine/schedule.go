@@ -90,57 +90,57 @@ func (o Outage) overlaps(s slot) bool {
 	return s.to.After(o.From) && (o.Until.IsZero() || s.from.Before(o.Until))
 }
 
-// A diary knows when machines are free. Most plans never ask, so a machine's page is filled in on first use.
-type diary struct {
-	now      time.Time
-	machines map[MachineName]*Machine
-	outages  map[MachineName]Outage
-	booked   map[MachineName][]slot
-	pages    map[MachineName]*timeline // less one for each task, by the second from now
+// A machineSchedule knows when machines are free. Most plans never ask, so a machine's page is filled in on first use.
+type machineSchedule struct {
+	now       time.Time
+	machines  map[MachineName]*Machine
+	outages   map[MachineName]Outage
+	booked    map[MachineName][]slot
+	timelines map[MachineName]*timeline // less one for each task, by the second from now
 }
 
-const diarySeconds = 1 << 32
+const scheduleSeconds = 1 << 32
 
-func (d *diary) isOut(s slot) bool {
+func (d *machineSchedule) isOut(s slot) bool {
 	outage, ok := d.outages[s.machine]
 	return ok && outage.overlaps(s)
 }
 
-func (d *diary) areFree(slots []slot) bool {
+func (d *machineSchedule) areFree(slots []slot) bool {
 	return !slices.ContainsFunc(slots, func(s slot) bool {
-		return s.machine != "" && (d.machines[s.machine] == nil || d.isOut(s) || d.places(s).Sign() <= 0)
+		return s.machine != "" && (d.machines[s.machine] == nil || d.isOut(s) || d.freeCapacity(s).Sign() <= 0)
 	})
 }
 
-// places returns how many more tasks a machine could take throughout a slot.
-func (d *diary) places(s slot) Quantity {
+// freeCapacity returns how many more tasks a machine could take throughout a slot.
+func (d *machineSchedule) freeCapacity(s slot) Quantity {
 	capacity := Whole(max(d.machines[s.machine].Capacity, 1))
 	if from, to := d.seconds(s); from < to {
-		return capacity.Add(d.page(s.machine).lowest(from, to))
+		return capacity.Add(d.timelineOf(s.machine).lowest(from, to))
 	}
 	return capacity
 }
 
 // book takes one of the machine's places in each slot, or with -1 gives it back.
-func (d *diary) book(slots []slot, places int) {
+func (d *machineSchedule) book(slots []slot, places int) {
 	for _, s := range slots {
 		if from, to := d.seconds(s); s.machine != "" && from < to {
-			d.page(s.machine).add(from, to, Whole(-places))
+			d.timelineOf(s.machine).add(from, to, Whole(-places))
 		}
 	}
 }
 
-func (d *diary) wasConsulted(machine MachineName) bool { return d.pages[machine] != nil }
+func (d *machineSchedule) wasConsulted(machine MachineName) bool { return d.timelines[machine] != nil }
 
-func (d *diary) page(machine MachineName) *timeline {
-	if d.pages[machine] == nil {
-		d.pages[machine] = new(newTimeline(diarySeconds))
+func (d *machineSchedule) timelineOf(machine MachineName) *timeline {
+	if d.timelines[machine] == nil {
+		d.timelines[machine] = new(newTimeline(scheduleSeconds))
 		d.book(d.booked[machine], 1)
 	}
-	return d.pages[machine]
+	return d.timelines[machine]
 }
 
-func (d *diary) seconds(s slot) (from, to int64) {
-	position := func(t time.Time) int64 { return min(max(t.Unix()-d.now.Unix(), 0), diarySeconds) }
+func (d *machineSchedule) seconds(s slot) (from, to int64) {
+	position := func(t time.Time) int64 { return min(max(t.Unix()-d.now.Unix(), 0), scheduleSeconds) }
 	return position(s.from), position(s.to)
 }

@@ -6,19 +6,19 @@ import (
 	"slices"
 )
 
-// A search tries the arrangements of some rivals' ways, order by order and line by line, on the board
+// A search tries the arrangements of some competitors' ways, order by order and line by line, on the allocation
 // itself. It leaves out only what cannot beat the best so far, so if its effort lasts it is exact.
 type search struct {
-	*board
-	rivals []*rival
-	ways   [][][]*way // by rival and job, the one that it has first
-	light  []Quantity // the least weight of each rival
-	least  []part     // the least that any way takes of each contested good
-	effort int
+	*allocation
+	competitors []*competitor
+	candidates  [][][]*candidateFix // by competitor and job, the one that it has first
+	minWeights  []Quantity          // the least weight of each competitor
+	minTaken    []part              // the least that any way takes of each contested good
+	effort      int
 
-	picks [][]*pick        // a rival's are nil while it has no fix
+	picks [][]*pick        // a competitor's are nil while it has no fix
 	kinds []int            // of the ways that are taken
-	seen  map[string]score // the best that has reached each state of the board
+	seen  map[string]score // the best that has reached each state of the allocation
 
 	best      score
 	bestPicks [][]pick
@@ -26,144 +26,144 @@ type search struct {
 
 // A score is how much better an arrangement is than the one that the search began with.
 type score struct {
-	saved   int
-	who     uint // a bit for each rival that had no fix, the highest priority first
-	changes int  // to orders that had one
+	saved     int
+	savedMask uint // a bit for each competitor that had no fix, the highest priority first
+	changes   int  // to orders that had one
 }
 
 func (s score) beats(other score) bool {
-	return cmp.Or(cmp.Compare(s.saved, other.saved), cmp.Compare(s.who, other.who), cmp.Compare(other.changes, s.changes)) > 0
+	return cmp.Or(cmp.Compare(s.saved, other.saved), cmp.Compare(s.savedMask, other.savedMask), cmp.Compare(other.changes, s.changes)) > 0
 }
 
-// with returns the score once the next rival that had no fix is saved, or is not.
+// with returns the score once the next competitor that had no fix is saved, or is not.
 func (s score) with(saved bool) score {
-	s.who <<= 1
+	s.savedMask <<= 1
 	if saved {
-		s.saved, s.who = s.saved+1, s.who|1
+		s.saved, s.savedMask = s.saved+1, s.savedMask|1
 	}
 	return s
 }
 
 // search returns the picks of the best arrangement, or nil if none saves another order, and whether
-// it tried all that it had to. None of the rivals' portions is set aside, before or after.
-func (b *board) search(rivals []*rival, effort int) (best [][]pick, finished bool) {
-	s := search{board: b, rivals: rivals, effort: effort, picks: make([][]*pick, len(rivals)), seen: map[string]score{}}
-	for _, r := range rivals {
+// it tried all that it had to. None of the competitors' needs is set aside, before or after.
+func (alloc *allocation) search(competitors []*competitor, effort int) (best [][]pick, finished bool) {
+	s := search{allocation: alloc, competitors: competitors, effort: effort, picks: make([][]*pick, len(competitors)), seen: map[string]score{}}
+	for _, order := range competitors {
 		var light Quantity
-		ways := make([][]*way, len(r.ways))
-		for i := range ways {
-			ways[i] = r.ways[i]
-			if len(ways[i]) == 0 {
+		candidates := make([][]*candidateFix, len(order.candidates))
+		for i := range candidates {
+			candidates[i] = order.candidates[i]
+			if len(candidates[i]) == 0 {
 				return nil, true
 			}
-			if has := slices.IndexFunc(ways[i], func(w *way) bool { return w.fix.isLike(r.picks[i].fix) }); has > 0 && r.isSaved() {
-				ways[i] = slices.Concat(ways[i][has:has+1], ways[i][:has], ways[i][has+1:])
+			if has := slices.IndexFunc(candidates[i], func(cand *candidateFix) bool { return cand.fix.isLike(order.picks[i].fix) }); has > 0 && order.isSaved() {
+				candidates[i] = slices.Concat(candidates[i][has:has+1], candidates[i][:has], candidates[i][has+1:])
 			}
-			light = light.Add(slices.MinFunc(ways[i], func(a, b *way) int { return a.weight.Cmp(b.weight) }).weight)
+			light = light.Add(slices.MinFunc(candidates[i], func(a, b *candidateFix) int { return a.weight.Cmp(b.weight) }).weight)
 		}
-		s.ways, s.light = append(s.ways, ways), append(s.light, light)
-		for _, w := range slices.Concat(ways...) {
-			s.noteLeast(w)
+		s.candidates, s.minWeights = append(s.candidates, candidates), append(s.minWeights, light)
+		for _, cand := range slices.Concat(candidates...) {
+			s.recordMinTaken(cand)
 		}
 	}
-	s.fromRival(0, score{})
+	s.fromCompetitor(0, score{})
 	return s.bestPicks, s.effort > 0
 }
 
-func (s *search) noteLeast(w *way) {
-	for _, c := range w.wants {
-		takes := quantityOf(w.portion.parts, c.good)
-		if i := slices.IndexFunc(s.least, func(p part) bool { return p.good == c.good }); i >= 0 {
-			s.least[i].quantity = least(s.least[i].quantity, takes)
+func (s *search) recordMinTaken(cand *candidateFix) {
+	for _, c := range cand.competesFor {
+		takes := quantityOf(cand.fixNeeds.parts, c.good)
+		if i := slices.IndexFunc(s.minTaken, func(p part) bool { return p.good == c.good }); i >= 0 {
+			s.minTaken[i].quantity = least(s.minTaken[i].quantity, takes)
 		} else if c.good != nil {
-			s.least = append(s.least, part{c.good, takes})
+			s.minTaken = append(s.minTaken, part{c.good, takes})
 		}
 	}
 }
 
-// room returns what is left of all the contested goods together, without the scraps that nobody could use.
-func (s *search) room() (room Quantity) {
-	for _, p := range s.least {
-		spare := &s.pantry.shelf(p.good).spare
+// spareTotal returns what is left of all the contested goods together, without the scraps that nobody could use.
+func (s *search) spareTotal() (spareTotal Quantity) {
+	for _, p := range s.minTaken {
+		spare := &s.inventory.shelf(p.good).spare
 		if left := spare.lowest(spare.size-1, spare.size); left.Cmp(p.quantity) >= 0 {
-			room = room.Add(left)
+			spareTotal = spareTotal.Add(left)
 		}
 	}
-	return room
+	return spareTotal
 }
 
-func (s *search) fromRival(at int, sofar score) {
+func (s *search) fromCompetitor(at int, sofar score) {
 	if s.effort <= 0 || !s.couldWin(at, sofar) {
 		return
 	}
-	if at == len(s.rivals) {
+	if at == len(s.competitors) {
 		s.keep(sofar)
 		return
 	}
 	if s.isRepeat(at, sofar) {
 		return
 	}
-	s.picks[at] = make([]*pick, len(s.ways[at]))
-	s.fromJob(at, 0, sofar, terms{})
+	s.picks[at] = make([]*pick, len(s.candidates[at]))
+	s.fromJob(at, 0, sofar, pickSummary{})
 	s.picks[at] = nil
-	if !s.rivals[at].isSaved() {
-		s.fromRival(at+1, sofar.with(false))
+	if !s.competitors[at].isSaved() {
+		s.fromCompetitor(at+1, sofar.with(false))
 	}
 }
 
-// terms are what an order's ways so far add up to.
-type terms struct{ asks, cannotWait, changed bool }
+// pickSummary are what an order's ways so far add up to.
+type pickSummary struct{ asks, cannotWait, changed bool }
 
-func (s *search) fromJob(at, job int, sofar score, t terms) {
-	r := s.rivals[at]
-	if job == len(r.jobs) {
-		if !r.isSaved() {
+func (s *search) fromJob(at, job int, sofar score, t pickSummary) {
+	order := s.competitors[at]
+	if job == len(order.jobs) {
+		if !order.isSaved() {
 			sofar = sofar.with(true)
 		} else if t.changed {
 			sofar.changes++
 		}
-		s.fromRival(at+1, sofar)
+		s.fromCompetitor(at+1, sofar)
 		return
 	}
-	for _, w := range s.ways[at][job] {
-		next := terms{t.asks || w.verdict() == Ask, t.cannotWait || !w.canWait, t.changed || !w.fix.isLike(r.picks[job].fix)}
-		pick, ok := s.try(w)
+	for _, cand := range s.candidates[at][job] {
+		next := pickSummary{t.asks || cand.verdict() == Ask, t.cannotWait || !cand.canWait, t.changed || !cand.fix.isLike(order.picks[job].fix)}
+		pick, ok := s.tryCounted(cand)
 		if !ok || next.asks && next.cannotWait || s.effort <= 0 {
 			continue
 		}
-		s.setAside(pick.portion, 1)
-		s.picks[at][job], s.kinds = pick, append(s.kinds, w.kind)
+		s.setAside(pick.fixNeeds, 1)
+		s.picks[at][job], s.kinds = pick, append(s.kinds, cand.kind)
 		s.fromJob(at, job+1, sofar, next)
 		s.kinds = s.kinds[:len(s.kinds)-1]
-		s.setAside(pick.portion, -1)
+		s.setAside(pick.fixNeeds, -1)
 	}
 }
 
-// try charges for a way roughly what it costs to work out.
-func (s *search) try(w *way) (*pick, bool) {
-	s.effort -= 1 + 10*len(w.portion.slots)
-	if w.varies {
+// tryCounted charges for a way roughly what it costs to work out.
+func (s *search) tryCounted(cand *candidateFix) (*pick, bool) {
+	s.effort -= 1 + 10*len(cand.fixNeeds.slots)
+	if cand.varies {
 		s.effort -= 30
 	}
-	return s.board.try(w)
+	return s.allocation.tryCandidate(cand)
 }
 
-// couldWin is optimistic: it takes the remaining rivals each alone, and their goods as all one heap.
+// couldWin is optimistic: it takes the remaining competitors each alone, and their goods as all one heap.
 func (s *search) couldWin(at int, sofar score) bool {
-	room, hopefuls, unsaved := s.room(), make([]Quantity, 0, dozen), 0
-	for i := at; i < len(s.rivals); i++ {
+	room, savableWeights, unsaved := s.spareTotal(), make([]Quantity, 0, maxSearchedTogether), 0
+	for i := at; i < len(s.competitors); i++ {
 		s.effort--
-		r := s.rivals[i]
-		fits := !r.isOpen() || !slices.ContainsFunc(s.ways[i], func(ways []*way) bool {
-			return !slices.ContainsFunc(ways, func(w *way) bool { _, ok := s.try(w); return ok })
+		order := s.competitors[i]
+		fits := !order.canChange() || !slices.ContainsFunc(s.candidates[i], func(candidates []*candidateFix) bool {
+			return !slices.ContainsFunc(candidates, func(cand *candidateFix) bool { _, ok := s.tryCounted(cand); return ok })
 		})
 		switch {
-		case r.isSaved() && !fits:
+		case order.isSaved() && !fits:
 			return false
-		case r.isSaved():
-			room = room.Sub(s.light[i])
+		case order.isSaved():
+			room = room.Sub(s.minWeights[i])
 		case fits:
-			hopefuls = append(hopefuls, s.light[i])
+			savableWeights = append(savableWeights, s.minWeights[i])
 			fallthrough
 		default:
 			unsaved++
@@ -172,17 +172,17 @@ func (s *search) couldWin(at int, sofar score) bool {
 	if room.Sign() < 0 {
 		return false
 	}
-	slices.SortFunc(hopefuls, Quantity.Cmp)
+	slices.SortFunc(savableWeights, Quantity.Cmp)
 	for i := range unsaved {
-		if i < len(hopefuls) {
-			room = room.Sub(hopefuls[i])
+		if i < len(savableWeights) {
+			room = room.Sub(savableWeights[i])
 		}
-		sofar = sofar.with(i < len(hopefuls) && room.Sign() >= 0)
+		sofar = sofar.with(i < len(savableWeights) && room.Sign() >= 0)
 	}
 	return sofar.beats(s.best)
 }
 
-// isRepeat reports whether the rivals so far have taken just the same before, to no worse effect.
+// isRepeat reports whether the competitors so far have taken just the same before, to no worse effect.
 func (s *search) isRepeat(at int, sofar score) bool {
 	s.effort -= len(s.kinds)
 	key := binary.AppendVarint(nil, int64(at))

@@ -9,28 +9,28 @@ import (
 
 // A blame tells which jobs a case's facts are to blame for.
 type blame struct {
-	*board
+	*allocation
 	impact  Impact
 	touched map[*good]bool
 	// before is what each job would hold had the facts not happened. It is seldom asked for.
-	before func() map[*job]*holding
+	before func() map[*job]*jobClaims
 	// recovery is when each touched good is back in supply; the zero time is never.
 	recovery func() map[*good]time.Time
 }
 
-func (b *board) blame(impact Impact) *blame {
-	bl := &blame{board: b, impact: impact, touched: map[*good]bool{}}
+func (alloc *allocation) blame(impact Impact) *blame {
+	bl := &blame{allocation: alloc, impact: impact, touched: map[*good]bool{}}
 	for _, name := range impact.Touched {
-		if g := b.book.goods[name]; g != nil {
+		if g := alloc.book.goods[name]; g != nil {
 			bl.touched[g] = true
 		}
 	}
-	bl.before = sync.OnceValue(func() map[*job]*holding {
-		before := make(map[*job]*holding, len(b.jobs))
-		for _, j := range b.jobs {
-			before[j] = &holding{}
+	bl.before = sync.OnceValue(func() map[*job]*jobClaims {
+		before := make(map[*job]*jobClaims, len(alloc.jobs))
+		for _, j := range alloc.jobs {
+			before[j] = &jobClaims{}
 		}
-		b.share(newPantry(b.Kitchen, b.book, b.now, impact), func(j *job) *holding { return before[j] })
+		alloc.serveAllClaims(newInventory(alloc.Kitchen, alloc.book, alloc.now, impact), func(j *job) *jobClaims { return before[j] })
 		return before
 	})
 	bl.recovery = sync.OnceValue(bl.findRecovery)
@@ -45,7 +45,7 @@ func (bl *blame) threatened(only []OrderID) [][]*job {
 	}
 	blamed, hit := make([]bool, len(bl.jobs)), map[*Order]bool{}
 	for i, j := range bl.jobs {
-		if len(only) > 0 && again[j.order.ID] || len(only) == 0 && bl.isFor(j) {
+		if len(only) > 0 && again[j.order.ID] || len(only) == 0 && bl.isToBlameFor(j) {
 			blamed[i], hit[j.order] = true, true
 		}
 	}
@@ -69,21 +69,21 @@ func (bl *blame) threatened(only []OrderID) [][]*job {
 	return orders
 }
 
-func (b *board) inTrouble(j *job) bool {
-	return !j.known() || len(j.own.short) > 0 || b.isOut(j) || len(b.stalledComponents(j)) > 0
+func (alloc *allocation) inTrouble(j *job) bool {
+	return !j.isKnown() || len(j.own.short) > 0 || alloc.isOut(j) || len(alloc.stalledComponents(j)) > 0
 }
 
 // stalledComponents returns the components that a job has yet to make on some other machine, which is
 // out until after the job starts. Components are not scheduled, so whether that matters cannot be told.
-func (b *board) stalledComponents(j *job) (stalled []*good) {
+func (alloc *allocation) stalledComponents(j *job) (stalled []*good) {
 	isStalled := func(g *good) bool {
 		if g.recipe == nil || g.recipe.Machine == j.recipe.recipe.Machine || g.recipe.Machine == j.task.Machine {
 			return false
 		}
-		outage, isOut := b.Outages[g.recipe.Machine]
+		outage, isOut := alloc.Outages[g.recipe.Machine]
 		return isOut && (outage.Until.IsZero() || outage.Until.After(j.own.at))
 	}
-	if len(b.Outages) == 0 || !j.known() || j.task.State == Started || !slices.ContainsFunc(j.recipe.inside, isStalled) {
+	if len(alloc.Outages) == 0 || !j.isKnown() || j.task.State == Started || !slices.ContainsFunc(j.recipe.inside, isStalled) {
 		return nil
 	}
 	j.recipe.explode(j.quantity, func(component *good, wanted Quantity) Quantity {
@@ -96,12 +96,14 @@ func (b *board) stalledComponents(j *job) (stalled []*good) {
 	return stalled
 }
 
-func (bl *blame) isFor(j *job) bool {
-	stopped := func(s slot) bool { return slices.Contains(bl.impact.Machines, s.machine) && bl.diary.isOut(s) }
+func (bl *blame) isToBlameFor(j *job) bool {
+	stopped := func(s slot) bool {
+		return slices.Contains(bl.impact.Machines, s.machine) && bl.machineSchedule.isOut(s)
+	}
 	if len(bl.impact.Machines) > 0 && !j.task.Start.IsZero() && (stopped(j.task.slot(bl.now)) || slices.ContainsFunc(bl.reservedSlots(j), stopped)) {
 		return true
 	}
-	if !j.known() {
+	if !j.isKnown() {
 		return bl.cannotTell(j)
 	}
 	if slices.ContainsFunc(bl.stalledComponents(j), func(g *good) bool { return slices.Contains(bl.impact.Machines, g.recipe.Machine) }) {
@@ -160,14 +162,14 @@ func (bl *blame) findRecovery() map[*good]time.Time {
 	}
 	for _, j := range bl.jobs {
 		for _, s := range j.own.short {
-			if j.known() {
+			if j.isKnown() {
 				notBefore[s.good] = later(notBefore[s.good], j.own.at.Add(time.Nanosecond))
 			}
 		}
 	}
 	recovery := map[*good]time.Time{}
 	for g := range bl.touched {
-		dues := bl.pantry.shelf(g).dues
+		dues := bl.inventory.shelf(g).dues
 		if i, _ := slices.BinarySearchFunc(dues, notBefore[g], time.Time.Compare); i < len(dues) {
 			recovery[g] = dues[i]
 		}

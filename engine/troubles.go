@@ -16,14 +16,14 @@ type Trouble struct {
 // Troubles returns every order that is short of something or meets an outage, the first to start
 // first. It leaves out what the owner has waived, and lines of which nothing can be told.
 func (k Kitchen) Troubles(now time.Time) ([]Trouble, error) {
-	b, err := newBoard(k, now)
+	alloc, err := newAllocation(k, now)
 	if err != nil {
 		return nil, err
 	}
 	var all []Trouble
 	position := map[*Order]int{}
-	for _, j := range b.jobs {
-		threat, isTrouble := b.trouble(j)
+	for _, j := range alloc.jobs {
+		threat, isTrouble := alloc.unwaivedThreat(j)
 		if !isTrouble {
 			continue
 		}
@@ -35,19 +35,19 @@ func (k Kitchen) Troubles(now time.Time) ([]Trouble, error) {
 	return all, nil
 }
 
-func (b *board) trouble(j *job) (Threat, bool) {
+func (alloc *allocation) unwaivedThreat(j *job) (Threat, bool) {
 	t, waiver := j.threat(), j.line.Waiver
 	for _, s := range j.own.short {
 		if !waiver.coversGood(s.good) {
 			t.Short = append(t.Short, j.shortage(s))
 		}
 	}
-	for _, component := range b.stalledComponents(j) {
+	for _, component := range alloc.stalledComponents(j) {
 		if !waiver.coversMachine(component.recipe.Machine) {
 			t.Out = component.recipe.Machine
 		}
 	}
-	if b.isOut(j) && !waiver.coversMachine(j.task.Machine) {
+	if alloc.isOut(j) && !waiver.coversMachine(j.task.Machine) {
 		t.Out = j.task.Machine
 	}
 	return t, len(t.Short) > 0 || t.Out != ""
@@ -70,13 +70,13 @@ type Total struct {
 // Outlooks returns the outlook of each of these goods that is counted. Of the kitchen's orders it
 // needs those that claim them.
 func (k Kitchen) Outlooks(goods []Name, now time.Time) ([]Outlook, error) {
-	b, err := newBoard(k, now)
+	alloc, err := newAllocation(k, now)
 	if err != nil {
 		return nil, err
 	}
 	var all []Outlook
 	for _, name := range goods {
-		g := b.book.goods[name]
+		g := alloc.book.goods[name]
 		if g == nil || g.stock(k.Stock).Level != Counted {
 			continue
 		}
@@ -86,7 +86,7 @@ func (k Kitchen) Outlooks(goods []Name, now time.Time) ([]Outlook, error) {
 				supply = append(supply, Total{line.Due, line.Quantity})
 			}
 		}
-		for _, j := range b.jobs {
+		for _, j := range alloc.jobs {
 			for _, c := range []claims{j.own, j.reservation} {
 				if q := quantityOf(c.parts, g); q.Sign() > 0 {
 					need = append(need, Total{c.at, q})

@@ -17,15 +17,15 @@ type variant struct {
 	unsure    []Name     // new ingredients whose allergens are not recorded
 }
 
-// An offer is what tells one variant of a recipe from another. For a derived recipe that is its name
+// An variantKey is what tells one variant of a recipe from another. For a derived recipe that is its name
 // alone, since the order system keeps nothing else.
-type offer struct{ recipe, insteadOf, use Name }
+type variantKey struct{ recipe, insteadOf, use Name }
 
-func (v *variant) offer() offer {
+func (v *variant) key() variantKey {
 	if v.recipe.index < 0 {
-		return offer{recipe: v.recipe.name}
+		return variantKey{recipe: v.recipe.name}
 	}
-	return offer{v.recipe.name, v.swap.InsteadOf, v.swap.Use}
+	return variantKey{v.recipe.name, v.swap.InsteadOf, v.swap.Use}
 }
 
 // variantsOf returns what the swaps that apply to a recipe make of it, in the table's order.
@@ -34,7 +34,7 @@ func (b *Cookbook) variantsOf(g *good) []*variant {
 		return found
 	}
 	var all []*variant
-	meaning := map[offer]*variant{}
+	meaning := map[variantKey]*variant{}
 	for _, s := range b.swaps {
 		made := b.swapped(g, s)
 		if made == nil || made == g || made.unknown {
@@ -42,18 +42,18 @@ func (b *Cookbook) variantsOf(g *good) []*variant {
 		}
 		v := newVariant(g, made, s, b.goods[s.InsteadOf])
 		all = append(all, v)
-		if other := meaning[v.offer()]; other == nil || reach(g, s) < reach(g, other.swap) {
-			meaning[v.offer()] = v
+		if other := meaning[v.key()]; other == nil || swapSpecificity(g, s) < swapSpecificity(g, other.swap) {
+			meaning[v.key()] = v
 		}
 	}
 	// An offer must read back to one row, so of several that make it, the narrowest counts, then the first.
-	all = slices.DeleteFunc(all, func(v *variant) bool { return meaning[v.offer()] != v })
+	all = slices.DeleteFunc(all, func(v *variant) bool { return meaning[v.key()] != v })
 	b.variants[g] = all
 	return all
 }
 
-// reach ranks a swap for this very recipe before one for a component, and that before one for all.
-func reach(g *good, s Swap) int {
+// swapSpecificity ranks a swap for this very recipe before one for a component, and that before one for all.
+func swapSpecificity(g *good, s Swap) int {
 	switch {
 	case s.OneOff:
 		return 3
@@ -83,7 +83,7 @@ func (b *Cookbook) swapped(g *good, s Swap) *good {
 		}
 		from, to, ratio, within = within, b.goods[s.Becomes], size, nil
 	}
-	e := edit{from: from, to: to, ratio: ratio, within: within, label: fmt.Sprintf(" (%s for %s)", to.name, from.name), done: map[editStep]*good{}}
+	e := recipeEdit{from: from, to: to, ratio: ratio, within: within, label: fmt.Sprintf(" (%s for %s)", to.name, from.name), done: map[editStep]*good{}}
 	made := e.apply(g, within == nil)
 	if own := b.byName[Fold(string(made.name))]; own != nil && own.recipe != nil {
 		return own // the name will read back as the catalog's own recipe, so that is what is judged
@@ -91,8 +91,8 @@ func (b *Cookbook) swapped(g *good, s Swap) *good {
 	return made
 }
 
-// An edit replaces one good by another at any depth, copying the recipes on the way down.
-type edit struct {
+// An recipeEdit replaces one good by another at any depth, copying the recipes on the way down.
+type recipeEdit struct {
 	from, to *good
 	ratio    Quantity
 	within   *good // nil for everywhere
@@ -105,7 +105,7 @@ type editStep struct {
 	inScope bool
 }
 
-func (e edit) apply(g *good, inScope bool) *good {
+func (e recipeEdit) apply(g *good, inScope bool) *good {
 	inScope = inScope || g.origin == e.within
 	if !g.contains(e.from) {
 		return g
@@ -131,8 +131,8 @@ func (e edit) apply(g *good, inScope bool) *good {
 	return made
 }
 
-// readBack finds the recipe that a swap gave this folded name to.
-func (b *Cookbook) readBack(name string) *good {
+// recipeFromSwapName finds the recipe that a swap gave this folded name to.
+func (b *Cookbook) recipeFromSwapName(name string) *good {
 	const longest = 500 // an order system's text is not to be trusted with our recursion
 	for rest := name; len(name) <= longest; {
 		at := strings.LastIndex(rest, " (")

@@ -41,7 +41,7 @@ func (g gateway) limitLinks() echo.MiddlewareFunc {
 	allowance := func(aSecond rate.Limit, burst int) *middleware.RateLimiterMemoryStore {
 		return middleware.NewRateLimiterMemoryStoreWithConfig(middleware.RateLimiterMemoryStoreConfig{Rate: aSecond, Burst: burst, ExpiresIn: 10 * time.Minute})
 	}
-	looks, answers, guesses := allowance(5, 100), allowance(0.2, 30), allowance(0.2, 20)
+	reads, answers, guesses := allowance(5, 100), allowance(0.2, 30), allowance(0.2, 20)
 	return func(next echo.HandlerFunc) echo.HandlerFunc {
 		return func(c echo.Context) error {
 			bearer, isGood := g.Links.Verify(c.Param("token"))
@@ -49,7 +49,7 @@ func (g gateway) limitLinks() echo.MiddlewareFunc {
 			if !isGood {
 				limit, key = guesses, backend.Network(c).String()
 			} else if backend.IsRead(c) {
-				limit = looks
+				limit = reads
 			}
 			if allowed, err := limit.Allow(key); err != nil || !allowed {
 				c.Response().Header().Set("Retry-After", "5")

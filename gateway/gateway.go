@@ -49,11 +49,11 @@ type gateway struct{ Config }
 func New(config Config) http.Handler {
 	g, e := gateway{config}, echo.New()
 	e.HTTPErrorHandler = httpproblem.Handler(g.Log)
-	e.IPExtractor = trusting(g.Proxies)
+	e.IPExtractor = clientIPExtractor(g.Proxies)
 	e.Use(g.logRequests, middleware.RecoverWithConfig(middleware.RecoverConfig{DisablePrintStack: true, DisableErrorHandler: true}),
-		g.guardResponses, backend.Caps.Enforce, readParams)
+		g.setSecurityHeaders, backend.Caps.Enforce, unescapePathParams)
 
-	e.Use(g.whileDatabaseAnswers)
+	e.Use(g.cancelOnDatabaseOutage)
 	e.GET("/healthz", alive)
 	e.GET("/readyz", g.ready)
 	e.POST("/hooks/orders", g.orderChanged)
@@ -69,7 +69,7 @@ func New(config Config) http.Handler {
 	return e
 }
 
-func trusting(proxies []netip.Prefix) echo.IPExtractor {
+func clientIPExtractor(proxies []netip.Prefix) echo.IPExtractor {
 	trust := []echo.TrustOption{echo.TrustLinkLocal(false), echo.TrustPrivateNet(false)}
 	for _, p := range proxies {
 		trust = append(trust, echo.TrustIPRange(&net.IPNet{IP: p.Masked().Addr().AsSlice(), Mask: net.CIDRMask(p.Bits(), p.Addr().BitLen())}))
@@ -97,8 +97,8 @@ func (g gateway) logRequests(next echo.HandlerFunc) echo.HandlerFunc {
 	}
 }
 
-// guardResponses sets what holds for the customer's page and the API. The console adds its scripts to it.
-func (g gateway) guardResponses(next echo.HandlerFunc) echo.HandlerFunc {
+// setSecurityHeaders sets what holds for the customer's page and the API. The console adds its scripts to it.
+func (g gateway) setSecurityHeaders(next echo.HandlerFunc) echo.HandlerFunc {
 	policy := "default-src 'none'; style-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 	if g.Practice { // the customer's phone is a frame of the console
 		policy = "default-src 'none'; style-src 'self'; form-action 'self'; base-uri 'none'; frame-src 'self'; frame-ancestors 'self'"
@@ -114,8 +114,8 @@ func (g gateway) guardResponses(next echo.HandlerFunc) echo.HandlerFunc {
 	}
 }
 
-// readParams unescapes path parameters, which Echo leaves escaped when one of them holds a slash.
-func readParams(next echo.HandlerFunc) echo.HandlerFunc {
+// unescapePathParams unescapes path parameters, which Echo leaves escaped when one of them holds a slash.
+func unescapePathParams(next echo.HandlerFunc) echo.HandlerFunc {
 	return func(c echo.Context) (err error) {
 		values := c.ParamValues()
 		for i := range values {

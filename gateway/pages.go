@@ -36,22 +36,22 @@ func render[Data any](c echo.Context, status int, page string, data Data) error 
 
 func style(c echo.Context) error { return c.Blob(http.StatusOK, "text/css; charset=utf-8", styleSheet) }
 
-// A note is a page with one thing to say.
-type note struct{ Title, Text string }
+// A messagePage is a page with one thing to say.
+type messagePage struct{ Title, Text string }
 
-func noteOf(id letter.ID) note {
-	return note{letter.English.Say(id + "_heading"), letter.English.Say(id)}
+func messagePageOf(id letter.ID) messagePage {
+	return messagePage{letter.English.Say(id + "_heading"), letter.English.Say(id)}
 }
 
-// outageNote tells a customer exactly what is known of their answer, which is stored in one transaction.
-func outageNote(outage *problem.OutageError, isRead bool) note {
+// outagePage tells a customer exactly what is known of their answer, which is stored in one transaction.
+func outagePage(outage *problem.OutageError, isRead bool) messagePage {
 	switch {
 	case isRead:
-		return noteOf("cannot_show")
+		return messagePageOf("cannot_show")
 	case outage.IsUncertain:
-		return noteOf("maybe_recorded")
+		return messagePageOf("maybe_recorded")
 	}
-	return noteOf("not_recorded")
+	return messagePageOf("not_recorded")
 }
 
 // errorsAsPages is for routes that people open in a browser.
@@ -62,14 +62,14 @@ func (g gateway) errorsAsPages(next echo.HandlerFunc) echo.HandlerFunc {
 			return nil
 		}
 		doc := httpproblem.Describe(err)
-		page := note{letter.English.Say("bad_link_heading"), doc.Detail}
+		page := messagePage{letter.English.Say("bad_link_heading"), doc.Detail}
 		if doc.Status == http.StatusTooManyRequests {
 			page.Title = letter.English.Say("too_fast_heading")
 		} else if outage, ok := errors.AsType[*problem.OutageError](err); ok {
-			page = outageNote(outage, backend.IsRead(c))
+			page = outagePage(outage, backend.IsRead(c))
 		} else if doc.Status >= http.StatusInternalServerError {
 			g.Log.Error("a page failed", zap.String("route", c.Path()), zap.Error(err))
-			page = noteOf("failed")
+			page = messagePageOf("failed")
 		}
 		return render(c, doc.Status, "note.html", page)
 	}

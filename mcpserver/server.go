@@ -100,16 +100,16 @@ func (g guard) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 func (g guard) listsHost(hostAndPort string) bool {
 	host := (&url.URL{Host: hostAndPort}).Hostname()
 	address, err := netip.ParseAddr(host)
-	return err == nil && address.IsLoopback() || hasFolded(g.Hosts, host) || strings.EqualFold(host, "localhost")
+	return err == nil && address.IsLoopback() || containsFold(g.Hosts, host) || strings.EqualFold(host, "localhost")
 }
 
 // listsOrigin takes a program, which sends none, and the endpoint's own site, whose Host has been checked.
 func (g guard) listsOrigin(r *http.Request) bool {
 	origin := r.Header.Get("Origin")
-	return origin == "" || hasFolded(g.Origins, origin) || hasFolded([]string{"http://" + r.Host, "https://" + r.Host}, origin)
+	return origin == "" || containsFold(g.Origins, origin) || containsFold([]string{"http://" + r.Host, "https://" + r.Host}, origin)
 }
 
-func hasFolded(all []string, wanted string) bool {
+func containsFold(all []string, wanted string) bool {
 	return slices.ContainsFunc(all, func(s string) bool { return strings.EqualFold(strings.TrimSuffix(s, "/"), wanted) })
 }
 

@@ -65,15 +65,15 @@ func tools() []server.ServerTool {
 	}
 	return []server.ServerTool{
 		tool("report", "Report a problem", "Open a case on what a worker says has gone wrong: a delivery, stock or a machine. It records facts, and changes no order.",
-			hints{}, func(ctx context.Context, c caller, a reportArgs) (document, error) {
+			toolHints{}, func(ctx context.Context, c caller, a reportArgs) (document, error) {
 				return post(ctx, c, "/cases", words{Text: a.Text})
 			}),
 		tool("clarify", "Answer the question", "Give the worker's answer to the question that a case is asking.",
-			hints{}, func(ctx context.Context, c caller, a clarifyArgs) (document, error) {
+			toolHints{}, func(ctx context.Context, c caller, a clarifyArgs) (document, error) {
 				return post(ctx, c, apiclient.CasePath(a.Case)+"/clarify", words{a.Text, a.Question})
 			}),
 		tool("confirm", "Set an approved plan going", "Spend the approval that a person gave a plan in the console. Orders are then changed or held, and customers asked. It cannot approve.",
-			hints{destructive: true, idempotent: true, openWorld: true}, func(ctx context.Context, c caller, a confirmArgs) (document, error) {
+			toolHints{destructive: true, idempotent: true, openWorld: true}, func(ctx context.Context, c caller, a confirmArgs) (document, error) {
 				result, err := post(ctx, c, apiclient.CasePath(a.Case)+"/confirm", struct {
 					Plan string  `json:"plan"`
 					Text *string `json:"text,omitempty"`
@@ -84,11 +84,11 @@ func tools() []server.ServerTool {
 				return result, err
 			}),
 		tool("withdraw", "Withdraw a case", "Stop what has not happened, and release the case's holds, but for orders whose customer's wishes are in doubt. What was changed or sent, and the facts, stay.",
-			hints{destructive: true, idempotent: true}, func(ctx context.Context, c caller, a aboutCase) (document, error) {
+			toolHints{destructive: true, idempotent: true}, func(ctx context.Context, c caller, a aboutCase) (document, error) {
 				return post(ctx, c, apiclient.CasePath(a.Case)+"/withdraw", apiclient.Nothing{})
 			}),
 		tool("status", "See how things stand", "Show one case, or list the open ones.",
-			hints{readOnly: true, idempotent: true}, func(ctx context.Context, c caller, a statusArgs) (document, error) {
+			toolHints{readOnly: true, idempotent: true}, func(ctx context.Context, c caller, a statusArgs) (document, error) {
 				page := fmt.Sprint("?page=", max(a.Page, 1))
 				if a.Case == "" {
 					return apiclient.Get[document](ctx, c.Client, "/open-cases"+page)
@@ -98,15 +98,15 @@ func tools() []server.ServerTool {
 	}
 }
 
-type hints struct{ readOnly, destructive, idempotent, openWorld bool }
+type toolHints struct{ readOnly, destructive, idempotent, openWorld bool }
 
-func tool[Args interface{ key() string }](name, title, description string, h hints, call func(context.Context, caller, Args) (document, error)) server.ServerTool {
+func tool[Args interface{ key() string }](name, title, description string, h toolHints, call func(context.Context, caller, Args) (document, error)) server.ServerTool {
 	t := mcp.NewTool(name, mcp.WithDescription(description), mcp.WithInputSchema[Args](), mcp.WithRawOutputSchema(resultSchema),
 		mcp.WithToolAnnotation(mcp.ToolAnnotation{
 			Title: title, ReadOnlyHint: &h.readOnly, DestructiveHint: &h.destructive, IdempotentHint: &h.idempotent, OpenWorldHint: &h.openWorld,
 		}))
 	return server.ServerTool{Tool: t, Handler: func(ctx context.Context, request mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-		args, err := strictly[Args](request)
+		args, err := decodeArguments[Args](request)
 		if err != nil {
 			return mcp.NewToolResultError(fmt.Sprintf("Nothing was done, because the arguments do not fit %s: %v.", name, err)), nil
 		}
@@ -116,7 +116,7 @@ func tool[Args interface{ key() string }](name, title, description string, h hin
 		}
 		result, err := call(ctx, c, args)
 		if err != nil {
-			return failure(err), nil
+			return errorResult(err), nil
 		}
 		result["speech"], err = c.speak(result)
 		if err != nil {
@@ -126,8 +126,8 @@ func tool[Args interface{ key() string }](name, title, description string, h hin
 	}}
 }
 
-// failure tells a refusal, after which nothing has been done, from an outcome that nobody knows.
-func failure(err error) *mcp.CallToolResult {
+// errorResult tells a refusal, after which nothing has been done, from an outcome that nobody knows.
+func errorResult(err error) *mcp.CallToolResult {
 	refusal, ok := errors.AsType[*apiclient.RefusalError](err)
 	if !ok || refusal.Status >= http.StatusInternalServerError && refusal.Code != "no_kitchen" {
 		refusal = &apiclient.RefusalError{Code: "uncertain", Detail: "No answer came, so that may or may not have been done. Repeat it with the same request_id, or ask for the status."}
@@ -137,8 +137,8 @@ func failure(err error) *mcp.CallToolResult {
 	return result
 }
 
-// strictly refuses an argument that the tool does not have, such as who is speaking.
-func strictly[Args any](request mcp.CallToolRequest) (args Args, err error) {
+// decodeArguments refuses an argument that the tool does not have, such as who is speaking.
+func decodeArguments[Args any](request mcp.CallToolRequest) (args Args, err error) {
 	given, err := json.Marshal(request.GetRawArguments())
 	if err != nil {
 		return args, err

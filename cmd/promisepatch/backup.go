@@ -94,8 +94,8 @@ func contentsOf(m backup.Manifest) string {
 	return names.Join(append(parts, "the keys"), "and")
 }
 
-// advised adds the next step to a full disk's error, which may be the system's or PostgreSQL's.
-func advised(err error) error {
+// withDiskFullAdvice adds the next step to a full disk's error, which may be the system's or PostgreSQL's.
+func withDiskFullAdvice(err error) error {
 	if err != nil && strings.Contains(strings.ToLower(err.Error()), "no space left on device") {
 		return fmt.Errorf("%w\nA disk is full. Free some space on it, but delete nothing inside the data folder, and try again", err)
 	}

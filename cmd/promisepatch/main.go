@@ -66,5 +66,5 @@ func run(ctx context.Context, args []string, term terminal) error {
 	if err != nil {
 		return fmt.Errorf("%w (see promisepatch --help)", err)
 	}
-	return advised(command.Run())
+	return withDiskFullAdvice(command.Run())
 }

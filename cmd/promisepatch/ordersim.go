@@ -41,7 +41,7 @@ func (c *serveOrdersimCommand) Run(ctx context.Context, term terminal) error {
 		DatabaseURL: c.BookDatabaseURL, Token: c.BookToken, NoticeURL: c.NoticeURL, NoticeSecret: c.BookWebhookSecret, Log: log,
 	})
 	if err != nil {
-		return unlessInterrupted(ctx, err)
+		return ignoreInterrupt(ctx, err)
 	}
 	defer book.Close()
 	listener, err := listen(ctx, "--listen", c.Listen)

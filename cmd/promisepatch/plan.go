@@ -63,7 +63,7 @@ func readFacts(path string, k engine.Kitchen, now time.Time) ([]engine.Fact, err
 	if err != nil {
 		return nil, fmt.Errorf("save it as UTF-8: %w", err)
 	}
-	var file struct{ Facts repeatable }
+	var file struct{ Facts repeatedValues }
 	const shape = `it should hold {"facts": […]}`
 	if err := json.Unmarshal(text, &file); err != nil {
 		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
@@ -79,10 +79,10 @@ func readFacts(path string, k engine.Kitchen, now time.Time) ([]engine.Fact, err
 	return nil, errors.New(`"facts" is given more than once; make the lists one`)
 }
 
-// A repeatable keeps every value of a repeated key, of which the last would silently replace the rest.
-type repeatable []json.RawMessage
+// A repeatedValues keeps every value of a repeated key, of which the last would silently replace the rest.
+type repeatedValues []json.RawMessage
 
-func (r *repeatable) UnmarshalJSON(value []byte) error {
+func (r *repeatedValues) UnmarshalJSON(value []byte) error {
 	*r = append(*r, nil)
 	return (*r)[len(*r)-1].UnmarshalJSON(value)
 }

@@ -26,7 +26,7 @@ type restoreCommand struct {
 	Check       bool   `help:"Only say whether the file is whole, and what it holds."`
 }
 
-const minute = "2 January 2006, 15:04 MST"
+const timeLayout = "2 January 2006, 15:04 MST"
 
 func (c *restoreCommand) Run(ctx context.Context, term terminal) error {
 	file, err := backup.Open(c.File, schemas)
@@ -36,7 +36,7 @@ func (c *restoreCommand) Run(ctx context.Context, term terminal) error {
 	defer file.Close()
 	if c.Check {
 		_, err := fmt.Fprintf(term.out, "%s is whole. It holds %s as of %s, in data format %s, from commit %s.\n",
-			c.File, contentsOf(file.Manifest), file.MadeAt.Format(minute), printable(string(file.DataFormat)), printable(file.Commit))
+			c.File, contentsOf(file.Manifest), file.MadeAt.Format(timeLayout), printable(string(file.DataFormat)), printable(file.Commit))
 		return err
 	}
 
@@ -63,7 +63,7 @@ func (c *restoreCommand) Run(ctx context.Context, term terminal) error {
 		// Beginning again gives the disk its room back, and leaves the mark.
 		return errors.Join(fmt.Errorf("the restore did not finish, and %s cannot be run until one has: %w", c.Data, err), dir.BeginRestore())
 	}
-	c.tell(term.out, file.Manifest, restored)
+	c.printSummary(term.out, file.Manifest, restored)
 	return nil
 }
 
@@ -101,15 +101,15 @@ func (c *restoreCommand) fill(ctx context.Context, dir *datadir.Dir, file *backu
 	return restored, dir.FinishRestore()
 }
 
-func (c *restoreCommand) tell(out io.Writer, m backup.Manifest, r app.Restored) {
+func (c *restoreCommand) printSummary(out io.Writer, m backup.Manifest, r app.Restored) {
 	say := func(format string, args ...any) { fmt.Fprintf(out, format+"\n", args...) }
-	say("Restored %s into %s, as of %s.\n", contentsOf(m), c.Data, m.MadeAt.Format(minute))
+	say("Restored %s into %s, as of %s.\n", contentsOf(m), c.Data, m.MadeAt.Format(timeLayout))
 	say("Whatever was done after that is not in it. Do again any withdrawal, erasure, change of password,\nand removal of a user or a token. Everybody has to sign in again.")
 	if len(r.Waiting) > 0 {
-		say("  Still waiting for their customers, whose links work: %s. A new yes is acted on, so withdraw what was withdrawn.", someOf(r.Waiting))
+		say("  Still waiting for their customers, whose links work: %s. A new yes is acted on, so withdraw what was withdrawn.", listFirstOrders(r.Waiting))
 	}
 	if len(r.Held) > 0 {
-		say("  Held for the owner, since their fixes may have been made or taken back meanwhile: %s.", someOf(r.Held))
+		say("  Held for the owner, since their fixes may have been made or taken back meanwhile: %s.", listFirstOrders(r.Held))
 	}
 	if r.Approvals > 0 {
 		say("  A plan that was approved and not yet confirmed has to be approved again.")
@@ -123,7 +123,7 @@ func (c *restoreCommand) tell(out io.Writer, m backup.Manifest, r app.Restored) 
 	}
 }
 
-func someOf(orders []engine.OrderID) string {
+func listFirstOrders(orders []engine.OrderID) string {
 	const most = 20
 	list := printable(strings.Join(db.Texts(orders[:min(len(orders), most)]...), ", "))
 	if len(orders) > most {

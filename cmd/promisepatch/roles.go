@@ -107,14 +107,14 @@ func (f roleFlags) run(ctx context.Context, config app.Config, role func(*app.Ap
 	}
 	a, err := app.Open(ctx, config)
 	if err != nil {
-		return unlessInterrupted(ctx, err)
+		return ignoreInterrupt(ctx, err)
 	}
 	defer a.Close()
 	return role(a)
 }
 
-// unlessInterrupted makes Ctrl-C during a start no failure.
-func unlessInterrupted(ctx context.Context, err error) error {
+// ignoreInterrupt makes Ctrl-C during a start no failure.
+func ignoreInterrupt(ctx context.Context, err error) error {
 	if ctx.Err() != nil && errors.Is(err, context.Canceled) {
 		return nil
 	}

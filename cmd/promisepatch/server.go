@@ -37,7 +37,7 @@ type running struct {
 	url, publicURL string
 }
 
-func (s server) run(ctx context.Context, greet func(running) error) (err error) {
+func (s server) run(ctx context.Context, printWelcome func(running) error) (err error) {
 	if err := checkURL("--public-url", s.PublicURL); err != nil {
 		return err
 	}
@@ -46,7 +46,7 @@ func (s server) run(ctx context.Context, greet func(running) error) (err error) 
 		return err
 	}
 	log := newLog(s.term.err, s.LogLevel)
-	defer func() { err = unlessInterrupted(ctx, err) }()
+	defer func() { err = ignoreInterrupt(ctx, err) }()
 
 	dir, err := datadir.Open(s.data)
 	if err != nil {
@@ -96,10 +96,10 @@ func (s server) run(ctx context.Context, greet func(running) error) (err error) 
 	if err := servers.RecordDatabases(ctx); err != nil {
 		return err
 	}
-	return r.run(ctx, greet)
+	return r.run(ctx, printWelcome)
 }
 
-func (r running) run(ctx context.Context, greet func(running) error) error {
+func (r running) run(ctx context.Context, printWelcome func(running) error) error {
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error { return r.Serve(ctx) })
 	group.Go(func() error { return r.Work(ctx) })
@@ -118,7 +118,7 @@ func (r running) run(ctx context.Context, greet func(running) error) error {
 		case <-ctx.Done():
 			return nil
 		}
-		return greet(r)
+		return printWelcome(r)
 	})
 	return group.Wait()
 }

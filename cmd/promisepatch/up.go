@@ -88,22 +88,22 @@ func (c *upCommand) Run(ctx context.Context, term terminal) (err error) {
 	if c.Practice {
 		s.config.Channels = messaging.Consoles(term.out)
 	}
-	return s.run(ctx, func(r running) error { c.greet(term, r, s.config.Channels); return nil })
+	return s.run(ctx, func(r running) error { c.printWelcome(term, r, s.config.Channels); return nil })
 }
 
-func (c *upCommand) greet(term terminal, r running, channels []messaging.Channel) {
+func (c *upCommand) printWelcome(term terminal, r running, channels []messaging.Channel) {
 	say := func(format string, args ...any) { fmt.Fprintf(term.out, format+"\n", args...) }
 	r.printAddresses(term.out)
 	if c.Kitchen != "" && !r.Imported {
 		say("The data folder already has a kitchen, so %s was not read. To bring in changes, use promisepatch import.", c.Kitchen)
 	}
-	post := messaging.Sender{PublicURL: r.publicURL}
+	sender := messaging.Sender{PublicURL: r.publicURL}
 	switch {
 	case c.Practice:
 		say("This is practice: customers' messages are shown here and in the console, not sent.")
 	case len(channels) == 0:
 		say("Neither Telegram nor e-mail is set up, so an order that needs asking becomes a call to make. To try things out, add --practice.")
-	case slices.ContainsFunc(channels, func(c messaging.Channel) bool { return post.CheckLinks(c) != nil }):
+	case slices.ContainsFunc(channels, func(c messaging.Channel) bool { return sender.CheckLinks(c) != nil }):
 		say("Customers could not open a link to %s, so none is sent and their orders become calls to make. Set --public-url.", r.publicURL)
 	}
 	next := "sign in at " + r.url

@@ -14,11 +14,11 @@ func (d *dialogue) amountOf(name engine.Name, it item, s statement) (*engine.Qua
 	if q, ok := d.converted(name, it, s); ok {
 		return &q, nil
 	}
-	return d.askAmount(name, s.act, d.asSaid(name, it, s)...)
+	return d.askAmount(name, s.act, d.suggestedAmount(name, it, s)...)
 }
 
-// asSaid returns the amount that was said, if it could answer "how much?".
-func (d *dialogue) asSaid(name engine.Name, it item, s statement) []string {
+// suggestedAmount returns the amount that was said, if it could answer "how much?".
+func (d *dialogue) suggestedAmount(name engine.Name, it item, s statement) []string {
 	if it.amount == nil || s.act == actShort {
 		return nil
 	}
@@ -37,16 +37,16 @@ func (d *dialogue) converted(name engine.Name, it item, s statement) (engine.Qua
 	g, a := d.goods[name], *it.amount
 	// "12 eggs" is twelve of them, whatever they are counted in. A bare "12" could be either.
 	if a.unit == "" && !a.number.IsZero() {
-		if s.lone != nil && g.Unit.Canonical() != engine.Each {
+		if s.bareAmount != nil && g.Unit.Canonical() != engine.Each {
 			return engine.Quantity{}, false
 		}
 		a.unit = engine.Each
 	}
-	return a.of(g)
+	return a.inUnitOf(g)
 }
 
-// of returns an amount in g's own unit, unless it does not convert or could be read two ways.
-func (a amount) of(g engine.Ingredient) (engine.Quantity, bool) {
+// inUnitOf returns an amount in g's own unit, unless it does not convert or could be read two ways.
+func (a amount) inUnitOf(g engine.Ingredient) (engine.Quantity, bool) {
 	if _, err := cell.LikelyPoint.In(cmp.Or(a.unit, g.Unit)).Number(a.digits); a.digits != "" && err != nil {
 		return engine.Quantity{}, false
 	}
@@ -70,18 +70,18 @@ func (d *dialogue) askAmount(name engine.Name, about act, likely ...string) (*en
 	}
 	hint := fmt.Sprintf("Answer with an amount such as %q%s.", engine.Whole(2).In(g.Unit), extra)
 	isLoss := about == actLost || about == actDropped
-	choices := plainly(append(likely, "none")...)
+	choices := literalChoices(append(likely, "none")...)
 	if isLoss {
-		choices = plainly(append(likely, "all of it")...)
+		choices = literalChoices(append(likely, "all of it")...)
 	}
 	return ask(d, text, hint, choices, func(answer string) (*engine.Quantity, bool) {
 		switch {
-		case isLoss && d.says(answer, "all", "all of it", "all of them", "everything", "lot", "whole lot"):
+		case isLoss && d.isOneOf(answer, "all", "all of it", "all of them", "everything", "lot", "whole lot"):
 			return nil, true
-		case !isLoss && d.says(answer, "none", "nothing", "none left", "nothing left", "we have none", "we have none left", "we are out"):
+		case !isLoss && d.isOneOf(answer, "none", "nothing", "none left", "nothing left", "we have none", "we have none left", "we are out"):
 			return new(engine.Quantity), true
 		}
-		return amountIn(d.gistOf(answer, append(words, "only", "just", "of")...), g)
+		return amountIn(d.answerTokens(answer, append(words, "only", "just", "of")...), g)
 	})
 }
 
@@ -99,6 +99,6 @@ func amountIn(tokens []token, g engine.Ingredient) (*engine.Quantity, bool) {
 			a.unit = engine.Each
 		}
 	}
-	q, ok := a.of(g)
+	q, ok := a.inUnitOf(g)
 	return &q, ok
 }

@@ -11,7 +11,7 @@ import (
 
 func (e draftEntry) isArrival() bool { return e.news != nil && e.news.came.Sign() > 0 }
 
-func arrivalsOf(name engine.Name, entries []draftEntry) (all []*lineNews) {
+func arrivalsOf(name engine.Name, entries []draftEntry) (all []*lineReport) {
 	for _, e := range entries {
 		if e.isArrival() && e.news.Ingredient == name {
 			all = append(all, e.news)
@@ -20,22 +20,22 @@ func arrivalsOf(name engine.Name, entries []draftEntry) (all []*lineNews) {
 	return all
 }
 
-func totalOf(arrivals []*lineNews) (total engine.Quantity) {
+func totalOf(arrivals []*lineReport) (total engine.Quantity) {
 	for _, n := range arrivals {
 		total = total.Add(n.came)
 	}
 	return total
 }
 
-func (dr *draft) speaksOfArrival() bool {
+func (dr *draft) mentionsArrival() bool {
 	return slices.ContainsFunc(dr.entries, draftEntry.isArrival) ||
 		slices.ContainsFunc(dr.queue, func(s statement) bool { return s.act == actCame || s.act == actShort })
 }
 
-// takeThereIs reads "VP-1 came but there are no raspberries" as news of the van. Any other "there
+// applyThereIs reads "VP-1 came but there are no raspberries" as news of the van. Any other "there
 // is" beside an arrival could be a count as well.
-func (dr *draft) takeThereIs(s statement) error {
-	things, err := dr.things(&s, true)
+func (dr *draft) applyThereIs(s statement) error {
+	things, err := dr.resolveGoods(&s, true)
 	if err != nil {
 		return err
 	}
@@ -44,10 +44,10 @@ func (dr *draft) takeThereIs(s statement) error {
 		return line.Ingredient != things[0] || line.Received != nil || !slices.ContainsFunc(dr.entries, arrived)
 	})
 	if s.act != actRanOut || len(lines) != 1 || len(things) > 1 {
-		return sayAgain(`I cannot tell whether you mean the %s in the delivery or in the whole kitchen, so please say what "came" and what is "left".`, things[0])
+		return askToRephrase(`I cannot tell whether you mean the %s in the delivery or in the whole kitchen, so please say what "came" and what is "left".`, things[0])
 	}
 	dr.lastDelivery = lines[0].Delivery
-	return dr.note(lineNews{DeliveryLine: lines[0]})
+	return dr.addLineReport(lineReport{DeliveryLine: lines[0]})
 }
 
 // reconcile asks about each count, and each loss of everything, of an ingredient that also came.
@@ -57,13 +57,13 @@ func (dr *draft) reconcile() (err error) {
 		switch arrivals := arrivalsOf(f.Ingredient, dr.entries); {
 		case len(arrivals) == 0:
 			if f.Kind == engine.FactLoss && f.Quantity == nil {
-				err = dr.checkNotInTheVan(f.Ingredient)
+				err = dr.checkNotInDelivery(f.Ingredient)
 			}
 		case f.Kind == engine.FactLoss && f.Quantity == nil:
 			f.Quantity, err = dr.askLostOf(f.Ingredient, totalOf(arrivals))
 		case f.Kind != engine.FactCount:
 		case len(arrivalsOf(f.Ingredient, dr.entries[i:])) > 0:
-			err = sayAgain("I cannot tell whether that count of %s includes what came, so please say what came first.", f.Ingredient)
+			err = askToRephrase("I cannot tell whether that count of %s includes what came, so please say what came first.", f.Ingredient)
 		case f.Quantity.Cmp(totalOf(arrivals)) < 0:
 			err = dr.askWhatCame(arrivals)
 		}
@@ -74,25 +74,25 @@ func (dr *draft) reconcile() (err error) {
 	return nil
 }
 
-// checkNotInTheVan doubts "VP-1 came without the raspberries, the strawberries are mouldy", which
+// checkNotInDelivery doubts "VP-1 came without the raspberries, the strawberries are mouldy", which
 // would write off the old strawberries and go on expecting the mouldy ones.
-func (dr *draft) checkNotInTheVan(name engine.Name) error {
+func (dr *draft) checkNotInDelivery(name engine.Name) error {
 	for _, e := range dr.entries {
 		if n := e.news; n != nil && n.newDue.IsZero() && slices.Contains(ingredientsOf(dr.unmentioned(n.Delivery, nil)), name) {
-			return sayAgain("I cannot tell whether you mean the %s in %s, so please say whether that came too, or how much was lost.", name, n.Delivery)
+			return askToRephrase("I cannot tell whether you mean the %s in %s, so please say whether that came too, or how much was lost.", name, n.Delivery)
 		}
 	}
 	return nil
 }
 
 // askWhatCame stops taking a line to have come in full, because less than that is in the kitchen.
-func (d *dialogue) askWhatCame(arrivals []*lineNews) error {
+func (d *dialogue) askWhatCame(arrivals []*lineReport) error {
 	n := arrivals[0]
 	switch {
-	case !slices.ContainsFunc(arrivals, func(n *lineNews) bool { return n.assumed }):
+	case !slices.ContainsFunc(arrivals, func(n *lineReport) bool { return n.assumed }):
 		return nil
 	case len(arrivals) > 1:
-		return sayAgain("That leaves less of the %s than was ordered, so please say how much came in each delivery.", n.Ingredient)
+		return askToRephrase("That leaves less of the %s than was ordered, so please say how much came in each delivery.", n.Ingredient)
 	}
 	came, err := d.askAmount(n.Ingredient, actCame)
 	if err == nil {
@@ -106,13 +106,13 @@ func (d *dialogue) askLostOf(name engine.Name, came engine.Quantity) (*engine.Qu
 	g := d.goods[name]
 	text := fmt.Sprintf("How much of the %s was lost: what came (%s), old and new alike, or another amount?", name, came.In(g.Unit))
 	hint := fmt.Sprintf(`Answer "what came", "old and new", or with an amount such as %q.`, engine.Whole(2).In(g.Unit))
-	return ask(d, text, hint, plainly("what came", "old and new"), func(answer string) (*engine.Quantity, bool) {
+	return ask(d, text, hint, literalChoices("what came", "old and new"), func(answer string) (*engine.Quantity, bool) {
 		switch {
-		case d.says(answer, "what came", "just what came", "only what came", "all that came", "new ones", "delivery"):
+		case d.isOneOf(answer, "what came", "just what came", "only what came", "all that came", "new ones", "delivery"):
 			return &came, true
-		case d.says(answer, "old and new", "old and new alike", "both"):
+		case d.isOneOf(answer, "old and new", "old and new alike", "both"):
 			return nil, true
 		}
-		return amountIn(d.gistOf(answer, "lost", "only", "just", "of"), g)
+		return amountIn(d.answerTokens(answer, "lost", "only", "just", "of"), g)
 	})
 }

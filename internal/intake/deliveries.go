@@ -8,19 +8,19 @@ import (
 	"github.com/promisepatch/promisepatch/engine"
 )
 
-// lineNews is what has been said of one line of a delivery.
-type lineNews struct {
+// lineReport is what has been said of one line of a delivery.
+type lineReport struct {
 	engine.DeliveryLine
 	came   engine.Quantity
 	newDue time.Time // set if it is late, and zero if it is settled
-	// sweeping is set if it was only said that the delivery came, to which an exception may follow.
-	sweeping bool
+	// isWholeDelivery is set if it was only said that the delivery came, to which an exception may follow.
+	isWholeDelivery bool
 	// assumed is set if no amount was said, so that came is what was ordered.
 	assumed bool
 }
 
 // addTo joins the news to the fact about its delivery, or starts one.
-func (n *lineNews) addTo(facts []engine.Fact) []engine.Fact {
+func (n *lineReport) addTo(facts []engine.Fact) []engine.Fact {
 	f := engine.Fact{Kind: engine.FactLate, Delivery: n.Delivery, Due: n.newDue}
 	if n.newDue.IsZero() {
 		f.Kind, f.Received = engine.FactDelivery, map[engine.Name]engine.Quantity{}
@@ -37,38 +37,38 @@ func (n *lineNews) addTo(facts []engine.Fact) []engine.Fact {
 	return facts
 }
 
-func (dr *draft) takeDelivery(s statement) error {
+func (dr *draft) applyDelivery(s statement) error {
 	contrasts := s.act == actCame && dr.lastAct == actMissing || s.act == actMissing && dr.lastAct == actCame
 	if (s.marks["echo"] || s.marks["rest"]) && dr.lastDelivery == "" || s.marks["echo"] && !contrasts {
-		return sayAgain("I cannot tell what the last part of that refers to.")
+		return askToRephrase("I cannot tell what the last part of that refers to.")
 	}
 	if s.marks["lead"] && (len(dr.queue) == 0 || !dr.queue[0].act.isAboutDelivery()) {
-		return sayAgain("I cannot tell whether that is about a delivery.")
+		return askToRephrase("I cannot tell whether that is about a delivery.")
 	}
 	if s.supplier.guess && len(s.supplier.names) > 0 {
-		supplier, err := dr.which(s.supplier, symSupplier)
+		supplier, err := dr.resolveName(s.supplier, symSupplier)
 		if err != nil {
 			return err
 		}
 		s.supplier = meaning{names: []string{supplier}}
 	}
-	things, err := dr.things(&s, s.lone != nil || s.act == actShort)
+	things, err := dr.resolveGoods(&s, s.bareAmount != nil || s.act == actShort)
 	if err != nil {
 		return err
 	}
-	id, err := dr.whichDelivery(s, things)
+	id, err := dr.resolveDelivery(s, things)
 	if err != nil {
 		return err
 	}
 	dr.lastDelivery = id
-	lines := dr.named(id, things)
+	lines := dr.linesNamed(id, things)
 	switch {
 	case s.act == actShort && s.items[0].amount == nil && len(lines) == 1 && len(dr.queue) > 0 && dr.queue[0].isBareArrival():
 		return nil // "the figs were short, only 4 kg came": the next statement says it all
 	case s.marks["rest"]:
 		lines = dr.unmentioned(id, nil)
 		if len(lines) == 0 {
-			return sayAgain("Nothing else is expected in %s, so I cannot tell what the rest is.", id)
+			return askToRephrase("Nothing else is expected in %s, so I cannot tell what the rest is.", id)
 		}
 	case len(things) == 0:
 		lines = dr.expected(id)
@@ -79,24 +79,24 @@ func (dr *draft) takeDelivery(s statement) error {
 		}
 	}
 	if s.act == actLate {
-		return dr.delay(s, lines)
+		return dr.recordDelay(s, lines)
 	}
-	return dr.settle(s, things, lines)
+	return dr.recordReceived(s, things, lines)
 }
 
 func (s statement) isBareArrival() bool {
-	return s.act == actCame && s.lone != nil && len(s.items) == 0
+	return s.act == actCame && s.bareAmount != nil && len(s.items) == 0
 }
 
-func (p *pantry) named(id engine.DeliveryID, things []engine.Name) []engine.DeliveryLine {
+func (index *kitchenIndex) linesNamed(id engine.DeliveryID, things []engine.Name) []engine.DeliveryLine {
 	lines := make([]engine.DeliveryLine, len(things))
 	for i, thing := range things {
-		lines[i] = p.linesOf[id][slices.Index(ingredientsOf(p.linesOf[id]), thing)]
+		lines[i] = index.linesOf[id][slices.Index(ingredientsOf(index.linesOf[id]), thing)]
 	}
 	return lines
 }
 
-func (dr *draft) newsOf(line engine.DeliveryLine) *lineNews {
+func (dr *draft) reportOf(line engine.DeliveryLine) *lineReport {
 	for _, e := range dr.entries {
 		if e.news != nil && e.news.Delivery == line.Delivery && e.news.Ingredient == line.Ingredient {
 			return e.news
@@ -108,25 +108,25 @@ func (dr *draft) newsOf(line engine.DeliveryLine) *lineNews {
 // unmentioned returns the expected lines of a delivery, besides some, of which there is no news yet.
 func (dr *draft) unmentioned(id engine.DeliveryID, besides []engine.DeliveryLine) []engine.DeliveryLine {
 	return slices.DeleteFunc(dr.expected(id), func(line engine.DeliveryLine) bool {
-		return dr.newsOf(line) != nil || slices.Contains(ingredientsOf(besides), line.Ingredient)
+		return dr.reportOf(line) != nil || slices.Contains(ingredientsOf(besides), line.Ingredient)
 	})
 }
 
-func (dr *draft) note(n lineNews) error {
-	switch earlier := dr.newsOf(n.DeliveryLine); {
+func (dr *draft) addLineReport(n lineReport) error {
+	switch earlier := dr.reportOf(n.DeliveryLine); {
 	case earlier == nil:
 		dr.entries = append(dr.entries, draftEntry{news: &n})
-	case earlier.sweeping && !n.sweeping:
+	case earlier.isWholeDelivery && !n.isWholeDelivery:
 		*earlier = n
 	case !earlier.came.Equal(n.came) || !earlier.newDue.Equal(n.newDue):
-		return sayAgain("That says two things about the %s in %s.", n.Ingredient, n.Delivery)
+		return askToRephrase("That says two things about the %s in %s.", n.Ingredient, n.Delivery)
 	}
 	return nil
 }
 
-func (dr *draft) settle(s statement, things []engine.Name, lines []engine.DeliveryLine) error {
+func (dr *draft) recordReceived(s statement, things []engine.Name, lines []engine.DeliveryLine) error {
 	for _, line := range lines {
-		n := lineNews{DeliveryLine: line, sweeping: s.act == actCame && len(things) == 0}
+		n := lineReport{DeliveryLine: line, isWholeDelivery: s.act == actCame && len(things) == 0}
 		if s.act != actMissing {
 			var it item
 			if at := slices.Index(things, line.Ingredient); at >= 0 {
@@ -134,22 +134,22 @@ func (dr *draft) settle(s statement, things []engine.Name, lines []engine.Delive
 			}
 			n.assumed = s.act == actCame && it.amount == nil && !it.vague
 			var err error
-			n.came, err = dr.came(s, it, line)
+			n.came, err = dr.amountReceived(s, it, line)
 			if err != nil {
 				return err
 			}
 		}
-		if err := dr.note(n); err != nil {
+		if err := dr.addLineReport(n); err != nil {
 			return err
 		}
 	}
 	if s.marks["only"] {
-		return dr.settle(statement{act: actMissing}, nil, dr.unmentioned(dr.lastDelivery, nil))
+		return dr.recordReceived(statement{act: actMissing}, nil, dr.unmentioned(dr.lastDelivery, nil))
 	}
 	return nil
 }
 
-func (d *dialogue) came(s statement, it item, line engine.DeliveryLine) (engine.Quantity, error) {
+func (d *dialogue) amountReceived(s statement, it item, line engine.DeliveryLine) (engine.Quantity, error) {
 	if s.act == actCame && it.amount == nil && !it.vague {
 		return line.Quantity, nil
 	}
@@ -166,8 +166,8 @@ func (d *dialogue) came(s statement, it item, line engine.DeliveryLine) (engine.
 	return *q, nil
 }
 
-// delay settles the lines at nothing if the worker learns, when asked, that they are not coming.
-func (dr *draft) delay(s statement, lines []engine.DeliveryLine) error {
+// recordDelay settles the lines at nothing if the worker learns, when asked, that they are not coming.
+func (dr *draft) recordDelay(s statement, lines []engine.DeliveryLine) error {
 	dues := func(read func(text, earlier string, base time.Time) (time.Time, bool), text, earlier string) ([]time.Time, bool) {
 		all := make([]time.Time, len(lines))
 		for i, line := range lines {
@@ -184,11 +184,11 @@ func (dr *draft) delay(s statement, lines []engine.DeliveryLine) error {
 		ok = false // "running 10 late" is not until ten o'clock
 	}
 	if first := lines[0]; !ok || s.marks["hope"] || !all[0].After(first.Due) { // a time that is no later is more likely misheard than true
-		text := fmt.Sprintf("The %s delivery was due %s. When is it expected now?", first.Supplier, dr.spoken(first.Due))
+		text := fmt.Sprintf("The %s delivery was due %s. When is it expected now?", first.Supplier, dr.formatTime(first.Due))
 		var err error
 		all, err = ask(dr.dialogue, text, `Give a time such as "3pm" or "tomorrow at 9am", or say "not coming" to plan without it.`, dr.timeChoices(s, "not coming"),
 			func(answer string) ([]time.Time, bool) {
-				if dr.says(answer, "not coming", "it is not coming", "it 's not coming", "they are not coming", "never", "cancelled") {
+				if dr.isOneOf(answer, "not coming", "it is not coming", "it 's not coming", "they are not coming", "never", "cancelled") {
 					return make([]time.Time, len(lines)), true
 				}
 				return dues(dr.answeredTime, answer, s.when)
@@ -198,7 +198,7 @@ func (dr *draft) delay(s statement, lines []engine.DeliveryLine) error {
 		}
 	}
 	for i, line := range lines {
-		if err := dr.note(lineNews{DeliveryLine: line, newDue: all[i]}); err != nil {
+		if err := dr.addLineReport(lineReport{DeliveryLine: line, newDue: all[i]}); err != nil {
 			return err
 		}
 	}

@@ -12,7 +12,7 @@ import (
 // A dialogue reads a report as if the worker were there to be asked: [ask] takes the answers that
 // were given, and when they run out, its question unwinds the reading as an error.
 type dialogue struct {
-	*pantry
+	*kitchenIndex
 	*lexicon
 	answers []string
 	last    string // the answer that was taken most recently
@@ -29,8 +29,8 @@ type questionError struct {
 
 func (e questionError) Error() string { return e.text }
 
-// plainly returns choices whose buttons say just what they answer.
-func plainly(answers ...string) []Choice {
+// literalChoices returns choices whose buttons say just what they answer.
+func literalChoices(answers ...string) []Choice {
 	choices := make([]Choice, len(answers))
 	for i, answer := range answers {
 		choices[i] = Choice{answer, answer}
@@ -46,7 +46,7 @@ type unreadableError struct {
 
 func (e unreadableError) Error() string { return e.text }
 
-func sayAgain(format string, args ...any) error {
+func askToRephrase(format string, args ...any) error {
 	return unreadableError{text: fmt.Sprintf(format, args...) + " Nothing is recorded yet. What happened?"}
 }
 
@@ -72,7 +72,7 @@ func ask[T any](d *dialogue, text, hint string, choices []Choice, understand fun
 // read takes facts as they are if there are any, and otherwise reads the text.
 func (d *dialogue) read(text string, facts []engine.Fact) ([]engine.Fact, error) {
 	if len(facts) == 0 {
-		tokens := d.hear(text)
+		tokens := d.tokenize(text)
 		statements, ok := parse(tokens, reportRules())
 		if !ok {
 			return nil, d.unreadable(text, tokens)
@@ -83,21 +83,21 @@ func (d *dialogue) read(text string, facts []engine.Fact) ([]engine.Fact, error)
 			return nil, err
 		}
 	}
-	facts, err := d.complete(slices.Clone(facts))
+	facts, err := d.askMissingCounts(slices.Clone(facts))
 	if err != nil {
 		return nil, err
 	}
 	// An answer that no question took was given when the kitchen looked different. It may hold news.
 	for taken := d.last; len(d.answers) > 0; {
 		if d.nextAnswer() != taken {
-			return nil, sayAgain("I cannot tell what %q is an answer to, so please say it all once more.", shorten(d.last))
+			return nil, askToRephrase("I cannot tell what %q is an answer to, so please say it all once more.", shorten(d.last))
 		}
 	}
 	return facts, nil
 }
 
-// complete asks what is left of each ingredient that the facts touch and the books do not count.
-func (d *dialogue) complete(facts []engine.Fact) ([]engine.Fact, error) {
+// askMissingCounts asks what is left of each ingredient that the facts touch and the books do not count.
+func (d *dialogue) askMissingCounts(facts []engine.Fact) ([]engine.Fact, error) {
 	for {
 		_, _, err := d.Apply(facts, d.calendar.Now)
 		needed, isCount := errors.AsType[*engine.CountNeededError](err)
@@ -105,7 +105,7 @@ func (d *dialogue) complete(facts []engine.Fact) ([]engine.Fact, error) {
 		case err == nil:
 			return facts, nil
 		case !isCount:
-			return nil, sayAgain("That does not fit the kitchen's records (%v).", err)
+			return nil, askToRephrase("That does not fit the kitchen's records (%v).", err)
 		}
 		left, err := d.askAmount(needed.Ingredient, actCounted)
 		if err != nil {
@@ -115,17 +115,17 @@ func (d *dialogue) complete(facts []engine.Fact) ([]engine.Fact, error) {
 	}
 }
 
-// gistOf returns the tokens of a short answer, without the words that may surround any answer.
-func (d *dialogue) gistOf(answer string, alsoWithout ...string) []token {
-	return slices.DeleteFunc(d.hear(answer), func(t token) bool {
+// answerTokens returns the tokens of a short answer, without the words that may surround any answer.
+func (d *dialogue) answerTokens(answer string, alsoWithout ...string) []token {
+	return slices.DeleteFunc(d.tokenize(answer), func(t token) bool {
 		return t.symbol == "." || t.symbol == "," || t.symbol == "the" || slices.Contains(alsoWithout, t.symbol)
 	})
 }
 
-// says reports whether an answer is one of a few fixed phrases.
-func (d *dialogue) says(answer string, phrases ...string) bool {
+// isOneOf reports whether an answer is one of a few fixed phrases.
+func (d *dialogue) isOneOf(answer string, phrases ...string) bool {
 	var words []string
-	for _, t := range d.gistOf(answer) {
+	for _, t := range d.answerTokens(answer) {
 		words = append(words, t.text)
 	}
 	return slices.Contains(phrases, strings.Join(words, " "))

@@ -33,7 +33,7 @@ func ParseFacts(raw json.RawMessage, k engine.Kitchen, now time.Time) ([]engine.
 	if err := json.Unmarshal(raw, &all); err != nil || len(all) == 0 {
 		return nil, errors.New(`facts must be a list of one or more, such as [{"kind": "loss", "ingredient": "…"}]`)
 	}
-	p := factParser{newPantry(k, now)}
+	p := factParser{newKitchenIndex(k, now)}
 	facts, errs := make([]engine.Fact, len(all)), []error{}
 	for i, each := range all {
 		if err := p.parse(each, &facts[i]); err != nil {
@@ -58,17 +58,17 @@ func (e *FieldError) Unwrap() error { return e.Err }
 
 // ParseQuantity reads an amount of an ingredient as [ParseFacts] does, and returns it in the ingredient's own unit.
 func ParseQuantity(text string, of engine.Name, k engine.Kitchen) (engine.Quantity, error) {
-	return newPantry(k, time.Time{}).amount(text, of)
+	return newKitchenIndex(k, time.Time{}).amount(text, of)
 }
 
-type factParser struct{ *pantry }
+type factParser struct{ *kitchenIndex }
 
 func (p factParser) parse(raw json.RawMessage, f *engine.Fact) error {
 	fields, err := object(raw)
 	if err != nil {
 		return err
 	}
-	f.Kind, err = named(fields["kind"], names.New("kind of fact", slices.Sorted(maps.Keys(fieldsOf))...))
+	f.Kind, err = parseName(fields["kind"], names.New("kind of fact", slices.Sorted(maps.Keys(fieldsOf))...))
 	if err != nil {
 		return fmt.Errorf("kind: %w", err)
 	}
@@ -96,11 +96,11 @@ func (p factParser) parse(raw json.RawMessage, f *engine.Fact) error {
 func (p factParser) read(field string, value json.RawMessage, f *engine.Fact) (err error) {
 	switch field {
 	case "delivery":
-		f.Delivery, err = named(value, p.deliveryIDs)
+		f.Delivery, err = parseName(value, p.deliveryIDs)
 	case "equipment":
-		f.Machine, err = named(value, p.machineNames)
+		f.Machine, err = parseName(value, p.machineNames)
 	case "ingredient":
-		f.Ingredient, err = named(value, p.goodNames)
+		f.Ingredient, err = parseName(value, p.goodNames)
 	case "ingredients":
 		f.Ingredients, err = p.lines(value, f.Delivery)
 	case "received":
@@ -178,17 +178,17 @@ func (p factParser) quantity(value json.RawMessage, of engine.Name) (engine.Quan
 	return p.amount(text, of)
 }
 
-func (p *pantry) amount(text string, of engine.Name) (engine.Quantity, error) {
+func (index *kitchenIndex) amount(text string, of engine.Name) (engine.Quantity, error) {
 	// A bare "1.125" is how programs, this one too, write a decimal; "1.500 g" was typed by somebody.
 	q, unit, err := cell.LikelyPoint.Amount(text)
 	if err == nil {
-		q, err = p.goods[of].Convert(q, unit)
+		q, err = index.goods[of].Convert(q, unit)
 	}
 	if err != nil {
 		return engine.Quantity{}, err
 	}
 	if err := cell.InRange(q); err != nil {
-		return engine.Quantity{}, fmt.Errorf("'%s', in %s, %w", text, p.goods[of].Unit, err)
+		return engine.Quantity{}, fmt.Errorf("'%s', in %s, %w", text, index.goods[of].Unit, err)
 	}
 	return q, nil
 }
@@ -201,7 +201,7 @@ func (p factParser) time(value json.RawMessage) (time.Time, error) {
 	return p.calendar.Time(text)
 }
 
-func named[N ~string](value json.RawMessage, index *names.Index[N]) (N, error) {
+func parseName[N ~string](value json.RawMessage, index *names.Index[N]) (N, error) {
 	var text string
 	if err := json.Unmarshal(value, &text); err != nil || text == "" {
 		return "", errors.New("give a name in quotes")

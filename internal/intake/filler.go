@@ -5,35 +5,35 @@ import (
 	"strings"
 )
 
-func wordings(list string) []string { return strings.Split(list, ", ") }
+func phraseList(list string) []string { return strings.Split(list, ", ") }
 
 // Words that carry no news. In each list a longer wording comes before its own beginning.
 var (
 	pauses = []string{",", ".", "and", "but", "so", "plus", "because", "then"}
 
 	// hesitations may stand anywhere.
-	hesitations = wordings("um, umm, uh, uhh, er, erm, ah")
+	hesitations = phraseList("um, umm, uh, uhh, er, erm, ah")
 	// stresses may stand anywhere but after a negation: "didn't completely arrive".
-	stresses = wordings("completely, totally, literally, absolutely, entirely, really, definitely, already, suddenly, bloody, damn, stupid, blooming")
+	stresses = phraseList("completely, totally, literally, absolutely, entirely, really, definitely, already, suddenly, bloody, damn, stupid, blooming")
 	// pleasantries may stand wherever a pause does.
-	pleasantries = wordings("hi there, hi, hello, hey, fyi, unfortunately, sadly, also, oh no, oh dear, oh, please, thanks, thank you, cheers, " +
+	pleasantries = phraseList("hi there, hi, hello, hey, fyi, unfortunately, sadly, also, oh no, oh dear, oh, please, thanks, thank you, cheers, " +
 		"i am afraid, by the way, btw, just to let you know, just so you know, just letting you know, to let you know, so you know, " +
 		"just a heads up, heads up, on top of that, as well, too, chef, boss, guys, folks, team, ugh, argh, oops, whoops")
 	// Between two clauses, "sorry" and "actually" take back the first.
-	openers = wordings("good morning, good afternoon, morning all, morning everyone, morning ., morning ,, okay, ok, alright, right, well, yeah, listen, look, " +
+	openers = phraseList("good morning, good afternoon, morning all, morning everyone, morning ., morning ,, okay, ok, alright, right, well, yeah, listen, look, " +
 		"alexa, sorry to say, sorry, actually, basically, bad news, we have a problem, we have got a problem, problem, quick one, " +
 		"i need to report that, i need to report, i want to report that, i want to report, note that, it turns out, turns out, " +
 		"i just noticed that, i just noticed, just noticed, i have just noticed, just found out, i just found out, just realised, just realized, bit of a problem, small problem")
-	closers = wordings("sorry about that, sorry, mate, my fault, my bad, typical, what a morning, we need more, we need to order more, we will need more, need to order more, need more")
+	closers = phraseList("sorry about that, sorry, mate, my fault, my bad, typical, what a morning, we need more, we need to order more, we will need more, need to order more, need more")
 
-	exceptions = wordings("except for, except, but not, apart from, other than")
+	exceptions = phraseList("except for, except, but not, apart from, other than")
 )
 
-// hear returns the tokens of a text as the grammar expects them: with no filler, and one symbol for
+// tokenize returns the tokens of a text as the grammar expects them: with no filler, and one symbol for
 // some things that take several words.
-func (x *lexicon) hear(text string) []token {
+func (lex *lexicon) tokenize(text string) []token {
 	var heard []token
-	tokens := x.scan(text)
+	tokens := lex.scan(text)
 	words := plainWords(tokens)
 	opening := true
 	for i := 0; i < len(tokens); {
@@ -41,36 +41,36 @@ func (x *lexicon) hear(text string) []token {
 		if len(heard) > 0 {
 			before = heard[len(heard)-1].symbol
 		}
-		pause := leading(rest, pleasantries...)
-		if n := leading(rest, openers...); opening && n > 0 {
+		pause := prefixLength(rest, pleasantries...)
+		if n := prefixLength(rest, openers...); opening && n > 0 {
 			pause = n
-		} else if n := leading(rest, closers...); n > 0 && !slices.ContainsFunc(tokens[i+n:], func(t token) bool { return !isGap(t) }) {
+		} else if n := prefixLength(rest, closers...); n > 0 && !slices.ContainsFunc(tokens[i+n:], func(t token) bool { return !isPause(t) }) {
 			pause = n
 		}
-		if n := leading(rest, "today", "this morning"); opening && n > 0 && len(rest) > n+2 && startsClause(tokens[i+n]) {
+		if n := prefixLength(rest, "today", "this morning"); opening && n > 0 && len(rest) > n+2 && startsClause(tokens[i+n]) {
 			pause = n
 		}
 		length := 1
 		switch {
 		case pause > 0:
 			t, length = token{symbol: ",", text: ","}, pause
-		case leading(rest, hesitations...) > 0:
+		case prefixLength(rest, hesitations...) > 0:
 			i++
-			if before == "," && leading(words[i:], ",") > 0 {
+			if before == "," && prefixLength(words[i:], ",") > 0 {
 				heard, i = heard[:len(heard)-1], i+1
 			}
 			continue
-		case leading(rest, stresses...) > 0 && before != "not" && before != "never", isJustNow(before, tokens[i:]):
+		case prefixLength(rest, stresses...) > 0 && before != "not" && before != "never", isJustNow(before, tokens[i:]):
 			i++
 			continue
-		case leading(rest, exceptions...) > 0:
-			t, length = token{symbol: "except", text: "except"}, leading(rest, exceptions...)
-		case leading(rest, "86 the") > 0:
+		case prefixLength(rest, exceptions...) > 0:
+			t, length = token{symbol: "except", text: "except"}, prefixLength(rest, exceptions...)
+		case prefixLength(rest, "86 the") > 0:
 			t.symbol = "86"
 		case t.symbol == symAmount:
 			t, length = partOfAmount(tokens[i:], rest)
 		}
-		opening = opening && isGap(t)
+		opening = opening && isPause(t)
 		if !opening && (t.symbol != "," || before != ",") {
 			heard = append(heard, t)
 		}
@@ -92,7 +92,7 @@ func plainWords(tokens []token) []string {
 
 func startsClause(t token) bool { return t.symbol != symAmount && slices.Contains(subjects, t.symbol) }
 
-var isAccident = wholly("<dropped> | <binned> | knocked | threw | had | used | found")
+var isAccident = tokenMatcher("<dropped> | <binned> | knocked | threw | had | used | found")
 
 // isJustNow tells the "just" of "the oven has just died" from that of "it's just the figs".
 func isJustNow(before string, tokens []token) bool {
@@ -106,7 +106,7 @@ func isJustNow(before string, tokens []token) bool {
 
 // partOfAmount reads "4 of the 9 kilos" as 4 kilos.
 func partOfAmount(tokens []token, words []string) (token, int) {
-	part, n := tokens[0], leading(words[1:], "out of the", "out of", "of the", "of our")
+	part, n := tokens[0], prefixLength(words[1:], "out of the", "out of", "of the", "of our")
 	if n == 0 || n+1 == len(tokens) || tokens[n+1].symbol != symAmount {
 		return part, 1
 	}

@@ -47,8 +47,8 @@ type Choice struct {
 // Read replays a report and its answers from the start, so that it needs no memory between calls.
 // Of the kitchen it uses the catalog, the stock, the deliveries and the outages.
 func Read(k engine.Kitchen, r Report, now time.Time) Reading {
-	p := newPantry(k, now)
-	d := &dialogue{pantry: p, lexicon: newLexicon(p), answers: r.Answers}
+	index := newKitchenIndex(k, now)
+	d := &dialogue{kitchenIndex: index, lexicon: newLexicon(index), answers: r.Answers}
 	facts, err := d.read(r.Text, r.Facts)
 	for tries := 1; err != nil; tries++ {
 		unreadable, isUnreadable := errors.AsType[unreadableError](err)

@@ -70,52 +70,52 @@ var (
 	coldStores = []string{"fridge", "freezer", "cooler", "chiller"}
 )
 
-func newLexicon(p *pantry) *lexicon {
-	x := &lexicon{entries: map[string]*entry{}, units: map[string]engine.Unit{}}
+func newLexicon(index *kitchenIndex) *lexicon {
+	lex := &lexicon{entries: map[string]*entry{}, units: map[string]engine.Unit{}}
 	for unit := range strings.FieldsSeq(containers) {
-		x.addUnit(engine.Unit(unit))
+		lex.addUnit(engine.Unit(unit))
 	}
-	for _, name := range p.stocked() {
-		g := p.goods[name]
-		x.addUnit(g.Unit)
+	for _, name := range index.stocked() {
+		g := index.goods[name]
+		lex.addUnit(g.Unit)
 		for _, m := range g.Measures {
-			x.addUnit(m.Unit)
-			x.addUnit(m.Of)
+			lex.addUnit(m.Unit)
+			lex.addUnit(m.Of)
 		}
 	}
-	for _, name := range p.stocked() {
-		x.addNamed(symThing, string(name), p.goods[name].Aliases)
+	for _, name := range index.stocked() {
+		lex.addNamed(symThing, string(name), index.goods[name].Aliases)
 	}
-	for _, m := range p.Machines {
-		x.addNamed(symMachine, string(m.Name), m.Aliases)
+	for _, m := range index.Machines {
+		lex.addNamed(symMachine, string(m.Name), m.Aliases)
 	}
-	for _, line := range p.Deliveries {
-		x.addNamed(symSupplier, line.Supplier, nil)
+	for _, line := range index.Deliveries {
+		lex.addNamed(symSupplier, line.Supplier, nil)
 		id := splitWords(string(line.Delivery))
 		if len(id) == 1 { // alone, an id such as "7" or "A" is a number or a word
 			id = append([]string{"delivery"}, id...)
 		}
-		x.add(id, symDelivery, string(line.Delivery), rankName)
+		lex.add(id, symDelivery, string(line.Delivery), rankName)
 	}
-	return x
+	return lex
 }
 
-func (x *lexicon) addUnit(unit engine.Unit) {
+func (lex *lexicon) addUnit(unit engine.Unit) {
 	words := splitWords(string(unit))
-	x.units[stems(words)], x.longest = unit, max(x.longest, len(words))
+	lex.units[stems(words)], lex.longest = unit, max(lex.longest, len(words))
 }
 
-func (x *lexicon) addNamed(symbol, name string, aliases []string) {
+func (lex *lexicon) addNamed(symbol, name string, aliases []string) {
 	words := splitWords(name)
-	x.add(words, symbol, name, rankName)
+	lex.add(words, symbol, name, rankName)
 	for _, alias := range aliases {
-		x.add(splitWords(alias), symbol, name, rankAlias)
+		lex.add(splitWords(alias), symbol, name, rankAlias)
 	}
 	for at := 1; at < len(words); at++ {
-		x.addPart(words[at:], symbol, name, rankEnd)
-		x.addPart(words[:at], symbol, name, rankBeginning)
+		lex.addPart(words[at:], symbol, name, rankEnd)
+		lex.addPart(words[:at], symbol, name, rankBeginning)
 		if symbol == symSupplier { // the "Dairy" of "Hill Dairy Ltd"
-			x.addPart(words[at:at+1], symbol, name, rankBeginning)
+			lex.addPart(words[at:at+1], symbol, name, rankBeginning)
 		}
 	}
 	if symbol != symThing {
@@ -124,43 +124,43 @@ func (x *lexicon) addNamed(symbol, name string, aliases []string) {
 	for _, word := range words {
 		for _, family := range families {
 			if strings.HasSuffix(stem(word), family) {
-				x.addPart([]string{family}, symbol, name, rankEnd)
+				lex.addPart([]string{family}, symbol, name, rankEnd)
 			}
 		}
 	}
 	if len(words) == 2 { // speech recognition joins and parts words as it likes
-		x.add([]string{words[0] + words[1]}, symbol, name, rankAlias)
+		lex.add([]string{words[0] + words[1]}, symbol, name, rankAlias)
 	}
 }
 
 // addPart leaves to the grammar the words that it needs.
-func (x *lexicon) addPart(words []string, symbol, name string, rank int) {
+func (lex *lexicon) addPart(words []string, symbol, name string, rank int) {
 	isColdStore := symbol == symMachine && len(words) == 1 && slices.Contains(coldStores, words[0])
 	if symbol == symSupplier {
 		rank = rankBeginning // the flour of "Hill Flour" gives way to that of "rye flour"
 	}
-	if isColdStore || !x.isCommon(words[0]) && !x.isCommon(words[len(words)-1]) {
-		x.add(words, symbol, name, rank)
+	if isColdStore || !lex.isCommon(words[0]) && !lex.isCommon(words[len(words)-1]) {
+		lex.add(words, symbol, name, rank)
 	}
 }
 
 // isCommon reports whether a word has a use that is not in a name.
-func (x *lexicon) isCommon(word string) bool {
+func (lex *lexicon) isCommon(word string) bool {
 	_, isNumber := numberWords[word]
-	_, isUnit := x.units[stem(word)]
+	_, isUnit := lex.units[stem(word)]
 	return isGrammar(word) || isNumber || isUnit || '0' <= word[0] && word[0] <= '9' || isStandardUnit(engine.Unit(word))
 }
 
-func (x *lexicon) add(words []string, symbol, name string, rank int) {
+func (lex *lexicon) add(words []string, symbol, name string, rank int) {
 	if len(words) == 0 {
 		return
 	}
 	key := stems(words)
 	// "The coffee is out" is not about the coffee machine.
 	m := meaning{names: []string{name}, partial: rank >= rankEnd, guess: rank == rankBeginning && symbol == symMachine}
-	switch e, fresh := x.entries[key], (entry{symbol, m, strings.Fields(key), rank}); {
+	switch e, fresh := lex.entries[key], (entry{symbol, m, strings.Fields(key), rank}); {
 	case e == nil:
-		x.entries[key], x.inOrder = &fresh, append(x.inOrder, &fresh)
+		lex.entries[key], lex.inOrder = &fresh, append(lex.inOrder, &fresh)
 	case symbol == e.symbol && (rank == e.rank || m.partial && e.partial):
 		e.names, e.rank, e.guess = appendNew(e.names, m.names), min(e.rank, rank), e.guess && m.guess
 		slices.Sort(e.names)
@@ -170,20 +170,20 @@ func (x *lexicon) add(words []string, symbol, name string, rank int) {
 		fresh.guess = true
 		*e = fresh
 	}
-	x.longest = max(x.longest, len(words))
+	lex.longest = max(lex.longest, len(words))
 }
 
 // scan takes the longest name at each point, so that "lemon curd" is never lemons.
-func (x *lexicon) scan(text string) []token {
+func (lex *lexicon) scan(text string) []token {
 	var tokens []token
 	for words := splitWords(text); len(words) > 0; {
-		t, n := x.name(words)
+		t, n := lex.name(words)
 		if len(tokens) <= longestReport {
-			if near, length := x.misspelt(words); length > n {
+			if near, length := lex.misspelt(words); length > n {
 				t, n = near, length
 			}
 		}
-		if a, length := x.amount(words); length > n {
+		if a, length := lex.amount(words); length > n {
 			t, n = token{symbol: symAmount, amount: a}, length
 		}
 		if n == 0 {
@@ -198,11 +198,11 @@ func (x *lexicon) scan(text string) []token {
 	return tokens
 }
 
-func (x *lexicon) name(words []string) (t token, length int) {
-	for n := min(max(x.longest, 2), len(words)); n > 0; n-- {
-		e := x.entries[stems(words[:n])]
-		if e == nil && n == 2 && !x.isCommon(words[0]) && !x.isCommon(words[1]) {
-			e = x.entries[stem(words[0]+words[1])] // "lady fingers"
+func (lex *lexicon) name(words []string) (t token, length int) {
+	for n := min(max(lex.longest, 2), len(words)); n > 0; n-- {
+		e := lex.entries[stems(words[:n])]
+		if e == nil && n == 2 && !lex.isCommon(words[0]) && !lex.isCommon(words[1]) {
+			e = lex.entries[stem(words[0]+words[1])] // "lady fingers"
 		}
 		if e != nil {
 			return token{symbol: e.symbol, meaning: e.meaning}, n

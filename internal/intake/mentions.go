@@ -30,11 +30,11 @@ var (
 // Mentions finds a kitchen's names, the amounts and any time in a sentence, whether or not it can be
 // read. A name that could mean several things mentions them all.
 func Mentions(k engine.Kitchen, sentence string, now time.Time) Mentioned {
-	p := newPantry(k, now)
-	m := Mentioned{goods: p.goods}
-	tokens := newLexicon(p).scan(sentence)
+	index := newKitchenIndex(k, now)
+	m := Mentioned{goods: index.goods}
+	tokens := newLexicon(index).scan(sentence)
 	for i, t := range tokens {
-		deliveries := p.deliveriesWhere(t.refersTo)
+		deliveries := index.deliveriesWhere(t.refersTo)
 		m.Deliveries = appendNew(m.Deliveries, deliveries)
 		switch t.symbol {
 		case symThing:
@@ -57,7 +57,7 @@ func Mentions(k engine.Kitchen, sentence string, now time.Time) Mentioned {
 // Amounts returns what the amounts that were said come to as amounts of one thing, in its own unit.
 func (m Mentioned) Amounts(of engine.Name) (all []engine.Quantity) {
 	for _, a := range m.amounts {
-		if q, ok := a.of(m.goods[of]); ok {
+		if q, ok := a.inUnitOf(m.goods[of]); ok {
 			all = append(all, q)
 		}
 	}

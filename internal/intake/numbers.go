@@ -31,8 +31,8 @@ var (
 
 	// shares are numbers only before a unit. The longest wording comes first.
 	shares = []struct {
-		wordings []string
-		number   engine.Quantity
+		phraseList []string
+		number     engine.Quantity
 	}{
 		{[]string{"three quarters of a", "three quarters of an"}, half.Add(quarter)},
 		{[]string{"a quarter of a", "a quarter of an", "quarter of a", "a quarter", "quarter"}, quarter},
@@ -42,14 +42,14 @@ var (
 )
 
 // amount reads "4", "4 kg", "two and a half kilos", "half a case", "a dozen" or "about a kilo and a half".
-func (x *lexicon) amount(words []string) (a amount, length int) {
+func (lex *lexicon) amount(words []string) (a amount, length int) {
 	if len(words) > 1 && slices.Contains(roughly, words[0]) {
 		a.rough, length = true, 1
 	}
 	share := false
 	for _, s := range shares {
-		if n := leading(words[length:], s.wordings...); n > 0 {
-			if _, size := x.unit(words[length+n:]); size > 0 {
+		if n := prefixLength(words[length:], s.phraseList...); n > 0 {
+			if _, size := lex.unit(words[length+n:]); size > 0 {
 				a.number, length, share = s.number, length+n, true
 				break
 			}
@@ -68,18 +68,18 @@ func (x *lexicon) amount(words []string) (a amount, length int) {
 		a.number, length = number, length+n
 	}
 	andAHalf := func() {
-		if n := leading(words[length:], "and a half"); n > 0 {
+		if n := prefixLength(words[length:], "and a half"); n > 0 {
 			a.number, length = a.number.Add(half), length+n
 		}
 	}
 	andAHalf()
-	unit, n := x.unit(words[length:])
+	unit, n := lex.unit(words[length:])
 	a.unit, length = unit, length+n
 	// In "2 kg and a half case of figs" the half is not of a kilo.
-	if _, next := x.unit(words[min(length+3, len(words)):]); next == 0 {
+	if _, next := lex.unit(words[min(length+3, len(words)):]); next == 0 {
 		andAHalf()
 	}
-	if unit, n := x.unit(words[length:]); n > 0 && a.unit.Canonical() == "dozen" {
+	if unit, n := lex.unit(words[length:]); n > 0 && a.unit.Canonical() == "dozen" {
 		a.number, a.unit, length = a.number.Mul(dozen), unit, length+n
 	}
 	return a, length
@@ -88,7 +88,7 @@ func (x *lexicon) amount(words []string) (a amount, length int) {
 // spokenNumber reads "twenty five", "two hundred and fifty" or "one point five".
 func spokenNumber(words []string) (engine.Quantity, int) {
 	whole, length := wholeNumber(words)
-	if length == 0 || leading(words[length:], "point") == 0 {
+	if length == 0 || prefixLength(words[length:], "point") == 0 {
 		return engine.Whole(whole), length
 	}
 	text, end := strconv.Itoa(whole)+".", length+1
@@ -112,14 +112,14 @@ func wholeNumber(words []string) (number, length int) {
 // scaled reads a smaller number, or so many hundreds or thousands and then a smaller number.
 func scaled(words []string, name string, size int, smaller func([]string) (int, int)) (number, length int) {
 	number, length = smaller(words)
-	if leading(words, "a "+name) > 0 {
+	if prefixLength(words, "a "+name) > 0 {
 		number, length = 1, 1
 	}
-	if length == 0 || leading(words[length:], name) == 0 {
+	if length == 0 || prefixLength(words[length:], name) == 0 {
 		return number, length
 	}
 	number, length = number*size, length+1
-	and := leading(words[length:], "and")
+	and := prefixLength(words[length:], "and")
 	if rest, n := smaller(words[length+and:]); n > 0 {
 		return number + rest, length + and + n
 	}
@@ -142,13 +142,13 @@ func belowHundred(words []string) (number, length int) {
 	return number, 1
 }
 
-func (x *lexicon) unit(words []string) (unit engine.Unit, length int) {
+func (lex *lexicon) unit(words []string) (unit engine.Unit, length int) {
 	// In "2 pound cakes" and "3 eggs" the word belongs to the name, even if it is also a unit.
-	if t, n := x.name(words); n > 0 && !t.partial && (n == len(words) || words[n] != "of") {
+	if t, n := lex.name(words); n > 0 && !t.partial && (n == len(words) || words[n] != "of") {
 		return "", 0
 	}
-	for n := min(x.longest, len(words)); n > 0; n-- {
-		if own, ok := x.units[stems(words[:n])]; ok {
+	for n := min(lex.longest, len(words)); n > 0; n-- {
+		if own, ok := lex.units[stems(words[:n])]; ok {
 			return own, n
 		}
 	}

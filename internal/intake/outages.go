@@ -7,7 +7,7 @@ import (
 	"github.com/promisepatch/promisepatch/engine"
 )
 
-func (dr *draft) takeOutage(s statement) error {
+func (dr *draft) applyOutage(s statement) error {
 	var machines []string
 	for _, m := range s.machines {
 		// "Both ovens" and "all the ovens" need no question.
@@ -15,7 +15,7 @@ func (dr *draft) takeOutage(s statement) error {
 			machines = m.names
 			break
 		}
-		meant, err := dr.whichOnes(m, symMachine)
+		meant, err := dr.resolveNames(m, symMachine)
 		if err != nil {
 			return err
 		}
@@ -45,23 +45,23 @@ func (d *dialogue) outageEnd(machine string, s statement) (time.Time, error) {
 	}
 	return ask(d, "When will the "+machine+" be working again?", `Give a time such as "3pm" or "tomorrow at 9am", or say "don't know".`, d.timeChoices(s, "don't know"),
 		func(answer string) (time.Time, bool) {
-			if d.says(answer, "do not know", "i do not know", "we do not know", "dunno", "no idea", "not sure", "unknown", "until further notice") {
+			if d.isOneOf(answer, "do not know", "i do not know", "we do not know", "dunno", "no idea", "not sure", "unknown", "until further notice") {
 				return time.Time{}, true
 			}
 			return d.answeredTime(answer, s.when, now)
 		})
 }
 
-// withoutOldRepairs drops the news that a machine is working, unless it is recorded as out.
-func (p *pantry) withoutOldRepairs(facts []engine.Fact) ([]engine.Fact, error) {
-	now := p.calendar.Now
+// withoutNeedlessRepairs drops the news that a machine is working, unless it is recorded as out.
+func (index *kitchenIndex) withoutNeedlessRepairs(facts []engine.Fact) ([]engine.Fact, error) {
+	now := index.calendar.Now
 	news := slices.DeleteFunc(slices.Clone(facts), func(f engine.Fact) bool {
-		outage, recorded := p.Outages[f.Machine]
+		outage, recorded := index.Outages[f.Machine]
 		isOut := recorded && (outage.Until.IsZero() || outage.Until.After(now))
 		return f.Kind == engine.FactOutage && f.Until.Equal(now) && !isOut
 	})
 	if len(news) == 0 && len(facts) > 0 {
-		return nil, sayAgain("The %s is not recorded as out, so there is nothing to put right.", facts[0].Machine)
+		return nil, askToRephrase("The %s is not recorded as out, so there is nothing to put right.", facts[0].Machine)
 	}
 	return news, nil
 }

@@ -10,8 +10,8 @@ import (
 	"github.com/promisepatch/promisepatch/internal/text/names"
 )
 
-// A pantry is a kitchen, indexed by the things that a fact can be about.
-type pantry struct {
+// A kitchenIndex is a kitchen, indexed by the things that a fact can be about.
+type kitchenIndex struct {
 	engine.Kitchen
 	calendar cell.Calendar
 
@@ -22,45 +22,45 @@ type pantry struct {
 	deliveryIDs  *names.Index[engine.DeliveryID]
 }
 
-func newPantry(k engine.Kitchen, now time.Time) *pantry {
-	p := &pantry{
+func newKitchenIndex(k engine.Kitchen, now time.Time) *kitchenIndex {
+	index := &kitchenIndex{
 		Kitchen: k, goods: map[engine.Name]engine.Ingredient{}, linesOf: map[engine.DeliveryID][]engine.DeliveryLine{},
 		goodNames: names.Goods(k.Catalog), machineNames: names.New[engine.MachineName]("equipment"),
 		deliveryIDs: names.New[engine.DeliveryID]("delivery"),
 	}
-	p.calendar, _ = cell.NewCalendar(k.Settings, now) // the zone was checked when the kitchen was loaded
+	index.calendar, _ = cell.NewCalendar(k.Settings, now) // the zone was checked when the kitchen was loaded
 	goods := slices.Clone(k.Ingredients)
 	for _, r := range k.Recipes {
 		goods = append(goods, engine.Ingredient{Name: r.Name, Unit: cmp.Or(r.YieldUnit, engine.Each), Aliases: r.Aliases, Measures: r.Measures})
 	}
 	for _, g := range goods {
-		p.goods[g.Name] = g
+		index.goods[g.Name] = g
 	}
 	for _, m := range k.Machines {
-		p.machineNames.Add(m.Name, m.Aliases...)
+		index.machineNames.Add(m.Name, m.Aliases...)
 	}
 	// Sorted, so that a question does not depend on the order in which a store returned the rows.
-	p.Deliveries = slices.SortedFunc(slices.Values(k.Deliveries), func(a, b engine.DeliveryLine) int {
+	index.Deliveries = slices.SortedFunc(slices.Values(k.Deliveries), func(a, b engine.DeliveryLine) int {
 		return cmp.Or(a.Due.Compare(b.Due), cmp.Compare(a.Delivery, b.Delivery), cmp.Compare(a.Ingredient, b.Ingredient))
 	})
-	for _, line := range p.Deliveries {
-		if p.linesOf[line.Delivery] == nil {
-			p.deliveryIDs.Add(line.Delivery)
+	for _, line := range index.Deliveries {
+		if index.linesOf[line.Delivery] == nil {
+			index.deliveryIDs.Add(line.Delivery)
 		}
-		p.linesOf[line.Delivery] = append(p.linesOf[line.Delivery], line)
+		index.linesOf[line.Delivery] = append(index.linesOf[line.Delivery], line)
 	}
-	return p
+	return index
 }
 
 // stocked returns the ingredients, and the recipes that are kept as stock. A finished item is left
 // out: dropping a cake is not a loss that the books could show.
-func (p *pantry) stocked() []engine.Name {
+func (index *kitchenIndex) stocked() []engine.Name {
 	var all []engine.Name
-	for _, i := range p.Ingredients {
+	for _, i := range index.Ingredients {
 		all = append(all, i.Name)
 	}
-	for _, r := range p.Recipes {
-		if stock := p.Stock[r.Name]; stock.Level == engine.Plenty || stock.OnHand.Sign() > 0 {
+	for _, r := range index.Recipes {
+		if stock := index.Stock[r.Name]; stock.Level == engine.Plenty || stock.OnHand.Sign() > 0 {
 			all = append(all, r.Name)
 		}
 		for _, line := range r.Lines {
@@ -72,8 +72,8 @@ func (p *pantry) stocked() []engine.Name {
 }
 
 // expected returns the lines of a delivery that are not settled.
-func (p *pantry) expected(id engine.DeliveryID) []engine.DeliveryLine {
-	return slices.DeleteFunc(slices.Clone(p.linesOf[id]), func(line engine.DeliveryLine) bool { return line.Received != nil })
+func (index *kitchenIndex) expected(id engine.DeliveryID) []engine.DeliveryLine {
+	return slices.DeleteFunc(slices.Clone(index.linesOf[id]), func(line engine.DeliveryLine) bool { return line.Received != nil })
 }
 
 func ingredientsOf(lines []engine.DeliveryLine) []engine.Name {

@@ -10,8 +10,8 @@ import (
 type statement struct {
 	act   act
 	items []item
-	// lone is an amount said without what it is an amount of, as in "2 kg left".
-	lone               *amount
+	// bareAmount is an amount said without what it is an amount of, as in "2 kg left".
+	bareAmount         *amount
 	machines           []meaning
 	supplier, delivery meaning
 	when               string // the words of a time
@@ -55,21 +55,21 @@ type parser struct {
 	runOn  bool
 }
 
-type reading struct {
+type parseResult struct {
 	statements []statement
-	gist       string // the act that each name takes part in
+	signature  string // the act that each name takes part in
 	ambiguous  bool
 }
 
-func (p parser) read() *reading {
+func (p parser) read() *parseResult {
 	// from[i] is the reading of tokens[i:], so each is worked out once, from the end.
-	from := make([]*reading, len(p.tokens)+1)
-	from[len(p.tokens)] = &reading{}
+	from := make([]*parseResult, len(p.tokens)+1)
+	from[len(p.tokens)] = &parseResult{}
 	for i, t := range slices.Backward(p.tokens) {
 		switch {
-		case isGap(t):
+		case isPause(t):
 			from[i] = from[i+1]
-		case p.mayPartAt(i):
+		case p.maySplitAt(i):
 			from[i] = p.clauseAt(i, from)
 		}
 	}
@@ -82,12 +82,12 @@ var subjects = []string{
 	"the", "our", "we", "i", "they", "there", "someone", "somebody", "only", "some", "no", "nothing", "both", "everything",
 }
 
-func (p parser) mayPartAt(i int) bool {
+func (p parser) maySplitAt(i int) bool {
 	if i == 0 || i == len(p.tokens) {
 		return true
 	}
 	before, next := p.tokens[i-1], p.tokens[i]
-	if isGap(before) || isGap(next) || next.symbol == "except" {
+	if isPause(before) || isPause(next) || next.symbol == "except" {
 		return true
 	}
 	// "Lemon cream" and "2 kg butter" belong together.
@@ -95,31 +95,31 @@ func (p parser) mayPartAt(i int) bool {
 	return p.runOn && !joined && slices.Contains(subjects, next.symbol)
 }
 
-func (p parser) clauseAt(start int, from []*reading) (best *reading) {
+func (p parser) clauseAt(start int, from []*parseResult) (best *parseResult) {
 	for end := len(p.tokens); end > start; end-- {
 		rest, clause := from[end], p.tokens[start:end]
-		if rest == nil || !p.mayPartAt(end) || isGap(p.tokens[end-1]) {
+		if rest == nil || !p.maySplitAt(end) || isPause(p.tokens[end-1]) {
 			continue
 		}
 		s, ok := match(clause, p.rules)
 		if !ok {
 			continue
 		}
-		r := &reading{append([]statement{s}, rest.statements...), p.gist(s.act, clause) + rest.gist, rest.ambiguous}
+		r := &parseResult{append([]statement{s}, rest.statements...), p.signature(s.act, clause) + rest.signature, rest.ambiguous}
 		if best == nil {
 			best = r
-		} else if best.gist != r.gist {
+		} else if best.signature != r.signature {
 			best.ambiguous = true
 		}
 	}
 	return best
 }
 
-// gist is what two readings must agree on. With no pauses to go by, that is also where each clause ends.
-func (p parser) gist(a act, clause []token) string {
+// signature is what two readings must agree on. With no pauses to go by, that is also where each clause ends.
+func (p parser) signature(a act, clause []token) string {
 	var b strings.Builder
 	for _, t := range clause {
-		if t.names != nil || p.runOn && !isGap(t) {
+		if t.names != nil || p.runOn && !isPause(t) {
 			fmt.Fprint(&b, a, " ")
 		}
 	}
@@ -129,7 +129,7 @@ func (p parser) gist(a act, clause []token) string {
 	return b.String()
 }
 
-func isGap(t token) bool { return slices.Contains(pauses, t.symbol) }
+func isPause(t token) bool { return slices.Contains(pauses, t.symbol) }
 
 func symbolsOf(tokens []token) string {
 	var b strings.Builder
@@ -160,7 +160,7 @@ func match(tokens []token, rules []rule) (statement, bool) {
 				}
 			}
 		}
-		s.gather(tokens, within)
+		s.collectNamesAndAmounts(tokens, within)
 		if s.marks["eta"] {
 			eta, certain := asETA(s.when)
 			s.when, s.marks["hope"] = eta, s.marks["hope"] || !certain
@@ -171,12 +171,12 @@ func match(tokens []token, rules []rule) (statement, bool) {
 }
 
 var (
-	isVague = wholly("<about>")
-	isSpan  = wholly("AMOUNT | couple | <span word>")
+	isVague = tokenMatcher("<about>")
+	isSpan  = tokenMatcher("AMOUNT | couple | <span word>")
 )
 
-// gather picks out the names and amounts. An amount belongs to the name after it.
-func (s *statement) gather(tokens []token, within []string) {
+// collectNamesAndAmounts picks out the names and amounts. An amount belongs to the name after it.
+func (s *statement) collectNamesAndAmounts(tokens []token, within []string) {
 	var next item
 	for i, t := range tokens {
 		switch {
@@ -196,14 +196,14 @@ func (s *statement) gather(tokens []token, within []string) {
 		case t.symbol == symMachine:
 			s.machines = append(s.machines, t.meaning)
 		case t.symbol == symSupplier:
-			s.supplier = narrow(s.supplier, t.meaning)
+			s.supplier = intersect(s.supplier, t.meaning)
 		case t.symbol == symDelivery:
-			s.delivery = narrow(s.delivery, t.meaning)
+			s.delivery = intersect(s.delivery, t.meaning)
 		case isVague(t):
 			next.vague = true
 		}
 	}
-	s.lone = next.amount
+	s.bareAmount = next.amount
 	measured := slices.ContainsFunc(s.items, func(it item) bool { return it.amount != nil || it.vague })
 	for i := range s.items {
 		s.items[i].vague = measured && s.items[i].amount == nil
@@ -211,8 +211,8 @@ func (s *statement) gather(tokens []token, within []string) {
 	}
 }
 
-// narrow returns what two mentions agree on. If that is nothing, the names are empty but not nil.
-func narrow(earlier, later meaning) meaning {
+// intersect returns what two mentions agree on. If that is nothing, the names are empty but not nil.
+func intersect(earlier, later meaning) meaning {
 	if earlier.names != nil {
 		later.guess = later.guess || earlier.guess
 		later.names = slices.DeleteFunc(slices.Clone(later.names), func(name string) bool { return !slices.Contains(earlier.names, name) })

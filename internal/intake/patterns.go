@@ -27,8 +27,8 @@ func compile(forms []form) []rule {
 	return rules
 }
 
-// wholly returns a test of whether one token is all of a pattern.
-func wholly(pattern string) func(token) bool {
+// tokenMatcher returns a test of whether one token is all of a pattern.
+func tokenMatcher(pattern string) func(token) bool {
 	compiled := sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("^(?:" + expand(pattern) + ")$") })
 	return func(t token) bool { return compiled().MatchString(t.symbol + " ") }
 }

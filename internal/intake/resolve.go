@@ -22,7 +22,7 @@ type draft struct {
 // A draftEntry is a finished fact, or news of one line of a delivery.
 type draftEntry struct {
 	fact engine.Fact
-	news *lineNews
+	news *lineReport
 }
 
 func (d *dialogue) resolve(statements []statement) ([]engine.Fact, error) {
@@ -30,10 +30,10 @@ func (d *dialogue) resolve(statements []statement) ([]engine.Fact, error) {
 	for len(dr.queue) > 0 {
 		s := dr.queue[0]
 		dr.queue = dr.queue[1:]
-		if err := dr.settleLack(&s); err != nil {
+		if err := dr.resolveLack(&s); err != nil {
 			return nil, err
 		}
-		if err := dr.take(s); err != nil {
+		if err := dr.applyStatement(s); err != nil {
 			return nil, err
 		}
 		dr.lastAct = s.act
@@ -44,8 +44,8 @@ func (d *dialogue) resolve(statements []statement) ([]engine.Fact, error) {
 	return dr.facts()
 }
 
-// settleLack asks what "no figs" is about, unless it follows the news that a delivery came.
-func (dr *draft) settleLack(s *statement) error {
+// resolveLack asks what "no figs" is about, unless it follows the news that a delivery came.
+func (dr *draft) resolveLack(s *statement) error {
 	if !s.marks["lack"] {
 		return nil
 	}
@@ -53,7 +53,7 @@ func (dr *draft) settleLack(s *statement) error {
 	if dr.lastDelivery != "" && dr.lastAct == actCame {
 		return nil
 	}
-	things, err := dr.things(s, true)
+	things, err := dr.resolveGoods(s, true)
 	if err != nil {
 		return err
 	}
@@ -61,35 +61,35 @@ func (dr *draft) settleLack(s *statement) error {
 		s.items[i].meaning = meaning{names: []string{string(name)}}
 	}
 	text := "Did the " + names.Join(things, "and") + " not come, or is there none left in the kitchen?"
-	s.act, err = ask(dr.dialogue, text, `Answer "didn't come" or "none left".`, plainly("didn't come", "none left"), func(answer string) (act, bool) {
-		if dr.says(answer, "none left", "there is none left", "there 's none left", "ran out", "we ran out", "we have run out", "we are out") {
+	s.act, err = ask(dr.dialogue, text, `Answer "didn't come" or "none left".`, literalChoices("didn't come", "none left"), func(answer string) (act, bool) {
+		if dr.isOneOf(answer, "none left", "there is none left", "there 's none left", "ran out", "we ran out", "we have run out", "we are out") {
 			return actRanOut, true
 		}
-		return actMissing, dr.says(answer, "did not come", "it did not come", "they did not come", "did not arrive", "never came", "delivery")
+		return actMissing, dr.isOneOf(answer, "did not come", "it did not come", "they did not come", "did not arrive", "never came", "delivery")
 	})
 	return err
 }
 
-func (dr *draft) take(s statement) error {
+func (dr *draft) applyStatement(s statement) error {
 	if s.act.isAboutDelivery() {
-		return dr.takeDelivery(s)
+		return dr.applyDelivery(s)
 	}
 	if s.marks["whoever"] && dr.lastDelivery != "" && dr.lastAct != actCame {
-		return sayAgain(`I cannot tell whether the kitchen or the supplier has run out, so please say "we" if it is the kitchen.`)
+		return askToRephrase(`I cannot tell whether the kitchen or the supplier has run out, so please say "we" if it is the kitchen.`)
 	}
 	dr.lastDelivery = ""
 	if s.act == actDown || s.act == actWorking {
-		return dr.takeOutage(s)
+		return dr.applyOutage(s)
 	}
-	if s.marks["there"] && !s.marks["left"] && dr.speaksOfArrival() {
-		return dr.takeThereIs(s)
+	if s.marks["there"] && !s.marks["left"] && dr.mentionsArrival() {
+		return dr.applyThereIs(s)
 	}
-	return dr.takeStock(s)
+	return dr.applyStock(s)
 }
 
-// things settles what a statement is about. One that names nothing, as in "…, 2 kg left", is about
+// resolveGoods settles what a statement is about. One that names nothing, as in "…, 2 kg left", is about
 // the thing before it.
-func (dr *draft) things(s *statement, required bool) (all []engine.Name, err error) {
+func (dr *draft) resolveGoods(s *statement, required bool) (all []engine.Name, err error) {
 	if len(s.items) == 0 && required {
 		name := string(dr.lastThing)
 		if name == "" {
@@ -102,14 +102,14 @@ func (dr *draft) things(s *statement, required bool) (all []engine.Name, err err
 		}
 		s.items = []item{{meaning: meaning{names: []string{name}}}}
 	}
-	if s.lone != nil {
-		if len(s.items) != 1 || s.items[0].amount != nil && s.items[0].amount != s.lone {
-			return nil, sayAgain("I cannot tell what that amount is of.")
+	if s.bareAmount != nil {
+		if len(s.items) != 1 || s.items[0].amount != nil && s.items[0].amount != s.bareAmount {
+			return nil, askToRephrase("I cannot tell what that amount is of.")
 		}
-		s.items[0].amount = s.lone
+		s.items[0].amount = s.bareAmount
 	}
 	for _, it := range s.items {
-		name, err := dr.which(it.meaning, symThing)
+		name, err := dr.resolveName(it.meaning, symThing)
 		if err != nil {
 			return nil, err
 		}
@@ -122,8 +122,8 @@ func (dr *draft) things(s *statement, required bool) (all []engine.Name, err err
 	return all, nil
 }
 
-func (dr *draft) takeStock(s statement) error {
-	all, err := dr.things(&s, true)
+func (dr *draft) applyStock(s statement) error {
+	all, err := dr.resolveGoods(&s, true)
 	if err != nil {
 		return err
 	}
@@ -134,9 +134,9 @@ func (dr *draft) takeStock(s statement) error {
 		}
 		switch {
 		case s.marks["part"]:
-			f.Quantity, err = dr.askAmount(all[i], actCounted, dr.asSaid(all[i], it, s)...)
+			f.Quantity, err = dr.askAmount(all[i], actCounted, dr.suggestedAmount(all[i], it, s)...)
 		case s.marks["harm"]:
-			f.Quantity, err = dr.askAmount(all[i], s.act, dr.asSaid(all[i], it, s)...)
+			f.Quantity, err = dr.askAmount(all[i], s.act, dr.suggestedAmount(all[i], it, s)...)
 		case s.act == actRanOut:
 			f.Quantity = new(engine.Quantity)
 		case s.act == actCounted || it.amount != nil || it.vague || (s.act == actDropped || s.marks["bench"]) && !it.whole:
@@ -159,8 +159,8 @@ func (dr *draft) facts() ([]engine.Fact, error) {
 		switch {
 		case e.news != nil:
 			facts = e.news.addTo(facts)
-		case slices.ContainsFunc(slices.Concat(facts, counts), func(f engine.Fact) bool { return clash(f, e.fact) }):
-			return nil, sayAgain("That says two things about the %s%s.", e.fact.Ingredient, e.fact.Machine)
+		case slices.ContainsFunc(slices.Concat(facts, counts), func(f engine.Fact) bool { return wouldOverwrite(f, e.fact) }):
+			return nil, askToRephrase("That says two things about the %s%s.", e.fact.Ingredient, e.fact.Machine)
 		case e.fact.Kind == engine.FactCount:
 			counts = append(counts, e.fact)
 		case len(arrivalsOf(e.fact.Ingredient, dr.entries)) > 0:
@@ -174,10 +174,10 @@ func (dr *draft) facts() ([]engine.Fact, error) {
 			facts[i].Ingredients = nil
 		}
 	}
-	return dr.withoutOldRepairs(slices.Concat(facts, losses, counts))
+	return dr.withoutNeedlessRepairs(slices.Concat(facts, losses, counts))
 }
 
-// clash reports whether one fact would silently replace the other.
-func clash(a, b engine.Fact) bool {
+// wouldOverwrite reports whether one fact would silently replace the other.
+func wouldOverwrite(a, b engine.Fact) bool {
 	return a.Kind == b.Kind && a.Kind != engine.FactLoss && a.Ingredient == b.Ingredient && a.Machine == b.Machine
 }

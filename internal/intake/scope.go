@@ -34,7 +34,7 @@ func (dr *draft) askScope(s statement, lines []engine.DeliveryLine) ([]engine.De
 		choices = slices.Insert(choices, 0, Choice{"Just the " + these + "; the rest came", "just that, the rest came"})
 	}
 	return ask(dr.dialogue, text, `Answer "just that" or "the whole delivery".`, choices, func(answer string) ([]engine.DeliveryLine, bool) {
-		said, ok := parse(dr.hear(answer), scopeRules())
+		said, ok := parse(dr.tokenize(answer), scopeRules())
 		if !ok {
 			return nil, false
 		}
@@ -55,7 +55,7 @@ func scopeIn(said []statement, about act, lines, others []engine.DeliveryLine) (
 	}
 	repeats := first.act == about && first.when == "" && !first.marks["tomorrow"]
 	switch {
-	case first.act == actWhole && (about == actMissing || !first.marks["none"]), repeats && len(first.items) == 0 && !first.marks["rest"] && first.lone == nil:
+	case first.act == actWhole && (about == actMissing || !first.marks["none"]), repeats && len(first.items) == 0 && !first.marks["rest"] && first.bareAmount == nil:
 		// "The whole delivery, but the strawberries came" takes back what it says.
 		if slices.ContainsFunc(more, func(s statement) bool {
 			return s.act.isAboutDelivery() && (s.marks["rest"] || s.mentions(slices.Concat(lines, others)))

@@ -7,7 +7,7 @@ import (
 )
 
 // smallTalk is spelt as [splitWords] spells it, so "what's" is "what 's" and "I'm" is "i am".
-var smallTalk = slices.Concat(hesitations, wordings(
+var smallTalk = slices.Concat(hesitations, phraseList(
 	// Greetings, and whom they greet.
 	"hello, hallo, hullo, hi, hiya, hey, heya, howdy, yo, greetings, good morning, good afternoon, good evening, good day, morning, afternoon, evening, "+
 		"there, again, all, everyone, everybody, alexa, assistant, promisepatch, chef, boss, guys, folks, team, mate, "+
@@ -39,7 +39,7 @@ func IsSmallTalk(text string) bool {
 			continue
 		}
 		for _, wording := range smallTalk {
-			isCoveredUpTo[i+leading(words[i:], wording)] = true
+			isCoveredUpTo[i+prefixLength(words[i:], wording)] = true
 		}
 	}
 	return isCoveredUpTo[len(words)]

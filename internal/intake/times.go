@@ -85,13 +85,13 @@ func (d *dialogue) answeredTime(answer, earlier string, base time.Time) (time.Ti
 func (d *dialogue) timeChoices(s statement, otherwise string) []Choice {
 	now := d.calendar.Now
 	if t, ok := d.timeOf(s.when, "", now); ok && s.marks["hope"] {
-		return []Choice{{d.spoken(t), s.when}, {otherwise, otherwise}}
+		return []Choice{{d.formatTime(t), s.when}, {otherwise, otherwise}}
 	}
 	day := dayWord.FindString(s.when)
 	if ahead, _ := daysUntil(day, now.In(d.calendar.Zone)); ahead > 0 {
-		return plainly(day+" at 6am", day+" at 9am", day+" at noon", otherwise)
+		return literalChoices(day+" at 6am", day+" at 9am", day+" at noon", otherwise)
 	}
-	return plainly("in an hour", "in 3 hours", otherwise)
+	return literalChoices("in an hour", "in 3 hours", otherwise)
 }
 
 // timePhrase returns words with numbers and times of day as digits, each followed by a space.
@@ -198,18 +198,18 @@ func daysUntil(day string, now time.Time) (int, bool) {
 	return 0, false
 }
 
-// spoken returns a time as the kitchen would say it: "today at 07:00".
-func (p *pantry) spoken(t time.Time) string {
+// formatTime returns a time as the kitchen would say it: "today at 07:00".
+func (index *kitchenIndex) formatTime(t time.Time) string {
 	for ahead, word := range []string{"yesterday", "today", "tomorrow"} {
-		if p.isDay(t, ahead-1) {
-			return word + t.In(p.calendar.Zone).Format(" at 15:04")
+		if index.isDay(t, ahead-1) {
+			return word + t.In(index.calendar.Zone).Format(" at 15:04")
 		}
 	}
-	return t.In(p.calendar.Zone).Format("Mon 2 Jan at 15:04")
+	return t.In(index.calendar.Zone).Format("Mon 2 Jan at 15:04")
 }
 
 // isDay reports whether t falls on the kitchen's day that is so many ahead of today.
-func (p *pantry) isDay(t time.Time, ahead int) bool {
-	zone := p.calendar.Zone
-	return t.In(zone).Format(time.DateOnly) == p.calendar.Now.In(zone).AddDate(0, 0, ahead).Format(time.DateOnly)
+func (index *kitchenIndex) isDay(t time.Time, ahead int) bool {
+	zone := index.calendar.Zone
+	return t.In(zone).Format(time.DateOnly) == index.calendar.Now.In(zone).AddDate(0, 0, ahead).Format(time.DateOnly)
 }

@@ -32,14 +32,14 @@ var ordinaryWords = sync.OnceValue(func() map[string]bool {
 })
 
 // misspelt finds the one name that the words would be but for a slip in one of them.
-func (x *lexicon) misspelt(words []string) (t token, length int) {
-	for n := min(x.longest, len(words)); n > 0; n-- {
+func (lex *lexicon) misspelt(words []string) (t token, length int) {
+	for n := min(lex.longest, len(words)); n > 0; n-- {
 		said := strings.Fields(stems(words[:n]))
 		var near []*entry
 		sure := true
-		for _, e := range x.inOrder {
-			if at := onlyDifference(said, e.stems); at >= 0 && x.isUnknown(words[at]) {
-				if slip, certain := isSlip(said[at], e.stems[at], n > 1); slip {
+		for _, e := range lex.inOrder {
+			if at := onlyDifference(said, e.stems); at >= 0 && lex.isUnknown(words[at]) {
+				if typo, certain := isTypo(said[at], e.stems[at], n > 1); typo {
 					near, sure = append(near, e), sure && certain
 				}
 			}
@@ -60,8 +60,8 @@ func (x *lexicon) misspelt(words []string) (t token, length int) {
 	return token{}, 0
 }
 
-func (x *lexicon) isUnknown(word string) bool {
-	return !x.isCommon(word) && x.entries[stem(word)] == nil && !ordinaryWords()[stem(word)]
+func (lex *lexicon) isUnknown(word string) bool {
+	return !lex.isCommon(word) && lex.entries[stem(word)] == nil && !ordinaryWords()[stem(word)]
 }
 
 // onlyDifference returns the index of the one word in which two phrases differ, or -1.
@@ -78,26 +78,26 @@ func onlyDifference(a, b []string) int {
 	return at
 }
 
-// isSlip reports whether one word could be a slip for another, and whether it can hardly be anything
+// isTypo reports whether one word could be a slip for another, and whether it can hardly be anything
 // else. That takes a long word, or a shorter one with the rest of a name to vouch for it.
-func isSlip(said, meant string, vouched bool) (slip, certain bool) {
+func isTypo(said, meant string, restMatches bool) (typo, certain bool) {
 	a, b := []rune(said), []rune(meant)
 	shorter, longer, allowed := min(len(a), len(b)), max(len(a), len(b)), 1
 	if shorter >= 9 && a[len(a)-1] == b[len(b)-1] {
 		allowed = 2
 	}
-	if longer < 5 || longer-shorter > allowed || a[0] != b[0] || strings.ContainsAny(said+meant, "0123456789") || slips(a, b) > allowed {
+	if longer < 5 || longer-shorter > allowed || a[0] != b[0] || strings.ContainsAny(said+meant, "0123456789") || editDistance(a, b) > allowed {
 		return false, false
 	}
 	// Another ending makes another word: "sprinkled" and "sprinkler" are not "sprinkles".
 	ending := slices.ContainsFunc([]string{"ed", "er", "ing", "ey", "ly"}, func(end string) bool {
 		return strings.HasSuffix(said, end) && !strings.HasSuffix(meant, end)
 	})
-	return true, !ending && (shorter >= 8 || vouched && shorter >= 6)
+	return true, !ending && (shorter >= 8 || restMatches && shorter >= 6)
 }
 
-// slips counts letters added, dropped, changed, or swapped with their neighbour.
-func slips(a, b []rune) int {
+// editDistance counts letters added, dropped, changed, or swapped with their neighbour.
+func editDistance(a, b []rune) int {
 	d := make([][]int, len(a)+1)
 	for i := range d {
 		d[i] = make([]int, len(b)+1)

@@ -12,10 +12,10 @@ import (
 	"github.com/promisepatch/promisepatch/internal/text/names"
 )
 
-// noNews are the signs that a sentence reports nothing. They only choose the reply, and keep the
+// nonReports are the signs that a sentence reports nothing. They only choose the reply, and keep the
 // sentence from a model: what keeps it from being a fact is that no form fits it. A pattern may
 // match anywhere, and START and END stand for the ends of the sentence.
-var noNews = []struct{ reply, pattern string }{
+var nonReports = []struct{ reply, pattern string }{
 	{
 		"That is a question, and I record only what is certain and true now.",
 		"? | START (what | how | when | where | why | who | which) | whether | (right | or what | or not | not (it | they | we)) [.] END" +
@@ -44,8 +44,8 @@ var noNews = []struct{ reply, pattern string }{
 	},
 }
 
-var noNewsPatterns = sync.OnceValue(func() (all []*regexp.Regexp) {
-	for _, sign := range noNews {
+var nonReportPatterns = sync.OnceValue(func() (all []*regexp.Regexp) {
+	for _, sign := range nonReports {
 		all = append(all, regexp.MustCompile("(?:^| )(?:"+expand(sign.pattern)+")"))
 	}
 	return all
@@ -55,19 +55,19 @@ var noNewsPatterns = sync.OnceValue(func() (all []*regexp.Regexp) {
 func (d *dialogue) unreadable(sentence string, tokens []token) error {
 	symbols := "START " + symbolsOf(tokens) + "END "
 	var why string
-	switch sign := slices.IndexFunc(noNewsPatterns(), func(p *regexp.Regexp) bool { return p.MatchString(symbols) }); {
+	switch sign := slices.IndexFunc(nonReportPatterns(), func(p *regexp.Regexp) bool { return p.MatchString(symbols) }); {
 	case len(tokens) == 0:
 		why, sentence = "The report is empty.", ""
 	case sign >= 0:
-		why, sentence = noNews[sign].reply, ""
+		why, sentence = nonReports[sign].reply, ""
 	default:
-		why = strayWord(tokens)
+		why = describeUnknownWord(tokens)
 	}
 	return unreadableError{why + " Nothing is recorded yet. What happened? Say it plainly, like " + names.Join(d.examples(), "or") + ".", sentence}
 }
 
-// strayWord points at the first word that no form has a use for.
-func strayWord(tokens []token) string {
+// describeUnknownWord points at the first word that no form has a use for.
+func describeUnknownWord(tokens []token) string {
 	stray := slices.IndexFunc(tokens, func(t token) bool { return !isGrammar(t.symbol) })
 	if stray < 0 {
 		return "I could not follow all of that."

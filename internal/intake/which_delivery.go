@@ -10,11 +10,11 @@ import (
 	"github.com/promisepatch/promisepatch/internal/text/names"
 )
 
-// today is how far from now a delivery may be due and still be today's, as in the engine.
-const today = 12 * time.Hour
+// todayWindow is how far from now a delivery may be due and still be today's, as in the engine.
+const todayWindow = 12 * time.Hour
 
-// whichDelivery returns the delivery that a statement about these things means.
-func (dr *draft) whichDelivery(s statement, things []engine.Name) (engine.DeliveryID, error) {
+// resolveDelivery returns the delivery that a statement about these things means.
+func (dr *draft) resolveDelivery(s statement, things []engine.Name) (engine.DeliveryID, error) {
 	if s.marks["rest"] {
 		return dr.lastDelivery, nil
 	}
@@ -26,7 +26,7 @@ func (dr *draft) whichDelivery(s statement, things []engine.Name) (engine.Delive
 	var meant []engine.DeliveryID
 	switch {
 	case len(candidates) == 0:
-		return "", sayAgain("I know of no %s that is still expected.", describe(s, things))
+		return "", askToRephrase("I know of no %s that is still expected.", describe(s, things))
 	case s.delivery.names != nil:
 		meant = candidates
 	case s.marks["tomorrow"]:
@@ -37,10 +37,10 @@ func (dr *draft) whichDelivery(s statement, things []engine.Name) (engine.Delive
 		meant = dr.TodaysDelivery(dr.calendar.Now, fits)
 		// The nearest is not safe if nothing at all tells it from another, or if the worker may be
 		// putting right what was recorded of another.
-		rivals := dr.deliveriesWhere(func(line engine.DeliveryLine) bool {
+		alternatives := dr.deliveriesWhere(func(line engine.DeliveryLine) bool {
 			return fits(line) && dr.isToday(line) && (line.Received != nil && len(things) > 0 || len(s.supplier.names) > 1 || unnamed && len(things) == 0 && !s.marks["today"])
 		})
-		if slices.ContainsFunc(rivals, func(id engine.DeliveryID) bool { return !slices.Contains(meant, id) }) {
+		if slices.ContainsFunc(alternatives, func(id engine.DeliveryID) bool { return !slices.Contains(meant, id) }) {
 			meant = nil
 		}
 	}
@@ -50,14 +50,14 @@ func (dr *draft) whichDelivery(s statement, things []engine.Name) (engine.Delive
 	return dr.askWhichDelivery(candidates, things)
 }
 
-func (p *pantry) isToday(line engine.DeliveryLine) bool {
-	return line.Due.Sub(p.calendar.Now).Abs() <= today
+func (index *kitchenIndex) isToday(line engine.DeliveryLine) bool {
+	return line.Due.Sub(index.calendar.Now).Abs() <= todayWindow
 }
 
 // deliveriesWhere returns the deliveries that have such a line, the earliest first.
-func (p *pantry) deliveriesWhere(holds func(engine.DeliveryLine) bool) []engine.DeliveryID {
+func (index *kitchenIndex) deliveriesWhere(holds func(engine.DeliveryLine) bool) []engine.DeliveryID {
 	var ids []engine.DeliveryID
-	for _, line := range p.Deliveries {
+	for _, line := range index.Deliveries {
 		if holds(line) && !slices.Contains(ids, line.Delivery) {
 			ids = append(ids, line.Delivery)
 		}
@@ -67,13 +67,13 @@ func (p *pantry) deliveriesWhere(holds func(engine.DeliveryLine) bool) []engine.
 
 // candidates returns the deliveries that fit all that was said. A settled line counts only if it
 // is named, and is today's or in a delivery that is named too: then the worker may be correcting it.
-func (p *pantry) candidates(s statement, things []engine.Name) []engine.DeliveryID {
+func (index *kitchenIndex) candidates(s statement, things []engine.Name) []engine.DeliveryID {
 	open := func(line engine.DeliveryLine) bool {
-		return line.Received == nil || len(things) > 0 && s.act != actLate && (s.delivery.names != nil || p.isToday(line))
+		return line.Received == nil || len(things) > 0 && s.act != actLate && (s.delivery.names != nil || index.isToday(line))
 	}
-	return p.deliveriesWhere(func(line engine.DeliveryLine) bool {
+	return index.deliveriesWhere(func(line engine.DeliveryLine) bool {
 		lacks := func(thing engine.Name) bool {
-			return !slices.ContainsFunc(p.linesOf[line.Delivery], func(l engine.DeliveryLine) bool { return l.Ingredient == thing && open(l) })
+			return !slices.ContainsFunc(index.linesOf[line.Delivery], func(l engine.DeliveryLine) bool { return l.Ingredient == thing && open(l) })
 		}
 		return open(line) && s.supplier.allows(line.Supplier) && s.delivery.allows(string(line.Delivery)) && !slices.ContainsFunc(things, lacks)
 	})
@@ -104,7 +104,7 @@ func (d *dialogue) askWhichDelivery(candidates []engine.DeliveryID, things []eng
 		if line.Received != nil {
 			state = ", already recorded"
 		}
-		options = append(options, fmt.Sprintf("%s from %s (due %s%s)", id, line.Supplier, d.spoken(line.Due), state))
+		options = append(options, fmt.Sprintf("%s from %s (due %s%s)", id, line.Supplier, d.formatTime(line.Due), state))
 		choices = append(choices, Choice{options[len(options)-1], string(id)})
 	}
 	text := "Which delivery do you mean: " + names.Join(options, "or") + "?"
@@ -115,9 +115,9 @@ func (d *dialogue) askWhichDelivery(candidates []engine.DeliveryID, things []eng
 		if len(candidates) == 1 && PlainYes(answer) {
 			return candidates[0], true
 		}
-		clues := d.gistOf(answer, "delivery", "from", "'s", "due", "yes")
+		clues := d.answerTokens(answer, "delivery", "from", "'s", "due", "yes")
 		fitting := slices.DeleteFunc(slices.Clone(candidates), func(id engine.DeliveryID) bool {
-			return engine.Fold(answer) != engine.Fold(string(id)) && !d.pointsAt(clues, lineOf(id))
+			return engine.Fold(answer) != engine.Fold(string(id)) && !d.matchesAnswer(clues, lineOf(id))
 		})
 		// "Hill Farm" is today's delivery from them, and not next week's.
 		todays := slices.DeleteFunc(slices.Clone(fitting), func(id engine.DeliveryID) bool { return !d.isToday(lineOf(id)) })
@@ -127,21 +127,21 @@ func (d *dialogue) askWhichDelivery(candidates []engine.DeliveryID, things []eng
 		if len(fitting) == 1 {
 			return fitting[0], true
 		}
-		return "", d.says(answer, "no", "neither", "none")
+		return "", d.isOneOf(answer, "no", "neither", "none")
 	})
 	if err == nil && id == "" {
-		err = sayAgain("Then it is not a delivery that I know of.")
+		err = askToRephrase("Then it is not a delivery that I know of.")
 	}
 	return id, err
 }
 
-// pointsAt reports whether every word of an answer such as "tomorrow's one" fits a line's delivery.
-func (p *pantry) pointsAt(clues []token, line engine.DeliveryLine) bool {
+// matchesAnswer reports whether every word of an answer such as "tomorrow's one" fits a line's delivery.
+func (index *kitchenIndex) matchesAnswer(clues []token, line engine.DeliveryLine) bool {
 	for i, t := range clues {
 		switch {
 		case t.symbol == symDelivery && t.means(string(line.Delivery)):
 		case t.symbol == symSupplier && t.means(line.Supplier):
-		case t.symbol == "today" && p.isDay(line.Due, 0), t.symbol == "tomorrow" && p.isDay(line.Due, 1):
+		case t.symbol == "today" && index.isDay(line.Due, 0), t.symbol == "tomorrow" && index.isDay(line.Due, 1):
 		case t.text == "one" && len(clues) > 1 && (i == 0 || i == len(clues)-1):
 		default:
 			return false

@@ -78,9 +78,9 @@ func stems(words []string) string {
 	return strings.Join(all, " ")
 }
 
-// leading returns the length of the first wording that the words begin with, or 0.
-func leading(words []string, wordings ...string) int {
-	for _, wording := range wordings {
+// prefixLength returns the length of the first wording that the words begin with, or 0.
+func prefixLength(words []string, phraseList ...string) int {
+	for _, wording := range phraseList {
 		n := strings.Count(wording, " ") + 1
 		if n <= len(words) && strings.HasPrefix(wording, words[0]) && strings.Join(words[:n], " ") == wording {
 			return n

@@ -12,7 +12,7 @@ import (
 
 // Books returns the part of a kitchen, just read by [Supply], that facts change.
 func Books(ctx context.Context, q *db.Queries, k engine.Kitchen) (db.Books, error) {
-	_, countedAt, err := shelves(ctx, q)
+	_, countedAt, err := loadStock(ctx, q)
 	return db.Books{Stock: k.Stock, CountedAt: countedAt, Deliveries: k.Deliveries, Outages: k.Outages}, err
 }
 
@@ -35,109 +35,109 @@ func Correct(ctx context.Context, q *db.Queries, k engine.Kitchen, c Correction)
 	if err != nil {
 		return impact, problem.New(problem.Invalid, "bad_facts", "%s", err).In("facts")
 	}
-	m := mending{q, k, wrong, right}
-	if err := m.deliveries(ctx); err != nil {
+	fixer := corrector{q, k, wrong, right}
+	if err := fixer.deliveries(ctx); err != nil {
 		return impact, err
 	}
-	if err := m.outages(ctx); err != nil {
+	if err := fixer.outages(ctx); err != nil {
 		return impact, err
 	}
-	return impact, m.stock(ctx, c)
+	return impact, fixer.stock(ctx, c)
 }
 
 // ErrRecordsChanged says that a fact can no longer be corrected.
 var ErrRecordsChanged = problem.New(problem.Conflict, "books_moved_on", "What that fact is about has since been changed in the kitchen's records. Report how things are now instead.")
 
-type mending struct {
+type corrector struct {
 	q                 *db.Queries
 	now, wrong, right engine.Kitchen
 }
 
-func movedOn(what string) error {
+func laterNewsError(what string) error {
 	return problem.New(problem.Conflict, "books_moved_on", "There has been later news of %s. Report how things are now instead.", what)
 }
 
-func (m mending) deliveries(ctx context.Context) error {
+func (c corrector) deliveries(ctx context.Context) error {
 	isSame := func(a, b engine.DeliveryLine) bool {
 		return a.Due.Equal(b.Due) && (a.Received == b.Received || a.Received != nil && b.Received != nil && a.Received.Equal(*b.Received))
 	}
-	for i, right := range m.right.Deliveries {
-		wrong := m.wrong.Deliveries[i]
+	for i, right := range c.right.Deliveries {
+		wrong := c.wrong.Deliveries[i]
 		if isSame(wrong, right) {
 			continue
 		}
 		wrong.Due = wrong.Due.Truncate(time.Microsecond) // as it was stored
-		if !slices.ContainsFunc(m.now.Deliveries, func(now engine.DeliveryLine) bool {
+		if !slices.ContainsFunc(c.now.Deliveries, func(now engine.DeliveryLine) bool {
 			return now.Delivery == wrong.Delivery && now.Ingredient == wrong.Ingredient && isSame(now, wrong)
 		}) {
-			return movedOn("delivery " + string(wrong.Delivery))
+			return laterNewsError("delivery " + string(wrong.Delivery))
 		}
-		if err := saveDeliveryLine(ctx, m.q, right); err != nil {
+		if err := saveDeliveryLine(ctx, c.q, right); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (m mending) outages(ctx context.Context) error {
+func (c corrector) outages(ctx context.Context) error {
 	isSame := func(a, b engine.Outage) bool {
 		return a.From.Sub(b.From).Abs() < time.Microsecond && a.Until.Sub(b.Until).Abs() < time.Microsecond
 	}
-	for _, machine := range m.now.Machines {
-		wrong, right := m.wrong.Outages[machine.Name], m.right.Outages[machine.Name]
+	for _, machine := range c.now.Machines {
+		wrong, right := c.wrong.Outages[machine.Name], c.right.Outages[machine.Name]
 		if isSame(wrong, right) {
 			continue
 		}
-		if !isSame(m.now.Outages[machine.Name], wrong) {
-			return movedOn("the " + string(machine.Name))
+		if !isSame(c.now.Outages[machine.Name], wrong) {
+			return laterNewsError("the " + string(machine.Name))
 		}
-		if err := saveOutage(ctx, m.q, machine.Name, right); err != nil {
+		if err := saveOutage(ctx, c.q, machine.Name, right); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (m mending) stock(ctx context.Context, c Correction) error {
-	_, countedAt, err := shelves(ctx, m.q)
-	for name := range m.now.Stock {
+func (c corrector) stock(ctx context.Context, correction Correction) error {
+	_, countedAt, err := loadStock(ctx, c.q)
+	for name := range c.now.Stock {
 		isCounted := func(f engine.Fact) bool { return f.Ingredient == name && isCount(f) }
-		s := shelfFix{name: name, wrong: m.wrong.Stock[name], right: m.right.Stock[name], countedAt: c.Before.CountedAt[name]}
-		wasCounted, counted := slices.ContainsFunc(c.Wrong, isCounted), slices.ContainsFunc(c.Right, isCounted)
-		s.uncounts = wasCounted && !counted
+		s := stockCorrection{name: name, wrong: c.wrong.Stock[name], right: c.right.Stock[name], countedAt: correction.Before.CountedAt[name]}
+		wasCounted, counted := slices.ContainsFunc(correction.Wrong, isCounted), slices.ContainsFunc(correction.Right, isCounted)
+		s.removesCount = wasCounted && !counted
 		if counted {
-			s.countedAt = c.At
+			s.countedAt = correction.At
 		}
 		switch {
 		case err != nil:
 			return err
 		case s.wrong.Level == s.right.Level && s.wrong.OnHand.Equal(s.right.OnHand) && wasCounted == counted:
-		case countedAt[name].After(c.At):
-			err = s.behindLaterCount(ctx, m.q, c.At)
+		case countedAt[name].After(correction.At):
+			err = s.applyToLaterSnapshots(ctx, c.q, correction.At)
 		default:
-			err = s.onShelf(ctx, m.q, m.now.Stock[name], c.At)
+			err = s.applyToCurrentStock(ctx, c.q, c.now.Stock[name], correction.At)
 		}
 	}
 	return err
 }
 
-// A shelfFix is what a correction does to one ingredient.
-type shelfFix struct {
+// A stockCorrection is what a correction does to one ingredient.
+type stockCorrection struct {
 	name         engine.Name
 	wrong, right engine.Stock
 	countedAt    time.Time
-	uncounts     bool // the mistake was a count, and no count takes its place
+	removesCount bool // the mistake was a count, and no count takes its place
 }
 
-func (s shelfFix) applyTo(stock engine.Stock) engine.Stock {
+func (s stockCorrection) applyTo(stock engine.Stock) engine.Stock {
 	if s.wrong.Level == engine.Counted && s.right.Level == engine.Counted {
-		return moved(stock, s.right.OnHand.Sub(s.wrong.OnHand))
+		return stockAfter(stock, s.right.OnHand.Sub(s.wrong.OnHand))
 	}
 	return s.right
 }
 
-// onShelf also takes off what has been used since, and did not come off the books because of the mistake.
-func (s shelfFix) onShelf(ctx context.Context, q *db.Queries, stock engine.Stock, since time.Time) error {
+// applyToCurrentStock also takes off what has been used since, and did not come off the books because of the mistake.
+func (s stockCorrection) applyToCurrentStock(ctx context.Context, q *db.Queries, stock engine.Stock, since time.Time) error {
 	stock = s.applyTo(stock)
 	if err := saveStock(ctx, q, s.name, stock, nil); err != nil {
 		return err
@@ -145,15 +145,15 @@ func (s shelfFix) onShelf(ctx context.Context, q *db.Queries, stock engine.Stock
 	if err := q.SetCountedAt(ctx, s.name, nullable(s.countedAt)); err != nil {
 		return err
 	}
-	owed, err := q.ReverseUnbooked(ctx, db.ReverseUnbookedParams{Good: s.name, Since: since, CoveredToo: s.uncounts})
+	owed, err := q.ReverseUnbooked(ctx, db.ReverseUnbookedParams{Good: s.name, Since: since, CoveredToo: s.removesCount})
 	for i := 0; err == nil && i < len(owed); i++ {
 		stock, err = Move(ctx, q, stock, Movement{s.name, owed[i].Neg(), "correction", "promisepatch"})
 	}
 	return err
 }
 
-// behindLaterCount leaves the shelf as it was counted, and mends what that count found, in case it is corrected too.
-func (s shelfFix) behindLaterCount(ctx context.Context, q *db.Queries, since time.Time) error {
+// applyToLaterSnapshots leaves the shelf as it was counted, and mends what that count found, in case it is corrected too.
+func (s stockCorrection) applyToLaterSnapshots(ctx context.Context, q *db.Queries, since time.Time) error {
 	later, err := q.BooksSince(ctx, since)
 	for i := 0; err == nil && i < len(later); i++ {
 		if books := later[i].Books; !books.CountedAt[s.name].After(since) {

@@ -18,11 +18,11 @@ import (
 // Customers returns everyone whom an order's contact might mean.
 func Customers(ctx context.Context, q *db.Queries, contacts ...engine.Contact) ([]engine.Customer, error) {
 	rows, err := customerRows(ctx, q, contacts...)
-	return each(rows, CustomerOf), err
+	return mapSlice(rows, CustomerOf), err
 }
 
 func customerRows(ctx context.Context, q *db.Queries, contacts ...engine.Contact) ([]db.Customer, error) {
-	keys := slices.Concat(each(contacts, engine.Contact.LookupKeys)...)
+	keys := slices.Concat(mapSlice(contacts, engine.Contact.LookupKeys)...)
 	slices.Sort(keys)
 	return q.CustomersByKeys(ctx, slices.Compact(keys))
 }
@@ -61,7 +61,7 @@ func AddCustomers(ctx context.Context, q *db.Queries, k *engine.Kitchen, contact
 			rows = append(rows, row)
 		}
 	}
-	k.Customers = each(rows, CustomerOf)
+	k.Customers = mapSlice(rows, CustomerOf)
 	return err
 }
 
@@ -71,11 +71,11 @@ func OpenOrdersOf(ctx context.Context, q *db.Queries, customers []db.Customer) (
 	if err != nil {
 		return nil, err
 	}
-	keys := slices.Concat(each(customers, func(c db.Customer) []string { return c.Keys })...)
+	keys := slices.Concat(mapSlice(customers, func(c db.Customer) []string { return c.Keys })...)
 	orders = slices.DeleteFunc(orders, func(o db.OpenOrderContactsRow) bool {
 		return !slices.ContainsFunc(o.Contact.LookupKeys(), func(key string) bool { return slices.Contains(keys, key) })
 	})
-	directory, err := Directory(ctx, q, each(orders, func(o db.OpenOrderContactsRow) engine.Contact { return o.Contact })...)
+	directory, err := Directory(ctx, q, mapSlice(orders, func(o db.OpenOrderContactsRow) engine.Contact { return o.Contact })...)
 	if err != nil {
 		return nil, err
 	}
@@ -87,7 +87,7 @@ func OpenOrdersOf(ctx context.Context, q *db.Queries, customers []db.Customer) (
 
 // ContactsOf returns the contact on each order.
 func ContactsOf(orders []engine.Order) []engine.Contact {
-	return each(orders, func(o engine.Order) engine.Contact { return o.Customer })
+	return mapSlice(orders, func(o engine.Order) engine.Contact { return o.Customer })
 }
 
 // CustomerOf returns the customer that a row holds.
@@ -108,7 +108,7 @@ func CustomerFor(ctx context.Context, q *db.Queries, contact engine.Contact) (db
 		return db.Customer{}, engine.Match{}, err
 	}
 	rows, err := customerRows(ctx, q, contact)
-	customers := each(rows, CustomerOf)
+	customers := mapSlice(rows, CustomerOf)
 	match := engine.NewDirectory(settings, customers).Find(contact)
 	for i := range customers {
 		if match.Customer == &customers[i] {
@@ -149,7 +149,7 @@ func SaveCustomers(ctx context.Context, q *db.Queries, changed map[int64]engine.
 	if err := store.Run(q.SaveCustomers(ctx, rows)); err != nil {
 		return err
 	}
-	_, err := q.CreateCustomers(ctx, each(added, func(c engine.Customer) db.CreateCustomersParams {
+	_, err := q.CreateCustomers(ctx, mapSlice(added, func(c engine.Customer) db.CreateCustomersParams {
 		return db.CreateCustomersParams{Contact: c.Contact, Addresses: c.Addresses, Preferences: c.Preferences, Keys: keysOf(c)}
 	}))
 	return err
@@ -188,7 +188,7 @@ func (r *Revision) saveCustomers(ctx context.Context, q *db.Queries) error {
 	}
 	var gone []int64
 	for _, namesakes := range had {
-		gone = append(gone, each(namesakes, func(row db.Customer) int64 { return row.CustomerNo })...)
+		gone = append(gone, mapSlice(namesakes, func(row db.Customer) int64 { return row.CustomerNo })...)
 	}
 	if err := q.DropCustomers(ctx, gone); err != nil {
 		return err

@@ -25,7 +25,7 @@ func Log(ctx context.Context, q *db.Queries, e Edit) error {
 	if len(e.Changes) == 0 {
 		return nil
 	}
-	if _, err := q.AddEdits(ctx, each(e.Changes, func(c merge.Change) db.AddEditsParams {
+	if _, err := q.AddEdits(ctx, mapSlice(e.Changes, func(c merge.Change) db.AddEditsParams {
 		return db.AddEditsParams{At: e.At, Actor: e.By, ImportID: e.Import, Subject: c.Owner(), Change: c}
 	})); err != nil {
 		return err

@@ -56,7 +56,7 @@ func Supply(ctx context.Context, q *db.Queries) (engine.Kitchen, error) {
 		return engine.Kitchen{}, err
 	}
 	k := engine.Kitchen{Catalog: catalog, Outages: map[engine.MachineName]engine.Outage{}}
-	k.Stock, _, err = shelves(ctx, q)
+	k.Stock, _, err = loadStock(ctx, q)
 	if err != nil {
 		return k, err
 	}
@@ -94,7 +94,7 @@ func Named(ctx context.Context, q *db.Queries) (engine.Kitchen, error) {
 		return k, err
 	}
 	rows, err := q.AllCustomers(ctx)
-	k.Customers = each(rows, CustomerOf)
+	k.Customers = mapSlice(rows, CustomerOf)
 	return k, err
 }
 

@@ -18,7 +18,7 @@ const orderSystem = "order system"
 // SaveOrders stores orders that a read begun at readAt found, and uses up the stock of those newly
 // fulfilled. It returns those that were news, with the kitchen's own records of them.
 func SaveOrders(ctx context.Context, q *db.Queries, read []engine.Order, readAt, now time.Time) ([]engine.Order, error) {
-	rows, err := q.OrdersByID(ctx, each(read, func(o engine.Order) string { return string(o.ID) }))
+	rows, err := q.OrdersByID(ctx, mapSlice(read, func(o engine.Order) string { return string(o.ID) }))
 	if err != nil {
 		return nil, err
 	}
@@ -37,12 +37,12 @@ func SaveOrders(ctx context.Context, q *db.Queries, read []engine.Order, readAt,
 		// Reads overtake each other. A lower version is believed only from a read that began after
 		// ours was stored, as happens when the order system is restored from a backup. So is a digest,
 		// which is higher or lower by chance.
-		return ok && (same(orderOf(was), o) || readAt.Before(was.SavedAt) && (o.Version <= was.Version || orders.IsDigested(o)))
+		return ok && (sameOrder(orderOf(was), o) || readAt.Before(was.SavedAt) && (o.Version <= was.Version || orders.IsDigested(o)))
 	})
 	if len(news) == 0 {
 		return nil, nil
 	}
-	if err := store.Run(q.SaveOrders(ctx, each(news, func(o engine.Order) db.SaveOrdersParams {
+	if err := store.Run(q.SaveOrders(ctx, mapSlice(news, func(o engine.Order) db.SaveOrdersParams {
 		return db.SaveOrdersParams{
 			OrderID: o.ID, Version: o.Version, State: o.State, Contact: o.Customer,
 			Due: nullable(o.Due), Notes: o.Notes, Lines: o.Lines, SavedAt: now,
@@ -50,15 +50,15 @@ func SaveOrders(ctx context.Context, q *db.Queries, read []engine.Order, readAt,
 	}))); err != nil {
 		return nil, err
 	}
-	news, err = Orders(ctx, q, each(news, func(o engine.Order) engine.OrderID { return o.ID })...)
+	news, err = Orders(ctx, q, mapSlice(news, func(o engine.Order) engine.OrderID { return o.ID })...)
 	if err != nil {
 		return nil, err
 	}
-	return news, follow(ctx, q, news, known)
+	return news, applyOrderChanges(ctx, q, news, known)
 }
 
-// follow brings stock, claims and history in line with orders that have just been stored.
-func follow(ctx context.Context, q *db.Queries, news []engine.Order, known map[engine.OrderID]db.Order) error {
+// applyOrderChanges brings stock, claims and history in line with orders that have just been stored.
+func applyOrderChanges(ctx context.Context, q *db.Queries, news []engine.Order, known map[engine.OrderID]db.Order) error {
 	kitchen, err := q.Kitchen(ctx)
 	if err != nil {
 		return err
@@ -87,7 +87,7 @@ func follow(ctx context.Context, q *db.Queries, news []engine.Order, known map[e
 	return SaveClaims(ctx, q, book, news...)
 }
 
-func same(a, b engine.Order) bool {
+func sameOrder(a, b engine.Order) bool {
 	return a.Version == b.Version && a.State == b.State && a.Customer == b.Customer && a.Notes == b.Notes &&
 		a.Due.Sub(b.Due).Abs() < time.Microsecond && // PostgreSQL keeps no more
 		slices.EqualFunc(a.Lines, b.Lines, func(x, y engine.Line) bool {

@@ -21,7 +21,7 @@ func Records(ctx context.Context, q *db.Queries) (files.Loaded, error) {
 	}
 	slices.SortFunc(k.Orders, func(a, b engine.Order) int { return cmp.Or(a.Due.Compare(b.Due), cmp.Compare(a.ID, b.ID)) })
 	tasks, err := q.LiveTasks(ctx)
-	return files.Loaded{Kitchen: k, Tasks: each(tasks, func(t db.Task) files.Task {
+	return files.Loaded{Kitchen: k, Tasks: mapSlice(tasks, func(t db.Task) files.Task {
 		return files.Task{Order: t.OrderID, Line: t.LineID, Task: taskOf(t)}
 	})}, err
 }
@@ -40,13 +40,13 @@ type Revision struct {
 	By       string
 	At       time.Time
 
-	recast []engine.Name // the goods that are gone, or are now in another unit
+	removedGoods []engine.Name // the goods that are gone, or are now in another unit
 }
 
 // Save stores a revision that has passed [Revision.Check]. It writes only what differs.
 func (r *Revision) Save(ctx context.Context, q *db.Queries) error {
 	now := r.Now.Kitchen
-	machines := each(now.Machines, func(m engine.Machine) string { return string(m.Name) })
+	machines := mapSlice(now.Machines, func(m engine.Machine) string { return string(m.Name) })
 	for _, save := range []func() error{
 		func() error { return q.SaveCatalog(ctx, now.Catalog) },
 		func() error { return q.CreateMachines(ctx, machines) },
@@ -65,17 +65,17 @@ func (r *Revision) Save(ctx context.Context, q *db.Queries) error {
 
 // saveStock gives every ingredient and recipe a row, since a row is also what a reservation takes its turn on.
 func (r *Revision) saveStock(ctx context.Context, q *db.Queries) error {
-	if err := q.ForgetBooks(ctx, db.Texts(r.recast...)); err != nil {
+	if err := q.ForgetBooks(ctx, db.Texts(r.removedGoods...)); err != nil {
 		return err
 	}
-	if err := q.DropGoods(ctx, db.Texts(r.recast...)); err != nil {
+	if err := q.DropGoods(ctx, db.Texts(r.removedGoods...)); err != nil {
 		return err
 	}
 	var fresh []db.CreateStockParams
 	for _, name := range slices.Sorted(maps.Keys(r.Now.Kitchen.Stock)) {
 		now := r.Now.Kitchen.Stock[name]
 		switch was, had := r.Was.Kitchen.Stock[name]; {
-		case !had || slices.Contains(r.recast, name):
+		case !had || slices.Contains(r.removedGoods, name):
 			fresh = append(fresh, db.CreateStockParams{Good: name, Level: now.Level, OnHand: db.Quantity{Quantity: now.OnHand}})
 		case was.Level != now.Level || !was.OnHand.Equal(now.OnHand):
 			if err := Count(ctx, q, name, Recount{was, now, r.By, r.At}); err != nil {
@@ -94,7 +94,7 @@ func (r *Revision) saveDeliveries(ctx context.Context, q *db.Queries) error {
 	}
 	expected := map[key]engine.DeliveryLine{}
 	for _, d := range r.Was.Kitchen.Deliveries {
-		if d.Received == nil && !slices.Contains(r.recast, d.Ingredient) {
+		if d.Received == nil && !slices.Contains(r.removedGoods, d.Ingredient) {
 			expected[key{d.Delivery, d.Ingredient}] = d
 		}
 	}
@@ -178,7 +178,7 @@ func (r *Revision) saveTasks(ctx context.Context, q *db.Queries) (moved []engine
 	return moved, err
 }
 
-func each[T, Row any](things []T, row func(T) Row) []Row {
+func mapSlice[T, Row any](things []T, row func(T) Row) []Row {
 	rows := make([]Row, len(things))
 	for i, thing := range things {
 		rows[i] = row(thing)

@@ -15,19 +15,19 @@ import (
 // carries over the swaps that are no longer offered but that an order's name for its recipe rests on.
 func (r *Revision) Check(ctx context.Context, q *db.Queries) error {
 	was, now := unitsOf(r.Was.Kitchen.Catalog), unitsOf(r.Now.Kitchen.Catalog)
-	r.recast = nil
+	r.removedGoods = nil
 	for name, unit := range was {
 		if now[name] != unit {
-			r.recast = append(r.recast, name)
+			r.removedGoods = append(r.removedGoods, name)
 		}
 	}
-	if len(r.recast) > 0 {
-		slices.Sort(r.recast)
+	if len(r.removedGoods) > 0 {
+		slices.Sort(r.removedGoods)
 		open, err := q.OpenCases(ctx, math.MaxInt32, 0)
 		if err != nil {
 			return err
 		}
-		inUse, err := q.GoodsInUse(ctx, db.Texts(r.recast...), each(open, func(c db.Case) string { return string(c.CaseID) }))
+		inUse, err := q.GoodsInUse(ctx, db.Texts(r.removedGoods...), mapSlice(open, func(c db.Case) string { return string(c.CaseID) }))
 		if err != nil {
 			return err
 		}
@@ -35,7 +35,7 @@ func (r *Revision) Check(ctx context.Context, q *db.Queries) error {
 			return problem.New(problem.Conflict, "in_a_case", "An open case is about %s, so until it is over that cannot be removed, renamed or counted in another unit.", inUse[0])
 		}
 	}
-	return r.carrySwaps()
+	return r.keepSwapsInUse()
 }
 
 func unitsOf(c engine.Catalog) map[engine.Name]engine.Unit {
@@ -49,14 +49,14 @@ func unitsOf(c engine.Catalog) map[engine.Name]engine.Unit {
 	return units
 }
 
-func (r *Revision) carrySwaps() error {
+func (r *Revision) keepSwapsInUse() error {
 	next := &r.Now.Kitchen.Catalog
 	var former []engine.Swap
 	for _, s := range r.Was.Kitchen.Swaps {
 		isSame := func(o engine.Swap) bool {
 			return o.Recipe == s.Recipe && o.InsteadOf == s.InsteadOf && o.Use == s.Use && o.Becomes == s.Becomes && o.OneOff == s.OneOff
 		}
-		isGone := func(name engine.Name) bool { return slices.Contains(r.recast, name) }
+		isGone := func(name engine.Name) bool { return slices.Contains(r.removedGoods, name) }
 		if slices.ContainsFunc(next.Swaps, isSame) || slices.ContainsFunc([]engine.Name{s.Recipe, s.InsteadOf, s.Use, s.Becomes}, isGone) {
 			continue
 		}
@@ -67,10 +67,10 @@ func (r *Revision) carrySwaps() error {
 			former = append(former, s)
 		}
 	}
-	order, recipe, err := r.firstLost()
+	order, recipe, err := r.firstOrderLosingRecipe()
 	if err == nil && order != "" {
 		next.Swaps = append(next.Swaps, former...)
-		order, recipe, err = r.firstLost()
+		order, recipe, err = r.firstOrderLosingRecipe()
 	}
 	if err == nil && order != "" {
 		return problem.New(problem.Conflict, "swap_agreed", "Order %s is to be made as %s, which would no longer be written down. Keep that until the order is done.", order, recipe)
@@ -78,8 +78,8 @@ func (r *Revision) carrySwaps() error {
 	return err
 }
 
-// firstLost returns an order that is made as, or being changed to, a recipe which only the old catalog knows.
-func (r *Revision) firstLost() (engine.OrderID, engine.Name, error) {
+// firstOrderLosingRecipe returns an order that is made as, or being changed to, a recipe which only the old catalog knows.
+func (r *Revision) firstOrderLosingRecipe() (engine.OrderID, engine.Name, error) {
 	before, err := engine.NewCookbook(r.Was.Kitchen.Catalog)
 	if err != nil {
 		return "", "", err

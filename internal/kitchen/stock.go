@@ -77,8 +77,8 @@ type Movement struct {
 	Actor  string
 }
 
-// moved keeps stock from going below 0. What is not counted stays so.
-func moved(stock engine.Stock, change engine.Quantity) engine.Stock {
+// stockAfter keeps stock from going below 0. What is not counted stays so.
+func stockAfter(stock engine.Stock, change engine.Quantity) engine.Stock {
 	if stock.Level == engine.Counted {
 		stock.OnHand = stock.OnHand.Add(change)
 		if stock.OnHand.Sign() < 0 {
@@ -94,7 +94,7 @@ func Move(ctx context.Context, q *db.Queries, stock engine.Stock, m Movement) (e
 	if lack := stock.OnHand.Add(m.Change).Neg(); stock.Level == engine.Counted && lack.Sign() > 0 {
 		row.Unbooked.Quantity = lack
 	}
-	stock = moved(stock, m.Change)
+	stock = stockAfter(stock, m.Change)
 	if err := saveStock(ctx, q, m.Name, stock, nil); err != nil {
 		return stock, err
 	}
@@ -116,8 +116,8 @@ func Count(ctx context.Context, q *db.Queries, name engine.Name, c Recount) erro
 	return q.AddMovement(ctx, db.AddMovementParams{Good: name, Change: db.Quantity{Quantity: c.Now.OnHand.Sub(c.Was.OnHand)}, Cause: "count", Actor: c.By})
 }
 
-// shelves returns the stock, and when each thing that has been counted last was.
-func shelves(ctx context.Context, q *db.Queries) (map[engine.Name]engine.Stock, map[engine.Name]time.Time, error) {
+// loadStock returns the stock, and when each thing that has been counted last was.
+func loadStock(ctx context.Context, q *db.Queries) (map[engine.Name]engine.Stock, map[engine.Name]time.Time, error) {
 	rows, err := q.AllStock(ctx)
 	stock, countedAt := map[engine.Name]engine.Stock{}, map[engine.Name]time.Time{}
 	for _, row := range rows {

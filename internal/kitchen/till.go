@@ -58,7 +58,7 @@ func TillChanges(ctx context.Context, q *db.Queries, catalog engine.Catalog, ord
 			}
 		}
 	}
-	keys, err := q.TillOrders(ctx, each(changes, func(c TillChange) string { return tillKey(c.Order) }))
+	keys, err := q.TillOrders(ctx, mapSlice(changes, func(c TillChange) string { return tillKey(c.Order) }))
 	if err != nil || len(keys) == 0 {
 		return changes[:0], err
 	}

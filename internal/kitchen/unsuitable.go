@@ -25,7 +25,7 @@ func ReviewAllOrders(ctx context.Context, q *db.Queries) ([]engine.OrderID, erro
 	if err != nil {
 		return nil, err
 	}
-	return review(ctx, q, engine.Kitchen{Catalog: catalog, Customers: each(customers, CustomerOf), Orders: each(rows, orderOf)})
+	return saveUnsuitable(ctx, q, engine.Kitchen{Catalog: catalog, Customers: mapSlice(customers, CustomerOf), Orders: mapSlice(rows, orderOf)})
 }
 
 // ReviewOrders stores which of these orders are unsuitable, and returns those in which it has found something new.
@@ -38,10 +38,10 @@ func ReviewOrders(ctx context.Context, q *db.Queries, orders []engine.Order) ([]
 	if err := AddCustomers(ctx, q, &k, ContactsOf(orders)...); err != nil {
 		return nil, err
 	}
-	return review(ctx, q, k)
+	return saveUnsuitable(ctx, q, k)
 }
 
-func review(ctx context.Context, q *db.Queries, k engine.Kitchen) (news []engine.OrderID, err error) {
+func saveUnsuitable(ctx context.Context, q *db.Queries, k engine.Kitchen) (news []engine.OrderID, err error) {
 	k.Orders = slices.Clone(k.Orders)
 	ids, byID := make([]engine.OrderID, len(k.Orders)), make(map[engine.OrderID]*engine.Order, len(k.Orders))
 	for i, order := range k.Orders {
@@ -69,12 +69,12 @@ func review(ctx context.Context, q *db.Queries, k engine.Kitchen) (news []engine
 			rows = append(rows, db.SaveUnsuitableParams{OrderID: u.Order, Findings: u.Findings, AcceptedBy: was.AcceptedBy})
 		}
 	}
-	var mended []string
+	var noLongerUnsuitable []string
 	for order := range known {
-		mended = append(mended, string(order))
+		noLongerUnsuitable = append(noLongerUnsuitable, string(order))
 	}
-	if len(mended) > 0 {
-		if err := q.DropUnsuitable(ctx, mended); err != nil {
+	if len(noLongerUnsuitable) > 0 {
+		if err := q.DropUnsuitable(ctx, noLongerUnsuitable); err != nil {
 			return nil, err
 		}
 	}

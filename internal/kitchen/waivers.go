@@ -16,19 +16,19 @@ func Waive(ctx context.Context, q *db.Queries, order engine.OrderID, line *engin
 		more = engine.Waiver{Goods: slices.Concat(line.Waiver.Goods, more.Goods), Machines: slices.Concat(line.Waiver.Machines, more.Machines)}
 	}
 	line.Waiver = &more
-	return q.SaveWaiver(ctx, db.SaveWaiverParams{OrderID: order, LineID: line.ID, MadeAs: madeAs(*line), Waiver: more})
+	return q.SaveWaiver(ctx, db.SaveWaiverParams{OrderID: order, LineID: line.ID, MadeAs: waiverKey(*line), Waiver: more})
 }
 
 func addWaivers(ctx context.Context, q *db.Queries, ids []string, byID map[engine.OrderID]*engine.Order) error {
 	waivers, err := q.Waivers(ctx, ids)
 	for _, w := range waivers {
-		if line := Line(byID[w.OrderID], w.LineID); line != nil && madeAs(*line) == w.MadeAs {
+		if line := Line(byID[w.OrderID], w.LineID); line != nil && waiverKey(*line) == w.MadeAs {
 			line.Waiver = &w.Waiver
 		}
 	}
 	return err
 }
 
-func madeAs(line engine.Line) string {
+func waiverKey(line engine.Line) string {
 	return fmt.Sprint(line.Quantity, " ", engine.Fold(cmp.Or(string(line.Recipe), line.Item)))
 }

@@ -31,7 +31,7 @@ func Finish(ctx context.Context, q *db.Queries, book *engine.Cookbook, order eng
 	if line.Task.State == engine.Done {
 		return nil, nil
 	}
-	stock, countedAt, err := shelves(ctx, q)
+	stock, countedAt, err := loadStock(ctx, q)
 	if err != nil {
 		return nil, err
 	}
@@ -65,7 +65,7 @@ func Finish(ctx context.Context, q *db.Queries, book *engine.Cookbook, order eng
 
 // Untap puts a line's work back as it stood before a tap, and its stock back on the books unless it has been counted since.
 func Untap(ctx context.Context, q *db.Queries, order engine.OrderID, line *engine.Line, tap db.Tap, actor string) error {
-	stock, countedAt, err := shelves(ctx, q)
+	stock, countedAt, err := loadStock(ctx, q)
 	if err != nil {
 		return err
 	}

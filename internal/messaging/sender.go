@@ -61,8 +61,8 @@ func (d Delivery) State() State {
 	return Refused
 }
 
-// patience is how long a channel that is failing keeps the next one waiting.
-const patience = 2 * time.Minute
+// fallbackAfter is how long a channel that is failing keeps the next one waiting.
+const fallbackAfter = 2 * time.Minute
 
 // Deliver tries the channels in order, once. A refusal moves on at once. A passing failure moves on
 // only when it has lasted, or is said to last, for patience or a quarter of the time that there was.
@@ -77,21 +77,21 @@ func (s Sender) Deliver(ctx context.Context, l Letter, before Delivery) (after D
 		}
 		if try.State != Refused && !s.Clock.Now().Before(try.NotBefore) {
 			err := s.Send(ctx, c, l)
-			try.note(err, s.Clock.Now())
+			try.recordResult(err, s.Clock.Now())
 		}
 		failingFor := max(s.Clock.Now().Sub(try.Since), try.NotBefore.Sub(try.Since))
 		after = append(after, try)
-		if try.State == Sent || try.State == Retrying && failingFor < min(patience, l.By.Sub(try.Since)/4) {
+		if try.State == Sent || try.State == Retrying && failingFor < min(fallbackAfter, l.By.Sub(try.Since)/4) {
 			break
 		}
 	}
 	if after == nil {
-		return Delivery{{State: Refused, Why: s.whyNone(l.To), Since: s.Clock.Now()}}
+		return Delivery{{State: Refused, Why: s.whyNoChannel(l.To), Since: s.Clock.Now()}}
 	}
 	return after
 }
 
-func (t *Try) note(err error, now time.Time) {
+func (t *Try) recordResult(err error, now time.Time) {
 	if err == nil {
 		*t = Try{Channel: t.Channel, State: Sent, Since: now}
 		return
@@ -108,8 +108,8 @@ func (t *Try) note(err error, now time.Time) {
 	}
 }
 
-// whyNone says why no channel could be tried.
-func (s Sender) whyNone(to Addresses) string {
+// whyNoChannel says why no channel could be tried.
+func (s Sender) whyNoChannel(to Addresses) string {
 	var titles, addresses, recorded, missing []string
 	for _, d := range Kinds {
 		titles, addresses = append(titles, d.Title), append(addresses, d.Address)

@@ -53,11 +53,11 @@ func TestChannelsAreTriedInOrderAndInTime(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
 				bot, mail, began := &line{kind: messaging.Telegram, answer: c.bot}, &line{kind: messaging.Email, answer: c.mail}, time.Now()
-				post, letter := messaging.Sender{Channels: []messaging.Channel{bot, mail}}, messaging.Letter{To: both, By: began.Add(c.within)}
-				delivery := post.Deliver(t.Context(), letter, nil)
+				sender, letter := messaging.Sender{Channels: []messaging.Channel{bot, mail}}, messaging.Letter{To: both, By: began.Add(c.within)}
+				delivery := sender.Deliver(t.Context(), letter, nil)
 				for delivery.State() == messaging.Retrying && time.Now().Before(letter.By) {
 					time.Sleep(10 * time.Second) // on synctest's clock
-					delivery = post.Deliver(t.Context(), letter, delivery)
+					delivery = sender.Deliver(t.Context(), letter, delivery)
 				}
 				assert.Equal(t, c.state, delivery.State())
 				assert.Equal(t, c.after, time.Since(began))
@@ -69,13 +69,13 @@ func TestChannelsAreTriedInOrderAndInTime(t *testing.T) {
 
 func TestALinkThatCannotBeOpenedIsNeverSent(t *testing.T) {
 	bot := &line{kind: messaging.Telegram}
-	post := messaging.Sender{Channels: []messaging.Channel{bot}, PublicURL: "http://192.168.1.20:8080"}
+	sender := messaging.Sender{Channels: []messaging.Channel{bot}, PublicURL: "http://192.168.1.20:8080"}
 	linked := messaging.Letter{Message: messaging.Message{Text: "linked", Button: "Open"}, To: both}
-	assert.Contains(t, post.Deliver(t.Context(), linked, nil)[0].Why, "the link would lead to 192.168.1.20")
-	post.Deliver(t.Context(), messaging.Letter{Message: messaging.Message{Text: "a notice"}, To: both}, nil)
+	assert.Contains(t, sender.Deliver(t.Context(), linked, nil)[0].Why, "the link would lead to 192.168.1.20")
+	sender.Deliver(t.Context(), messaging.Letter{Message: messaging.Message{Text: "a notice"}, To: both}, nil)
 	linked.Unlinked = "unlinked"
-	post.Deliver(t.Context(), linked, nil)
-	post.PublicURL = "https://orders.example.com"
-	post.Deliver(t.Context(), linked, nil)
+	sender.Deliver(t.Context(), linked, nil)
+	sender.PublicURL = "https://orders.example.com"
+	sender.Deliver(t.Context(), linked, nil)
 	assert.Equal(t, []string{"a notice", "unlinked", "linked"}, bot.texts)
 }

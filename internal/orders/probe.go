@@ -72,7 +72,7 @@ func Diagnose(err error, expected, credentials string) error {
 		return errors.New("it did not answer in time; it may be down, or behind a firewall")
 	}
 	if certificate, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
-		return fmt.Errorf("its certificate %s", faultOf(certificate))
+		return fmt.Errorf("its certificate %s", describeCertificateError(certificate))
 	}
 	if _, ok := errors.AsType[*net.DNSError](err); ok {
 		return errors.New("no server of that name can be found; check the address")
@@ -83,7 +83,7 @@ func Diagnose(err error, expected, credentials string) error {
 	return err
 }
 
-func faultOf(certificate error) string {
+func describeCertificateError(certificate error) string {
 	if _, ok := errors.AsType[x509.HostnameError](certificate); ok {
 		return "is for another name; check the address"
 	}

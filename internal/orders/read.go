@@ -39,8 +39,8 @@ func (o object) text(field string) string {
 	}
 }
 
-// legible reports whether text would miss nothing of these fields.
-func (o object) legible(fields ...string) bool {
+// areScalars reports whether text would miss nothing of these fields.
+func (o object) areScalars(fields ...string) bool {
 	for _, field := range fields {
 		switch o[field].(type) {
 		case nil, string, json.Number:
@@ -60,7 +60,7 @@ func readPage(body []byte) (page []engine.Order, next string, err error) {
 	}
 	listed, present := fields["orders"]
 	entries, isList := listed.([]any)
-	if !present || listed != nil && !isList || !fields.legible("next") {
+	if !present || listed != nil && !isList || !fields.areScalars("next") {
 		return nil, "", fmt.Errorf(`%w: a list is {"orders": […], "next": …}`, ErrForeign)
 	}
 	position := make(map[engine.OrderID]int, len(entries))
@@ -71,7 +71,7 @@ func readPage(body []byte) (page []engine.Order, next string, err error) {
 		orderFields, _ := entry.(map[string]any)
 		order := readOrder(orderFields)
 		if order.ID == "" {
-			order.ID = nameless(entry)
+			order.ID = syntheticID(entry)
 		}
 		if i, seen := position[order.ID]; !seen {
 			position[order.ID] = len(page)
@@ -83,8 +83,8 @@ func readPage(body []byte) (page []engine.Order, next string, err error) {
 	return page, fields.text("next"), nil
 }
 
-// nameless returns a steady id for an entry that has none. It is still a promise to someone.
-func nameless(entry any) engine.OrderID {
+// syntheticID returns a steady id for an entry that has none. It is still a promise to someone.
+func syntheticID(entry any) engine.OrderID {
 	digest := sha256.Sum256(fmt.Append(nil, entry))
 	return engine.OrderID(fmt.Sprintf("no-id-%x", digest[:6]))
 }
@@ -96,7 +96,7 @@ func readOrder(o object) engine.Order {
 	lines, linesOK := readLines(o["lines"])
 	due, _ := wire.ParseDue(o.text("due"))
 	trusted := o.text("order") != "" && versionErr == nil && stateOK && linesOK &&
-		o.legible("customer", "customer_id", "email", "phone", "notes")
+		o.areScalars("customer", "customer_id", "email", "phone", "notes")
 	if !trusted {
 		for i := range lines {
 			lines[i].Quantity = nil
@@ -158,7 +158,7 @@ func readLine(o object) engine.Line {
 		Recipe: engine.Name(o.text("recipe")),
 	}
 	quantity, err := engine.ParseQuantity(o.text("quantity"))
-	if err == nil && quantity.Sign() >= 0 && o.legible("item", "sku", "recipe") {
+	if err == nil && quantity.Sign() >= 0 && o.areScalars("item", "sku", "recipe") {
 		line.Quantity = &quantity
 	}
 	return line

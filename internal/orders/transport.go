@@ -14,9 +14,9 @@ import (
 )
 
 const (
-	timeout       = 10 * time.Second
-	atOnce        = 32 // the orders of a case go side by side
-	maxOrderBytes = 8 << 20
+	timeout            = 10 * time.Second
+	maxIdleConnections = 32 // the orders of a case go side by side
+	maxOrderBytes      = 8 << 20
 )
 
 // MaxPageBytes is the most that is read of one page of a list.
@@ -38,7 +38,7 @@ func CheckBaseURL(baseURL string) error {
 }
 
 // NewHTTPClient returns a client for one order system.
-func NewHTTPClient() *http.Client { return outbound.NewClient(timeout, atOnce) }
+func NewHTTPClient() *http.Client { return outbound.NewClient(timeout, maxIdleConnections) }
 
 // An Answer is a response, read to its end.
 type Answer struct {
@@ -51,12 +51,12 @@ type Answer struct {
 func Send(client *http.Client, request *http.Request, limit int) (Answer, error) {
 	response, err := client.Do(request) //nolint:gosec // the address is the operator's own setting
 	if err != nil {
-		return Answer{}, inOurWords(err)
+		return Answer{}, redactError(err)
 	}
 	defer response.Body.Close()
 	body, err := io.ReadAll(io.LimitReader(response.Body, int64(limit)+1))
 	if err != nil {
-		return Answer{}, inOurWords(err)
+		return Answer{}, redactError(err)
 	}
 	if len(body) > limit {
 		return Answer{}, fmt.Errorf("the answer is larger than %d MiB", limit>>20)
@@ -66,7 +66,7 @@ func Send(client *http.Client, request *http.Request, limit int) (Answer, error)
 
 var errBrokeOff = errors.New("the order system's answer broke off or was not HTTP")
 
-func inOurWords(err error) error {
+func redactError(err error) error {
 	cause := outbound.SafeCause(err)
 	if cause == nil {
 		return errBrokeOff

@@ -26,15 +26,15 @@ func (s *Store) Alone(ctx context.Context, job Job, do func(context.Context) err
 		return s.outages.name(ctx, err)
 	}
 
-	turn, end := context.WithCancelCause(ctx)
+	lockCtx, end := context.WithCancelCause(ctx)
 	watched := make(chan struct{})
 	go func() {
 		defer close(watched)
-		_, err := conn.WaitForNotification(turn) // none comes: it returns when the connection breaks
+		_, err := conn.WaitForNotification(lockCtx) // none comes: it returns when the connection breaks
 		end(fmt.Errorf("lost the turn at %s: %w", job, err))
 	}()
 	defer func() { end(nil); <-watched }()
-	return do(turn)
+	return do(lockCtx)
 }
 
 // Lead runs a job that has no end in one process at a time. When that one goes, another takes over.

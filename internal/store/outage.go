@@ -48,7 +48,7 @@ type outages struct {
 }
 
 // A full disk still takes reads and small updates, so a success proves nothing this soon after a failure.
-const fullLingers = 10 * time.Second
+const diskFullHoldTime = 10 * time.Second
 
 // name returns an error from the driver as a [problem.OutageError], if it is one.
 func (o *outages) name(ctx context.Context, err error) error {
@@ -56,8 +56,8 @@ func (o *outages) name(ctx context.Context, err error) error {
 		return nil
 	}
 	outage := &problem.OutageError{Code: outageCode(err), Cause: err}
-	if errors.Is(context.Cause(ctx), errSilent) {
-		*outage = *errSilent
+	if errors.Is(context.Cause(ctx), errNoResponse) {
+		*outage = *errNoResponse
 	} else if outage.Code == "" || ctx.Err() != nil {
 		return err
 	}
@@ -80,14 +80,14 @@ func (o *outages) succeeded(disproved problem.Code) {
 	}
 }
 
-// lingering is told of a small write's success, and returns the outage that it does not disprove.
-func (o *outages) lingering() error {
+// afterSmallWrite is told of a small write's success, and returns the outage that it does not disprove.
+func (o *outages) afterSmallWrite() error {
 	o.mu.Lock()
 	latest, at := o.latest, o.at
 	o.mu.Unlock()
 	if latest == nil {
 		return nil
-	} else if latest.Code == problem.DiskFull && time.Since(at) < fullLingers {
+	} else if latest.Code == problem.DiskFull && time.Since(at) < diskFullHoldTime {
 		return latest
 	}
 	o.succeeded(latest.Code)
@@ -96,20 +96,20 @@ func (o *outages) lingering() error {
 
 // Writable returns why the database could not take a write now, or nil.
 func (s *Store) Writable(ctx context.Context) error {
-	ctx, cancel := context.WithTimeoutCause(ctx, answersWithin, errSilent)
+	ctx, cancel := context.WithTimeoutCause(ctx, pingTimeout, errNoResponse)
 	defer cancel()
 	if err := s.TouchInstallation(ctx); err != nil {
 		return err
 	}
-	return s.outages.lingering()
+	return s.outages.afterSmallWrite()
 }
 
 const (
-	slowAfter     = 3 * time.Second
-	answersWithin = 5 * time.Second
+	pingInterval = 3 * time.Second
+	pingTimeout  = 5 * time.Second
 )
 
-var errSilent = &problem.OutageError{Code: problem.DatabaseUnreachable, Cause: errors.New("it has been silent for " + answersWithin.String())}
+var errNoResponse = &problem.OutageError{Code: problem.DatabaseUnreachable, Cause: errors.New("it has been silent for " + pingTimeout.String())}
 
 // WhileAnswering returns a context that ends if the database falls silent, as behind a cut cable, where
 // no error would ever come. Work that is merely slow goes on for as long as it takes.
@@ -120,9 +120,9 @@ func (s *Store) WhileAnswering(ctx context.Context) (context.Context, context.Ca
 			select {
 			case <-ctx.Done():
 				return
-			case <-time.After(slowAfter):
+			case <-time.After(pingInterval):
 			}
-			if _, err, _ := s.knocks.Do("", func() (any, error) { return nil, s.knock() }); err != nil {
+			if _, err, _ := s.knocks.Do("", func() (any, error) { return nil, s.ping() }); err != nil {
 				cancel(err)
 			}
 		}
@@ -130,9 +130,9 @@ func (s *Store) WhileAnswering(ctx context.Context) (context.Context, context.Ca
 	return ctx, func() { cancel(nil) }
 }
 
-// knock does not use the pool, which may only be busy. A refusal is an answer too.
-func (s *Store) knock() error {
-	ctx, cancel := context.WithTimeoutCause(context.Background(), answersWithin, errSilent)
+// ping does not use the pool, which may only be busy. A refusal is an answer too.
+func (s *Store) ping() error {
+	ctx, cancel := context.WithTimeoutCause(context.Background(), pingTimeout, errNoResponse)
 	defer cancel()
 	if conn, err := pgx.ConnectConfig(ctx, s.pool.Config().ConnConfig); err == nil {
 		conn.Close(ctx)

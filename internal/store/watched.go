@@ -15,9 +15,9 @@ type watched struct {
 	outages *outages
 }
 
-type namer func(error) error
+type errorClassifier func(error) error
 
-func (w watched) namer(ctx context.Context) namer {
+func (w watched) classifier(ctx context.Context) errorClassifier {
 	return func(err error) error { return w.outages.name(ctx, err) }
 }
 
@@ -28,11 +28,11 @@ func (w watched) Exec(ctx context.Context, sql string, args ...any) (pgconn.Comm
 
 func (w watched) Query(ctx context.Context, sql string, args ...any) (pgx.Rows, error) {
 	rows, err := w.db.Query(ctx, sql, args...)
-	return watchedRows{rows, w.namer(ctx)}, w.outages.name(ctx, err)
+	return watchedRows{rows, w.classifier(ctx)}, w.outages.name(ctx, err)
 }
 
 func (w watched) QueryRow(ctx context.Context, sql string, args ...any) pgx.Row {
-	return watchedRow{w.db.QueryRow(ctx, sql, args...), w.namer(ctx)}
+	return watchedRow{w.db.QueryRow(ctx, sql, args...), w.classifier(ctx)}
 }
 
 func (w watched) CopyFrom(ctx context.Context, table pgx.Identifier, columns []string, rows pgx.CopyFromSource) (int64, error) {
@@ -41,26 +41,26 @@ func (w watched) CopyFrom(ctx context.Context, table pgx.Identifier, columns []s
 }
 
 func (w watched) SendBatch(ctx context.Context, batch *pgx.Batch) pgx.BatchResults {
-	return watchedBatch{w.db.SendBatch(ctx, batch), w.namer(ctx)}
+	return watchedBatch{w.db.SendBatch(ctx, batch), w.classifier(ctx)}
 }
 
 type watchedRows struct {
 	pgx.Rows
-	name namer
+	name errorClassifier
 }
 
 func (r watchedRows) Err() error { return r.name(r.Rows.Err()) }
 
 type watchedRow struct {
 	row  pgx.Row
-	name namer
+	name errorClassifier
 }
 
 func (r watchedRow) Scan(into ...any) error { return r.name(r.row.Scan(into...)) }
 
 type watchedBatch struct {
 	pgx.BatchResults
-	name namer
+	name errorClassifier
 }
 
 func (b watchedBatch) Exec() (pgconn.CommandTag, error) {

@@ -35,11 +35,11 @@ var document []byte
 var pathParameter = regexp.MustCompile(`\{(\w+)\}`)
 
 // Mount adds the API's routes.
-func Mount(e *echo.Echo, o *backend.Services) {
+func Mount(e *echo.Echo, services *backend.Services) {
 	e.GET(prefix+"/openapi.json", func(c echo.Context) error { return c.JSONBlob(http.StatusOK, document) })
 	for _, r := range routes {
 		e.Add(r.method, prefix+pathParameter.ReplaceAllString(r.path, ":$1"), func(c echo.Context) (err error) {
-			request := &call{Services: o, Context: c, status: http.StatusOK, page: 1}
+			request := &call{Services: services, Context: c, status: http.StatusOK, page: 1}
 			if r.right != anybody {
 				request.by, err = request.identify()
 				if err != nil {
@@ -76,7 +76,7 @@ const anybody staff.Right = 0
 // nothing is the body of a request or an answer that has none.
 type nothing struct{}
 
-func on[In, Out any](pattern string, right staff.Right, id, summary string, handle func(*call, In) (Out, error)) route {
+func newRoute[In, Out any](pattern string, right staff.Right, id, summary string, handle func(*call, In) (Out, error)) route {
 	method, address, _ := strings.Cut(pattern, " ")
 	path, query, _ := strings.Cut(address, "?")
 	return route{method, path, right, id, summary, strings.Fields(strings.ReplaceAll(query, "&", " ")), reflect.TypeFor[In](), reflect.TypeFor[Out](), func(c *call) error {
@@ -124,8 +124,8 @@ type call struct {
 	page   int32 // the first, unless the route takes another
 }
 
-// wholePage is for lists that have no page size of their own.
-func (c *call) wholePage() *paging.Page { return paging.Of(c.page, view.FirstPage.Size) }
+// defaultPage is for lists that have no page size of their own.
+func (c *call) defaultPage() *paging.Page { return paging.Of(c.page, view.FirstPage.Size) }
 
 func (c *call) ctx() context.Context    { return c.Request().Context() }
 func (c *call) caseID() engine.CaseID   { return engine.CaseID(c.Param("case")) }

@@ -29,7 +29,7 @@ type picture struct {
 
 func (c *call) picture(nothing) (picture, error) {
 	p, err := c.Views.Picture(c.ctx(), c.caseID())
-	page := c.wholePage()
+	page := c.defaultPage()
 	p.Cut(page)
 	return picture{p, page.Next}, err
 }
@@ -97,7 +97,7 @@ func (c *call) clearNote(mark cases.NoteMark) (view.Case, error) {
 	return c.caseAfter(c.caseID(), c.Cases.Plans.ClearNote(c.ctx(), c.by.Actor, c.caseID(), c.orderID(), mark))
 }
 
-func (c *call) overhear(h cases.Hearing) (view.Case, error) {
+func (c *call) recordAnswer(h cases.Hearing) (view.Case, error) {
 	return c.caseAfter(c.caseID(), c.Cases.Customers.RecordHeard(c.ctx(), c.by.Actor, c.caseID(), c.orderID(), h))
 }
 
@@ -105,7 +105,7 @@ func (c *call) escalations(nothing) (view.Escalations, error) {
 	return c.Views.Escalations(c.ctx(), c.by.Actor, c.page)
 }
 
-func (c *call) try(swap view.Swap) (view.Offer, error) {
+func (c *call) trySwap(swap view.Swap) (view.Offer, error) {
 	return c.Cases.Owner.Try(c.ctx(), c.by.Actor, c.caseID(), c.orderID(), swap)
 }
 

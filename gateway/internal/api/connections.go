@@ -18,8 +18,8 @@ func (c *call) changeOwnAddresses(change contacts.Change) (contacts.Own, error) 
 	return c.ownAddresses(nothing{})
 }
 
-func (c *call) examine(e backend.Examination) (doctor.Report, error) {
-	return c.Examine(c.ctx(), c.by.Actor, e)
+func (c *call) checkConnections(e backend.Examination) (doctor.Report, error) {
+	return c.CheckConnections(c.ctx(), c.by.Actor, e)
 }
 
 func (c *call) invite(g contacts.Guest) (contacts.Invitation, error) {
@@ -28,7 +28,7 @@ func (c *call) invite(g contacts.Guest) (contacts.Invitation, error) {
 
 func (c *call) personalData(nothing) (privacy.Dossier, error) {
 	d, err := c.Privacy.Export(c.ctx(), c.by.Actor, backend.Subject(c))
-	d.Cut(c.wholePage())
+	d.Cut(c.defaultPage())
 	return d, err
 }
 

@@ -13,7 +13,7 @@ import (
 func (c *call) today(nothing) (day.Today, error) { return c.Today(c, c.by.Actor, view.FirstPage.Size) }
 
 func (c *call) sheet(nothing) (day.Sheet, error) {
-	span, err := backend.Span(c)
+	span, err := backend.SheetSpan(c)
 	if err != nil {
 		return day.Sheet{}, err
 	}
@@ -28,7 +28,7 @@ type kitchen struct {
 
 func (c *call) kitchen(nothing) (kitchen, error) {
 	k, err := c.Board.Supply(c.ctx())
-	page := c.wholePage()
+	page := c.defaultPage()
 	k.Ingredients, k.Machines, k.Recipes = paging.Cut(page, k.Ingredients), paging.Cut(page, k.Machines), paging.Cut(page, k.Recipes)
 	k.Swaps, k.Deliveries = paging.Cut(page, k.Swaps), paging.Cut(page, k.Deliveries)
 	return kitchen{k.Catalog, k.Deliveries, page.Next}, err
@@ -55,7 +55,7 @@ func (c *call) orderAfter(err error) (view.KitchenOrder, error) {
 	return c.Views.Order(c.ctx(), c.by.Actor, c.orderID(), c.page)
 }
 
-func (c *call) work(p cases.Progress) (view.KitchenOrder, error) {
+func (c *call) recordWork(p cases.Progress) (view.KitchenOrder, error) {
 	return c.orderAfter(c.Cases.Kitchen.RecordWork(c.ctx(), c.by.Actor, c.orderID(), engine.LineID(c.Param("line")), p))
 }
 
@@ -79,4 +79,6 @@ func (c *call) markRead(r cases.Reading) (nothing, error) {
 	return nothing{}, c.Cases.Customers.MarkRead(c.ctx(), c.by.Actor, r)
 }
 
-func (c *call) phone(nothing) (backend.Phone, error) { return c.Phone(c.ctx(), c.by.Actor, c.page) }
+func (c *call) practiceMessages(nothing) (backend.Phone, error) {
+	return c.Phone(c.ctx(), c.by.Actor, c.page)
+}

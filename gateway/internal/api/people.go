@@ -9,15 +9,15 @@ type session struct {
 	CSRF string `json:"csrf"`
 }
 
-func (c *call) admit(s staff.Session, err error) (session, error) {
+func (c *call) startSession(s staff.Session, err error) (session, error) {
 	if err == nil {
-		c.Admit(c, s)
+		c.SetSessionCookies(c, s)
 	}
 	return session{s.CSRF}, err
 }
 
 func (c *call) signIn(credentials staff.Credentials) (session, error) {
-	return c.admit(c.Accounts.SignIn(c.ctx(), credentials, backend.Client(c)))
+	return c.startSession(c.Accounts.SignIn(c.ctx(), credentials, backend.Client(c)))
 }
 
 type caller struct {
@@ -34,7 +34,7 @@ func (c *call) whoAmI(nothing) (caller, error) {
 func (c *call) signOut(nothing) (nothing, error) { return nothing{}, c.SignOut(c) }
 
 func (c *call) changePassword(change staff.PasswordChange) (session, error) {
-	return c.admit(c.Accounts.ChangePassword(c.ctx(), c.by.Actor, change, backend.Client(c)))
+	return c.startSession(c.Accounts.ChangePassword(c.ctx(), c.by.Actor, change, backend.Client(c)))
 }
 
 type setup struct {
@@ -43,7 +43,7 @@ type setup struct {
 }
 
 func (c *call) setUp(s setup) (session, error) {
-	return c.admit(c.Accounts.SetUp(c.ctx(), s.Ticket, s.Password))
+	return c.startSession(c.Accounts.SetUp(c.ctx(), s.Ticket, s.Password))
 }
 
 func (c *call) people(nothing) (staff.People, error) { return c.peopleAfter(nil) }
@@ -53,7 +53,7 @@ func (c *call) peopleAfter(err error) (staff.People, error) {
 		return staff.People{}, err
 	}
 	people, err := c.Accounts.People(c.ctx(), c.by.Actor)
-	return people.Cut(c.wholePage()), err
+	return people.Cut(c.defaultPage()), err
 }
 
 func (c *call) addUser(u staff.NewUser) (staff.People, error) {

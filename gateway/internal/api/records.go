@@ -57,7 +57,7 @@ func (c *call) importAfter(id step.ImportID, err error) (imports.Import, error) 
 		return imports.Import{}, err
 	}
 	i, err := c.Importer.Await(c.ctx(), c.by.Actor, id, c.Patience)
-	i.Preview.Cut(c.wholePage())
+	i.Preview.Cut(c.defaultPage())
 	if i.State.IsBusy() {
 		c.status = http.StatusAccepted
 	}
@@ -74,7 +74,7 @@ func (c *call) gate(u imports.Upload) (gate.Report, error) {
 
 func (c *call) showImport(nothing) (imports.Import, error) {
 	i, err := c.Importer.Import(c.ctx(), c.by.Actor, c.importID())
-	i.Preview.Cut(c.wholePage())
+	i.Preview.Cut(c.defaultPage())
 	return i, err
 }
 

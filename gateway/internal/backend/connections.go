@@ -17,18 +17,18 @@ type Examination struct {
 	Send bool `json:"send,omitempty"` // a test message too, to the addresses of the owner who asks
 }
 
-// Examine says what is wrong with the kitchen's connections.
-func (o *Services) Examine(ctx context.Context, by staff.Actor, e Examination) (doctor.Report, error) {
-	own, err := o.Contacts.Own(ctx, by)
+// CheckConnections says what is wrong with the kitchen's connections.
+func (s *Services) CheckConnections(ctx context.Context, by staff.Actor, e Examination) (doctor.Report, error) {
+	own, err := s.Contacts.Own(ctx, by)
 	switch {
 	case err != nil:
 		return doctor.Report{}, err
 	case !e.Send:
-		return o.Doctor.Examine(ctx, nil), nil
+		return s.Doctor.Examine(ctx, nil), nil
 	case len(own.Addresses) == 0:
 		return doctor.Report{}, problem.New(problem.Conflict, "no_address", "A test message needs somewhere to go. Join Telegram, or give your e-mail address.")
 	}
-	return o.Doctor.Examine(ctx, own.Addresses), nil
+	return s.Doctor.Examine(ctx, own.Addresses), nil
 }
 
 // Subject reads whose personal data a request is about.

@@ -25,21 +25,21 @@ type Phone struct {
 }
 
 // Phone returns messages with their links. It is the only place where staff are shown one.
-func (o *Services) Phone(ctx context.Context, by staff.Actor, page int32) (Phone, error) {
+func (s *Services) Phone(ctx context.Context, by staff.Actor, page int32) (Phone, error) {
 	if err := by.May(staff.Vouch); err != nil {
 		return Phone{}, err
 	}
-	if !o.Practice {
+	if !s.Practice {
 		return Phone{}, problem.New(problem.NotFound, "not_practice", "This is only there in practice.")
 	}
-	messages, next, err := o.Views.LatestMessages(ctx, page)
+	messages, next, err := s.Views.LatestMessages(ctx, page)
 	texts := make([]Text, len(messages))
 	for i := 0; err == nil && i < len(messages); i++ {
 		m := messages[i]
 		words, hasLink := strings.CutSuffix(m.Words, link.Hidden)
 		texts[i] = (Text{At: m.At, Customer: m.Customer, Words: strings.TrimSpace(words)})
 		if hasLink {
-			texts[i].Link, err = o.Links.Path(m.Bearer)
+			texts[i].Link, err = s.Links.Path(m.Bearer)
 		}
 	}
 	return Phone{texts, next}, err

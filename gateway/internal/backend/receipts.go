@@ -12,10 +12,10 @@ import (
 )
 
 // Receipts returns those of the case that a request is about, or of the one order that it asks for.
-func (o *Services) Receipts(c echo.Context, by staff.Actor, w view.Window) (receipt.File, error) {
+func (s *Services) Receipts(c echo.Context, by staff.Actor, w view.Window) (receipt.File, error) {
 	only := c.QueryParam("order")
 	if !pgtext.Valid(only) {
 		return receipt.File{}, problem.New(problem.Malformed, "unreadable_text", "The order has characters in it that no order has.")
 	}
-	return o.Views.Receipts(c.Request().Context(), by, engine.CaseID(c.Param("case")), engine.OrderID(only), w)
+	return s.Views.Receipts(c.Request().Context(), by, engine.CaseID(c.Param("case")), engine.OrderID(only), w)
 }

@@ -59,12 +59,12 @@ type Services struct {
 const sessionCookie = "promisepatch_session"
 
 // Person returns whose cookie a request carries, and their CSRF token. A write must show that token.
-func (o *Services) Person(c echo.Context, csrf string) (staff.Actor, string, error) {
+func (s *Services) Person(c echo.Context, csrf string) (staff.Actor, string, error) {
 	cookie, err := c.Cookie(sessionCookie)
 	if err != nil {
 		return staff.Actor{}, "", problem.New(problem.Unauthenticated, "sign_in", "Sign in with POST /api/v1/session, or send a bearer token.")
 	}
-	return o.Accounts.Person(c.Request().Context(), staff.Session{Token: cookie.Value, CSRF: csrf}, !IsRead(c))
+	return s.Accounts.Person(c.Request().Context(), staff.Session{Token: cookie.Value, CSRF: csrf}, !IsRead(c))
 }
 
 // IsRead reports whether a request may change nothing.
@@ -72,28 +72,28 @@ func IsRead(c echo.Context) bool {
 	return c.Request().Method == http.MethodGet || c.Request().Method == http.MethodHead
 }
 
-// Admit gives the browser the cookie of a session that has just begun, and one by which it will be known again.
-func (o *Services) Admit(c echo.Context, s staff.Session) {
-	o.Remember(c, sessionCookie, s.Token, staff.SessionLife)
-	o.Remember(c, deviceCookie, string(o.Accounts.AddDeviceProof(Client(c).Proofs, s)), staff.DeviceLife)
+// SetSessionCookies gives the browser the cookie of a session that has just begun, and one by which it will be known again.
+func (s *Services) SetSessionCookies(c echo.Context, session staff.Session) {
+	s.SetPrivateCookie(c, sessionCookie, session.Token, staff.SessionLife)
+	s.SetPrivateCookie(c, deviceCookie, string(s.Accounts.AddDeviceProof(Client(c).Proofs, session)), staff.DeviceLife)
 }
 
 // SignOut ends the session that a request carries, if any.
-func (o *Services) SignOut(c echo.Context) error {
+func (s *Services) SignOut(c echo.Context) error {
 	if cookie, err := c.Cookie(sessionCookie); err == nil {
-		if err := o.Accounts.SignOut(c.Request().Context(), cookie.Value); err != nil {
+		if err := s.Accounts.SignOut(c.Request().Context(), cookie.Value); err != nil {
 			return err
 		}
 	}
-	o.Remember(c, sessionCookie, "", -time.Second)
+	s.SetPrivateCookie(c, sessionCookie, "", -time.Second)
 	return nil
 }
 
-// Remember sets a cookie that no script can read, or with a negative life removes it.
-func (o *Services) Remember(c echo.Context, name, value string, life time.Duration) {
+// SetPrivateCookie sets a cookie that no script can read, or with a negative life removes it.
+func (s *Services) SetPrivateCookie(c echo.Context, name, value string, life time.Duration) {
 	c.SetCookie(&http.Cookie{ //nolint:gosec // a kitchen's own laptop has no TLS, and a Secure cookie would never come back
 		Name: name, Value: value, Path: "/", MaxAge: int(life.Seconds()), HttpOnly: true, SameSite: http.SameSiteLaxMode,
-		Secure: strings.HasPrefix(o.PublicURL, "https:") && c.Scheme() == "https",
+		Secure: strings.HasPrefix(s.PublicURL, "https:") && c.Scheme() == "https",
 	})
 }
 
@@ -120,9 +120,9 @@ func Window(c echo.Context, size int32) (_ view.Window, err error) {
 }
 
 // Page reads the page that a request asks for.
-func Page(c echo.Context) (int32, error) { return pageIn(c.QueryParam("page")) }
+func Page(c echo.Context) (int32, error) { return parsePage(c.QueryParam("page")) }
 
-func pageIn(text string) (int32, error) {
+func parsePage(text string) (int32, error) {
 	page, err := strconv.ParseUint(cmp.Or(text, "1"), 10, 16)
 	if err != nil || page == 0 {
 		return 0, problem.New(problem.Malformed, "bad_page", "A page is a whole number from 1 to 65535.")
@@ -131,24 +131,24 @@ func pageIn(text string) (int32, error) {
 }
 
 // Today returns the day, with the page of each of its lists that a request asks for.
-func (o *Services) Today(c echo.Context, by staff.Actor, size int32) (day.Today, error) {
+func (s *Services) Today(c echo.Context, by staff.Actor, size int32) (day.Today, error) {
 	w, err := Window(c, size)
 	if err != nil {
 		return day.Today{}, err
 	}
 	pages := day.Pages{}
 	for _, list := range day.Lists() {
-		page, err := pageIn(c.QueryParam(string(list)))
+		page, err := parsePage(c.QueryParam(string(list)))
 		pages[list] = int(page)
 		if err != nil {
 			return day.Today{}, err
 		}
 	}
-	return o.Board.Today(c.Request().Context(), by, w, pages)
+	return s.Board.Today(c.Request().Context(), by, w, pages)
 }
 
-// Span reads how far ahead a kitchen sheet is to look.
-func Span(c echo.Context) (time.Duration, error) {
+// SheetSpan reads how far ahead a kitchen sheet is to look.
+func SheetSpan(c echo.Context) (time.Duration, error) {
 	if c.QueryParam("hours") == "" {
 		return 24 * time.Hour, nil
 	}
@@ -160,9 +160,9 @@ func Span(c echo.Context) (time.Duration, error) {
 }
 
 // TemporalLink returns the address of a case in the Temporal UI, if that is known.
-func (o *Services) TemporalLink(id step.CaseID) string {
-	if o.TemporalUI == "" {
+func (s *Services) TemporalLink(id step.CaseID) string {
+	if s.TemporalUI == "" {
 		return ""
 	}
-	return o.TemporalUI + "/workflows/" + step.Batch{Case: id}.WorkflowID()
+	return s.TemporalUI + "/workflows/" + step.Batch{Case: id}.WorkflowID()
 }

@@ -17,11 +17,11 @@ import (
 // replyCookie holds a reply's prompt, a space and its speech, so that a page has both or neither.
 const replyCookie = "promisepatch_reply"
 
-// whereTo is the end of a speech that sends its hearer to the very page that she is on.
-var whereTo = regexp.MustCompile(`in the console, at \S+$`)
+// consoleLinkSuffix is the end of a speech that sends its hearer to the very page that she is on.
+var consoleLinkSuffix = regexp.MustCompile(`in the console, at \S+$`)
 
-// talk has the assistant hear a worker, with a token that reaches only the page's case.
-func (v *visit) talk() (string, error) {
+// askAssistant has the assistant hear a worker, with a token that reaches only the page's case.
+func (v *visit) askAssistant() (string, error) {
 	turn := assistant.Turn{
 		Case: engine.CaseID(v.typed("case")), Question: v.typed("question"), Prompt: assistant.Prompt(v.typed("prompt")),
 		Words: v.typed("words"), RequestID: v.by.Key,
@@ -38,7 +38,7 @@ func (v *visit) talk() (string, error) {
 	if err != nil {
 		return "", err
 	}
-	v.leave(replyCookie, string(reply.Prompt)+" "+whereTo.ReplaceAllString(reply.Speech, "on this page."))
+	v.setFlash(replyCookie, string(reply.Prompt)+" "+consoleLinkSuffix.ReplaceAllString(reply.Speech, "on this page."))
 	if reply.Case != "" && turn.Case == "" {
 		return path("/cases", reply.Case), nil
 	}

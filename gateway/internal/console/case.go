@@ -52,14 +52,14 @@ func (p casePage) IsOnlyAHold() bool { return p.Plan == nil && len(p.Ledger) == 
 // IsLong reports whether the orders are worth searching.
 func (p casePage) IsLong() bool { return p.Count() > rowsAPage/3 }
 
-// A card is an order with the case that it is in.
-type card struct {
+// A caseOrder is an order with the case that it is in.
+type caseOrder struct {
 	Case engine.CaseID
 	view.ThreatenedOrder
 }
 
 // WroteNothing reports whether checks that failed kept the fix from the order. They come too late for a write that is on its way.
-func (c card) WroteNothing() bool {
+func (c caseOrder) WroteNothing() bool {
 	return !c.Uncertain && !slices.Contains(c.Happened, audit.LandedLate)
 }
 
@@ -67,10 +67,10 @@ func (c card) WroteNothing() bool {
 func (p casePage) Asks() bool { return p.Verdicts[engine.Ask] > 0 }
 
 // Cards returns the orders of the page.
-func (p casePage) Cards() []card {
-	cards := make([]card, len(p.Orders))
+func (p casePage) Cards() []caseOrder {
+	cards := make([]caseOrder, len(p.Orders))
 	for i, order := range p.Orders {
-		cards[i] = card{p.ID, order}
+		cards[i] = caseOrder{p.ID, order}
 	}
 	return cards
 }
@@ -118,7 +118,7 @@ func (v *visit) handOver() (string, error) {
 	return "", v.Cases.Plans.HandOver(v.ctx(), v.by.Actor, v.caseID(), v.orderID(), v.typed("undo") == "")
 }
 
-func (v *visit) overhear() (string, error) {
+func (v *visit) recordAnswer() (string, error) {
 	return "", v.Cases.Customers.RecordHeard(v.ctx(), v.by.Actor, v.caseID(), v.orderID(), cases.Hearing{
 		Request: state.AttemptID(v.typed("request")), Answer: v.typed("decision"), Words: v.typed("words"), Undo: v.typed("undo") != "",
 	})
@@ -135,7 +135,7 @@ type evidencePage struct {
 }
 
 // Card returns the order as its case shows it.
-func (p evidencePage) Card() card { return card{p.Case.ID, p.ThreatenedOrder} }
+func (p evidencePage) Card() caseOrder { return caseOrder{p.Case.ID, p.ThreatenedOrder} }
 
 func (v *visit) evidencePage() error {
 	page, err := backend.Page(v)

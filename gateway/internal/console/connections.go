@@ -46,8 +46,8 @@ func (v *visit) changeOwnAddresses() (string, error) {
 	return "", err
 }
 
-func (v *visit) examine() (string, error) {
-	report, err := v.Examine(v.ctx(), v.by.Actor, backend.Examination{Send: v.typed("send") != ""})
+func (v *visit) checkConnections() (string, error) {
+	report, err := v.CheckConnections(v.ctx(), v.by.Actor, backend.Examination{Send: v.typed("send") != ""})
 	if err == nil {
 		v.sent.report = &report
 	}
@@ -70,9 +70,9 @@ func (f *frame) Invitation() *contacts.Invitation { return f.v.sent.invitation }
 
 // LinkTrouble says why no question can be sent, if that is so.
 func (f *frame) LinkTrouble() string {
-	post := f.v.Contacts.Sender
-	for _, c := range post.Channels {
-		if err := post.CheckLinks(c); err != nil {
+	sender := f.v.Contacts.Sender
+	for _, c := range sender.Channels {
+		if err := sender.CheckLinks(c); err != nil {
 			return err.Error()
 		}
 	}

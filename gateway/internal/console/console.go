@@ -24,9 +24,9 @@ import (
 const signOutPath = "/sign-out"
 
 // Mount adds the console's routes. Its streams end when stopping is closed.
-func Mount(e *echo.Echo, o *backend.Services, stopping <-chan struct{}) {
+func Mount(e *echo.Echo, services *backend.Services, stopping <-chan struct{}) {
 	add := func(method, path string, handle handler, more ...echo.MiddlewareFunc) {
-		e.Add(method, path, func(c echo.Context) error { return (&visit{Services: o, Context: c}).serve(handle) }, more...)
+		e.Add(method, path, func(c echo.Context) error { return (&visit{Services: services, Context: c}).serve(handle) }, more...)
 	}
 	page := func(path string, show handler) {
 		add(http.MethodGet, path, signedIn(withKeptForm(show)), middleware.Gzip())
@@ -34,13 +34,13 @@ func Mount(e *echo.Echo, o *backend.Services, stopping <-chan struct{}) {
 	act := func(path string, do action) { add(http.MethodPost, path, signedIn(submit(do))) }
 
 	e.GET(assetPath+":name", serveAsset, middleware.Gzip())
-	add(http.MethodGet, "/events", known(func(v *visit) error { return v.stream(stopping) }))
+	add(http.MethodGet, "/events", identified(func(v *visit) error { return v.stream(stopping) }))
 	add(http.MethodGet, "/sign-in", (*visit).signInPage)
 	add(http.MethodPost, "/sign-in", submit((*visit).signIn))
 	add(http.MethodGet, staff.SetupPath+":ticket", (*visit).setupPage)
 	add(http.MethodPost, staff.SetupPath+":ticket", submit((*visit).setUp))
-	if o.Story != nil {
-		add(http.MethodGet, staff.EnterPath+":ticket", (*visit).enter)
+	if services.Story != nil {
+		add(http.MethodGet, staff.EnterPath+":ticket", (*visit).enterDemo)
 	}
 	add(http.MethodPost, "/sign-in/keep", (*visit).keepForSignIn)
 	act(signOutPath, (*visit).signOut)
@@ -50,7 +50,7 @@ func Mount(e *echo.Echo, o *backend.Services, stopping <-chan struct{}) {
 	page("/", (*visit).todayPage)
 	page("/sheet", (*visit).sheetPage)
 	act("/deliveries/:delivery/receive", (*visit).receive)
-	act("/orders/:order/lines/:line/task", (*visit).work)
+	act("/orders/:order/lines/:line/task", (*visit).recordWork)
 	act("/orders/:order/lines/:line/till", (*visit).tickTill)
 	act("/orders/:order/pin", (*visit).pin)
 	act("/orders/:order/hold", (*visit).hold)
@@ -73,16 +73,16 @@ func Mount(e *echo.Echo, o *backend.Services, stopping <-chan struct{}) {
 	page("/cases/:case/orders/:order", (*visit).evidencePage)
 	act("/cases/:case/orders/:order/hand-over", (*visit).handOver)
 	act("/cases/:case/orders/:order/clear-note", (*visit).clearNote)
-	act("/cases/:case/orders/:order/answer", (*visit).overhear)
+	act("/cases/:case/orders/:order/answer", (*visit).recordAnswer)
 
 	page("/desk", (*visit).deskPage)
 	act("/desk/release", (*visit).release)
 	page("/cases/:case/orders/:order/resolve", (*visit).resolvePage)
 	act("/cases/:case/orders/:order/resolve", (*visit).resolve)
 
-	act("/assistant", (*visit).talk)
-	add(http.MethodGet, "/assistant/tools", known((*visit).listTools))
-	add(http.MethodPost, "/assistant/tools/:tool", known((*visit).callTool))
+	act("/assistant", (*visit).askAssistant)
+	add(http.MethodGet, "/assistant/tools", identified((*visit).listTools))
+	add(http.MethodPost, "/assistant/tools/:tool", identified((*visit).callTool))
 
 	page("/kitchen", (*visit).kitchenPage)
 	page("/records/:kind", (*visit).recordsPage)
@@ -111,7 +111,7 @@ func Mount(e *echo.Echo, o *backend.Services, stopping <-chan struct{}) {
 
 	page("/connections", (*visit).connectionsPage)
 	act("/connections/own", (*visit).changeOwnAddresses)
-	act("/connections/check", (*visit).examine)
+	act("/connections/check", (*visit).checkConnections)
 	act("/invitations", (*visit).invite)
 	add(http.MethodGet, "/personal-data", signedIn((*visit).personalData))
 	act("/personal-data/erase", (*visit).erase)
@@ -160,13 +160,13 @@ func (v *visit) serve(handle handler) error {
 	return v.renderAs(doc.Status, "problem", doc)
 }
 
-// known lets a request through only with its sender known. In a demo, anybody is a visitor,
+// identified lets a request through only with its sender known. In a demo, anybody is a visitor,
 // unless they send a form that was typed in a session.
-func known(next handler) handler {
+func identified(next handler) handler {
 	return func(v *visit) (err error) {
 		csrf := v.Request().PostFormValue("csrf")
 		v.by.Actor, v.csrf, err = v.Person(v.Context, csrf)
-		if isStranger(err) && v.Story != nil && csrf == "" {
+		if isUnauthenticated(err) && v.Story != nil && csrf == "" {
 			v.by.Actor, err = staff.Visitor(), nil
 		}
 		if err != nil {
@@ -180,12 +180,12 @@ func known(next handler) handler {
 // acted on, and not lost either.
 func signedIn(next handler) handler {
 	return func(v *visit) error {
-		err := known(next)(v)
+		err := identified(next)(v)
 		switch {
 		case errors.Is(err, staff.ErrEarlierSession): // they have signed in again, in another tab
 			v.sent = v.formAsUnsent().asSent()
 			return v.showAgain()
-		case !isStranger(err):
+		case !isUnauthenticated(err):
 			return err
 		case backend.IsRead(v):
 			return v.goToSignIn(v.Request().URL.RequestURI())
@@ -198,7 +198,7 @@ func (v *visit) goToSignIn(then string) error {
 	return v.goTo("/sign-in?" + url.Values{"then": {then}}.Encode())
 }
 
-func isStranger(err error) bool {
+func isUnauthenticated(err error) bool {
 	p, ok := errors.AsType[*problem.Error](err)
 	return ok && p.Kind == problem.Unauthenticated
 }

@@ -123,7 +123,7 @@ func (v *visit) resolvePage() error {
 	if v.sent.refusal != nil {
 		page.Open = state.Action(v.typed("action"))
 	}
-	if err := v.try(&page); err != nil {
+	if err := v.addTriedSwaps(&page); err != nil {
 		return err
 	}
 	return v.render("resolve", page)
@@ -156,8 +156,8 @@ func (p *resolvePage) fill(k engine.Kitchen, people staff.People) {
 	}
 }
 
-// try adds the owner's own swaps to the offers. They are kept in the page's address, one for each line.
-func (v *visit) try(page *resolvePage) error {
+// addTriedSwaps adds the owner's own swaps to the offers. They are kept in the page's address, one for each line.
+func (v *visit) addTriedSwaps(page *resolvePage) error {
 	query := v.QueryParams()
 	swaps, err := swapsOf(query["tried"])
 	if err != nil {
@@ -189,7 +189,7 @@ func (v *visit) try(page *resolvePage) error {
 func (v *visit) resolve() (_ string, err error) {
 	d := cases.Decision{
 		Action: state.Action(v.typed("action")), Reason: engine.Reason(v.typed("reason")), Override: v.typed("override") != "",
-		AcceptUnsuitable: v.typed("accept_unsuitable") != "", Undo: v.typed("undo") != "", Read: new(v.reading().IDs),
+		AcceptUnsuitable: v.typed("accept_unsuitable") != "", Undo: v.typed("undo") != "", Read: new(v.shownReplies().IDs),
 		Found: typedUnder[string](v, "found."), Answer: v.typed("answer"), HeardBy: v.typed("heard_by"), Start: v.typed("start"),
 	}
 	d.Lines, err = swapsOf(slices.Sorted(maps.Values(typedUnder[string](v, "swap."))))

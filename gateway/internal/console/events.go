@@ -7,12 +7,12 @@ import (
 )
 
 const (
-	// pulse is how often a quiet stream shows that it is alive. The page's script gives up on one after two and a half.
-	pulse = 6 * time.Second
+	// heartbeatInterval is how often a quiet stream shows that it is alive. The page's script gives up on one after two and a half.
+	heartbeatInterval = 6 * time.Second
 	// Deliveries become overdue and deadlines pass without any commit.
-	clockTick = time.Minute
-	// breather joins a burst of commits into one event.
-	breather = 300 * time.Millisecond
+	refreshInterval = time.Minute
+	// debounceDelay joins a burst of commits into one event.
+	debounceDelay = 300 * time.Millisecond
 )
 
 // stream tells a page when to look again. It carries no content, so a page that has missed some of it
@@ -20,8 +20,8 @@ const (
 func (v *visit) stream(stopping <-chan struct{}) error {
 	changes, stop := v.Views.Changes()
 	defer stop()
-	pulses, ticks := time.NewTicker(pulse), time.NewTicker(clockTick)
-	defer pulses.Stop()
+	heartbeats, ticks := time.NewTicker(heartbeatInterval), time.NewTicker(refreshInterval)
+	defer heartbeats.Stop()
 	defer ticks.Stop()
 
 	out := v.Response()
@@ -39,9 +39,9 @@ func (v *visit) stream(stopping <-chan struct{}) error {
 		event = "changed"
 		select {
 		case <-changes:
-			time.Sleep(breather)
+			time.Sleep(debounceDelay)
 		case <-ticks.C:
-		case <-pulses.C:
+		case <-heartbeats.C:
 			if _, _, err := v.Person(v.Context, ""); v.csrf != "" && err != nil {
 				return nil // the page looks again, and is told why
 			}

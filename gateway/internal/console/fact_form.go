@@ -68,7 +68,7 @@ func (p reportPage) Link(kind engine.FactKind, delivery engine.DeliveryID) strin
 	return address.String()
 }
 
-func (v *visit) purpose() (reportPage, error) {
+func (v *visit) reportTarget() (reportPage, error) {
 	p := reportPage{Kinds: factKinds, Text: v.QueryParam("text"), Case: engine.CaseID(v.QueryParam("case"))}
 	if !pgtext.Valid(string(p.Case)) {
 		return p, echo.ErrNotFound
@@ -89,7 +89,7 @@ func (v *visit) purpose() (reportPage, error) {
 }
 
 func (v *visit) reportPage() error {
-	page, err := v.purpose()
+	page, err := v.reportTarget()
 	if err != nil {
 		return err
 	}
@@ -144,7 +144,7 @@ func (p factPage) IsLate(line engine.DeliveryLine) bool {
 
 func (v *visit) factPage() (err error) {
 	var page factPage
-	page.reportPage, err = v.purpose()
+	page.reportPage, err = v.reportTarget()
 	if err != nil {
 		return err
 	}

@@ -28,11 +28,11 @@ type sent struct {
 	shown   bool // the refusal stands beside its field
 	// wasUnsent is set if it came from a session that had ended.
 	wasUnsent bool
-	made
+	oneTimeResult
 }
 
-// made is what a form has produced that is shown once and stored nowhere.
-type made struct {
+// oneTimeResult is what a form has produced that is shown once and stored nowhere.
+type oneTimeResult struct {
 	token      string
 	invitation *contacts.Invitation
 	report     *doctor.Report
@@ -56,7 +56,7 @@ func submit(do action) handler {
 		refusal, isRefused := errors.AsType[*problem.Error](err)
 		v.sent.refusal = refusal
 		switch {
-		case isRefused || v.sent.made != made{}:
+		case isRefused || v.sent.oneTimeResult != oneTimeResult{}:
 			return v.showAgain()
 		case err != nil:
 			return err
@@ -100,10 +100,10 @@ func typedUnder[Name ~string](v *visit, prefix string) map[Name]string {
 }
 
 // back returns the page that a form was on.
-func (v *visit) back() string { return ours(v.typed("back")) }
+func (v *visit) back() string { return localAddress(v.typed("back")) }
 
-// ours returns an address if it is a page of this site, and otherwise the first page.
-func ours(address string) string {
+// localAddress returns an address if it is a page of this site, and otherwise the first page.
+func localAddress(address string) string {
 	u, err := url.Parse(address)
 	if err != nil || !strings.HasPrefix(address, "/") || u.Host != "" || strings.HasPrefix(address, "//") || strings.Contains(address, `\`) {
 		return "/"
@@ -114,10 +114,14 @@ func ours(address string) string {
 const noticeCookie = "promisepatch_notice"
 
 // tell leaves a notice for the next page to show.
-func (v *visit) tell(format string, args ...any) { v.leave(noticeCookie, fmt.Sprintf(format, args...)) }
+func (v *visit) tell(format string, args ...any) {
+	v.setFlash(noticeCookie, fmt.Sprintf(format, args...))
+}
 
-// leave keeps a few sentences in a cookie until the next page.
-func (v *visit) leave(cookie, text string) { v.Remember(v, cookie, url.QueryEscape(text), time.Minute) }
+// setFlash keeps a few sentences in a cookie until the next page.
+func (v *visit) setFlash(cookie, text string) {
+	v.SetPrivateCookie(v, cookie, url.QueryEscape(text), time.Minute)
+}
 
 // take returns what was left, once. It is not for a refresh, which would keep it from being seen.
 func (v *visit) take(name string) string {
@@ -125,7 +129,7 @@ func (v *visit) take(name string) string {
 	if err != nil || v.Request().Header.Get("X-Refresh") != "" {
 		return ""
 	}
-	v.Remember(v, name, "", -time.Second)
+	v.SetPrivateCookie(v, name, "", -time.Second)
 	text, _ := url.QueryUnescape(cookie.Value) // one that was tampered with is not shown
 	return text
 }
@@ -162,13 +166,13 @@ func (f form) Field(name, label string) field {
 		x.Value, x.isTyped = f.sent.values.Get(name), true
 	}
 	if f.IsRefusedAt(name) {
-		x.Error, f.sent.shown = besideField(f.sent.refusal), true
+		x.Error, f.sent.shown = fieldErrorText(f.sent.refusal), true
 	}
 	return x
 }
 
-// besideField drops the path that a message begins with, since it stands next to the field itself.
-func besideField(p *problem.Error) string {
+// fieldErrorText drops the path that a message begins with, since it stands next to the field itself.
+func fieldErrorText(p *problem.Error) string {
 	_, last, _ := strings.Cut(strings.ReplaceAll(p.Field, ".", ": "), ": ")
 	if _, rest, found := strings.Cut(p.Detail, last+": "); found && last != "" {
 		return capital(rest)

@@ -16,13 +16,13 @@ func (v *visit) signInPage() error {
 	if unsent, isKept := v.keptForm(); isKept {
 		return v.render("sign_in", signInPage{Then: unsent.address(), HasUnsent: true})
 	}
-	return v.render("sign_in", signInPage{Then: ours(v.QueryParam("then"))})
+	return v.render("sign_in", signInPage{Then: localAddress(v.QueryParam("then"))})
 }
 
-func (v *visit) admit(next string) func(staff.Session, error) (string, error) {
+func (v *visit) startSession(next string) func(staff.Session, error) (string, error) {
 	return func(s staff.Session, err error) (string, error) {
 		if err == nil {
-			v.Admit(v, s)
+			v.SetSessionCookies(v, s)
 		}
 		return next, err
 	}
@@ -33,7 +33,7 @@ func (v *visit) credentials() staff.Credentials {
 }
 
 func (v *visit) signIn() (string, error) {
-	return v.admit(ours(v.typed("then")))(v.Accounts.SignIn(v.ctx(), v.credentials(), backend.Client(v)))
+	return v.startSession(localAddress(v.typed("then")))(v.Accounts.SignIn(v.ctx(), v.credentials(), backend.Client(v)))
 }
 
 func (v *visit) signOut() (string, error) {
@@ -41,8 +41,8 @@ func (v *visit) signOut() (string, error) {
 	return "/sign-in", v.SignOut(v)
 }
 
-func (v *visit) enter() error {
-	next, err := v.admit("/")(v.Accounts.Enter(v.ctx(), v.Param("ticket")))
+func (v *visit) enterDemo() error {
+	next, err := v.startSession("/")(v.Accounts.Enter(v.ctx(), v.Param("ticket")))
 	if err != nil {
 		return err
 	}
@@ -70,7 +70,7 @@ func (v *visit) setUp() (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return v.admit("/")(v.Accounts.SetUp(v.ctx(), v.Param("ticket"), password))
+	return v.startSession("/")(v.Accounts.SetUp(v.ctx(), v.Param("ticket"), password))
 }
 
 func (v *visit) morePage() error { return v.render("more", nil) }
@@ -80,7 +80,7 @@ func (v *visit) changePassword() (string, error) {
 	if err != nil {
 		return "", err
 	}
-	next, err := v.admit("/")(v.Accounts.ChangePassword(v.ctx(), v.by.Actor, staff.PasswordChange{Current: v.typed("current"), Password: password}, backend.Client(v)))
+	next, err := v.startSession("/")(v.Accounts.ChangePassword(v.ctx(), v.by.Actor, staff.PasswordChange{Current: v.typed("current"), Password: password}, backend.Client(v)))
 	if err == nil {
 		v.tell("Your password is changed, and you are signed out everywhere else.")
 	}

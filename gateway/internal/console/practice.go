@@ -40,18 +40,18 @@ func (v *visit) guide() (*guide, error) {
 		return &guide{1, story.Scene, []option{{"/report?" + url.Values{"text": {story.Report}}.Encode(), "Report it"}}}, err
 	}
 	c := list.Cases[0]
-	toCase := option{path("/cases", c.ID), "Open the case"}
+	awaitCase := option{path("/cases", c.ID), "Open the case"}
 	switch {
 	case c.State == state.CaseReading || c.State == state.CaseClarifying:
-		return &guide{2, story.Question, []option{toCase}}, nil
+		return &guide{2, story.Question, []option{awaitCase}}, nil
 	case c.State == state.CasePlanned && len(c.Counts) == 1:
-		return &guide{3, story.Plan, []option{toCase}}, nil
+		return &guide{3, story.Plan, []option{awaitCase}}, nil
 	case c.State == state.CasePlanned:
-		return &guide{4, story.Stale, []option{toCase}}, nil
+		return &guide{4, story.Stale, []option{awaitCase}}, nil
 	case c.State == state.CaseRunning:
-		return &guide{4, story.Waiting, []option{{"/practice/phone", "His phone"}, {"/records/orders", "The order book"}, toCase}}, nil
+		return &guide{4, story.Waiting, []option{{"/practice/phone", "His phone"}, {"/records/orders", "The order book"}, awaitCase}}, nil
 	case c.Counts[state.Escalated] > 0:
 		return &guide{5, story.Desk, []option{{"/desk", "The owner's desk"}}}, nil
 	}
-	return &guide{6, story.End, []option{toCase, {"/sheet", "The kitchen sheet"}}}, nil
+	return &guide{6, story.End, []option{awaitCase, {"/sheet", "The kitchen sheet"}}}, nil
 }

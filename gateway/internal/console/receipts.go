@@ -40,12 +40,12 @@ func scopeOf(id engine.CaseID, order engine.OrderID) scope { return scope{id, or
 
 type receiptsPage struct {
 	receipt.Report
-	Slips   []slip
+	Printed []printedReceipt
 	HasMore bool
 }
 
-// A slip is one receipt, as it is printed.
-type slip struct {
+// A printedReceipt is one receipt, as it is printed.
+type printedReceipt struct {
 	receipt.Receipt
 	Signature receipt.Signature
 	Since     []view.Reply // what the customer has said since it was signed
@@ -77,28 +77,28 @@ func (v *visit) receiptsPage() error {
 		if err != nil {
 			return err
 		}
-		page.Slips = append(page.Slips, slip{Receipt: r, Signature: signed.Signature, personal: signed.Personal})
+		page.Printed = append(page.Printed, printedReceipt{Receipt: r, Signature: signed.Signature, personal: signed.Personal})
 	}
-	if err := v.addWordsSince(page.Slips); err != nil {
+	if err := v.addWordsSince(page.Printed); err != nil {
 		return err
 	}
 	return v.render("receipts", page)
 }
 
-func (v *visit) addWordsSince(slips []slip) error {
-	orders := make([]engine.OrderID, len(slips))
-	for i, s := range slips {
+func (v *visit) addWordsSince(receipts []printedReceipt) error {
+	orders := make([]engine.OrderID, len(receipts))
+	for i, s := range receipts {
 		orders[i] = s.Order
 	}
 	cautions, err := v.Views.Cautions(v.ctx(), v.by.Actor, orders...)
-	for i, s := range slips {
-		slips[i].Since = slices.DeleteFunc(slices.Clone(cautions[s.Order].Words), func(w view.Reply) bool { return !w.At.After(s.At) })
+	for i, s := range receipts {
+		receipts[i].Since = slices.DeleteFunc(slices.Clone(cautions[s.Order].Words), func(w view.Reply) bool { return !w.At.After(s.At) })
 	}
 	return err
 }
 
 // Words returns some personal words, unless they have been erased.
-func (s slip) Words(label receipt.Label) string {
+func (s printedReceipt) Words(label receipt.Label) string {
 	if kept, isThere := s.personal[label]; isThere || label == "" {
 		return kept.Words
 	}
@@ -106,7 +106,7 @@ func (s slip) Words(label receipt.Label) string {
 }
 
 // When says a time in full, on the clock that the kitchen had then: paper outlives "today".
-func (s slip) When(at time.Time) string {
+func (s printedReceipt) When(at time.Time) string {
 	zone, err := time.LoadLocation(s.Kitchen.Timezone)
 	if err != nil {
 		zone = time.UTC
@@ -115,12 +115,12 @@ func (s slip) When(at time.Time) string {
 }
 
 // Channel names the way that a message went.
-func (slip) Channel(m receipt.Message) string {
+func (printedReceipt) Channel(m receipt.Message) string {
 	return messaging.Describe(messaging.Kind(m.Channel)).Title
 }
 
 // Allergens says all that a line has.
-func (slip) Allergens(l receipt.Line) string {
+func (printedReceipt) Allergens(l receipt.Line) string {
 	text := names.Join(l.Allergens, "and")
 	switch {
 	case l.MadeAs == "":
@@ -142,7 +142,7 @@ type side struct {
 }
 
 // Sides returns both.
-func (s slip) Sides() []side { return []side{{"Before", s.Before}, {"After", s.After}} }
+func (s printedReceipt) Sides() []side { return []side{{"Before", s.Before}, {"After", s.After}} }
 
 // IsUndoing reports whether the fix took an earlier swap off the order.
-func (s slip) IsUndoing() bool { return s.Plan.Reason == engine.ReasonAsOrdered }
+func (s printedReceipt) IsUndoing() bool { return s.Plan.Reason == engine.ReasonAsOrdered }

@@ -69,8 +69,8 @@ func (v *visit) hasPassed(picked string) bool {
 	return err == nil && at.Before(v.Clock.Now())
 }
 
-// toCase waits a moment for the plan, so that the page does not open on a case that is still being read.
-func (v *visit) toCase(id engine.CaseID, err error) (string, error) {
+// awaitCase waits a moment for the plan, so that the page does not open on a case that is still being read.
+func (v *visit) awaitCase(id engine.CaseID, err error) (string, error) {
 	if err == nil {
 		_, err = v.Views.AwaitReading(v.ctx(), v.by.Actor, id, v.Patience/5)
 	}
@@ -79,13 +79,13 @@ func (v *visit) toCase(id engine.CaseID, err error) (string, error) {
 
 func (v *visit) report() (string, error) {
 	if v.typed("uncovered") != "" {
-		return v.toCase(v.Cases.Reports.Open(v.ctx(), v.by, cases.Report{Uncovered: true}))
+		return v.awaitCase(v.Cases.Reports.Open(v.ctx(), v.by, cases.Report{Uncovered: true}))
 	}
 	s, err := v.statement()
 	if err != nil {
 		return "", err
 	}
-	return v.toCase(v.Cases.Reports.Open(v.ctx(), v.by, cases.Report{Statement: s}))
+	return v.awaitCase(v.Cases.Reports.Open(v.ctx(), v.by, cases.Report{Statement: s}))
 }
 
 func (v *visit) clarify() (string, error) {
@@ -93,7 +93,7 @@ func (v *visit) clarify() (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return v.toCase(v.caseID(), v.Cases.Reports.Clarify(v.ctx(), v.by, v.caseID(), cases.Clarification{Statement: s, Question: v.typed("question")}))
+	return v.awaitCase(v.caseID(), v.Cases.Reports.Clarify(v.ctx(), v.by, v.caseID(), cases.Clarification{Statement: s, Question: v.typed("question")}))
 }
 
 func (v *visit) correct() (string, error) {
@@ -106,5 +106,5 @@ func (v *visit) correct() (string, error) {
 		}
 		correction.Facts = s.Facts
 	}
-	return v.toCase(v.caseID(), v.Cases.Reports.Correct(v.ctx(), v.by, v.caseID(), correction))
+	return v.awaitCase(v.caseID(), v.Cases.Reports.Correct(v.ctx(), v.by, v.caseID(), correction))
 }

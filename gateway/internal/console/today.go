@@ -11,26 +11,26 @@ import (
 // rowsAPage is as many as a phone scrolls through with ease.
 const rowsAPage = 25
 
-type today struct {
+type todayPage struct {
 	day.Today
 	IsAwaited bool // some case waits for an answer or an approval from staff
 }
 
-// Turning returns what the pager of one of the day's lists needs.
-func (t today) Turning(list day.List) turning { return turning{string(list), t.Next[list] > 0} }
+// Pager returns what the pager of one of the day's lists needs.
+func (t todayPage) Pager(list day.List) listPager { return listPager{string(list), t.Next[list] > 0} }
 
-// A turning is a list whose page is in a parameter of its own.
-type turning struct {
-	List   string
-	GoesOn bool
+// A listPager is a list whose page is in a parameter of its own.
+type listPager struct {
+	List    string
+	HasNext bool
 }
 
 func (v *visit) todayPage() error {
-	where, err := v.Today(v, v.by.Actor, rowsAPage)
+	current, err := v.Today(v, v.by.Actor, rowsAPage)
 	if err != nil {
 		return err
 	}
-	page := today{Today: where}
+	page := todayPage{Today: current}
 	for _, c := range page.Cases {
 		page.IsAwaited = page.IsAwaited || c.State == state.CaseClarifying || c.State == state.CasePlanned
 	}
@@ -38,7 +38,7 @@ func (v *visit) todayPage() error {
 }
 
 func (v *visit) sheetPage() error {
-	span, err := backend.Span(v)
+	span, err := backend.SheetSpan(v)
 	if err != nil {
 		return err
 	}
@@ -61,7 +61,7 @@ func (v *visit) receive() (string, error) {
 	return "", receive(v.ctx(), v.by.Actor, engine.DeliveryID(v.Param("delivery")))
 }
 
-func (v *visit) work() (string, error) {
+func (v *visit) recordWork() (string, error) {
 	progress := cases.Progress{State: engine.TaskState(v.typed("state")), Undo: v.typed("undo") != "", Seen: new(engine.Digest(v.typed("seen")))}
 	return "", v.Cases.Kitchen.RecordWork(v.ctx(), v.by.Actor, v.orderID(), engine.LineID(v.Param("line")), progress)
 }

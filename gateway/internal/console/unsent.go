@@ -50,7 +50,7 @@ func (v *visit) formAsUnsent() unsentForm {
 }
 
 // page returns the address of the page that the form was on.
-func (u unsentForm) page() string { return ours(u.Values.Get("back")) }
+func (u unsentForm) page() string { return localAddress(u.Values.Get("back")) }
 
 // address leads to the form itself. The page's script keeps a refresh from emptying the form that is the target.
 func (u unsentForm) address() string { return u.page() + "#" + idOf("form", u.Values.Get("which")) }
@@ -78,7 +78,7 @@ func (v *visit) keepForSignIn() error {
 		if len(sealed) > largestCookie {
 			return errTooLongToKeep
 		}
-		v.Remember(v, unsentCookie, sealed, unsentLife)
+		v.SetPrivateCookie(v, unsentCookie, sealed, unsentLife)
 	}
 	return v.goToSignIn(u.page())
 }
@@ -93,7 +93,7 @@ func (v *visit) keptForm() (unsentForm, bool) {
 	return u, err == nil && v.Clock.Now().Before(u.Until)
 }
 
-func (v *visit) dropKeptForm() { v.Remember(v, unsentCookie, "", -time.Second) }
+func (v *visit) dropKeptForm() { v.SetPrivateCookie(v, unsentCookie, "", -time.Second) }
 
 // withKeptForm has a page show the form that was kept for it, once.
 func withKeptForm(show handler) handler {

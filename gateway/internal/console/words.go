@@ -18,11 +18,11 @@ import (
 
 // markRead marks the words that the form names, which are those that its page showed.
 func (v *visit) markRead() (string, error) {
-	return "", v.Cases.Customers.MarkRead(v.ctx(), v.by.Actor, v.reading())
+	return "", v.Cases.Customers.MarkRead(v.ctx(), v.by.Actor, v.shownReplies())
 }
 
-// reading has the messages that a form showed.
-func (v *visit) reading() (r cases.Reading) {
+// shownReplies has the messages that a form showed.
+func (v *visit) shownReplies() (r cases.Reading) {
 	for _, text := range v.sent.values["read"] {
 		id, _ := strconv.ParseInt(text, 10, 64) // there are no words 0
 		r.IDs = append(r.IDs, db.ReplyID(id))
@@ -35,7 +35,7 @@ func (v *visit) hold() (string, error) {
 		return "", err
 	}
 	v.tell("Order %s is with the owner.", v.orderID())
-	if len(v.reading().IDs) == 0 { // it was held for being unsuitable
+	if len(v.shownReplies().IDs) == 0 { // it was held for being unsuitable
 		return "", nil
 	}
 	return v.markRead()

@@ -63,7 +63,7 @@ func Lists() []List {
 // Pages names a page of some lists. Of any other, it means the first.
 type Pages map[List]int
 
-func cut[T any](t *Today, wanted Pages, list List, size int, all []T) []T {
+func cutPage[T any](t *Today, wanted Pages, list List, size int, all []T) []T {
 	page := paging.Of(wanted[list], size)
 	part := paging.Cut(page, all)
 	if page.Next != nil {
@@ -140,13 +140,13 @@ func (b *Board) Today(ctx context.Context, by staff.Actor, w view.Window, pages 
 		if open.Next != nil {
 			t.Next[ListCases] = *open.Next
 		}
-		t.OrderSystem.Orders = cut(&t, pages, ListStalled, mostStalled, system.Orders)
-		t.Unread = Unread{len(unread), cut(&t, pages, ListUnread, mostUnread, unread)}
-		t.Unsuitable = Unsuitable{len(unsuitable), cut(&t, pages, ListUnsuitable, mostUnsuitable, unsuitable)}
-		t.Till = Till{len(till), cut(&t, pages, ListTill, mostTillChanges, till)}
-		t.Uncovered = Uncovered{len(troubles), cut(&t, pages, ListUncovered, mostUncovered, troubles)}
-		t.Deliveries = cut(&t, pages, ListDeliveries, mostDeliveries, deliveriesOf(k, ticks, now.Add(24*time.Hour)))
-		return t, show(ctx, q, by, pointersTo(t.Production.Tasks))
+		t.OrderSystem.Orders = cutPage(&t, pages, ListStalled, mostStalled, system.Orders)
+		t.Unread = Unread{len(unread), cutPage(&t, pages, ListUnread, mostUnread, unread)}
+		t.Unsuitable = Unsuitable{len(unsuitable), cutPage(&t, pages, ListUnsuitable, mostUnsuitable, unsuitable)}
+		t.Till = Till{len(till), cutPage(&t, pages, ListTill, mostTillChanges, till)}
+		t.Uncovered = Uncovered{len(troubles), cutPage(&t, pages, ListUncovered, mostUncovered, troubles)}
+		t.Deliveries = cutPage(&t, pages, ListDeliveries, mostDeliveries, deliveriesOf(k, ticks, now.Add(24*time.Hour)))
+		return t, addNotesAndCautions(ctx, q, by, pointersTo(t.Production.Tasks))
 	})
 }
 

@@ -47,8 +47,8 @@ type Task struct {
 	line engine.Line
 }
 
-// doneShows is how long finished work stays in the list, so that rows do not move under a finger.
-const doneShows = 12 * time.Hour
+// doneVisibleFor is how long finished work stays in the list, so that rows do not move under a finger.
+const doneVisibleFor = 12 * time.Hour
 
 func tasksOf(ctx context.Context, q *db.Queries, k engine.Kitchen, uncovered []engine.Trouble, now time.Time) ([]Task, error) {
 	book, err := engine.NewCookbook(k.Catalog)
@@ -81,7 +81,7 @@ func tasksOf(ctx context.Context, q *db.Queries, k engine.Kitchen, uncovered []e
 		for _, line := range order.Lines {
 			recipe, _ := book.MadeAs(line)
 			work := book.Schedule(order, line)
-			if notProduced[recipe] || work.State == engine.Done && cmp.Or(work.End, order.Due).Before(now.Add(-doneShows)) {
+			if notProduced[recipe] || work.State == engine.Done && cmp.Or(work.End, order.Due).Before(now.Add(-doneVisibleFor)) {
 				continue
 			}
 			sold, _ := book.MadeAs(engine.Line{Item: line.Item, SKU: line.SKU})
@@ -106,8 +106,8 @@ func tasksOf(ctx context.Context, q *db.Queries, k engine.Kitchen, uncovered []e
 	return tasks, err
 }
 
-// show readies the tasks that are on a page for whoever reads it.
-func show(ctx context.Context, q *db.Queries, by staff.Actor, tasks []*Task) error {
+// addNotesAndCautions readies the tasks that are on a page for whoever reads it.
+func addNotesAndCautions(ctx context.Context, q *db.Queries, by staff.Actor, tasks []*Task) error {
 	orders := make([]engine.OrderID, len(tasks))
 	for i, t := range tasks {
 		orders[i] = t.Order

@@ -27,7 +27,7 @@ type Sheet struct {
 	Next    *int      `json:"next"` // while any of the three goes on
 }
 
-const rowsASheet = 500
+const rowsPerSheet = 500
 
 // A Change is unfinished work that is not what it was: swapped, or on another machine or at another time.
 type Change struct {
@@ -91,14 +91,14 @@ func (b *Board) Sheet(ctx context.Context, by staff.Actor, span time.Duration, n
 				s.Changed = append(s.Changed, changeOf(book, t))
 			}
 		}
-		page := paging.Of(number, rowsASheet)
+		page := paging.Of(number, rowsPerSheet)
 		s.Make, s.Hold, s.Changed = paging.Cut(page, s.Make), paging.Cut(page, s.Hold), paging.Cut(page, s.Changed)
 		s.Next = page.Next
 		shown := pointersTo(s.Make, s.Hold)
 		for i := range s.Changed {
 			shown = append(shown, &s.Changed[i].Task)
 		}
-		return s, show(ctx, q, by, shown)
+		return s, addNotesAndCautions(ctx, q, by, shown)
 	})
 }
 

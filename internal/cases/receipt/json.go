@@ -30,9 +30,9 @@ func canonical(text []byte) []byte {
 	return value
 }
 
-// exactly reads JSON, and reports whether it says all that a T does and nothing else. Decoding alone
+// decodeStrictly reads JSON, and reports whether it says all that a T does and nothing else. Decoding alone
 // forgives unknown, missing, null and repeated members, and names in another case.
-func exactly[T any](text []byte) (value T, ok bool) {
+func decodeStrictly[T any](text []byte) (value T, ok bool) {
 	text = canonical(text)
 	if json.Unmarshal(text, &value) != nil {
 		return value, false

@@ -14,14 +14,14 @@ import (
 // Verify checks a file against a kitchen's key. It returns an error only if the file cannot be judged:
 // it is not one of receipts, is of a newer format, or was signed with another key.
 func Verify(file []byte, key Key) (Report, error) {
-	cover, err := open(asUTF8(file))
+	cover, err := parseFile(asUTF8(file))
 	if err != nil {
 		return Report{}, err
 	}
 	v := verifier{key: key}
 	receipts, audit := v.list(theFile, cover, "receipts"), v.list(theFile, cover, "audit")
-	isSigned := v.sealed(theFile, ofFile, cover, cover.take("digests"), cover.take("signature"))
-	contents, _ := exactly[Contents](cover.take("contents"))
+	isSigned := v.checkSeal(theFile, ofFile, cover, cover.take("digests"), cover.take("signature"))
+	contents, _ := decodeStrictly[Contents](cover.take("contents"))
 	v.readCover(cover)
 	if !isSigned && v.Key != key.Fingerprint() {
 		return Report{}, fmt.Errorf("it was not signed with this key, whose fingerprint is %.16s; it names the key %.16s", key.Fingerprint(), v.Key)
@@ -35,7 +35,7 @@ func Verify(file []byte, key Key) (Report, error) {
 	return v.Report, nil
 }
 
-func open(text []byte) (object, error) {
+func parseFile(text []byte) (object, error) {
 	const notOurs = "it is not a file of receipts"
 	if len(bytes.TrimSpace(text)) == 0 {
 		return nil, errors.New(notOurs + ": it is empty")
@@ -44,13 +44,13 @@ func open(text []byte) (object, error) {
 		return nil, fmt.Errorf("%s, or it is damaged: %w", notOurs, json.Unmarshal(text, new(json.RawMessage)))
 	}
 	file := objectOf(text)
-	if format, _ := exactly[int](file["format"]); format > Format {
+	if format, _ := decodeStrictly[int](file["format"]); format > Format {
 		return nil, fmt.Errorf("it has format %d, and this PromisePatch reads up to format %d: use a newer one", format, Format)
 	}
 	if file["receipts"] != nil || file["contents"] != nil {
 		return file, nil
 	}
-	if refusal, ok := exactly[string](file["detail"]); ok {
+	if refusal, ok := decodeStrictly[string](file["detail"]); ok {
 		return nil, fmt.Errorf("%s, but a refusal to give them: %q", notOurs, refusal)
 	}
 	return nil, errors.New(notOurs + `: it has no "receipts"`)
@@ -60,11 +60,11 @@ type verifier struct {
 	Report
 	key     Key
 	strands map[Subject]map[int]Entry // by their numbers
-	// blamesAudit marks the strands that have a finding, to which a receipt's head would add nothing.
-	blamesAudit map[Subject]bool
+	// hasAuditFinding marks the strands that have a finding, to which a receipt's head would add nothing.
+	hasAuditFinding map[Subject]bool
 }
 
-func (v *verifier) find(of Subject, part string, fault Fault) {
+func (v *verifier) addFinding(of Subject, part string, fault Fault) {
 	v.Altered = append(v.Altered, Finding{of, part, fault})
 }
 
@@ -84,7 +84,7 @@ func (v *verifier) list(of Subject, from object, name string) [][]byte {
 	fault := from.faultOf(name)
 	elements, ok := listOf(from.take(name))
 	if !ok {
-		v.find(of, name, fault)
+		v.addFinding(of, name, fault)
 	}
 	return elements
 }
@@ -100,17 +100,17 @@ func (o object) faultOf(name string) Fault {
 	return altered
 }
 
-// sealed names the members that are not as their seal says, and reports whether the key made that seal.
-func (v *verifier) sealed(of Subject, p purpose, members object, digestsText, signatureText []byte) bool {
-	claimed, isReadable := exactly[map[string]Digest](digestsText)
-	signature, _ := exactly[Signature](signatureText)
+// checkSeal names the members that are not as their seal says, and reports whether the key made that seal.
+func (v *verifier) checkSeal(of Subject, p purpose, members object, digestsText, signatureText []byte) bool {
+	claimed, isReadable := decodeStrictly[map[string]Digest](digestsText)
+	signature, _ := decodeStrictly[Signature](signatureText)
 	isSigned := isReadable && v.key.hasSigned(p, claimed, signature)
 	if !isSigned && v.key.hasSigned(p, members.digests(), signature) {
-		v.find(of, "the list of digests", altered)
+		v.addFinding(of, "the list of digests", altered)
 		return true
 	}
 	if !isSigned {
-		v.find(of, "signature", unfitting)
+		v.addFinding(of, "signature", unfitting)
 	}
 	if claimed != nil {
 		v.compare(of, "", members, claimed)
@@ -122,24 +122,24 @@ func (v *verifier) compare(of Subject, prefix string, members object, signed map
 	found := members.digests()
 	for _, name := range slices.Sorted(maps.Keys(signed)) {
 		if found[name] != signed[name] || found[name] == "" {
-			v.find(of, prefix+name, members.faultOf(name))
+			v.addFinding(of, prefix+name, members.faultOf(name))
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(members)) {
 		if _, isSigned := signed[name]; !isSigned {
-			v.find(of, prefix+name, added)
+			v.addFinding(of, prefix+name, added)
 		}
 	}
 }
 
-// A roll ticks off the things that a list must have: each of them once, in their order.
-type roll struct {
+// A sequenceChecker ticks off the things that a list must have: each of them once, in their order.
+type sequenceChecker struct {
 	seen map[int]bool
 	last int
 }
 
-// tick returns what is wrong with meeting the thing that belongs at a place now, if anything is.
-func (r *roll) tick(place int) (fault Fault) {
+// record returns what is wrong with meeting the thing that belongs at a place now, if anything is.
+func (r *sequenceChecker) record(place int) (fault Fault) {
 	switch {
 	case r.seen[place]:
 		return repeated

@@ -12,21 +12,21 @@ func (v *verifier) checkAudit(strands [][]byte, tallies []Tallied) {
 		places[tally.Order] = i
 	}
 	v.strands = map[Subject]map[int]Entry{}
-	var met roll
+	var sequence sequenceChecker
 	for _, text := range strands {
 		strand := objectOf(text)
-		order, isNamed := exactly[engine.OrderID](strand.take("order"))
+		order, isNamed := decodeStrictly[engine.OrderID](strand.take("order"))
 		place, isListed := places[order]
 		if !isNamed {
-			v.find(theFile, "an audit that names no order", added)
+			v.addFinding(theFile, "an audit that names no order", added)
 			continue
 		}
 		of, fault := subjectOf(order), added
 		if isListed {
-			fault = met.tick(place)
+			fault = sequence.record(place)
 		}
 		if fault != "" {
-			v.find(of, "audit", fault)
+			v.addFinding(of, "audit", fault)
 		}
 		if fault == "" || fault == misplaced {
 			v.strands[of] = v.checkStrand(tallies[place], v.list(of, strand, "entries"))
@@ -34,13 +34,13 @@ func (v *verifier) checkAudit(strands [][]byte, tallies []Tallied) {
 		}
 	}
 	for place, tally := range tallies {
-		if !met.seen[place] {
-			v.find(subjectOf(tally.Order), "audit", missing)
+		if !sequence.seen[place] {
+			v.addFinding(subjectOf(tally.Order), "audit", missing)
 		}
 	}
-	v.blamesAudit = map[Subject]bool{}
+	v.hasAuditFinding = map[Subject]bool{}
 	for _, f := range v.Altered {
-		v.blamesAudit[f.Of] = true
+		v.hasAuditFinding[f.Of] = true
 	}
 }
 
@@ -52,51 +52,51 @@ func entryName(number int, event string) string {
 }
 
 func (v *verifier) checkStrand(tally Tallied, texts [][]byte) map[int]Entry {
-	of, entries, misshapen := subjectOf(tally.Order), map[int]Entry{}, map[int]bool{}
-	var met roll
+	of, entries, malformed := subjectOf(tally.Order), map[int]Entry{}, map[int]bool{}
+	var sequence sequenceChecker
 	for _, text := range texts {
-		e, isExact := exactly[Entry](text)
+		e, isExact := decodeStrictly[Entry](text)
 		if !isExact && e.Number == 0 {
-			e.Number = met.last + 1
+			e.Number = sequence.last + 1
 		}
 		fault := added
 		if e.Number >= 1 && e.Number <= tally.Entries {
-			fault = met.tick(e.Number)
+			fault = sequence.record(e.Number)
 		}
 		if fault != "" {
-			v.find(of, entryName(e.Number, e.Event), fault)
+			v.addFinding(of, entryName(e.Number, e.Event), fault)
 		}
 		if fault == "" || fault == misplaced {
-			entries[e.Number], misshapen[e.Number] = e, !isExact
+			entries[e.Number], malformed[e.Number] = e, !isExact
 		}
 	}
 	v.Entries += len(entries)
-	v.checkChain(tally, entries, misshapen)
+	v.checkChain(tally, entries, malformed)
 	return entries
 }
 
 // checkChain blames only the entry that is wrong: the next may follow the digest that it has, or the one that it should have.
-func (v *verifier) checkChain(tally Tallied, entries map[int]Entry, misshapen map[int]bool) {
+func (v *verifier) checkChain(tally Tallied, entries map[int]Entry, malformed map[int]bool) {
 	of := subjectOf(tally.Order)
 	var stated, due Digest
-	for n, isLinked, gaps := 1, true, 0; n <= tally.Entries && gaps < mostGaps; n++ {
+	for n, isLinked, gaps := 1, true, 0; n <= tally.Entries && gaps < maxGaps; n++ {
 		e, isThere := entries[n]
 		if !isThere {
-			v.find(of, entryName(n, ""), missing)
+			v.addFinding(of, entryName(n, ""), missing)
 			isLinked, gaps = false, gaps+1
 			continue
 		}
 		chained := e.Chained(stated, v.Case, tally.Order)
 		follows := !isLinked || e.Digest == chained || e.Digest == e.Chained(due, v.Case, tally.Order)
 		switch {
-		case !follows || misshapen[n]:
-			v.find(of, entryName(n, e.Event), altered)
+		case !follows || malformed[n]:
+			v.addFinding(of, entryName(n, e.Event), altered)
 		case n == tally.Entries && e.Digest != tally.Digest:
-			v.find(of, entryName(n, e.Event)+", or one before it,", altered)
+			v.addFinding(of, entryName(n, e.Event)+", or one before it,", altered)
 		}
-		stated, due, isLinked = e.Digest, chained, !misshapen[n]
+		stated, due, isLinked = e.Digest, chained, !malformed[n]
 	}
 }
 
-// mostGaps bounds the work on a strand whose length is a lie.
-const mostGaps = 100
+// maxGaps bounds the work on a strand whose length is a lie.
+const maxGaps = 100

@@ -12,56 +12,56 @@ func (v *verifier) checkReceipts(texts [][]byte, list []Listed) {
 	for i, listed := range list {
 		bySignature[listed.Signature], byID[listed.ID] = i, i
 	}
-	var met roll
+	var sequence sequenceChecker
 	for _, text := range texts {
 		signed := objectOf(text)
 		parts := objectOf(signed["receipt"])
 		// Either will tell which receipt this is, when the other is what was altered.
-		id, _ := exactly[ID](parts["id"])
-		signature, _ := exactly[Signature](signed["signature"])
+		id, _ := decodeStrictly[ID](parts["id"])
+		signature, _ := decodeStrictly[Signature](signed["signature"])
 		place, isListed := bySignature[signature]
 		if !isListed {
 			place, isListed = byID[id]
 		}
 		if !isListed {
-			v.findStranger(parts)
+			v.reportUnlistedReceipt(parts)
 			continue
 		}
-		fault := met.tick(place)
+		fault := sequence.record(place)
 		if fault != "" {
-			v.find(subjectOf(list[place].Order), "receipt", fault)
+			v.addFinding(subjectOf(list[place].Order), "receipt", fault)
 		}
 		if fault != repeated {
 			v.checkReceipt(list[place], signed, parts)
 		}
 	}
-	v.Receipts = len(met.seen)
+	v.Receipts = len(sequence.seen)
 	for place, listed := range list {
-		if !met.seen[place] {
-			v.find(subjectOf(listed.Order), "receipt", missing)
+		if !sequence.seen[place] {
+			v.addFinding(subjectOf(listed.Order), "receipt", missing)
 		}
 	}
-	v.findUnlisted(byID)
+	v.reportDeletedReceipts(byID)
 }
 
-func (v *verifier) findStranger(parts object) {
-	order, _ := exactly[engine.OrderID](parts["order"])
-	switch id, _ := exactly[engine.CaseID](parts["case"]); {
+func (v *verifier) reportUnlistedReceipt(parts object) {
+	order, _ := decodeStrictly[engine.OrderID](parts["order"])
+	switch id, _ := decodeStrictly[engine.CaseID](parts["case"]); {
 	case order == "":
-		v.find(theFile, "something that is no receipt", added)
+		v.addFinding(theFile, "something that is no receipt", added)
 	case id != v.Case:
-		v.find(subjectOf(order), "a receipt of another case", added)
+		v.addFinding(subjectOf(order), "a receipt of another case", added)
 	default:
-		v.find(subjectOf(order), "a receipt", added)
+		v.addFinding(subjectOf(order), "a receipt", added)
 	}
 }
 
-// findUnlisted finds the receipts that the audit knows of and that were gone before the file was made.
-func (v *verifier) findUnlisted(listed map[ID]int) {
+// reportDeletedReceipts finds the receipts that the audit knows of and that were gone before the file was made.
+func (v *verifier) reportDeletedReceipts(listed map[ID]int) {
 	for _, of := range slices.Sorted(maps.Keys(v.strands)) {
 		for _, e := range v.strands[of] {
 			if _, isListed := listed[ID(e.Detail)]; !isListed && e.Detail != "" && slices.Contains([]Kind{Amended, Moved, Kept}, Kind(e.Event)) {
-				v.find(of, "the receipt for "+entryName(e.Number, e.Event), missing)
+				v.addFinding(of, "the receipt for "+entryName(e.Number, e.Event), missing)
 			}
 		}
 	}
@@ -70,13 +70,13 @@ func (v *verifier) findUnlisted(listed map[ID]int) {
 func (v *verifier) checkReceipt(listed Listed, signed, parts object) {
 	of, sound := subjectOf(listed.Order), len(v.Altered)
 	if parts == nil {
-		v.find(of, "receipt", signed.faultOf("receipt"))
+		v.addFinding(of, "receipt", signed.faultOf("receipt"))
 		return
 	}
 	signed.take("receipt")
-	isSigned := v.sealed(of, ofReceipt, parts, signed.take("digests"), signed.take("signature"))
-	if key, ok := exactly[Digest](parts["key"]); !isSigned && ok && key != v.key.Fingerprint() {
-		v.find(of, "receipt", otherKey)
+	isSigned := v.checkSeal(of, ofReceipt, parts, signed.take("digests"), signed.take("signature"))
+	if key, ok := decodeStrictly[Digest](parts["key"]); !isSigned && ok && key != v.key.Fingerprint() {
+		v.addFinding(of, "receipt", otherKey)
 	}
 	// What an altered part says is no measure of anything else.
 	faults := v.Altered[sound:]
@@ -84,48 +84,48 @@ func (v *verifier) checkReceipt(listed Listed, signed, parts object) {
 		return !slices.ContainsFunc(faults, func(f Finding) bool { return slices.Contains(names, f.Part) })
 	}
 	if isSound("id", "case", "order") {
-		v.checkPlace(listed, parts)
+		v.checkIdentity(listed, parts)
 	}
-	if heads, _ := exactly[Heads](parts["audit"]); isSound("audit") {
+	if heads, _ := decodeStrictly[Heads](parts["audit"]); isSound("audit") {
 		v.checkHead(subjectOf(""), heads.Case)
 		v.checkHead(of, heads.Order)
 	}
 	if isSound("personal_digests") {
-		digests, _ := exactly[map[string]Digest](parts["personal_digests"])
+		digests, _ := decodeStrictly[map[string]Digest](parts["personal_digests"])
 		v.checkPersonal(listed, signed, digests)
 	}
 	signed.take("personal")
 	v.compare(of, "", signed, nil)
 }
 
-// checkPlace catches a true receipt that was put in another's row of the database.
-func (v *verifier) checkPlace(listed Listed, parts object) {
-	id, _ := exactly[ID](parts["id"])
-	caseID, _ := exactly[engine.CaseID](parts["case"])
-	order, _ := exactly[engine.OrderID](parts["order"])
+// checkIdentity catches a true receipt that was put in another's row of the database.
+func (v *verifier) checkIdentity(listed Listed, parts object) {
+	id, _ := decodeStrictly[ID](parts["id"])
+	caseID, _ := decodeStrictly[engine.CaseID](parts["case"])
+	order, _ := decodeStrictly[engine.OrderID](parts["order"])
 	if id != listed.ID || caseID != v.Case || order != listed.Order {
-		v.find(subjectOf(listed.Order), "receipt", foreign)
+		v.addFinding(subjectOf(listed.Order), "receipt", foreign)
 	}
 }
 
 // checkHead catches a strand that was cut short or chained anew in the database, which takes no key.
 func (v *verifier) checkHead(of Subject, head Head) {
 	e, isThere := v.strands[of][head.Entries]
-	if head.Entries == 0 || e.Digest == head.Digest || v.blamesAudit[of] {
+	if head.Entries == 0 || e.Digest == head.Digest || v.hasAuditFinding[of] {
 		return
 	}
 	if isThere {
-		v.find(of, "audit", rewritten)
+		v.addFinding(of, "audit", rewritten)
 	} else {
-		v.find(of, entryName(head.Entries, ""), missing)
+		v.addFinding(of, entryName(head.Entries, ""), missing)
 	}
-	v.blamesAudit[of] = true
+	v.hasAuditFinding[of] = true
 }
 
 func (v *verifier) checkPersonal(listed Listed, signed object, digests map[string]Digest) {
 	of, words := subjectOf(listed.Order), objectOf(signed["personal"])
 	if words == nil {
-		v.find(of, "personal", signed.faultOf("personal"))
+		v.addFinding(of, "personal", signed.faultOf("personal"))
 		return
 	}
 	for _, e := range v.strands[of] {

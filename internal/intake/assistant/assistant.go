@@ -70,33 +70,33 @@ func (a Assistant) Hear(ctx context.Context, t Turn) (Reply, error) {
 	}
 	defer s.Close()
 	if t.Case == "" {
-		return s.hearWithoutCase(ctx, t)
+		return s.handleWithoutCase(ctx, t)
 	}
-	now, err := s.use(ctx, status, arguments{Case: t.Case})
+	current, err := s.callTool(ctx, status, arguments{Case: t.Case})
 	if err != nil {
 		return Reply{}, err
 	}
 	said := intentOf(t.Words)
 	switch {
-	case said == asksStatus || now.Case == "": // a result with no case is a refusal
-		return now.reply(), nil
+	case said == asksStatus || current.Case == "": // a result with no case is a refusal
+		return current.reply(), nil
 	case t.Prompt.isFor(withdraw):
-		return s.hearAfterWarning(ctx, t, now)
+		return s.handleAfterWarning(ctx, t, current)
 	case said == asksToWithdraw || said == saysYesWithdraw || said == saysNeverMind:
-		return now.warning(), nil
-	case now.State == state.CaseClarifying:
-		return s.hearAnswer(ctx, t, now)
+		return current.withdrawalWarning(), nil
+	case current.State == state.CaseClarifying:
+		return s.handleAnswer(ctx, t, current)
 	case said == saysYes || said == saysGoAhead:
-		return s.hearYes(ctx, t, now)
+		return s.handleYes(ctx, t, current)
 	case said == makesSmallTalk:
 		return Reply{Speech: caseHelp}, nil
 	case said == saysOtherWords && a.Model != nil:
-		return a.askModel(ctx, t.Words, now), nil
+		return a.askModel(ctx, t.Words, current), nil
 	}
 	return Reply{Speech: "I did nothing. " + caseHelp}, nil
 }
 
-func (s Session) hearWithoutCase(ctx context.Context, t Turn) (Reply, error) {
+func (s Session) handleWithoutCase(ctx context.Context, t Turn) (Reply, error) {
 	switch intentOf(t.Words) {
 	case saysOtherWords:
 		return s.replyWith(ctx, report, arguments{Text: t.Words, RequestID: t.RequestID})
@@ -109,45 +109,45 @@ func (s Session) hearWithoutCase(ctx context.Context, t Turn) (Reply, error) {
 	}
 }
 
-// hearAfterWarning calls no tool but withdraw, since the words were an answer to that question alone.
-func (s Session) hearAfterWarning(ctx context.Context, t Turn, now result) (Reply, error) {
+// handleAfterWarning calls no tool but withdraw, since the words were an answer to that question alone.
+func (s Session) handleAfterWarning(ctx context.Context, t Turn, current result) (Reply, error) {
 	switch intentOf(t.Words) {
 	case saysYes, saysYesWithdraw:
-		if t.Prompt != now.prompt(withdraw) {
-			return now.warning(), nil
+		if t.Prompt != current.prompt(withdraw) {
+			return current.withdrawalWarning(), nil
 		}
 		return s.replyWith(ctx, withdraw, arguments{Case: t.Case})
 	case asksToWithdraw, saysGoAhead: // "go ahead" could mean the plan, and a withdrawal cannot be undone
-		return now.warning(), nil
+		return current.withdrawalWarning(), nil
 	default:
 		return Reply{Speech: "I did nothing. The case stays as it is."}, nil
 	}
 }
 
-// hearAnswer passes words on to the case's question. Words that say what they are about may answer
+// handleAnswer passes words on to the case's question. Words that say what they are about may answer
 // the question on the page; "yes", "no" or "ok" only one that the assistant has just asked.
-func (s Session) hearAnswer(ctx context.Context, t Turn, now result) (Reply, error) {
+func (s Session) handleAnswer(ctx context.Context, t Turn, current result) (Reply, error) {
 	fitsAnyQuestion := intentOf(t.Words) != saysOtherWords
-	if t.Question == "" || fitsAnyQuestion && t.Prompt != now.prompt(clarify) {
-		return now.reply(), nil
+	if t.Question == "" || fitsAnyQuestion && t.Prompt != current.prompt(clarify) {
+		return current.reply(), nil
 	}
 	return s.replyWith(ctx, clarify, arguments{Case: t.Case, Question: t.Question, Text: t.Words, RequestID: t.RequestID})
 }
 
-func (s Session) hearYes(ctx context.Context, t Turn, now result) (Reply, error) {
+func (s Session) handleYes(ctx context.Context, t Turn, current result) (Reply, error) {
 	switch {
-	case now.State != state.CasePlanned:
-		return now.replyAfter("There is no plan to go ahead with."), nil
-	case !now.isApproved():
+	case current.State != state.CasePlanned:
+		return current.replyAfter("There is no plan to go ahead with."), nil
+	case !current.isApproved():
 		return Reply{Speech: "Nobody has approved this plan, and I cannot. Approve it on this page."}, nil
-	case t.Prompt != now.prompt(confirm):
-		return now.replyAfter("I have not started it yet."), nil
+	case t.Prompt != current.prompt(confirm):
+		return current.replyAfter("I have not started it yet."), nil
 	}
-	return s.replyWith(ctx, confirm, arguments{Case: t.Case, Plan: now.Plan, Text: t.Words})
+	return s.replyWith(ctx, confirm, arguments{Case: t.Case, Plan: current.Plan, Text: t.Words})
 }
 
 // askModel lets the model choose what is said back. It has no session, so no choice changes anything.
-func (a Assistant) askModel(ctx context.Context, words string, now result) Reply {
+func (a Assistant) askModel(ctx context.Context, words string, current result) Reply {
 	tool, err := llm.Pick(ctx, a.Model, map[Tool]string{
 		status: "they ask how the case stands", confirm: "they want the plan to go ahead", withdraw: "they want the case stopped",
 	}, words)
@@ -156,11 +156,11 @@ func (a Assistant) askModel(ctx context.Context, words string, now result) Reply
 	}
 	switch tool {
 	case status:
-		return now.reply()
+		return current.reply()
 	case confirm:
-		return now.replyAfter("That is not a plain yes, so nothing is confirmed.")
+		return current.replyAfter("That is not a plain yes, so nothing is confirmed.")
 	case withdraw:
-		return now.warning()
+		return current.withdrawalWarning()
 	default:
 		return Reply{Speech: "I did nothing. " + caseHelp}
 	}

@@ -24,11 +24,11 @@ const (
 )
 
 var (
-	statusPhrases = phrases("status|status report|whats the status|what is the status|how does it stand|how is it going|hows it going|where are we|" +
+	statusPhrases = phraseSet("status|status report|whats the status|what is the status|how does it stand|how is it going|hows it going|where are we|" +
 		"whats happening|what is happening|whats open|what is open|any news|whats the plan|what is the plan|read me the plan|say that again|repeat that")
-	withdrawPhrases  = phrases("withdraw|withdraw it|withdraw the case|withdraw this case|cancel the case|cancel this case|stop the case")
-	neverMindPhrases = phrases("never mind|forget it")
-	noPhrases        = phrases("no|nope|nah|no thanks|no thank you|not yet|not now")
+	withdrawPhrases  = phraseSet("withdraw|withdraw it|withdraw the case|withdraw this case|cancel the case|cancel this case|stop the case")
+	neverMindPhrases = phraseSet("never mind|forget it")
+	noPhrases        = phraseSet("no|nope|nah|no thanks|no thank you|not yet|not now")
 
 	wakeWord      = regexp.MustCompile(`(?i)^\s*alexa\b`)
 	withdrawWords = regexp.MustCompile(`(?i)\b(?:and )?withdraw(?: it| the case| this case)?\b`)
@@ -36,7 +36,7 @@ var (
 )
 
 func intentOf(words string) intent {
-	said := gist(words)
+	said := normalize(words)
 	switch {
 	case statusPhrases[said]:
 		return asksStatus
@@ -58,7 +58,7 @@ func intentOf(words string) intent {
 	return saysOtherWords
 }
 
-func phrases(list string) map[string]bool {
+func phraseSet(list string) map[string]bool {
 	set := map[string]bool{}
 	for phrase := range strings.SplitSeq(list, "|") {
 		set[phrase] = true
@@ -66,8 +66,8 @@ func phrases(list string) map[string]bool {
 	return set
 }
 
-// gist drops case, punctuation and a wake word or a please at either end.
-func gist(words string) string {
+// normalize drops case, punctuation and a wake word or a please at either end.
+func normalize(words string) string {
 	words = strings.Join(strings.Fields(strings.Map(func(r rune) rune {
 		switch {
 		case r == '\'' || r == '’':

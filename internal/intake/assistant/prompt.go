@@ -53,8 +53,8 @@ func (r result) replyAfter(words string) Reply {
 	return r.reply()
 }
 
-// warning says what withdrawing would do, and asks whether to.
-func (r result) warning() Reply {
+// withdrawalWarning says what withdrawing would do, and asks whether to.
+func (r result) withdrawalWarning() Reply {
 	if r.State == state.CaseWithdrawn {
 		return r.reply()
 	}

@@ -46,8 +46,8 @@ func (s Session) Call(ctx context.Context, tool Tool, arguments json.RawMessage)
 	return s.client.CallTool(ctx, mcp.CallToolRequest{Params: mcp.CallToolParams{Name: string(tool), Arguments: arguments}})
 }
 
-// use returns a refusal as speech, like any other result.
-func (s Session) use(ctx context.Context, tool Tool, args arguments) (r result, err error) {
+// callTool returns a refusal as speech, like any other result.
+func (s Session) callTool(ctx context.Context, tool Tool, args arguments) (r result, err error) {
 	given, err := json.Marshal(args)
 	if err != nil {
 		return r, err
@@ -72,6 +72,6 @@ func (s Session) use(ctx context.Context, tool Tool, args arguments) (r result, 
 
 // replyWith calls a tool, and says its result.
 func (s Session) replyWith(ctx context.Context, tool Tool, args arguments) (Reply, error) {
-	r, err := s.use(ctx, tool, args)
+	r, err := s.callTool(ctx, tool, args)
 	return r.reply(), err
 }

@@ -20,9 +20,9 @@ import (
 var ErrUnsupported = errors.New("the model's proposal is not supported by the sentence")
 
 const (
-	mostClaims = 8
-	farthest   = 14 * 24 * time.Hour
-	timeLayout = "2006-01-02 15:04"
+	maxClaims    = 8
+	maxTimeAhead = 14 * 24 * time.Hour
+	timeLayout   = "2006-01-02 15:04"
 )
 
 // A claim is one fact, or one line of a delivery, as a model gives it.
@@ -56,13 +56,13 @@ func Propose(ctx context.Context, m Model, k engine.Kitchen, sentence string, no
 	if err != nil {
 		return nil, err
 	}
-	if len(answer.Facts) > mostClaims {
+	if len(answer.Facts) > maxClaims {
 		return nil, ErrUnsupported
 	}
 	var facts []engine.Fact
 	say := text.Of(k.Catalog)
 	for _, c := range answer.Facts {
-		fact, ok := p.vet(c)
+		fact, ok := p.validate(c)
 		if !ok || slices.ContainsFunc(facts, func(earlier engine.Fact) bool { return say.Fact(earlier) == say.Fact(fact) }) {
 			return nil, ErrUnsupported
 		}
@@ -101,8 +101,8 @@ func (p proposal) instructions() string {
 	return b.String()
 }
 
-// vet reads a claim as the API would read the same fact, and then holds it to the sentence.
-func (p proposal) vet(c claim) (engine.Fact, bool) {
+// validate reads a claim as the API would read the same fact, and then holds it to the sentence.
+func (p proposal) validate(c claim) (engine.Fact, bool) {
 	form, amount := typed.Fact{Kind: c.Kind}, strings.TrimSpace(c.Amount.String()+" "+c.Unit)
 	switch c.Kind {
 	case engine.FactDelivery:
@@ -125,7 +125,7 @@ func (p proposal) vet(c claim) (engine.Fact, bool) {
 }
 
 func (p proposal) supports(f engine.Fact) bool {
-	if at := cmp.Or(f.Due, f.Until); !at.IsZero() && (!p.said.HasTime || !at.After(p.now) || at.Sub(p.now) > farthest) {
+	if at := cmp.Or(f.Due, f.Until); !at.IsZero() && (!p.said.HasTime || !at.After(p.now) || at.Sub(p.now) > maxTimeAhead) {
 		return false
 	}
 	switch f.Kind {

@@ -67,10 +67,10 @@ func (s Service) answer(ctx context.Context, b bot, u messaging.Update) error {
 	if err != nil {
 		return err
 	}
-	voice := letter.Question{Settings: settings}
-	replies, err := s.repliesTo(ctx, voice, chat{b.Kind(), u.Chat}, u)
+	wording := letter.Question{Settings: settings}
+	replies, err := s.repliesTo(ctx, wording, chat{b.Kind(), u.Chat}, u)
 	for _, reply := range replies {
-		s.send(ctx, b, messaging.Letter{Message: reply, To: messaging.Addresses{b.Kind(): u.Chat}, Unlinked: voice.Say("chat_cannot_help")})
+		s.send(ctx, b, messaging.Letter{Message: reply, To: messaging.Addresses{b.Kind(): u.Chat}, Unlinked: wording.Say("chat_cannot_help")})
 	}
 	return cmp.Or(err, ctx.Err())
 }
@@ -87,14 +87,14 @@ func (s Service) send(ctx context.Context, b bot, l messaging.Letter) {
 	s.Log.Warn("the bot could not answer a message", zap.Error(err))
 }
 
-var welcomes = map[member]letter.ID{stranger: "chat_bad_invitation", customer: "chat_joined", owner: "chat_owner_joined"}
+var welcomes = map[chatRole]letter.ID{stranger: "chat_bad_invitation", customer: "chat_joined", owner: "chat_owner_joined"}
 
-func (s Service) repliesTo(ctx context.Context, voice letter.Question, from chat, u messaging.Update) ([]messaging.Message, error) {
+func (s Service) repliesTo(ctx context.Context, wording letter.Question, from chat, u messaging.Update) ([]messaging.Message, error) {
 	say := func(id letter.ID, err error) ([]messaging.Message, error) {
 		if err != nil {
 			return nil, err
 		}
-		return []messaging.Message{{Text: voice.Say(id)}}, nil
+		return []messaging.Message{{Text: wording.Say(id)}}, nil
 	}
 	switch command, code, _ := strings.Cut(strings.TrimSpace(u.Text), " "); strings.ToLower(command) {
 	case "/start":

@@ -76,21 +76,21 @@ type chat struct {
 
 func (c chat) address() messaging.Addresses { return messaging.Addresses{c.kind: c.id} }
 
-// A member is whom a chat is bound to.
-type member int
+// A chatRole is whom a chat is bound to.
+type chatRole int
 
 const (
-	stranger member = iota
+	stranger chatRole = iota
 	customer
 	owner
 )
 
 // join spends a code on a chat. One that is spent or unknown leaves the chat as it is.
-func (s Service) join(ctx context.Context, q *db.Queries, chat chat, code string) (as member, isNew bool, err error) {
+func (s Service) join(ctx context.Context, q *db.Queries, chat chat, code string) (as chatRole, isNew bool, err error) {
 	invitation, err := q.SpendInvitation(ctx, digest(code))
 	switch {
 	case store.IsMissing(err):
-		as, err = memberIn(ctx, q, chat)
+		as, err = roleOf(ctx, q, chat)
 		return as, false, err
 	case err != nil:
 		return stranger, false, err
@@ -104,7 +104,7 @@ func (s Service) join(ctx context.Context, q *db.Queries, chat chat, code string
 	return customer, true, s.setCustomerAddress(ctx, q, row, chat.kind, chat.id)
 }
 
-func memberIn(ctx context.Context, q *db.Queries, chat chat) (member, error) {
+func roleOf(ctx context.Context, q *db.Queries, chat chat) (chatRole, error) {
 	if users, err := q.UsersAt(ctx, chat.address()); len(users) > 0 || err != nil {
 		return owner, err
 	}

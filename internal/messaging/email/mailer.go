@@ -22,17 +22,17 @@ import (
 )
 
 const (
-	timeout = 30 * time.Second
-	atOnce  = 3 // providers refuse more connections than a few
+	timeout        = 30 * time.Second
+	maxConnections = 3 // providers refuse more connections than a few
 )
 
 // A Mailer is a [messaging.Channel].
 type Mailer struct {
-	server  *url.URL // with its port
-	from    *netmail.Address
-	tls     *tls.Config
-	connect func(ctx context.Context, network, address string) (net.Conn, error)
-	seats   chan struct{}
+	server          *url.URL // with its port
+	from            *netmail.Address
+	tls             *tls.Config
+	connect         func(ctx context.Context, network, address string) (net.Conn, error)
+	connectionSlots chan struct{}
 }
 
 var _ messaging.Channel = (*Mailer)(nil)
@@ -55,7 +55,7 @@ func New(serverURL, from string) (*Mailer, error) {
 	}
 	return &Mailer{
 		server: u, from: sender, tls: &tls.Config{ServerName: u.Hostname(), MinVersion: tls.VersionTLS12},
-		connect: new(net.Dialer).DialContext, seats: make(chan struct{}, atOnce),
+		connect: new(net.Dialer).DialContext, connectionSlots: make(chan struct{}, maxConnections),
 	}, nil
 }
 
@@ -71,7 +71,7 @@ func (m *Mailer) Send(ctx context.Context, message messaging.Message) error {
 	if err != nil {
 		return err
 	}
-	return m.converse(ctx, func(client *mail.Client, session *smtp.Client) error {
+	return m.withSession(ctx, func(client *mail.Client, session *smtp.Client) error {
 		if err := client.SendWithSMTPClient(session, letter); !letter.IsDelivered() {
 			return cmp.Or(letter.SendError(), err)
 		}
@@ -81,7 +81,7 @@ func (m *Mailer) Send(ctx context.Context, message messaging.Message) error {
 
 // Probe implements [messaging.Channel].
 func (m *Mailer) Probe(ctx context.Context) (string, error) {
-	return fmt.Sprintf("%s takes mail from %s", m.server.Host, m.from.Address), m.converse(ctx, func(_ *mail.Client, session *smtp.Client) error {
+	return fmt.Sprintf("%s takes mail from %s", m.server.Host, m.from.Address), m.withSession(ctx, func(_ *mail.Client, session *smtp.Client) error {
 		if err := session.Mail("<" + m.from.Address + ">"); err != nil {
 			return errors.Join(errSender, err)
 		}
@@ -89,11 +89,11 @@ func (m *Mailer) Probe(ctx context.Context) (string, error) {
 	})
 }
 
-// converse runs one session. The library's context only covers dialling, so the connection is ours to close.
-func (m *Mailer) converse(ctx context.Context, talk func(*mail.Client, *smtp.Client) error) error {
+// withSession runs one session. The library's context only covers dialling, so the connection is ours to close.
+func (m *Mailer) withSession(ctx context.Context, use func(*mail.Client, *smtp.Client) error) error {
 	select {
-	case m.seats <- struct{}{}:
-		defer func() { <-m.seats }()
+	case m.connectionSlots <- struct{}{}:
+		defer func() { <-m.connectionSlots }()
 	case <-ctx.Done():
 		return fmt.Errorf("waiting for a turn at the mail server: %w", ctx.Err())
 	}
@@ -108,7 +108,7 @@ func (m *Mailer) converse(ctx context.Context, talk func(*mail.Client, *smtp.Cli
 	}
 	session, err := client.DialToSMTPClientWithContext(ctx)
 	if err == nil {
-		err = talk(client, session)
+		err = use(client, session)
 		_ = session.Quit() // a courtesy
 	}
 	if err != nil {

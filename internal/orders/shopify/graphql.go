@@ -95,7 +95,7 @@ func (op operation[Data]) send(ctx context.Context, a *api, by sender, v variabl
 		Header: http.Header{"X-Shopify-Access-Token": {token}}, Body: request{document, string(op), v},
 	})
 	if answer.Status == http.StatusUnauthorized {
-		a.tokens.forget()
+		a.tokens.invalidate()
 	}
 	return storefront.Decode[response[Data]](answer, err)
 }

@@ -59,7 +59,7 @@ func (a *api) List(ctx context.Context, changedSince time.Time, each func([]stor
 		data, err := listOrders.run(ctx, a, variables{Search: search, After: after})
 		return data.Orders, err
 	}, func(nodes []order) error {
-		page, err := a.whole(ctx, nodes)
+		page, err := a.completeOrders(ctx, nodes)
 		if err != nil {
 			return err
 		}
@@ -67,8 +67,8 @@ func (a *api) List(ctx context.Context, changedSince time.Time, each func([]stor
 	})
 }
 
-// whole reads by itself each order that has more lines than a list gives.
-func (a *api) whole(ctx context.Context, nodes []order) (page []storefront.Order, err error) {
+// completeOrders reads by itself each order that has more lines than a list gives.
+func (a *api) completeOrders(ctx context.Context, nodes []order) (page []storefront.Order, err error) {
 	for _, node := range nodes {
 		o := node.read()
 		if more := node.LineItems.PageInfo; more == nil || more.HasNextPage {

@@ -58,8 +58,8 @@ func (t *tokens) get(ctx context.Context) (string, error) {
 	return t.granted, nil
 }
 
-// forget has the next request ask for a new token.
-func (t *tokens) forget() {
+// invalidate has the next request ask for a new token.
+func (t *tokens) invalidate() {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.renewAt = time.Time{}

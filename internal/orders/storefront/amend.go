@@ -10,8 +10,8 @@ import (
 	"github.com/promisepatch/promisepatch/internal/orders"
 )
 
-// rereadWithin keeps a slow or throttled read from putting the write far behind the checks that allowed it.
-const rereadWithin = 10 * time.Second
+// rereadTimeout keeps a slow or throttled read from putting the write far behind the checks that allowed it.
+const rereadTimeout = 10 * time.Second
 
 // Amend implements [orders.System]. It reads the order, compares and writes, and no other amendment
 // of ours comes between. An edit in the shop can: see [orders.HasRaced]. The key goes
@@ -27,7 +27,7 @@ func (s *System) amend(ctx context.Context, a orders.Amendment) error {
 	if len(a.Lines) == 0 || !orders.IsWeak(a.ETag) {
 		return fmt.Errorf("%w: it needs lines, and the ETag of a read", orders.ErrRefused)
 	}
-	reading, cancel := context.WithTimeout(ctx, rereadWithin)
+	reading, cancel := context.WithTimeout(ctx, rereadTimeout)
 	defer cancel()
 	if err := s.writes.Acquire(reading, 1); err != nil {
 		return err

@@ -18,7 +18,7 @@ const (
 	// Patience is how long one read waits for a shop that throttles it.
 	Patience = 20 * time.Second
 
-	usualPause   = 2 * time.Second // where a 429 does not say
+	defaultPause = 2 * time.Second // where a 429 does not say
 	longestPause = 5 * time.Minute
 )
 
@@ -103,12 +103,12 @@ func (c *Caller) send(ctx context.Context, r Request) (orders.Answer, error) {
 	}
 	answer, err := orders.Send(c.http, request, orders.MaxPageBytes)
 	if retryAfter := answer.Header.Get("Retry-After"); answer.Status == ErrThrottled || answer.Status == http.StatusServiceUnavailable && retryAfter != "" {
-		c.keepBack(pauseIn(retryAfter))
+		c.pauseRequests(parseRetryAfter(retryAfter))
 	}
 	return answer, err
 }
 
-func (c *Caller) keepBack(pause time.Duration) {
+func (c *Caller) pauseRequests(pause time.Duration) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if until := time.Now().Add(pause); until.After(c.notBefore) {
@@ -116,15 +116,15 @@ func (c *Caller) keepBack(pause time.Duration) {
 	}
 }
 
-// pauseIn reads Retry-After, which is a date or a number of seconds; Shopify's has a fraction.
-func pauseIn(retryAfter string) time.Duration {
+// parseRetryAfter reads Retry-After, which is a date or a number of seconds; Shopify's has a fraction.
+func parseRetryAfter(retryAfter string) time.Duration {
 	if seconds, err := strconv.ParseFloat(retryAfter, 64); err == nil && seconds > 0 {
 		return time.Duration(max(min(seconds, longestPause.Seconds()), 0.1) * float64(time.Second))
 	}
 	if at, err := http.ParseTime(retryAfter); err == nil && time.Until(at) > 0 {
 		return min(time.Until(at), longestPause)
 	}
-	return usualPause
+	return defaultPause
 }
 
 // Decode reads the JSON of an answer that has to be a success.

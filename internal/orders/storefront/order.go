@@ -50,7 +50,7 @@ func (k Kitchen) reader(ctx context.Context) (reader, error) {
 	return reader{catalog, k.Due, calendar}, err
 }
 
-func (r reader) word(o Order) shops.Wording {
+func (r reader) wording(o Order) shops.Wording {
 	sale := shops.Sale{Note: strings.TrimSpace(o.Note)}
 	for _, f := range o.Fields {
 		sale.Fields = append(sale.Fields, shops.Field{Name: strings.TrimSpace(f.Name), Value: strings.TrimSpace(f.Value)})
@@ -62,7 +62,7 @@ func (r reader) word(o Order) shops.Wording {
 }
 
 func (r reader) read(id engine.OrderID, o Order) orders.Snapshot {
-	words := r.word(o)
+	words := r.wording(o)
 	order := engine.Order{
 		ID: id, State: o.State, Notes: pgtext.WithoutNULs(words.Notes),
 		Customer: engine.Contact{Name: oneLine(o.Customer.Name), Email: oneLine(o.Customer.Email), Phone: oneLine(o.Customer.Phone)},

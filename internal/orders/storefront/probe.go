@@ -32,7 +32,7 @@ func (s *System) Probe(ctx context.Context) (found string, err error) {
 	var hasField, hasDue bool
 	for _, o := range slices.DeleteFunc(sample.Orders, func(o Order) bool { return o.State != engine.Open }) {
 		order := reader.read(engine.OrderID(o.Number), o).Order
-		open, hasField, hasDue = append(open, order), hasField || reader.word(o).HasDue, hasDue || !order.Due.IsZero()
+		open, hasField, hasDue = append(open, order), hasField || reader.wording(o).HasDue, hasDue || !order.Due.IsZero()
 	}
 	switch {
 	case len(open) == 0 || hasDue:

@@ -65,10 +65,10 @@ func (r *register) claim(ctx context.Context, ids []engine.OrderID, all []Order)
 	if err := r.ledger.Add(ctx, claims); err != nil {
 		return err
 	}
-	return r.learn(ctx, slices.Collect(maps.Keys(claims))...)
+	return r.loadRefs(ctx, slices.Collect(maps.Keys(claims))...)
 }
 
-func (r *register) learn(ctx context.Context, ids ...engine.OrderID) error {
+func (r *register) loadRefs(ctx context.Context, ids ...engine.OrderID) error {
 	refs, err := r.ledger.Refs(ctx, ids)
 	if err != nil {
 		return err
@@ -79,7 +79,7 @@ func (r *register) learn(ctx context.Context, ids ...engine.OrderID) error {
 // find returns nothing for an id that no process has entered.
 func (r *register) find(ctx context.Context, id engine.OrderID) (_ Ref, err error) {
 	if r.known.ref(id) == "" {
-		err = r.learn(ctx, id)
+		err = r.loadRefs(ctx, id)
 	}
 	return r.known.ref(id), err
 }

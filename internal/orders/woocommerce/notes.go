@@ -17,53 +17,53 @@ import (
 	"github.com/promisepatch/promisepatch/internal/orders/storefront"
 )
 
-// notesLast is how long a list goes by the notes that were last read. What staff note on an order may
+// notesTTL is how long a list goes by the notes that were last read. What staff note on an order may
 // be an allergy, but it takes a request for each order, and does not count as a change to it.
-const notesLast = 10 * time.Minute
+const notesTTL = 10 * time.Minute
 
-// A notebook holds the staff's notes on the orders that were lately read.
-type notebook struct {
+// A notesCache holds the staff's notes on the orders that were lately read.
+type notesCache struct {
 	mu      sync.Mutex
-	entries map[int64]noted
+	entries map[int64]cachedNotes
 	sweptAt time.Time
 }
 
-type noted struct {
+type cachedNotes struct {
 	notes    []string
 	modified text
 	at       time.Time
 }
 
-func (n *notebook) keep(o order, notes []string) {
+func (n *notesCache) put(o order, notes []string) {
 	n.mu.Lock()
 	defer n.mu.Unlock()
 	if n.entries == nil {
-		n.entries = map[int64]noted{}
+		n.entries = map[int64]cachedNotes{}
 	}
-	if time.Since(n.sweptAt) > notesLast {
-		maps.DeleteFunc(n.entries, func(_ int64, e noted) bool { return time.Since(e.at) > notesLast })
+	if time.Since(n.sweptAt) > notesTTL {
+		maps.DeleteFunc(n.entries, func(_ int64, e cachedNotes) bool { return time.Since(e.at) > notesTTL })
 		n.sweptAt = time.Now()
 	}
-	n.entries[o.ID] = noted{notes, o.Modified, time.Now()}
+	n.entries[o.ID] = cachedNotes{notes, o.Modified, time.Now()}
 }
 
-func (n *notebook) recall(o order) (notes []string, ok bool) {
+func (n *notesCache) get(o order) (notes []string, ok bool) {
 	n.mu.Lock()
 	defer n.mu.Unlock()
 	e := n.entries[o.ID]
-	return e.notes, e.modified == o.Modified && time.Since(e.at) <= notesLast
+	return e.notes, e.modified == o.Modified && time.Since(e.at) <= notesTTL
 }
 
 // recentNotes is for a list, which asks for those of open orders only.
 func (a *api) recentNotes(ctx context.Context, o order) ([]string, error) {
-	if notes, ok := a.notes.recall(o); ok || o.state() != engine.Open {
+	if notes, ok := a.notes.get(o); ok || o.state() != engine.Open {
 		return notes, nil
 	}
 	notes, err := a.freshNotes(ctx, o.ref())
 	if err != nil && !errors.Is(err, orders.ErrNotFound) {
 		return nil, err
 	}
-	a.notes.keep(o, notes)
+	a.notes.put(o, notes)
 	return notes, nil
 }
 

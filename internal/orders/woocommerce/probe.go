@@ -12,7 +12,7 @@ import (
 const sampleSize = 20
 
 func (a *api) Probe(ctx context.Context) (sample storefront.Sample, err error) {
-	query, err := a.openOnes(ctx)
+	query, err := a.openOrdersFilter(ctx)
 	if err != nil {
 		return sample, diagnose(err)
 	}

@@ -21,9 +21,9 @@ import (
 )
 
 const (
-	pageSize = 100 // the most that WordPress gives
-	maxPages = 10_000
-	atOnce   = 4 // a small host has few PHP workers, and customers need some
+	pageSize           = 100 // the most that WordPress gives
+	maxPages           = 10_000
+	maxConcurrentReads = 4 // a small host has few PHP workers, and customers need some
 )
 
 func (a *api) List(ctx context.Context, changedSince time.Time, each func([]storefront.Order) error) error {
@@ -31,7 +31,7 @@ func (a *api) List(ctx context.Context, changedSince time.Time, each func([]stor
 	query := url.Values{"modified_after": {changedSince.UTC().Add(-time.Second).Format("2006-01-02T15:04:05")}, "dates_are_gmt": {"true"}}
 	if changedSince.IsZero() {
 		var err error
-		query, err = a.openOnes(ctx)
+		query, err = a.openOrdersFilter(ctx)
 		if err != nil {
 			return err
 		}
@@ -39,7 +39,7 @@ func (a *api) List(ctx context.Context, changedSince time.Time, each func([]stor
 	return a.walk(ctx, query, func(listed []order) error {
 		page := make([]storefront.Order, len(listed))
 		group, ctx := errgroup.WithContext(ctx)
-		group.SetLimit(atOnce)
+		group.SetLimit(maxConcurrentReads)
 		for i, o := range listed {
 			group.Go(func() error {
 				notes, err := a.recentNotes(ctx, o)
@@ -54,9 +54,9 @@ func (a *api) List(ctx context.Context, changedSince time.Time, each func([]stor
 	})
 }
 
-// openOnes returns the filter for open orders. It asks the shop for its statuses, because an order in
+// openOrdersFilter returns the filter for open orders. It asks the shop for its statuses, because an order in
 // one that a plug-in has added, such as "baking", is as much a promise as any other.
-func (a *api) openOnes(ctx context.Context) (url.Values, error) {
+func (a *api) openOrdersFilter(ctx context.Context) (url.Values, error) {
 	type schema struct {
 		Schema struct {
 			Properties struct{ Status struct{ Enum []string } }
@@ -155,7 +155,7 @@ func (a *api) Read(ctx context.Context, ref storefront.Ref) (storefront.Order, e
 	if err != nil {
 		return storefront.Order{}, err
 	}
-	a.notes.keep(o, notes)
+	a.notes.put(o, notes)
 	return o.read(notes), nil
 }
 

@@ -35,7 +35,7 @@ type api struct {
 	authorization string
 	webhookSecret string
 	caller        *storefront.Caller
-	notes         notebook
+	notes         notesCache
 }
 
 // New returns the order system of a shop. It makes no request.

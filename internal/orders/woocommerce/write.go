@@ -29,21 +29,21 @@ func (a *api) Write(ctx context.Context, o storefront.Order, record storefront.R
 		err = answer.Status.OfWrite()
 	}
 	isUncertain := err != nil && !errors.Is(err, orders.ErrRefused) && !errors.Is(err, orders.ErrNotFound)
-	if err == nil || isUncertain && a.shows(ctx, o.Ref, record) {
-		a.tellStaff(ctx, o.Ref, record)
+	if err == nil || isUncertain && a.hasRecord(ctx, o.Ref, record) {
+		a.addStaffNote(ctx, o.Ref, record)
 		return nil
 	}
 	return err
 }
 
-func (a *api) shows(ctx context.Context, ref storefront.Ref, record storefront.Record) bool {
+func (a *api) hasRecord(ctx context.Context, ref storefront.Ref, record storefront.Record) bool {
 	o, err := a.order(ctx, ref)
 	return err == nil && o.read(nil).Record == record
 }
 
-// tellStaff repeats the record as a private note, which is where staff look first. The swap does not
+// addStaffNote repeats the record as a private note, which is where staff look first. The swap does not
 // rest on it, so it is tried once: a second try could note it twice.
-func (a *api) tellStaff(ctx context.Context, ref storefront.Ref, record storefront.Record) {
+func (a *api) addStaffNote(ctx context.Context, ref storefront.Ref, record storefront.Record) {
 	request := a.request(http.MethodPost, "/"+string(ref)+"/notes")
 	request.Body = struct {
 		Note       string `json:"note"` // HTML

@@ -34,7 +34,7 @@ func (r Requests) Erase(ctx context.Context, by cases.Caller, s Subject) (left L
 	var isBookErased bool
 	result, err := cases.Revise(ctx, r.Cases, by, s, func(q *db.Queries, _ time.Time) (_ string, err error) {
 		if !isBookErased {
-			p, err = findAtRest(ctx, q, s)
+			p, err = findErasable(ctx, q, s)
 			if err != nil {
 				return "", err
 			}
@@ -62,15 +62,15 @@ func (r Requests) Erase(ctx context.Context, by cases.Caller, s Subject) (left L
 	return left, err
 }
 
-func findAtRest(ctx context.Context, q *db.Queries, s Subject) (person, error) {
+func findErasable(ctx context.Context, q *db.Queries, s Subject) (person, error) {
 	p, err := find(ctx, q, s)
 	if err != nil {
 		return p, err
 	}
-	return p, p.checkAtRest(ctx, q)
+	return p, p.checkErasable(ctx, q)
 }
 
-func (p person) checkAtRest(ctx context.Context, q *db.Queries) error {
+func (p person) checkErasable(ctx context.Context, q *db.Queries) error {
 	charges, err := q.Charges(ctx, p.ids)
 	if err != nil {
 		return err
@@ -90,7 +90,7 @@ func (p person) checkAtRest(ctx context.Context, q *db.Queries) error {
 func (p person) erase(ctx context.Context, q *db.Queries) error {
 	rows, err := q.CaseOrdersOf(ctx, p.ids)
 	for i := 0; err == nil && i < len(rows); i++ {
-		err = q.EraseProposal(ctx, db.EraseProposalParams{CaseID: rows[i].CaseID, OrderID: rows[i].OrderID, Proposal: anonymous(rows[i].Proposal)})
+		err = q.EraseProposal(ctx, db.EraseProposalParams{CaseID: rows[i].CaseID, OrderID: rows[i].OrderID, Proposal: anonymize(rows[i].Proposal)})
 	}
 	edits := make([]int64, len(p.edits))
 	for i, e := range p.edits {
@@ -108,8 +108,8 @@ func (p person) erase(ctx context.Context, q *db.Queries) error {
 	)
 }
 
-// anonymous also drops the reasons that spell out an allergy.
-func anonymous(p engine.Proposal) engine.Proposal {
+// anonymize also drops the reasons that spell out an allergy.
+func anonymize(p engine.Proposal) engine.Proposal {
 	hide := func(reason engine.Reason, why *engine.Message) {
 		if reason == engine.ReasonExcluded || reason == engine.ReasonConflict || reason == engine.ReasonNote || reason == engine.ReasonDiet {
 			*why = engine.Literal(erased)

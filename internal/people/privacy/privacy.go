@@ -45,7 +45,7 @@ func find(ctx context.Context, q *db.Queries, s Subject) (p person, err error) {
 	if err != nil {
 		return p, err
 	}
-	ids, err := p.sortOrders(ctx, q, rows, s.Order)
+	ids, err := p.classifyOrders(ctx, q, rows, s.Order)
 	if err != nil {
 		return p, err
 	}
@@ -79,9 +79,9 @@ func recordOf(ctx context.Context, q *db.Queries, s Subject) (db.Customer, error
 	return row, err
 }
 
-// sortOrders returns the orders that are surely theirs, and notes those that may be. Neither an export
+// classifyOrders returns the orders that are surely theirs, and notes those that may be. Neither an export
 // nor an erasure can be taken back, so for somebody with no record, a name alone is not enough.
-func (p *person) sortOrders(ctx context.Context, q *db.Queries, everybody []db.Customer, named engine.OrderID) (theirs []engine.OrderID, err error) {
+func (p *person) classifyOrders(ctx context.Context, q *db.Queries, everybody []db.Customer, named engine.OrderID) (theirs []engine.OrderID, err error) {
 	settings, err := kitchen.Settings(ctx, q)
 	if err != nil {
 		return nil, err

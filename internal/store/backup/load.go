@@ -12,8 +12,8 @@ import (
 	"github.com/promisepatch/promisepatch/internal/store/schema"
 )
 
-// unfinishedMark is a table that is in the product's database from the first step of a restore to the last.
-const unfinishedMark = "unfinished_restore"
+// unfinishedMarkerTable is a table that is in the product's database from the first step of a restore to the last.
+const unfinishedMarkerTable = "unfinished_restore"
 
 var errUnfinished = errors.New("the database holds a restore that did not finish; drop it and those beside it, make it anew, and restore again")
 
@@ -25,7 +25,7 @@ func RefuseUnfinished(ctx context.Context, databaseURL string) error {
 	}
 	defer conn.Close(ctx)
 	var isMarked bool
-	if err := conn.QueryRow(ctx, "SELECT to_regclass($1) IS NOT NULL", unfinishedMark).Scan(&isMarked); err != nil || !isMarked {
+	if err := conn.QueryRow(ctx, "SELECT to_regclass($1) IS NOT NULL", unfinishedMarkerTable).Scan(&isMarked); err != nil || !isMarked {
 		return err
 	}
 	return errUnfinished
@@ -56,7 +56,7 @@ func (f *File) CheckEmpty(ctx context.Context, databaseURL string) error {
 
 // Load fills empty databases, each in the format that it was backed up in, and then calls settle. Until that has
 // succeeded, [RefuseUnfinished] refuses them. It returns the tables that it left out, which somebody else had added.
-func (f *File) Load(ctx context.Context, databaseURL string, settle func() error) (strangers []string, err error) {
+func (f *File) Load(ctx context.Context, databaseURL string, finish func() error) (unknownTables []string, err error) {
 	if err := f.CheckEmpty(ctx, databaseURL); err != nil {
 		return nil, err
 	}
@@ -65,7 +65,7 @@ func (f *File) Load(ctx context.Context, databaseURL string, settle func() error
 		return nil, err
 	}
 	defer product.Close(ctx)
-	if _, err := product.Exec(ctx, "CREATE TABLE "+unfinishedMark+" (began timestamptz)"); err != nil {
+	if _, err := product.Exec(ctx, "CREATE TABLE "+unfinishedMarkerTable+" (began timestamptz)"); err != nil {
 		return nil, err
 	}
 	for _, d := range f.Databases {
@@ -73,16 +73,16 @@ func (f *File) Load(ctx context.Context, databaseURL string, settle func() error
 		if err != nil {
 			return nil, fmt.Errorf("loading %s: %w", f.schemas[d.Name].Title, err)
 		}
-		strangers = append(strangers, left...)
+		unknownTables = append(unknownTables, left...)
 	}
-	if err := settle(); err != nil {
+	if err := finish(); err != nil {
 		return nil, err
 	}
-	_, err = product.Exec(ctx, "DROP TABLE "+unfinishedMark)
-	return strangers, err
+	_, err = product.Exec(ctx, "DROP TABLE "+unfinishedMarkerTable)
+	return unknownTables, err
 }
 
-func (f *File) load(ctx context.Context, productURL string, d Database) (strangers []string, err error) {
+func (f *File) load(ctx context.Context, productURL string, d Database) (unknownTables []string, err error) {
 	s, url := f.schemas[d.Name], productURL
 	if d.Name != schema.Product {
 		url, err = postgres.Sibling(ctx, productURL, string(d.Name))
@@ -98,7 +98,7 @@ func (f *File) load(ctx context.Context, productURL string, d Database) (strange
 		return nil, err
 	}
 	defer conn.Close(ctx)
-	ours, err := tablesIn(ctx, conn, append([]string{unfinishedMark}, s.Ledgers...)...)
+	ours, err := tablesIn(ctx, conn, append([]string{unfinishedMarkerTable}, s.Ledgers...)...)
 	if err != nil {
 		return nil, err
 	}
@@ -111,17 +111,17 @@ func (f *File) load(ctx context.Context, productURL string, d Database) (strange
 		if slices.ContainsFunc(ours, t.isNamedLike) {
 			return false
 		}
-		strangers = append(strangers, d.fileOf(t))
+		unknownTables = append(unknownTables, d.fileOf(t))
 		return true
 	})
-	return strangers, pgx.BeginFunc(ctx, conn, func(tx pgx.Tx) error { return f.fill(ctx, tx, d) })
+	return unknownTables, pgx.BeginFunc(ctx, conn, func(tx pgx.Tx) error { return f.fill(ctx, tx, d) })
 }
 
 func (t Table) isNamedLike(other Table) bool { return t.Name == other.Name }
 
-// guards lists how to lift each trigger and foreign key, and how to put it back. Triggers would write again what
+// constraintStatements lists how to lift each trigger and foreign key, and how to put it back. Triggers would write again what
 // the backup already holds; foreign keys are checked once all rows are in. Only a superuser has a switch for both.
-const guards = `
+const constraintStatements = `
 	SELECT format('ALTER TABLE %s DISABLE TRIGGER %I', tgrelid::regclass, tgname),
 		format('ALTER TABLE %s ENABLE %s TRIGGER %I', tgrelid::regclass, CASE tgenabled WHEN 'A' THEN 'ALWAYS' WHEN 'R' THEN 'REPLICA' END, tgname)
 	FROM pg_trigger WHERE NOT tgisinternal AND tgenabled <> 'D' AND tgrelid = ANY ($1::text[]::regclass[])
@@ -131,18 +131,18 @@ const guards = `
 	FROM pg_constraint WHERE contype = 'f' AND conrelid = ANY ($1::text[]::regclass[])`
 
 func (f *File) fill(ctx context.Context, tx pgx.Tx, d Database) error {
-	if _, err := tx.Exec(ctx, settings); err != nil {
+	if _, err := tx.Exec(ctx, sessionSettings); err != nil {
 		return err
 	}
 	var (
-		names                    []string
-		lift, back, before, then string
+		names                         []string
+		disable, enable, before, then string
 	)
 	for _, t := range d.Tables {
 		names = append(names, quote(t.Name))
 	}
-	rows, _ := tx.Query(ctx, guards, names)
-	if _, err := pgx.ForEachRow(rows, []any{&lift, &back}, func() error { before += lift + ";"; then += back + ";"; return nil }); err != nil {
+	rows, _ := tx.Query(ctx, constraintStatements, names)
+	if _, err := pgx.ForEachRow(rows, []any{&disable, &enable}, func() error { before += disable + ";"; then += enable + ";"; return nil }); err != nil {
 		return err
 	}
 	if _, err := tx.Exec(ctx, before+"TRUNCATE "+listOf(d.Tables)); err != nil { // of the rows that migrations put in
@@ -168,7 +168,7 @@ func (f *File) copyIn(ctx context.Context, tx pgx.Tx, name string, t Table) erro
 		return err
 	}
 	defer file.Close()
-	tag, err := tx.Conn().PgConn().CopyFrom(ctx, file, "COPY "+t.heading()+" FROM STDIN")
+	tag, err := tx.Conn().PgConn().CopyFrom(ctx, file, "COPY "+t.copyTarget()+" FROM STDIN")
 	if err == nil && tag.RowsAffected() != t.Rows {
 		return fmt.Errorf("it took %d rows of %d", tag.RowsAffected(), t.Rows)
 	}

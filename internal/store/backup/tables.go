@@ -7,8 +7,8 @@ import (
 	"github.com/jackc/pgx/v5"
 )
 
-// settings make COPY's text the same on every server, and lift limits that are meant for short statements.
-const settings = `
+// sessionSettings make COPY's text the same on every server, and lift limits that are meant for short statements.
+const sessionSettings = `
 	SET LOCAL search_path = public; SET LOCAL client_encoding = 'UTF8'; SET LOCAL DateStyle = ISO; SET LOCAL TimeZone = UTC;
 	SET LOCAL IntervalStyle = postgres; SET LOCAL extra_float_digits = 3; SET LOCAL bytea_output = hex; SET LOCAL row_security = off;
 	SET LOCAL statement_timeout = 0; SET LOCAL lock_timeout = 0; SET LOCAL idle_in_transaction_session_timeout = 0`
@@ -26,8 +26,8 @@ func tablesIn(ctx context.Context, conn *pgx.Conn, except ...string) ([]Table, e
 
 func quote(name string) string { return pgx.Identifier{name}.Sanitize() }
 
-// heading is the table and its columns as COPY takes them.
-func (t Table) heading() string {
+// copyTarget is the table and its columns as COPY takes them.
+func (t Table) copyTarget() string {
 	columns := make([]string, len(t.Columns))
 	for i, column := range t.Columns {
 		columns[i] = quote(column)

@@ -81,7 +81,7 @@ type snapshot struct {
 }
 
 func (s *snapshot) take(ctx context.Context) (err error) {
-	if _, err := s.conn.Exec(ctx, "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY;"+settings); err != nil {
+	if _, err := s.conn.Exec(ctx, "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY;"+sessionSettings); err != nil {
 		return err
 	}
 	s.Name = s.schema.Name
@@ -93,7 +93,7 @@ func (s *snapshot) take(ctx context.Context) (err error) {
 	if err != nil || len(s.Tables) == 0 {
 		return err
 	}
-	if slices.ContainsFunc(s.Tables, func(t Table) bool { return t.Name == unfinishedMark }) {
+	if slices.ContainsFunc(s.Tables, func(t Table) bool { return t.Name == unfinishedMarkerTable }) {
 		return errUnfinished
 	}
 	// It holds up only a migration, which could make a table look empty to this snapshot.
@@ -104,7 +104,7 @@ func (s *snapshot) take(ctx context.Context) (err error) {
 func (s *snapshot) dump(ctx context.Context, a archive) error {
 	for i, t := range s.Tables {
 		if err := a.add(s.fileOf(t), func(w io.Writer) error {
-			tag, err := s.conn.PgConn().CopyTo(ctx, w, "COPY "+t.heading()+" TO STDOUT")
+			tag, err := s.conn.PgConn().CopyTo(ctx, w, "COPY "+t.copyTarget()+" TO STDOUT")
 			s.Tables[i].Rows = tag.RowsAffected()
 			return err
 		}); err != nil {

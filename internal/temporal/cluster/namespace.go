@@ -23,8 +23,8 @@ import (
 )
 
 const (
-	retention = 30 * 24 * time.Hour
-	patience  = time.Minute
+	retention      = 30 * 24 * time.Hour
+	prepareTimeout = time.Minute
 )
 
 // Check refuses a namespace in which no case could run. It changes nothing.
@@ -52,29 +52,29 @@ func (c Client) Check(ctx context.Context) error {
 // Prepare makes the namespace and its search attributes unless they are there, and reports whether it had to.
 // It waits for a server that is starting. Only the frontend can be asked whether it knows of them yet.
 func (c Client) Prepare(ctx context.Context) (changed bool, err error) {
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	ctx, cancel := context.WithTimeout(ctx, prepareTimeout)
 	defer cancel()
 	for {
-		lack := c.Check(ctx)
-		if lack == nil {
+		checkErr := c.Check(ctx)
+		if checkErr == nil {
 			return changed, nil
 		}
-		err = lack
-		if code := codeOf(lack); code == codes.NotFound || code == codes.InvalidArgument {
-			changed, err = true, c.provide(ctx)
+		err = checkErr
+		if code := codeOf(checkErr); code == codes.NotFound || code == codes.InvalidArgument {
+			changed, err = true, c.createMissing(ctx)
 		}
 		if slices.Contains([]codes.Code{codes.PermissionDenied, codes.Unauthenticated, codes.Unimplemented}, codeOf(err)) {
-			return changed, lack
+			return changed, checkErr
 		}
 		select {
 		case <-ctx.Done():
-			return changed, errors.Join(context.Cause(ctx), cmp.Or(err, lack))
+			return changed, errors.Join(context.Cause(ctx), cmp.Or(err, checkErr))
 		case <-time.After(50 * time.Millisecond):
 		}
 	}
 }
 
-func (c Client) provide(ctx context.Context) error {
+func (c Client) createMissing(ctx context.Context) error {
 	wanted, err := searchAttributes()
 	if err != nil {
 		return err

@@ -18,40 +18,42 @@ func Tuner(atOnce int, longest time.Duration) (worker.WorkerTuner, error) {
 		return nil, err
 	}
 	return worker.NewCompositeTuner(worker.CompositeTunerOptions{
-		ActivitySlotSupplier: turnstile{make(chan struct{}, atOnce), longest},
+		ActivitySlotSupplier: timedSlotSupplier{make(chan struct{}, atOnce), longest},
 		WorkflowSlotSupplier: fixed, LocalActivitySlotSupplier: fixed, NexusSlotSupplier: fixed, SessionActivitySlotSupplier: fixed,
 	})
 }
 
-type turnstile struct {
-	inside  chan struct{}
+type timedSlotSupplier struct {
+	taken   chan struct{}
 	longest time.Duration
 }
 
-// A leave gives a place up. Only its first call does anything.
-type leave func()
+// A releaseFunc gives a place up. Only its first call does anything.
+type releaseFunc func()
 
-func (t turnstile) permit() *worker.SlotPermit {
-	return &worker.SlotPermit{UserData: leave(sync.OnceFunc(func() { <-t.inside }))}
+func (s timedSlotSupplier) permit() *worker.SlotPermit {
+	return &worker.SlotPermit{UserData: releaseFunc(sync.OnceFunc(func() { <-s.taken }))}
 }
 
-func (t turnstile) ReserveSlot(ctx context.Context, _ worker.SlotReservationInfo) (*worker.SlotPermit, error) {
+func (s timedSlotSupplier) ReserveSlot(ctx context.Context, _ worker.SlotReservationInfo) (*worker.SlotPermit, error) {
 	select {
-	case t.inside <- struct{}{}:
-		return t.permit(), nil
+	case s.taken <- struct{}{}:
+		return s.permit(), nil
 	case <-ctx.Done():
 		return nil, ctx.Err()
 	}
 }
 
 // TryReserveSlot is for activities that skip the queue, which none of these may.
-func (turnstile) TryReserveSlot(worker.SlotReservationInfo) *worker.SlotPermit { return nil }
+func (timedSlotSupplier) TryReserveSlot(worker.SlotReservationInfo) *worker.SlotPermit { return nil }
 
-func (t turnstile) MarkSlotUsed(info worker.SlotMarkUsedInfo) {
-	time.AfterFunc(t.longest, info.Permit().UserData.(leave))
+func (s timedSlotSupplier) MarkSlotUsed(info worker.SlotMarkUsedInfo) {
+	time.AfterFunc(s.longest, info.Permit().UserData.(releaseFunc))
 }
 
-func (turnstile) ReleaseSlot(info worker.SlotReleaseInfo) { info.Permit().UserData.(leave)() }
+func (timedSlotSupplier) ReleaseSlot(info worker.SlotReleaseInfo) {
+	info.Permit().UserData.(releaseFunc)()
+}
 
 // MaxSlots says that there is no limit.
-func (turnstile) MaxSlots() int { return 0 }
+func (timedSlotSupplier) MaxSlots() int { return 0 }

@@ -58,7 +58,7 @@ func (b bedrock) Fill(ctx context.Context, f llm.Form) (json.RawMessage, error) 
 		},
 	})
 	if err != nil {
-		return nil, withoutWords(ctx, err)
+		return nil, redactError(ctx, err)
 	}
 	if message, ok := answer.Output.(*types.ConverseOutputMemberMessage); ok && answer.StopReason == types.StopReasonToolUse {
 		for _, block := range message.Value.Content {
@@ -81,8 +81,8 @@ func asDocument(schema llm.Schema) (document.Interface, error) {
 	return document.NewLazyDocument(plain), err
 }
 
-// withoutWords keeps the cause and drops the service's message, which may quote the request.
-func withoutWords(ctx context.Context, err error) error {
+// redactError keeps the cause and drops the service's message, which may quote the request.
+func redactError(ctx context.Context, err error) error {
 	if refusal, ok := errors.AsType[smithy.APIError](err); ok {
 		return fmt.Errorf("the model was refused by Bedrock: %s", refusal.ErrorCode())
 	}
