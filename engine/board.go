@@ -148,7 +148,7 @@ func (alloc *allocation) buildJobs() {
 // showsReservation reports whether the order system shows a reserved swap. The line's own claims and task then stand for it.
 func (alloc *allocation) showsReservation(line *Line, recipe *good) bool {
 	r := line.Reserved
-	return r != nil && r.Recipe != "" && recipe == alloc.book.recipeNamed(string(r.Recipe))
+	return r != nil && r.IsSwap() && recipe == alloc.book.recipeNamed(string(r.Recipe))
 }
 
 func (alloc *allocation) taskOf(order *Order, line *Line, recipe *good) Task {

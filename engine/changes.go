@@ -54,6 +54,15 @@ type LineEdit struct {
 	Recipe Name   `json:"recipe"`
 }
 
+// IsSwap reports whether the fix makes the line as another recipe.
+func (f Fix) IsSwap() bool { return !f.Substitution.isAbsent() }
+
+// IsMove reports whether the fix puts the line's work on another machine.
+func (f Fix) IsMove() bool { return !f.Move.isAbsent() }
+
+// IsRetiming reports whether the fix gives the line's work other times.
+func (f Fix) IsRetiming() bool { return !f.Retiming.isAbsent() }
+
 // Edit returns what the fix writes to its line, and whether that is anything.
 func (f Fix) Edit() (edit LineEdit, isWritten bool) {
 	for _, change := range f.Changes() {
@@ -106,9 +115,7 @@ func (p Proposal) IsShownBy(order Order) bool {
 }
 
 // Substitutions returns the swaps among some fixes.
-func Substitutions(fixes []Fix) []Fix {
-	return only(fixes, func(f Fix) bool { return !f.Substitution.isAbsent() })
-}
+func Substitutions(fixes []Fix) []Fix { return only(fixes, Fix.IsSwap) }
 
 // A Substitution makes the line as another recipe.
 type Substitution struct {

@@ -151,7 +151,7 @@ func (alloc *allocation) placeChoice(j *job, v *variant, fix *Fix) (obstacle Rea
 		if !alloc.adjustTimesFor(j, v.recipe.recipe, fix) {
 			fix.Start, fix.End, why = time.Time{}, time.Time{}, say(SaysWouldBeLate)
 		}
-		if moved, ok := alloc.onAlternative(j, *fix); ok && fix.Machine == "" && alloc.isOut(j) {
+		if moved, ok := alloc.onAlternative(j, *fix); ok && !fix.IsMove() && alloc.isOut(j) {
 			*fix = moved
 		}
 	}

@@ -197,13 +197,13 @@ func (applier *factApplier) recount(f Fact) error {
 	switch stock := g.stock(applier.Stock); {
 	case f.Quantity == nil && f.Kind == FactCount:
 		return fmt.Errorf("say how much %s there is", g.name)
-	case f.Quantity == nil:
+	case f.Quantity == nil && f.Kind == FactLoss: // all of it is gone
 		applier.setStock(g.name, Quantity{})
 	case f.Quantity.Sign() < 0:
 		return errors.New("a quantity cannot be less than 0")
 	case f.Kind == FactCount:
 		applier.setStock(g.name, *f.Quantity)
-	case stock.Level == Counted:
+	case f.Kind == FactLoss && stock.Level == Counted: // otherwise Apply asks what is left
 		applier.setStock(g.name, stock.OnHand.Sub(*f.Quantity))
 	}
 	applier.impact.Touched = append(applier.impact.Touched, g.name)

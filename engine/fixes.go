@@ -140,7 +140,7 @@ func (p *planner) fixForSwap(j *job, v *variant, rules customerRules) (Fix, *rul
 	if why := p.reserveStock(j, v, &fix); !why.IsZero() {
 		return cannot(why)
 	}
-	if fix.Machine == "" && p.isOut(j) {
+	if !fix.IsMove() && p.isOut(j) {
 		elsewhere, ok := p.onAlternative(j, fix)
 		if !ok {
 			return Fix{}, new(noEquipment(j))

@@ -228,15 +228,19 @@ func (p *planner) explain(group []*competitor) {
 	}
 }
 
-// difference names two fixes of one line by the first thing that tells them apart.
+// difference names two fixes of one line by the first thing that tells them apart. Both names are empty if nothing
+// does.
 func difference(a, b Fix) (Message, Message) {
-	switch {
-	case a.Use != b.Use:
+	if a.Use != b.Use {
 		return a.Use.message(), b.Use.message()
-	case a.Recipe != b.Recipe:
-		return a.Substitution.Name(), b.Substitution.Name()
 	}
-	return a.Move.Name(), b.Move.Name()
+	others := b.kinds()
+	for i, change := range a.kinds() {
+		if !change.Name().Equal(others[i].Name()) {
+			return change.Name(), others[i].Name()
+		}
+	}
+	return Message{}, Message{}
 }
 
 func (f Fix) isLike(other Fix) bool {

@@ -56,13 +56,17 @@ func (a amount) inUnitOf(g engine.Ingredient) (engine.Quantity, bool) {
 
 func (d *dialogue) askAmount(name engine.Name, about act, likely ...string) (*engine.Quantity, error) {
 	g := d.goods[name]
-	verb, extra, words := "was lost", `, or "all of it"`, []string{"lost"}
+	var verb, extra string
+	var words []string // that may surround the amount in the answer
 	switch about {
+	case actLost, actDropped:
+		verb, extra, words = "was lost", `, or "all of it"`, []string{"lost"}
 	case actCounted:
 		verb, extra, words = "is left", `, or "none"`, []string{"we", "have", "got", "there", "is", "are", "'s", "left"}
 	case actCame, actShort:
 		verb, extra, words = "came", `, or "none"`, []string{"came", "arrived"}
 	default:
+		return nil, errUnexpectedAct
 	}
 	text := fmt.Sprintf("How much of the %s %s, in %s?", name, verb, g.Unit)
 	if g.Unit.Canonical() == engine.Each {

@@ -22,17 +22,18 @@ type lineReport struct {
 // addTo joins the news to the fact about its delivery, or starts one.
 func (n *lineReport) addTo(facts []engine.Fact) []engine.Fact {
 	f := engine.Fact{Kind: engine.FactLate, Delivery: n.Delivery, Due: n.newDue}
-	if n.newDue.IsZero() {
+	isSettled := n.newDue.IsZero()
+	if isSettled {
 		f.Kind, f.Received = engine.FactDelivery, map[engine.Name]engine.Quantity{}
 	}
 	at := slices.IndexFunc(facts, func(g engine.Fact) bool { return g.Kind == f.Kind && g.Delivery == f.Delivery && g.Due.Equal(f.Due) })
 	if at < 0 {
 		at, facts = len(facts), append(facts, f)
 	}
-	if f.Kind == engine.FactLate {
-		facts[at].Ingredients = append(facts[at].Ingredients, n.Ingredient)
-	} else {
+	if isSettled {
 		facts[at].Received[n.Ingredient] = n.came
+	} else {
+		facts[at].Ingredients = append(facts[at].Ingredients, n.Ingredient)
 	}
 	return facts
 }
@@ -78,10 +79,14 @@ func (dr *draft) applyDelivery(s statement) error {
 			return err
 		}
 	}
-	if s.act == actLate {
+	switch s.act {
+	case actLate:
 		return dr.recordDelay(s, lines)
+	case actMissing, actCame, actShort:
+		return dr.recordReceived(s, things, lines)
+	default:
+		return errUnexpectedAct
 	}
-	return dr.recordReceived(s, things, lines)
 }
 
 func (s statement) isBareArrival() bool {

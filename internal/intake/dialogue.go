@@ -50,6 +50,10 @@ func askToRephrase(format string, args ...any) error {
 	return unreadableError{text: fmt.Sprintf(format, args...) + " Nothing is recorded yet. What happened?"}
 }
 
+// errUnexpectedAct refuses a statement whose act has no meaning where it has arrived. The grammar produces
+// none today; this keeps a new act from being recorded as some other kind of fact.
+var errUnexpectedAct = askToRephrase("I could not follow all of that.")
+
 func (d *dialogue) nextAnswer() string {
 	d.last, d.answers = d.answers[0], d.answers[1:]
 	return d.last

@@ -112,6 +112,8 @@ func (p factParser) read(field string, value json.RawMessage, f *engine.Fact) (e
 		f.Due, err = p.time(value)
 	case "until":
 		f.Until, err = p.time(value)
+	default:
+		err = errors.New("no fact has such a field")
 	}
 	return err
 }

@@ -78,13 +78,16 @@ func (dr *draft) applyStatement(s statement) error {
 		return askToRephrase(`I cannot tell whether the kitchen or the supplier has run out, so please say "we" if it is the kitchen.`)
 	}
 	dr.lastDelivery = ""
-	if s.act == actDown || s.act == actWorking {
+	switch s.act {
+	case actDown, actWorking:
 		return dr.applyOutage(s)
+	case actLost, actDropped:
+		return dr.applyStock(s, engine.FactLoss)
+	case actCounted, actRanOut:
+		return dr.applyStock(s, engine.FactCount)
+	default:
+		return errUnexpectedAct
 	}
-	if s.marks["there"] && !s.marks["left"] && dr.mentionsArrival() {
-		return dr.applyThereIs(s)
-	}
-	return dr.applyStock(s)
 }
 
 // resolveGoods settles what a statement is about. One that names nothing, as in "…, 2 kg left", is about
@@ -122,16 +125,16 @@ func (dr *draft) resolveGoods(s *statement, required bool) (all []engine.Name, e
 	return all, nil
 }
 
-func (dr *draft) applyStock(s statement) error {
+func (dr *draft) applyStock(s statement, kind engine.FactKind) error {
+	if s.marks["there"] && !s.marks["left"] && dr.mentionsArrival() {
+		return dr.applyThereIs(s)
+	}
 	all, err := dr.resolveGoods(&s, true)
 	if err != nil {
 		return err
 	}
 	for i, it := range s.items {
-		f := engine.Fact{Kind: engine.FactLoss, Ingredient: all[i]}
-		if s.act == actCounted || s.act == actRanOut {
-			f.Kind = engine.FactCount
-		}
+		f := engine.Fact{Kind: kind, Ingredient: all[i]}
 		switch {
 		case s.marks["part"]:
 			f.Quantity, err = dr.askAmount(all[i], actCounted, dr.suggestedAmount(all[i], it, s)...)

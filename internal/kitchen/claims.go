@@ -33,7 +33,7 @@ func Reserve(ctx context.Context, q *db.Queries, k engine.Kitchen, proposals []e
 	for _, p := range proposals {
 		for _, fix := range p.Fixes {
 			rows.add(p.Order, fix.Reserves, fix.Machine, true)
-			retimed = retimed || !fix.Start.IsZero()
+			retimed = retimed || fix.IsRetiming()
 		}
 	}
 	machines := rows.names(db.ClaimMachine)
@@ -108,7 +108,7 @@ func Slice(ctx context.Context, q *db.Queries, order engine.Order, fixes []engin
 		if line := Line(&order, fix.Line); line != nil {
 			needs, _ := book.Needs(engine.Line{Recipe: fix.Recipe, Quantity: line.Quantity})
 			machine := fix.Machine
-			if !fix.Start.IsZero() {
+			if fix.IsRetiming() {
 				machine = book.Schedule(order, *line).With(fix).Machine
 			}
 			wants.add(order.ID, needs, machine, true)

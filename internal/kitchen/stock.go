@@ -2,6 +2,7 @@ package kitchen
 
 import (
 	"context"
+	"fmt"
 	"time"
 
 	"github.com/promisepatch/promisepatch/engine"
@@ -23,6 +24,8 @@ func SaveFacts(ctx context.Context, q *db.Queries, facts []engine.Fact, after en
 			err = saveStock(ctx, q, fact.Ingredient, after.Stock[fact.Ingredient], countedAt)
 		case engine.FactOutage:
 			err = saveOutage(ctx, q, fact.Machine, after.Outages[fact.Machine])
+		default:
+			err = fmt.Errorf("cannot store a fact of the unknown kind %q", fact.Kind)
 		}
 		if err != nil {
 			return err

@@ -114,8 +114,10 @@ func (p proposal) validate(c claim) (engine.Fact, bool) {
 		}
 	case engine.FactOutage:
 		form.Equipment, form.Until = c.Equipment, c.Time
-	default:
+	case engine.FactLoss, engine.FactCount:
 		form.Ingredient, form.Quantity = c.Ingredient, amount
+	default:
+		return engine.Fact{}, false
 	}
 	facts, err := intake.ParseFacts(form.List(), p.kitchen, p.now)
 	if err != nil {
@@ -135,10 +137,12 @@ func (p proposal) supports(f engine.Fact) bool {
 		amounts := p.said.Amounts(f.Ingredient)
 		isAllGone := f.Quantity == nil || f.Quantity.IsZero() && f.Kind == engine.FactCount
 		return slices.Contains(p.said.Goods, f.Ingredient) && (isAllGone && len(amounts) == 0 || f.Quantity != nil && slices.ContainsFunc(amounts, f.Quantity.Equal))
-	default:
+	case engine.FactDelivery, engine.FactLate:
 		return slices.Contains(p.said.Deliveries, f.Delivery) && !slices.ContainsFunc(p.kitchen.Deliveries, func(line engine.DeliveryLine) bool {
 			return line.Delivery == f.Delivery && !p.supportsLine(f, line)
 		})
+	default:
+		return false
 	}
 }
 
