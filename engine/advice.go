@@ -56,7 +56,7 @@ func (k Kitchen) Advise(orders []OrderID, impact Impact, now time.Time) (Advice,
 	return blame.advise(blame.threatened(orders)), nil
 }
 
-// advise must come before any fix has been set aside.
+// advise must be called before any fix has been set aside, because advice is about the kitchen as it is.
 func (bl *blame) advise(threatened [][]*job) Advice {
 	scarce := maps.Clone(bl.touched)
 	for _, j := range slices.Concat(threatened...) {
@@ -67,8 +67,9 @@ func (bl *blame) advise(threatened [][]*job) Advice {
 	return Advice{slices.DeleteFunc(bl.purchases(threatened), bl.wouldThreatenMore), bl.stops(scarce, bl.impact.Machines)}
 }
 
-// wouldThreatenMore reports whether a purchase would make the facts to blame for an order that was short
-// anyway. That takes an ingredient which they did not touch, and is rare enough to simply try.
+// wouldThreatenMore reports whether a purchase would make the facts to blame for an order that was short anyway.
+// That can only happen if it includes an ingredient which they did not touch, which is rare enough that the
+// allocation is simply worked out again with the purchase in it.
 func (bl *blame) wouldThreatenMore(p Purchase) bool {
 	if !slices.ContainsFunc(p.Buy, func(lot Lot) bool {
 		g := bl.book.goods[lot.Ingredient]
@@ -93,6 +94,8 @@ func (bl *blame) wouldThreatenMore(p Purchase) bool {
 	})
 }
 
+// stops returns the products that cannot be sold for want of a scarce good or a machine, grouped by when they can
+// be again, the longest wait first.
 func (alloc *allocation) stops(scarce map[*good]bool, machines []MachineName) (stops []Stop) {
 	for _, product := range alloc.products() {
 		start, isStopped := alloc.backOnSale(product, scarce)

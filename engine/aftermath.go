@@ -6,7 +6,8 @@ import (
 	"time"
 )
 
-// What becomes of a case once it has been planned: its goods turn up, or more orders run into its shortage.
+// The rest of this file is about rechecking a case after it has been planned: its goods may arrive, or more orders
+// may run into its shortage.
 
 // Makeable returns, sorted, the orders that some case has and that can now be made as they are, on
 // time and all at once, without taking from any other order. It leaves out those that are disputed or being written.
@@ -44,13 +45,13 @@ type Lasting struct {
 	Machines []MachineName `json:"machines,omitempty"`
 }
 
-// A Lack is how a good stood when it was last looked at.
+// A Lack is how a good stood at the last recheck.
 type Lack struct {
 	OnHand Quantity `json:"on_hand"`
 	Eased  bool     `json:"eased,omitempty"` // there was enough for the case's orders, and to sell
 }
 
-// Began returns the trouble that an impact begins, in the kitchen that it has left.
+// Began returns the trouble that an impact starts. The kitchen is the one after the facts.
 func (k Kitchen) Began(impact Impact) Lasting {
 	l := Lasting{Goods: map[Name]Lack{}, Machines: impact.Machines}
 	for _, name := range impact.Touched {
@@ -71,8 +72,8 @@ func (l Lasting) Of(impact Impact) Impact {
 	}
 }
 
-// Follow returns what still lasts of the trouble of a case that has some orders, and the orders that it
-// threatens and that no case has, in priority order.
+// Follow rechecks a case, given the orders that it has. It returns what still lasts of its trouble and, in
+// priority order, the orders that this now threatens and that no case has.
 func (k Kitchen) Follow(was Lasting, impact Impact, orders []OrderID, now time.Time) (Lasting, []OrderID, error) {
 	alloc, err := newAllocation(k, now)
 	if err != nil {
@@ -92,8 +93,8 @@ func (k Kitchen) Follow(was Lasting, impact Impact, orders []OrderID, now time.T
 	return lasting, newcomers, nil
 }
 
-// remainingTrouble ends a shortage that none of the case's orders feels any more: when more has come in or,
-// if it had eased, when the stock next moves at all.
+// remainingTrouble drops the outages that are over, and each shortage that affects none of the case's orders any
+// more. Such a shortage ends when more has come in or, if it had eased, when the stock next moves at all.
 func (alloc *allocation) remainingTrouble(was Lasting, orders []OrderID) Lasting {
 	felt := map[*good]bool{}
 	for _, jobs := range alloc.jobsOf(orders...) {

@@ -8,8 +8,8 @@ import (
 	"time"
 )
 
-// An allocation is a kitchen with all its unfinished work laid out, and every claim served that can be.
-// Planning and checking both start from one, so they cannot disagree about what is possible.
+// An allocation is a kitchen with all its unfinished work scheduled, and its stock and machine time shared out in
+// priority order. Planning and checking both start from one, so they cannot disagree about what is possible.
 type allocation struct {
 	Kitchen
 	book            *Cookbook
@@ -39,17 +39,17 @@ type job struct {
 	jobClaims
 }
 
-// A jobClaims is what a job got when the inventory was shared out.
+// jobClaims is the stock that a job was given: for the line as it is, and for its reserved fix.
 type jobClaims struct{ own, reservation claims }
 
-// A claimGroup is some of a job's claims, at their place in the priority order.
+// A claimGroup is those of a job's claims that are served together, at one place in the priority order.
 type claimGroup struct {
 	job    *job
 	parts  []part
 	claims *claims // the job's own, or its reservation's
 }
 
-// Tiers come before start times in the priority order.
+// A tier is a job's class of priority. A lower tier is served first, whatever the start times.
 type tier uint8
 
 const (
@@ -60,6 +60,7 @@ const (
 	tierUntimed // a line with no start still keeps its stock from substitutes, but displaces nobody
 )
 
+// isKnown reports whether both the job's needs and its start are known.
 func (j *job) isKnown() bool { return j.needsKnown && !j.task.Start.IsZero() }
 
 func (j *job) neededAt() time.Time {
@@ -99,8 +100,8 @@ func allocate(k Kitchen, book *Cookbook, now time.Time) *allocation {
 	return alloc
 }
 
-// buildJobs makes the jobs. They lie in memory in the order of their starts, in which every later pass visits
-// them: in a large kitchen, waiting for memory is most of the cost.
+// buildJobs makes the jobs, sorted by start. They lie in memory in the order of their starts, in which every later
+// pass visits them: in a large kitchen, waiting for memory is most of the cost.
 func (alloc *allocation) buildJobs() {
 	type entry struct {
 		order  *Order
@@ -181,6 +182,7 @@ func (alloc *allocation) newJob(order *Order, line *Line, recipe *good) job {
 	return j
 }
 
+// bookMachineTime enters a job's task, and its reserved fix, in the machine schedule.
 func (alloc *allocation) bookMachineTime(j *job) {
 	if j.task.Start.IsZero() || j.task.Machine == "" && j.reserved == nil {
 		return
@@ -204,7 +206,8 @@ func (alloc *allocation) reservedSlots(j *job) []slot {
 	return alloc.slotsFor(j, *j.reserved)
 }
 
-// serveAllClaims serves every claim from a inventory, in priority order, and returns that order.
+// serveAllClaims serves every job's claims from an inventory, in priority order, and returns that order. The
+// function into says where each job's result is kept.
 func (alloc *allocation) serveAllClaims(inv *inventory, into func(*job) *jobClaims) []claimGroup {
 	claimOrder, afterwards := make([]claimGroup, 0, len(alloc.jobs)), []claimGroup(nil)
 	var tiers [tierUntimed + 1][]*job
@@ -241,7 +244,7 @@ func (alloc *allocation) serveAllClaims(inv *inventory, into func(*job) *jobClai
 	return append(claimOrder, afterwards...)
 }
 
-// splitDeferredNeeds sets apart the needs that a job claims after everyone else.
+// splitDeferredNeeds separates the needs that a job claims after everyone else: see [Line.Lacks].
 func (j *job) splitDeferredNeeds(needs []part) (first, last []part) {
 	if !j.lacks || j.tier != tierOrdinary {
 		return needs, nil
@@ -256,6 +259,7 @@ func (j *job) splitDeferredNeeds(needs []part) (first, last []part) {
 	return first, last
 }
 
+// claimTime returns when a fix's stock is needed: at its start, or now if that has passed.
 func (alloc *allocation) claimTime(j *job, f Fix) time.Time {
 	return later(j.task.With(f).Start, alloc.now)
 }
@@ -270,7 +274,7 @@ func (alloc *allocation) partsOf(needs []Need) []part {
 	return parts
 }
 
-// A fixNeeds is the stock and the machine time that one fix takes.
+// fixNeeds is the stock and the machine time that one fix takes.
 type fixNeeds struct {
 	parts     []part
 	at        time.Time
@@ -282,7 +286,8 @@ func (alloc *allocation) needsOfFix(j *job, f Fix) fixNeeds {
 	return fixNeeds{alloc.partsOf(f.Reserves), alloc.claimTime(j, f), alloc.displacementBy(j, f), alloc.slotsFor(j, f)}
 }
 
-// setAside takes a fixNeeds that can be had, or with -1 gives it back.
+// setAside takes what a fix needs if times is 1, and gives it back if times is -1. It does not check that there is
+// enough.
 func (alloc *allocation) setAside(p fixNeeds, times int) {
 	for _, need := range p.parts {
 		if times < 0 {
@@ -308,6 +313,7 @@ func (alloc *allocation) dropReservation(j *job) {
 	j.reservation = claims{}
 }
 
+// isOut reports whether a job's task overlaps an outage of its machine.
 func (alloc *allocation) isOut(j *job) bool {
 	return len(alloc.Outages) > 0 && !j.task.Start.IsZero() && alloc.machineSchedule.isOut(j.task.slot(alloc.now))
 }

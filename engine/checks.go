@@ -14,7 +14,7 @@ type Attempt struct {
 	Proposal Proposal // as it was confirmed
 	Waiting  bool     // the order is still waiting, in a live case
 	HeldBy   CaseID   // another case that holds the order, if one does
-	Spent    bool     // this authority has already paid for another write
+	Spent    bool     // this authority has already been used for another write
 	Approval Approval
 	Answer   Answer // the customer's, if the verdict is Ask
 }
@@ -144,6 +144,7 @@ func (k Kitchen) Check(a Attempt) (Checklist, error) {
 	return list, nil
 }
 
+// A checker holds what the ten checks of one order read.
 type checker struct {
 	*allocation
 	Attempt
@@ -152,6 +153,7 @@ type checker struct {
 	customerRules customerRules
 }
 
+// checkEqual returns a check that passes if what was found is what was expected.
 func checkEqual(name MessageCode, expected, found arg) Check {
 	return Check{Name: say(name), Expected: expected.message(), Found: found.message(), Passed: expected.message().Equal(found.message())}
 }
@@ -167,7 +169,8 @@ func orderAtVersion(state OrderState, b Basis) Message {
 	return say(SaysOrderAtVersion, state, number(b.Version), b.Order)
 }
 
-// checkServed fits each fix again, now that the order's own reservation is back on the shelf.
+// checkServed is check 5. It finds stock and machine time for each fix again, with the order's own reservation
+// released.
 func (c checker) checkServed() Message {
 	if len(c.Proposal.Fixes) == 0 {
 		return say(SaysNoFix)
@@ -196,6 +199,7 @@ func (c checker) checkServed() Message {
 	return say(SaysServed)
 }
 
+// checkInTime is check 6: the work has not started, can still start in time, and is not held by another case.
 func (c checker) checkInTime() Message {
 	for _, fix := range c.Proposal.Fixes {
 		switch j := c.jobs[fix.Line]; {
@@ -224,6 +228,7 @@ func describeSpending(count int, plan PlanID, spent bool) Message {
 	return say(either(spent, SaysSpent, SaysNotSpent), number(count), plan)
 }
 
+// answerChecks are checks 7 to 10 for a fix that needs the customer's consent.
 func (c checker) answerChecks() []Check {
 	source := Check{Name: say(SaysCheckAnswerIsTheirs), Expected: say(SaysLinkOrStaff), Found: say(SaysNeither)}
 	switch {
@@ -244,6 +249,7 @@ func (c checker) answerChecks() []Check {
 	}
 }
 
+// approvalChecks are checks 7 to 10 for an automatic fix, which rests on the approval alone.
 func (c checker) approvalChecks() []Check {
 	permission := Literal(Auto)
 	for _, fix := range c.Proposal.Fixes {

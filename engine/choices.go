@@ -8,8 +8,8 @@ import (
 	"time"
 )
 
-// What the owner may do about an order is wider than what a plan may: any recipe, started work, any
-// hour. What a customer excludes, and what other orders hold, are out of her reach too.
+// What the owner may do about an order is wider than what a plan may: any recipe, started work, any hour. What a
+// customer excludes, and what other orders hold, she cannot override either.
 
 // Options are what the owner could do about one order now.
 type Options struct {
@@ -105,7 +105,7 @@ func (k Kitchen) Choose(id OrderID, choices []Choice, now time.Time) (Proposal, 
 	return p, options, nil
 }
 
-// option works out one choice, and takes nothing.
+// option works out one choice, and sets nothing aside.
 func (alloc *allocation) option(j *job, recipe Name) Option {
 	sold, rules := alloc.book.madeAs(Line{Item: j.line.Item, SKU: j.line.SKU}), alloc.customerRulesFor(j.order)
 	o := Option{Fix: Fix{Line: j.line.ID, Item: j.line.Item, Substitution: Substitution{Recipe: cmp.Or(recipe, Name(j.line.Item)), Chosen: true}}}
@@ -135,6 +135,8 @@ func (alloc *allocation) option(j *job, recipe Name) Option {
 	return o
 }
 
+// applyCustomerRules sets the option's obstacle if the customer excludes the swap, or else a caution if their
+// notes or their diet put it in doubt.
 func (o *Option) applyCustomerRules(rules customerRules, v *variant, line *Line) {
 	if why := rules.ruleOut(v, line); !why.IsZero() {
 		o.Obstacle, o.Why = ReasonExcluded, say(SaysNotPossible, why)
@@ -145,7 +147,8 @@ func (o *Option) applyCustomerRules(rules customerRules, v *variant, line *Line)
 	}
 }
 
-// placeChoice finds a chosen recipe its stock and, unless work has started, its machine and its time.
+// placeChoice fills in the stock for a recipe that the owner chose and, unless work has started, its machine and
+// its times.
 func (alloc *allocation) placeChoice(j *job, v *variant, fix *Fix) (obstacle Reason, why Message) {
 	if j.isKnown() && j.task.State != Started {
 		if !alloc.adjustTimesFor(j, v.recipe.recipe, fix) {

@@ -7,8 +7,9 @@ import (
 	"time"
 )
 
-// A scarceResource is a good, or a stretch of one machine's time, of which there is too little for every way
-// that wants it. Orders that no chain of resources joins cannot get in each other's way.
+// A scarceResource is a good, or a stretch of one machine's time, of which there is too little for all the
+// candidates that need it. Resources are joined in a union-find structure: orders that no chain of them connects
+// cannot affect each other.
 type scarceResource struct {
 	good   *good // nil for a machine
 	joined *scarceResource
@@ -28,13 +29,14 @@ func (c *scarceResource) join(other *scarceResource) {
 	}
 }
 
-// A demand is the most that any of one job's ways takes of one good, or of one machine's time.
+// A demand is the most that any of one job's candidates takes of one good, or of one machine's time.
 type demand struct {
 	fixNeeds
 	candidates []*candidateFix
 }
 
-// findScarceResources tells each way what it competes for. None of the competitors' needs is set aside.
+// findScarceResources records in each candidate what it competes for. It sets aside the most that every job could
+// take, and sees what is overdrawn. None of the competitors' fixes may be set aside when it is called.
 func (alloc *allocation) findScarceResources(competitors []*competitor) {
 	var demands []demand
 	for _, order := range competitors {
@@ -110,7 +112,7 @@ func (alloc *allocation) demandsOf(candidates []*candidateFix) (demands []demand
 	return demands
 }
 
-// isOverdrawn reports whether more is set aside than there is, at some time that a fixNeeds takes from.
+// isOverdrawn reports whether more is set aside than there is, of any stock or machine time that p takes.
 func (alloc *allocation) isOverdrawn(p fixNeeds) bool {
 	return slices.ContainsFunc(p.slots, func(s slot) bool { return alloc.machineSchedule.freeCapacity(s).Sign() < 0 }) ||
 		slices.ContainsFunc(p.parts, func(need part) bool {
@@ -119,7 +121,7 @@ func (alloc *allocation) isOverdrawn(p fixNeeds) bool {
 		})
 }
 
-// independentGroups splits competitors into groups that share no scarceResource, each in priority order.
+// independentGroups splits competitors into groups that share no scarce resource, each in priority order.
 func independentGroups(competitors []*competitor) (groups [][]*competitor) {
 	own := make([]*scarceResource, len(competitors))
 	for i, order := range competitors {
@@ -139,7 +141,8 @@ func independentGroups(competitors []*competitor) (groups [][]*competitor) {
 	return groups
 }
 
-// numberEquivalentCandidates numbers the ways, alike where they take the same from the same deliveries and machines.
+// numberEquivalentCandidates gives the same kind to candidates that take the same from the same deliveries and
+// machines, so that the search can recognise a state that it has already been in.
 func (alloc *allocation) numberEquivalentCandidates(competitors []*competitor) {
 	kinds := map[string]int{}
 	for _, order := range competitors {

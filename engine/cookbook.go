@@ -7,8 +7,8 @@ import (
 	"strings"
 )
 
-// A Cookbook is a checked and indexed [Catalog]. It remembers what it works out, so it is not safe
-// for concurrent use.
+// A Cookbook is a checked and indexed [Catalog]. It caches what it works out, so it is not safe for concurrent
+// use.
 type Cookbook struct {
 	goods      map[Name]*good   // those of the catalog; each has an index below their number
 	byName     map[string]*good // folded names, then aliases; nil where an alias is ambiguous
@@ -19,10 +19,10 @@ type Cookbook struct {
 	allergens  []Allergen         // that its ingredients list
 	diets      []Diet             // that its ingredients and recipes list
 	suited     []Diet             // that its ingredients list
-	exclusions map[Name]exclusion // the memory of exclusionOf
-	promises   map[string][]Diet  // the memory of promisedBy
+	exclusions map[Name]exclusion // caches exclusionOf
+	promises   map[string][]Diet  // caches promisedBy
 
-	items    map[string]*good // the memory of recipeNamed
+	items    map[string]*good // caches recipeNamed
 	variants map[*good][]*variant
 }
 

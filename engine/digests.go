@@ -12,7 +12,8 @@ import (
 
 // Digests are stored with running cases. Changing what goes into one makes every open yes stale.
 
-// A hasher digests a sequence of texts. Each goes in after its length, so that no two sequences meet.
+// A hasher digests a sequence of texts. Each goes in after its length, so that no two different sequences give the
+// same bytes.
 type hasher struct{ bytes []byte }
 
 func (h *hasher) add(texts ...string) {
@@ -68,6 +69,8 @@ func fixDigest(f Fix) Digest {
 	return h.digest()
 }
 
+// basis digests what a proposal rests on: the order, its recipes before and after the fixes, who the customer is,
+// and their preferences.
 func (alloc *allocation) basis(order *Order, rules customerRules, fixes []Fix) Basis {
 	var recipes, preferences hasher
 	for _, f := range fixes {

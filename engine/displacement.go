@@ -15,7 +15,7 @@ type displacement struct {
 	from, to time.Time
 }
 
-// markDisplaceable notes the components in these claims as ones that an agreed swap would take.
+// markDisplaceable records the components in these claims as ones that an agreed swap would take.
 func (inv *inventory) markDisplaceable(c claims) {
 	for _, held := range c.parts {
 		if held.good.recipe != nil {
@@ -25,7 +25,8 @@ func (inv *inventory) markDisplaceable(c claims) {
 	}
 }
 
-// displacementBy errs on the side of too much and too early, so as not to work out who is displaced.
+// displacementBy returns the displacement that a fix causes. It errs on the side of too much and too early, so as
+// not to work out who is displaced.
 func (alloc *allocation) displacementBy(j *job, f Fix) displacement {
 	at := alloc.claimTime(j, f)
 	d := displacement{from: at, to: at}

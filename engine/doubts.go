@@ -5,9 +5,11 @@ import (
 	"slices"
 )
 
-// maxDoubts keeps a kitchen that never ticks anything off from burying its plan.
+// maxDoubts keeps the plan readable in a kitchen that never ticks off its deliveries or its work.
 const maxDoubts = 100
 
+// doubts returns the overdue deliveries and the overdue work that involve the goods or machines that the plan
+// rests on.
 func (p *planner) doubts(impact Impact) []Doubt {
 	var doubts []Doubt
 	for _, line := range p.Deliveries {

@@ -5,7 +5,8 @@ import (
 	"slices"
 )
 
-// excerpt must be taken before any fix is. Its cost goes with the orders that it keeps, not with the kitchen's.
+// excerpt returns [Plan.Excerpt]. It must be called before any fix is set aside. Its cost grows with the orders
+// that it keeps, not with the kitchen's.
 func (alloc *allocation) excerpt(threatened [][]*job, most int) Kitchen {
 	k := alloc.Kitchen
 	if len(k.Orders) <= most {

@@ -60,6 +60,7 @@ type CountNeededError struct {
 	Unit       Unit
 }
 
+// Error implements error.
 func (e *CountNeededError) Error() string {
 	return fmt.Sprintf("the facts do not say how much %s is left", e.Ingredient)
 }
@@ -90,7 +91,7 @@ func (k Kitchen) Apply(facts []Fact, now time.Time) (Kitchen, Impact, error) {
 	return applier.Kitchen, applier.impact, nil
 }
 
-// A factApplier is a copy of a kitchen that facts are being written to.
+// A factApplier holds a copy of a kitchen that facts are being applied to, and collects their impact.
 type factApplier struct {
 	Kitchen
 	impact Impact
@@ -155,7 +156,8 @@ func (applier *factApplier) applyDelay(f Fact) error {
 		return fmt.Errorf("that part of delivery %s is already settled; when it comes, report what came", f.Delivery)
 	}
 	for _, line := range open {
-		// The same time again still touches, so that a delay can be reported anew after a withdrawal.
+		// An unchanged time still counts as touching the ingredient, so that a delay can be reported again after a
+		// withdrawal.
 		if !f.Due.Before(line.Due) || f.Due.Before(applier.now) {
 			applier.impact.Touched = append(applier.impact.Touched, line.Ingredient)
 		}
@@ -189,6 +191,7 @@ func (applier *factApplier) linesOf(id DeliveryID, names []Name) ([]*DeliveryLin
 	return lines, nil
 }
 
+// recount applies a count or a loss.
 func (applier *factApplier) recount(f Fact) error {
 	g := applier.book.goods[f.Ingredient]
 	if g == nil {

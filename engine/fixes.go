@@ -7,7 +7,7 @@ import (
 	"time"
 )
 
-// chooseFix rules on one threatened job and, unless it goes to the owner, finds its fix. It takes nothing.
+// chooseFix rules on one threatened job and, unless it goes to the owner, finds its fix. It sets nothing aside.
 func (p *planner) chooseFix(j *job, rules customerRules) (ruling, Fix) {
 	if r, barred := p.ownerOnlyRuling(j, rules); barred {
 		return r, Fix{}

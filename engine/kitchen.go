@@ -115,7 +115,7 @@ func (w *Waiver) coversGood(g *good) bool { return w != nil && slices.Contains(w
 
 func (w *Waiver) coversMachine(m MachineName) bool { return w != nil && slices.Contains(w.Machines, m) }
 
-// quantityKnown does not believe a negative quantity, which would otherwise pass as needing nothing.
+// quantityKnown treats a negative quantity as unknown, which would otherwise pass as needing nothing.
 func (l *Line) quantityKnown() bool { return l.Quantity != nil && l.Quantity.Sign() >= 0 }
 
 // A TaskState is how far a line's work has got.

@@ -63,7 +63,8 @@ func (k Kitchen) OwnAllergens() []Allergen {
 	})
 }
 
-// Cookbook is [NewCookbook] for a kitchen whose customers may vouch for allergens of its own.
+// Cookbook is [NewCookbook] for a kitchen whose customers' exclusions may define allergens of its own: see
+// [Kitchen.OwnAllergens].
 func (k Kitchen) Cookbook() (*Cookbook, error) {
 	book, err := NewCookbook(k.Catalog)
 	if own := k.OwnAllergens(); err == nil && len(own) > 0 {

@@ -64,8 +64,8 @@ func Squash(text string) string {
 	}, text)
 }
 
-// dietWords is matched against [words]. It errs on the side of finding too much: the cost of that is
-// a look from the owner.
+// dietWords is matched against [words]. It errs on the side of finding too much: that only sends an order to the
+// owner.
 var dietWords = func() *regexp.Regexp {
 	avoided := []string{"sugar", "meat", "pork", "alcohol", "gelatine?"}
 	for _, name := range slices.Sorted(maps.Keys(allergenByWords)) {

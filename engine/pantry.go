@@ -29,7 +29,7 @@ type batch struct {
 	quantity Quantity
 }
 
-// newInventory stocks a inventory as of now, with an impact taken back.
+// newInventory returns the supply from now on, as it would be if the facts behind undo had not happened.
 func newInventory(k Kitchen, book *Cookbook, now time.Time, undo Impact) *inventory {
 	arrivals := map[Name][]Shift{}
 	for _, line := range k.Deliveries {
@@ -157,8 +157,8 @@ func (inv *inventory) needs(b batch, at time.Time) []part {
 	return parts
 }
 
-// heldAt returns how much of a good a line's claims are worth at a time. If that is earlier than they
-// were made for, what they hold may not have come yet.
+// heldAt returns how much of a good a line's claims provide at a time. If that is earlier than they were made for,
+// what they hold may not have come yet.
 func (inv *inventory) heldAt(g *good, at time.Time, held *claims) Quantity {
 	if s := inv.shelf(g); s.period(at) < s.period(held.at) {
 		return Quantity{}

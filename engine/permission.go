@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// A ruling is a verdict with the rule that gave it.
+// A ruling is the reason for a verdict, from which the verdict follows, and its explanation.
 type ruling struct {
 	reason Reason
 	why    Message
@@ -47,7 +47,8 @@ func (r ruling) preferenceRank() int {
 	return 2 * slices.Index([]Verdict{Auto, Ask, Owner}, r.verdict())
 }
 
-// Wishes are what is known of what one order's customer wants.
+// customerRules is what is known of what one order's customer wants: who they are, their preferences, and the
+// order's notes.
 type customerRules struct {
 	book        *Cookbook
 	match       Match
@@ -143,6 +144,8 @@ func (rules customerRules) permit(v *variant, line *Line) ruling {
 	return r
 }
 
+// permitByPreference rules on a swap by its allergens and the customer's preferences alone, whatever the notes
+// say.
 func (rules customerRules) permitByPreference(v *variant) ruling {
 	use, insteadOf := v.swap.Use, v.swap.InsteadOf
 	covers := func(rule Rule, exactly bool) bool {

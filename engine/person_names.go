@@ -82,8 +82,8 @@ func titleOf(name string) string {
 	return ""
 }
 
-// likenessTo wants every word of the shorter name in the longer, and the given names to agree. So
-// "Mr Reed" is not Ana Reed: he may be her husband.
+// likenessTo requires every word of the shorter name to be in the longer, and the given names to agree. So "Mr
+// Reed" is not Ana Reed: he may be her husband.
 func (n personName) likenessTo(other personName) likeness {
 	if len(n) > len(other) {
 		n, other = other, n
@@ -146,8 +146,8 @@ func IsSameName(a, b string) bool {
 	return Fold(a) == Fold(b) || likenessOf(a, b) != otherName
 }
 
-// A name is filed and looked up so that its other forms find it, while a word that thousands of
-// names share, as in "Cafe Number 12", does not make each of them a candidate for all the others.
+// key builds an index key. A name is indexed and looked up so that its other forms find it, while a word that
+// thousands of names share, as in "Cafe Number 12", does not make each of them a candidate for all the others.
 
 func (n personName) key(kind, word string) string {
 	initial, _ := utf8.DecodeRuneInString(n[0])

@@ -45,7 +45,7 @@ func (k Kitchen) Plan(r Request) (Plan, error) {
 	return plan, nil
 }
 
-// A planner hands out substitutes and machine time, one order after another.
+// A planner assigns substitutes and machine time, one order after another.
 type planner struct {
 	*allocation
 	involved map[*good]bool // whose supply the plan rests on
@@ -58,7 +58,7 @@ type draft struct {
 	jobs              []*job
 	customerRules     customerRules
 	picks             []pick    // one a job
-	ruling            ruling    // on the whole order. Unless it is for the owner, the picks' needs are set aside.
+	ruling            ruling    // on the whole order. Unless it is for the owner, what the picks need is set aside.
 	secondChoiceNotes []Message // why it does not have its first choices, if rearranging is the cause
 }
 

@@ -8,7 +8,7 @@ import (
 	"sort"
 )
 
-// What keeps the advice short, and quick to find, however many orders are threatened.
+// These limits keep the advice short, and quick to find, however many orders are threatened.
 const (
 	maxLists     = 5 // of ingredients that have no order in common
 	maxPurchases = 6 // in each, the last of which keeps all that can be kept
@@ -71,7 +71,7 @@ type shoppingList struct {
 	queues      []*queue
 }
 
-// listsOf puts the longest first.
+// listsOf groups the orders into lists that have no ingredient in common, the longest first.
 func listsOf(shortOrders []*shortOrder) (lists []*shoppingList) {
 	resources := map[*good]*scarceResource{}
 	for _, short := range shortOrders {
@@ -103,7 +103,7 @@ func (l *shoppingList) goods() []*good {
 	return slices.SortedFunc(maps.Keys(goods), byName)
 }
 
-// A basket has a purchaseStep of each of a list's queues.
+// A basket is one possible purchase: a step from each of a list's queues.
 type basket []purchaseStep
 
 // keeps returns the orders that have all that they lack, in priority order.
@@ -121,6 +121,7 @@ func (b basket) keeps() (kept []*shortOrder) {
 	return kept
 }
 
+// purchases returns ever larger purchases, each of which keeps more orders than the one before.
 func (l *shoppingList) purchases() (all []Purchase) {
 	var kept []*shortOrder
 	offer := func(b basket) (wantsMore bool) {
@@ -129,7 +130,7 @@ func (l *shoppingList) purchases() (all []Purchase) {
 		}
 		return len(all) < maxPurchases-1 && len(kept) < len(l.shortOrders)
 	}
-	// Where there are too many baskets to try, orders are added in their turn.
+	// Where there are too many baskets to try, orders are added one at a time, in priority order.
 	for more := l.smallestFirst(offer); more; {
 		next := l.shortOrders[slices.IndexFunc(l.shortOrders, func(short *shortOrder) bool { return !slices.Contains(kept, short) })]
 		b, ok := l.basketFor(append(slices.Clone(kept), next))

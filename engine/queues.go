@@ -14,7 +14,7 @@ type queue struct {
 	grain     Quantity // what it is bought in multiples of
 	unclaimed shelf    // before any claim
 	claims    []queuedClaim
-	taken     []queuedClaim // room for serve to work in
+	taken     []queuedClaim // a buffer that serve reuses
 
 	steps      []purchaseStep // the harmless purchases found so far, from nothing up
 	next       Quantity       // the least beyond them that changes who is served; 0 if nothing does
@@ -65,8 +65,8 @@ func (alloc *allocation) queueFor(g *good, full *inventory, shortOrders map[*Ord
 	return q
 }
 
-// serve shares out the ingredient with more of it on hand. It adds whatever it takes to serve the
-// claims that must be, and the outcome is true only if that was nothing.
+// serve shares out the ingredient with more of it on hand. It adds whatever it takes to serve the claims that must
+// be, and the outcome is accurate only if it added nothing.
 func (q *queue) serve(more Quantity, must func(queuedClaim) bool) outcome {
 	o, s := outcome{purchaseStep: purchaseStep{quantity: more}}, q.unclaimed.clone()
 	s.take(more.Neg(), time.Time{})

@@ -12,19 +12,20 @@ import (
 const (
 	// maxSearchedTogether is the most contested orders that are searched together.
 	maxSearchedTogether = 12
-	// Effort is counted in tries of a way, so that the plan never depends on the machine that makes it.
+	// Effort is counted in tries of a candidate and not in time, so that the plan never depends on the speed of
+	// the computer.
 	effortForAGroup   = 30_000_000
 	effortForAnOrder  = 3_000
 	maxFailedSearches = 3
 )
 
-// A competitor is an order that has a fix or could have one, with the ways that are open to each of its jobs.
+// A competitor is an order that has a fix or could have one, with the candidates for each of its jobs.
 type competitor struct {
 	*draft
 	candidates   [][]*candidateFix
 	firstChoices []Fix     // its first choices: what the priority order gave it, or else would have liked to
-	savedOrders  []OrderID // those that were saved by its giving them up
-	failures     int       // of searches that it was drawn into
+	savedOrders  []OrderID // the orders that got a fix because it gave those up
+	failures     int       // how many failed searches it was part of
 }
 
 func (order *competitor) resources() iter.Seq[*scarceResource] {
@@ -39,7 +40,7 @@ func (order *competitor) resources() iter.Seq[*scarceResource] {
 	}
 }
 
-// holds reports whether the fixes that a competitor has take part in a scarceResource.
+// holds reports whether the fixes that a competitor has use a scarce resource.
 func (order *competitor) holds(c *scarceResource) bool {
 	for i, candidates := range order.candidates {
 		if slices.ContainsFunc(candidates, func(cand *candidateFix) bool {
@@ -51,12 +52,15 @@ func (order *competitor) holds(c *scarceResource) bool {
 	return false
 }
 
+// canChange reports whether a search could give the order anything else: it has no fix, or has a choice.
 func (order *competitor) canChange() bool {
 	return !order.isSaved() || slices.ContainsFunc(order.candidates, func(candidates []*candidateFix) bool { return len(candidates) > 1 })
 }
 
 func isUnsaved(order *competitor) bool { return !order.isSaved() }
 
+// rearrange gives fixes to orders that have none, by moving other orders to their second choices. A small group of
+// competitors is searched exhaustively, and a large one order by order.
 func (p *planner) rearrange(drafts []*draft) {
 	if !slices.ContainsFunc(drafts, func(d *draft) bool { return slices.Contains(reasonsOfCompetition, d.ruling.reason) }) {
 		return
@@ -156,9 +160,9 @@ func (p *planner) improve(competitors []*competitor, effort int) (improved, isBe
 	return best != nil, isBest
 }
 
-// improveOneByOne is for a group that is too large to search whole. Each order that has no fix is searched
-// with the nearest earlier ones that hold what it wants, and those that hold what they could take instead.
-// A competitor is drawn into only a few failures, which keeps the whole effort linear.
+// improveOneByOne is for a group that is too large to search whole. Each order that has no fix is searched with
+// the nearest earlier ones that hold what it wants, and those that hold what they could take instead. A competitor
+// is part of only a few failed searches, which keeps the whole effort linear.
 func (p *planner) improveOneByOne(group []*competitor) (improved bool) {
 	holders := map[*scarceResource][]*competitor{}
 	for _, order := range group {
@@ -179,7 +183,8 @@ func (p *planner) improveOneByOne(group []*competitor) (improved bool) {
 	return improved
 }
 
-// neighbours takes from each scarceResource in turn, so that one with many holders does not crowd out the rest.
+// neighbours returns an order with the competitors that it is to be searched with. It takes one holder of each
+// resource at a time, so that one with many holders does not crowd out the rest.
 func neighbours(order *competitor, holders map[*scarceResource][]*competitor) []*competitor {
 	near, resources := []*competitor{order}, slices.Collect(order.resources())
 	for i := 0; i < len(resources) && len(near) < maxSearchedTogether; i++ {

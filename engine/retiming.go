@@ -73,7 +73,8 @@ func (alloc *allocation) earliestRetiming(jobs []*job) []Fix {
 	return nil
 }
 
-// retimeJobs keeps the jobs as far apart as they are, and leaves the allocation as it found it.
+// retimeJobs returns the fixes that move some jobs so that the first begins at start. It keeps them as far apart
+// as they are, and leaves the allocation as it found it.
 func (alloc *allocation) retimeJobs(jobs []*job, start time.Time) (fixes []Fix, err error) {
 	var first time.Time
 	for _, j := range jobs {
@@ -109,7 +110,7 @@ func (alloc *allocation) retimeJobs(jobs []*job, start time.Time) (fixes []Fix, 
 	return fixes, nil
 }
 
-// unallocate takes a job's claims and its machine time off the allocation, and returns a function that puts them back.
+// unallocate releases a job's claims and its machine time, and returns a function that takes them again.
 func (alloc *allocation) unallocate(j *job) (undo func()) {
 	var slots []slot
 	if !j.task.Start.IsZero() {

@@ -90,7 +90,8 @@ func (o Outage) overlaps(s slot) bool {
 	return s.to.After(o.From) && (o.Until.IsZero() || s.from.Before(o.Until))
 }
 
-// A machineSchedule knows when machines are free. Most plans never ask, so a machine's page is filled in on first use.
+// A machineSchedule knows when machines are free. Most plans never ask, so a machine's timeline is built on first
+// use.
 type machineSchedule struct {
 	now       time.Time
 	machines  map[MachineName]*Machine

@@ -6,18 +6,18 @@ import (
 	"slices"
 )
 
-// A search tries the arrangements of some competitors' ways, order by order and line by line, on the allocation
-// itself. It leaves out only what cannot beat the best so far, so if its effort lasts it is exact.
+// A search tries the arrangements of some competitors' candidates, order by order and line by line, on the
+// allocation itself. It leaves out only what cannot beat the best so far, so if its effort lasts it is exact.
 type search struct {
 	*allocation
 	competitors []*competitor
 	candidates  [][][]*candidateFix // by competitor and job, the one that it has first
 	minWeights  []Quantity          // the least weight of each competitor
-	minTaken    []part              // the least that any way takes of each contested good
+	minTaken    []part              // the least that any candidate takes of each contested good
 	effort      int
 
 	picks [][]*pick        // a competitor's are nil while it has no fix
-	kinds []int            // of the ways that are taken
+	kinds []int            // of the candidates that are taken
 	seen  map[string]score // the best that has reached each state of the allocation
 
 	best      score
@@ -44,8 +44,8 @@ func (s score) with(saved bool) score {
 	return s
 }
 
-// search returns the picks of the best arrangement, or nil if none saves another order, and whether
-// it tried all that it had to. None of the competitors' needs is set aside, before or after.
+// search returns the picks of the best arrangement, or nil if none saves another order, and whether it tried all
+// that it had to. None of the competitors' fixes is set aside, before or after.
 func (alloc *allocation) search(competitors []*competitor, effort int) (best [][]pick, finished bool) {
 	s := search{allocation: alloc, competitors: competitors, effort: effort, picks: make([][]*pick, len(competitors)), seen: map[string]score{}}
 	for _, order := range competitors {
@@ -81,7 +81,8 @@ func (s *search) recordMinTaken(cand *candidateFix) {
 	}
 }
 
-// spareTotal returns what is left of all the contested goods together, without the scraps that nobody could use.
+// spareTotal returns what is left of all the contested goods together, without remainders that are too small for
+// any candidate.
 func (s *search) spareTotal() (spareTotal Quantity) {
 	for _, p := range s.minTaken {
 		spare := &s.inventory.shelf(p.good).spare
@@ -92,6 +93,7 @@ func (s *search) spareTotal() (spareTotal Quantity) {
 	return spareTotal
 }
 
+// fromCompetitor tries every arrangement of the competitors from index at onwards.
 func (s *search) fromCompetitor(at int, sofar score) {
 	if s.effort <= 0 || !s.couldWin(at, sofar) {
 		return
@@ -111,9 +113,11 @@ func (s *search) fromCompetitor(at int, sofar score) {
 	}
 }
 
-// pickSummary are what an order's ways so far add up to.
+// A pickSummary is what the candidates picked so far for one order add up to. An order cannot both ask its
+// customer and have a line that cannot wait for the answer.
 type pickSummary struct{ asks, cannotWait, changed bool }
 
+// fromJob tries every candidate for one job of a competitor, and goes on to its next job.
 func (s *search) fromJob(at, job int, sofar score, t pickSummary) {
 	order := s.competitors[at]
 	if job == len(order.jobs) {
@@ -139,7 +143,7 @@ func (s *search) fromJob(at, job int, sofar score, t pickSummary) {
 	}
 }
 
-// tryCounted charges for a way roughly what it costs to work out.
+// tryCounted is tryCandidate, and deducts from the effort roughly what the candidate costs to work out.
 func (s *search) tryCounted(cand *candidateFix) (*pick, bool) {
 	s.effort -= 1 + 10*len(cand.fixNeeds.slots)
 	if cand.varies {
@@ -148,7 +152,8 @@ func (s *search) tryCounted(cand *candidateFix) (*pick, bool) {
 	return s.allocation.tryCandidate(cand)
 }
 
-// couldWin is optimistic: it takes the remaining competitors each alone, and their goods as all one heap.
+// couldWin is the bound of the branch-and-bound search. It is optimistic: it tries each remaining competitor
+// alone, and treats all the scarce goods as one total.
 func (s *search) couldWin(at int, sofar score) bool {
 	room, savableWeights, unsaved := s.spareTotal(), make([]Quantity, 0, maxSearchedTogether), 0
 	for i := at; i < len(s.competitors); i++ {

@@ -7,7 +7,7 @@ import (
 	"time"
 )
 
-// A blame tells which jobs a case's facts are to blame for.
+// A blame works out which jobs a case's facts are to blame for, as opposed to those that were short anyway.
 type blame struct {
 	*allocation
 	impact  Impact
@@ -96,6 +96,8 @@ func (alloc *allocation) stalledComponents(j *job) (stalled []*good) {
 	return stalled
 }
 
+// isToBlameFor reports whether the facts threaten a job: they stopped its machine, touched what it is short of, or
+// made it short of something that it would otherwise have had.
 func (bl *blame) isToBlameFor(j *job) bool {
 	stopped := func(s slot) bool {
 		return slices.Contains(bl.impact.Machines, s.machine) && bl.machineSchedule.isOut(s)

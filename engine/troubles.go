@@ -35,6 +35,8 @@ func (k Kitchen) Troubles(now time.Time) ([]Trouble, error) {
 	return all, nil
 }
 
+// unwaivedThreat returns what is wrong with a job, apart from what the owner has waived, and whether that is
+// anything.
 func (alloc *allocation) unwaivedThreat(j *job) (Threat, bool) {
 	t, waiver := j.threat(), j.line.Waiver
 	for _, s := range j.own.short {

@@ -91,7 +91,7 @@ func (b *Cookbook) swapped(g *good, s Swap) *good {
 	return made
 }
 
-// An recipeEdit replaces one good by another at any depth, copying the recipes on the way down.
+// A recipeEdit replaces one good by another at any depth, copying the recipes on the way down.
 type recipeEdit struct {
 	from, to *good
 	ratio    Quantity
@@ -133,7 +133,7 @@ func (e recipeEdit) apply(g *good, inScope bool) *good {
 
 // recipeFromSwapName finds the recipe that a swap gave this folded name to.
 func (b *Cookbook) recipeFromSwapName(name string) *good {
-	const longest = 500 // an order system's text is not to be trusted with our recursion
+	const longest = 500 // bounds the recursion, since the name comes from an order system
 	for rest := name; len(name) <= longest; {
 		at := strings.LastIndex(rest, " (")
 		if at < 0 {

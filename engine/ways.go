@@ -7,8 +7,8 @@ type candidateFix struct {
 	pick
 	job     *job
 	variant *variant // nil for a move
-	// varies is set if it could use a made component that is on hand, so that what it takes depends on
-	// who came first. Its fixNeeds is then only the least that it can take.
+	// varies is set if it could use a made component that is on hand, so that what it takes depends on who came
+	// first. Its fixNeeds are then only the least that it can take.
 	varies  bool
 	canWait bool // there is time to ask the customer, about this line or another
 
@@ -65,7 +65,7 @@ func (alloc *allocation) hasComponentsOf(recipe *good) bool {
 	return isStocked(recipe) || slices.ContainsFunc(recipe.inside, isStocked)
 }
 
-// tryCandidate returns a way as it would be picked now, and whether it can be had.
+// tryCandidate returns a candidate as it would be picked now, and whether it can be had.
 func (alloc *allocation) tryCandidate(cand *candidateFix) (*pick, bool) {
 	if cand.varies {
 		now := cand.pick
@@ -83,7 +83,7 @@ func (alloc *allocation) tryCandidate(cand *candidateFix) (*pick, bool) {
 	return &cand.pick, alloc.machineSchedule.areFree(cand.fixNeeds.slots)
 }
 
-// mostNeedsOf returns the most that a way could take, whoever comes before it, each part with its time.
+// mostNeedsOf returns the most that a candidate could take, whoever comes before it, each part with its time.
 func (alloc *allocation) mostNeedsOf(cand *candidateFix) (most []fixNeeds) {
 	if !cand.varies {
 		return []fixNeeds{cand.fixNeeds}

@@ -35,8 +35,8 @@ func (g gateway) bearer(c echo.Context) (link.Bearer, error) {
 	return bearer, nil
 }
 
-// limitLinks gives each good link allowances of its own, one to look and one to answer, so that
-// neither a guesser nor a scanner can use up a customer's. Guesses are counted by their network.
+// limitLinks gives each good link allowances of its own, one for reading and one for answering, so that neither a
+// guesser nor a scanner can use up a customer's. Guesses are counted by their network.
 func (g gateway) limitLinks() echo.MiddlewareFunc {
 	allowance := func(aSecond rate.Limit, burst int) *middleware.RateLimiterMemoryStore {
 		return middleware.NewRateLimiterMemoryStoreWithConfig(middleware.RateLimiterMemoryStoreConfig{Rate: aSecond, Burst: burst, ExpiresIn: 10 * time.Minute})

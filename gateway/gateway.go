@@ -38,7 +38,7 @@ type Config struct {
 	Ready func(context.Context) error
 	// Stopping is closed when the server is about to stop, and ends the consoles' streams.
 	Stopping <-chan struct{}
-	// Proxies are believed about where a request came from, as is one on this machine.
+	// Proxies are trusted to say where a request came from, as is a proxy on this machine.
 	Proxies []netip.Prefix
 	Metrics *metrics.Metrics
 }

@@ -30,7 +30,7 @@ func (g gateway) ready(c echo.Context) error {
 	return c.JSON(http.StatusOK, health{Status: "ready"})
 }
 
-// cancelOnDatabaseOutage keeps a request from waiting for ever on a database that has fallen silent.
+// cancelOnDatabaseOutage keeps a request from waiting for ever on a database that has stopped responding.
 func (g gateway) cancelOnDatabaseOutage(next echo.HandlerFunc) echo.HandlerFunc {
 	return func(c echo.Context) error {
 		// These only wait for others: a stream for news, and MCP for the API, which has the better answer.

@@ -9,7 +9,8 @@ import (
 	"github.com/promisepatch/promisepatch/internal/web/problem"
 )
 
-// orderChanged believes nothing of a notice but that the order is worth reading again.
+// orderChanged handles the order system's webhook. It uses nothing from the notice but the order's id, and reads
+// that order again.
 func (g gateway) orderChanged(c echo.Context) error {
 	if g.Notices == nil {
 		return problem.New(problem.Forbidden, "no_webhook_secret", "No webhook secret is set, so notices cannot be checked.")

@@ -49,14 +49,15 @@ func New(config Config) http.Handler {
 	)}
 }
 
-// A guard lets nothing reach the protocol but requests with a listed Host and Origin, and a token that the gateway knows.
+// A guard passes on to the MCP handler only requests with a listed Host and Origin, and a token that the gateway
+// knows.
 type guard struct {
 	Config
 	gateway  apiclient.Client
 	protocol http.Handler
 }
 
-// A caller is the gateway as one token reaches it.
+// A caller is a client of the gateway that uses one request's token.
 type caller struct {
 	apiclient.Client
 	Console string `json:"console"`
@@ -103,7 +104,8 @@ func (g guard) listsHost(hostAndPort string) bool {
 	return err == nil && address.IsLoopback() || containsFold(g.Hosts, host) || strings.EqualFold(host, "localhost")
 }
 
-// listsOrigin takes a program, which sends none, and the endpoint's own site, whose Host has been checked.
+// listsOrigin accepts the listed origins, a program, which sends none, and the endpoint's own site, whose Host has
+// been checked.
 func (g guard) listsOrigin(r *http.Request) bool {
 	origin := r.Header.Get("Origin")
 	return origin == "" || containsFold(g.Origins, origin) || containsFold([]string{"http://" + r.Host, "https://" + r.Host}, origin)

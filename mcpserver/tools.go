@@ -126,7 +126,7 @@ func tool[Args interface{ key() string }](name, title, description string, h too
 	}}
 }
 
-// errorResult tells a refusal, after which nothing has been done, from an outcome that nobody knows.
+// errorResult distinguishes a refusal, after which nothing has been done, from an outcome that nobody knows.
 func errorResult(err error) *mcp.CallToolResult {
 	refusal, ok := errors.AsType[*apiclient.RefusalError](err)
 	if !ok || refusal.Status >= http.StatusInternalServerError && refusal.Code != "no_kitchen" {

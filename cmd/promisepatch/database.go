@@ -12,7 +12,8 @@ import (
 	"github.com/promisepatch/promisepatch/internal/app/stack/postgres"
 )
 
-// withDatabase uses an outside PostgreSQL, or the one that up is running in a data folder, or else runs that for the while.
+// withDatabase uses an outside PostgreSQL, or the one that up is running in a data folder, or else starts that one
+// until use returns.
 func withDatabase(ctx context.Context, folder, outsideURL string, use func(url string) error) error {
 	if outsideURL != "" {
 		return use(outsideURL)

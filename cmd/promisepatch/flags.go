@@ -50,13 +50,13 @@ func (f metricsFlag) metricsListener(ctx context.Context) (listener net.Listener
 	return listener, err
 }
 
-// siteFlags say what stands around a gateway.
+// siteFlags describe what is deployed beside a gateway.
 type siteFlags struct {
 	TemporalUIURL string         `name:"temporal-ui-url" help:"Where an outside Temporal's UI is, for the console to link to." placeholder:"URL"`
 	TrustedProxy  []netip.Prefix `help:"A network whose proxies are believed about a request's address, as is one on this machine." placeholder:"CIDR"`
 }
 
-// accessFlags are the ways in that are there from the start.
+// accessFlags are the credentials that exist from the first start.
 type accessFlags struct {
 	OwnerPassword string `help:"The password of the user 'owner', at first start. Without it, a link is printed." placeholder:"PASSWORD"`
 	AgentToken    string `help:"A bearer token with a service's rights, which do not include approving." placeholder:"TOKEN"`

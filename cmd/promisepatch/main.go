@@ -1,4 +1,4 @@
-// Command promisepatch works out which orders a kitchen's bad news breaks, and mends those that it may.
+// Command promisepatch works out which orders a kitchen's bad news breaks, and fixes those that it may.
 package main
 
 import (
@@ -59,7 +59,7 @@ func run(ctx context.Context, args []string, term terminal) error {
 	}
 	if len(args) == 0 {
 		args = []string{"--help"}
-	} else if args[0] == "--version" { // as a flag, it would answer to PROMISEPATCH_VERSION
+	} else if args[0] == "--version" { // as a flag, it would also be set by PROMISEPATCH_VERSION
 		args = []string{"version"}
 	}
 	command, err := parser.Parse(args)

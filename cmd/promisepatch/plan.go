@@ -79,7 +79,7 @@ func readFacts(path string, k engine.Kitchen, now time.Time) ([]engine.Fact, err
 	return nil, errors.New(`"facts" is given more than once; make the lists one`)
 }
 
-// A repeatedValues keeps every value of a repeated key, of which the last would silently replace the rest.
+// repeatedValues keeps every value of a repeated key, of which the last would silently replace the rest.
 type repeatedValues []json.RawMessage
 
 func (r *repeatedValues) UnmarshalJSON(value []byte) error {

@@ -60,7 +60,7 @@ func (c *restoreCommand) Run(ctx context.Context, term terminal) error {
 	}
 	restored, err := c.fill(ctx, dir, file)
 	if err != nil {
-		// Beginning again gives the disk its room back, and leaves the mark.
+		// BeginRestore again frees the disk space, and leaves the folder marked as unfinished.
 		return errors.Join(fmt.Errorf("the restore did not finish, and %s cannot be run until one has: %w", c.Data, err), dir.BeginRestore())
 	}
 	c.printSummary(term.out, file.Manifest, restored)

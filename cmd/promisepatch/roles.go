@@ -113,7 +113,7 @@ func (f roleFlags) run(ctx context.Context, config app.Config, role func(*app.Ap
 	return role(a)
 }
 
-// ignoreInterrupt makes Ctrl-C during a start no failure.
+// ignoreInterrupt drops the error that Ctrl-C causes during a start, which is no failure.
 func ignoreInterrupt(ctx context.Context, err error) error {
 	if ctx.Err() != nil && errors.Is(err, context.Canceled) {
 		return nil

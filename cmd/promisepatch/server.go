@@ -30,7 +30,7 @@ type server struct {
 	config  app.Config
 }
 
-// running is what there is to say about a server that has started.
+// running is a server that has started, with its addresses.
 type running struct {
 	*app.App
 	stack          *stack.Stack

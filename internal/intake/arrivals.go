@@ -7,7 +7,8 @@ import (
 	"github.com/promisepatch/promisepatch/engine"
 )
 
-// Beside news of an arrival, words about stock may be about the van or about the whole kitchen.
+// When a report also says that a delivery came, its words about stock may mean that delivery or the whole kitchen.
+// The functions from here on tell the two apart, or ask.
 
 func (e draftEntry) isArrival() bool { return e.news != nil && e.news.came.Sign() > 0 }
 
@@ -32,7 +33,7 @@ func (dr *draft) mentionsArrival() bool {
 		slices.ContainsFunc(dr.queue, func(s statement) bool { return s.act == actCame || s.act == actShort })
 }
 
-// applyThereIs reads "VP-1 came but there are no raspberries" as news of the van. Any other "there
+// applyThereIs reads "VP-1 came but there are no raspberries" as a statement about the delivery. Any other "there
 // is" beside an arrival could be a count as well.
 func (dr *draft) applyThereIs(s statement) error {
 	things, err := dr.resolveGoods(&s, true)
@@ -74,8 +75,8 @@ func (dr *draft) reconcile() (err error) {
 	return nil
 }
 
-// checkNotInDelivery doubts "VP-1 came without the raspberries, the strawberries are mouldy", which
-// would write off the old strawberries and go on expecting the mouldy ones.
+// checkNotInDelivery refuses "VP-1 came without the raspberries, the strawberries are mouldy", which would write
+// off the old strawberries and go on expecting the mouldy ones.
 func (dr *draft) checkNotInDelivery(name engine.Name) error {
 	for _, e := range dr.entries {
 		if n := e.news; n != nil && n.newDue.IsZero() && slices.Contains(ingredientsOf(dr.unmentioned(n.Delivery, nil)), name) {
@@ -85,7 +86,8 @@ func (dr *draft) checkNotInDelivery(name engine.Name) error {
 	return nil
 }
 
-// askWhatCame stops taking a line to have come in full, because less than that is in the kitchen.
+// askWhatCame asks how much came of a line that was assumed to have come in full, since a count shows less than
+// that in the kitchen.
 func (d *dialogue) askWhatCame(arrivals []*lineReport) error {
 	n := arrivals[0]
 	switch {
@@ -101,7 +103,8 @@ func (d *dialogue) askWhatCame(arrivals []*lineReport) error {
 	return err
 }
 
-// askLostOf returns nil for everything. It does not take "all of it", which could be either.
+// askLostOf asks how much was lost of an ingredient that also came, and returns nil for everything. It does not
+// accept "all of it", which could mean the delivery or the whole stock.
 func (d *dialogue) askLostOf(name engine.Name, came engine.Quantity) (*engine.Quantity, error) {
 	g := d.goods[name]
 	text := fmt.Sprintf("How much of the %s was lost: what came (%s), old and new alike, or another amount?", name, came.In(g.Unit))

@@ -19,7 +19,7 @@ type lineReport struct {
 	assumed bool
 }
 
-// addTo joins the news to the fact about its delivery, or starts one.
+// addTo adds the line to the fact about its delivery, and creates that fact if there is none yet.
 func (n *lineReport) addTo(facts []engine.Fact) []engine.Fact {
 	f := engine.Fact{Kind: engine.FactLate, Delivery: n.Delivery, Due: n.newDue}
 	isSettled := n.newDue.IsZero()
@@ -38,6 +38,7 @@ func (n *lineReport) addTo(facts []engine.Fact) []engine.Fact {
 	return facts
 }
 
+// applyDelivery works out which lines of which delivery a statement means, and records what it says of them.
 func (dr *draft) applyDelivery(s statement) error {
 	contrasts := s.act == actCame && dr.lastAct == actMissing || s.act == actMissing && dr.lastAct == actCame
 	if (s.marks["echo"] || s.marks["rest"]) && dr.lastDelivery == "" || s.marks["echo"] && !contrasts {
@@ -110,13 +111,15 @@ func (dr *draft) reportOf(line engine.DeliveryLine) *lineReport {
 	return nil
 }
 
-// unmentioned returns the expected lines of a delivery, besides some, of which there is no news yet.
+// unmentioned returns the expected lines of a delivery, besides some, of which the report has said nothing yet.
 func (dr *draft) unmentioned(id engine.DeliveryID, besides []engine.DeliveryLine) []engine.DeliveryLine {
 	return slices.DeleteFunc(dr.expected(id), func(line engine.DeliveryLine) bool {
 		return dr.reportOf(line) != nil || slices.Contains(ingredientsOf(besides), line.Ingredient)
 	})
 }
 
+// addLineReport records what was said of a line. A statement about the line overrides one about its whole
+// delivery; any other contradiction is refused.
 func (dr *draft) addLineReport(n lineReport) error {
 	switch earlier := dr.reportOf(n.DeliveryLine); {
 	case earlier == nil:
@@ -129,6 +132,7 @@ func (dr *draft) addLineReport(n lineReport) error {
 	return nil
 }
 
+// recordReceived records how much came of each line. After "only", the other lines are recorded as missing.
 func (dr *draft) recordReceived(s statement, things []engine.Name, lines []engine.DeliveryLine) error {
 	for _, line := range lines {
 		n := lineReport{DeliveryLine: line, isWholeDelivery: s.act == actCame && len(things) == 0}
@@ -171,7 +175,8 @@ func (d *dialogue) amountReceived(s statement, it item, line engine.DeliveryLine
 	return *q, nil
 }
 
-// recordDelay settles the lines at nothing if the worker learns, when asked, that they are not coming.
+// recordDelay records the lines' new due time, and asks for it unless it is certain. If the answer is that they
+// are not coming, they are recorded as received with a quantity of 0.
 func (dr *draft) recordDelay(s statement, lines []engine.DeliveryLine) error {
 	dues := func(read func(text, earlier string, base time.Time) (time.Time, bool), text, earlier string) ([]time.Time, bool) {
 		all := make([]time.Time, len(lines))

@@ -9,8 +9,8 @@ import (
 	"github.com/promisepatch/promisepatch/engine"
 )
 
-// A dialogue reads a report as if the worker were there to be asked: [ask] takes the answers that
-// were given, and when they run out, its question unwinds the reading as an error.
+// A dialogue reads a report as if the worker were there to be asked. [ask] uses up the answers that were already
+// given. When there are none left, it returns its question as an error, which ends the reading.
 type dialogue struct {
 	*kitchenIndex
 	*lexicon
@@ -21,7 +21,7 @@ type dialogue struct {
 
 const triesBeforeForm = 2
 
-// A questionError waits for an answer about one detail.
+// A questionError is a question about one detail, which has no answer yet.
 type questionError struct {
 	text    string
 	choices []Choice
@@ -46,6 +46,7 @@ type unreadableError struct {
 
 func (e unreadableError) Error() string { return e.text }
 
+// askToRephrase returns an [unreadableError] that asks for the whole report again.
 func askToRephrase(format string, args ...any) error {
 	return unreadableError{text: fmt.Sprintf(format, args...) + " Nothing is recorded yet. What happened?"}
 }
@@ -91,7 +92,8 @@ func (d *dialogue) read(text string, facts []engine.Fact) ([]engine.Fact, error)
 	if err != nil {
 		return nil, err
 	}
-	// An answer that no question took was given when the kitchen looked different. It may hold news.
+	// An answer that no question used was given when the kitchen was different. It may report something, so it is
+	// not ignored.
 	for taken := d.last; len(d.answers) > 0; {
 		if d.nextAnswer() != taken {
 			return nil, askToRephrase("I cannot tell what %q is an answer to, so please say it all once more.", shorten(d.last))

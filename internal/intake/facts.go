@@ -52,8 +52,10 @@ type FieldError struct {
 	Err   error
 }
 
+// Error implements error.
 func (e *FieldError) Error() string { return e.Field + ": " + e.Err.Error() }
 
+// Unwrap returns what is wrong with the field.
 func (e *FieldError) Unwrap() error { return e.Err }
 
 // ParseQuantity reads an amount of an ingredient as [ParseFacts] does, and returns it in the ingredient's own unit.

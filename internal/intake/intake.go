@@ -2,7 +2,7 @@
 //
 // A wrong fact is far worse than a question, so a sentence is understood whole or not at all:
 //
-//	words.go, lexicon.go   text becomes tokens, with the kitchen's own names recognised
+//	lexicon.go             text becomes tokens, with the kitchen's own names recognised
 //	filler.go              words that carry no news are taken out
 //	grammar.go, parse.go   every other token must belong to a known form, which gives a statement
 //	dialogue.go and on     statements become facts, with a question for each gap

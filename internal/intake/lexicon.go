@@ -133,7 +133,7 @@ func (lex *lexicon) addNamed(symbol, name string, aliases []string) {
 	}
 }
 
-// addPart leaves to the grammar the words that it needs.
+// addPart indexes a part of a name, unless it begins or ends with a word that the grammar needs.
 func (lex *lexicon) addPart(words []string, symbol, name string, rank int) {
 	isColdStore := symbol == symMachine && len(words) == 1 && slices.Contains(coldStores, words[0])
 	if symbol == symSupplier {
@@ -151,6 +151,8 @@ func (lex *lexicon) isCommon(word string) bool {
 	return isGrammar(word) || isNumber || isUnit || '0' <= word[0] && word[0] <= '9' || isStandardUnit(engine.Unit(word))
 }
 
+// add indexes some words as meaning a name. Where they already mean another, the better rank wins, and names of
+// equal rank make the words ambiguous.
 func (lex *lexicon) add(words []string, symbol, name string, rank int) {
 	if len(words) == 0 {
 		return

@@ -26,15 +26,15 @@ type item struct {
 	whole  bool // "all the cream"
 }
 
-// These bound the work of trying every way to part a text into clauses.
+// These bound the work of trying every way to split a text into clauses.
 const (
 	longestReport = 120
 	longestRunOn  = 50
 )
 
-// parse parts tokens into statements so that none is left over. It fails if there is no such way,
-// or if two ways say different things of one name: "we're out of eggs and butter and cream came".
-// Clauses are taken to run on without a pause, as they do in recognised speech, only if nothing else fits.
+// parse splits tokens into statements so that none is left over. It fails if there is no such way, or if two ways
+// say different things of one name: "we're out of eggs and butter and cream came". Clauses are taken to run on
+// without a pause, as they do in recognised speech, only if nothing else fits.
 func parse(tokens []token, rules []rule) ([]statement, bool) {
 	if len(tokens) > longestReport || slices.ContainsFunc(tokens, func(t token) bool { return !isGrammar(t.symbol) }) {
 		return nil, false
@@ -95,6 +95,8 @@ func (p parser) maySplitAt(i int) bool {
 	return p.runOn && !joined && slices.Contains(subjects, next.symbol)
 }
 
+// clauseAt returns the parse that begins with the longest clause at start, marked as ambiguous if a shorter clause
+// gives another meaning. from holds the parses of every later position.
 func (p parser) clauseAt(start int, from []*parseResult) (best *parseResult) {
 	for end := len(p.tokens); end > start; end-- {
 		rest, clause := from[end], p.tokens[start:end]
@@ -115,7 +117,8 @@ func (p parser) clauseAt(start int, from []*parseResult) (best *parseResult) {
 	return best
 }
 
-// signature is what two readings must agree on. With no pauses to go by, that is also where each clause ends.
+// signature is what two parses must agree on for the text to be unambiguous. With no pauses to go by, that is also
+// where each clause ends.
 func (p parser) signature(a act, clause []token) string {
 	var b strings.Builder
 	for _, t := range clause {
@@ -139,6 +142,7 @@ func symbolsOf(tokens []token) string {
 	return b.String()
 }
 
+// match returns the statement that the first fitting rule makes of a clause.
 func match(tokens []token, rules []rule) (statement, bool) {
 	symbols := symbolsOf(tokens)
 	for _, r := range rules {

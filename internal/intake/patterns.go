@@ -7,6 +7,7 @@ import (
 	"sync"
 )
 
+// A rule is a [form], compiled.
 type rule struct {
 	act act
 	*regexp.Regexp

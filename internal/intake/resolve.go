@@ -90,7 +90,7 @@ func (dr *draft) applyStatement(s statement) error {
 	}
 }
 
-// resolveGoods settles what a statement is about. One that names nothing, as in "…, 2 kg left", is about
+// resolveGoods works out which goods a statement is about. One that names nothing, as in "…, 2 kg left", is about
 // the thing before it.
 func (dr *draft) resolveGoods(s *statement, required bool) (all []engine.Name, err error) {
 	if len(s.items) == 0 && required {

@@ -8,8 +8,8 @@ import (
 	"github.com/promisepatch/promisepatch/internal/text/names"
 )
 
-// mayBeWhole reports whether a statement that names ingredients may be using them as a name for
-// the van, as "the raspberry delivery" does.
+// mayBeWhole reports whether a statement that names ingredients may be using them as a name for the whole
+// delivery, as "the raspberry delivery" does.
 func (s statement) mayBeWhole() bool {
 	measured := slices.ContainsFunc(s.items, func(it item) bool { return it.amount != nil || it.vague })
 	return !s.marks["just"] && !s.marks["echo"] && (s.act == actMissing || s.act == actLate || s.act == actCame && s.marks["van"] && !measured)

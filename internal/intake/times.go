@@ -123,6 +123,8 @@ func timePhrase(text string) string {
 	return hourAndMinute.ReplaceAllString(phrase, "$1$2:$3 ")
 }
 
+// clockTime reads a time of day such as "tomorrow at 9", and fails where the day or the half of the day would be a
+// guess.
 func (d *dialogue) clockTime(phrase, defaultDay string) (time.Time, bool) {
 	now := d.calendar.Now.In(d.calendar.Zone)
 	if strings.TrimPrefix(phrase, dayPhrase.FindString(phrase)) == "midnight " && !dayWord.MatchString(phrase) && defaultDay == "" {
@@ -156,7 +158,7 @@ func (d *dialogue) clockTime(phrase, defaultDay string) (time.Time, bool) {
 			return time.Time{}, false
 		}
 	case day == "" && minutes < sinceMidnight-6*60:
-		ahead = 1 // "6am", said in the evening. An hour that has only just passed is more likely a slip.
+		ahead = 1 // "6am", said in the evening. An hour that has only just passed is more likely a mistake.
 	}
 	return d.onDay(now, ahead, minutes)
 }
@@ -182,7 +184,8 @@ func minuteOfDay(hourText, minuteText, half, part string) (minutes int, certain 
 	return hour*60 + minute, am || pm || hour > 12 || hourText[0] == '0'
 }
 
-// daysUntil refuses today's own weekday, which may mean today or a week from now.
+// daysUntil returns how many days ahead a named day is. It refuses today's own weekday, which may mean today or a
+// week from now.
 func daysUntil(day string, now time.Time) (int, bool) {
 	switch day {
 	case "", "today":

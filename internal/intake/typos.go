@@ -6,8 +6,8 @@ import (
 	"sync"
 )
 
-// ordinaryWords are English words that lie a slip away from something that kitchens stock or own.
-// The list cannot be whole, so a slip in a short word is only ever a guess, to be asked about.
+// ordinaryWords are English words that are one typo away from something that kitchens stock or own. The list
+// cannot be complete, so a typo in a short word is only ever a guess, to be asked about.
 var ordinaryWords = sync.OnceValue(func() map[string]bool {
 	words := map[string]bool{}
 	for word := range strings.FieldsSeq(`
@@ -31,7 +31,7 @@ var ordinaryWords = sync.OnceValue(func() map[string]bool {
 	return words
 })
 
-// misspelt finds the one name that the words would be but for a slip in one of them.
+// misspelt finds the one name that the words would be but for a typo in one of them.
 func (lex *lexicon) misspelt(words []string) (t token, length int) {
 	for n := min(lex.longest, len(words)); n > 0; n-- {
 		said := strings.Fields(stems(words[:n]))
@@ -78,8 +78,8 @@ func onlyDifference(a, b []string) int {
 	return at
 }
 
-// isTypo reports whether one word could be a slip for another, and whether it can hardly be anything
-// else. That takes a long word, or a shorter one with the rest of a name to vouch for it.
+// isTypo reports whether one word could be a typo for another, and whether it can hardly be anything else. That
+// takes a long word, or a shorter one where the rest of a longer name matches.
 func isTypo(said, meant string, restMatches bool) (typo, certain bool) {
 	a, b := []rune(said), []rune(meant)
 	shorter, longer, allowed := min(len(a), len(b)), max(len(a), len(b)), 1

@@ -12,9 +12,9 @@ import (
 	"github.com/promisepatch/promisepatch/internal/text/names"
 )
 
-// nonReports are the signs that a sentence reports nothing. They only choose the reply, and keep the
-// sentence from a model: what keeps it from being a fact is that no form fits it. A pattern may
-// match anywhere, and START and END stand for the ends of the sentence.
+// nonReports are the patterns which show that a sentence reports nothing. They only choose the reply, and keep the
+// sentence from a model: what keeps it from being a fact is that no form fits it. A pattern may match anywhere,
+// and START and END stand for the ends of the sentence.
 var nonReports = []struct{ reply, pattern string }{
 	{
 		"That is a question, and I record only what is certain and true now.",
@@ -66,7 +66,7 @@ func (d *dialogue) unreadable(sentence string, tokens []token) error {
 	return unreadableError{why + " Nothing is recorded yet. What happened? Say it plainly, like " + names.Join(d.examples(), "or") + ".", sentence}
 }
 
-// describeUnknownWord points at the first word that no form has a use for.
+// describeUnknownWord names the first word that no form has a use for.
 func describeUnknownWord(tokens []token) string {
 	stray := slices.IndexFunc(tokens, func(t token) bool { return !isGrammar(t.symbol) })
 	if stray < 0 {

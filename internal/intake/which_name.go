@@ -8,7 +8,7 @@ import (
 
 var noneOfThese = Choice{"No, something else", "no"}
 
-// resolveName settles a name that could mean several things, is only part of one, or may be misspelt.
+// resolveName asks about a name that could mean several things, is only part of one, or may be misspelt.
 func (d *dialogue) resolveName(m meaning, symbol string) (string, error) {
 	meant, err := d.resolveNames(m, symbol)
 	if err != nil {

@@ -48,6 +48,8 @@ func Correct(ctx context.Context, q *db.Queries, k engine.Kitchen, c Correction)
 // ErrRecordsChanged says that a fact can no longer be corrected.
 var ErrRecordsChanged = problem.New(problem.Conflict, "books_moved_on", "What that fact is about has since been changed in the kitchen's records. Report how things are now instead.")
 
+// A corrector applies a [Correction]. It compares three kitchens: as it is now, as the wrong facts left it, and as
+// the right facts would have left it.
 type corrector struct {
 	q                 *db.Queries
 	now, wrong, right engine.Kitchen
@@ -136,7 +138,8 @@ func (s stockCorrection) applyTo(stock engine.Stock) engine.Stock {
 	return s.right
 }
 
-// applyToCurrentStock also takes off what has been used since, and did not come off the books because of the mistake.
+// applyToCurrentStock corrects the stock that is on the books now. It also deducts what has been used since and,
+// because of the mistake, was not deducted then.
 func (s stockCorrection) applyToCurrentStock(ctx context.Context, q *db.Queries, stock engine.Stock, since time.Time) error {
 	stock = s.applyTo(stock)
 	if err := saveStock(ctx, q, s.name, stock, nil); err != nil {
@@ -152,7 +155,8 @@ func (s stockCorrection) applyToCurrentStock(ctx context.Context, q *db.Queries,
 	return err
 }
 
-// applyToLaterSnapshots leaves the shelf as it was counted, and mends what that count found, in case it is corrected too.
+// applyToLaterSnapshots is for stock that has been counted again since the mistake. That count stands, so only the
+// snapshots that later cases keep of the books are corrected, in case the later count is corrected too.
 func (s stockCorrection) applyToLaterSnapshots(ctx context.Context, q *db.Queries, since time.Time) error {
 	later, err := q.BooksSince(ctx, since)
 	for i := 0; err == nil && i < len(later); i++ {

@@ -25,8 +25,8 @@ func SaveClaims(ctx context.Context, q *db.Queries, book *engine.Cookbook, order
 	return err
 }
 
-// Reserve stores the claims of confirmed fixes. It takes its turn on each substitute and machine,
-// so that of two confirmations that want the same kilogram, the second is planned again after the first.
+// Reserve stores the claims of confirmed fixes. It locks each substitute and machine, so that of two confirmations
+// that want the same kilogram, the second is planned again after the first.
 func Reserve(ctx context.Context, q *db.Queries, k engine.Kitchen, proposals []engine.Proposal) error {
 	var rows claims
 	retimed := false
@@ -130,7 +130,8 @@ func Slice(ctx context.Context, q *db.Queries, order engine.Order, fixes []engin
 	return k, err
 }
 
-// scarceAmong counts what an order wants in place of what is reserved for it.
+// scarceAmong returns those of the wanted goods of which more is claimed than is on hand. For this order it counts
+// what is wanted instead of what is reserved.
 func scarceAmong(ctx context.Context, q *db.Queries, stock map[engine.Name]engine.Stock, order engine.OrderID, wants claims) ([]string, error) {
 	totals, err := q.ClaimedTotals(ctx, order, wants.names(db.ClaimGood))
 	if err != nil {
@@ -152,7 +153,8 @@ func scarceAmong(ctx context.Context, q *db.Queries, stock map[engine.Name]engin
 	return scarce, nil
 }
 
-// LockSupply is for a transaction that relies on all of the stock and the machines staying as it saw them.
+// LockSupply locks the stock and the machines, for a transaction that relies on all of them staying as it saw
+// them.
 func LockSupply(ctx context.Context, q *db.Queries, k engine.Kitchen) error {
 	if err := q.LockStock(ctx, db.Texts(slices.Collect(maps.Keys(k.Stock))...)); err != nil {
 		return err

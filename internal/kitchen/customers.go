@@ -27,7 +27,7 @@ func customerRows(ctx context.Context, q *db.Queries, contacts ...engine.Contact
 	return q.CustomersByKeys(ctx, slices.Compact(keys))
 }
 
-// Directory returns one that is good for finding these contacts.
+// Directory returns an [engine.Directory] with only the customers that these contacts might mean.
 func Directory(ctx context.Context, q *db.Queries, contacts ...engine.Contact) (engine.Directory, error) {
 	settings, err := Settings(ctx, q)
 	if err != nil {
@@ -159,7 +159,8 @@ func sameCustomer(a, b engine.Customer) bool {
 	return a.Contact == b.Contact && maps.Equal(a.Addresses, b.Addresses) && slices.Equal(a.Preferences, b.Preferences)
 }
 
-// saveCustomers lets each customer keep their number for as long as they keep their id or, without one, their name.
+// saveCustomers stores the customers that differ. Each keeps their number for as long as they keep their id or,
+// without one, their name.
 func (r *Revision) saveCustomers(ctx context.Context, q *db.Queries) error {
 	if slices.EqualFunc(r.Was.Kitchen.Customers, r.Now.Kitchen.Customers, sameCustomer) {
 		return nil
@@ -196,7 +197,7 @@ func (r *Revision) saveCustomers(ctx context.Context, q *db.Queries) error {
 	return SaveCustomers(ctx, q, changed, added...)
 }
 
-// RefileCustomers works out anew the keys under which every customer is filed.
+// RefileCustomers recomputes the keys by which every customer is looked up.
 func RefileCustomers(ctx context.Context, q *db.Queries) error {
 	rows, err := q.AllCustomers(ctx)
 	if err != nil {

@@ -19,7 +19,7 @@ func Catalog(ctx context.Context, q *db.Queries) (engine.Catalog, error) {
 	return row.Catalog, err
 }
 
-// Settings is for whoever needs no more of the catalog, whose recipes are slow to decode.
+// Settings returns the kitchen's settings without the rest of the catalog, whose recipes are slow to decode.
 func Settings(ctx context.Context, q *db.Queries) (settings engine.Settings, err error) {
 	text, err := q.Settings(ctx)
 	if err == nil {
@@ -158,7 +158,8 @@ func Orders(ctx context.Context, q *db.Queries, ids ...engine.OrderID) ([]engine
 	return orders, addCases(ctx, q, texts, byID)
 }
 
-// addSaid leaves out a yes that decided nothing, which can be no obstacle.
+// addSaid fills in what each order's customer has said. It leaves out a yes that decided nothing, which can be no
+// obstacle.
 func addSaid(ctx context.Context, q *db.Queries, ids []string, byID map[engine.OrderID]*engine.Order) error {
 	rows, err := q.SaidAbout(ctx, ids)
 	for _, row := range rows {
@@ -200,6 +201,7 @@ func addCases(ctx context.Context, q *db.Queries, ids []string, byID map[engine.
 	return err
 }
 
+// addLacks fills in [engine.Line.Lacks] from the evidence of the cases that have the orders.
 func addLacks(ctx context.Context, q *db.Queries, ids []string, byID map[engine.OrderID]*engine.Order) error {
 	rows, err := q.Lacks(ctx, ids)
 	for i := 0; err == nil && i < len(rows); i++ {

@@ -15,8 +15,8 @@ import (
 // orderSystem is the actor behind whatever follows from reading an order.
 const orderSystem = "order system"
 
-// SaveOrders stores orders that a read begun at readAt found, and uses up the stock of those newly
-// fulfilled. It returns those that were news, with the kitchen's own records of them.
+// SaveOrders stores orders that a read begun at readAt found, and uses up the stock of those newly fulfilled. It
+// returns those that are new or changed, with the kitchen's own records of them.
 func SaveOrders(ctx context.Context, q *db.Queries, read []engine.Order, readAt, now time.Time) ([]engine.Order, error) {
 	rows, err := q.OrdersByID(ctx, mapSlice(read, func(o engine.Order) string { return string(o.ID) }))
 	if err != nil {
@@ -34,9 +34,9 @@ func SaveOrders(ctx context.Context, q *db.Queries, read []engine.Order, readAt,
 	}
 	news := slices.DeleteFunc(read, func(o engine.Order) bool {
 		was, ok := known[o.ID]
-		// Reads overtake each other. A lower version is believed only from a read that began after
-		// ours was stored, as happens when the order system is restored from a backup. So is a digest,
-		// which is higher or lower by chance.
+		// Reads can finish out of order. A lower version is accepted only from a read that began after ours was
+		// stored, as happens when the order system is restored from a backup. So is a digest, which is higher or
+		// lower by chance.
 		return ok && (sameOrder(orderOf(was), o) || readAt.Before(was.SavedAt) && (o.Version <= was.Version || orders.IsDigested(o)))
 	})
 	if len(news) == 0 {

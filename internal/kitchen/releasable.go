@@ -11,8 +11,8 @@ import (
 // Held is an order that waits for the owner's decision.
 type Held = db.UndecidedAmongRow
 
-// Releasable returns the orders of an [Unnamed] kitchen that wait for the owner and that can all be
-// made as ordered now, the most urgent first.
+// Releasable returns the orders that wait for the owner and that can all be made as ordered now, the most urgent
+// first. The kitchen needs its open orders, but no customers.
 func Releasable(ctx context.Context, q *db.Queries, k engine.Kitchen, now time.Time) ([]Held, error) {
 	if held, err := q.CountEscalations(ctx); held == 0 || err != nil {
 		return nil, err

@@ -63,7 +63,7 @@ func (r *Revision) Save(ctx context.Context, q *db.Queries) error {
 	return nil
 }
 
-// saveStock gives every ingredient and recipe a row, since a row is also what a reservation takes its turn on.
+// saveStock gives every ingredient and recipe a row, since a row is also what a reservation locks.
 func (r *Revision) saveStock(ctx context.Context, q *db.Queries) error {
 	if err := q.ForgetBooks(ctx, db.Texts(r.removedGoods...)); err != nil {
 		return err

@@ -11,8 +11,8 @@ import (
 	"github.com/promisepatch/promisepatch/internal/web/problem"
 )
 
-// Check refuses a revision that would pull the ground from under a case or an agreed swap. It also
-// carries over the swaps that are no longer offered but that an order's name for its recipe rests on.
+// Check refuses a revision that would remove something that an open case or an agreed swap depends on. It also
+// carries over the swaps that are no longer offered but that are needed to resolve the name of an order's recipe.
 func (r *Revision) Check(ctx context.Context, q *db.Queries) error {
 	was, now := unitsOf(r.Was.Kitchen.Catalog), unitsOf(r.Now.Kitchen.Catalog)
 	r.removedGoods = nil
@@ -49,6 +49,8 @@ func unitsOf(c engine.Catalog) map[engine.Name]engine.Unit {
 	return units
 }
 
+// keepSwapsInUse copies the one-off swaps into the new catalog. If an order would still lose its recipe, the swaps
+// that the revision removed are kept too, as one-offs, which no plan offers.
 func (r *Revision) keepSwapsInUse() error {
 	next := &r.Now.Kitchen.Catalog
 	var former []engine.Swap

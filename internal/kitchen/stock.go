@@ -80,7 +80,7 @@ type Movement struct {
 	Actor  string
 }
 
-// stockAfter keeps stock from going below 0. What is not counted stays so.
+// stockAfter returns the stock after a change, but never less than 0. Stock that is not counted does not change.
 func stockAfter(stock engine.Stock, change engine.Quantity) engine.Stock {
 	if stock.Level == engine.Counted {
 		stock.OnHand = stock.OnHand.Add(change)

@@ -9,8 +9,9 @@ import (
 	"github.com/promisepatch/promisepatch/internal/store/db"
 )
 
-// Uncovered returns the orders of an [Unnamed] kitchen that cannot be made and that no case has or is
-// planning for. While a case awaits its first plan there is no telling, and there are none.
+// Uncovered returns the orders that cannot be made and that no case has or is planning for. While a case awaits
+// its first plan it is not known which orders it will take, so none is returned. The kitchen needs its open
+// orders, but no customers.
 func Uncovered(ctx context.Context, q *db.Queries, k engine.Kitchen, now time.Time) ([]engine.Trouble, error) {
 	if planning, err := q.IsAnyCaseUnplanned(ctx); planning || err != nil {
 		return nil, err

@@ -41,6 +41,8 @@ func ReviewOrders(ctx context.Context, q *db.Queries, orders []engine.Order) ([]
 	return saveUnsuitable(ctx, q, k)
 }
 
+// saveUnsuitable stores the findings for a kitchen's orders, and returns the orders with a new one. A new finding
+// cancels the owner's acceptance of the earlier ones.
 func saveUnsuitable(ctx context.Context, q *db.Queries, k engine.Kitchen) (news []engine.OrderID, err error) {
 	k.Orders = slices.Clone(k.Orders)
 	ids, byID := make([]engine.OrderID, len(k.Orders)), make(map[engine.OrderID]*engine.Order, len(k.Orders))
@@ -84,7 +86,7 @@ func saveUnsuitable(ctx context.Context, q *db.Queries, k engine.Kitchen) (news 
 	return news, err
 }
 
-// Unsuitable returns what is stored of those of these orders that are.
+// Unsuitable returns the stored findings for those of these orders that are unsuitable.
 func Unsuitable(ctx context.Context, q *db.Queries, orders ...engine.OrderID) (map[engine.OrderID]db.UnsuitableOrder, error) {
 	rows, err := q.UnsuitableAmong(ctx, db.Texts(orders...))
 	byOrder := make(map[engine.OrderID]db.UnsuitableOrder, len(rows))

@@ -29,6 +29,7 @@ func addWaivers(ctx context.Context, q *db.Queries, ids []string, byID map[engin
 	return err
 }
 
+// waiverKey identifies a line's quantity and recipe, so that its waiver lapses when either changes.
 func waiverKey(line engine.Line) string {
 	return fmt.Sprint(line.Quantity, " ", engine.Fold(cmp.Or(string(line.Recipe), line.Item)))
 }

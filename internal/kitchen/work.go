@@ -63,7 +63,8 @@ func Finish(ctx context.Context, q *db.Queries, book *engine.Cookbook, order eng
 	return used, SaveTask(ctx, q, order.ID, line.ID, line.Task)
 }
 
-// Untap puts a line's work back as it stood before a tap, and its stock back on the books unless it has been counted since.
+// Untap undoes the marking of a line's work as started or done. It puts the stock that was used back on the books,
+// unless that has been counted since.
 func Untap(ctx context.Context, q *db.Queries, order engine.OrderID, line *engine.Line, tap db.Tap, actor string) error {
 	stock, countedAt, err := loadStock(ctx, q)
 	if err != nil {

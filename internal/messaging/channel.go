@@ -25,8 +25,8 @@ type Channel interface {
 	Kind() Kind
 	// IsRemote reports whether what it sends leaves this computer.
 	IsRemote() bool
-	// Send tries once. An error is ErrUnreachable, a *BusyError, or passing; after a passing one the
-	// message may have arrived all the same.
+	// Send tries once. An error is ErrUnreachable, a *BusyError, or temporary; after a temporary one the message
+	// may have arrived all the same.
 	Send(ctx context.Context, m Message) error
 	// Probe sends nothing, and says what it found or what is wrong with the set-up.
 	Probe(ctx context.Context) (string, error)
@@ -54,6 +54,7 @@ func (refusalError) Is(target error) bool { return target == ErrUnreachable }
 // A BusyError means that the channel wants a pause first. It is returned as a pointer.
 type BusyError struct{ RetryAfter time.Duration }
 
+// Error implements error.
 func (e *BusyError) Error() string {
 	return fmt.Sprintf("it is busy, and asks for a pause of %s", e.RetryAfter)
 }

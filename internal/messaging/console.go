@@ -55,7 +55,7 @@ func (c *console) Send(ctx context.Context, m Message) error {
 	return nil
 }
 
-// printable drops whatever a terminal would obey. Names and notes are typed by customers.
+// printable drops the characters that a terminal would treat as commands. Names and notes are typed by customers.
 func printable(line string) string {
 	return strings.Map(func(r rune) rune {
 		switch {

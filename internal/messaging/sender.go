@@ -38,7 +38,7 @@ const (
 	Refused  State = "refused"
 )
 
-// A Try is the latest that one channel has made of a message.
+// A Try is the latest result of sending a message on one channel.
 type Try struct {
 	Channel   Kind      `json:"channel,omitempty"` // empty if there was none to try
 	State     State     `json:"state"`
@@ -64,8 +64,8 @@ func (d Delivery) State() State {
 // fallbackAfter is how long a channel that is failing keeps the next one waiting.
 const fallbackAfter = 2 * time.Minute
 
-// Deliver tries the channels in order, once. A refusal moves on at once. A passing failure moves on
-// only when it has lasted, or is said to last, for patience or a quarter of the time that there was.
+// Deliver tries the channels in order, once. A refusal moves on at once. A temporary failure moves on only when it
+// has lasted, or is said to last, for fallbackAfter or a quarter of the time that there was.
 func (s Sender) Deliver(ctx context.Context, l Letter, before Delivery) (after Delivery) {
 	for _, c := range s.Channels {
 		if l.To[c.Kind()] == "" {

@@ -39,7 +39,7 @@ func (o object) text(field string) string {
 	}
 }
 
-// areScalars reports whether text would miss nothing of these fields.
+// areScalars reports whether these fields are all strings, numbers or absent, so that text loses nothing of them.
 func (o object) areScalars(fields ...string) bool {
 	for _, field := range fields {
 		switch o[field].(type) {
@@ -83,7 +83,8 @@ func readPage(body []byte) (page []engine.Order, next string, err error) {
 	return page, fields.text("next"), nil
 }
 
-// syntheticID returns a steady id for an entry that has none. It is still a promise to someone.
+// syntheticID returns a stable id for an entry that has none. Such an order must not be dropped, since a customer
+// is waiting for it.
 func syntheticID(entry any) engine.OrderID {
 	digest := sha256.Sum256(fmt.Append(nil, entry))
 	return engine.OrderID(fmt.Sprintf("no-id-%x", digest[:6]))

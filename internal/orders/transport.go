@@ -15,7 +15,7 @@ import (
 
 const (
 	timeout            = 10 * time.Second
-	maxIdleConnections = 32 // the orders of a case go side by side
+	maxIdleConnections = 32 // the orders of a case are handled concurrently
 	maxOrderBytes      = 8 << 20
 )
 
@@ -66,6 +66,7 @@ func Send(client *http.Client, request *http.Request, limit int) (Answer, error)
 
 var errBrokeOff = errors.New("the order system's answer broke off or was not HTTP")
 
+// redactError replaces an error of net/http, which may quote the URL or the answer, by one that is safe to log.
 func redactError(err error) error {
 	cause := outbound.SafeCause(err)
 	if cause == nil {
@@ -77,9 +78,10 @@ func redactError(err error) error {
 	return fmt.Errorf("no answer from the order system: %w", cause)
 }
 
-// A Status is an HTTP status, and the error for one that was not hoped for.
-type Status int //nolint:errname // it is an error only where it was not hoped for
+// A Status is an HTTP status, and the error for an unexpected one.
+type Status int //nolint:errname // it is an error only where it was unexpected
 
+// Error implements error.
 func (s Status) Error() string {
 	text := fmt.Sprintf("the order system answered %d %s", int(s), http.StatusText(int(s)))
 	if s == http.StatusUnauthorized {
@@ -90,8 +92,8 @@ func (s Status) Error() string {
 
 func (s Status) isGone() bool { return s == http.StatusNotFound || s == http.StatusGone }
 
-// OfWrite says what became of a write. Wrongly calling one refused would free stock that is spoken
-// for, so whatever leaves room for doubt is uncertain.
+// OfWrite says what became of a write. Wrongly calling one refused would free stock that is in use, so whatever
+// leaves room for doubt is uncertain.
 func (s Status) OfWrite() error {
 	switch {
 	case s == http.StatusOK, s == http.StatusNoContent:

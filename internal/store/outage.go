@@ -39,7 +39,7 @@ func outageCode(err error) problem.Code {
 	return ""
 }
 
-// outages remembers the database's latest failure, so that the log tells of it once and of its end.
+// outages remembers the database's latest failure, so that its start and its end are each logged once.
 type outages struct {
 	log    *zap.Logger
 	mu     sync.Mutex
@@ -80,7 +80,8 @@ func (o *outages) succeeded(disproved problem.Code) {
 	}
 }
 
-// afterSmallWrite is told of a small write's success, and returns the outage that it does not disprove.
+// afterSmallWrite is called when a small write has succeeded. It ends the outage, unless that is a recently full
+// disk, which it returns.
 func (o *outages) afterSmallWrite() error {
 	o.mu.Lock()
 	latest, at := o.latest, o.at
@@ -111,8 +112,8 @@ const (
 
 var errNoResponse = &problem.OutageError{Code: problem.DatabaseUnreachable, Cause: errors.New("it has been silent for " + pingTimeout.String())}
 
-// WhileAnswering returns a context that ends if the database falls silent, as behind a cut cable, where
-// no error would ever come. Work that is merely slow goes on for as long as it takes.
+// WhileAnswering returns a context that ends if the database stops responding without any error, as when the
+// network drops its packets. Work that is merely slow goes on for as long as it takes.
 func (s *Store) WhileAnswering(ctx context.Context) (context.Context, context.CancelFunc) {
 	ctx, cancel := context.WithCancelCause(ctx)
 	go func() {
@@ -130,7 +131,8 @@ func (s *Store) WhileAnswering(ctx context.Context) (context.Context, context.Ca
 	return ctx, func() { cancel(nil) }
 }
 
-// ping does not use the pool, which may only be busy. A refusal is an answer too.
+// ping fails only if the database does not respond in time; a refused connection is a response too. It does not
+// use the pool, which may merely be busy.
 func (s *Store) ping() error {
 	ctx, cancel := context.WithTimeoutCause(context.Background(), pingTimeout, errNoResponse)
 	defer cancel()

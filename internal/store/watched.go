@@ -9,7 +9,8 @@ import (
 	"github.com/promisepatch/promisepatch/internal/store/db"
 )
 
-// watched runs queries and names their outages. Only here is it known that a network's error is the database's.
+// watched runs queries, and turns the errors that mean an outage into a [problem.OutageError]. Only here is it
+// known that a network's error is the database's.
 type watched struct {
 	db      db.DBTX
 	outages *outages

@@ -76,6 +76,8 @@ const anybody staff.Right = 0
 // nothing is the body of a request or an answer that has none.
 type nothing struct{}
 
+// newRoute makes a route from a pattern such as "GET /cases?page" and a typed handler. The handler's types give
+// the request's and the answer's schemas.
 func newRoute[In, Out any](pattern string, right staff.Right, id, summary string, handle func(*call, In) (Out, error)) route {
 	method, address, _ := strings.Cut(pattern, " ")
 	path, query, _ := strings.Cut(address, "?")
@@ -124,7 +126,7 @@ type call struct {
 	page   int32 // the first, unless the route takes another
 }
 
-// defaultPage is for lists that have no page size of their own.
+// defaultPage returns the requested page, for lists that have no page size of their own.
 func (c *call) defaultPage() *paging.Page { return paging.Of(c.page, view.FirstPage.Size) }
 
 func (c *call) ctx() context.Context    { return c.Request().Context() }
@@ -133,7 +135,7 @@ func (c *call) orderID() engine.OrderID { return engine.OrderID(c.Param("order")
 
 const longestKey = 255
 
-// identify goes by the bearer token if there is one, so that a cookie can never lend a service a person's rights.
+// identify uses the bearer token if there is one, so that a cookie can never lend a service a person's rights.
 func (c *call) identify() (by cases.Caller, err error) {
 	header := c.Request().Header
 	if scheme, token, _ := strings.Cut(header.Get("Authorization"), " "); strings.EqualFold(scheme, "Bearer") {

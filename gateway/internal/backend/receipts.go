@@ -11,7 +11,7 @@ import (
 	"github.com/promisepatch/promisepatch/internal/web/problem"
 )
 
-// Receipts returns those of the case that a request is about, or of the one order that it asks for.
+// Receipts returns the receipts of the case that a request is about, or of the one order that it asks for.
 func (s *Services) Receipts(c echo.Context, by staff.Actor, w view.Window) (receipt.File, error) {
 	only := c.QueryParam("order")
 	if !pgtext.Valid(only) {

@@ -30,7 +30,7 @@ import (
 	"github.com/promisepatch/promisepatch/internal/web/problem"
 )
 
-// Services are the product as staff reach it.
+// Services are all that the API's and the console's handlers call.
 type Services struct {
 	Cases      *cases.Service
 	Views      *view.Reader
@@ -72,7 +72,8 @@ func IsRead(c echo.Context) bool {
 	return c.Request().Method == http.MethodGet || c.Request().Method == http.MethodHead
 }
 
-// SetSessionCookies gives the browser the cookie of a session that has just begun, and one by which it will be known again.
+// SetSessionCookies gives the browser the cookie of a session that has just begun, and the cookie that identifies
+// its device at later sign-ins.
 func (s *Services) SetSessionCookies(c echo.Context, session staff.Session) {
 	s.SetPrivateCookie(c, sessionCookie, session.Token, staff.SessionLife)
 	s.SetPrivateCookie(c, deviceCookie, string(s.Accounts.AddDeviceProof(Client(c).Proofs, session)), staff.DeviceLife)

@@ -17,10 +17,10 @@ import (
 // replyCookie holds a reply's prompt, a space and its speech, so that a page has both or neither.
 const replyCookie = "promisepatch_reply"
 
-// consoleLinkSuffix is the end of a speech that sends its hearer to the very page that she is on.
+// consoleLinkSuffix matches the end of a speech that points to the console, where the worker already is.
 var consoleLinkSuffix = regexp.MustCompile(`in the console, at \S+$`)
 
-// askAssistant has the assistant hear a worker, with a token that reaches only the page's case.
+// askAssistant passes a worker's words to the assistant, with a token that reaches only the page's case.
 func (v *visit) askAssistant() (string, error) {
 	turn := assistant.Turn{
 		Case: engine.CaseID(v.typed("case")), Question: v.typed("question"), Prompt: assistant.Prompt(v.typed("prompt")),

@@ -65,7 +65,7 @@ func (v *visit) invite() (string, error) {
 // HasBot reports whether people can be invited to Telegram.
 func (f *frame) HasBot() bool { return f.v.Contacts.HasBot() }
 
-// Invitation returns the one that has just been made, if any.
+// Invitation returns the invitation that has just been made, if any.
 func (f *frame) Invitation() *contacts.Invitation { return f.v.sent.invitation }
 
 // LinkTrouble says why no question can be sent, if that is so.

@@ -160,8 +160,8 @@ func (v *visit) serve(handle handler) error {
 	return v.renderAs(doc.Status, "problem", doc)
 }
 
-// identified lets a request through only with its sender known. In a demo, anybody is a visitor,
-// unless they send a form that was typed in a session.
+// identified lets a request through only if its sender is known. In a demo, anybody is a visitor, unless they send
+// a form that was typed in a session.
 func identified(next handler) handler {
 	return func(v *visit) (err error) {
 		csrf := v.Request().PostFormValue("csrf")
@@ -176,8 +176,8 @@ func identified(next handler) handler {
 	}
 }
 
-// signedIn is known, and has a stranger sign in first. A form from a session that has ended is not
-// acted on, and not lost either.
+// signedIn is like identified, but redirects an unknown sender to the sign-in page. A form from a session that has
+// ended is not acted on, and not lost either.
 func signedIn(next handler) handler {
 	return func(v *visit) error {
 		err := identified(next)(v)

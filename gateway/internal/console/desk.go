@@ -42,7 +42,7 @@ func (v *visit) release() (string, error) {
 
 type resolvePage struct {
 	view.Escalation
-	Open  state.Action // the way that is unfolded
+	Open  state.Action // the action whose section of the page is open
 	Tried []view.Swap
 	Start string // the earliest that would do
 

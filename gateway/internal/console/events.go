@@ -15,8 +15,8 @@ const (
 	debounceDelay = 300 * time.Millisecond
 )
 
-// stream tells a page when to look again. It carries no content, so a page that has missed some of it
-// has only to look again too. It ends with its session.
+// stream sends server-sent events that tell a page when to refresh. They carry no content, so a page that has
+// missed some only has to refresh too. It ends with its session.
 func (v *visit) stream(stopping <-chan struct{}) error {
 	changes, stop := v.Views.Changes()
 	defer stop()
@@ -43,7 +43,7 @@ func (v *visit) stream(stopping <-chan struct{}) error {
 		case <-ticks.C:
 		case <-heartbeats.C:
 			if _, _, err := v.Person(v.Context, ""); v.csrf != "" && err != nil {
-				return nil // the page looks again, and is told why
+				return nil // the page refreshes, and is then told why
 			}
 			event = "pulse"
 		case <-stopping:

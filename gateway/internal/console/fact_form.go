@@ -68,6 +68,8 @@ func (p reportPage) Link(kind engine.FactKind, delivery engine.DeliveryID) strin
 	return address.String()
 }
 
+// reportTarget reads from the address what the form is for: a new case, an open case, or the correction of one
+// fact.
 func (v *visit) reportTarget() (reportPage, error) {
 	p := reportPage{Kinds: factKinds, Text: v.QueryParam("text"), Case: engine.CaseID(v.QueryParam("case"))}
 	if !pgtext.Valid(string(p.Case)) {
@@ -119,7 +121,7 @@ func local(t time.Time, zone *time.Location) string {
 	return t.In(zone).Format(pickerLayout)
 }
 
-// Came returns the ways to answer for one line with a tap.
+// Came returns the one-tap answers for one line of a delivery.
 func (p factPage) Came(line engine.DeliveryLine) []option {
 	return []option{{line.Quantity.String(), "All came"}, {"0", "None came"}, {"", "Still to come"}}
 }
@@ -132,7 +134,7 @@ func (p factPage) Received(line engine.DeliveryLine) string {
 	return ""
 }
 
-// IsTapped reports whether that is one of the ways of Came.
+// IsTapped reports whether the mistaken fact's amount is one of the answers of Came.
 func (p factPage) IsTapped(line engine.DeliveryLine) bool {
 	return slices.ContainsFunc(p.Came(line), func(o option) bool { return o.Value == p.Received(line) })
 }

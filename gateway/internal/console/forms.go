@@ -21,17 +21,17 @@ import (
 // An action does what a form asks. It returns the page to go to, or nothing to stay on the form's own.
 type action func(*visit) (next string, err error)
 
-// sent is a form, and what came of it that its page has to show.
+// sent is the form that a request submitted, with the results that its page has to show.
 type sent struct {
 	values  url.Values
 	refusal *problem.Error
-	shown   bool // the refusal stands beside its field
+	shown   bool // the refusal has been shown beside its field
 	// wasUnsent is set if it came from a session that had ended.
 	wasUnsent bool
 	oneTimeResult
 }
 
-// oneTimeResult is what a form has produced that is shown once and stored nowhere.
+// A oneTimeResult is what a form has produced that is shown once and stored nowhere.
 type oneTimeResult struct {
 	token      string
 	invitation *contacts.Invitation
@@ -67,6 +67,7 @@ func submit(do action) handler {
 	}
 }
 
+// showAgain renders the form's own page as the answer to this request, with what was typed and the result.
 func (v *visit) showAgain() error {
 	again, err := http.NewRequestWithContext(context.WithValue(v.ctx(), sentKey{}, v.sent), http.MethodGet, v.back(), nil)
 	if err != nil {
@@ -113,7 +114,7 @@ func localAddress(address string) string {
 
 const noticeCookie = "promisepatch_notice"
 
-// tell leaves a notice for the next page to show.
+// tell sets a flash notice, which the next page shows once.
 func (v *visit) tell(format string, args ...any) {
 	v.setFlash(noticeCookie, fmt.Sprintf(format, args...))
 }
@@ -123,7 +124,8 @@ func (v *visit) setFlash(cookie, text string) {
 	v.SetPrivateCookie(v, cookie, url.QueryEscape(text), time.Minute)
 }
 
-// take returns what was left, once. It is not for a refresh, which would keep it from being seen.
+// take returns a flash cookie's text, and removes the cookie. A background refresh gets nothing, since it would
+// use the text up before anybody had seen it.
 func (v *visit) take(name string) string {
 	cookie, err := v.Cookie(name)
 	if err != nil || v.Request().Header.Get("X-Refresh") != "" {
@@ -198,7 +200,7 @@ func idOf(parts ...any) string {
 	return id.String()
 }
 
-// The template functions that dress a field.
+// These template functions each set one property of a field.
 
 func withHint(hint string, x field) field { x.Hint = hint; return x }
 func withType(kind string, x field) field { x.Type = kind; return x }
@@ -220,7 +222,7 @@ func remembered(as string, x field) field { x.Autocomplete = as; return x }
 // passwordFields are left out of a form that is kept through a sign-in.
 var passwordFields = []string{"password", "again", "current"}
 
-// secret never sends a password back.
+// secret makes a field a password field, whose value is never sent back to the browser.
 func secret(autocomplete string, x field) (field, error) {
 	if !slices.Contains(passwordFields, x.Name) {
 		return x, fmt.Errorf("the password field %q is not in passwordFields", x.Name)

@@ -57,7 +57,7 @@ func (v *visit) setupPage() error {
 	return v.render("setup", user)
 }
 
-// newPassword guards against a slip that would lock its maker out.
+// newPassword requires the password to be typed twice, so that a typo cannot lock its user out.
 func (v *visit) newPassword() (string, error) {
 	if v.typed("password") != v.typed("again") {
 		return "", problem.New(problem.Invalid, "passwords_differ", "The two passwords differ.").In("again")

@@ -105,7 +105,8 @@ func (s printedReceipt) Words(label receipt.Label) string {
 	return "[erased]"
 }
 
-// When says a time in full, on the clock that the kitchen had then: paper outlives "today".
+// When says a time in full, on the clock that the kitchen had then, because "today" would soon be wrong on a
+// printed page.
 func (s printedReceipt) When(at time.Time) string {
 	zone, err := time.LoadLocation(s.Kitchen.Timezone)
 	if err != nil {
@@ -141,7 +142,7 @@ type side struct {
 	receipt.Order
 }
 
-// Sides returns both.
+// Sides returns the order before and after the fix.
 func (s printedReceipt) Sides() []side { return []side{{"Before", s.Before}, {"After", s.After}} }
 
 // IsUndoing reports whether the fix took an earlier swap off the order.

@@ -62,7 +62,8 @@ func (v *visit) statement() (cases.Statement, error) {
 	return cases.Statement{Facts: f.List()}, nil
 }
 
-// hasPassed catches a slip of the picker, which would turn an outage into its end.
+// hasPassed reports whether a picked time is in the past. Such a mistake would record the end of an outage instead
+// of its start.
 func (v *visit) hasPassed(picked string) bool {
 	catalog, _ := v.Board.Catalog(v.ctx()) // without it, the report itself fails and says why
 	at, err := time.ParseInLocation(pickerLayout, picked, text.Of(catalog).Zone)

@@ -19,7 +19,7 @@ type todayPage struct {
 // Pager returns what the pager of one of the day's lists needs.
 func (t todayPage) Pager(list day.List) listPager { return listPager{string(list), t.Next[list] > 0} }
 
-// A listPager is a list whose page is in a parameter of its own.
+// A listPager is the pager of a list whose page number has a query parameter of its own.
 type listPager struct {
 	List    string
 	HasNext bool

@@ -21,7 +21,7 @@ func (v *visit) markRead() (string, error) {
 	return "", v.Cases.Customers.MarkRead(v.ctx(), v.by.Actor, v.shownReplies())
 }
 
-// shownReplies has the messages that a form showed.
+// shownReplies returns the ids of the messages that a form showed.
 func (v *visit) shownReplies() (r cases.Reading) {
 	for _, text := range v.sent.values["read"] {
 		id, _ := strconv.ParseInt(text, 10, 64) // there are no words 0

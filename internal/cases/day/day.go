@@ -41,7 +41,7 @@ type Today struct {
 	Next Pages `json:"next"`
 }
 
-// A List is one of the day's lists, which is turned by itself.
+// A List is one of the day's lists, each of which is paged separately.
 type List string
 
 // The lists of a day, other than its production.
@@ -55,7 +55,7 @@ const (
 	ListDeliveries List = "deliveries"
 )
 
-// Lists returns them all.
+// Lists returns every [List].
 func Lists() []List {
 	return []List{ListCases, ListUnread, ListUnsuitable, ListUncovered, ListStalled, ListTill, ListDeliveries}
 }
@@ -63,6 +63,7 @@ func Lists() []List {
 // Pages names a page of some lists. Of any other, it means the first.
 type Pages map[List]int
 
+// cutPage returns the wanted page of a list, and records in t whether another follows.
 func cutPage[T any](t *Today, wanted Pages, list List, size int, all []T) []T {
 	page := paging.Of(wanted[list], size)
 	part := paging.Cut(page, all)

@@ -47,7 +47,8 @@ type Task struct {
 	line engine.Line
 }
 
-// doneVisibleFor is how long finished work stays in the list, so that rows do not move under a finger.
+// doneVisibleFor is how long finished work stays in the list, so that the rows do not shift while somebody is
+// tapping them.
 const doneVisibleFor = 12 * time.Hour
 
 func tasksOf(ctx context.Context, q *db.Queries, k engine.Kitchen, uncovered []engine.Trouble, now time.Time) ([]Task, error) {
@@ -106,7 +107,8 @@ func tasksOf(ctx context.Context, q *db.Queries, k engine.Kitchen, uncovered []e
 	return tasks, err
 }
 
-// addNotesAndCautions readies the tasks that are on a page for whoever reads it.
+// addNotesAndCautions fills in the notes and the cautions of the tasks on a page, as far as this user may see
+// them.
 func addNotesAndCautions(ctx context.Context, q *db.Queries, by staff.Actor, tasks []*Task) error {
 	orders := make([]engine.OrderID, len(tasks))
 	for i, t := range tasks {

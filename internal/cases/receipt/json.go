@@ -31,7 +31,7 @@ func canonical(text []byte) []byte {
 }
 
 // decodeStrictly reads JSON, and reports whether it says all that a T does and nothing else. Decoding alone
-// forgives unknown, missing, null and repeated members, and names in another case.
+// accepts unknown, missing, null and repeated members, and names in another case.
 func decodeStrictly[T any](text []byte) (value T, ok bool) {
 	text = canonical(text)
 	if json.Unmarshal(text, &value) != nil {

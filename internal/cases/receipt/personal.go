@@ -11,7 +11,8 @@ type Personal map[Label]Words
 // A Label is how a receipt refers to some of its [Personal] words.
 type Label string
 
-// Words are some personal words. Once the salt has gone with them, their digest confirms no guess.
+// Words are some personal words. The salt is erased with them, so that their digest cannot be used to confirm a
+// guess.
 type Words struct {
 	Words string `json:"words"`
 	Salt  string `json:"salt"`

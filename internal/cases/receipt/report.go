@@ -29,6 +29,7 @@ type Finding struct {
 	Fault Fault
 }
 
+// String returns the finding as a line for a person to read.
 func (f Finding) String() string { return fmt.Sprintf("%s: %s %s", f.Of, f.Part, f.Fault) }
 
 // A Subject is what a finding is about: the file, the case, or an order.

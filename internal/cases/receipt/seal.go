@@ -49,7 +49,7 @@ func seal[Value any](s Signer, p purpose, value Value) ([]byte, Seal, error) {
 func (k Key) hasSigned(p purpose, digests map[string]Digest, signature Signature) bool {
 	signed, err := json.Marshal(digests)
 	raw, _ := base64.StdEncoding.DecodeString(string(signature))
-	isPlain := base64.StdEncoding.EncodeToString(raw) == string(signature) // decoding forgives line breaks and spare bits
+	isPlain := base64.StdEncoding.EncodeToString(raw) == string(signature) // decoding accepts line breaks and spare bits
 	return err == nil && isPlain && ed25519.Verify(k.public, slices.Concat([]byte(p), canonical(signed)), raw)
 }
 

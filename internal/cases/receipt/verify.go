@@ -132,13 +132,13 @@ func (v *verifier) compare(of Subject, prefix string, members object, signed map
 	}
 }
 
-// A sequenceChecker ticks off the things that a list must have: each of them once, in their order.
+// A sequenceChecker checks that a list has each of its expected elements once, in order.
 type sequenceChecker struct {
 	seen map[int]bool
 	last int
 }
 
-// record returns what is wrong with meeting the thing that belongs at a place now, if anything is.
+// record notes that the element which belongs at a place has come next, and returns the fault in that, if any.
 func (r *sequenceChecker) record(place int) (fault Fault) {
 	switch {
 	case r.seen[place]:

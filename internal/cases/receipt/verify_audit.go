@@ -6,6 +6,7 @@ import (
 	"github.com/promisepatch/promisepatch/engine"
 )
 
+// checkAudit checks that the file has exactly the strands that its contents list, and that each is intact.
 func (v *verifier) checkAudit(strands [][]byte, tallies []Tallied) {
 	places := make(map[engine.OrderID]int, len(tallies))
 	for i, tally := range tallies {
@@ -98,5 +99,5 @@ func (v *verifier) checkChain(tally Tallied, entries map[int]Entry, malformed ma
 	}
 }
 
-// maxGaps bounds the work on a strand whose length is a lie.
+// maxGaps bounds the work on a strand that claims a false length.
 const maxGaps = 100

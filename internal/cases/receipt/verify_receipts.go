@@ -7,6 +7,7 @@ import (
 	"github.com/promisepatch/promisepatch/engine"
 )
 
+// checkReceipts checks that the file has exactly the receipts that its contents list, and that each is intact.
 func (v *verifier) checkReceipts(texts [][]byte, list []Listed) {
 	bySignature, byID := make(map[Signature]int, len(list)), make(map[ID]int, len(list))
 	for i, listed := range list {
@@ -78,7 +79,7 @@ func (v *verifier) checkReceipt(listed Listed, signed, parts object) {
 	if key, ok := decodeStrictly[Digest](parts["key"]); !isSigned && ok && key != v.key.Fingerprint() {
 		v.addFinding(of, "receipt", otherKey)
 	}
-	// What an altered part says is no measure of anything else.
+	// An altered part cannot be trusted, so nothing else is checked against it.
 	faults := v.Altered[sound:]
 	isSound := func(names ...string) bool {
 		return !slices.ContainsFunc(faults, func(f Finding) bool { return slices.Contains(names, f.Part) })
@@ -122,6 +123,8 @@ func (v *verifier) checkHead(of Subject, head Head) {
 	v.hasAuditFinding[of] = true
 }
 
+// checkPersonal checks a receipt's personal words against their digests. If the audit records their erasure, they
+// must be gone.
 func (v *verifier) checkPersonal(listed Listed, signed object, digests map[string]Digest) {
 	of, words := subjectOf(listed.Order), objectOf(signed["personal"])
 	if words == nil {

@@ -1,6 +1,6 @@
-// Package assistant is the console's simulated voice assistant: an MCP client like any other, with a
-// service's rights. Rules choose its tool, and a model at most the question that it asks. The case is
-// the page's, the plan is the one that it asked about, and the words are the worker's own.
+// Package assistant is the console's simulated voice assistant: an MCP client like any other, with a service's
+// rights. Rules choose which tool it calls; a model can only choose which question it asks back. It acts only on
+// the page's case, confirms only the plan that it asked about, and passes on the worker's own words.
 package assistant
 
 import (

@@ -27,7 +27,8 @@ type result struct {
 	Counts     map[string]int   `json:"counts"`
 }
 
-// prompt differs once the case has moved on, so an answer to an earlier question does not match it.
+// prompt returns the Prompt for a question about this result. It differs once the case has moved on, so an answer
+// to an earlier question does not match it.
 func (r result) prompt(tool Tool) Prompt {
 	digest := sha256.Sum256(fmt.Appendf(nil, "%q %q %q %q", r.Case, r.State, r.Plan, r.Question))
 	return Prompt(fmt.Sprintf("%s:%x", tool, digest[:16]))

@@ -1,5 +1,5 @@
-// Package llm asks a language model to fill in a form, and believes as little of the answer as it
-// can. It reaches no store, so nothing that a model says is more than a proposal to its caller.
+// Package llm asks a language model to fill in a form, and checks the answer against what was said. It reaches no
+// store, so nothing that a model says is more than a proposal to its caller.
 package llm
 
 import (

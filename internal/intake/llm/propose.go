@@ -101,7 +101,7 @@ func (p proposal) instructions() string {
 	return b.String()
 }
 
-// validate reads a claim as the API would read the same fact, and then holds it to the sentence.
+// validate reads a claim as the API would read the same fact, and then checks that the sentence supports it.
 func (p proposal) validate(c claim) (engine.Fact, bool) {
 	form, amount := typed.Fact{Kind: c.Kind}, strings.TrimSpace(c.Amount.String()+" "+c.Unit)
 	switch c.Kind {
@@ -126,6 +126,7 @@ func (p proposal) validate(c claim) (engine.Fact, bool) {
 	return facts[0], p.supports(facts[0])
 }
 
+// supports reports whether every name, amount and time in a fact was mentioned in the sentence.
 func (p proposal) supports(f engine.Fact) bool {
 	if at := cmp.Or(f.Due, f.Until); !at.IsZero() && (!p.said.HasTime || !at.After(p.now) || at.Sub(p.now) > maxTimeAhead) {
 		return false
@@ -146,7 +147,7 @@ func (p proposal) supports(f engine.Fact) bool {
 	}
 }
 
-// supportsLine takes an amount that was said, nothing at all, or all that the line was to bring.
+// supportsLine accepts an amount that was said, nothing at all, or all that the line was to bring.
 func (p proposal) supportsLine(f engine.Fact, line engine.DeliveryLine) bool {
 	came, isSettled := f.Received[line.Ingredient]
 	if !isSettled && !slices.Contains(f.Ingredients, line.Ingredient) {

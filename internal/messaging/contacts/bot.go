@@ -43,6 +43,7 @@ func (s Service) Listen(ctx context.Context) {
 	}
 }
 
+// pause sleeps, and reports false if ctx ended first.
 func pause(ctx context.Context, d time.Duration) (goOn bool) {
 	select {
 	case <-ctx.Done():

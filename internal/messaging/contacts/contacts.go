@@ -1,5 +1,5 @@
-// Package contacts is how customers and owners come to be reachable: the invitation that binds a Telegram
-// chat, what the bot makes of what is typed to it, and an owner's own addresses.
+// Package contacts is how customers and owners come to be reachable: the invitation that binds a Telegram chat,
+// the bot's replies to what is typed to it, and an owner's own addresses.
 package contacts
 
 import (
@@ -27,7 +27,7 @@ type Service struct {
 	Log    *zap.Logger
 }
 
-// A bot is a channel that can be written to as well.
+// A bot is a channel that also receives messages.
 type bot interface {
 	messaging.Channel
 	Updates(ctx context.Context, from int) ([]messaging.Update, error)

@@ -49,7 +49,7 @@ func (m *Mailer) compose(message messaging.Message) (*mail.Msg, error) {
 	if message.ID != "" { // with which a mailbox can tell a second try from a second message
 		letter.SetMessageIDWithValue(message.ID + "@" + m.domain())
 	}
-	letter.SetGenHeader("Auto-Submitted", "auto-generated") // so that no holiday notice comes back
+	letter.SetGenHeader("Auto-Submitted", "auto-generated") // so that no automatic reply comes back
 	letter.SetBodyString(mail.TypeTextPlain, message.Text)
 	return letter, letter.AddAlternativeHTMLTemplate(layout, pageOf(message))
 }

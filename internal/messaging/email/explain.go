@@ -15,7 +15,8 @@ import (
 
 var errSender = errors.New("the sender was not taken")
 
-// explain gives a reply's code and never its words, which may quote the address or the message.
+// explain turns an SMTP error into one that staff may read. It gives a reply's code and never its text, which may
+// quote the address or the message.
 func (m *Mailer) explain(err error) error {
 	code, what := 0, "refuses the connection"
 	if reply, ok := errors.AsType[*textproto.Error](err); ok {

@@ -75,7 +75,7 @@ func (m *Mailer) Send(ctx context.Context, message messaging.Message) error {
 		if err := client.SendWithSMTPClient(session, letter); !letter.IsDelivered() {
 			return cmp.Or(letter.SendError(), err)
 		}
-		return nil // whatever went wrong in saying goodbye
+		return nil // it was delivered, even if closing the session failed
 	})
 }
 
@@ -109,7 +109,7 @@ func (m *Mailer) withSession(ctx context.Context, use func(*mail.Client, *smtp.C
 	session, err := client.DialToSMTPClientWithContext(ctx)
 	if err == nil {
 		err = use(client, session)
-		_ = session.Quit() // a courtesy
+		_ = session.Quit() // the outcome is already known
 	}
 	if err != nil {
 		return m.explain(cmp.Or(ctx.Err(), err))

@@ -15,7 +15,7 @@ import (
 	"github.com/promisepatch/promisepatch/internal/orders"
 )
 
-// A Shop is a System under test, and the counter at which its orders are taken.
+// A Shop is a System under test, and a way to put orders into it.
 type Shop struct {
 	orders.System
 	// Put creates or replaces orders, as the shop's own staff would.

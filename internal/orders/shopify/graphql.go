@@ -65,7 +65,7 @@ var (
 	errFailed = errors.New("the store could not carry out the request")
 )
 
-// result takes no data from beside an error: a field that was denied is null, and would pass for empty.
+// result returns no data if the response has any error: a field that was denied is null, and would pass for empty.
 func (r response[Data]) result() (data Data, err error) {
 	has := func(code string) bool {
 		return slices.ContainsFunc(r.Errors, func(e graphError) bool { return e.Extensions.Code == code })

@@ -48,7 +48,7 @@ func (all attributes) fields() (fields []shops.Field) {
 	return fields
 }
 
-// state takes an archived order for handed over, as staff do who never mark one fulfilled.
+// state treats an archived order as fulfilled, because some staff archive orders and never mark them fulfilled.
 func (o order) state() engine.OrderState {
 	state := shops.ShopifyState(o.CancelledAt, o.DisplayFinancialStatus, o.DisplayFulfillmentStatus)
 	if state == engine.Open && o.Closed {

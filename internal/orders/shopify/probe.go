@@ -24,7 +24,8 @@ func (a *api) scopes(ctx context.Context) (has func(handle string) bool, err err
 	}, err
 }
 
-// whyMissing keeps an order that has only grown too old for the app to see from passing for cancelled.
+// whyMissing returns the error for an order that was not found. It is ErrNotFound only if the app can see all
+// orders, so that one which is merely too old to be seen is not taken for cancelled.
 func (a *api) whyMissing(ctx context.Context) error {
 	switch has, err := a.scopes(ctx); {
 	case err != nil:

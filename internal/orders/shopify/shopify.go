@@ -53,8 +53,8 @@ func New(c Config, kitchen storefront.Kitchen) (*storefront.System, error) {
 	return storefront.New(orders.Shopify, a, kitchen), nil
 }
 
-// Notice passes over the topics whose payload is no whole order. Shopify sends orders/updated beside
-// each of them but orders/delete, which the next full list shows.
+// Notice ignores the topics whose payload is no whole order. Shopify sends orders/updated beside each of them but
+// orders/delete, which the next full list shows.
 func (a *api) Notice(n storefront.Notice) (storefront.Order, error) {
 	if !n.IsSigned("X-Shopify-Hmac-Sha256", a.webhookSecret) {
 		return storefront.Order{}, orders.ErrBadSignature

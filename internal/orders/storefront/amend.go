@@ -36,6 +36,7 @@ func (s *System) amend(ctx context.Context, a orders.Amendment) error {
 	return s.register.ledger.Alone(ctx, a.Order, func(ctx context.Context) error { return s.compareAndWrite(ctx, reading, a) })
 }
 
+// compareAndWrite rereads the order within the deadline of reading, and writes only if its ETag is unchanged.
 func (s *System) compareAndWrite(ctx, reading context.Context, a orders.Amendment) error {
 	if err := s.api.Prepare(reading); err != nil {
 		return err

@@ -25,7 +25,7 @@ const (
 // ErrThrottled is the error of a request that a shop's rate limit has kept out.
 const ErrThrottled = orders.Status(http.StatusTooManyRequests)
 
-// A Caller makes one shop's requests, and keeps all of them back for as long as the shop has asked.
+// A Caller makes one shop's requests, and pauses all of them for as long as the shop has asked.
 type Caller struct {
 	http *http.Client
 
@@ -55,7 +55,8 @@ func (c *Caller) Read(ctx context.Context, r Request) (orders.Answer, error) {
 	}
 }
 
-// Write makes a request at once or not at all, because what it rests on would not outlast a pause.
+// Write makes a request at once or not at all, because the checks that allowed it would be out of date after a
+// pause.
 func (c *Caller) Write(ctx context.Context, r Request) (orders.Answer, error) {
 	if c.pause() > 0 {
 		return orders.Answer{}, ErrThrottled

@@ -27,8 +27,8 @@ type Ledger interface {
 	Alone(ctx context.Context, id engine.OrderID, write func(context.Context) error) error
 }
 
-// A register knows the Ref behind each id, since a shop's search lags behind its orders. The ledger
-// decides, and never changes its mind, so what it has said is remembered.
+// A register caches the Ref behind each order id, since a shop's search lags behind its orders. The ledger decides
+// each Ref and never changes it, so the cache cannot go stale.
 type register struct {
 	ledger Ledger
 	known  memory
@@ -84,7 +84,7 @@ func (r *register) find(ctx context.Context, id engine.OrderID) (_ Ref, err erro
 	return r.known.ref(id), err
 }
 
-// A memory is the ledger of a process that is alone and keeps nothing.
+// A memory is a [Ledger] in memory, for a single process that stores nothing.
 type memory struct {
 	mu, writing sync.Mutex
 	refs        Refs

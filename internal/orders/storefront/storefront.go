@@ -49,8 +49,8 @@ type System struct {
 	kind     orders.Kind
 	kitchen  Kitchen
 	register register
-	// A case's orders go side by side, which would swamp a small host. A write takes more requests
-	// than the read before it, and must not queue for long, so it has more places.
+	// A case's orders are handled concurrently, which would swamp a small host. A write takes more requests than
+	// the read before it, and must not queue for long, so more of them may run at once.
 	reads, writes *semaphore.Weighted
 }
 

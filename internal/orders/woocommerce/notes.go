@@ -17,8 +17,8 @@ import (
 	"github.com/promisepatch/promisepatch/internal/orders/storefront"
 )
 
-// notesTTL is how long a list goes by the notes that were last read. What staff note on an order may
-// be an allergy, but it takes a request for each order, and does not count as a change to it.
+// notesTTL is how long a list uses cached notes. What staff note on an order may be an allergy, but it takes a
+// request for each order, and does not count as a change to it.
 const notesTTL = 10 * time.Minute
 
 // A notesCache holds the staff's notes on the orders that were lately read.

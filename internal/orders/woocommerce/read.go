@@ -67,7 +67,7 @@ func (a *api) openOrdersFilter(ctx context.Context) (url.Values, error) {
 		return nil, err
 	}
 	open := slices.DeleteFunc(described.Schema.Properties.Status.Enum, func(s string) bool { return shops.WooCommerceState(s) != engine.Open })
-	if len(open) == 0 { // some hosts keep OPTIONS to themselves; all orders are then listed, which is only slow
+	if len(open) == 0 { // some hosts block OPTIONS; all orders are then listed, which is only slow
 		return url.Values{}, nil
 	}
 	return url.Values{"status": {strings.Join(open, ",")}}, nil
@@ -124,7 +124,8 @@ func (a *api) page(ctx context.Context, query url.Values, number, size int) (p p
 	return p, nil
 }
 
-// Find tries the number as an id, which it is unless a plug-in numbers the orders. Those teach the search their numbers.
+// Find tries the number as an id, which it is unless a plug-in numbers the orders. Such plug-ins make their
+// numbers searchable, so the search comes next.
 func (a *api) Find(ctx context.Context, number string) (ref storefront.Ref, err error) {
 	if _, err := strconv.ParseUint(number, 10, 63); err == nil {
 		if o, err := a.order(ctx, storefront.Ref(number)); err == nil && string(o.Number) == number {
@@ -171,7 +172,8 @@ func (a *api) order(ctx context.Context, ref storefront.Ref) (order, error) {
 	return o, err
 }
 
-// isNoOrder tells WooCommerce's word that an order is gone from the 404 of a site whose shop is switched off.
+// isNoOrder distinguishes WooCommerce's answer that an order is gone from the 404 of a site whose shop is switched
+// off.
 func isNoOrder(answer orders.Answer) bool {
 	var refusal struct{ Code string }
 	return answer.Status/100 == 4 && json.Unmarshal(answer.Body, &refusal) == nil &&

@@ -70,6 +70,8 @@ func findErasable(ctx context.Context, q *db.Queries, s Subject) (person, error)
 	return p, p.checkErasable(ctx, q)
 }
 
+// checkErasable refuses an erasure while an open order, a case or an unfinished import may need or restore the
+// data.
 func (p person) checkErasable(ctx context.Context, q *db.Queries) error {
 	charges, err := q.Charges(ctx, p.ids)
 	if err != nil {
@@ -108,7 +110,7 @@ func (p person) erase(ctx context.Context, q *db.Queries) error {
 	)
 }
 
-// anonymize also drops the reasons that spell out an allergy.
+// anonymize removes the customer's name from a proposal, and the reasons that spell out an allergy.
 func anonymize(p engine.Proposal) engine.Proposal {
 	hide := func(reason engine.Reason, why *engine.Message) {
 		if reason == engine.ReasonExcluded || reason == engine.ReasonConflict || reason == engine.ReasonNote || reason == engine.ReasonDiet {

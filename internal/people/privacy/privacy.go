@@ -27,7 +27,7 @@ type Subject struct {
 	Order    engine.OrderID `json:"order,omitempty"`
 }
 
-// A person is a subject, found.
+// A person is the customer that a [Subject] names, with their orders and the edits about them.
 type person struct {
 	db.Customer // its number is 0 if they have no record
 	orders      []engine.Order

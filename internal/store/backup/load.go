@@ -54,8 +54,9 @@ func (f *File) CheckEmpty(ctx context.Context, databaseURL string) error {
 	return nil
 }
 
-// Load fills empty databases, each in the format that it was backed up in, and then calls settle. Until that has
-// succeeded, [RefuseUnfinished] refuses them. It returns the tables that it left out, which somebody else had added.
+// Load fills empty databases, each in the format that it was backed up in, and then calls finish. Until that has
+// succeeded, [RefuseUnfinished] refuses them. It returns the tables that it left out, which somebody else had
+// added.
 func (f *File) Load(ctx context.Context, databaseURL string, finish func() error) (unknownTables []string, err error) {
 	if err := f.CheckEmpty(ctx, databaseURL); err != nil {
 		return nil, err
@@ -119,8 +120,9 @@ func (f *File) load(ctx context.Context, productURL string, d Database) (unknown
 
 func (t Table) isNamedLike(other Table) bool { return t.Name == other.Name }
 
-// constraintStatements lists how to lift each trigger and foreign key, and how to put it back. Triggers would write again what
-// the backup already holds; foreign keys are checked once all rows are in. Only a superuser has a switch for both.
+// constraintStatements lists the SQL that disables each trigger and foreign key, and the SQL that restores it.
+// Triggers would write again what the backup already holds; foreign keys are checked once all rows are in. Only a
+// superuser has a switch for both.
 const constraintStatements = `
 	SELECT format('ALTER TABLE %s DISABLE TRIGGER %I', tgrelid::regclass, tgname),
 		format('ALTER TABLE %s ENABLE %s TRIGGER %I', tgrelid::regclass, CASE tgenabled WHEN 'A' THEN 'ALWAYS' WHEN 'R' THEN 'REPLICA' END, tgname)

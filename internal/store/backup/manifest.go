@@ -1,8 +1,8 @@
 // Package backup writes an installation's databases and keys to one file, and reads them back.
 //
-// The file is a public promise, described in docs/backup.md: a zip archive of a manifest, the keys, and
-// each table as text for COPY. It holds no SQL, so it fits any version of PostgreSQL. A restore migrates
-// an empty database to the format that the manifest names, and fills it.
+// The file is a stable public format, described in docs/backup.md: a zip archive of a manifest, the keys, and each
+// table as text for COPY. It holds no SQL, so it fits any version of PostgreSQL. A restore migrates an empty
+// database to the format that the manifest names, and fills it.
 package backup
 
 import (
@@ -40,7 +40,7 @@ type Database struct {
 	Sequences map[string]int64 `json:"sequences"` // the last value of each that has given one
 }
 
-// A Table is the heading of one table's rows.
+// A Table describes one table's rows in the backup.
 type Table struct {
 	Name    string   `json:"name"`
 	Columns []string `json:"columns"`

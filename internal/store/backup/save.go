@@ -41,7 +41,7 @@ func publish(draft, path string, overwrite bool) (err error) {
 	if !overwrite {
 		err = os.Link(draft, path) // unlike a rename, it fails if another backup got there first
 	}
-	if overwrite || err != nil && !errors.Is(err, fs.ErrExist) { // a memory stick may know no links
+	if overwrite || err != nil && !errors.Is(err, fs.ErrExist) { // some file systems, as on memory sticks, have no hard links
 		err = os.Rename(draft, path)
 	}
 	if err != nil {

@@ -111,7 +111,7 @@ func (s *snapshot) dump(ctx context.Context, a archive) error {
 			return err
 		}
 	}
-	// Sequences know no snapshot, so these are at least what any row has taken from them.
+	// Sequences ignore snapshots, so these are at least what any row has taken from them.
 	var (
 		name string
 		last int64

@@ -74,6 +74,7 @@ func (c Client) Prepare(ctx context.Context) (changed bool, err error) {
 	}
 }
 
+// createMissing registers the namespace and adds the search attributes, as far as they are missing.
 func (c Client) createMissing(ctx context.Context) error {
 	wanted, err := searchAttributes()
 	if err != nil {

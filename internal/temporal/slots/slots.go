@@ -23,12 +23,14 @@ func Tuner(atOnce int, longest time.Duration) (worker.WorkerTuner, error) {
 	})
 }
 
+// A timedSlotSupplier is a [worker.SlotSupplier] whose slots are freed when their activity ends or has run for
+// longest, whichever is first.
 type timedSlotSupplier struct {
 	taken   chan struct{}
 	longest time.Duration
 }
 
-// A releaseFunc gives a place up. Only its first call does anything.
+// A releaseFunc frees a slot. Only its first call does anything.
 type releaseFunc func()
 
 func (s timedSlotSupplier) permit() *worker.SlotPermit {

@@ -17,7 +17,7 @@ import (
 	"github.com/promisepatch/promisepatch/internal/web/problem"
 )
 
-// A Client is one caller's way to one PromisePatch. It is a value, and cheap to copy.
+// A Client calls one PromisePatch as one caller. It is a value, and cheap to copy.
 type Client struct {
 	http   *http.Client
 	base   string
@@ -28,10 +28,10 @@ type Client struct {
 // and over plain HTTP a proxy would read every token.
 var Direct = &http.Transport{IdleConnTimeout: time.Minute, MaxIdleConnsPerHost: 16}
 
-// New returns a Client that has not said who it is.
+// New returns a Client with no credentials.
 func New(address string) Client {
 	return Client{base: strings.TrimRight(address, "/") + "/api/v1", header: http.Header{"Content-Type": {"application/json"}}, http: &http.Client{
-		Transport: Direct, Timeout: 70 * time.Second, // just over a route's own time, so that its answer is heard
+		Transport: Direct, Timeout: 70 * time.Second, // just over a route's own time, so that its own timeout answer arrives
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }, // a credential goes nowhere else
 	}}
 }
@@ -66,7 +66,7 @@ func (c Client) Patient() Client {
 	return c
 }
 
-// Delete removes something.
+// Delete sends a DELETE request.
 func (c Client) Delete(ctx context.Context, path string) error {
 	_, err := call[Nothing](ctx, c, http.MethodDelete, path, nil)
 	return err
@@ -86,21 +86,22 @@ type Nothing struct{}
 // CasePath returns the path of a case.
 func CasePath[ID ~string](id ID) string { return "/cases/" + url.PathEscape(string(id)) }
 
-// A RefusalError is the API's own word on why it did not do something.
+// A RefusalError is the API's explanation of why it did not do something.
 type RefusalError struct {
 	Status int          `json:"status"`
 	Code   problem.Code `json:"code"`
 	Detail string       `json:"detail"`
 }
 
+// Error returns the detail.
 func (r *RefusalError) Error() string { return r.Detail }
 
-// Get reads.
+// Get sends a GET request, and decodes the JSON answer.
 func Get[Out any](ctx context.Context, c Client, path string) (Out, error) {
 	return call[Out](ctx, c, http.MethodGet, path, nil)
 }
 
-// Post writes.
+// Post sends a value as JSON, and decodes the JSON answer.
 func Post[Out, In any](ctx context.Context, c Client, path string, in In) (out Out, err error) {
 	body, err := json.Marshal(in)
 	if err != nil {

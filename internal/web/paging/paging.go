@@ -1,7 +1,7 @@
 // Package paging cuts lists that are worked out whole into pages.
 package paging
 
-// A Page is one page of one or more lists that are turned together.
+// A Page is one page of one or more lists that are paged together.
 type Page struct {
 	number, size int
 	// Next is the following page's number, once a list has been cut that goes on after this one.

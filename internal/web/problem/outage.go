@@ -13,7 +13,7 @@ const (
 // good: the same request will do once the database is back. Its cause is only for the log.
 type OutageError struct {
 	Code Code
-	// IsUncertain says that it struck during a commit, which may have gone through.
+	// IsUncertain says that it happened during a commit, which may have gone through.
 	IsUncertain bool
 	Cause       error
 }
@@ -36,6 +36,8 @@ func (o *OutageError) Reason() string {
 	}
 }
 
+// Error returns the reason and the cause, so it is only for the log.
 func (o *OutageError) Error() string { return o.Reason() + " (" + o.Cause.Error() + ")" }
 
+// Unwrap returns the cause.
 func (o *OutageError) Unwrap() error { return o.Cause }

@@ -41,9 +41,10 @@ func New(kind Kind, code Code, format string, args ...any) *Error {
 	return &Error{Kind: kind, Code: code, Detail: fmt.Sprintf(format, args...)}
 }
 
-// In returns the same problem, laid at one field's door.
+// In returns a copy of the error, attached to one field of the request or form.
 func (e *Error) In(field string) *Error { return &Error{e.Kind, e.Code, e.Detail, field} }
 
+// Error returns the detail.
 func (e *Error) Error() string { return e.Detail }
 
 // Is reports whether err is, or wraps, an Error with this code.

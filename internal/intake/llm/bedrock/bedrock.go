@@ -70,7 +70,7 @@ func (b bedrock) Fill(ctx context.Context, f llm.Form) (json.RawMessage, error) 
 	return nil, llm.ErrMalformed
 }
 
-// asDocument goes by way of JSON, since the SDK does not read its tags.
+// asDocument converts a schema through JSON, since the SDK does not read struct tags.
 func asDocument(schema llm.Schema) (document.Interface, error) {
 	text, err := json.Marshal(schema)
 	if err != nil {
