@@ -2,6 +2,7 @@ package engine
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"slices"
 	"sort"
@@ -182,4 +183,353 @@ func (alloc *allocation) machineBack(name MachineName) (back time.Time, isOut bo
 func (alloc *allocation) isOutNow(name MachineName) bool {
 	outage, isOut := alloc.Outages[name]
 	return isOut && (outage.Until.IsZero() || outage.Until.After(alloc.now))
+}
+
+// These limits keep the advice short, and quick to find, however many orders are threatened.
+const (
+	maxLists     = 5 // of ingredients that have no order in common
+	maxPurchases = 6 // in each, the last of which keeps all that can be kept
+	mostNamed    = 12
+	maxBaskets   = 2000
+)
+
+// A shortOrder is a threatened order that only lacks ingredients.
+type shortOrder struct {
+	rank   int
+	order  *Order
+	goods  []*good
+	claims int // that are not served
+}
+
+func (alloc *allocation) purchases(threatened [][]*job) (all []Purchase) {
+	shortOrders, byOrder := alloc.shortOrdersAmong(threatened)
+	if len(shortOrders) == 0 {
+		return nil
+	}
+	full, lists := newInventory(alloc.Kitchen, alloc.book, alloc.now, Impact{}), listsOf(shortOrders)
+	for _, l := range lists[:min(len(lists), maxLists)] {
+		for _, g := range l.goods() {
+			l.queues = append(l.queues, alloc.queueFor(g, full, byOrder))
+		}
+		all = append(all, l.purchases()...)
+	}
+	return all
+}
+
+// shortOrdersAmong looks at all of an order's lines, since it is kept only if nothing at all is wrong with it.
+func (alloc *allocation) shortOrdersAmong(threatened [][]*job) (shortOrders []*shortOrder, byOrder map[*Order]*shortOrder) {
+	byOrder = make(map[*Order]*shortOrder, len(threatened))
+	for rank, jobs := range threatened {
+		shortOrders = append(shortOrders, &shortOrder{rank: rank, order: jobs[0].order})
+		byOrder[jobs[0].order] = shortOrders[rank]
+	}
+	for _, j := range alloc.jobs {
+		short := byOrder[j.order]
+		if short == nil {
+			continue
+		}
+		isHopeless := !j.isKnown() || alloc.isOut(j) || len(alloc.stalledComponents(j)) > 0 || j.order.Standing == Amending
+		for _, s := range j.own.short {
+			short.claims++
+			if !slices.Contains(short.goods, s.good) {
+				short.goods = append(short.goods, s.good)
+			}
+		}
+		if isHopeless {
+			delete(byOrder, j.order)
+		}
+	}
+	return slices.DeleteFunc(shortOrders, func(short *shortOrder) bool { return byOrder[short.order] == nil || short.claims == 0 }), byOrder
+}
+
+// A shoppingList is orders, in priority order, that are joined by the ingredients that they lack.
+type shoppingList struct {
+	shortOrders []*shortOrder
+	queues      []*queue
+}
+
+// listsOf groups the orders into lists that have no ingredient in common, the longest first.
+func listsOf(shortOrders []*shortOrder) (lists []*shoppingList) {
+	resources := map[*good]*scarceResource{}
+	for _, short := range shortOrders {
+		for _, g := range short.goods {
+			resources[g] = cmp.Or(resources[g], &scarceResource{good: g})
+			resources[g].join(resources[short.goods[0]])
+		}
+	}
+	byRoot := map[*scarceResource]*shoppingList{}
+	for _, short := range shortOrders {
+		root := resources[short.goods[0]].root()
+		if byRoot[root] == nil {
+			byRoot[root] = &shoppingList{}
+			lists = append(lists, byRoot[root])
+		}
+		byRoot[root].shortOrders = append(byRoot[root].shortOrders, short)
+	}
+	slices.SortStableFunc(lists, func(a, b *shoppingList) int { return cmp.Compare(len(b.shortOrders), len(a.shortOrders)) })
+	return lists
+}
+
+func (l *shoppingList) goods() []*good {
+	goods := map[*good]bool{}
+	for _, short := range l.shortOrders {
+		for _, g := range short.goods {
+			goods[g] = true
+		}
+	}
+	return slices.SortedFunc(maps.Keys(goods), byName)
+}
+
+// A basket is one possible purchase: a step from each of a list's queues.
+type basket []purchaseStep
+
+// keeps returns the orders that have all that they lack, in priority order.
+func (b basket) keeps() (kept []*shortOrder) {
+	served := map[*shortOrder]int{}
+	for _, step := range b {
+		for _, short := range step.serves {
+			served[short]++
+			if served[short] == len(short.goods) {
+				kept = append(kept, short)
+			}
+		}
+	}
+	slices.SortFunc(kept, func(a, b *shortOrder) int { return cmp.Compare(a.rank, b.rank) })
+	return kept
+}
+
+// purchases returns ever larger purchases, each of which keeps more orders than the one before.
+func (l *shoppingList) purchases() (all []Purchase) {
+	var kept []*shortOrder
+	offer := func(b basket) (wantsMore bool) {
+		if now := b.keeps(); len(now) > len(kept) {
+			kept, all = now, append(all, l.purchase(b, now))
+		}
+		return len(all) < maxPurchases-1 && len(kept) < len(l.shortOrders)
+	}
+	// Where there are too many baskets to try, orders are added one at a time, in priority order.
+	for more := l.smallestFirst(offer); more; {
+		next := l.shortOrders[slices.IndexFunc(l.shortOrders, func(short *shortOrder) bool { return !slices.Contains(kept, short) })]
+		b, ok := l.basketFor(append(slices.Clone(kept), next))
+		more = ok && offer(b)
+	}
+	if len(kept) < len(l.shortOrders) {
+		if b, ok := l.basketFor(l.shortOrders); ok {
+			offer(b)
+		}
+	}
+	return all
+}
+
+// smallestFirst offers baskets from the smallest up, and reports whether more were wanted than it had.
+// Kilograms and litres do not add up, so a basket's size is its share of what is short of each ingredient.
+func (l *shoppingList) smallestFirst(offer func(basket) bool) bool {
+	type candidate struct {
+		steps []int
+		size  Quantity
+	}
+	waiting, seen := []candidate{{steps: make([]int, len(l.queues))}}, map[string]bool{}
+	for len(waiting) > 0 && len(seen) < maxBaskets {
+		c, b := waiting[0], make(basket, len(l.queues))
+		waiting = waiting[1:]
+		for i, q := range l.queues {
+			b[i], _ = q.step(c.steps[i])
+		}
+		if !offer(b) {
+			return false
+		}
+		for i, q := range l.queues {
+			up := candidate{steps: slices.Clone(c.steps)}
+			up.steps[i]++
+			step, exists := q.step(up.steps[i])
+			if key := fmt.Sprint(up.steps); exists && !seen[key] {
+				seen[key], up.size = true, c.size.Add(step.quantity.Div(q.totalShort).Sub(b[i].quantity.Div(q.totalShort)))
+				at := sort.Search(len(waiting), func(i int) bool { return waiting[i].size.Cmp(up.size) > 0 })
+				waiting = slices.Insert(waiting, at, up)
+			}
+		}
+	}
+	return true
+}
+
+func (l *shoppingList) basketFor(orders []*shortOrder) (b basket, ok bool) {
+	wanted := make(map[*shortOrder]bool, len(orders))
+	for _, short := range orders {
+		wanted[short] = true
+	}
+	for _, q := range l.queues {
+		step, ok := q.leastFor(wanted)
+		b = append(b, step)
+		if !ok {
+			return nil, false
+		}
+	}
+	return b, true
+}
+
+func (l *shoppingList) purchase(b basket, kept []*shortOrder) Purchase {
+	p := Purchase{Keeps: len(kept)}
+	for i, step := range b {
+		if g := l.queues[i].good; step.quantity.Sign() > 0 {
+			p.Buy = append(p.Buy, Lot{g.name, step.quantity, g.unit, step.by})
+		}
+	}
+	for _, short := range kept[:min(len(kept), mostNamed)] {
+		p.First = append(p.First, Kept{short.order.ID, short.order.Customer.Name})
+	}
+	return p
+}
+
+// A queue is every claim on one ingredient, in priority order. What is bought of it changes nothing
+// about any other, so the effect of a purchase is found by serving its queue again.
+//
+// More is not always better: a large claim that can at last be served takes what small ones had.
+type queue struct {
+	good      *good
+	grain     Quantity // what it is bought in multiples of
+	unclaimed shelf    // before any claim
+	claims    []queuedClaim
+	taken     []queuedClaim // a buffer that serve reuses
+
+	steps      []purchaseStep // the harmless purchases found so far, from nothing up
+	next       Quantity       // the least beyond them that changes who is served; 0 if nothing does
+	tries      int            // how many more may be tried
+	totalShort Quantity       // all that is short, by which quantities of different ingredients are compared
+}
+
+type queuedClaim struct {
+	quantity   Quantity
+	at         time.Time
+	served     bool        // as things are
+	shortOrder *shortOrder // set if it is not, and its order could be kept
+}
+
+// A purchaseStep is a quantity to buy, and the orders that would then lack none of it.
+type purchaseStep struct {
+	quantity Quantity
+	by       time.Time
+	serves   []*shortOrder
+}
+
+// An outcome is what comes of serving a queue with more of its ingredient.
+type outcome struct {
+	purchaseStep
+	harms  bool     // a claim that was served is not
+	missed Quantity // the least by which any claim was short
+	topUp  Quantity // what had to be added on the way
+}
+
+var thousandth = one.Div(Whole(1000))
+
+func (alloc *allocation) queueFor(g *good, full *inventory, shortOrders map[*Order]*shortOrder) *queue {
+	q := &queue{good: g, grain: thousandth, unclaimed: *full.shelf(g)}
+	if g.unit == "" || g.unit.Canonical() == Each {
+		q.grain = one
+	}
+	for _, t := range alloc.claimOrder {
+		if quantity := quantityOf(t.parts, g); quantity.Sign() > 0 {
+			c := queuedClaim{quantity: quantity, at: t.claims.at, served: !t.claims.isShortOf(g)}
+			if !c.served && t.claims == &t.job.own {
+				c.shortOrder, q.totalShort = shortOrders[t.job.order], q.totalShort.Add(quantity)
+			}
+			q.claims = append(q.claims, c)
+		}
+	}
+	q.tries, q.steps = max(16, 200_000/len(q.claims)), []purchaseStep{{}}
+	q.next = q.serve(Quantity{}, nil).missed.roundedUp(q.grain)
+	return q
+}
+
+// serve shares out the ingredient with more of it on hand. It adds whatever it takes to serve the claims that must
+// be, and the outcome is accurate only if it added nothing.
+func (q *queue) serve(more Quantity, must func(queuedClaim) bool) outcome {
+	o, s := outcome{purchaseStep: purchaseStep{quantity: more}}, q.unclaimed.clone()
+	s.take(more.Neg(), time.Time{})
+	taken := q.taken[:0]
+	failed := map[*shortOrder]bool{}
+	for _, c := range q.claims {
+		lack := c.quantity.Sub(s.available(c.quantity, c.at))
+		if lack.Sign() > 0 && must != nil && must(c) {
+			s.take(lack.Neg(), time.Time{})
+			o.topUp, lack = o.topUp.Add(lack), Quantity{}
+		}
+		if lack.IsZero() {
+			s.take(c.quantity, c.at)
+			taken = append(taken, c)
+			continue
+		}
+		o.harms = o.harms || c.served
+		if o.missed.IsZero() || lack.Cmp(o.missed) < 0 {
+			o.missed = lack
+		}
+		if c.shortOrder != nil && c.shortOrder.claims > 1 {
+			failed[c.shortOrder] = true
+		}
+	}
+	for _, c := range taken {
+		if c.shortOrder != nil && !failed[c.shortOrder] {
+			o.serves, failed[c.shortOrder] = append(o.serves, c.shortOrder), true
+		}
+	}
+	o.by, q.taken = q.runsOut(taken), taken
+	return o
+}
+
+// runsOut returns when these claims first need more than there is. What is bought may come at any time until then.
+func (q *queue) runsOut(claims []queuedClaim) time.Time {
+	s := q.unclaimed.clone()
+	if byTime := func(a, b queuedClaim) int { return a.at.Compare(b.at) }; !slices.IsSortedFunc(claims, byTime) {
+		slices.SortStableFunc(claims, byTime)
+	}
+	for _, c := range claims {
+		if !s.available(c.quantity, c.at).Equal(c.quantity) {
+			return c.at
+		}
+		s.take(c.quantity, c.at)
+	}
+	return time.Time{}
+}
+
+// step returns the nth smallest harmless purchase, unless there is none or it is too much work to find.
+func (q *queue) step(n int) (purchaseStep, bool) {
+	for ; n >= len(q.steps) && q.next.Sign() > 0 && q.tries > 0; q.tries-- {
+		o := q.serve(q.next, nil)
+		if !o.harms && len(o.serves) > 0 {
+			q.steps = append(q.steps, o.purchaseStep)
+		}
+		q.next = q.next.Add(o.missed).roundedUp(q.grain)
+		if o.missed.IsZero() {
+			q.next = Quantity{}
+		}
+	}
+	if n >= len(q.steps) {
+		return purchaseStep{}, false
+	}
+	return q.steps[n], true
+}
+
+// leastFor returns the smallest harmless purchase that serves some orders. Each top-up may go to
+// another order first, and if that keeps happening, those are all bought for too.
+func (q *queue) leastFor(orders map[*shortOrder]bool) (purchaseStep, bool) {
+	const maxRounds = 16
+	must := func(c queuedClaim) bool { return c.served || orders[c.shortOrder] }
+	var more Quantity
+	for range maxRounds {
+		o := q.serve(more, must)
+		if o.topUp.IsZero() {
+			return o.purchaseStep, true
+		}
+		more = more.Add(o.topUp).roundedUp(q.grain)
+	}
+	ahead := *q
+	for !must(ahead.claims[len(ahead.claims)-1]) {
+		ahead.claims = ahead.claims[:len(ahead.claims)-1]
+	}
+	more = ahead.serve(Quantity{}, func(queuedClaim) bool { return true }).topUp.roundedUp(q.grain)
+	return q.serve(more, nil).purchaseStep, !q.serve(more.Sub(q.grain), must).topUp.IsZero()
+}
+
+func (s shelf) clone() shelf {
+	s.spare.nodes = slices.Clone(s.spare.nodes)
+	return s
 }

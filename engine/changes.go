@@ -198,7 +198,8 @@ func (m *Move) reschedule(t Task) Task {
 	return t
 }
 
-// A Retiming gives the line's work other times: because its new recipe is timed differently, or because the owner puts it off.
+// A Retiming gives the line's work other times: because its new recipe is timed differently, or because the owner
+// puts it off.
 type Retiming struct {
 	inKitchen
 	Start time.Time `json:"start,omitzero"`

@@ -105,10 +105,12 @@ var (
 	menuAnnotation = regexp.MustCompile(`[(\[][^()\[\]]*[)\]]| [-–—/] [^-–—]*$| VE?$`)
 	// declined is an option that was not taken: "Vegan: no".
 	declined = regexp.MustCompile(`(?i)\pL+(?:[ -]?(?:free|based))?\??: ?(?:no|false)\b`)
-	// onOffer is the part of a name that says what could also be had, or what some of it is: "(GF available)", "incl. vegan options".
+	// onOffer is the part of a name that says what could also be had, or what some of it is: "(GF available)", "incl.
+	// vegan options".
 	onOffer = regexp.MustCompile(`(?i)[\pL /&]*\b(?:available|on request|options)\b|\bincl(?:\.|udes|uding)? [\pL /&]*|\(\d+ (?:x )?\pL+\)|\bmeat (?:and|&|or) \pL+`)
 	symbols = strings.NewReplacer("Ⓥ", " (V)", "ⓥ", " (V)", "🌱", " (VG)")
-	// onlyInPart tells that a diet in an ingredient's name is not said of all of it: "chicken and veggie stock", "vegetarian-fed chicken".
+	// onlyInPart tells that a diet in an ingredient's name is not said of all of it: "chicken and veggie stock",
+	// "vegetarian-fed chicken".
 	onlyInPart = regexp.MustCompile(`(?i)[&+]|\b(?:and|or|with|fed)\b`)
 	denial     = regexp.MustCompile(` (?:non|not) (?:vegan|vegetarian|veg|halal|kosher|gf|gluten free) `)
 )
@@ -281,7 +283,8 @@ func (rules customerRules) firstNotSuiting(v *variant, line *Line, wanted suitab
 	return nil, dietNeed{}
 }
 
-// isInSuitableRecipe reports whether an ingredient comes in as part of a recipe that is itself written down as suiting a diet.
+// isInSuitableRecipe reports whether an ingredient comes in as part of a recipe that is itself written down as
+// suiting a diet.
 func (b *Cookbook) isInSuitableRecipe(v *variant, g *good, d Diet) bool {
 	return slices.ContainsFunc(v.incoming, func(r *good) bool { return r.contains(g) && b.isWrittenAs(r, d) })
 }

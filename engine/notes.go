@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 	"unicode"
+	"unicode/utf8"
 )
 
 // No list of words can tell that a note is harmless: it may be in any language. So any note at all
@@ -165,4 +166,114 @@ func (b *Cookbook) Mentioned(text string) (found []Name) {
 		}
 	}
 	return sortedSet(found)
+}
+
+// softwareField matches the names, squashed, under which shops and their apps record how an order is handed over.
+var softwareField = regexp.MustCompile(`^(?:(?:checkout|delivery|shipping|fulfill?ment|order)(?:method|type)|` +
+	`(?:pickup|collection|delivery)(?:location|place|point|store)(?:id|name|company|address(?:line\d)?|city|region|postalcode|country)?|` +
+	`(?:pickup|delivery)slotid|(?:shipment)?tracking(?:number|no|code|id|url|link|company|provider|carrier)?|utm[a-z]+)$`)
+
+// FieldName returns the name of a line of an order's notes that has the form "Name: value".
+func FieldName(line string) (name string, isField bool) {
+	const longestName = 60
+	name, _, isField = strings.Cut(line, ":")
+	name = strings.TrimSpace(name)
+	return name, isField && len(name) <= longestName && strings.ContainsFunc(name, unicode.IsLetter)
+}
+
+// NotesIn returns what a person may have written in an order's notes. It leaves out each line that is a
+// field of the shop's software, unless somebody seems to have added words of their own to it.
+func (s Settings) NotesIn(text string) string {
+	if !strings.Contains(text, ":") {
+		return strings.TrimSpace(text)
+	}
+	return strings.TrimSpace(strings.Join(slices.DeleteFunc(strings.Split(text, "\n"), s.isShopField), "\n"))
+}
+
+var (
+	sentenceBreak = regexp.MustCompile(`[!?;:]\s|\||(?i:\b(?:no|not|without|keine?|ohne|sans|sin|senza)\s+\pL)`)
+	// handOverWords are those that software writes in lower case.
+	handOverWords = strings.Fields("pickup pick up collect collection click delivery deliver local home shipping ship standard express next same day flat rate free " +
+		"in in-store store shop bakery kitchen market stall counter curbside kerbside main front back side door van courier street road of the on at and - &")
+)
+
+func (s Settings) isShopField(line string) bool {
+	const mostWordsInAChoice = 3
+	name, isField := FieldName(line)
+	if !isField {
+		return false
+	}
+	_, value, _ := strings.Cut(line, ":")
+	isOwnersChoice := slices.ContainsFunc(s.ShopFields, func(field string) bool { return Squash(field) == Squash(name) })
+	if !isOwnersChoice && !softwareField.MatchString(Squash(name)) || sentenceBreak.MatchString(value) {
+		return false
+	}
+	isAChoice := isOwnersChoice && len(strings.Fields(value)) <= mostWordsInAChoice && !strings.Contains(value, ",")
+	return (isAChoice || looksFilledIn(value)) && !MentionsDiet(line)
+}
+
+// looksFilledIn takes one word, a code, or a name or an address with its capitals. Running text in any language is
+// not that.
+func looksFilledIn(value string) bool {
+	const mostWords = 12
+	all := strings.Fields(value)
+	isRunningText := func(word string) bool {
+		first, _ := utf8.DecodeRuneInString(word)
+		return !unicode.IsUpper(first) && !strings.ContainsFunc(word, unicode.IsDigit) && !slices.Contains(handOverWords, strings.TrimSuffix(word, ","))
+	}
+	return len(all) <= 1 && len(value) == utf8.RuneCountInString(value) || len(all) <= mostWords && !slices.ContainsFunc(all, isRunningText)
+}
+
+// What an order's notes plainly warn against can hold it. So unlike [MentionsDiet], this errs on the side of
+// finding too little.
+
+var (
+	// Each of these has, as its group, the words that name what is warned against.
+	allergicTo = regexp.MustCompile(`(?i)(?:(?:al+erg\pL*|intol+er\pL*|anaphyla\pL*|reacts?|reaction) to|(?:al+erg(?:y|ies)|intol+erances?)[\pL /]*\??:|` +
+		`(?:can['’]?t|can ?not|mustn['’]?t|must not) (?:have|eat)) (.+)`)
+	exceptFor = regexp.MustCompile(`(?i)no al+ergies,? (?:except|apart from|other than|besides) (.+)`)
+	anAllergy = regexp.MustCompile(`(?i)((?:[\pL-]+(?:,| and| &| or|/) ?)*[\pL-]+)[ -](?:al+erg|intol+er)`)
+	keepsTo   = regexp.MustCompile(`(?i)\b(?:i am|i['’]m|we are|we['’]re|must be|needs to be) (vegan|vegetarian)\b|^(vegan|vegetarian)\??: *(?:yes|y|true)$`)
+
+	clauseEnd = regexp.MustCompile(`(?i)\b(?:but|so|please|pls|not|except|though|although|however|loves?|likes?|wants?|is|are|can|extra|fine|ok)\b| - `)
+	// deniedNext ends the text before a warning that is none: "she is not" allergic to nuts.
+	deniedNext = regexp.MustCompile(`(?i)(?:\b(?:no|not|non)|n['’]t)[ -](?:have |an? |any |known )*$`)
+	noAllergy  = regexp.MustCompile(`(?i)\bno [\pL ]{1,30}(?:al+erg|intol+er)\pL*`)
+	// dismissed is a sentence that speaks of an allergy only to set it aside, or a form's question that was answered
+	// with a no.
+	dismissed = regexp.MustCompile(`(?i)\b(?:nobody|no[ -]one|outgrown|no longer|no need|(?:n['’]t|not) (?:need|have) to be|with or without|separately)\b|` +
+		`[?:=-] *(?:no|n|none|nil|n/a|false|0)$|n['’]t (?:need|have) to be`)
+)
+
+// warningsIn returns what a text says that somebody must not have: "nut allergy", "can't eat kiwi", "no eggs", "I
+// am vegan".
+func (b *Cookbook) warningsIn(text string) (found []Preference) {
+	var avoided []Name
+	for sentence := range strings.FieldsFuncSeq(text, func(r rune) bool { return strings.ContainsRune(".;!\n", r) }) {
+		sentence = strings.TrimSpace(sentence)
+		if dismissed.MatchString(sentence) {
+			continue
+		}
+		for _, pattern := range []*regexp.Regexp{allergicTo, exceptFor, anAllergy} {
+			for _, at := range pattern.FindAllStringSubmatchIndex(sentence, -1) {
+				if !deniedNext.MatchString(sentence[:at[0]]) {
+					avoided = append(avoided, b.Mentioned(clauseEnd.Split(sentence[at[2]:at[3]], 2)[0])...)
+				}
+			}
+		}
+		for clause := range strings.SplitSeq(noAllergy.ReplaceAllString(sentence, ","), ",") {
+			for _, freedom := range b.promisedBy(clause) {
+				if a := freedom.allergen(); a != "" {
+					avoided = append(avoided, Name(a))
+				}
+			}
+		}
+		if diet := keepsTo.FindStringSubmatch(sentence); diet != nil {
+			found = append(found, Preference{Rule: RuleDiet, Ingredient: Name(diet[1] + diet[2])})
+		}
+	}
+	for _, name := range sortedSet(avoided) {
+		found = append(found, Preference{Rule: RuleExclude, Ingredient: name})
+	}
+	return found
 }

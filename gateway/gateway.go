@@ -5,6 +5,7 @@ package gateway
 import (
 	"context"
 	"errors"
+	"io"
 	"net"
 	"net/http"
 	"net/netip"
@@ -18,10 +19,13 @@ import (
 	"github.com/promisepatch/promisepatch/gateway/internal/api"
 	"github.com/promisepatch/promisepatch/gateway/internal/backend"
 	"github.com/promisepatch/promisepatch/gateway/internal/console"
+	"github.com/promisepatch/promisepatch/internal/app/build"
 	"github.com/promisepatch/promisepatch/internal/app/metrics"
 	"github.com/promisepatch/promisepatch/internal/messaging/link"
 	"github.com/promisepatch/promisepatch/internal/orders"
+	"github.com/promisepatch/promisepatch/internal/store"
 	"github.com/promisepatch/promisepatch/internal/store/pgtext"
+	"github.com/promisepatch/promisepatch/internal/store/schema"
 	"github.com/promisepatch/promisepatch/internal/web/problem"
 	"github.com/promisepatch/promisepatch/internal/web/problem/httpproblem"
 )
@@ -128,4 +132,68 @@ func unescapePathParams(next echo.HandlerFunc) echo.HandlerFunc {
 		}
 		return next(c)
 	}
+}
+
+type health struct {
+	Status     string        `json:"status"`
+	Commit     string        `json:"commit,omitempty"`
+	DataFormat schema.Format `json:"data_format,omitempty"`
+}
+
+func alive(c echo.Context) error {
+	return c.JSON(http.StatusOK, health{"alive", build.Commit(), store.Schema.Known})
+}
+
+func (g gateway) ready(c echo.Context) error {
+	if err := g.Ready(c.Request().Context()); err != nil {
+		return err
+	}
+	return c.JSON(http.StatusOK, health{Status: "ready"})
+}
+
+// cancelOnDatabaseOutage keeps a request from waiting for ever on a database that has stopped responding.
+func (g gateway) cancelOnDatabaseOutage(next echo.HandlerFunc) echo.HandlerFunc {
+	return func(c echo.Context) error {
+		// These only wait for others: a stream for news, and MCP for the API, which has the better answer.
+		if c.Path() == "/events" || c.Path() == "/mcp" {
+			return next(c)
+		}
+		ctx, stop := g.OrderEntry.Store.WhileAnswering(c.Request().Context())
+		defer stop()
+		c.SetRequest(c.Request().WithContext(ctx))
+		response := c.Response()
+		response.Before(func() {
+			if response.Status == http.StatusServiceUnavailable {
+				response.Header().Set("Retry-After", "10")
+			}
+		})
+		err := next(c)
+		if outage, ok := errors.AsType[*problem.OutageError](context.Cause(ctx)); ok && errors.Is(err, context.Canceled) && !problem.IsOutage(err) {
+			return outage // it was waiting for something else, such as a plan
+		}
+		return err
+	}
+}
+
+// orderChanged handles the order system's webhook. It uses nothing from the notice but the order's id, and reads
+// that order again.
+func (g gateway) orderChanged(c echo.Context) error {
+	if g.Notices == nil {
+		return problem.New(problem.Forbidden, "no_webhook_secret", "No webhook secret is set, so notices cannot be checked.")
+	}
+	body, err := io.ReadAll(c.Request().Body)
+	if err != nil {
+		return err
+	}
+	order, err := g.Notices.Verify(c.Request().Context(), c.Request().Header, body)
+	if err != nil {
+		return err
+	}
+	if order == "" {
+		return c.NoContent(http.StatusOK) // WooCommerce takes no other answer to the ping of a new webhook
+	}
+	if g.OrderEntry.Mirror.Hear(c.Request().Context(), order) != nil {
+		return problem.New(problem.Unavailable, "order_unread", "The order could not be read just now. Send the notice again.")
+	}
+	return c.NoContent(http.StatusNoContent)
 }

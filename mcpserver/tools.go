@@ -9,10 +9,12 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"strings"
 
 	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
 
+	"github.com/promisepatch/promisepatch/internal/text"
 	"github.com/promisepatch/promisepatch/internal/web/apiclient"
 )
 
@@ -155,3 +157,28 @@ func decodeArguments[Args any](request mcp.CallToolRequest) (args Args, err erro
 }
 
 func (a aboutCase) caseID() string { return a.Case }
+
+// speak returns the speech for an answer of the API, which is either one case or a list of them.
+func (c caller) speak(result document) (json.RawMessage, error) {
+	whole, err := json.Marshal(result)
+	if err != nil {
+		return nil, err
+	}
+	var answer struct {
+		text.SpokenCase
+		ID    string
+		Cases *[]text.Tally
+		Next  *int
+	}
+	if err := json.Unmarshal(whole, &answer); err != nil {
+		return nil, err
+	}
+	if answer.Cases != nil {
+		return json.Marshal(text.SpeakOfOpenCases(*answer.Cases, answer.Next != nil))
+	}
+	return json.Marshal(answer.Speak(c.whereToApprove(answer.ID)))
+}
+
+func (c caller) whereToApprove(id string) string {
+	return "Approve it in the console, at " + strings.TrimRight(c.Console, "/") + apiclient.CasePath(id)
+}

@@ -2,17 +2,30 @@ package main
 
 import (
 	"context"
+	"crypto/tls"
+	"crypto/x509"
 	"errors"
 	"fmt"
 	"net"
 	"net/netip"
+	"os"
+	"strings"
 
 	awsconfig "github.com/aws/aws-sdk-go-v2/config"
 	"go.uber.org/zap/zapcore"
 
+	"github.com/promisepatch/promisepatch/internal/app"
 	"github.com/promisepatch/promisepatch/internal/intake/llm"
 	"github.com/promisepatch/promisepatch/internal/intake/llm/bedrock"
+	"github.com/promisepatch/promisepatch/internal/kitchen/files/shops"
+	"github.com/promisepatch/promisepatch/internal/messaging"
+	"github.com/promisepatch/promisepatch/internal/messaging/email"
+	"github.com/promisepatch/promisepatch/internal/messaging/telegram"
+	"github.com/promisepatch/promisepatch/internal/orders"
+	"github.com/promisepatch/promisepatch/internal/orders/shopify"
+	"github.com/promisepatch/promisepatch/internal/orders/woocommerce"
 	"github.com/promisepatch/promisepatch/internal/people/staff"
+	"github.com/promisepatch/promisepatch/internal/temporal/cluster"
 	"github.com/promisepatch/promisepatch/mcpserver"
 )
 
@@ -106,4 +119,142 @@ type mcpFlags struct {
 
 func (f mcpFlags) mcp() mcpserver.Config {
 	return mcpserver.Config{Hosts: f.MCPHost, Origins: f.MCPOrigin}
+}
+
+// messageFlags say how customers and owners are written to.
+type messageFlags struct {
+	TelegramToken string `help:"The bot's token, from @BotFather." placeholder:"TOKEN"`
+	TelegramURL   string `help:"The Bot API's address, if not Telegram's own." placeholder:"URL"`
+	SMTPURL       string `name:"smtp-url" help:"The mail server: smtp:// or smtps://[user:password@]host:port." placeholder:"URL"`
+	MailFrom      string `help:"The address that mail is from." placeholder:"ADDRESS"`
+}
+
+func (f messageFlags) channels() (all []messaging.Channel, err error) {
+	if f.TelegramToken != "" {
+		bot, err := telegram.New(f.TelegramURL, f.TelegramToken)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, bot)
+	}
+	switch {
+	case f.SMTPURL+f.MailFrom == "":
+		return all, nil
+	case f.SMTPURL == "" || f.MailFrom == "":
+		return nil, errors.New("e-mail needs both --smtp-url and --mail-from")
+	}
+	mailer, err := email.New(f.SMTPURL, f.MailFrom)
+	return append(all, mailer), err
+}
+
+// orderFlags say where the orders are. With none, they are in the bundled order book.
+type orderFlags struct {
+	OrdersURL           string `help:"An outside order system. Without one, the bundled order book is used." placeholder:"URL"`
+	OrdersToken         string `help:"That order system's bearer token. With the bundled book, it opens the book under /book." placeholder:"TOKEN"`
+	OrdersWebhookSecret string `help:"The secret that the order system or the shop signs its webhooks with." placeholder:"SECRET"`
+
+	ShopifyShop         string `help:"Take the orders from this Shopify store." placeholder:"NAME.myshopify.com"`
+	ShopifyClientID     string `help:"The client ID of the store's app." placeholder:"ID"`
+	ShopifyClientSecret string `help:"That app's secret." placeholder:"SECRET"`
+	ShopifyToken        string `help:"An Admin API access token that does not expire, in place of those two." placeholder:"TOKEN"`
+
+	WoocommerceURL    string `help:"Take the orders from the WooCommerce shop with this home page." placeholder:"URL"`
+	WoocommerceKey    string `help:"A consumer key with the permission Read/Write." placeholder:"ck_…"`
+	WoocommerceSecret string `help:"That key's secret." placeholder:"cs_…"`
+
+	OrdersDateField string `help:"The field in which the shop keeps an order's due date, if it has no usual name." placeholder:"NAME"`
+	OrdersTimeField string `help:"Likewise for the time of day." placeholder:"NAME"`
+	OrdersMoved     bool   `help:"Agree that the order system that the data folder knows is now at this address."`
+}
+
+// orderSystem returns the order system that the flags describe. It makes no request.
+func (f orderFlags) orderSystem() (app.OrderSystem, error) {
+	system := app.OrderSystem{
+		URL: f.OrdersURL, Token: f.OrdersToken, WebhookSecret: f.OrdersWebhookSecret,
+		Due: shops.DueFields{Date: f.OrdersDateField, Time: f.OrdersTimeField}, HasMoved: f.OrdersMoved,
+	}
+	var chosen []string
+	if f.OrdersURL != "" {
+		chosen = append(chosen, "--orders-url")
+	}
+	if f.ShopifyShop+f.ShopifyToken+f.ShopifyClientID+f.ShopifyClientSecret != "" {
+		chosen, system.Shopify = append(chosen, "--shopify-*"), &shopify.Config{
+			Shop: f.ShopifyShop, Token: f.ShopifyToken, ClientID: f.ShopifyClientID, ClientSecret: f.ShopifyClientSecret, WebhookSecret: f.OrdersWebhookSecret,
+		}
+	}
+	if f.WoocommerceURL+f.WoocommerceKey+f.WoocommerceSecret != "" {
+		chosen, system.WooCommerce = append(chosen, "--woocommerce-*"), &woocommerce.Config{
+			Site: f.WoocommerceURL, Key: f.WoocommerceKey, Secret: f.WoocommerceSecret, WebhookSecret: f.OrdersWebhookSecret,
+		}
+	}
+	switch kind := system.Kind(); {
+	case len(chosen) > 1:
+		return system, fmt.Errorf("the orders can be in only one system, but %s are set, as flags or as variables", strings.Join(chosen, " and "))
+	case kind == orders.Shopify && f.ShopifyShop == "":
+		return system, errors.New("a Shopify store's credentials need --shopify-shop")
+	case kind == orders.WooCommerce && f.WoocommerceURL == "":
+		return system, errors.New("a WooCommerce key needs --woocommerce-url")
+	case kind.IsStorefront() && f.OrdersToken != "":
+		return system, fmt.Errorf("--orders-token is of no use with %s", kind.Name())
+	case !kind.IsStorefront() && system.Due != (shops.DueFields{}):
+		return system, errors.New("--orders-date-field and --orders-time-field are only for Shopify and WooCommerce")
+	case kind == orders.Protocol && f.OrdersToken == "":
+		return system, errors.New("--orders-url needs --orders-token")
+	case kind == orders.Book && f.OrdersToken != "" && len(f.OrdersToken) < shortestToken:
+		return system, fmt.Errorf("--orders-token needs at least %d characters to guard the bundled order book", shortestToken)
+	}
+	return system, system.Check()
+}
+
+// temporalFlags say how an outside Temporal is reached.
+type temporalFlags struct {
+	TemporalAddress       string `help:"An outside Temporal." placeholder:"HOST:PORT"`
+	TemporalNamespace     string `help:"Its namespace, if not 'default'." placeholder:"NAME"`
+	TemporalAPIKey        string `name:"temporal-api-key" help:"An API key, as for Temporal Cloud." placeholder:"KEY"`
+	TemporalTLS           bool   `name:"temporal-tls" help:"Use TLS. An API key or any of the other TLS flags implies it."`
+	TemporalTLSCA         string `name:"temporal-tls-ca" help:"The authority of the server's certificate, if the system does not know it." placeholder:"FILE"`
+	TemporalTLSServerName string `name:"temporal-tls-server-name" help:"The name in that certificate, if not the address's." placeholder:"NAME"`
+	TemporalTLSCert       string `name:"temporal-tls-cert" help:"Our certificate, for mutual TLS." placeholder:"FILE"`
+	TemporalTLSKey        string `name:"temporal-tls-key" help:"That certificate's key." placeholder:"FILE"`
+}
+
+func (f temporalFlags) temporal() (c cluster.Config, err error) {
+	if f.TemporalAddress == "" && f != (temporalFlags{}) {
+		return c, errors.New("the other --temporal-* settings are for an outside Temporal, and need --temporal-address")
+	}
+	c = cluster.Config{Address: f.TemporalAddress, Namespace: f.TemporalNamespace, APIKey: f.TemporalAPIKey}
+	if f != (temporalFlags{TemporalAddress: f.TemporalAddress, TemporalNamespace: f.TemporalNamespace}) {
+		c.TLS, err = f.tls()
+	}
+	return c, err
+}
+
+func (f temporalFlags) tls() (*tls.Config, error) {
+	config := &tls.Config{ServerName: f.TemporalTLSServerName, MinVersion: tls.VersionTLS12}
+	if f.TemporalTLSCA != "" {
+		authority, err := os.ReadFile(f.TemporalTLSCA)
+		if err != nil {
+			return nil, fmt.Errorf("--temporal-tls-ca: %w", err)
+		}
+		config.RootCAs = x509.NewCertPool()
+		if !config.RootCAs.AppendCertsFromPEM(authority) {
+			return nil, fmt.Errorf("--temporal-tls-ca: %s holds no certificate in PEM form", f.TemporalTLSCA)
+		}
+	}
+	switch {
+	case f.TemporalTLSCert+f.TemporalTLSKey == "":
+		return config, nil
+	case f.TemporalTLSCert == "" || f.TemporalTLSKey == "":
+		return nil, errors.New("mutual TLS needs both --temporal-tls-cert and --temporal-tls-key")
+	}
+	// It is read for each connection, so that a renewed certificate needs no restart.
+	config.GetClientCertificate = func(*tls.CertificateRequestInfo) (*tls.Certificate, error) {
+		certificate, err := tls.LoadX509KeyPair(f.TemporalTLSCert, f.TemporalTLSKey)
+		if err != nil {
+			return nil, fmt.Errorf("--temporal-tls-cert and --temporal-tls-key: %w", err)
+		}
+		return &certificate, nil
+	}
+	_, err := config.GetClientCertificate(nil)
+	return config, err
 }

@@ -7,9 +7,14 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"slices"
 	"syscall"
 
 	"github.com/alecthomas/kong"
+
+	"github.com/promisepatch/promisepatch/internal/app/build"
+	"github.com/promisepatch/promisepatch/internal/store"
+	"github.com/promisepatch/promisepatch/internal/store/schema"
 )
 
 type commands struct {
@@ -67,4 +72,17 @@ func run(ctx context.Context, args []string, term terminal) error {
 		return fmt.Errorf("%w (see promisepatch --help)", err)
 	}
 	return withDiskFullAdvice(command.Run())
+}
+
+type versionCommand struct{}
+
+func (versionCommand) Run(term terminal) error {
+	text := fmt.Appendf(nil, "PromisePatch\ncommit: %s\ndata format: %s\n", build.Commit(), store.Schema.Known)
+	for _, s := range slices.Backward(schemas) {
+		if s.Name != schema.Product {
+			text = fmt.Appendf(text, "format of %s: %s\n", s.Title, s.Known)
+		}
+	}
+	_, err := term.out.Write(text)
+	return err
 }

@@ -9,7 +9,8 @@ import (
 	"github.com/promisepatch/promisepatch/internal/store/db"
 )
 
-// Which orders are unsuitable is stored, so that Today need read no customers, and so that a change can tell what it has brought about.
+// Which orders are unsuitable is stored, so that Today need read no customers, and so that a change can tell what
+// it has brought about.
 
 // ReviewAllOrders is [ReviewOrders] for every open order.
 func ReviewAllOrders(ctx context.Context, q *db.Queries) ([]engine.OrderID, error) {

@@ -11,7 +11,8 @@ import (
 )
 
 type (
-	// A Kind names a channel. It is stored with messages and addresses, and is the column of a kitchen's files that holds the address.
+	// A Kind names a channel. It is stored with messages and addresses, and is the column of a kitchen's files that
+	// holds the address.
 	Kind = engine.Channel
 	// Addresses are where one person can be reached, by channel.
 	Addresses = engine.Addresses

@@ -3,7 +3,6 @@ package backend
 
 import (
 	"cmp"
-	"net/http"
 	"strconv"
 	"strings"
 	"time"
@@ -54,60 +53,6 @@ type Services struct {
 	Practice   bool            // staff may play the customer
 	Story      *fixtures.Story // set in a demo, where anybody may look around
 	Log        *zap.Logger
-}
-
-const sessionCookie = "promisepatch_session"
-
-// Person returns whose cookie a request carries, and their CSRF token. A write must show that token.
-func (s *Services) Person(c echo.Context, csrf string) (staff.Actor, string, error) {
-	cookie, err := c.Cookie(sessionCookie)
-	if err != nil {
-		return staff.Actor{}, "", problem.New(problem.Unauthenticated, "sign_in", "Sign in with POST /api/v1/session, or send a bearer token.")
-	}
-	return s.Accounts.Person(c.Request().Context(), staff.Session{Token: cookie.Value, CSRF: csrf}, !IsRead(c))
-}
-
-// IsRead reports whether a request may change nothing.
-func IsRead(c echo.Context) bool {
-	return c.Request().Method == http.MethodGet || c.Request().Method == http.MethodHead
-}
-
-// SetSessionCookies gives the browser the cookie of a session that has just begun, and the cookie that identifies
-// its device at later sign-ins.
-func (s *Services) SetSessionCookies(c echo.Context, session staff.Session) {
-	s.SetPrivateCookie(c, sessionCookie, session.Token, staff.SessionLife)
-	s.SetPrivateCookie(c, deviceCookie, string(s.Accounts.AddDeviceProof(Client(c).Proofs, session)), staff.DeviceLife)
-}
-
-// SignOut ends the session that a request carries, if any.
-func (s *Services) SignOut(c echo.Context) error {
-	if cookie, err := c.Cookie(sessionCookie); err == nil {
-		if err := s.Accounts.SignOut(c.Request().Context(), cookie.Value); err != nil {
-			return err
-		}
-	}
-	s.SetPrivateCookie(c, sessionCookie, "", -time.Second)
-	return nil
-}
-
-// SetPrivateCookie sets a cookie that no script can read, or with a negative life removes it.
-func (s *Services) SetPrivateCookie(c echo.Context, name, value string, life time.Duration) {
-	c.SetCookie(&http.Cookie{ //nolint:gosec // a kitchen's own laptop has no TLS, and a Secure cookie would never come back
-		Name: name, Value: value, Path: "/", MaxAge: int(life.Seconds()), HttpOnly: true, SameSite: http.SameSiteLaxMode,
-		Secure: strings.HasPrefix(s.PublicURL, "https:") && c.Scheme() == "https",
-	})
-}
-
-var origins http.CrossOriginProtection
-
-// SameOrigin refuses a write that a browser says another site's page made. Signing in has no CSRF token to rely on.
-func SameOrigin(next echo.HandlerFunc) echo.HandlerFunc {
-	return func(c echo.Context) error {
-		if origins.Check(c.Request()) != nil {
-			return problem.New(problem.Forbidden, "csrf", "That came from another site's page, so nothing was done.")
-		}
-		return next(c)
-	}
 }
 
 // Window reads the page and the search that a request asks for.

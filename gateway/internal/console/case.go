@@ -58,7 +58,8 @@ type caseOrder struct {
 	view.ThreatenedOrder
 }
 
-// WroteNothing reports whether checks that failed kept the fix from the order. They come too late for a write that is on its way.
+// WroteNothing reports whether checks that failed kept the fix from the order. They come too late for a write that
+// is on its way.
 func (c caseOrder) WroteNothing() bool {
 	return !c.Uncertain && !slices.Contains(c.Happened, audit.LandedLate)
 }

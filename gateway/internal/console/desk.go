@@ -64,8 +64,8 @@ func (p resolvePage) OffersFor(line engine.LineID) []view.Offer {
 	return slices.DeleteFunc(slices.Clone(p.Offers), func(o view.Offer) bool { return o.Line != line })
 }
 
-// IsPicked reports whether an offer starts out chosen: of a line's possible ones, the last that she tried or else the first.
-// Once the customer has said anything, or where there is a caution, the choice is left to her.
+// IsPicked reports whether an offer starts out chosen: of a line's possible ones, the last that she tried or else
+// the first. Once the customer has said anything, or where there is a caution, the choice is left to her.
 func (p resolvePage) IsPicked(o view.Offer) bool {
 	i := slices.IndexFunc(p.Offers, func(other view.Offer) bool { return other.Line == o.Line && isPossible(other) })
 	hasSpoken := len(p.Replies)+len(p.Asides) > 0 || p.Reason == engine.ReasonNote

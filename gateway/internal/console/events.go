@@ -7,7 +7,8 @@ import (
 )
 
 const (
-	// heartbeatInterval is how often a quiet stream shows that it is alive. The page's script gives up on one after two and a half.
+	// heartbeatInterval is how often a quiet stream shows that it is alive. The page's script gives up on one after
+	// two and a half.
 	heartbeatInterval = 6 * time.Second
 	// Deliveries become overdue and deadlines pass without any commit.
 	refreshInterval = time.Minute

@@ -130,7 +130,8 @@ func pointersTo(lists ...[]Task) (all []*Task) {
 	return all
 }
 
-// whyWait says why an order's work should not begin. A row with no case stands for an order that is short while none covers it.
+// whyWait says why an order's work should not begin. A row with no case stands for an order that is short while
+// none covers it.
 func whyWait(row db.OrdersInCasesRow) string {
 	switch {
 	case row.CaseID == "":

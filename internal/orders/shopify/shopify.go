@@ -3,11 +3,16 @@ package shopify
 
 import (
 	"cmp"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"net/http"
+	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/promisepatch/promisepatch/internal/orders"
 	"github.com/promisepatch/promisepatch/internal/orders/storefront"
@@ -67,4 +72,115 @@ func (a *api) Notice(n storefront.Notice) (storefront.Order, error) {
 		return storefront.Order{Ref: payload.ID.ref(), Number: payload.Name}, nil
 	}
 	return storefront.Order{}, nil
+}
+
+var errAppRefused = errors.New("the store does not accept the app's client ID and secret; check them, and that the app is installed on this store")
+
+// tokens gives the access token. One from the client credentials grant lasts a day, and is renewed.
+type tokens struct {
+	Config
+	caller *storefront.Caller
+
+	mu      sync.Mutex
+	granted string
+	renewAt time.Time
+}
+
+func newTokens(c Config, caller *storefront.Caller) *tokens {
+	c.Token = strings.TrimSpace(c.Token)
+	return &tokens{Config: c, caller: caller}
+}
+
+func (t *tokens) get(ctx context.Context) (string, error) {
+	if t.Token != "" {
+		return t.Token, nil
+	}
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if time.Now().Before(t.renewAt) {
+		return t.granted, nil
+	}
+	type grant struct {
+		Token   string `json:"access_token"`
+		Seconds int32  `json:"expires_in"`
+	}
+	got, err := storefront.Decode[grant](t.caller.Read(ctx, storefront.Request{
+		Method: http.MethodPost, URL: t.URL() + "/admin/oauth/access_token",
+		Body: map[string]string{"grant_type": "client_credentials", "client_id": t.ClientID, "client_secret": t.ClientSecret},
+	}))
+	switch status, _ := errors.AsType[orders.Status](err); {
+	case status == http.StatusBadRequest, status == http.StatusUnauthorized:
+		return "", errAppRefused
+	case err != nil:
+		return "", err
+	case got.Token == "":
+		return "", orders.ErrForeign
+	}
+	t.granted, t.renewAt = got.Token, time.Now().Add(time.Duration(got.Seconds)*time.Second/2)
+	return t.granted, nil
+}
+
+// invalidate has the next request ask for a new token.
+func (t *tokens) invalidate() {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.renewAt = time.Time{}
+}
+
+type scope struct{ Handle string }
+
+const readScopes operation[struct {
+	CurrentAppInstallation struct{ AccessScopes []scope }
+}] = "Scopes"
+
+// scopes returns a test of what the app has been granted.
+func (a *api) scopes(ctx context.Context) (has func(handle string) bool, err error) {
+	app, err := readScopes.run(ctx, a, variables{})
+	return func(handle string) bool {
+		return slices.Contains(app.CurrentAppInstallation.AccessScopes, scope{handle})
+	}, err
+}
+
+// whyMissing returns the error for an order that was not found. It is ErrNotFound only if the app can see all
+// orders, so that one which is merely too old to be seen is not taken for cancelled.
+func (a *api) whyMissing(ctx context.Context) error {
+	switch has, err := a.scopes(ctx); {
+	case err != nil:
+		return err
+	case has("read_all_orders"):
+		return orders.ErrNotFound
+	}
+	return errors.New("the order is deleted, or more than 60 days old; give the app the scope read_all_orders")
+}
+
+func (a *api) Probe(ctx context.Context) (sample storefront.Sample, err error) {
+	has, err := a.scopes(ctx)
+	switch {
+	case err != nil:
+		return sample, diagnose(err)
+	case has("write_orders"): // which includes reading them
+	case has("read_orders"):
+		return sample, errors.New("the app may read orders but not record a swap on one; give it the scope write_orders")
+	default:
+		return sample, errors.New("the app may not read orders; give it the scopes read_orders, read_all_orders and write_orders")
+	}
+	data, err := listOrders.run(ctx, a, variables{Search: openOrders, Newest: true})
+	if err != nil {
+		return sample, diagnose(err)
+	}
+	for _, node := range data.Orders.Nodes {
+		sample.Orders = append(sample.Orders, node.read())
+	}
+	sample.HasMore = data.Orders.PageInfo != nil && data.Orders.PageInfo.HasNextPage
+	if !has("read_all_orders") {
+		sample.Caveat = "It hides orders that were placed more than 60 days ago; to see them, give the app the scope read_all_orders."
+	}
+	return sample, nil
+}
+
+func diagnose(err error) error {
+	if status, _ := errors.AsType[orders.Status](err); status == http.StatusPaymentRequired || status == http.StatusLocked {
+		return errors.New("the store is frozen or locked; its owner can see why in Shopify's admin")
+	}
+	return orders.Diagnose(err, "a Shopify store, whose own address ends in .myshopify.com", "the access token")
 }

@@ -5,8 +5,14 @@ package storefront
 import (
 	"cmp"
 	"context"
+	"crypto/hmac"
+	"crypto/sha256"
+	"encoding/base64"
+	"errors"
 	"fmt"
+	"net/http"
 	"slices"
+	"strings"
 	"time"
 
 	"golang.org/x/sync/semaphore"
@@ -128,4 +134,118 @@ func (s *System) get(ctx context.Context, id engine.OrderID) (o Order, snapshot 
 		return o, snapshot, cmp.Or(err, orders.ErrNotFound)
 	}
 	return o, reader.read(id, o), nil
+}
+
+// rereadTimeout keeps a slow or throttled read from putting the write far behind the checks that allowed it.
+const rereadTimeout = 10 * time.Second
+
+// Amend implements [orders.System]. It reads the order, compares and writes, and no other amendment
+// of ours comes between. An edit in the shop can: see [orders.HasRaced]. The key goes
+// unused, since a repeat finds the order moved by the first.
+func (s *System) Amend(ctx context.Context, a orders.Amendment) error {
+	if err := s.amend(ctx, a); err != nil {
+		return fmt.Errorf("amend order %q: %w", a.Order, err)
+	}
+	return nil
+}
+
+func (s *System) amend(ctx context.Context, a orders.Amendment) error {
+	if len(a.Lines) == 0 || !orders.IsWeak(a.ETag) {
+		return fmt.Errorf("%w: it needs lines, and the ETag of a read", orders.ErrRefused)
+	}
+	reading, cancel := context.WithTimeout(ctx, rereadTimeout)
+	defer cancel()
+	if err := s.writes.Acquire(reading, 1); err != nil {
+		return err
+	}
+	defer s.writes.Release(1)
+	return s.register.ledger.Alone(ctx, a.Order, func(ctx context.Context) error { return s.compareAndWrite(ctx, reading, a) })
+}
+
+// compareAndWrite rereads the order within the deadline of reading, and writes only if its ETag is unchanged.
+func (s *System) compareAndWrite(ctx, reading context.Context, a orders.Amendment) error {
+	if err := s.api.Prepare(reading); err != nil {
+		return err
+	}
+	o, now, err := s.get(reading, a.Order)
+	switch {
+	case err != nil:
+		return err
+	case now.ETag != a.ETag:
+		return orders.ErrMoved
+	case now.State != engine.Open:
+		return fmt.Errorf("%w: the order is closed", orders.ErrRefused)
+	}
+	record := o.Record
+	for _, change := range a.Lines {
+		i := slices.IndexFunc(now.Lines, func(l engine.Line) bool { return l.ID == change.Line })
+		if i < 0 {
+			return fmt.Errorf("%w: the order has no line %q", orders.ErrRefused, change.Line)
+		}
+		now.Lines[i].Recipe = change.Recipe
+		record = record.with(now.Lines[i])
+	}
+	return s.api.Write(ctx, o, record)
+}
+
+// A Notice is a webhook as it came.
+type Notice struct {
+	Header http.Header
+	Body   []byte
+}
+
+// IsSigned reports whether a header holds the body's HMAC-SHA256 in base64, which is how both shops sign.
+func (n Notice) IsSigned(header, secret string) bool {
+	mac := hmac.New(sha256.New, []byte(secret))
+	mac.Write(n.Body)
+	signature, err := base64.StdEncoding.DecodeString(n.Header.Get(header))
+	return secret != "" && err == nil && hmac.Equal(signature, mac.Sum(nil))
+}
+
+// Verify implements [orders.Notices].
+func (s *System) Verify(ctx context.Context, header http.Header, body []byte) (engine.OrderID, error) {
+	o, err := s.api.Notice(Notice{header, body})
+	if err != nil || o.Ref == "" || o.Number == "" {
+		return "", err
+	}
+	ids, err := s.register.enter(ctx, o)
+	if err != nil {
+		return "", nil //nolint:nilerr // a shop switches off a webhook that fails, and the next poll reads the order anyway
+	}
+	return ids[0], nil
+}
+
+// A Sample is some of a shop's newest open orders.
+type Sample struct {
+	Orders  []Order
+	HasMore bool
+	Caveat  string // a sentence about what works less well than it could
+}
+
+// Probe implements [orders.System].
+func (s *System) Probe(ctx context.Context) (found string, err error) {
+	reader, err := s.kitchen.reader(ctx)
+	if err != nil {
+		return "", err
+	}
+	sample, err := s.api.Probe(ctx)
+	if err != nil {
+		return "", err
+	}
+	var open []engine.Order
+	var hasField, hasDue bool
+	for _, o := range slices.DeleteFunc(sample.Orders, func(o Order) bool { return o.State != engine.Open }) {
+		order := reader.read(engine.OrderID(o.Number), o).Order
+		open, hasField, hasDue = append(open, order), hasField || reader.wording(o).HasDue, hasDue || !order.Due.IsZero()
+	}
+	switch {
+	case len(open) == 0 || hasDue:
+		return strings.TrimSpace(fmt.Sprintf("%s lets PromisePatch in, and lists %s. %s", s.kind.Name(), orders.Tally(open, sample.HasMore), sample.Caveat)), nil
+	case hasField:
+		return "", errors.New("the newest open orders have a due date, but none can be read; name the field with the time of day in " +
+			"--orders-time-field, or set due_time and date_order in the kitchen's settings")
+	case reader.due.Date != "":
+		return "", fmt.Errorf("none of the newest open orders has a field called %q; check --orders-date-field against an order's page in the shop", reader.due.Date)
+	}
+	return "", errors.New("none of the newest open orders has a due date under a usual name, such as Pickup-Date; name its field in --orders-date-field")
 }

@@ -146,7 +146,8 @@ func (alloc *allocation) buildJobs() {
 	}
 }
 
-// showsReservation reports whether the order system shows a reserved swap. The line's own claims and task then stand for it.
+// showsReservation reports whether the order system shows a reserved swap. The line's own claims and task then
+// stand for it.
 func (alloc *allocation) showsReservation(line *Line, recipe *good) bool {
 	r := line.Reserved
 	return r != nil && r.IsSwap() && recipe == alloc.book.recipeNamed(string(r.Recipe))
