@@ -158,7 +158,7 @@ func (g gateway) cancelOnDatabaseOutage(next echo.HandlerFunc) echo.HandlerFunc 
 		if c.Path() == "/events" || c.Path() == "/mcp" {
 			return next(c)
 		}
-		ctx, stop := g.OrderEntry.Store.WhileAnswering(c.Request().Context())
+		ctx, stop := g.OrderEntry.Store.CancelOnOutage(c.Request().Context())
 		defer stop()
 		c.SetRequest(c.Request().WithContext(ctx))
 		response := c.Response()

@@ -181,7 +181,7 @@ func (c *Client) write(request *http.Request) error {
 	if err != nil {
 		return err
 	}
-	return got.Status.OfWrite()
+	return got.Status.WriteError()
 }
 
 func (c *Client) orderURL(id engine.OrderID) string {

@@ -30,13 +30,13 @@ func (c *Client) Probe(ctx context.Context) (found string, err error) {
 			return "", errors.New(`no open order has a "due" such as 2027-03-04T18:30:00Z, so each would go to the owner`)
 		}
 	}
-	return "The order system lists " + Tally(page, next != "") + ".", nil
+	return "The order system lists " + DescribeOpenOrders(page, next != "") + ".", nil
 }
 
 func hasDue(o engine.Order) bool { return !o.Due.IsZero() }
 
-// Tally counts the open orders that a probe saw, of which there may be more.
-func Tally(open []engine.Order, hasMore bool) string {
+// DescribeOpenOrders counts the open orders that a probe saw, of which there may be more.
+func DescribeOpenOrders(open []engine.Order, hasMore bool) string {
 	dated := len(open) - len(slices.DeleteFunc(slices.Clone(open), hasDue))
 	switch {
 	case hasMore:

@@ -92,9 +92,9 @@ func (s Status) Error() string {
 
 func (s Status) isGone() bool { return s == http.StatusNotFound || s == http.StatusGone }
 
-// OfWrite says what became of a write. Wrongly calling one refused would free stock that is in use, so whatever
+// WriteError says what became of a write. Wrongly calling one refused would free stock that is in use, so whatever
 // leaves room for doubt is uncertain.
-func (s Status) OfWrite() error {
+func (s Status) WriteError() error {
 	switch {
 	case s == http.StatusOK, s == http.StatusNoContent:
 		return nil

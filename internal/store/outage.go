@@ -113,9 +113,9 @@ const (
 
 var errNoResponse = &problem.OutageError{Code: problem.DatabaseUnreachable, Cause: errors.New("it has been silent for " + pingTimeout.String())}
 
-// WhileAnswering returns a context that ends if the database stops responding without any error, as when the
+// CancelOnOutage returns a context that ends if the database stops responding without any error, as when the
 // network drops its packets. Work that is merely slow goes on for as long as it takes.
-func (s *Store) WhileAnswering(ctx context.Context) (context.Context, context.CancelFunc) {
+func (s *Store) CancelOnOutage(ctx context.Context) (context.Context, context.CancelFunc) {
 	ctx, cancel := context.WithCancelCause(ctx)
 	go func() {
 		for {

@@ -34,7 +34,7 @@ func (v *visit) askAssistant() (string, error) {
 	if strings.TrimSpace(turn.Words) == "" {
 		return "", problem.New(problem.Invalid, "empty_text", "Type a few words first.").In("words")
 	}
-	reply, err := v.Assistant.Hear(v.ctx(), turn)
+	reply, err := v.Assistant.Respond(v.ctx(), turn)
 	if err != nil {
 		return "", err
 	}

@@ -64,9 +64,9 @@ const (
 	caseHelp   = `You can ask "how does it stand?", say "go ahead" once the plan is approved, or say "withdraw the case".`
 )
 
-// Hear acts on a turn. A yes or a no answers only the question that the last reply asked. If that
+// Respond acts on a turn. A yes or a no answers only the question that the last reply asked. If that
 // asked none, or the case has moved on since, nothing is done and the question is asked now.
-func (a Assistant) Hear(ctx context.Context, t Turn) (Reply, error) {
+func (a Assistant) Respond(ctx context.Context, t Turn) (Reply, error) {
 	s, err := a.Connect(ctx, t.Token)
 	if err != nil {
 		return Reply{}, err

@@ -19,7 +19,7 @@ type Session struct{ client *client.Client }
 
 // Connect opens a Session.
 func (a Assistant) Connect(ctx context.Context, token string) (Session, error) {
-	c, err := client.NewStreamableHttpClient(a.Endpoint, transport.WithHTTPBasicClient(&http.Client{Transport: apiclient.Direct}), transport.WithHTTPHeaders(map[string]string{"Authorization": "Bearer " + token}))
+	c, err := client.NewStreamableHttpClient(a.Endpoint, transport.WithHTTPBasicClient(&http.Client{Transport: apiclient.NoProxyTransport}), transport.WithHTTPHeaders(map[string]string{"Authorization": "Bearer " + token}))
 	if err != nil {
 		return Session{}, err
 	}

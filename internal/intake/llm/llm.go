@@ -39,13 +39,13 @@ type Schema struct {
 	Items       *Schema           `json:"items,omitempty"`
 }
 
-// Patience is how long a worker is kept waiting for a model, retries included.
-const Patience = 6 * time.Second
+// Timeout is how long a worker is kept waiting for a model, retries included.
+const Timeout = 6 * time.Second
 
 func textField(description string) Schema { return Schema{Type: "string", Description: description} }
 
 func fill[Answer any](ctx context.Context, m Model, f Form) (answer Answer, err error) {
-	ctx, cancel := context.WithTimeout(ctx, Patience)
+	ctx, cancel := context.WithTimeout(ctx, Timeout)
 	defer cancel()
 	raw, err := m.Fill(ctx, f)
 	if err == nil && json.Unmarshal(raw, &answer) != nil {

@@ -103,7 +103,7 @@ func (op operation[Data]) send(ctx context.Context, a *api, by sender, v variabl
 // run runs an operation that is safe to repeat, and waits for the points that it lacks. A list needs
 // many more than one order does, so it is the list that waits.
 func (op operation[Data]) run(ctx context.Context, a *api, v variables) (data Data, err error) {
-	for giveUp := time.Now().Add(storefront.Patience); ; {
+	for giveUp := time.Now().Add(storefront.MaxThrottleWait); ; {
 		r, err := op.send(ctx, a, a.caller.Read, v)
 		if err != nil {
 			return data, err

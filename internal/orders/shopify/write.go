@@ -38,7 +38,7 @@ func (a *api) Write(ctx context.Context, o storefront.Order, record storefront.R
 	}
 	r, err := writeRecord.send(ctx, a, a.caller.Write, variables{ID: input.OwnerID, Record: &input})
 	if status, ok := errors.AsType[orders.Status](err); ok && status != http.StatusUnauthorized { // a new token may get in
-		return status.OfWrite()
+		return status.WriteError()
 	} else if err != nil {
 		return err
 	}

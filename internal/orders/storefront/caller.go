@@ -15,8 +15,8 @@ import (
 )
 
 const (
-	// Patience is how long one read waits for a shop that throttles it.
-	Patience = 20 * time.Second
+	// MaxThrottleWait is how long one read waits for a shop that throttles it.
+	MaxThrottleWait = 20 * time.Second
 
 	defaultPause = 2 * time.Second // where a 429 does not say
 	longestPause = 5 * time.Minute
@@ -45,7 +45,7 @@ type Request struct {
 
 // Read makes a request that changes nothing, and again after each pause that the shop asks for.
 func (c *Caller) Read(ctx context.Context, r Request) (orders.Answer, error) {
-	for giveUp := time.Now().Add(Patience); ; {
+	for giveUp := time.Now().Add(MaxThrottleWait); ; {
 		if err := Wait(ctx, c.pause(), giveUp); err != nil {
 			return orders.Answer{}, err
 		}

@@ -26,7 +26,7 @@ func (a *api) Write(ctx context.Context, o storefront.Order, record storefront.R
 		return orders.ErrNotFound
 	}
 	if err == nil {
-		err = answer.Status.OfWrite()
+		err = answer.Status.WriteError()
 	}
 	isUncertain := err != nil && !errors.Is(err, orders.ErrRefused) && !errors.Is(err, orders.ErrNotFound)
 	if err == nil || isUncertain && a.hasRecord(ctx, o.Ref, record) {

@@ -24,14 +24,14 @@ type Client struct {
 	header http.Header
 }
 
-// Direct takes no proxy from the environment. The API is the kitchen's own, often in this very process,
+// NoProxyTransport takes no proxy from the environment. The API is the kitchen's own, often in this very process,
 // and over plain HTTP a proxy would read every token.
-var Direct = &http.Transport{IdleConnTimeout: time.Minute, MaxIdleConnsPerHost: 16}
+var NoProxyTransport = &http.Transport{IdleConnTimeout: time.Minute, MaxIdleConnsPerHost: 16}
 
 // New returns a Client with no credentials.
 func New(address string) Client {
 	return Client{base: strings.TrimRight(address, "/") + "/api/v1", header: http.Header{"Content-Type": {"application/json"}}, http: &http.Client{
-		Transport: Direct, Timeout: 70 * time.Second, // just over a route's own time, so that its own timeout answer arrives
+		Transport: NoProxyTransport, Timeout: 70 * time.Second, // just over a route's own time, so that its own timeout answer arrives
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }, // a credential goes nowhere else
 	}}
 }
