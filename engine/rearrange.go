@@ -663,7 +663,7 @@ func (s *search) tryCounted(cand *candidateFix) (*pick, bool) {
 	if cand.varies {
 		s.effort -= 30
 	}
-	return s.allocation.tryCandidate(cand)
+	return s.tryCandidate(cand)
 }
 
 // couldWin is the bound of the branch-and-bound search. It is optimistic: it tries each remaining competitor
