@@ -54,6 +54,15 @@ type LineEdit struct {
 	Recipe Name   `json:"recipe"`
 }
 
+// IsSwap reports whether the fix makes the line as another recipe.
+func (f Fix) IsSwap() bool { return !f.Substitution.isAbsent() }
+
+// IsMove reports whether the fix puts the line's work on another machine.
+func (f Fix) IsMove() bool { return !f.Move.isAbsent() }
+
+// IsRetiming reports whether the fix gives the line's work other times.
+func (f Fix) IsRetiming() bool { return !f.Retiming.isAbsent() }
+
 // Edit returns what the fix writes to its line, and whether that is anything.
 func (f Fix) Edit() (edit LineEdit, isWritten bool) {
 	for _, change := range f.Changes() {
@@ -106,9 +115,7 @@ func (p Proposal) IsShownBy(order Order) bool {
 }
 
 // Substitutions returns the swaps among some fixes.
-func Substitutions(fixes []Fix) []Fix {
-	return only(fixes, func(f Fix) bool { return !f.Substitution.isAbsent() })
-}
+func Substitutions(fixes []Fix) []Fix { return only(fixes, Fix.IsSwap) }
 
 // A Substitution makes the line as another recipe.
 type Substitution struct {
@@ -147,8 +154,8 @@ func (*Substitution) isPermitted(c checker, j *job, f Fix) bool {
 		return false
 	}
 	v := c.book.variantFor(j.recipe, f)
-	_, isForbidden := c.wishes.forbidAll(c.Settings)
-	return v != nil && c.wishes.isClear() && !isForbidden && c.wishes.ruleOut(v, j.line).IsZero() && c.wishes.permit(v, j.line).verdict() == Auto
+	_, isForbidden := c.customerRules.forbidsAllSwaps(c.Settings)
+	return v != nil && c.customerRules.isIdentityClear() && !isForbidden && c.customerRules.ruleOut(v, j.line).IsZero() && c.customerRules.permit(v, j.line).verdict() == Auto
 }
 
 func (*Substitution) whyNotServed(c checker, j *job, f *Fix) Message {
@@ -156,7 +163,7 @@ func (*Substitution) whyNotServed(c checker, j *job, f *Fix) Message {
 	if v == nil {
 		return say(SaysSwapGone)
 	}
-	return c.stock(j, v, f)
+	return c.reserveStock(j, v, f)
 }
 
 // inKitchen is what the kinds of change have in common that never leave the kitchen: they need nobody's
@@ -191,7 +198,8 @@ func (m *Move) reschedule(t Task) Task {
 	return t
 }
 
-// A Retiming gives the line's work other times: because its new recipe is timed differently, or because the owner puts it off.
+// A Retiming gives the line's work other times: because its new recipe is timed differently, or because the owner
+// puts it off.
 type Retiming struct {
 	inKitchen
 	Start time.Time `json:"start,omitzero"`

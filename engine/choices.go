@@ -2,14 +2,15 @@ package engine
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
 	"time"
 )
 
-// What the owner may do about an order is wider than what a plan may: any recipe, started work, any
-// hour. What a customer excludes, and what other orders hold, are out of her reach too.
+// What the owner may do about an order is wider than what a plan may: any recipe, started work, any hour. What a
+// customer excludes, and what other orders hold, she cannot override either.
 
 // Options are what the owner could do about one order now.
 type Options struct {
@@ -32,38 +33,38 @@ type Option struct {
 
 // Options returns the options for each of these orders that has unfinished work.
 func (k Kitchen) Options(orders []OrderID, now time.Time) (map[OrderID]Options, error) {
-	b, err := newBoard(k, now)
+	alloc, err := newAllocation(k, now)
 	if err != nil {
 		return nil, err
 	}
 	all := map[OrderID]Options{}
-	for id, jobs := range b.jobsOf(orders...) {
+	for id, jobs := range alloc.jobsOf(orders...) {
 		var o Options
 		for _, j := range jobs {
-			if threat, isTrouble := b.trouble(j); isTrouble {
+			if threat, isTrouble := alloc.unwaivedThreat(j); isTrouble {
 				o.Trouble = append(o.Trouble, threat)
 			}
 			if len(j.own.short) == 0 {
 				continue
 			}
-			for _, v := range b.book.variantsOf(j.recipe) {
+			for _, v := range alloc.book.variantsOf(j.recipe) {
 				if v.helps(j) {
-					o.Swaps = append(o.Swaps, b.option(j, v.recipe.name))
+					o.Swaps = append(o.Swaps, alloc.option(j, v.recipe.name))
 				}
 			}
 		}
-		o.Retiming = b.earliestRetiming(jobs)
+		o.Retiming = alloc.earliestRetiming(jobs)
 		all[id] = o
 	}
 	return all, nil
 }
 
-func (b *board) jobsOf(orders ...OrderID) map[OrderID][]*job {
+func (alloc *allocation) jobsOf(orders ...OrderID) map[OrderID][]*job {
 	jobs, wanted := map[OrderID][]*job{}, make(map[OrderID]bool, len(orders))
 	for _, id := range orders {
 		wanted[id] = true
 	}
-	for _, j := range b.jobs {
+	for _, j := range alloc.jobs {
 		if wanted[j.order.ID] {
 			jobs[j.order.ID] = append(jobs[j.order.ID], j)
 		}
@@ -80,11 +81,11 @@ type Choice struct {
 // Choose returns the owner's choices for one order as a proposal, and what each comes to once those
 // before it have been taken. The proposal is good only if no option has an obstacle.
 func (k Kitchen) Choose(id OrderID, choices []Choice, now time.Time) (Proposal, []Option, error) {
-	b, err := newBoard(k, now)
+	alloc, err := newAllocation(k, now)
 	if err != nil {
 		return Proposal{}, nil, err
 	}
-	jobs := b.jobsOf(id)[id]
+	jobs := alloc.jobsOf(id)[id]
 	p := Proposal{Order: id, Verdict: Auto, Reason: ReasonAsOrdered, Why: say(SaysOwnerUndid)}
 	var options []Option
 	for _, choice := range choices {
@@ -97,68 +98,71 @@ func (k Kitchen) Choose(id OrderID, choices []Choice, now time.Time) (Proposal, 
 		if choice.Recipe != "" {
 			p.Verdict, p.Reason, p.Why = Ask, ReasonOwnersSwap, say(SaysOwnerAgreed)
 		}
-		option := b.option(j, choice.Recipe)
-		b.take(j, option.Fix)
+		option := alloc.option(j, choice.Recipe)
+		alloc.setAsideFix(j, option.Fix)
 		options, p.Fixes = append(options, option), append(p.Fixes, option.Fix)
-		p.Customer, p.Due, p.Basis = j.order.Customer.Name, j.order.Due, b.basis(j.order, b.wishesOf(j.order), p.Fixes)
+		p.Customer, p.Due, p.Basis = j.order.Customer.Name, j.order.Due, alloc.basis(j.order, alloc.customerRulesFor(j.order), p.Fixes)
 	}
 	return p, options, nil
 }
 
-// option works out one choice, and takes nothing.
-func (b *board) option(j *job, recipe Name) Option {
-	sold, w := b.book.madeAs(Line{Item: j.line.Item, SKU: j.line.SKU}), b.wishesOf(j.order)
+// option works out one choice, and sets nothing aside.
+func (alloc *allocation) option(j *job, recipe Name) Option {
+	sold, rules := alloc.book.madeAs(Line{Item: j.line.Item, SKU: j.line.SKU}), alloc.customerRulesFor(j.order)
 	o := Option{Fix: Fix{Line: j.line.ID, Item: j.line.Item, Substitution: Substitution{Recipe: cmp.Or(recipe, Name(j.line.Item)), Chosen: true}}}
 	if recipe == "" && sold != nil {
 		o.Recipe = sold.name
 	}
-	switch v := b.book.chosenVariant(j.recipe, o.Recipe); {
+	switch v := alloc.book.chosenVariant(j.recipe, o.Recipe); {
 	case v == nil:
 		o.Obstacle, o.Why = ReasonUnknown, say(SaysNoFullRecipe, o.Recipe)
 	case !j.line.quantityKnown():
 		o.Obstacle, o.Why = ReasonUnknown, say(SaysQuantityUnknown)
-	case !w.isClear() && recipe != "":
+	case !rules.isIdentityClear() && recipe != "":
 		o.Obstacle, o.Why = ReasonUnknown, say(SaysExclusionsUnknown)
 	default:
 		// The customer is told of, and kept from, whatever is new since they ordered.
-		sinceSold := b.book.chosenVariant(sold, o.Recipe)
+		sinceSold := alloc.book.chosenVariant(sold, o.Recipe)
 		o.Recipe, o.InsteadOf, o.Use, o.Adds, o.Unrecorded = v.recipe.name, v.swap.InsteadOf, v.swap.Use, sinceSold.adds, sinceSold.unsure
-		o.Obstacle, o.Why = b.place(j, v, &o.Fix)
+		o.Obstacle, o.Why = alloc.placeChoice(j, v, &o.Fix)
 		if recipe != "" {
-			o.weighWishes(w, sinceSold, j.line)
+			o.applyCustomerRules(rules, sinceSold, j.line)
 		}
 	}
-	basis := b.basis(j.order, w, []Fix{o.Fix})
+	basis := alloc.basis(j.order, rules, []Fix{o.Fix})
 	var h hasher
 	h.add(strconv.FormatInt(basis.Version, 10), string(basis.Order), string(basis.Recipes), string(basis.Customer), string(basis.Preferences))
 	o.Seen = h.digest()
 	return o
 }
 
-func (o *Option) weighWishes(w wishes, v *variant, line *Line) {
-	if why := w.ruleOut(v, line); !why.IsZero() {
+// applyCustomerRules sets the option's obstacle if the customer excludes the swap, or else a caution if their
+// notes or their diet put it in doubt.
+func (o *Option) applyCustomerRules(rules customerRules, v *variant, line *Line) {
+	if why := rules.ruleOut(v, line); !why.IsZero() {
 		o.Obstacle, o.Why = ReasonExcluded, say(SaysNotPossible, why)
-	} else if named := w.book.namedIn(w.notes.all(), v); named != "" {
+	} else if named := rules.book.namedIn(rules.notes.all(), v); named != "" {
 		o.Caution = say(SaysCustomerMentioned, Literal(named))
 	} else {
-		o.Caution = w.doubtOnDiet(v, line)
+		o.Caution = rules.doubtOnDiet(v, line)
 	}
 }
 
-// place finds a chosen recipe its stock and, unless work has started, its machine and its time.
-func (b *board) place(j *job, v *variant, fix *Fix) (obstacle Reason, why Message) {
-	if j.known() && j.task.State != Started {
-		if !b.retime(j, v.recipe.recipe, fix) {
+// placeChoice fills in the stock for a recipe that the owner chose and, unless work has started, its machine and
+// its times.
+func (alloc *allocation) placeChoice(j *job, v *variant, fix *Fix) (obstacle Reason, why Message) {
+	if j.isKnown() && j.task.State != Started {
+		if !alloc.adjustTimesFor(j, v.recipe.recipe, fix) {
 			fix.Start, fix.End, why = time.Time{}, time.Time{}, say(SaysWouldBeLate)
 		}
-		if moved, ok := b.onAlternative(j, *fix); ok && fix.Machine == "" && b.isOut(j) {
+		if moved, ok := alloc.onAlternative(j, *fix); ok && !fix.IsMove() && alloc.isOut(j) {
 			*fix = moved
 		}
 	}
-	if lack := b.stock(j, v, fix); !lack.IsZero() {
+	if lack := alloc.reserveStock(j, v, fix); !lack.IsZero() {
 		return ReasonNoStock, say(SaysNotPossible, lack)
 	}
-	if !b.diary.areFree(b.slotsFor(j, *fix)) {
+	if !alloc.machineSchedule.areFree(alloc.slotsFor(j, *fix)) {
 		return ReasonNoEquipment, say(SaysNotPossible, say(SaysMachineNotFreeForIt, j.task.With(*fix).Machine))
 	}
 	return "", why
@@ -223,4 +227,137 @@ func (b *Cookbook) Allergens(line Line) (allergens []Allergen, unrecorded []Name
 		}
 	}
 	return g.allAllergens(), unrecorded
+}
+
+// Retime returns the fixes that move an order's troubled lines, or all its lines if none is, so that
+// the first begins at start. It takes nothing from another order; the error says what is in the way.
+func (k Kitchen) Retime(id OrderID, start, now time.Time) ([]Fix, error) {
+	alloc, err := newAllocation(k, now)
+	if err != nil {
+		return nil, err
+	}
+	jobs := alloc.jobsOf(id)[id]
+	if troubled := alloc.troubled(jobs); len(troubled) > 0 {
+		jobs = troubled
+	} else {
+		jobs = slices.DeleteFunc(jobs, func(j *job) bool { return j.task.State == Started })
+	}
+	if len(jobs) == 0 {
+		return nil, errors.New("it has no work that has yet to start")
+	}
+	return alloc.retimeJobs(jobs, start)
+}
+
+func (alloc *allocation) troubled(jobs []*job) []*job {
+	return slices.DeleteFunc(slices.Clone(jobs), func(j *job) bool {
+		_, isTrouble := alloc.unwaivedThreat(j)
+		return !isTrouble
+	})
+}
+
+// earliestRetiming tries each moment at which something can get better: a delivery, the end of an
+// outage, and the end of other work on a machine.
+func (alloc *allocation) earliestRetiming(jobs []*job) []Fix {
+	const maxTries = 200
+	jobs = alloc.troubled(jobs)
+	if len(jobs) == 0 {
+		return nil
+	}
+	var moments []time.Time
+	ready := alloc.now // no earlier than this can the stock be there
+	for _, j := range jobs {
+		for _, s := range j.own.short {
+			shelf := alloc.inventory.shelf(s.good)
+			i := slices.IndexFunc(shelf.dues, func(due time.Time) bool { return shelf.available(s.quantity, due).Equal(s.quantity) })
+			if i < 0 {
+				return nil
+			}
+			moments, ready = append(moments, shelf.dues[i:]...), later(ready, shelf.dues[i])
+		}
+		for _, s := range alloc.machineSchedule.booked[j.task.Machine] {
+			moments = append(moments, s.to)
+		}
+	}
+	for _, outage := range alloc.Outages {
+		moments = append(moments, outage.Until)
+	}
+	moments = slices.DeleteFunc(moments, func(t time.Time) bool { return t.Before(ready) })
+	for i, t := range moments { // people choose whole minutes
+		moments[i] = t.Add(time.Minute - 1).Truncate(time.Minute)
+	}
+	slices.SortFunc(moments, time.Time.Compare)
+	moments = slices.CompactFunc(moments, time.Time.Equal)
+	for _, start := range moments[:min(len(moments), maxTries)] {
+		if fixes, err := alloc.retimeJobs(jobs, start); err == nil {
+			return fixes
+		}
+	}
+	return nil
+}
+
+// retimeJobs returns the fixes that move some jobs so that the first begins at start. It keeps them as far apart
+// as they are, and leaves the allocation as it found it.
+func (alloc *allocation) retimeJobs(jobs []*job, start time.Time) (fixes []Fix, err error) {
+	var first time.Time
+	for _, j := range jobs {
+		if j.task.State == Started {
+			return nil, fmt.Errorf("work on %s has started", j.line.Item)
+		}
+		first = earlier(first, j.task.Start)
+		defer alloc.unallocate(j)()
+	}
+	for _, j := range jobs {
+		task := schedule(j.recipe, j.order.Due, Task{Start: start, Machine: j.task.Machine})
+		if !j.task.Start.IsZero() {
+			task.Start = start.Add(j.task.Start.Sub(first))
+			task.End = task.Start.Add(j.task.length())
+		}
+		fix := Fix{Line: j.line.ID, Item: j.line.Item, Retiming: Retiming{Start: task.Start, End: task.End}}
+		if j.needsKnown {
+			needs, lack := alloc.inventory.extraNeeds(batch{j.recipe, j.quantity}, task.Start, &claims{})
+			if lack != nil && alloc.inventory.shelf(lack.good).level == Counted {
+				return nil, fmt.Errorf("it needs %s of %s, and only %s would be spare then", lack.quantity.In(lack.good.unit), lack.good.name, lack.available.In(lack.good.unit))
+			}
+			defer alloc.inventory.release(alloc.inventory.serve(needs, task.Start))
+		}
+		fix.Machine, err = alloc.freeMachine(task)
+		if err != nil {
+			return nil, err
+		}
+		slots := []slot{task.With(fix).slot(alloc.now)}
+		alloc.machineSchedule.book(slots, 1)
+		defer alloc.machineSchedule.book(slots, -1)
+		fixes = append(fixes, fix)
+	}
+	return fixes, nil
+}
+
+// unallocate releases a job's claims and its machine time, and returns a function that takes them again.
+func (alloc *allocation) unallocate(j *job) (undo func()) {
+	var slots []slot
+	if !j.task.Start.IsZero() {
+		slots = []slot{j.task.slot(alloc.now)}
+	}
+	alloc.inventory.release(j.own)
+	alloc.machineSchedule.book(slots, -1)
+	return func() {
+		for _, held := range j.own.parts {
+			alloc.inventory.shelf(held.good).take(j.own.served(held.good), j.own.at)
+		}
+		alloc.machineSchedule.book(slots, 1)
+	}
+}
+
+// freeMachine returns nothing if a task's own machine is free for it, and otherwise the first alternative that is.
+func (alloc *allocation) freeMachine(task Task) (MachineName, error) {
+	machines := []MachineName{""}
+	if own := alloc.book.machines[task.Machine]; own != nil {
+		machines = append(machines, own.Alternatives...)
+	}
+	for _, machine := range machines {
+		if alloc.machineSchedule.areFree([]slot{task.With(Fix{Move: Move{Machine: machine}}).slot(alloc.now)}) {
+			return machine, nil
+		}
+	}
+	return "", fmt.Errorf("the %s is not free then", task.Machine)
 }

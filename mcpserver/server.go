@@ -49,14 +49,15 @@ func New(config Config) http.Handler {
 	)}
 }
 
-// A guard lets nothing reach the protocol but requests with a listed Host and Origin, and a token that the gateway knows.
+// A guard passes on to the MCP handler only requests with a listed Host and Origin, and a token that the gateway
+// knows.
 type guard struct {
 	Config
 	gateway  apiclient.Client
 	protocol http.Handler
 }
 
-// A caller is the gateway as one token reaches it.
+// A caller is a client of the gateway that uses one request's token.
 type caller struct {
 	apiclient.Client
 	Console string `json:"console"`
@@ -100,16 +101,17 @@ func (g guard) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 func (g guard) listsHost(hostAndPort string) bool {
 	host := (&url.URL{Host: hostAndPort}).Hostname()
 	address, err := netip.ParseAddr(host)
-	return err == nil && address.IsLoopback() || hasFolded(g.Hosts, host) || strings.EqualFold(host, "localhost")
+	return err == nil && address.IsLoopback() || containsFold(g.Hosts, host) || strings.EqualFold(host, "localhost")
 }
 
-// listsOrigin takes a program, which sends none, and the endpoint's own site, whose Host has been checked.
+// listsOrigin accepts the listed origins, a program, which sends none, and the endpoint's own site, whose Host has
+// been checked.
 func (g guard) listsOrigin(r *http.Request) bool {
 	origin := r.Header.Get("Origin")
-	return origin == "" || hasFolded(g.Origins, origin) || hasFolded([]string{"http://" + r.Host, "https://" + r.Host}, origin)
+	return origin == "" || containsFold(g.Origins, origin) || containsFold([]string{"http://" + r.Host, "https://" + r.Host}, origin)
 }
 
-func hasFolded(all []string, wanted string) bool {
+func containsFold(all []string, wanted string) bool {
 	return slices.ContainsFunc(all, func(s string) bool { return strings.EqualFold(strings.TrimSuffix(s, "/"), wanted) })
 }
 

@@ -1,18 +1,21 @@
 package intake
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/kitchen/files/cell"
+	"github.com/promisepatch/promisepatch/internal/text/names"
 )
 
-// A dialogue reads a report as if the worker were there to be asked: [ask] takes the answers that
-// were given, and when they run out, its question unwinds the reading as an error.
+// A dialogue reads a report as if the worker were there to be asked. [ask] uses up the answers that were already
+// given. When there are none left, it returns its question as an error, which ends the reading.
 type dialogue struct {
-	*pantry
+	*kitchenIndex
 	*lexicon
 	answers []string
 	last    string // the answer that was taken most recently
@@ -21,7 +24,7 @@ type dialogue struct {
 
 const triesBeforeForm = 2
 
-// A questionError waits for an answer about one detail.
+// A questionError is a question about one detail, which has no answer yet.
 type questionError struct {
 	text    string
 	choices []Choice
@@ -29,8 +32,8 @@ type questionError struct {
 
 func (e questionError) Error() string { return e.text }
 
-// plainly returns choices whose buttons say just what they answer.
-func plainly(answers ...string) []Choice {
+// literalChoices returns choices whose buttons say just what they answer.
+func literalChoices(answers ...string) []Choice {
 	choices := make([]Choice, len(answers))
 	for i, answer := range answers {
 		choices[i] = Choice{answer, answer}
@@ -46,9 +49,14 @@ type unreadableError struct {
 
 func (e unreadableError) Error() string { return e.text }
 
-func sayAgain(format string, args ...any) error {
+// askToRephrase returns an [unreadableError] that asks for the whole report again.
+func askToRephrase(format string, args ...any) error {
 	return unreadableError{text: fmt.Sprintf(format, args...) + " Nothing is recorded yet. What happened?"}
 }
+
+// errUnexpectedAct refuses a statement whose act has no meaning where it has arrived. The grammar produces
+// none today; this keeps a new act from being recorded as some other kind of fact.
+var errUnexpectedAct = askToRephrase("I could not follow all of that.")
 
 func (d *dialogue) nextAnswer() string {
 	d.last, d.answers = d.answers[0], d.answers[1:]
@@ -72,7 +80,7 @@ func ask[T any](d *dialogue, text, hint string, choices []Choice, understand fun
 // read takes facts as they are if there are any, and otherwise reads the text.
 func (d *dialogue) read(text string, facts []engine.Fact) ([]engine.Fact, error) {
 	if len(facts) == 0 {
-		tokens := d.hear(text)
+		tokens := d.tokenize(text)
 		statements, ok := parse(tokens, reportRules())
 		if !ok {
 			return nil, d.unreadable(text, tokens)
@@ -83,21 +91,22 @@ func (d *dialogue) read(text string, facts []engine.Fact) ([]engine.Fact, error)
 			return nil, err
 		}
 	}
-	facts, err := d.complete(slices.Clone(facts))
+	facts, err := d.askMissingCounts(slices.Clone(facts))
 	if err != nil {
 		return nil, err
 	}
-	// An answer that no question took was given when the kitchen looked different. It may hold news.
+	// An answer that no question used was given when the kitchen was different. It may report something, so it is
+	// not ignored.
 	for taken := d.last; len(d.answers) > 0; {
 		if d.nextAnswer() != taken {
-			return nil, sayAgain("I cannot tell what %q is an answer to, so please say it all once more.", shorten(d.last))
+			return nil, askToRephrase("I cannot tell what %q is an answer to, so please say it all once more.", shorten(d.last))
 		}
 	}
 	return facts, nil
 }
 
-// complete asks what is left of each ingredient that the facts touch and the books do not count.
-func (d *dialogue) complete(facts []engine.Fact) ([]engine.Fact, error) {
+// askMissingCounts asks what is left of each ingredient that the facts touch and the books do not count.
+func (d *dialogue) askMissingCounts(facts []engine.Fact) ([]engine.Fact, error) {
 	for {
 		_, _, err := d.Apply(facts, d.calendar.Now)
 		needed, isCount := errors.AsType[*engine.CountNeededError](err)
@@ -105,7 +114,7 @@ func (d *dialogue) complete(facts []engine.Fact) ([]engine.Fact, error) {
 		case err == nil:
 			return facts, nil
 		case !isCount:
-			return nil, sayAgain("That does not fit the kitchen's records (%v).", err)
+			return nil, askToRephrase("That does not fit the kitchen's records (%v).", err)
 		}
 		left, err := d.askAmount(needed.Ingredient, actCounted)
 		if err != nil {
@@ -115,18 +124,170 @@ func (d *dialogue) complete(facts []engine.Fact) ([]engine.Fact, error) {
 	}
 }
 
-// gistOf returns the tokens of a short answer, without the words that may surround any answer.
-func (d *dialogue) gistOf(answer string, alsoWithout ...string) []token {
-	return slices.DeleteFunc(d.hear(answer), func(t token) bool {
+// answerTokens returns the tokens of a short answer, without the words that may surround any answer.
+func (d *dialogue) answerTokens(answer string, alsoWithout ...string) []token {
+	return slices.DeleteFunc(d.tokenize(answer), func(t token) bool {
 		return t.symbol == "." || t.symbol == "," || t.symbol == "the" || slices.Contains(alsoWithout, t.symbol)
 	})
 }
 
-// says reports whether an answer is one of a few fixed phrases.
-func (d *dialogue) says(answer string, phrases ...string) bool {
+// isOneOf reports whether an answer is one of a few fixed phrases.
+func (d *dialogue) isOneOf(answer string, phrases ...string) bool {
 	var words []string
-	for _, t := range d.gistOf(answer) {
+	for _, t := range d.answerTokens(answer) {
 		words = append(words, t.text)
 	}
 	return slices.Contains(phrases, strings.Join(words, " "))
+}
+
+var noneOfThese = Choice{"No, something else", "no"}
+
+// resolveName asks about a name that could mean several things, is only part of one, or may be misspelt.
+func (d *dialogue) resolveName(m meaning, symbol string) (string, error) {
+	meant, err := d.resolveNames(m, symbol)
+	if err != nil {
+		return "", err
+	}
+	return meant[0], nil
+}
+
+// resolveNames returns one name, or several if they are machines and the answer is "both".
+func (d *dialogue) resolveNames(m meaning, symbol string) ([]string, error) {
+	// A kitchen has few machines, so "the oven" is safe where "water" for rose water is not.
+	if len(m.names) == 1 && !m.guess && (!m.partial || symbol == symMachine) {
+		return m.names, nil
+	}
+	meant, err := ask(d, "Do you mean "+names.Join(m.names, "or")+"?", `Answer with the full name, or "no".`, append(literalChoices(m.names...), noneOfThese), func(answer string) ([]string, bool) {
+		if len(m.names) == 1 && PlainYes(answer) ||
+			symbol == symMachine && (d.isOneOf(answer, "all", "all of them") || len(m.names) == 2 && d.isOneOf(answer, "both", "both of them")) {
+			return m.names, true
+		}
+		if name, ok := d.oneName(answer, symbol); ok {
+			return []string{name}, true
+		}
+		fitting := slices.DeleteFunc(slices.Clone(m.names), func(name string) bool { return !d.isOneOf(answer, firstWord(name), firstWord(name)+" one") })
+		if len(fitting) == 1 {
+			return fitting, true
+		}
+		return nil, d.isOneOf(answer, "no", "nope", "neither", "none")
+	})
+	if err == nil && meant == nil {
+		err = askToRephrase("Then I do not know it by that name.")
+	}
+	return meant, err
+}
+
+func firstWord(name string) string {
+	if words := splitWords(name); len(words) > 0 {
+		return words[0]
+	}
+	return name
+}
+
+// oneName understands an answer that is a whole name and nothing else.
+func (d *dialogue) oneName(answer, symbol string) (string, bool) {
+	tokens := d.answerTokens(answer, "of", "yes", "it", "is", "'s")
+	if len(tokens) != 1 || tokens[0].symbol != symbol || len(tokens[0].names) != 1 || tokens[0].partial || tokens[0].guess {
+		return "", false
+	}
+	return tokens[0].names[0], true
+}
+
+// amountOf returns an item's amount in its own unit, and asks if it was not given, was rough or
+// does not convert. The answer "all of it" is nil.
+func (d *dialogue) amountOf(name engine.Name, it item, s statement) (*engine.Quantity, error) {
+	if q, ok := d.converted(name, it, s); ok {
+		return &q, nil
+	}
+	return d.askAmount(name, s.act, d.suggestedAmount(name, it, s)...)
+}
+
+// suggestedAmount returns the amount that was said, if it could answer "how much?".
+func (d *dialogue) suggestedAmount(name engine.Name, it item, s statement) []string {
+	if it.amount == nil || s.act == actShort {
+		return nil
+	}
+	exact := *it.amount
+	exact.rough = false
+	if q, ok := d.converted(name, item{amount: &exact}, s); ok {
+		return []string{q.In(d.goods[name].Unit)}
+	}
+	return nil
+}
+
+func (d *dialogue) converted(name engine.Name, it item, s statement) (engine.Quantity, bool) {
+	if it.amount == nil || it.amount.rough {
+		return engine.Quantity{}, false
+	}
+	g, a := d.goods[name], *it.amount
+	// "12 eggs" is twelve of them, whatever they are counted in. A bare "12" could be either.
+	if a.unit == "" && !a.number.IsZero() {
+		if s.bareAmount != nil && g.Unit.Canonical() != engine.Each {
+			return engine.Quantity{}, false
+		}
+		a.unit = engine.Each
+	}
+	return a.inUnitOf(g)
+}
+
+// inUnitOf returns an amount in g's own unit, unless it does not convert or could be read two ways.
+func (a amount) inUnitOf(g engine.Ingredient) (engine.Quantity, bool) {
+	if _, err := cell.LikelyPoint.In(cmp.Or(a.unit, g.Unit)).Number(a.digits); a.digits != "" && err != nil {
+		return engine.Quantity{}, false
+	}
+	q, err := g.Convert(a.number, a.unit)
+	return q, err == nil && cell.InRange(q) == nil
+}
+
+func (d *dialogue) askAmount(name engine.Name, about act, likely ...string) (*engine.Quantity, error) {
+	g := d.goods[name]
+	var verb, extra string
+	var words []string // that may surround the amount in the answer
+	switch about {
+	case actLost, actDropped:
+		verb, extra, words = "was lost", `, or "all of it"`, []string{"lost"}
+	case actCounted:
+		verb, extra, words = "is left", `, or "none"`, []string{"we", "have", "got", "there", "is", "are", "'s", "left"}
+	case actCame, actShort:
+		verb, extra, words = "came", `, or "none"`, []string{"came", "arrived"}
+	default:
+		return nil, errUnexpectedAct
+	}
+	text := fmt.Sprintf("How much of the %s %s, in %s?", name, verb, g.Unit)
+	if g.Unit.Canonical() == engine.Each {
+		text = fmt.Sprintf("How much of the %s %s, as a number?", name, verb)
+	}
+	hint := fmt.Sprintf("Answer with an amount such as %q%s.", engine.Whole(2).In(g.Unit), extra)
+	isLoss := about == actLost || about == actDropped
+	choices := literalChoices(append(likely, "none")...)
+	if isLoss {
+		choices = literalChoices(append(likely, "all of it")...)
+	}
+	return ask(d, text, hint, choices, func(answer string) (*engine.Quantity, bool) {
+		switch {
+		case isLoss && d.isOneOf(answer, "all", "all of it", "all of them", "everything", "lot", "whole lot"):
+			return nil, true
+		case !isLoss && d.isOneOf(answer, "none", "nothing", "none left", "nothing left", "we have none", "we have none left", "we are out"):
+			return new(engine.Quantity), true
+		}
+		return amountIn(d.answerTokens(answer, append(words, "only", "just", "of")...), g)
+	})
+}
+
+// amountIn understands "2", "500 g" and "2 kg butter". The question has named the unit of a bare number.
+func amountIn(tokens []token, g engine.Ingredient) (*engine.Quantity, bool) {
+	if len(tokens) == 0 || len(tokens) > 2 || tokens[0].symbol != symAmount {
+		return nil, false
+	}
+	a := tokens[0].amount
+	if len(tokens) == 2 {
+		if it := tokens[1]; it.symbol != symThing || !it.means(string(g.Name)) {
+			return nil, false
+		}
+		if a.unit == "" {
+			a.unit = engine.Each
+		}
+	}
+	q, ok := a.inUnitOf(g)
+	return &q, ok
 }

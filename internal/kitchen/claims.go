@@ -18,27 +18,27 @@ func SaveClaims(ctx context.Context, q *db.Queries, book *engine.Cookbook, order
 	if err := q.ShareRevision(ctx); err != nil {
 		return err
 	}
-	if err := q.DropClaims(ctx, each(orders, func(o engine.Order) string { return string(o.ID) }), false); err != nil {
+	if err := q.DropClaims(ctx, mapSlice(orders, func(o engine.Order) string { return string(o.ID) }), false); err != nil {
 		return err
 	}
 	_, err := q.AddClaims(ctx, rows)
 	return err
 }
 
-// Reserve stores the claims of confirmed fixes. It takes its turn on each substitute and machine,
-// so that of two confirmations that want the same kilogram, the second is planned again after the first.
+// Reserve stores the claims of confirmed fixes. It locks each substitute and machine, so that of two confirmations
+// that want the same kilogram, the second is planned again after the first.
 func Reserve(ctx context.Context, q *db.Queries, k engine.Kitchen, proposals []engine.Proposal) error {
 	var rows claims
 	retimed := false
 	for _, p := range proposals {
 		for _, fix := range p.Fixes {
 			rows.add(p.Order, fix.Reserves, fix.Machine, true)
-			retimed = retimed || !fix.Start.IsZero()
+			retimed = retimed || fix.IsRetiming()
 		}
 	}
 	machines := rows.names(db.ClaimMachine)
 	if retimed { // more time on whichever machine the task has; rare enough to take them all
-		machines = each(k.Machines, func(m engine.Machine) string { return string(m.Name) })
+		machines = mapSlice(k.Machines, func(m engine.Machine) string { return string(m.Name) })
 	}
 	if err := q.LockStock(ctx, rows.names(db.ClaimGood)); err != nil {
 		return err
@@ -108,7 +108,7 @@ func Slice(ctx context.Context, q *db.Queries, order engine.Order, fixes []engin
 		if line := Line(&order, fix.Line); line != nil {
 			needs, _ := book.Needs(engine.Line{Recipe: fix.Recipe, Quantity: line.Quantity})
 			machine := fix.Machine
-			if !fix.Start.IsZero() {
+			if fix.IsRetiming() {
 				machine = book.Schedule(order, *line).With(fix).Machine
 			}
 			wants.add(order.ID, needs, machine, true)
@@ -130,7 +130,8 @@ func Slice(ctx context.Context, q *db.Queries, order engine.Order, fixes []engin
 	return k, err
 }
 
-// scarceAmong counts what an order wants in place of what is reserved for it.
+// scarceAmong returns those of the wanted goods of which more is claimed than is on hand. For this order it counts
+// what is wanted instead of what is reserved.
 func scarceAmong(ctx context.Context, q *db.Queries, stock map[engine.Name]engine.Stock, order engine.OrderID, wants claims) ([]string, error) {
 	totals, err := q.ClaimedTotals(ctx, order, wants.names(db.ClaimGood))
 	if err != nil {
@@ -152,12 +153,13 @@ func scarceAmong(ctx context.Context, q *db.Queries, stock map[engine.Name]engin
 	return scarce, nil
 }
 
-// LockSupply is for a transaction that relies on all of the stock and the machines staying as it saw them.
+// LockSupply locks the stock and the machines, for a transaction that relies on all of them staying as it saw
+// them.
 func LockSupply(ctx context.Context, q *db.Queries, k engine.Kitchen) error {
 	if err := q.LockStock(ctx, db.Texts(slices.Collect(maps.Keys(k.Stock))...)); err != nil {
 		return err
 	}
-	return q.LockMachines(ctx, each(k.Machines, func(m engine.Machine) string { return string(m.Name) }))
+	return q.LockMachines(ctx, mapSlice(k.Machines, func(m engine.Machine) string { return string(m.Name) }))
 }
 
 // Claiming returns the kitchen with only the orders that claim some of these goods, and no customers.

@@ -4,13 +4,18 @@ import (
 	"cmp"
 	"context"
 	"maps"
+	"math"
 	"slices"
 	"time"
 
 	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/cases/audit"
+	"github.com/promisepatch/promisepatch/internal/kitchen/edit/merge"
 	"github.com/promisepatch/promisepatch/internal/kitchen/files"
 	"github.com/promisepatch/promisepatch/internal/store"
 	"github.com/promisepatch/promisepatch/internal/store/db"
+	"github.com/promisepatch/promisepatch/internal/temporal/step"
+	"github.com/promisepatch/promisepatch/internal/web/problem"
 )
 
 // Records returns the kitchen as its files would describe it.
@@ -21,7 +26,7 @@ func Records(ctx context.Context, q *db.Queries) (files.Loaded, error) {
 	}
 	slices.SortFunc(k.Orders, func(a, b engine.Order) int { return cmp.Or(a.Due.Compare(b.Due), cmp.Compare(a.ID, b.ID)) })
 	tasks, err := q.LiveTasks(ctx)
-	return files.Loaded{Kitchen: k, Tasks: each(tasks, func(t db.Task) files.Task {
+	return files.Loaded{Kitchen: k, Tasks: mapSlice(tasks, func(t db.Task) files.Task {
 		return files.Task{Order: t.OrderID, Line: t.LineID, Task: taskOf(t)}
 	})}, err
 }
@@ -40,13 +45,13 @@ type Revision struct {
 	By       string
 	At       time.Time
 
-	recast []engine.Name // the goods that are gone, or are now in another unit
+	removedGoods []engine.Name // the goods that are gone, or are now in another unit
 }
 
 // Save stores a revision that has passed [Revision.Check]. It writes only what differs.
 func (r *Revision) Save(ctx context.Context, q *db.Queries) error {
 	now := r.Now.Kitchen
-	machines := each(now.Machines, func(m engine.Machine) string { return string(m.Name) })
+	machines := mapSlice(now.Machines, func(m engine.Machine) string { return string(m.Name) })
 	for _, save := range []func() error{
 		func() error { return q.SaveCatalog(ctx, now.Catalog) },
 		func() error { return q.CreateMachines(ctx, machines) },
@@ -63,19 +68,19 @@ func (r *Revision) Save(ctx context.Context, q *db.Queries) error {
 	return nil
 }
 
-// saveStock gives every ingredient and recipe a row, since a row is also what a reservation takes its turn on.
+// saveStock gives every ingredient and recipe a row, since a row is also what a reservation locks.
 func (r *Revision) saveStock(ctx context.Context, q *db.Queries) error {
-	if err := q.ForgetBooks(ctx, db.Texts(r.recast...)); err != nil {
+	if err := q.ForgetBooks(ctx, db.Texts(r.removedGoods...)); err != nil {
 		return err
 	}
-	if err := q.DropGoods(ctx, db.Texts(r.recast...)); err != nil {
+	if err := q.DropGoods(ctx, db.Texts(r.removedGoods...)); err != nil {
 		return err
 	}
 	var fresh []db.CreateStockParams
 	for _, name := range slices.Sorted(maps.Keys(r.Now.Kitchen.Stock)) {
 		now := r.Now.Kitchen.Stock[name]
 		switch was, had := r.Was.Kitchen.Stock[name]; {
-		case !had || slices.Contains(r.recast, name):
+		case !had || slices.Contains(r.removedGoods, name):
 			fresh = append(fresh, db.CreateStockParams{Good: name, Level: now.Level, OnHand: db.Quantity{Quantity: now.OnHand}})
 		case was.Level != now.Level || !was.OnHand.Equal(now.OnHand):
 			if err := Count(ctx, q, name, Recount{was, now, r.By, r.At}); err != nil {
@@ -94,7 +99,7 @@ func (r *Revision) saveDeliveries(ctx context.Context, q *db.Queries) error {
 	}
 	expected := map[key]engine.DeliveryLine{}
 	for _, d := range r.Was.Kitchen.Deliveries {
-		if d.Received == nil && !slices.Contains(r.recast, d.Ingredient) {
+		if d.Received == nil && !slices.Contains(r.removedGoods, d.Ingredient) {
 			expected[key{d.Delivery, d.Ingredient}] = d
 		}
 	}
@@ -178,10 +183,132 @@ func (r *Revision) saveTasks(ctx context.Context, q *db.Queries) (moved []engine
 	return moved, err
 }
 
-func each[T, Row any](things []T, row func(T) Row) []Row {
+func mapSlice[T, Row any](things []T, row func(T) Row) []Row {
 	rows := make([]Row, len(things))
 	for i, thing := range things {
 		rows[i] = row(thing)
 	}
 	return rows
+}
+
+// Check refuses a revision that would remove something that an open case or an agreed swap depends on. It also
+// carries over the swaps that are no longer offered but that are needed to resolve the name of an order's recipe.
+func (r *Revision) Check(ctx context.Context, q *db.Queries) error {
+	was, now := unitsOf(r.Was.Kitchen.Catalog), unitsOf(r.Now.Kitchen.Catalog)
+	r.removedGoods = nil
+	for name, unit := range was {
+		if now[name] != unit {
+			r.removedGoods = append(r.removedGoods, name)
+		}
+	}
+	if len(r.removedGoods) > 0 {
+		slices.Sort(r.removedGoods)
+		open, err := q.OpenCases(ctx, math.MaxInt32, 0)
+		if err != nil {
+			return err
+		}
+		inUse, err := q.GoodsInUse(ctx, db.Texts(r.removedGoods...), mapSlice(open, func(c db.Case) string { return string(c.CaseID) }))
+		if err != nil {
+			return err
+		}
+		if len(inUse) > 0 {
+			return problem.New(problem.Conflict, "in_a_case", "An open case is about %s, so until it is over that cannot be removed, renamed or counted in another unit.", inUse[0])
+		}
+	}
+	return r.keepSwapsInUse()
+}
+
+func unitsOf(c engine.Catalog) map[engine.Name]engine.Unit {
+	units := map[engine.Name]engine.Unit{}
+	for _, i := range c.Ingredients {
+		units[i.Name] = i.Unit.Canonical()
+	}
+	for _, r := range c.Recipes {
+		units[r.Name] = cmp.Or(r.YieldUnit, engine.Each).Canonical()
+	}
+	return units
+}
+
+// keepSwapsInUse copies the one-off swaps into the new catalog. If an order would still lose its recipe, the swaps
+// that the revision removed are kept too, as one-offs, which no plan offers.
+func (r *Revision) keepSwapsInUse() error {
+	next := &r.Now.Kitchen.Catalog
+	var former []engine.Swap
+	for _, s := range r.Was.Kitchen.Swaps {
+		isSame := func(o engine.Swap) bool {
+			return o.Recipe == s.Recipe && o.InsteadOf == s.InsteadOf && o.Use == s.Use && o.Becomes == s.Becomes && o.OneOff == s.OneOff
+		}
+		isGone := func(name engine.Name) bool { return slices.Contains(r.removedGoods, name) }
+		if slices.ContainsFunc(next.Swaps, isSame) || slices.ContainsFunc([]engine.Name{s.Recipe, s.InsteadOf, s.Use, s.Becomes}, isGone) {
+			continue
+		}
+		if s.OneOff {
+			next.Swaps = append(next.Swaps, s)
+		} else {
+			s.OneOff = true
+			former = append(former, s)
+		}
+	}
+	order, recipe, err := r.firstOrderLosingRecipe()
+	if err == nil && order != "" {
+		next.Swaps = append(next.Swaps, former...)
+		order, recipe, err = r.firstOrderLosingRecipe()
+	}
+	if err == nil && order != "" {
+		return problem.New(problem.Conflict, "swap_agreed", "Order %s is to be made as %s, which would no longer be written down. Keep that until the order is done.", order, recipe)
+	}
+	return err
+}
+
+// firstOrderLosingRecipe returns an order that is made as, or being changed to, a recipe which only the old catalog knows.
+func (r *Revision) firstOrderLosingRecipe() (engine.OrderID, engine.Name, error) {
+	before, err := engine.NewCookbook(r.Was.Kitchen.Catalog)
+	if err != nil {
+		return "", "", err
+	}
+	after, err := engine.NewCookbook(r.Now.Kitchen.Catalog)
+	if err != nil {
+		return "", "", err
+	}
+	for _, order := range r.Was.Kitchen.Orders {
+		for _, line := range order.Lines {
+			if order.Standing == engine.Amending && line.Reserved != nil {
+				line.Recipe = cmp.Or(line.Reserved.Recipe, line.Recipe)
+			}
+			if line.Recipe == "" || line.Task.State == engine.Done {
+				continue
+			}
+			_, wasKnown := before.MadeAs(line)
+			if _, isKnown := after.MadeAs(line); wasKnown && !isKnown {
+				return order.ID, line.Recipe, nil
+			}
+		}
+	}
+	return "", "", nil
+}
+
+// An Edit is what one person changed in the records at one time.
+type Edit struct {
+	By      string
+	At      time.Time
+	Import  step.ImportID  // if it was not by hand
+	Order   engine.OrderID // if it is about one
+	Changes []merge.Change
+}
+
+// Log enters an edit in the audit, and its words in the history of the records.
+func Log(ctx context.Context, q *db.Queries, e Edit) error {
+	if len(e.Changes) == 0 {
+		return nil
+	}
+	if _, err := q.AddEdits(ctx, mapSlice(e.Changes, func(c merge.Change) db.AddEditsParams {
+		return db.AddEditsParams{At: e.At, Actor: e.By, ImportID: e.Import, Subject: c.Owner(), Change: c}
+	})); err != nil {
+		return err
+	}
+	entry := db.AuditParams{Orders: db.Texts(e.Order), Event: audit.Edited, Actor: e.By, Detail: string(e.Changes[0].Topic)}
+	if e.Import != "" {
+		entry.Event, entry.Detail = audit.Imported, string(e.Import)
+	}
+	return q.Audit(ctx, entry)
 }

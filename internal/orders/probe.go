@@ -30,13 +30,13 @@ func (c *Client) Probe(ctx context.Context) (found string, err error) {
 			return "", errors.New(`no open order has a "due" such as 2027-03-04T18:30:00Z, so each would go to the owner`)
 		}
 	}
-	return "The order system lists " + Tally(page, next != "") + ".", nil
+	return "The order system lists " + DescribeOpenOrders(page, next != "") + ".", nil
 }
 
 func hasDue(o engine.Order) bool { return !o.Due.IsZero() }
 
-// Tally counts the open orders that a probe saw, of which there may be more.
-func Tally(open []engine.Order, hasMore bool) string {
+// DescribeOpenOrders counts the open orders that a probe saw, of which there may be more.
+func DescribeOpenOrders(open []engine.Order, hasMore bool) string {
 	dated := len(open) - len(slices.DeleteFunc(slices.Clone(open), hasDue))
 	switch {
 	case hasMore:
@@ -72,7 +72,7 @@ func Diagnose(err error, expected, credentials string) error {
 		return errors.New("it did not answer in time; it may be down, or behind a firewall")
 	}
 	if certificate, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
-		return fmt.Errorf("its certificate %s", faultOf(certificate))
+		return fmt.Errorf("its certificate %s", describeCertificateError(certificate))
 	}
 	if _, ok := errors.AsType[*net.DNSError](err); ok {
 		return errors.New("no server of that name can be found; check the address")
@@ -83,7 +83,7 @@ func Diagnose(err error, expected, credentials string) error {
 	return err
 }
 
-func faultOf(certificate error) string {
+func describeCertificateError(certificate error) string {
 	if _, ok := errors.AsType[x509.HostnameError](certificate); ok {
 		return "is for another name; check the address"
 	}

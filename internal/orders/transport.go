@@ -14,9 +14,9 @@ import (
 )
 
 const (
-	timeout       = 10 * time.Second
-	atOnce        = 32 // the orders of a case go side by side
-	maxOrderBytes = 8 << 20
+	timeout            = 10 * time.Second
+	maxIdleConnections = 32 // the orders of a case are handled concurrently
+	maxOrderBytes      = 8 << 20
 )
 
 // MaxPageBytes is the most that is read of one page of a list.
@@ -38,7 +38,7 @@ func CheckBaseURL(baseURL string) error {
 }
 
 // NewHTTPClient returns a client for one order system.
-func NewHTTPClient() *http.Client { return outbound.NewClient(timeout, atOnce) }
+func NewHTTPClient() *http.Client { return outbound.NewClient(timeout, maxIdleConnections) }
 
 // An Answer is a response, read to its end.
 type Answer struct {
@@ -51,12 +51,12 @@ type Answer struct {
 func Send(client *http.Client, request *http.Request, limit int) (Answer, error) {
 	response, err := client.Do(request) //nolint:gosec // the address is the operator's own setting
 	if err != nil {
-		return Answer{}, inOurWords(err)
+		return Answer{}, redactError(err)
 	}
 	defer response.Body.Close()
 	body, err := io.ReadAll(io.LimitReader(response.Body, int64(limit)+1))
 	if err != nil {
-		return Answer{}, inOurWords(err)
+		return Answer{}, redactError(err)
 	}
 	if len(body) > limit {
 		return Answer{}, fmt.Errorf("the answer is larger than %d MiB", limit>>20)
@@ -66,7 +66,8 @@ func Send(client *http.Client, request *http.Request, limit int) (Answer, error)
 
 var errBrokeOff = errors.New("the order system's answer broke off or was not HTTP")
 
-func inOurWords(err error) error {
+// redactError replaces an error of net/http, which may quote the URL or the answer, by one that is safe to log.
+func redactError(err error) error {
 	cause := outbound.SafeCause(err)
 	if cause == nil {
 		return errBrokeOff
@@ -77,9 +78,10 @@ func inOurWords(err error) error {
 	return fmt.Errorf("no answer from the order system: %w", cause)
 }
 
-// A Status is an HTTP status, and the error for one that was not hoped for.
-type Status int //nolint:errname // it is an error only where it was not hoped for
+// A Status is an HTTP status, and the error for an unexpected one.
+type Status int //nolint:errname // it is an error only where it was unexpected
 
+// Error implements error.
 func (s Status) Error() string {
 	text := fmt.Sprintf("the order system answered %d %s", int(s), http.StatusText(int(s)))
 	if s == http.StatusUnauthorized {
@@ -90,9 +92,9 @@ func (s Status) Error() string {
 
 func (s Status) isGone() bool { return s == http.StatusNotFound || s == http.StatusGone }
 
-// OfWrite says what became of a write. Wrongly calling one refused would free stock that is spoken
-// for, so whatever leaves room for doubt is uncertain.
-func (s Status) OfWrite() error {
+// WriteError says what became of a write. Wrongly calling one refused would free stock that is in use, so whatever
+// leaves room for doubt is uncertain.
+func (s Status) WriteError() error {
 	switch {
 	case s == http.StatusOK, s == http.StatusNoContent:
 		return nil

@@ -35,11 +35,11 @@ var document []byte
 var pathParameter = regexp.MustCompile(`\{(\w+)\}`)
 
 // Mount adds the API's routes.
-func Mount(e *echo.Echo, o *backend.Services) {
+func Mount(e *echo.Echo, services *backend.Services) {
 	e.GET(prefix+"/openapi.json", func(c echo.Context) error { return c.JSONBlob(http.StatusOK, document) })
 	for _, r := range routes {
 		e.Add(r.method, prefix+pathParameter.ReplaceAllString(r.path, ":$1"), func(c echo.Context) (err error) {
-			request := &call{Services: o, Context: c, status: http.StatusOK, page: 1}
+			request := &call{Services: services, Context: c, status: http.StatusOK, page: 1}
 			if r.right != anybody {
 				request.by, err = request.identify()
 				if err != nil {
@@ -76,7 +76,9 @@ const anybody staff.Right = 0
 // nothing is the body of a request or an answer that has none.
 type nothing struct{}
 
-func on[In, Out any](pattern string, right staff.Right, id, summary string, handle func(*call, In) (Out, error)) route {
+// newRoute makes a route from a pattern such as "GET /cases?page" and a typed handler. The handler's types give
+// the request's and the answer's schemas.
+func newRoute[In, Out any](pattern string, right staff.Right, id, summary string, handle func(*call, In) (Out, error)) route {
 	method, address, _ := strings.Cut(pattern, " ")
 	path, query, _ := strings.Cut(address, "?")
 	return route{method, path, right, id, summary, strings.Fields(strings.ReplaceAll(query, "&", " ")), reflect.TypeFor[In](), reflect.TypeFor[Out](), func(c *call) error {
@@ -124,8 +126,8 @@ type call struct {
 	page   int32 // the first, unless the route takes another
 }
 
-// wholePage is for lists that have no page size of their own.
-func (c *call) wholePage() *paging.Page { return paging.Of(c.page, view.FirstPage.Size) }
+// defaultPage returns the requested page, for lists that have no page size of their own.
+func (c *call) defaultPage() *paging.Page { return paging.Of(c.page, view.FirstPage.Size) }
 
 func (c *call) ctx() context.Context    { return c.Request().Context() }
 func (c *call) caseID() engine.CaseID   { return engine.CaseID(c.Param("case")) }
@@ -133,7 +135,7 @@ func (c *call) orderID() engine.OrderID { return engine.OrderID(c.Param("order")
 
 const longestKey = 255
 
-// identify goes by the bearer token if there is one, so that a cookie can never lend a service a person's rights.
+// identify uses the bearer token if there is one, so that a cookie can never lend a service a person's rights.
 func (c *call) identify() (by cases.Caller, err error) {
 	header := c.Request().Header
 	if scheme, token, _ := strings.Cut(header.Get("Authorization"), " "); strings.EqualFold(scheme, "Bearer") {

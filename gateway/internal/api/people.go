@@ -2,6 +2,9 @@ package api
 
 import (
 	"github.com/promisepatch/promisepatch/gateway/internal/backend"
+	"github.com/promisepatch/promisepatch/internal/app/doctor"
+	"github.com/promisepatch/promisepatch/internal/messaging/contacts"
+	"github.com/promisepatch/promisepatch/internal/people/privacy"
 	"github.com/promisepatch/promisepatch/internal/people/staff"
 )
 
@@ -9,15 +12,15 @@ type session struct {
 	CSRF string `json:"csrf"`
 }
 
-func (c *call) admit(s staff.Session, err error) (session, error) {
+func (c *call) startSession(s staff.Session, err error) (session, error) {
 	if err == nil {
-		c.Admit(c, s)
+		c.SetSessionCookies(c, s)
 	}
 	return session{s.CSRF}, err
 }
 
 func (c *call) signIn(credentials staff.Credentials) (session, error) {
-	return c.admit(c.Accounts.SignIn(c.ctx(), credentials, backend.Client(c)))
+	return c.startSession(c.Accounts.SignIn(c.ctx(), credentials, backend.Client(c)))
 }
 
 type caller struct {
@@ -34,7 +37,7 @@ func (c *call) whoAmI(nothing) (caller, error) {
 func (c *call) signOut(nothing) (nothing, error) { return nothing{}, c.SignOut(c) }
 
 func (c *call) changePassword(change staff.PasswordChange) (session, error) {
-	return c.admit(c.Accounts.ChangePassword(c.ctx(), c.by.Actor, change, backend.Client(c)))
+	return c.startSession(c.Accounts.ChangePassword(c.ctx(), c.by.Actor, change, backend.Client(c)))
 }
 
 type setup struct {
@@ -43,7 +46,7 @@ type setup struct {
 }
 
 func (c *call) setUp(s setup) (session, error) {
-	return c.admit(c.Accounts.SetUp(c.ctx(), s.Ticket, s.Password))
+	return c.startSession(c.Accounts.SetUp(c.ctx(), s.Ticket, s.Password))
 }
 
 func (c *call) people(nothing) (staff.People, error) { return c.peopleAfter(nil) }
@@ -53,7 +56,7 @@ func (c *call) peopleAfter(err error) (staff.People, error) {
 		return staff.People{}, err
 	}
 	people, err := c.Accounts.People(c.ctx(), c.by.Actor)
-	return people.Cut(c.wholePage()), err
+	return people.Cut(c.defaultPage()), err
 }
 
 func (c *call) addUser(u staff.NewUser) (staff.People, error) {
@@ -75,4 +78,33 @@ func (c *call) makeToken(t staff.NewToken) (secret, error) {
 
 func (c *call) revokeToken(nothing) (staff.People, error) {
 	return c.peopleAfter(c.Accounts.RevokeToken(c.ctx(), c.by.Actor, c.Param("token")))
+}
+
+func (c *call) ownAddresses(nothing) (contacts.Own, error) {
+	return c.Contacts.Own(c.ctx(), c.by.Actor)
+}
+
+func (c *call) changeOwnAddresses(change contacts.Change) (contacts.Own, error) {
+	if err := c.Contacts.ChangeOwn(c.ctx(), c.by.Actor, change); err != nil {
+		return contacts.Own{}, err
+	}
+	return c.ownAddresses(nothing{})
+}
+
+func (c *call) checkConnections(e backend.Examination) (doctor.Report, error) {
+	return c.CheckConnections(c.ctx(), c.by.Actor, e)
+}
+
+func (c *call) invite(g contacts.Guest) (contacts.Invitation, error) {
+	return c.Contacts.Invite(c.ctx(), c.by.Actor, g)
+}
+
+func (c *call) personalData(nothing) (privacy.Dossier, error) {
+	d, err := c.Privacy.Export(c.ctx(), c.by.Actor, backend.Subject(c))
+	d.Cut(c.defaultPage())
+	return d, err
+}
+
+func (c *call) erase(s privacy.Subject) (privacy.Leftovers, error) {
+	return c.Privacy.Erase(c.ctx(), c.by, s)
 }

@@ -3,7 +3,6 @@ package backend
 
 import (
 	"cmp"
-	"net/http"
 	"strconv"
 	"strings"
 	"time"
@@ -30,7 +29,7 @@ import (
 	"github.com/promisepatch/promisepatch/internal/web/problem"
 )
 
-// Services are the product as staff reach it.
+// Services are all that the API's and the console's handlers call.
 type Services struct {
 	Cases      *cases.Service
 	Views      *view.Reader
@@ -56,59 +55,6 @@ type Services struct {
 	Log        *zap.Logger
 }
 
-const sessionCookie = "promisepatch_session"
-
-// Person returns whose cookie a request carries, and their CSRF token. A write must show that token.
-func (o *Services) Person(c echo.Context, csrf string) (staff.Actor, string, error) {
-	cookie, err := c.Cookie(sessionCookie)
-	if err != nil {
-		return staff.Actor{}, "", problem.New(problem.Unauthenticated, "sign_in", "Sign in with POST /api/v1/session, or send a bearer token.")
-	}
-	return o.Accounts.Person(c.Request().Context(), staff.Session{Token: cookie.Value, CSRF: csrf}, !IsRead(c))
-}
-
-// IsRead reports whether a request may change nothing.
-func IsRead(c echo.Context) bool {
-	return c.Request().Method == http.MethodGet || c.Request().Method == http.MethodHead
-}
-
-// Admit gives the browser the cookie of a session that has just begun, and one by which it will be known again.
-func (o *Services) Admit(c echo.Context, s staff.Session) {
-	o.Remember(c, sessionCookie, s.Token, staff.SessionLife)
-	o.Remember(c, deviceCookie, string(o.Accounts.AddDeviceProof(Client(c).Proofs, s)), staff.DeviceLife)
-}
-
-// SignOut ends the session that a request carries, if any.
-func (o *Services) SignOut(c echo.Context) error {
-	if cookie, err := c.Cookie(sessionCookie); err == nil {
-		if err := o.Accounts.SignOut(c.Request().Context(), cookie.Value); err != nil {
-			return err
-		}
-	}
-	o.Remember(c, sessionCookie, "", -time.Second)
-	return nil
-}
-
-// Remember sets a cookie that no script can read, or with a negative life removes it.
-func (o *Services) Remember(c echo.Context, name, value string, life time.Duration) {
-	c.SetCookie(&http.Cookie{ //nolint:gosec // a kitchen's own laptop has no TLS, and a Secure cookie would never come back
-		Name: name, Value: value, Path: "/", MaxAge: int(life.Seconds()), HttpOnly: true, SameSite: http.SameSiteLaxMode,
-		Secure: strings.HasPrefix(o.PublicURL, "https:") && c.Scheme() == "https",
-	})
-}
-
-var origins http.CrossOriginProtection
-
-// SameOrigin refuses a write that a browser says another site's page made. Signing in has no CSRF token to rely on.
-func SameOrigin(next echo.HandlerFunc) echo.HandlerFunc {
-	return func(c echo.Context) error {
-		if origins.Check(c.Request()) != nil {
-			return problem.New(problem.Forbidden, "csrf", "That came from another site's page, so nothing was done.")
-		}
-		return next(c)
-	}
-}
-
 // Window reads the page and the search that a request asks for.
 func Window(c echo.Context, size int32) (_ view.Window, err error) {
 	w := view.Window{Search: strings.TrimSpace(c.QueryParam("q")), Size: size}
@@ -120,9 +66,9 @@ func Window(c echo.Context, size int32) (_ view.Window, err error) {
 }
 
 // Page reads the page that a request asks for.
-func Page(c echo.Context) (int32, error) { return pageIn(c.QueryParam("page")) }
+func Page(c echo.Context) (int32, error) { return parsePage(c.QueryParam("page")) }
 
-func pageIn(text string) (int32, error) {
+func parsePage(text string) (int32, error) {
 	page, err := strconv.ParseUint(cmp.Or(text, "1"), 10, 16)
 	if err != nil || page == 0 {
 		return 0, problem.New(problem.Malformed, "bad_page", "A page is a whole number from 1 to 65535.")
@@ -131,24 +77,24 @@ func pageIn(text string) (int32, error) {
 }
 
 // Today returns the day, with the page of each of its lists that a request asks for.
-func (o *Services) Today(c echo.Context, by staff.Actor, size int32) (day.Today, error) {
+func (s *Services) Today(c echo.Context, by staff.Actor, size int32) (day.Today, error) {
 	w, err := Window(c, size)
 	if err != nil {
 		return day.Today{}, err
 	}
 	pages := day.Pages{}
 	for _, list := range day.Lists() {
-		page, err := pageIn(c.QueryParam(string(list)))
+		page, err := parsePage(c.QueryParam(string(list)))
 		pages[list] = int(page)
 		if err != nil {
 			return day.Today{}, err
 		}
 	}
-	return o.Board.Today(c.Request().Context(), by, w, pages)
+	return s.Board.Today(c.Request().Context(), by, w, pages)
 }
 
-// Span reads how far ahead a kitchen sheet is to look.
-func Span(c echo.Context) (time.Duration, error) {
+// SheetSpan reads how far ahead a kitchen sheet is to look.
+func SheetSpan(c echo.Context) (time.Duration, error) {
 	if c.QueryParam("hours") == "" {
 		return 24 * time.Hour, nil
 	}
@@ -160,9 +106,9 @@ func Span(c echo.Context) (time.Duration, error) {
 }
 
 // TemporalLink returns the address of a case in the Temporal UI, if that is known.
-func (o *Services) TemporalLink(id step.CaseID) string {
-	if o.TemporalUI == "" {
+func (s *Services) TemporalLink(id step.CaseID) string {
+	if s.TemporalUI == "" {
 		return ""
 	}
-	return o.TemporalUI + "/workflows/" + step.Batch{Case: id}.WorkflowID()
+	return s.TemporalUI + "/workflows/" + step.Batch{Case: id}.WorkflowID()
 }

@@ -42,7 +42,7 @@ func (v *visit) release() (string, error) {
 
 type resolvePage struct {
 	view.Escalation
-	Open  state.Action // the way that is unfolded
+	Open  state.Action // the action whose section of the page is open
 	Tried []view.Swap
 	Start string // the earliest that would do
 
@@ -64,8 +64,8 @@ func (p resolvePage) OffersFor(line engine.LineID) []view.Offer {
 	return slices.DeleteFunc(slices.Clone(p.Offers), func(o view.Offer) bool { return o.Line != line })
 }
 
-// IsPicked reports whether an offer starts out chosen: of a line's possible ones, the last that she tried or else the first.
-// Once the customer has said anything, or where there is a caution, the choice is left to her.
+// IsPicked reports whether an offer starts out chosen: of a line's possible ones, the last that she tried or else
+// the first. Once the customer has said anything, or where there is a caution, the choice is left to her.
 func (p resolvePage) IsPicked(o view.Offer) bool {
 	i := slices.IndexFunc(p.Offers, func(other view.Offer) bool { return other.Line == o.Line && isPossible(other) })
 	hasSpoken := len(p.Replies)+len(p.Asides) > 0 || p.Reason == engine.ReasonNote
@@ -123,7 +123,7 @@ func (v *visit) resolvePage() error {
 	if v.sent.refusal != nil {
 		page.Open = state.Action(v.typed("action"))
 	}
-	if err := v.try(&page); err != nil {
+	if err := v.addTriedSwaps(&page); err != nil {
 		return err
 	}
 	return v.render("resolve", page)
@@ -156,8 +156,8 @@ func (p *resolvePage) fill(k engine.Kitchen, people staff.People) {
 	}
 }
 
-// try adds the owner's own swaps to the offers. They are kept in the page's address, one for each line.
-func (v *visit) try(page *resolvePage) error {
+// addTriedSwaps adds the owner's own swaps to the offers. They are kept in the page's address, one for each line.
+func (v *visit) addTriedSwaps(page *resolvePage) error {
 	query := v.QueryParams()
 	swaps, err := swapsOf(query["tried"])
 	if err != nil {
@@ -189,7 +189,7 @@ func (v *visit) try(page *resolvePage) error {
 func (v *visit) resolve() (_ string, err error) {
 	d := cases.Decision{
 		Action: state.Action(v.typed("action")), Reason: engine.Reason(v.typed("reason")), Override: v.typed("override") != "",
-		AcceptUnsuitable: v.typed("accept_unsuitable") != "", Undo: v.typed("undo") != "", Read: new(v.reading().IDs),
+		AcceptUnsuitable: v.typed("accept_unsuitable") != "", Undo: v.typed("undo") != "", Read: new(v.shownReplies().IDs),
 		Found: typedUnder[string](v, "found."), Answer: v.typed("answer"), HeardBy: v.typed("heard_by"), Start: v.typed("start"),
 	}
 	d.Lines, err = swapsOf(slices.Sorted(maps.Values(typedUnder[string](v, "swap."))))

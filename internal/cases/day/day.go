@@ -41,7 +41,7 @@ type Today struct {
 	Next Pages `json:"next"`
 }
 
-// A List is one of the day's lists, which is turned by itself.
+// A List is one of the day's lists, each of which is paged separately.
 type List string
 
 // The lists of a day, other than its production.
@@ -55,7 +55,7 @@ const (
 	ListDeliveries List = "deliveries"
 )
 
-// Lists returns them all.
+// Lists returns every [List].
 func Lists() []List {
 	return []List{ListCases, ListUnread, ListUnsuitable, ListUncovered, ListStalled, ListTill, ListDeliveries}
 }
@@ -63,7 +63,8 @@ func Lists() []List {
 // Pages names a page of some lists. Of any other, it means the first.
 type Pages map[List]int
 
-func cut[T any](t *Today, wanted Pages, list List, size int, all []T) []T {
+// cutPage returns the wanted page of a list, and records in t whether another follows.
+func cutPage[T any](t *Today, wanted Pages, list List, size int, all []T) []T {
 	page := paging.Of(wanted[list], size)
 	part := paging.Cut(page, all)
 	if page.Next != nil {
@@ -140,13 +141,13 @@ func (b *Board) Today(ctx context.Context, by staff.Actor, w view.Window, pages 
 		if open.Next != nil {
 			t.Next[ListCases] = *open.Next
 		}
-		t.OrderSystem.Orders = cut(&t, pages, ListStalled, mostStalled, system.Orders)
-		t.Unread = Unread{len(unread), cut(&t, pages, ListUnread, mostUnread, unread)}
-		t.Unsuitable = Unsuitable{len(unsuitable), cut(&t, pages, ListUnsuitable, mostUnsuitable, unsuitable)}
-		t.Till = Till{len(till), cut(&t, pages, ListTill, mostTillChanges, till)}
-		t.Uncovered = Uncovered{len(troubles), cut(&t, pages, ListUncovered, mostUncovered, troubles)}
-		t.Deliveries = cut(&t, pages, ListDeliveries, mostDeliveries, deliveriesOf(k, ticks, now.Add(24*time.Hour)))
-		return t, show(ctx, q, by, pointersTo(t.Production.Tasks))
+		t.OrderSystem.Orders = cutPage(&t, pages, ListStalled, mostStalled, system.Orders)
+		t.Unread = Unread{len(unread), cutPage(&t, pages, ListUnread, mostUnread, unread)}
+		t.Unsuitable = Unsuitable{len(unsuitable), cutPage(&t, pages, ListUnsuitable, mostUnsuitable, unsuitable)}
+		t.Till = Till{len(till), cutPage(&t, pages, ListTill, mostTillChanges, till)}
+		t.Uncovered = Uncovered{len(troubles), cutPage(&t, pages, ListUncovered, mostUncovered, troubles)}
+		t.Deliveries = cutPage(&t, pages, ListDeliveries, mostDeliveries, deliveriesOf(k, ticks, now.Add(24*time.Hour)))
+		return t, addNotesAndCautions(ctx, q, by, pointersTo(t.Production.Tasks))
 	})
 }
 
@@ -187,4 +188,37 @@ func deliveriesOf(k engine.Kitchen, ticks []db.Fact, by time.Time) []Delivery {
 		d.Lines, d.Ticked = append(d.Lines, engine.Need{Name: line.Ingredient, Quantity: line.Quantity}), d.Ticked && ticked
 	}
 	return slices.DeleteFunc(all, func(d Delivery) bool { return d.Due.After(by) })
+}
+
+// OrderSystem is how the order system is keeping up.
+type OrderSystem struct {
+	ReadAt   *time.Time `json:"read_at"` // when the last whole poll began
+	IsBehind bool       `json:"behind"`  // which is so long ago that orders may be missing or out of date
+	// Stalled counts the orders that are waiting for it, and Orders has the first few to go to the owner.
+	Stalled int                 `json:"stalled"`
+	Orders  []view.StalledOrder `json:"orders"`
+}
+
+// Till is what staff have yet to change in the shop's own till.
+type Till struct {
+	Total   int                  `json:"total"`
+	Changes []kitchen.TillChange `json:"changes"` // the first that are due
+}
+
+const (
+	behindAfter     = 2 * time.Minute
+	mostStalled     = 5
+	mostTillChanges = 20
+)
+
+func (b *Board) orderSystem(ctx context.Context) (OrderSystem, error) {
+	readAt, err := b.store.OrdersReadAt(ctx)
+	if err != nil {
+		return OrderSystem{}, err
+	}
+	stalled, err := b.views.StalledOrders(ctx)
+	return OrderSystem{
+		ReadAt: readAt, IsBehind: readAt == nil || b.store.Now().Sub(*readAt) > behindAfter,
+		Stalled: len(stalled), Orders: stalled,
+	}, err
 }

@@ -20,9 +20,9 @@ import (
 var ErrUnsupported = errors.New("the model's proposal is not supported by the sentence")
 
 const (
-	mostClaims = 8
-	farthest   = 14 * 24 * time.Hour
-	timeLayout = "2006-01-02 15:04"
+	maxClaims    = 8
+	maxTimeAhead = 14 * 24 * time.Hour
+	timeLayout   = "2006-01-02 15:04"
 )
 
 // A claim is one fact, or one line of a delivery, as a model gives it.
@@ -56,13 +56,13 @@ func Propose(ctx context.Context, m Model, k engine.Kitchen, sentence string, no
 	if err != nil {
 		return nil, err
 	}
-	if len(answer.Facts) > mostClaims {
+	if len(answer.Facts) > maxClaims {
 		return nil, ErrUnsupported
 	}
 	var facts []engine.Fact
 	say := text.Of(k.Catalog)
 	for _, c := range answer.Facts {
-		fact, ok := p.vet(c)
+		fact, ok := p.validate(c)
 		if !ok || slices.ContainsFunc(facts, func(earlier engine.Fact) bool { return say.Fact(earlier) == say.Fact(fact) }) {
 			return nil, ErrUnsupported
 		}
@@ -101,8 +101,8 @@ func (p proposal) instructions() string {
 	return b.String()
 }
 
-// vet reads a claim as the API would read the same fact, and then holds it to the sentence.
-func (p proposal) vet(c claim) (engine.Fact, bool) {
+// validate reads a claim as the API would read the same fact, and then checks that the sentence supports it.
+func (p proposal) validate(c claim) (engine.Fact, bool) {
 	form, amount := typed.Fact{Kind: c.Kind}, strings.TrimSpace(c.Amount.String()+" "+c.Unit)
 	switch c.Kind {
 	case engine.FactDelivery:
@@ -114,8 +114,10 @@ func (p proposal) vet(c claim) (engine.Fact, bool) {
 		}
 	case engine.FactOutage:
 		form.Equipment, form.Until = c.Equipment, c.Time
-	default:
+	case engine.FactLoss, engine.FactCount:
 		form.Ingredient, form.Quantity = c.Ingredient, amount
+	default:
+		return engine.Fact{}, false
 	}
 	facts, err := intake.ParseFacts(form.List(), p.kitchen, p.now)
 	if err != nil {
@@ -124,8 +126,9 @@ func (p proposal) vet(c claim) (engine.Fact, bool) {
 	return facts[0], p.supports(facts[0])
 }
 
+// supports reports whether every name, amount and time in a fact was mentioned in the sentence.
 func (p proposal) supports(f engine.Fact) bool {
-	if at := cmp.Or(f.Due, f.Until); !at.IsZero() && (!p.said.HasTime || !at.After(p.now) || at.Sub(p.now) > farthest) {
+	if at := cmp.Or(f.Due, f.Until); !at.IsZero() && (!p.said.HasTime || !at.After(p.now) || at.Sub(p.now) > maxTimeAhead) {
 		return false
 	}
 	switch f.Kind {
@@ -135,14 +138,16 @@ func (p proposal) supports(f engine.Fact) bool {
 		amounts := p.said.Amounts(f.Ingredient)
 		isAllGone := f.Quantity == nil || f.Quantity.IsZero() && f.Kind == engine.FactCount
 		return slices.Contains(p.said.Goods, f.Ingredient) && (isAllGone && len(amounts) == 0 || f.Quantity != nil && slices.ContainsFunc(amounts, f.Quantity.Equal))
-	default:
+	case engine.FactDelivery, engine.FactLate:
 		return slices.Contains(p.said.Deliveries, f.Delivery) && !slices.ContainsFunc(p.kitchen.Deliveries, func(line engine.DeliveryLine) bool {
 			return line.Delivery == f.Delivery && !p.supportsLine(f, line)
 		})
+	default:
+		return false
 	}
 }
 
-// supportsLine takes an amount that was said, nothing at all, or all that the line was to bring.
+// supportsLine accepts an amount that was said, nothing at all, or all that the line was to bring.
 func (p proposal) supportsLine(f engine.Fact, line engine.DeliveryLine) bool {
 	came, isSettled := f.Received[line.Ingredient]
 	if !isSettled && !slices.Contains(f.Ingredients, line.Ingredient) {

@@ -15,17 +15,17 @@ import (
 )
 
 const (
-	// Patience is how long one read waits for a shop that throttles it.
-	Patience = 20 * time.Second
+	// MaxThrottleWait is how long one read waits for a shop that throttles it.
+	MaxThrottleWait = 20 * time.Second
 
-	usualPause   = 2 * time.Second // where a 429 does not say
+	defaultPause = 2 * time.Second // where a 429 does not say
 	longestPause = 5 * time.Minute
 )
 
 // ErrThrottled is the error of a request that a shop's rate limit has kept out.
 const ErrThrottled = orders.Status(http.StatusTooManyRequests)
 
-// A Caller makes one shop's requests, and keeps all of them back for as long as the shop has asked.
+// A Caller makes one shop's requests, and pauses all of them for as long as the shop has asked.
 type Caller struct {
 	http *http.Client
 
@@ -45,7 +45,7 @@ type Request struct {
 
 // Read makes a request that changes nothing, and again after each pause that the shop asks for.
 func (c *Caller) Read(ctx context.Context, r Request) (orders.Answer, error) {
-	for giveUp := time.Now().Add(Patience); ; {
+	for giveUp := time.Now().Add(MaxThrottleWait); ; {
 		if err := Wait(ctx, c.pause(), giveUp); err != nil {
 			return orders.Answer{}, err
 		}
@@ -55,7 +55,8 @@ func (c *Caller) Read(ctx context.Context, r Request) (orders.Answer, error) {
 	}
 }
 
-// Write makes a request at once or not at all, because what it rests on would not outlast a pause.
+// Write makes a request at once or not at all, because the checks that allowed it would be out of date after a
+// pause.
 func (c *Caller) Write(ctx context.Context, r Request) (orders.Answer, error) {
 	if c.pause() > 0 {
 		return orders.Answer{}, ErrThrottled
@@ -103,12 +104,12 @@ func (c *Caller) send(ctx context.Context, r Request) (orders.Answer, error) {
 	}
 	answer, err := orders.Send(c.http, request, orders.MaxPageBytes)
 	if retryAfter := answer.Header.Get("Retry-After"); answer.Status == ErrThrottled || answer.Status == http.StatusServiceUnavailable && retryAfter != "" {
-		c.keepBack(pauseIn(retryAfter))
+		c.pauseRequests(parseRetryAfter(retryAfter))
 	}
 	return answer, err
 }
 
-func (c *Caller) keepBack(pause time.Duration) {
+func (c *Caller) pauseRequests(pause time.Duration) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if until := time.Now().Add(pause); until.After(c.notBefore) {
@@ -116,15 +117,15 @@ func (c *Caller) keepBack(pause time.Duration) {
 	}
 }
 
-// pauseIn reads Retry-After, which is a date or a number of seconds; Shopify's has a fraction.
-func pauseIn(retryAfter string) time.Duration {
+// parseRetryAfter reads Retry-After, which is a date or a number of seconds; Shopify's has a fraction.
+func parseRetryAfter(retryAfter string) time.Duration {
 	if seconds, err := strconv.ParseFloat(retryAfter, 64); err == nil && seconds > 0 {
 		return time.Duration(max(min(seconds, longestPause.Seconds()), 0.1) * float64(time.Second))
 	}
 	if at, err := http.ParseTime(retryAfter); err == nil && time.Until(at) > 0 {
 		return min(time.Until(at), longestPause)
 	}
-	return usualPause
+	return defaultPause
 }
 
 // Decode reads the JSON of an answer that has to be a success.

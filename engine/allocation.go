@@ -1,0 +1,320 @@
+package engine
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+)
+
+// An allocation is a kitchen with all its unfinished work scheduled, and its stock and machine time shared out in
+// priority order. Planning and checking both start from one, so they cannot disagree about what is possible.
+type allocation struct {
+	Kitchen
+	book            *Cookbook
+	now             time.Time
+	jobs            []*job       // by start, order and line
+	claimOrder      []claimGroup // as they were served
+	inventory       *inventory
+	machineSchedule machineSchedule
+	customers       func() Directory
+
+	preferences preferenceCache
+	digests     map[*good]Digest
+}
+
+// A job is one unfinished line of an open order.
+type job struct {
+	order      *Order
+	line       *Line
+	recipe     *good // nil if the line matches none
+	task       Task
+	due        time.Time // its task's end, or its order's if that is earlier
+	quantity   Quantity
+	needsKnown bool // its needs are known
+	lacks      bool // as its line does
+	tier       tier
+	reserved   *Fix
+	jobClaims
+}
+
+// jobClaims is the stock that a job was given: for the line as it is, and for its reserved fix.
+type jobClaims struct{ own, reservation claims }
+
+// A claimGroup is those of a job's claims that are served together, at one place in the priority order.
+type claimGroup struct {
+	job    *job
+	parts  []part
+	claims *claims // the job's own, or its reservation's
+}
+
+// A tier is a job's class of priority. A lower tier is served first, whatever the start times.
+type tier uint8
+
+const (
+	tierStarted tier = iota
+	tierSwapped      // reserved and agreed swaps
+	tierPinned
+	tierOrdinary
+	tierUntimed // a line with no start still keeps its stock from substitutes, but displaces nobody
+)
+
+// isKnown reports whether both the job's needs and its start are known.
+func (j *job) isKnown() bool { return j.needsKnown && !j.task.Start.IsZero() }
+
+func (j *job) neededAt() time.Time {
+	if j.task.Start.IsZero() {
+		return j.order.Due
+	}
+	return j.task.Start
+}
+
+// reservedTier is where a job stands for its reservation and for being planned. Its own claims keep
+// their ordinary place until the swap is agreed.
+func (j *job) reservedTier() tier {
+	if j.reserved != nil {
+		return min(j.tier, tierSwapped)
+	}
+	return j.tier
+}
+
+func newAllocation(k Kitchen, now time.Time) (*allocation, error) {
+	book, err := k.Cookbook()
+	if err != nil {
+		return nil, err
+	}
+	return allocate(k, book, now), nil
+}
+
+func allocate(k Kitchen, book *Cookbook, now time.Time) *allocation {
+	alloc := &allocation{
+		Kitchen: k, book: book, now: now,
+		preferences: preferenceCache{}, digests: map[*good]Digest{},
+		inventory:       newInventory(k, book, now, Impact{}),
+		machineSchedule: machineSchedule{now, book.machines, k.Outages, map[MachineName][]slot{}, map[MachineName]*timeline{}},
+		customers:       sync.OnceValue(k.Directory),
+	}
+	alloc.buildJobs()
+	alloc.claimOrder = alloc.serveAllClaims(alloc.inventory, func(j *job) *jobClaims { return &j.jobClaims })
+	return alloc
+}
+
+// buildJobs makes the jobs, sorted by start. They lie in memory in the order of their starts, in which every later
+// pass visits them: in a large kitchen, waiting for memory is most of the cost.
+func (alloc *allocation) buildJobs() {
+	type entry struct {
+		order  *Order
+		line   *Line
+		recipe *good
+	}
+	type place struct {
+		second int64
+		nano   int
+		entry  int
+	}
+	entries, places := make([]entry, 0, len(alloc.Orders)), make([]place, 0, len(alloc.Orders))
+	for i := range alloc.Orders {
+		for l, order := 0, &alloc.Orders[i]; l < len(order.Lines) && order.State == Open; l++ {
+			line := &order.Lines[l]
+			if recipe := alloc.book.madeAs(*line); line.Task.State != Done && (recipe == nil || !recipe.recipe.NotProduced) {
+				start := alloc.taskOf(order, line, recipe).Start
+				entries, places = append(entries, entry{order, line, recipe}), append(places, place{start.Unix(), start.Nanosecond(), len(entries)})
+			}
+		}
+	}
+	slices.SortFunc(places, func(x, y place) int {
+		if c := cmp.Or(cmp.Compare(x.second, y.second), cmp.Compare(x.nano, y.nano)); c != 0 {
+			return c
+		}
+		if c := strings.Compare(string(entries[x.entry].order.ID), string(entries[y.entry].order.ID)); c != 0 {
+			return c
+		}
+		return cmp.Compare(entries[x.entry].line.ID, entries[y.entry].line.ID)
+	})
+
+	jobs, ranks := make([]job, len(places)), make([]int, len(places))
+	alloc.jobs = make([]*job, len(places))
+	for rank, p := range places {
+		alloc.jobs[rank], ranks[p.entry] = &jobs[rank], rank
+	}
+	for i, e := range entries {
+		jobs[ranks[i]] = alloc.newJob(e.order, e.line, e.recipe)
+	}
+	for _, j := range alloc.jobs {
+		alloc.bookMachineTime(j)
+	}
+}
+
+// showsReservation reports whether the order system shows a reserved swap. The line's own claims and task then
+// stand for it.
+func (alloc *allocation) showsReservation(line *Line, recipe *good) bool {
+	r := line.Reserved
+	return r != nil && r.IsSwap() && recipe == alloc.book.recipeNamed(string(r.Recipe))
+}
+
+func (alloc *allocation) taskOf(order *Order, line *Line, recipe *good) Task {
+	task := schedule(recipe, order.Due, line.Task)
+	if alloc.showsReservation(line, recipe) {
+		return task.With(*line.Reserved)
+	}
+	return task
+}
+
+func (alloc *allocation) newJob(order *Order, line *Line, recipe *good) job {
+	j := job{order: order, line: line, recipe: recipe, task: alloc.taskOf(order, line, recipe), tier: tierOrdinary, lacks: len(line.Lacks) > 0}
+	j.due = earlier(j.task.End, order.Due)
+	if line.quantityKnown() {
+		j.quantity, j.needsKnown = *line.Quantity, recipe != nil && !recipe.unknown
+	}
+	if !alloc.showsReservation(line, recipe) {
+		j.reserved = line.Reserved
+	}
+	switch {
+	case j.task.State == Started:
+		j.tier = tierStarted
+	case line.Recipe != "" && recipe != alloc.book.madeAs(Line{Item: line.Item, SKU: line.SKU}):
+		j.tier = tierSwapped
+	case j.task.Pinned:
+		j.tier = tierPinned
+	case j.task.Start.IsZero():
+		j.tier = tierUntimed
+	}
+	return j
+}
+
+// bookMachineTime enters a job's task, and its reserved fix, in the machine schedule.
+func (alloc *allocation) bookMachineTime(j *job) {
+	if j.task.Start.IsZero() || j.task.Machine == "" && j.reserved == nil {
+		return
+	}
+	for _, s := range append(alloc.reservedSlots(j), j.task.slot(alloc.now)) {
+		if s.machine != "" {
+			alloc.machineSchedule.booked[s.machine] = append(alloc.machineSchedule.booked[s.machine], s)
+		}
+	}
+}
+
+// slotsFor returns the machine time that a fix takes beyond what its job has.
+func (alloc *allocation) slotsFor(j *job, f Fix) []slot {
+	return j.task.With(f).slot(alloc.now).beyond(j.task.slot(alloc.now))
+}
+
+func (alloc *allocation) reservedSlots(j *job) []slot {
+	if j.reserved == nil || j.task.Start.IsZero() {
+		return nil
+	}
+	return alloc.slotsFor(j, *j.reserved)
+}
+
+// serveAllClaims serves every job's claims from an inventory, in priority order, and returns that order. The
+// function into says where each job's result is kept.
+func (alloc *allocation) serveAllClaims(inv *inventory, into func(*job) *jobClaims) []claimGroup {
+	claimOrder, afterwards := make([]claimGroup, 0, len(alloc.jobs)), []claimGroup(nil)
+	var tiers [tierUntimed + 1][]*job
+	for _, j := range alloc.jobs {
+		tiers[j.tier] = append(tiers[j.tier], j)
+		if j.reservedTier() != j.tier {
+			tiers[j.reservedTier()] = append(tiers[j.reservedTier()], j)
+		}
+	}
+	for t := tierStarted; t <= tierUntimed; t++ {
+		for _, j := range tiers[t] {
+			if j.reserved != nil && j.reservedTier() == t {
+				held := &into(j).reservation
+				*held = inv.serve(alloc.partsOf(j.reserved.Reserves), alloc.claimTime(j, *j.reserved))
+				claimOrder = append(claimOrder, claimGroup{j, held.parts, held})
+			}
+			if j.tier == t && j.needsKnown {
+				at, held := later(j.neededAt(), alloc.now), &into(j).own
+				first, last := j.splitDeferredNeeds(inv.needs(batch{j.recipe, j.quantity}, at))
+				*held = inv.serve(first, at)
+				if t > tierSwapped {
+					inv.markDisplaceable(*held)
+				}
+				claimOrder = append(claimOrder, claimGroup{j, first, held})
+				if len(last) > 0 {
+					afterwards = append(afterwards, claimGroup{j, last, held})
+				}
+			}
+		}
+	}
+	for _, t := range afterwards {
+		t.claims.join(inv.serve(t.parts, t.claims.at))
+	}
+	return append(claimOrder, afterwards...)
+}
+
+// splitDeferredNeeds separates the needs that a job claims after everyone else: see [Line.Lacks].
+func (j *job) splitDeferredNeeds(needs []part) (first, last []part) {
+	if !j.lacks || j.tier != tierOrdinary {
+		return needs, nil
+	}
+	for _, need := range needs {
+		if slices.Contains(j.line.Lacks, need.good.name) {
+			last = append(last, need)
+		} else {
+			first = append(first, need)
+		}
+	}
+	return first, last
+}
+
+// claimTime returns when a fix's stock is needed: at its start, or now if that has passed.
+func (alloc *allocation) claimTime(j *job, f Fix) time.Time {
+	return later(j.task.With(f).Start, alloc.now)
+}
+
+func (alloc *allocation) partsOf(needs []Need) []part {
+	var parts []part
+	for _, need := range needs {
+		if g := alloc.book.goods[need.Name]; g != nil {
+			parts = append(parts, part{g, need.Quantity})
+		}
+	}
+	return parts
+}
+
+// fixNeeds is the stock and the machine time that one fix takes.
+type fixNeeds struct {
+	parts     []part
+	at        time.Time
+	displaced displacement
+	slots     []slot
+}
+
+func (alloc *allocation) needsOfFix(j *job, f Fix) fixNeeds {
+	return fixNeeds{alloc.partsOf(f.Reserves), alloc.claimTime(j, f), alloc.displacementBy(j, f), alloc.slotsFor(j, f)}
+}
+
+// setAside takes what a fix needs if times is 1, and gives it back if times is -1. It does not check that there is
+// enough.
+func (alloc *allocation) setAside(p fixNeeds, times int) {
+	for _, need := range p.parts {
+		if times < 0 {
+			need.quantity = need.quantity.Neg()
+		}
+		alloc.inventory.shelf(need.good).take(need.quantity, p.at)
+	}
+	alloc.inventory.setAsideEarlier(p.displaced, times)
+	alloc.machineSchedule.book(p.slots, times)
+}
+
+// setAsideFix sets aside what a fix needs.
+func (alloc *allocation) setAsideFix(j *job, f Fix) fixNeeds {
+	p := alloc.needsOfFix(j, f)
+	alloc.setAside(p, 1)
+	return p
+}
+
+// dropReservation frees what an earlier plan set aside for a job.
+func (alloc *allocation) dropReservation(j *job) {
+	alloc.inventory.release(j.reservation)
+	alloc.machineSchedule.book(alloc.reservedSlots(j), -1)
+	j.reservation = claims{}
+}
+
+// isOut reports whether a job's task overlaps an outage of its machine.
+func (alloc *allocation) isOut(j *job) bool {
+	return len(alloc.Outages) > 0 && !j.task.Start.IsZero() && alloc.machineSchedule.isOut(j.task.slot(alloc.now))
+}
