@@ -1,4 +1,4 @@
-// Command promisepatch works out which orders a kitchen's bad news breaks, and mends those that it may.
+// Command promisepatch works out which orders a kitchen's bad news breaks, and fixes those that it may.
 package main
 
 import (
@@ -7,9 +7,14 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"slices"
 	"syscall"
 
 	"github.com/alecthomas/kong"
+
+	"github.com/promisepatch/promisepatch/internal/app/build"
+	"github.com/promisepatch/promisepatch/internal/store"
+	"github.com/promisepatch/promisepatch/internal/store/schema"
 )
 
 type commands struct {
@@ -59,12 +64,25 @@ func run(ctx context.Context, args []string, term terminal) error {
 	}
 	if len(args) == 0 {
 		args = []string{"--help"}
-	} else if args[0] == "--version" { // as a flag, it would answer to PROMISEPATCH_VERSION
+	} else if args[0] == "--version" { // as a flag, it would also be set by PROMISEPATCH_VERSION
 		args = []string{"version"}
 	}
 	command, err := parser.Parse(args)
 	if err != nil {
 		return fmt.Errorf("%w (see promisepatch --help)", err)
 	}
-	return advised(command.Run())
+	return withDiskFullAdvice(command.Run())
+}
+
+type versionCommand struct{}
+
+func (versionCommand) Run(term terminal) error {
+	text := fmt.Appendf(nil, "PromisePatch\ncommit: %s\ndata format: %s\n", build.Commit(), store.Schema.Known)
+	for _, s := range slices.Backward(schemas) {
+		if s.Name != schema.Product {
+			text = fmt.Appendf(text, "format of %s: %s\n", s.Title, s.Known)
+		}
+	}
+	_, err := term.out.Write(text)
+	return err
 }

@@ -2,6 +2,7 @@ package intake
 
 import (
 	"slices"
+	"time"
 
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/internal/text/names"
@@ -22,7 +23,7 @@ type draft struct {
 // A draftEntry is a finished fact, or news of one line of a delivery.
 type draftEntry struct {
 	fact engine.Fact
-	news *lineNews
+	news *lineReport
 }
 
 func (d *dialogue) resolve(statements []statement) ([]engine.Fact, error) {
@@ -30,10 +31,10 @@ func (d *dialogue) resolve(statements []statement) ([]engine.Fact, error) {
 	for len(dr.queue) > 0 {
 		s := dr.queue[0]
 		dr.queue = dr.queue[1:]
-		if err := dr.settleLack(&s); err != nil {
+		if err := dr.resolveLack(&s); err != nil {
 			return nil, err
 		}
-		if err := dr.take(s); err != nil {
+		if err := dr.applyStatement(s); err != nil {
 			return nil, err
 		}
 		dr.lastAct = s.act
@@ -44,8 +45,8 @@ func (d *dialogue) resolve(statements []statement) ([]engine.Fact, error) {
 	return dr.facts()
 }
 
-// settleLack asks what "no figs" is about, unless it follows the news that a delivery came.
-func (dr *draft) settleLack(s *statement) error {
+// resolveLack asks what "no figs" is about, unless it follows the news that a delivery came.
+func (dr *draft) resolveLack(s *statement) error {
 	if !s.marks["lack"] {
 		return nil
 	}
@@ -53,7 +54,7 @@ func (dr *draft) settleLack(s *statement) error {
 	if dr.lastDelivery != "" && dr.lastAct == actCame {
 		return nil
 	}
-	things, err := dr.things(s, true)
+	things, err := dr.resolveGoods(s, true)
 	if err != nil {
 		return err
 	}
@@ -61,35 +62,38 @@ func (dr *draft) settleLack(s *statement) error {
 		s.items[i].meaning = meaning{names: []string{string(name)}}
 	}
 	text := "Did the " + names.Join(things, "and") + " not come, or is there none left in the kitchen?"
-	s.act, err = ask(dr.dialogue, text, `Answer "didn't come" or "none left".`, plainly("didn't come", "none left"), func(answer string) (act, bool) {
-		if dr.says(answer, "none left", "there is none left", "there 's none left", "ran out", "we ran out", "we have run out", "we are out") {
+	s.act, err = ask(dr.dialogue, text, `Answer "didn't come" or "none left".`, literalChoices("didn't come", "none left"), func(answer string) (act, bool) {
+		if dr.isOneOf(answer, "none left", "there is none left", "there 's none left", "ran out", "we ran out", "we have run out", "we are out") {
 			return actRanOut, true
 		}
-		return actMissing, dr.says(answer, "did not come", "it did not come", "they did not come", "did not arrive", "never came", "delivery")
+		return actMissing, dr.isOneOf(answer, "did not come", "it did not come", "they did not come", "did not arrive", "never came", "delivery")
 	})
 	return err
 }
 
-func (dr *draft) take(s statement) error {
+func (dr *draft) applyStatement(s statement) error {
 	if s.act.isAboutDelivery() {
-		return dr.takeDelivery(s)
+		return dr.applyDelivery(s)
 	}
 	if s.marks["whoever"] && dr.lastDelivery != "" && dr.lastAct != actCame {
-		return sayAgain(`I cannot tell whether the kitchen or the supplier has run out, so please say "we" if it is the kitchen.`)
+		return askToRephrase(`I cannot tell whether the kitchen or the supplier has run out, so please say "we" if it is the kitchen.`)
 	}
 	dr.lastDelivery = ""
-	if s.act == actDown || s.act == actWorking {
-		return dr.takeOutage(s)
+	switch s.act {
+	case actDown, actWorking:
+		return dr.applyOutage(s)
+	case actLost, actDropped:
+		return dr.applyStock(s, engine.FactLoss)
+	case actCounted, actRanOut:
+		return dr.applyStock(s, engine.FactCount)
+	default:
+		return errUnexpectedAct
 	}
-	if s.marks["there"] && !s.marks["left"] && dr.speaksOfArrival() {
-		return dr.takeThereIs(s)
-	}
-	return dr.takeStock(s)
 }
 
-// things settles what a statement is about. One that names nothing, as in "…, 2 kg left", is about
+// resolveGoods works out which goods a statement is about. One that names nothing, as in "…, 2 kg left", is about
 // the thing before it.
-func (dr *draft) things(s *statement, required bool) (all []engine.Name, err error) {
+func (dr *draft) resolveGoods(s *statement, required bool) (all []engine.Name, err error) {
 	if len(s.items) == 0 && required {
 		name := string(dr.lastThing)
 		if name == "" {
@@ -102,14 +106,14 @@ func (dr *draft) things(s *statement, required bool) (all []engine.Name, err err
 		}
 		s.items = []item{{meaning: meaning{names: []string{name}}}}
 	}
-	if s.lone != nil {
-		if len(s.items) != 1 || s.items[0].amount != nil && s.items[0].amount != s.lone {
-			return nil, sayAgain("I cannot tell what that amount is of.")
+	if s.bareAmount != nil {
+		if len(s.items) != 1 || s.items[0].amount != nil && s.items[0].amount != s.bareAmount {
+			return nil, askToRephrase("I cannot tell what that amount is of.")
 		}
-		s.items[0].amount = s.lone
+		s.items[0].amount = s.bareAmount
 	}
 	for _, it := range s.items {
-		name, err := dr.which(it.meaning, symThing)
+		name, err := dr.resolveName(it.meaning, symThing)
 		if err != nil {
 			return nil, err
 		}
@@ -122,21 +126,21 @@ func (dr *draft) things(s *statement, required bool) (all []engine.Name, err err
 	return all, nil
 }
 
-func (dr *draft) takeStock(s statement) error {
-	all, err := dr.things(&s, true)
+func (dr *draft) applyStock(s statement, kind engine.FactKind) error {
+	if s.marks["there"] && !s.marks["left"] && dr.mentionsArrival() {
+		return dr.applyThereIs(s)
+	}
+	all, err := dr.resolveGoods(&s, true)
 	if err != nil {
 		return err
 	}
 	for i, it := range s.items {
-		f := engine.Fact{Kind: engine.FactLoss, Ingredient: all[i]}
-		if s.act == actCounted || s.act == actRanOut {
-			f.Kind = engine.FactCount
-		}
+		f := engine.Fact{Kind: kind, Ingredient: all[i]}
 		switch {
 		case s.marks["part"]:
-			f.Quantity, err = dr.askAmount(all[i], actCounted, dr.asSaid(all[i], it, s)...)
+			f.Quantity, err = dr.askAmount(all[i], actCounted, dr.suggestedAmount(all[i], it, s)...)
 		case s.marks["harm"]:
-			f.Quantity, err = dr.askAmount(all[i], s.act, dr.asSaid(all[i], it, s)...)
+			f.Quantity, err = dr.askAmount(all[i], s.act, dr.suggestedAmount(all[i], it, s)...)
 		case s.act == actRanOut:
 			f.Quantity = new(engine.Quantity)
 		case s.act == actCounted || it.amount != nil || it.vague || (s.act == actDropped || s.marks["bench"]) && !it.whole:
@@ -159,8 +163,8 @@ func (dr *draft) facts() ([]engine.Fact, error) {
 		switch {
 		case e.news != nil:
 			facts = e.news.addTo(facts)
-		case slices.ContainsFunc(slices.Concat(facts, counts), func(f engine.Fact) bool { return clash(f, e.fact) }):
-			return nil, sayAgain("That says two things about the %s%s.", e.fact.Ingredient, e.fact.Machine)
+		case slices.ContainsFunc(slices.Concat(facts, counts), func(f engine.Fact) bool { return wouldOverwrite(f, e.fact) }):
+			return nil, askToRephrase("That says two things about the %s%s.", e.fact.Ingredient, e.fact.Machine)
 		case e.fact.Kind == engine.FactCount:
 			counts = append(counts, e.fact)
 		case len(arrivalsOf(e.fact.Ingredient, dr.entries)) > 0:
@@ -174,10 +178,69 @@ func (dr *draft) facts() ([]engine.Fact, error) {
 			facts[i].Ingredients = nil
 		}
 	}
-	return dr.withoutOldRepairs(slices.Concat(facts, losses, counts))
+	return dr.withoutNeedlessRepairs(slices.Concat(facts, losses, counts))
 }
 
-// clash reports whether one fact would silently replace the other.
-func clash(a, b engine.Fact) bool {
+// wouldOverwrite reports whether one fact would silently replace the other.
+func wouldOverwrite(a, b engine.Fact) bool {
 	return a.Kind == b.Kind && a.Kind != engine.FactLoss && a.Ingredient == b.Ingredient && a.Machine == b.Machine
+}
+
+func (dr *draft) applyOutage(s statement) error {
+	var machines []string
+	for _, m := range s.machines {
+		// "Both ovens" and "all the ovens" need no question.
+		if len(s.machines) == 1 && !m.guess && (s.marks["every"] && len(m.names) > 1 || s.marks["both"] && len(m.names) == 2) {
+			machines = m.names
+			break
+		}
+		meant, err := dr.resolveNames(m, symMachine)
+		if err != nil {
+			return err
+		}
+		machines = appendNew(machines, meant)
+	}
+	for _, name := range machines {
+		f := engine.Fact{Kind: engine.FactOutage, Machine: engine.MachineName(name)}
+		var err error
+		switch {
+		case s.act == actWorking:
+			f.Until = dr.calendar.Now
+		case s.when != "":
+			f.Until, err = dr.outageEnd(name, s)
+		}
+		if err != nil {
+			return err
+		}
+		dr.lastThing, dr.entries = "", append(dr.entries, draftEntry{fact: f})
+	}
+	return nil
+}
+
+func (d *dialogue) outageEnd(machine string, s statement) (time.Time, error) {
+	now := d.calendar.Now
+	if until, ok := d.timeOf(s.when, "", now); ok && !s.marks["hope"] {
+		return until, nil
+	}
+	return ask(d, "When will the "+machine+" be working again?", `Give a time such as "3pm" or "tomorrow at 9am", or say "don't know".`, d.timeChoices(s, "don't know"),
+		func(answer string) (time.Time, bool) {
+			if d.isOneOf(answer, "do not know", "i do not know", "we do not know", "dunno", "no idea", "not sure", "unknown", "until further notice") {
+				return time.Time{}, true
+			}
+			return d.answeredTime(answer, s.when, now)
+		})
+}
+
+// withoutNeedlessRepairs drops the news that a machine is working, unless it is recorded as out.
+func (index *kitchenIndex) withoutNeedlessRepairs(facts []engine.Fact) ([]engine.Fact, error) {
+	now := index.calendar.Now
+	news := slices.DeleteFunc(slices.Clone(facts), func(f engine.Fact) bool {
+		outage, recorded := index.Outages[f.Machine]
+		isOut := recorded && (outage.Until.IsZero() || outage.Until.After(now))
+		return f.Kind == engine.FactOutage && f.Until.Equal(now) && !isOut
+	})
+	if len(news) == 0 && len(facts) > 0 {
+		return nil, askToRephrase("The %s is not recorded as out, so there is nothing to put right.", facts[0].Machine)
+	}
+	return news, nil
 }

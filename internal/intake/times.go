@@ -85,13 +85,13 @@ func (d *dialogue) answeredTime(answer, earlier string, base time.Time) (time.Ti
 func (d *dialogue) timeChoices(s statement, otherwise string) []Choice {
 	now := d.calendar.Now
 	if t, ok := d.timeOf(s.when, "", now); ok && s.marks["hope"] {
-		return []Choice{{d.spoken(t), s.when}, {otherwise, otherwise}}
+		return []Choice{{d.formatTime(t), s.when}, {otherwise, otherwise}}
 	}
 	day := dayWord.FindString(s.when)
 	if ahead, _ := daysUntil(day, now.In(d.calendar.Zone)); ahead > 0 {
-		return plainly(day+" at 6am", day+" at 9am", day+" at noon", otherwise)
+		return literalChoices(day+" at 6am", day+" at 9am", day+" at noon", otherwise)
 	}
-	return plainly("in an hour", "in 3 hours", otherwise)
+	return literalChoices("in an hour", "in 3 hours", otherwise)
 }
 
 // timePhrase returns words with numbers and times of day as digits, each followed by a space.
@@ -123,6 +123,8 @@ func timePhrase(text string) string {
 	return hourAndMinute.ReplaceAllString(phrase, "$1$2:$3 ")
 }
 
+// clockTime reads a time of day such as "tomorrow at 9", and fails where the day or the half of the day would be a
+// guess.
 func (d *dialogue) clockTime(phrase, defaultDay string) (time.Time, bool) {
 	now := d.calendar.Now.In(d.calendar.Zone)
 	if strings.TrimPrefix(phrase, dayPhrase.FindString(phrase)) == "midnight " && !dayWord.MatchString(phrase) && defaultDay == "" {
@@ -156,7 +158,7 @@ func (d *dialogue) clockTime(phrase, defaultDay string) (time.Time, bool) {
 			return time.Time{}, false
 		}
 	case day == "" && minutes < sinceMidnight-6*60:
-		ahead = 1 // "6am", said in the evening. An hour that has only just passed is more likely a slip.
+		ahead = 1 // "6am", said in the evening. An hour that has only just passed is more likely a mistake.
 	}
 	return d.onDay(now, ahead, minutes)
 }
@@ -182,7 +184,8 @@ func minuteOfDay(hourText, minuteText, half, part string) (minutes int, certain 
 	return hour*60 + minute, am || pm || hour > 12 || hourText[0] == '0'
 }
 
-// daysUntil refuses today's own weekday, which may mean today or a week from now.
+// daysUntil returns how many days ahead a named day is. It refuses today's own weekday, which may mean today or a
+// week from now.
 func daysUntil(day string, now time.Time) (int, bool) {
 	switch day {
 	case "", "today":
@@ -198,18 +201,18 @@ func daysUntil(day string, now time.Time) (int, bool) {
 	return 0, false
 }
 
-// spoken returns a time as the kitchen would say it: "today at 07:00".
-func (p *pantry) spoken(t time.Time) string {
+// formatTime returns a time as the kitchen would say it: "today at 07:00".
+func (index *kitchenIndex) formatTime(t time.Time) string {
 	for ahead, word := range []string{"yesterday", "today", "tomorrow"} {
-		if p.isDay(t, ahead-1) {
-			return word + t.In(p.calendar.Zone).Format(" at 15:04")
+		if index.isDay(t, ahead-1) {
+			return word + t.In(index.calendar.Zone).Format(" at 15:04")
 		}
 	}
-	return t.In(p.calendar.Zone).Format("Mon 2 Jan at 15:04")
+	return t.In(index.calendar.Zone).Format("Mon 2 Jan at 15:04")
 }
 
 // isDay reports whether t falls on the kitchen's day that is so many ahead of today.
-func (p *pantry) isDay(t time.Time, ahead int) bool {
-	zone := p.calendar.Zone
-	return t.In(zone).Format(time.DateOnly) == p.calendar.Now.In(zone).AddDate(0, 0, ahead).Format(time.DateOnly)
+func (index *kitchenIndex) isDay(t time.Time, ahead int) bool {
+	zone := index.calendar.Zone
+	return t.In(zone).Format(time.DateOnly) == index.calendar.Now.In(zone).AddDate(0, 0, ahead).Format(time.DateOnly)
 }

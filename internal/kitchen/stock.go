@@ -2,6 +2,7 @@ package kitchen
 
 import (
 	"context"
+	"fmt"
 	"time"
 
 	"github.com/promisepatch/promisepatch/engine"
@@ -23,6 +24,8 @@ func SaveFacts(ctx context.Context, q *db.Queries, facts []engine.Fact, after en
 			err = saveStock(ctx, q, fact.Ingredient, after.Stock[fact.Ingredient], countedAt)
 		case engine.FactOutage:
 			err = saveOutage(ctx, q, fact.Machine, after.Outages[fact.Machine])
+		default:
+			err = fmt.Errorf("cannot store a fact of the unknown kind %q", fact.Kind)
 		}
 		if err != nil {
 			return err
@@ -77,8 +80,8 @@ type Movement struct {
 	Actor  string
 }
 
-// moved keeps stock from going below 0. What is not counted stays so.
-func moved(stock engine.Stock, change engine.Quantity) engine.Stock {
+// stockAfter returns the stock after a change, but never less than 0. Stock that is not counted does not change.
+func stockAfter(stock engine.Stock, change engine.Quantity) engine.Stock {
 	if stock.Level == engine.Counted {
 		stock.OnHand = stock.OnHand.Add(change)
 		if stock.OnHand.Sign() < 0 {
@@ -94,7 +97,7 @@ func Move(ctx context.Context, q *db.Queries, stock engine.Stock, m Movement) (e
 	if lack := stock.OnHand.Add(m.Change).Neg(); stock.Level == engine.Counted && lack.Sign() > 0 {
 		row.Unbooked.Quantity = lack
 	}
-	stock = moved(stock, m.Change)
+	stock = stockAfter(stock, m.Change)
 	if err := saveStock(ctx, q, m.Name, stock, nil); err != nil {
 		return stock, err
 	}
@@ -116,8 +119,8 @@ func Count(ctx context.Context, q *db.Queries, name engine.Name, c Recount) erro
 	return q.AddMovement(ctx, db.AddMovementParams{Good: name, Change: db.Quantity{Quantity: c.Now.OnHand.Sub(c.Was.OnHand)}, Cause: "count", Actor: c.By})
 }
 
-// shelves returns the stock, and when each thing that has been counted last was.
-func shelves(ctx context.Context, q *db.Queries) (map[engine.Name]engine.Stock, map[engine.Name]time.Time, error) {
+// loadStock returns the stock, and when each thing that has been counted last was.
+func loadStock(ctx context.Context, q *db.Queries) (map[engine.Name]engine.Stock, map[engine.Name]time.Time, error) {
 	rows, err := q.AllStock(ctx)
 	stock, countedAt := map[engine.Name]engine.Stock{}, map[engine.Name]time.Time{}
 	for _, row := range rows {

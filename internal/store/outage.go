@@ -13,6 +13,7 @@ import (
 	"github.com/jackc/pgx/v5/pgconn"
 	"go.uber.org/zap"
 
+	"github.com/promisepatch/promisepatch/internal/store/db"
 	"github.com/promisepatch/promisepatch/internal/web/problem"
 )
 
@@ -39,7 +40,7 @@ func outageCode(err error) problem.Code {
 	return ""
 }
 
-// outages remembers the database's latest failure, so that the log tells of it once and of its end.
+// outages remembers the database's latest failure, so that its start and its end are each logged once.
 type outages struct {
 	log    *zap.Logger
 	mu     sync.Mutex
@@ -48,7 +49,7 @@ type outages struct {
 }
 
 // A full disk still takes reads and small updates, so a success proves nothing this soon after a failure.
-const fullLingers = 10 * time.Second
+const diskFullHoldTime = 10 * time.Second
 
 // name returns an error from the driver as a [problem.OutageError], if it is one.
 func (o *outages) name(ctx context.Context, err error) error {
@@ -56,8 +57,8 @@ func (o *outages) name(ctx context.Context, err error) error {
 		return nil
 	}
 	outage := &problem.OutageError{Code: outageCode(err), Cause: err}
-	if errors.Is(context.Cause(ctx), errSilent) {
-		*outage = *errSilent
+	if errors.Is(context.Cause(ctx), errNoResponse) {
+		*outage = *errNoResponse
 	} else if outage.Code == "" || ctx.Err() != nil {
 		return err
 	}
@@ -80,14 +81,15 @@ func (o *outages) succeeded(disproved problem.Code) {
 	}
 }
 
-// lingering is told of a small write's success, and returns the outage that it does not disprove.
-func (o *outages) lingering() error {
+// afterSmallWrite is called when a small write has succeeded. It ends the outage, unless that is a recently full
+// disk, which it returns.
+func (o *outages) afterSmallWrite() error {
 	o.mu.Lock()
 	latest, at := o.latest, o.at
 	o.mu.Unlock()
 	if latest == nil {
 		return nil
-	} else if latest.Code == problem.DiskFull && time.Since(at) < fullLingers {
+	} else if latest.Code == problem.DiskFull && time.Since(at) < diskFullHoldTime {
 		return latest
 	}
 	o.succeeded(latest.Code)
@@ -96,33 +98,33 @@ func (o *outages) lingering() error {
 
 // Writable returns why the database could not take a write now, or nil.
 func (s *Store) Writable(ctx context.Context) error {
-	ctx, cancel := context.WithTimeoutCause(ctx, answersWithin, errSilent)
+	ctx, cancel := context.WithTimeoutCause(ctx, pingTimeout, errNoResponse)
 	defer cancel()
 	if err := s.TouchInstallation(ctx); err != nil {
 		return err
 	}
-	return s.outages.lingering()
+	return s.outages.afterSmallWrite()
 }
 
 const (
-	slowAfter     = 3 * time.Second
-	answersWithin = 5 * time.Second
+	pingInterval = 3 * time.Second
+	pingTimeout  = 5 * time.Second
 )
 
-var errSilent = &problem.OutageError{Code: problem.DatabaseUnreachable, Cause: errors.New("it has been silent for " + answersWithin.String())}
+var errNoResponse = &problem.OutageError{Code: problem.DatabaseUnreachable, Cause: errors.New("it has been silent for " + pingTimeout.String())}
 
-// WhileAnswering returns a context that ends if the database falls silent, as behind a cut cable, where
-// no error would ever come. Work that is merely slow goes on for as long as it takes.
-func (s *Store) WhileAnswering(ctx context.Context) (context.Context, context.CancelFunc) {
+// CancelOnOutage returns a context that ends if the database stops responding without any error, as when the
+// network drops its packets. Work that is merely slow goes on for as long as it takes.
+func (s *Store) CancelOnOutage(ctx context.Context) (context.Context, context.CancelFunc) {
 	ctx, cancel := context.WithCancelCause(ctx)
 	go func() {
 		for {
 			select {
 			case <-ctx.Done():
 				return
-			case <-time.After(slowAfter):
+			case <-time.After(pingInterval):
 			}
-			if _, err, _ := s.knocks.Do("", func() (any, error) { return nil, s.knock() }); err != nil {
+			if _, err, _ := s.knocks.Do("", func() (any, error) { return nil, s.ping() }); err != nil {
 				cancel(err)
 			}
 		}
@@ -130,13 +132,74 @@ func (s *Store) WhileAnswering(ctx context.Context) (context.Context, context.Ca
 	return ctx, func() { cancel(nil) }
 }
 
-// knock does not use the pool, which may only be busy. A refusal is an answer too.
-func (s *Store) knock() error {
-	ctx, cancel := context.WithTimeoutCause(context.Background(), answersWithin, errSilent)
+// ping fails only if the database does not respond in time; a refused connection is a response too. It does not
+// use the pool, which may merely be busy.
+func (s *Store) ping() error {
+	ctx, cancel := context.WithTimeoutCause(context.Background(), pingTimeout, errNoResponse)
 	defer cancel()
 	if conn, err := pgx.ConnectConfig(ctx, s.pool.Config().ConnConfig); err == nil {
 		conn.Close(ctx)
 		return nil
 	}
 	return context.Cause(ctx)
+}
+
+// watched runs queries, and turns the errors that mean an outage into a [problem.OutageError]. Only here is it
+// known that a network's error is the database's.
+type watched struct {
+	db      db.DBTX
+	outages *outages
+}
+
+type errorClassifier func(error) error
+
+func (w watched) classifier(ctx context.Context) errorClassifier {
+	return func(err error) error { return w.outages.name(ctx, err) }
+}
+
+func (w watched) Exec(ctx context.Context, sql string, args ...any) (pgconn.CommandTag, error) {
+	tag, err := w.db.Exec(ctx, sql, args...)
+	return tag, w.outages.name(ctx, err)
+}
+
+func (w watched) Query(ctx context.Context, sql string, args ...any) (pgx.Rows, error) {
+	rows, err := w.db.Query(ctx, sql, args...)
+	return watchedRows{rows, w.classifier(ctx)}, w.outages.name(ctx, err)
+}
+
+func (w watched) QueryRow(ctx context.Context, sql string, args ...any) pgx.Row {
+	return watchedRow{w.db.QueryRow(ctx, sql, args...), w.classifier(ctx)}
+}
+
+func (w watched) CopyFrom(ctx context.Context, table pgx.Identifier, columns []string, rows pgx.CopyFromSource) (int64, error) {
+	n, err := w.db.CopyFrom(ctx, table, columns, rows)
+	return n, w.outages.name(ctx, err)
+}
+
+func (w watched) SendBatch(ctx context.Context, batch *pgx.Batch) pgx.BatchResults {
+	return watchedBatch{w.db.SendBatch(ctx, batch), w.classifier(ctx)}
+}
+
+type watchedRows struct {
+	pgx.Rows
+	name errorClassifier
+}
+
+func (r watchedRows) Err() error { return r.name(r.Rows.Err()) }
+
+type watchedRow struct {
+	row  pgx.Row
+	name errorClassifier
+}
+
+func (r watchedRow) Scan(into ...any) error { return r.name(r.row.Scan(into...)) }
+
+type watchedBatch struct {
+	pgx.BatchResults
+	name errorClassifier
+}
+
+func (b watchedBatch) Exec() (pgconn.CommandTag, error) {
+	tag, err := b.BatchResults.Exec()
+	return tag, b.name(err)
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/gateway/internal/backend"
 	"github.com/promisepatch/promisepatch/internal/cases"
+	"github.com/promisepatch/promisepatch/internal/cases/receipt"
 	"github.com/promisepatch/promisepatch/internal/cases/state"
 	"github.com/promisepatch/promisepatch/internal/cases/view"
 )
@@ -29,7 +30,7 @@ type picture struct {
 
 func (c *call) picture(nothing) (picture, error) {
 	p, err := c.Views.Picture(c.ctx(), c.caseID())
-	page := c.wholePage()
+	page := c.defaultPage()
 	p.Cut(page)
 	return picture{p, page.Next}, err
 }
@@ -97,7 +98,7 @@ func (c *call) clearNote(mark cases.NoteMark) (view.Case, error) {
 	return c.caseAfter(c.caseID(), c.Cases.Plans.ClearNote(c.ctx(), c.by.Actor, c.caseID(), c.orderID(), mark))
 }
 
-func (c *call) overhear(h cases.Hearing) (view.Case, error) {
+func (c *call) recordAnswer(h cases.Hearing) (view.Case, error) {
 	return c.caseAfter(c.caseID(), c.Cases.Customers.RecordHeard(c.ctx(), c.by.Actor, c.caseID(), c.orderID(), h))
 }
 
@@ -105,7 +106,7 @@ func (c *call) escalations(nothing) (view.Escalations, error) {
 	return c.Views.Escalations(c.ctx(), c.by.Actor, c.page)
 }
 
-func (c *call) try(swap view.Swap) (view.Offer, error) {
+func (c *call) trySwap(swap view.Swap) (view.Offer, error) {
 	return c.Cases.Owner.Try(c.ctx(), c.by.Actor, c.caseID(), c.orderID(), swap)
 }
 
@@ -115,4 +116,19 @@ func (c *call) resolve(d cases.Decision) (view.Case, error) {
 
 func (c *call) release(r cases.Release) (cases.Released, error) {
 	return c.Cases.Owner.Release(c.ctx(), c.by, r)
+}
+
+const pemType = "application/x-pem-file"
+
+// A pemFile is an answer that is a key.
+type pemFile []byte
+
+func (c *call) receiptKey(nothing) (pemFile, error) { return c.Views.ReceiptKey().PEM(), nil }
+
+func (c *call) receipts(nothing) (receipt.File, error) {
+	w, err := backend.Window(c, view.FirstPage.Size)
+	if err != nil {
+		return receipt.File{}, err
+	}
+	return c.Receipts(c.Context, c.by.Actor, w)
 }

@@ -17,11 +17,11 @@ import (
 // replyCookie holds a reply's prompt, a space and its speech, so that a page has both or neither.
 const replyCookie = "promisepatch_reply"
 
-// whereTo is the end of a speech that sends its hearer to the very page that she is on.
-var whereTo = regexp.MustCompile(`in the console, at \S+$`)
+// consoleLinkSuffix matches the end of a speech that points to the console, where the worker already is.
+var consoleLinkSuffix = regexp.MustCompile(`in the console, at \S+$`)
 
-// talk has the assistant hear a worker, with a token that reaches only the page's case.
-func (v *visit) talk() (string, error) {
+// askAssistant passes a worker's words to the assistant, with a token that reaches only the page's case.
+func (v *visit) askAssistant() (string, error) {
 	turn := assistant.Turn{
 		Case: engine.CaseID(v.typed("case")), Question: v.typed("question"), Prompt: assistant.Prompt(v.typed("prompt")),
 		Words: v.typed("words"), RequestID: v.by.Key,
@@ -34,11 +34,11 @@ func (v *visit) talk() (string, error) {
 	if strings.TrimSpace(turn.Words) == "" {
 		return "", problem.New(problem.Invalid, "empty_text", "Type a few words first.").In("words")
 	}
-	reply, err := v.Assistant.Hear(v.ctx(), turn)
+	reply, err := v.Assistant.Respond(v.ctx(), turn)
 	if err != nil {
 		return "", err
 	}
-	v.leave(replyCookie, string(reply.Prompt)+" "+whereTo.ReplaceAllString(reply.Speech, "on this page."))
+	v.setFlash(replyCookie, string(reply.Prompt)+" "+consoleLinkSuffix.ReplaceAllString(reply.Speech, "on this page."))
 	if reply.Case != "" && turn.Case == "" {
 		return path("/cases", reply.Case), nil
 	}

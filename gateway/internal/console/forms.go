@@ -21,18 +21,18 @@ import (
 // An action does what a form asks. It returns the page to go to, or nothing to stay on the form's own.
 type action func(*visit) (next string, err error)
 
-// sent is a form, and what came of it that its page has to show.
+// sent is the form that a request submitted, with the results that its page has to show.
 type sent struct {
 	values  url.Values
 	refusal *problem.Error
-	shown   bool // the refusal stands beside its field
+	shown   bool // the refusal has been shown beside its field
 	// wasUnsent is set if it came from a session that had ended.
 	wasUnsent bool
-	made
+	oneTimeResult
 }
 
-// made is what a form has produced that is shown once and stored nowhere.
-type made struct {
+// A oneTimeResult is what a form has produced that is shown once and stored nowhere.
+type oneTimeResult struct {
 	token      string
 	invitation *contacts.Invitation
 	report     *doctor.Report
@@ -56,7 +56,7 @@ func submit(do action) handler {
 		refusal, isRefused := errors.AsType[*problem.Error](err)
 		v.sent.refusal = refusal
 		switch {
-		case isRefused || v.sent.made != made{}:
+		case isRefused || v.sent.oneTimeResult != oneTimeResult{}:
 			return v.showAgain()
 		case err != nil:
 			return err
@@ -67,6 +67,7 @@ func submit(do action) handler {
 	}
 }
 
+// showAgain renders the form's own page as the answer to this request, with what was typed and the result.
 func (v *visit) showAgain() error {
 	again, err := http.NewRequestWithContext(context.WithValue(v.ctx(), sentKey{}, v.sent), http.MethodGet, v.back(), nil)
 	if err != nil {
@@ -100,10 +101,10 @@ func typedUnder[Name ~string](v *visit, prefix string) map[Name]string {
 }
 
 // back returns the page that a form was on.
-func (v *visit) back() string { return ours(v.typed("back")) }
+func (v *visit) back() string { return localAddress(v.typed("back")) }
 
-// ours returns an address if it is a page of this site, and otherwise the first page.
-func ours(address string) string {
+// localAddress returns an address if it is a page of this site, and otherwise the first page.
+func localAddress(address string) string {
 	u, err := url.Parse(address)
 	if err != nil || !strings.HasPrefix(address, "/") || u.Host != "" || strings.HasPrefix(address, "//") || strings.Contains(address, `\`) {
 		return "/"
@@ -113,19 +114,24 @@ func ours(address string) string {
 
 const noticeCookie = "promisepatch_notice"
 
-// tell leaves a notice for the next page to show.
-func (v *visit) tell(format string, args ...any) { v.leave(noticeCookie, fmt.Sprintf(format, args...)) }
+// tell sets a flash notice, which the next page shows once.
+func (v *visit) tell(format string, args ...any) {
+	v.setFlash(noticeCookie, fmt.Sprintf(format, args...))
+}
 
-// leave keeps a few sentences in a cookie until the next page.
-func (v *visit) leave(cookie, text string) { v.Remember(v, cookie, url.QueryEscape(text), time.Minute) }
+// setFlash keeps a few sentences in a cookie until the next page.
+func (v *visit) setFlash(cookie, text string) {
+	v.SetPrivateCookie(v, cookie, url.QueryEscape(text), time.Minute)
+}
 
-// take returns what was left, once. It is not for a refresh, which would keep it from being seen.
+// take returns a flash cookie's text, and removes the cookie. A background refresh gets nothing, since it would
+// use the text up before anybody had seen it.
 func (v *visit) take(name string) string {
 	cookie, err := v.Cookie(name)
 	if err != nil || v.Request().Header.Get("X-Refresh") != "" {
 		return ""
 	}
-	v.Remember(v, name, "", -time.Second)
+	v.SetPrivateCookie(v, name, "", -time.Second)
 	text, _ := url.QueryUnescape(cookie.Value) // one that was tampered with is not shown
 	return text
 }
@@ -162,13 +168,13 @@ func (f form) Field(name, label string) field {
 		x.Value, x.isTyped = f.sent.values.Get(name), true
 	}
 	if f.IsRefusedAt(name) {
-		x.Error, f.sent.shown = besideField(f.sent.refusal), true
+		x.Error, f.sent.shown = fieldErrorText(f.sent.refusal), true
 	}
 	return x
 }
 
-// besideField drops the path that a message begins with, since it stands next to the field itself.
-func besideField(p *problem.Error) string {
+// fieldErrorText drops the path that a message begins with, since it stands next to the field itself.
+func fieldErrorText(p *problem.Error) string {
 	_, last, _ := strings.Cut(strings.ReplaceAll(p.Field, ".", ": "), ": ")
 	if _, rest, found := strings.Cut(p.Detail, last+": "); found && last != "" {
 		return capital(rest)
@@ -194,7 +200,7 @@ func idOf(parts ...any) string {
 	return id.String()
 }
 
-// The template functions that dress a field.
+// These template functions each set one property of a field.
 
 func withHint(hint string, x field) field { x.Hint = hint; return x }
 func withType(kind string, x field) field { x.Type = kind; return x }
@@ -216,7 +222,7 @@ func remembered(as string, x field) field { x.Autocomplete = as; return x }
 // passwordFields are left out of a form that is kept through a sign-in.
 var passwordFields = []string{"password", "again", "current"}
 
-// secret never sends a password back.
+// secret makes a field a password field, whose value is never sent back to the browser.
 func secret(autocomplete string, x field) (field, error) {
 	if !slices.Contains(passwordFields, x.Name) {
 		return x, fmt.Errorf("the password field %q is not in passwordFields", x.Name)

@@ -47,8 +47,9 @@ type Task struct {
 	line engine.Line
 }
 
-// doneShows is how long finished work stays in the list, so that rows do not move under a finger.
-const doneShows = 12 * time.Hour
+// doneVisibleFor is how long finished work stays in the list, so that the rows do not shift while somebody is
+// tapping them.
+const doneVisibleFor = 12 * time.Hour
 
 func tasksOf(ctx context.Context, q *db.Queries, k engine.Kitchen, uncovered []engine.Trouble, now time.Time) ([]Task, error) {
 	book, err := engine.NewCookbook(k.Catalog)
@@ -81,7 +82,7 @@ func tasksOf(ctx context.Context, q *db.Queries, k engine.Kitchen, uncovered []e
 		for _, line := range order.Lines {
 			recipe, _ := book.MadeAs(line)
 			work := book.Schedule(order, line)
-			if notProduced[recipe] || work.State == engine.Done && cmp.Or(work.End, order.Due).Before(now.Add(-doneShows)) {
+			if notProduced[recipe] || work.State == engine.Done && cmp.Or(work.End, order.Due).Before(now.Add(-doneVisibleFor)) {
 				continue
 			}
 			sold, _ := book.MadeAs(engine.Line{Item: line.Item, SKU: line.SKU})
@@ -106,8 +107,9 @@ func tasksOf(ctx context.Context, q *db.Queries, k engine.Kitchen, uncovered []e
 	return tasks, err
 }
 
-// show readies the tasks that are on a page for whoever reads it.
-func show(ctx context.Context, q *db.Queries, by staff.Actor, tasks []*Task) error {
+// addNotesAndCautions fills in the notes and the cautions of the tasks on a page, as far as this user may see
+// them.
+func addNotesAndCautions(ctx context.Context, q *db.Queries, by staff.Actor, tasks []*Task) error {
 	orders := make([]engine.OrderID, len(tasks))
 	for i, t := range tasks {
 		orders[i] = t.Order
@@ -128,7 +130,8 @@ func pointersTo(lists ...[]Task) (all []*Task) {
 	return all
 }
 
-// whyWait says why an order's work should not begin. A row with no case stands for an order that is short while none covers it.
+// whyWait says why an order's work should not begin. A row with no case stands for an order that is short while
+// none covers it.
 func whyWait(row db.OrdersInCasesRow) string {
 	switch {
 	case row.CaseID == "":

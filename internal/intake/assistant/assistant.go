@@ -1,10 +1,13 @@
-// Package assistant is the console's simulated voice assistant: an MCP client like any other, with a
-// service's rights. Rules choose its tool, and a model at most the question that it asks. The case is
-// the page's, the plan is the one that it asked about, and the words are the worker's own.
+// Package assistant is the console's simulated voice assistant: an MCP client like any other, with a service's
+// rights. Rules choose which tool it calls; a model can only choose which question it asks back. It acts only on
+// the page's case, confirms only the plan that it asked about, and passes on the worker's own words.
 package assistant
 
 import (
 	"context"
+	"crypto/sha256"
+	"fmt"
+	"strings"
 
 	"go.uber.org/zap"
 
@@ -61,42 +64,42 @@ const (
 	caseHelp   = `You can ask "how does it stand?", say "go ahead" once the plan is approved, or say "withdraw the case".`
 )
 
-// Hear acts on a turn. A yes or a no answers only the question that the last reply asked. If that
+// Respond acts on a turn. A yes or a no answers only the question that the last reply asked. If that
 // asked none, or the case has moved on since, nothing is done and the question is asked now.
-func (a Assistant) Hear(ctx context.Context, t Turn) (Reply, error) {
+func (a Assistant) Respond(ctx context.Context, t Turn) (Reply, error) {
 	s, err := a.Connect(ctx, t.Token)
 	if err != nil {
 		return Reply{}, err
 	}
 	defer s.Close()
 	if t.Case == "" {
-		return s.hearWithoutCase(ctx, t)
+		return s.handleWithoutCase(ctx, t)
 	}
-	now, err := s.use(ctx, status, arguments{Case: t.Case})
+	current, err := s.callTool(ctx, status, arguments{Case: t.Case})
 	if err != nil {
 		return Reply{}, err
 	}
 	said := intentOf(t.Words)
 	switch {
-	case said == asksStatus || now.Case == "": // a result with no case is a refusal
-		return now.reply(), nil
+	case said == asksStatus || current.Case == "": // a result with no case is a refusal
+		return current.reply(), nil
 	case t.Prompt.isFor(withdraw):
-		return s.hearAfterWarning(ctx, t, now)
+		return s.handleAfterWarning(ctx, t, current)
 	case said == asksToWithdraw || said == saysYesWithdraw || said == saysNeverMind:
-		return now.warning(), nil
-	case now.State == state.CaseClarifying:
-		return s.hearAnswer(ctx, t, now)
+		return current.withdrawalWarning(), nil
+	case current.State == state.CaseClarifying:
+		return s.handleAnswer(ctx, t, current)
 	case said == saysYes || said == saysGoAhead:
-		return s.hearYes(ctx, t, now)
+		return s.handleYes(ctx, t, current)
 	case said == makesSmallTalk:
 		return Reply{Speech: caseHelp}, nil
 	case said == saysOtherWords && a.Model != nil:
-		return a.askModel(ctx, t.Words, now), nil
+		return a.askModel(ctx, t.Words, current), nil
 	}
 	return Reply{Speech: "I did nothing. " + caseHelp}, nil
 }
 
-func (s Session) hearWithoutCase(ctx context.Context, t Turn) (Reply, error) {
+func (s Session) handleWithoutCase(ctx context.Context, t Turn) (Reply, error) {
 	switch intentOf(t.Words) {
 	case saysOtherWords:
 		return s.replyWith(ctx, report, arguments{Text: t.Words, RequestID: t.RequestID})
@@ -109,45 +112,45 @@ func (s Session) hearWithoutCase(ctx context.Context, t Turn) (Reply, error) {
 	}
 }
 
-// hearAfterWarning calls no tool but withdraw, since the words were an answer to that question alone.
-func (s Session) hearAfterWarning(ctx context.Context, t Turn, now result) (Reply, error) {
+// handleAfterWarning calls no tool but withdraw, since the words were an answer to that question alone.
+func (s Session) handleAfterWarning(ctx context.Context, t Turn, current result) (Reply, error) {
 	switch intentOf(t.Words) {
 	case saysYes, saysYesWithdraw:
-		if t.Prompt != now.prompt(withdraw) {
-			return now.warning(), nil
+		if t.Prompt != current.prompt(withdraw) {
+			return current.withdrawalWarning(), nil
 		}
 		return s.replyWith(ctx, withdraw, arguments{Case: t.Case})
 	case asksToWithdraw, saysGoAhead: // "go ahead" could mean the plan, and a withdrawal cannot be undone
-		return now.warning(), nil
+		return current.withdrawalWarning(), nil
 	default:
 		return Reply{Speech: "I did nothing. The case stays as it is."}, nil
 	}
 }
 
-// hearAnswer passes words on to the case's question. Words that say what they are about may answer
+// handleAnswer passes words on to the case's question. Words that say what they are about may answer
 // the question on the page; "yes", "no" or "ok" only one that the assistant has just asked.
-func (s Session) hearAnswer(ctx context.Context, t Turn, now result) (Reply, error) {
+func (s Session) handleAnswer(ctx context.Context, t Turn, current result) (Reply, error) {
 	fitsAnyQuestion := intentOf(t.Words) != saysOtherWords
-	if t.Question == "" || fitsAnyQuestion && t.Prompt != now.prompt(clarify) {
-		return now.reply(), nil
+	if t.Question == "" || fitsAnyQuestion && t.Prompt != current.prompt(clarify) {
+		return current.reply(), nil
 	}
 	return s.replyWith(ctx, clarify, arguments{Case: t.Case, Question: t.Question, Text: t.Words, RequestID: t.RequestID})
 }
 
-func (s Session) hearYes(ctx context.Context, t Turn, now result) (Reply, error) {
+func (s Session) handleYes(ctx context.Context, t Turn, current result) (Reply, error) {
 	switch {
-	case now.State != state.CasePlanned:
-		return now.replyAfter("There is no plan to go ahead with."), nil
-	case !now.isApproved():
+	case current.State != state.CasePlanned:
+		return current.replyAfter("There is no plan to go ahead with."), nil
+	case !current.isApproved():
 		return Reply{Speech: "Nobody has approved this plan, and I cannot. Approve it on this page."}, nil
-	case t.Prompt != now.prompt(confirm):
-		return now.replyAfter("I have not started it yet."), nil
+	case t.Prompt != current.prompt(confirm):
+		return current.replyAfter("I have not started it yet."), nil
 	}
-	return s.replyWith(ctx, confirm, arguments{Case: t.Case, Plan: now.Plan, Text: t.Words})
+	return s.replyWith(ctx, confirm, arguments{Case: t.Case, Plan: current.Plan, Text: t.Words})
 }
 
 // askModel lets the model choose what is said back. It has no session, so no choice changes anything.
-func (a Assistant) askModel(ctx context.Context, words string, now result) Reply {
+func (a Assistant) askModel(ctx context.Context, words string, current result) Reply {
 	tool, err := llm.Pick(ctx, a.Model, map[Tool]string{
 		status: "they ask how the case stands", confirm: "they want the plan to go ahead", withdraw: "they want the case stopped",
 	}, words)
@@ -156,12 +159,70 @@ func (a Assistant) askModel(ctx context.Context, words string, now result) Reply
 	}
 	switch tool {
 	case status:
-		return now.reply()
+		return current.reply()
 	case confirm:
-		return now.replyAfter("That is not a plain yes, so nothing is confirmed.")
+		return current.replyAfter("That is not a plain yes, so nothing is confirmed.")
 	case withdraw:
-		return now.warning()
+		return current.withdrawalWarning()
 	default:
 		return Reply{Speech: "I did nothing. " + caseHelp}
 	}
+}
+
+// A Prompt identifies the question that a reply asked: the tool that an answer would call, and a digest
+// of how the case stood. It is empty if the reply asked nothing. The page keeps it with the reply and
+// sends it with the next words, so a question that is no longer shown cannot be answered.
+type Prompt string
+
+func (p Prompt) isFor(tool Tool) bool { return strings.HasPrefix(string(p), string(tool)+":") }
+
+// A result is what the assistant reads of a tool's answer. A refusal has only its speech.
+type result struct {
+	Speech     string           `json:"speech"`
+	Case       engine.CaseID    `json:"id"`
+	State      state.CaseStatus `json:"state"`
+	Question   string           `json:"question"`
+	Plan       engine.PlanID    `json:"plan"`
+	ApprovedBy string           `json:"approved_by"`
+	Counts     map[string]int   `json:"counts"`
+}
+
+// prompt returns the Prompt for a question about this result. It differs once the case has moved on, so an answer
+// to an earlier question does not match it.
+func (r result) prompt(tool Tool) Prompt {
+	digest := sha256.Sum256(fmt.Appendf(nil, "%q %q %q %q", r.Case, r.State, r.Plan, r.Question))
+	return Prompt(fmt.Sprintf("%s:%x", tool, digest[:16]))
+}
+
+func (r result) isApproved() bool { return r.State == state.CasePlanned && r.ApprovedBy != "" }
+
+// reply says the result. The endpoint's speech asks the case's question if it has one, and
+// "Shall I go ahead?" if its plan is approved.
+func (r result) reply() Reply {
+	reply := Reply{Speech: r.Speech, Case: r.Case}
+	if r.State == state.CaseClarifying {
+		reply.Prompt = r.prompt(clarify)
+	} else if r.isApproved() {
+		reply.Prompt = r.prompt(confirm)
+	}
+	return reply
+}
+
+// replyAfter says a few words, and then the result.
+func (r result) replyAfter(words string) Reply {
+	r.Speech = words + " " + r.Speech
+	return r.reply()
+}
+
+// withdrawalWarning says what withdrawing would do, and asks whether to.
+func (r result) withdrawalWarning() Reply {
+	if r.State == state.CaseWithdrawn {
+		return r.reply()
+	}
+	speech := "If I withdraw it, its facts and any order that was changed stay as they are. " +
+		"An order that is held because the customer's wishes are in doubt stays held, on the owner's desk. Its other holds end."
+	if r.Counts["waiting"] > 0 {
+		speech += " Customers who were asked are not told."
+	}
+	return Reply{Speech: speech + " Shall I withdraw it? Say yes or no.", Case: r.Case, Prompt: r.prompt(withdraw)}
 }

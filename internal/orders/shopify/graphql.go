@@ -65,7 +65,7 @@ var (
 	errFailed = errors.New("the store could not carry out the request")
 )
 
-// result takes no data from beside an error: a field that was denied is null, and would pass for empty.
+// result returns no data if the response has any error: a field that was denied is null, and would pass for empty.
 func (r response[Data]) result() (data Data, err error) {
 	has := func(code string) bool {
 		return slices.ContainsFunc(r.Errors, func(e graphError) bool { return e.Extensions.Code == code })
@@ -95,7 +95,7 @@ func (op operation[Data]) send(ctx context.Context, a *api, by sender, v variabl
 		Header: http.Header{"X-Shopify-Access-Token": {token}}, Body: request{document, string(op), v},
 	})
 	if answer.Status == http.StatusUnauthorized {
-		a.tokens.forget()
+		a.tokens.invalidate()
 	}
 	return storefront.Decode[response[Data]](answer, err)
 }
@@ -103,7 +103,7 @@ func (op operation[Data]) send(ctx context.Context, a *api, by sender, v variabl
 // run runs an operation that is safe to repeat, and waits for the points that it lacks. A list needs
 // many more than one order does, so it is the list that waits.
 func (op operation[Data]) run(ctx context.Context, a *api, v variables) (data Data, err error) {
-	for giveUp := time.Now().Add(storefront.Patience); ; {
+	for giveUp := time.Now().Add(storefront.MaxThrottleWait); ; {
 		r, err := op.send(ctx, a, a.caller.Read, v)
 		if err != nil {
 			return data, err

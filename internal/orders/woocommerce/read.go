@@ -1,10 +1,12 @@
 package woocommerce
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"html"
 	"net/http"
 	"net/url"
 	"slices"
@@ -21,9 +23,9 @@ import (
 )
 
 const (
-	pageSize = 100 // the most that WordPress gives
-	maxPages = 10_000
-	atOnce   = 4 // a small host has few PHP workers, and customers need some
+	pageSize           = 100 // the most that WordPress gives
+	maxPages           = 10_000
+	maxConcurrentReads = 4 // a small host has few PHP workers, and customers need some
 )
 
 func (a *api) List(ctx context.Context, changedSince time.Time, each func([]storefront.Order) error) error {
@@ -31,7 +33,7 @@ func (a *api) List(ctx context.Context, changedSince time.Time, each func([]stor
 	query := url.Values{"modified_after": {changedSince.UTC().Add(-time.Second).Format("2006-01-02T15:04:05")}, "dates_are_gmt": {"true"}}
 	if changedSince.IsZero() {
 		var err error
-		query, err = a.openOnes(ctx)
+		query, err = a.openOrdersFilter(ctx)
 		if err != nil {
 			return err
 		}
@@ -39,7 +41,7 @@ func (a *api) List(ctx context.Context, changedSince time.Time, each func([]stor
 	return a.walk(ctx, query, func(listed []order) error {
 		page := make([]storefront.Order, len(listed))
 		group, ctx := errgroup.WithContext(ctx)
-		group.SetLimit(atOnce)
+		group.SetLimit(maxConcurrentReads)
 		for i, o := range listed {
 			group.Go(func() error {
 				notes, err := a.recentNotes(ctx, o)
@@ -54,9 +56,9 @@ func (a *api) List(ctx context.Context, changedSince time.Time, each func([]stor
 	})
 }
 
-// openOnes returns the filter for open orders. It asks the shop for its statuses, because an order in
+// openOrdersFilter returns the filter for open orders. It asks the shop for its statuses, because an order in
 // one that a plug-in has added, such as "baking", is as much a promise as any other.
-func (a *api) openOnes(ctx context.Context) (url.Values, error) {
+func (a *api) openOrdersFilter(ctx context.Context) (url.Values, error) {
 	type schema struct {
 		Schema struct {
 			Properties struct{ Status struct{ Enum []string } }
@@ -67,7 +69,7 @@ func (a *api) openOnes(ctx context.Context) (url.Values, error) {
 		return nil, err
 	}
 	open := slices.DeleteFunc(described.Schema.Properties.Status.Enum, func(s string) bool { return shops.WooCommerceState(s) != engine.Open })
-	if len(open) == 0 { // some hosts keep OPTIONS to themselves; all orders are then listed, which is only slow
+	if len(open) == 0 { // some hosts block OPTIONS; all orders are then listed, which is only slow
 		return url.Values{}, nil
 	}
 	return url.Values{"status": {strings.Join(open, ",")}}, nil
@@ -124,7 +126,8 @@ func (a *api) page(ctx context.Context, query url.Values, number, size int) (p p
 	return p, nil
 }
 
-// Find tries the number as an id, which it is unless a plug-in numbers the orders. Those teach the search their numbers.
+// Find tries the number as an id, which it is unless a plug-in numbers the orders. Such plug-ins make their
+// numbers searchable, so the search comes next.
 func (a *api) Find(ctx context.Context, number string) (ref storefront.Ref, err error) {
 	if _, err := strconv.ParseUint(number, 10, 63); err == nil {
 		if o, err := a.order(ctx, storefront.Ref(number)); err == nil && string(o.Number) == number {
@@ -155,7 +158,7 @@ func (a *api) Read(ctx context.Context, ref storefront.Ref) (storefront.Order, e
 	if err != nil {
 		return storefront.Order{}, err
 	}
-	a.notes.keep(o, notes)
+	a.notes.put(o, notes)
 	return o.read(notes), nil
 }
 
@@ -171,9 +174,102 @@ func (a *api) order(ctx context.Context, ref storefront.Ref) (order, error) {
 	return o, err
 }
 
-// isNoOrder tells WooCommerce's word that an order is gone from the 404 of a site whose shop is switched off.
+// isNoOrder distinguishes WooCommerce's answer that an order is gone from the 404 of a site whose shop is switched
+// off.
 func isNoOrder(answer orders.Answer) bool {
 	var refusal struct{ Code string }
 	return answer.Status/100 == 4 && json.Unmarshal(answer.Body, &refusal) == nil &&
 		strings.HasPrefix(refusal.Code, "woocommerce_rest_") && strings.HasSuffix(refusal.Code, "order_invalid_id")
+}
+
+// orderFields are those of an [order], which is all that the shop is asked to send.
+const orderFields = "id,number,status,date_modified_gmt,customer_note,billing,shipping,meta_data,line_items"
+
+type order struct {
+	ID       int64      `json:"id"`
+	Number   text       `json:"number"`
+	Status   text       `json:"status"`
+	Modified text       `json:"date_modified_gmt"`
+	Note     text       `json:"customer_note"`
+	Billing  person     `json:"billing"`
+	Shipping person     `json:"shipping"`
+	Meta     []meta     `json:"meta_data"`
+	Items    []lineItem `json:"line_items"`
+}
+
+type person struct {
+	First   text `json:"first_name"`
+	Last    text `json:"last_name"`
+	Company text `json:"company"`
+	Email   text `json:"email"`
+	Phone   text `json:"phone"`
+}
+
+func (p person) name() text { return text(strings.TrimSpace(string(p.First + " " + p.Last))) }
+
+type lineItem struct {
+	ID       text   `json:"id"`
+	Name     text   `json:"name"`
+	SKU      text   `json:"sku"`
+	Quantity text   `json:"quantity"`
+	Meta     []meta `json:"meta_data"`
+}
+
+type meta struct {
+	Key   text `json:"key"`
+	Value text `json:"value"`
+}
+
+func (m meta) field() shops.Field { return shops.Field{Name: string(m.Key), Value: string(m.Value)} }
+
+// A text is any JSON value, since plug-ins put numbers, lists and objects where strings are promised.
+// What is no string stays as it is written, and may still mention an allergy.
+type text string
+
+func (t *text) UnmarshalJSON(data []byte) error {
+	switch written := string(data); {
+	case written[0] == '"':
+		return json.Unmarshal(data, (*string)(t))
+	case written != "null" && written != "false" && written != "[]":
+		*t = text(written)
+	}
+	return nil
+}
+
+func (o order) ref() storefront.Ref { return storefront.Ref(strconv.FormatInt(o.ID, 10)) }
+
+func (o order) state() engine.OrderState { return shops.WooCommerceState(string(o.Status)) }
+
+// read leaves customer_id alone. It is a WordPress user's number, and might be another customer's id in the kitchen.
+func (o order) read(staffNotes []string) storefront.Order {
+	read := storefront.Order{
+		Ref: o.ref(), Number: string(o.Number), State: o.state(), Note: string(o.Note),
+		Customer: engine.Contact{
+			Name:  string(cmp.Or(o.Billing.name(), o.Billing.Company, o.Shipping.name())),
+			Email: string(o.Billing.Email), Phone: string(cmp.Or(o.Billing.Phone, o.Shipping.Phone)),
+		},
+	}
+	for _, m := range o.Meta {
+		switch m.Key {
+		case recordKey:
+			read.Record = cmp.Or(read.Record, storefront.Record(m.Value)) // a write replaces the first
+		case "is_vat_exempt": // WooCommerce's own, on every order
+		default:
+			read.Fields = append(read.Fields, m.field())
+		}
+	}
+	for _, note := range staffNotes {
+		read.Fields = append(read.Fields, shops.Field{Value: note})
+	}
+	for _, item := range o.Items {
+		line := storefront.Line{ID: engine.LineID(item.ID), Quantity: string(item.Quantity), Sold: shops.Sold{SKU: string(item.SKU)}}
+		line.Name = html.UnescapeString(string(item.Name)) // WordPress keeps a title's & as &amp;
+		for _, m := range item.Meta {
+			line.Fields = append(line.Fields, m.field())
+		}
+		if item.Quantity != "0" {
+			read.Lines = append(read.Lines, line)
+		}
+	}
+	return read
 }
