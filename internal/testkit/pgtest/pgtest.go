@@ -49,7 +49,8 @@ func Main(m interface{ Run() int }) int {
 		if err != nil {
 			return server{}, err
 		}
-		if started.admin, err = pgxpool.New(context.Background(), started.URL()); err != nil {
+		started.admin, err = pgxpool.New(context.Background(), started.URL())
+		if err != nil {
 			return server{}, err
 		}
 		// Since version 15 a database is copied through the log unless told otherwise, which takes twice as long.
