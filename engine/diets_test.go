@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/text"
 )
 
 func diet(name engine.Name) engine.Preference {
@@ -143,7 +144,7 @@ func TestAnOrderThatHoldsWhatItsCustomerExcludesIsNamed(t *testing.T) {
 		require.NoError(t, err)
 		var found []string
 		for _, u := range all {
-			found = append(found, u.Sentences()...)
+			found = append(found, text.Findings(u.Findings)...)
 		}
 		assert.Equal(t, c.want, strings.Join(found, " "), c.name)
 	}

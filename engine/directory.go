@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"fmt"
 	"slices"
 	"sync"
 )
@@ -33,7 +32,7 @@ type Match struct {
 }
 
 // Warning says what staff should know of a match that is Related or Unclear, as a clause.
-func (m Match) Warning() string {
+func (m Match) Warning() Message {
 	const mostNamed = 3
 	var names []string
 	for _, c := range m.Candidates[:min(len(m.Candidates), mostNamed)] {
@@ -44,13 +43,13 @@ func (m Match) Warning() string {
 	}
 	switch {
 	case m.Kind == Related && m.IsByNameAlone:
-		return fmt.Sprintf("this may be %s, whose restrictions hold for it and whose permissions do not; give the full name, or a phone or e-mail that is on both the order and their record", list(names))
+		return say(SaysMayBeCustomer, sayList(names))
 	case m.Kind == Related:
-		return fmt.Sprintf("it has the phone or e-mail of %s under another name, so their restrictions hold for it and their permissions do not", list(names))
+		return say(SaysSharesContact, sayList(names))
 	case m.Kind == Unclear:
-		return fmt.Sprintf("it is not clear which customer this is, since its details fit %s only in part or alike, so nothing will be swapped for it; give just the details that are on their record", list(names))
+		return say(SaysFitsSeveral, sayList(names))
 	}
-	return ""
+	return Message{}
 }
 
 // Keys returns the keys under which a customer's record is filed.

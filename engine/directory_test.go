@@ -74,7 +74,7 @@ func TestWhoseAnOrderIs(t *testing.T) {
 			}
 		}
 		assert.Equal(t, want, strings.Join(strings.Fields(strings.Join(found, " ")), " "), "%+v", order)
-		assert.Equal(t, m.Kind == engine.Related || m.Kind == engine.Unclear, m.Warning() != "", "%+v", order)
+		assert.Equal(t, m.Kind == engine.Related || m.Kind == engine.Unclear, !m.Warning().IsZero(), "%+v", order)
 
 		// A store loads only the records that are filed under the order's keys.
 		filed := slices.DeleteFunc(slices.Clone(customers), func(c engine.Customer) bool {

@@ -138,3 +138,32 @@ const (
 	SaysMoveTo     MessageCode = "move_to"     // the item, the machine
 	SaysTheMachine MessageCode = "the_machine" // the machine
 )
+
+// Why an order does not suit its customer.
+const (
+	SaysUnsuitable       MessageCode = "unsuitable"        // the recipe, the ingredient, the restriction
+	SaysWithAllergens    MessageCode = "with_allergens"    // the ingredient, its allergens
+	SaysWithDiets        MessageCode = "with_diets"        // the ingredient, its diets
+	SaysNamesakeExcludes MessageCode = "namesake_excludes" // the ingredient or allergen
+	SaysWarnedAgainst    MessageCode = "warned_against"    // the ingredient or allergen
+)
+
+// How an order has broken with the terms of its swap.
+const (
+	SaysOtherCustomer       MessageCode = "other_customer"
+	SaysNotesChanged        MessageCode = "notes_changed"
+	SaysNowExcludes         MessageCode = "now_excludes"          // the ingredient or allergen
+	SaysDietIsNow           MessageCode = "diet_is_now"           // the diet
+	SaysNamesakeNowExcludes MessageCode = "namesake_now_excludes" // the ingredient or allergen
+	SaysNamesakeDietIsNow   MessageCode = "namesake_diet_is_now"  // the diet
+	SaysLineGone            MessageCode = "line_gone"             // the item
+	SaysItemChanged         MessageCode = "item_changed"          // the item that was, the item that is
+	SaysSKUChanged          MessageCode = "sku_changed"           // the item
+)
+
+// Doubts about whose an order is. These are clauses, and each takes the customers that it may be.
+const (
+	SaysMayBeCustomer MessageCode = "may_be_customer"
+	SaysSharesContact MessageCode = "shares_contact"
+	SaysFitsSeveral   MessageCode = "fits_several"
+)

@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/text"
 )
 
 // In these, a first case has reserved the only two figs for A, and a second is being planned.
@@ -130,7 +131,7 @@ func TestASwapHoldsForTheOrderAsItWasAgreed(t *testing.T) {
 		}
 		was := terms()
 		c.given(k)
-		assert.Equal(t, c.want, strings.Join(was.ChangesTo(terms(), k.Settings), " "), c.name)
+		assert.Equal(t, c.want, strings.Join(text.SayEach(was.ChangesTo(terms(), k.Settings)), " "), c.name)
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"flag"
 	"log"
+	"os"
 	"slices"
 	"testing"
 	"time"
@@ -19,7 +20,11 @@ import (
 //
 //	go test ./engine -rapid.seed=0 -rapid.checks=20000
 func TestMain(m *testing.M) {
-	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "500", "rapid.nofailfile": "true"} {
+	checks := "500"
+	if slices.Contains(os.Args, "-test.short=true") { // rapid then runs a fifth of them, and the tests count on having them all
+		checks = "2500"
+	}
+	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": checks, "rapid.nofailfile": "true"} {
 		if err := flag.Set(name, value); err != nil {
 			log.Fatal(err)
 		}

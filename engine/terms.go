@@ -2,7 +2,6 @@ package engine
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 )
@@ -16,14 +15,14 @@ type Terms struct {
 	Restrictions []Preference `json:"restrictions,omitempty"` // exclusions and diets
 	Lines        []Line       `json:"lines"`                  // those that are swapped, by their ids, items and SKUs
 
-	who string // whose the restrictions are
+	isKnownCustomer bool // or else the restrictions are those of somebody with the same details
 }
 
 // TermsOf returns the terms of an order's swaps, as the order and its customer are now.
 func TermsOf(order Order, customer Match, fixes []Fix) Terms {
 	t := Terms{
 		CustomerID: cmp.Or(customer.Customer.ID, order.Customer.ID), CustomerName: cmp.Or(order.Customer.Name, customer.Customer.Name), Notes: order.Notes,
-		Restrictions: only(customer.Customer.preferencesByOrder().of(order.ID), Preference.IsDietary), who: customer.whoRestricts(),
+		Restrictions: only(customer.Customer.preferencesByOrder().of(order.ID), Preference.IsDietary), isKnownCustomer: customer.Kind == Known,
 	}
 	for _, l := range order.Lines {
 		if slices.ContainsFunc(fixes, func(f Fix) bool { return f.Line == l.ID && f.ConcernsCustomer() }) {
@@ -34,29 +33,33 @@ func TermsOf(order Order, customer Match, fixes []Fix) Terms {
 }
 
 // ChangesTo says, a sentence each, how later terms break with these. It is empty if the agreement holds.
-func (t Terms) ChangesTo(now Terms, s Settings) (changes []string) {
-	say := func(format string, args ...any) { changes = append(changes, fmt.Sprintf(format, args...)) }
+func (t Terms) ChangesTo(now Terms, s Settings) (changes []Message) {
+	add := func(code MessageCode, args ...arg) { changes = append(changes, say(code, args...)) }
 	isSameCustomer := IsSameName(t.CustomerName, now.CustomerName)
 	if t.CustomerID != "" && now.CustomerID != "" {
 		isSameCustomer = Fold(string(t.CustomerID)) == Fold(string(now.CustomerID))
 	}
 	if !isSameCustomer {
-		say("It is now another customer's order.")
+		add(SaysOtherCustomer)
 	}
 	if Fold(s.NotesIn(t.Notes)) != Fold(s.NotesIn(now.Notes)) {
-		say("Its notes have changed.")
+		add(SaysNotesChanged)
 	}
 	for _, p := range restrictionsOnlyIn(now, t) {
-		say(either(p.Rule == RuleDiet, "%s's diet is now %s.", "%s now excludes %s."), strings.ToUpper(now.who[:1])+now.who[1:], p.Ingredient)
+		if p.Rule == RuleDiet {
+			add(either(now.isKnownCustomer, SaysDietIsNow, SaysNamesakeDietIsNow), p.Ingredient)
+		} else {
+			add(either(now.isKnownCustomer, SaysNowExcludes, SaysNamesakeNowExcludes), p.Ingredient)
+		}
 	}
 	for _, was := range t.Lines {
 		switch at := slices.IndexFunc(now.Lines, func(l Line) bool { return l.ID == was.ID }); {
 		case at < 0:
-			say("%s is no longer on it.", was.Item)
+			add(SaysLineGone, Literal(was.Item))
 		case Fold(now.Lines[at].Item) != Fold(was.Item):
-			say("%s is now %s.", was.Item, now.Lines[at].Item)
+			add(SaysItemChanged, Literal(was.Item), Literal(now.Lines[at].Item))
 		case Fold(now.Lines[at].SKU) != Fold(was.SKU):
-			say("%s has another SKU.", was.Item)
+			add(SaysSKUChanged, Literal(was.Item))
 		}
 	}
 	return changes

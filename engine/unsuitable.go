@@ -2,7 +2,6 @@ package engine
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 )
 
@@ -17,26 +16,23 @@ type Unsuitable struct {
 
 // A Finding is one thing in one line that is unsuitable.
 type Finding struct {
-	Line       LineID `json:"line"`
-	Ingredient Name   `json:"ingredient"`
-	Against    string `json:"against"` // the exclusion or the diet
-	Why        string `json:"why"`     // all of it, as a sentence
+	Line       LineID  `json:"line"`
+	Ingredient Name    `json:"ingredient"`
+	Against    string  `json:"against"` // the exclusion or the diet
+	Why        Message `json:"why"`     // all of it, as a sentence
 }
 
-// Sentences returns each finding's Why.
-func (u Unsuitable) Sentences() (all []string) {
-	for _, f := range u.Findings {
-		all = append(all, f.Why)
-	}
-	return distinct(all)
+// Equal reports whether two findings are the same, in how they are put too.
+func (f Finding) Equal(other Finding) bool { return f.isAbout(other) && f.Why.Equal(other.Why) }
+
+func (f Finding) isAbout(other Finding) bool {
+	return f.Line == other.Line && f.Ingredient == other.Ingredient && f.Against == other.Against
 }
 
 // IsNewSince reports whether it has a finding that is not among some earlier ones, however that is worded.
 func (u Unsuitable) IsNewSince(earlier []Finding) bool {
 	return slices.ContainsFunc(u.Findings, func(f Finding) bool {
-		return !slices.ContainsFunc(earlier, func(e Finding) bool {
-			return e.Line == f.Line && e.Ingredient == f.Ingredient && e.Against == f.Against
-		})
+		return !slices.ContainsFunc(earlier, f.isAbout)
 	})
 }
 
@@ -80,64 +76,49 @@ func (b *Cookbook) findingsIn(line *Line, preferences, warnings []Preference, cu
 	if made == nil {
 		return nil
 	}
-	add := func(g *good, remark, against, why string) {
+	add := func(g *good, against string, labelled, why Message) {
 		if !slices.ContainsFunc(findings, func(f Finding) bool { return f.Ingredient == g.name && f.Against == against }) {
-			findings = append(findings, Finding{line.ID, g.name, against, fmt.Sprintf("%s has %s%s in it, and %s.", made.name, g.name, remark, why)})
+			findings = append(findings, Finding{line.ID, g.name, against, say(SaysUnsuitable, made.name, labelled, why)})
 		}
 	}
-	keepOut := func(word Name, who string) {
+	keepOut := func(word Name, why MessageCode) {
 		e := b.exclusionOf(word)
 		e.isAllergen = e.isAllergen && !e.isOnlyASource
 		for _, g := range only(made.inside, e.rulesOut) {
-			add(g, g.remarkOn(e.allergen), string(word), who+string(word))
+			add(g, string(word), g.nameWithAllergen(e.allergen, g.name.message()), say(why, word))
 		}
 	}
 	for _, p := range preferences {
 		if p.Rule == RuleExclude {
-			keepOut(p.Ingredient, customer.whoRestricts()+" excludes ")
+			keepOut(p.Ingredient, either(customer.Kind == Known, SaysExcludes, SaysNamesakeExcludes))
 		}
 	}
 	for _, p := range warnings {
 		if p.Rule == RuleExclude {
-			keepOut(p.Ingredient, "what the customer wrote warns against ")
+			keepOut(p.Ingredient, SaysWarnedAgainst)
 		}
 	}
 	for _, need := range b.dietNeeds(line, slices.Concat(preferences, warnings)) {
 		for _, g := range made.inside {
 			if g.recipe == nil && b.suitabilityOf(g, need.diet) == unsuited {
-				add(g, cmp.Or(g.remarkOn(need.diet.allergen()), g.remarkOnDiets()), string(need.diet), need.String())
+				add(g, string(need.diet), g.nameWithAllergen(need.diet.allergen(), g.nameWithDiets()), need.message())
 			}
 		}
 	}
 	return findings
 }
 
-// remarkOn gives what an ingredient's label says of an allergen, where its name does not: "dark chocolate (nuts)".
-func (g *good) remarkOn(a Allergen) string {
+// nameWithAllergen adds what an ingredient's label says of an allergen, where its name does not: "dark chocolate (nuts)".
+func (g *good) nameWithAllergen(a Allergen, otherwise Message) Message {
 	if listed := only(g.label.allergens, a.overlaps); len(listed) > 0 && !g.asAllergen.overlaps(a) {
-		return fmt.Sprintf(" (%s)", list(listed))
+		return say(SaysWithAllergens, g.name, sayList(listed))
 	}
-	return ""
+	return otherwise
 }
 
-func (g *good) remarkOnDiets() string {
+func (g *good) nameWithDiets() Message {
 	if len(g.diets) == 0 {
-		return ""
+		return g.name.message()
 	}
-	return fmt.Sprintf(" (recorded as suiting only %s)", list(g.diets))
-}
-
-// whoRestricts says whose an exclusion is, without naming anybody.
-func (m Match) whoRestricts() string {
-	if m.Kind == Known {
-		return "the customer"
-	}
-	return "a customer with the same name, phone or e-mail"
-}
-
-func (n dietNeed) String() string {
-	if n.soldAs == "" {
-		return fmt.Sprintf("the customer's diet is %s", n.diet)
-	}
-	return fmt.Sprintf("%s is sold as %s", n.soldAs, n.diet)
+	return say(SaysWithDiets, g.name, sayList(g.diets))
 }

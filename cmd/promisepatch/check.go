@@ -12,6 +12,7 @@ import (
 	"github.com/promisepatch/promisepatch/internal/kitchen/edit/merge"
 	"github.com/promisepatch/promisepatch/internal/kitchen/edit/readiness"
 	kitchentable "github.com/promisepatch/promisepatch/internal/kitchen/table"
+	"github.com/promisepatch/promisepatch/internal/text"
 	"github.com/promisepatch/promisepatch/internal/web/apiclient"
 )
 
@@ -73,7 +74,7 @@ func printUnsuitable(out io.Writer, some []engine.Unsuitable, total int) {
 	}
 	fmt.Fprintln(out, "\nThese open orders do not suit their customers:")
 	for _, u := range some {
-		fmt.Fprintln(out, printable(fmt.Sprintf("  Order %s, %s: %s", u.Order, u.Customer, strings.Join(u.Sentences(), " "))))
+		fmt.Fprintln(out, printable(fmt.Sprintf("  Order %s, %s: %s", u.Order, u.Customer, strings.Join(text.Findings(u.Findings), " "))))
 	}
 	if total > len(some) {
 		fmt.Fprintf(out, "  And %d more.\n", total-len(some))

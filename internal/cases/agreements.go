@@ -10,6 +10,7 @@ import (
 	"github.com/promisepatch/promisepatch/internal/cases/state"
 	"github.com/promisepatch/promisepatch/internal/kitchen"
 	"github.com/promisepatch/promisepatch/internal/store/db"
+	"github.com/promisepatch/promisepatch/internal/text"
 )
 
 // An agreement is a swap that has been made, for as long as its order is still the one that it was agreed for.
@@ -74,7 +75,7 @@ func (t tx) changesSince(ctx context.Context, a db.Attempt, order engine.Order) 
 		return nil, err
 	}
 	now, err := t.termsOf(ctx, order, a.Proposal.Fixes)
-	return a.Terms.ChangesTo(now, settings), err
+	return text.SayEach(a.Terms.ChangesTo(now, settings)), err
 }
 
 func (t tx) termsOf(ctx context.Context, order engine.Order, fixes []engine.Fix) (engine.Terms, error) {

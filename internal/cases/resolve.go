@@ -249,7 +249,7 @@ func (r *decisionTx) acceptUnsuitable(ctx context.Context) error {
 	case err != nil || len(found) == 0 || r.IsAccepted && !found[0].IsNewSince(r.Findings):
 		return err
 	case !r.AcceptUnsuitable:
-		return problem.New(problem.Conflict, "unsuitable", "%s To go ahead, say that the customer wants it all the same.", strings.Join(found[0].Sentences(), " ")).In("accept_unsuitable")
+		return problem.New(problem.Conflict, "unsuitable", "%s To go ahead, say that the customer wants it all the same.", strings.Join(text.Findings(found[0].Findings), " ")).In("accept_unsuitable")
 	}
 	if err := store.Run(r.SaveUnsuitable(ctx, []db.SaveUnsuitableParams{{OrderID: r.Order.ID, Findings: found[0].Findings, AcceptedBy: r.result.By}})); err != nil {
 		return err

@@ -68,7 +68,7 @@ func saveUnsuitable(ctx context.Context, q *db.Queries, k engine.Kitchen) (news 
 		if u.IsNewSince(was.Findings) {
 			news, was.AcceptedBy = append(news, u.Order), ""
 		}
-		if !slices.Equal(was.Findings, u.Findings) {
+		if !slices.EqualFunc(was.Findings, u.Findings, engine.Finding.Equal) {
 			rows = append(rows, db.SaveUnsuitableParams{OrderID: u.Order, Findings: u.Findings, AcceptedBy: was.AcceptedBy})
 		}
 	}

@@ -3,6 +3,7 @@ package text
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json"
@@ -46,6 +47,19 @@ func SayEach(messages []engine.Message) []string {
 
 // Say is the function of that name, for templates.
 func (Voice) Say(m engine.Message) string { return Say(m) }
+
+// Findings says what is unsuitable in an order. Two lines with the same fault make one sentence.
+func Findings(findings []engine.Finding) (said []string) {
+	for _, f := range findings {
+		if sentence := Say(f.Why); !slices.Contains(said, sentence) {
+			said = append(said, sentence)
+		}
+	}
+	return said
+}
+
+// Findings is the function of that name, for templates.
+func (Voice) Findings(findings []engine.Finding) []string { return Findings(findings) }
 
 // InWords returns a checklist with its messages put into words, as a receipt has to keep them.
 func InWords(list engine.Checklist) engine.Checklist {

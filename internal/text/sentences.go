@@ -113,4 +113,24 @@ var sentences = map[engine.MessageCode]string{
 	engine.SaysMakeAs:     "Make it as %s.",
 	engine.SaysMoveTo:     "Move %s to the %s.",
 	engine.SaysTheMachine: "the %s",
+
+	engine.SaysUnsuitable:       "%s has %s in it, and %s.",
+	engine.SaysWithAllergens:    "%s (%s)",
+	engine.SaysWithDiets:        "%s (recorded as suiting only %s)",
+	engine.SaysNamesakeExcludes: "a customer with the same name, phone or e-mail excludes %s",
+	engine.SaysWarnedAgainst:    "what the customer wrote warns against %s",
+
+	engine.SaysOtherCustomer:       "It is now another customer's order.",
+	engine.SaysNotesChanged:        "Its notes have changed.",
+	engine.SaysNowExcludes:         "The customer now excludes %s.",
+	engine.SaysDietIsNow:           "The customer's diet is now %s.",
+	engine.SaysNamesakeNowExcludes: "A customer with the same name, phone or e-mail now excludes %s.",
+	engine.SaysNamesakeDietIsNow:   "A customer with the same name, phone or e-mail's diet is now %s.",
+	engine.SaysLineGone:            "%s is no longer on it.",
+	engine.SaysItemChanged:         "%s is now %s.",
+	engine.SaysSKUChanged:          "%s has another SKU.",
+
+	engine.SaysMayBeCustomer: "this may be %s, whose restrictions hold for it and whose permissions do not; give the full name, or a phone or e-mail that is on both the order and their record",
+	engine.SaysSharesContact: "it has the phone or e-mail of %s under another name, so their restrictions hold for it and their permissions do not",
+	engine.SaysFitsSeveral:   "it is not clear which customer this is, since its details fit %s only in part or alike, so nothing will be swapped for it; give just the details that are on their record",
 }

@@ -116,6 +116,9 @@ func newReflector() *openapi31.Reflector {
 			return false, nil
 		}),
 		jsonschema.InterceptProp(func(p jsonschema.InterceptPropParams) error {
+			if p.Processed && len(p.PropertySchema.AnyOf) > 0 { // null or an object: a type beside that would rule null out again
+				p.PropertySchema.Type = nil
+			}
 			if tag := p.Field.Tag.Get("json"); p.Processed && tag != "" && !strings.Contains(tag, ",omit") {
 				p.ParentSchema.Required = append(p.ParentSchema.Required, p.Name)
 			}

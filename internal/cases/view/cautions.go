@@ -84,7 +84,7 @@ type Unsuitability struct {
 }
 
 func unsuitabilityOf(row db.UnsuitableOrder) *Unsuitability {
-	return &Unsuitability{engine.Unsuitable{Findings: row.Findings}.Sentences(), row.AcceptedBy}
+	return &Unsuitability{text.Findings(row.Findings), row.AcceptedBy}
 }
 
 func (t tx) addUnsuitable(ctx context.Context, ids []string, byID map[engine.OrderID]*ThreatenedOrder) error {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/internal/kitchen/table"
+	"github.com/promisepatch/promisepatch/internal/text"
 )
 
 // openCookbook has the engine check the catalog too, so that what is loaded can always be planned with.
@@ -50,7 +51,7 @@ func (l *loader) reviewCustomers() {
 	}
 	directory := l.kitchen.Directory()
 	for _, o := range l.ordersInOrder {
-		if warning := directory.Find(o.Customer).Warning(); warning != "" {
+		if warning := text.Say(directory.Find(o.Customer).Warning()); warning != "" {
 			o.rows[0].warn("customer", "order %s: %s", o.ID, warning)
 		}
 	}

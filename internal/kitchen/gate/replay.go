@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/text"
 	"github.com/promisepatch/promisepatch/internal/text/names"
 )
 
@@ -47,7 +48,7 @@ func treatmentsOf(plan engine.Plan, err error) (treatments, error) {
 	for _, p := range plan.Orders {
 		var fixes []string
 		for _, f := range p.Fixes {
-			fixes = append(fixes, "made"+choose(f.Recipe == "", "", " as "+string(f.Recipe))+choose(f.Machine == "", "", " on the "+string(f.Machine)))
+			fixes = append(fixes, describeFix(f))
 		}
 		all[p.Order] = treatment{p.Verdict, strings.Join(fixes, " and ")}
 	}
@@ -147,4 +148,15 @@ func (c Case) title(zone *time.Location) string {
 func (c Case) orderTitle(id engine.OrderID) string {
 	name := c.Known[id].Customer.Name
 	return "Order " + string(id) + choose(name == "", "", " ("+name+")")
+}
+
+// describeFix names every change that has a name, so that two plans which differ in any kind of change read differently.
+func describeFix(f engine.Fix) string {
+	described := "made"
+	for _, change := range f.Changes() {
+		if name := text.Say(change.Name()); name != "" {
+			described += choose(change.ConcernsCustomer(), " as ", " on ") + name
+		}
+	}
+	return described
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/internal/kitchen"
 	"github.com/promisepatch/promisepatch/internal/store/db"
+	"github.com/promisepatch/promisepatch/internal/text"
 )
 
 // An Effect is what an import does to a question, a hold, an agreed swap, or an order that had all it needed.
@@ -92,7 +93,7 @@ func (d *draft) effects(ctx context.Context, q *db.Queries, now time.Time) (effe
 			asked = append(asked, u.Proposal)
 		default:
 			terms := engine.TermsOf(order, directory.Find(order.Customer), u.Proposal.Fixes)
-			if changes := u.Terms.ChangesTo(terms, k.Settings); len(changes) > 0 {
+			if changes := text.SayEach(u.Terms.ChangesTo(terms, k.Settings)); len(changes) > 0 {
 				add(order.ID, "Order %s is no longer what its swap was agreed for. Unless it is made already, it will be held for the owner.", changes...)
 			}
 		}
@@ -109,7 +110,7 @@ func (d *draft) effects(ctx context.Context, q *db.Queries, now time.Time) (effe
 		return nil, 0, err
 	}
 	for _, u := range unsuitable {
-		add(u.Order, "Order %s will not suit its customer, and will be held for the owner.", u.Sentences()...)
+		add(u.Order, "Order %s will not suit its customer, and will be held for the owner.", text.Findings(u.Findings)...)
 	}
 	short, err := d.newly(k, func(k engine.Kitchen) ([]engine.OrderID, error) { return shortOrders(k, now) })
 	if err != nil {

@@ -225,12 +225,12 @@ func (b orderRecords) orderOf(ctx context.Context, was engine.Order, e *Edit) (e
 	if err := kitchen.AddCustomers(ctx, b.Store.Queries, &k, order.Customer); err != nil {
 		return was, nil, err
 	}
-	if warning := k.Directory().Find(order.Customer).Warning(); warning != "" {
+	if warning := text.Say(k.Directory().Find(order.Customer).Warning()); warning != "" {
 		warnings = append(warnings, warning)
 	}
 	unsuitable, err := k.Unsuitable()
 	for _, u := range unsuitable {
-		warnings = slices.Insert(warnings, 0, "it does not suit the customer, so the owner has to decide on it: "+strings.TrimSuffix(u.Findings[0].Why, "."))
+		warnings = slices.Insert(warnings, 0, "it does not suit the customer, so the owner has to decide on it: "+strings.TrimSuffix(text.Say(u.Findings[0].Why), "."))
 	}
 	return order, warnings, cmp.Or(err, orders.Check([]engine.Order{order}))
 }
