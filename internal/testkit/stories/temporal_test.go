@@ -40,7 +40,8 @@ var startTemporal = sync.OnceValue(func() error {
 	if err != nil {
 		return err
 	}
-	temporalServer, err = embedded.Start(context.Background(), embedded.Config{DatabaseURL: url})
+	// Every world lists workflows as it starts and as it ends, and together they would exceed the usual 10 a second.
+	temporalServer, err = embedded.Start(context.Background(), embedded.Config{DatabaseURL: url, ListsPerSecond: 1000})
 	if err != nil {
 		return err
 	}

@@ -28,6 +28,8 @@ type Config struct {
 	DatabaseURL string
 	// Log gets Temporal's errors. It may be nil.
 	Log *zap.Logger
+	// ListsPerSecond replaces Temporal's limit on listing and counting workflows, unless it is zero.
+	ListsPerSecond int
 }
 
 // Server is a running Temporal.
@@ -44,6 +46,9 @@ func Start(ctx context.Context, cfg Config) (*Server, error) {
 	dynamic, err := loadDynamicConfig()
 	if err != nil {
 		return nil, err
+	}
+	if cfg.ListsPerSecond > 0 {
+		dynamic.values[dynamicconfig.FrontendMaxNamespaceVisibilityRPSPerInstance.Key()] = cfg.ListsPerSecond
 	}
 	stores, err := openStores(ctx, cfg.DatabaseURL, log)
 	if err != nil {
