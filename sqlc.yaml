@@ -84,7 +84,7 @@ sql:
           - { column: "*.import_id", go_type: { import: github.com/promisepatch/promisepatch/internal/temporal/step, type: ImportID } }
           - { column: "imports.state", go_type: { import: github.com/promisepatch/promisepatch/internal/temporal/step, type: ImportState } }
           - { column: "imports.digest", go_type: { import: *engine, type: Digest } }
-          - { column: "baselines.table_name", go_type: { import: github.com/promisepatch/promisepatch/internal/kitchen/files, type: TableName } }
+          - { column: "baselines.table_name", go_type: { import: github.com/promisepatch/promisepatch/internal/kitchen/table, type: Name } }
           - { column: "baselines.baseline", go_type: { import: &merge github.com/promisepatch/promisepatch/internal/kitchen/edit/merge, type: Baseline } }
           - { column: "baselines.lineage", go_type: { import: *merge, type: Lineage } }
           - { column: "edits.change", go_type: { import: *merge, type: Change } }

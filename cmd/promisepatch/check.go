@@ -11,7 +11,7 @@ import (
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/internal/kitchen/edit/merge"
 	"github.com/promisepatch/promisepatch/internal/kitchen/edit/readiness"
-	kitchentable "github.com/promisepatch/promisepatch/internal/kitchen/table"
+	"github.com/promisepatch/promisepatch/internal/kitchen/table"
 	"github.com/promisepatch/promisepatch/internal/text"
 	"github.com/promisepatch/promisepatch/internal/web/apiclient"
 )
@@ -32,7 +32,7 @@ func (c *checkCommand) Run(ctx context.Context, term terminal) error {
 	}
 	given := loaded.Given()
 	var held []string
-	for _, name := range kitchentable.Names() {
+	for _, name := range table.Names() {
 		if rows := given[name]; len(rows) > 0 {
 			held = append(held, fmt.Sprint(merge.Topic(name).Title(), " ", len(rows)))
 		}

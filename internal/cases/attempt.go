@@ -102,7 +102,7 @@ func (t *attemptTx) loadState(ctx context.Context) (*group, error) {
 func (t *attemptTx) state() state.Attempt {
 	s := attemptStateOf(t.attempt)
 	if reply, isDecided := t.decision(); isDecided {
-		s.Answer = engine.Decide(reply.Words)
+		s.Answer = cmp.Or(engine.Decide(reply.Words), state.InvalidAnswer)
 	}
 	return s
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/internal/kitchen/edit/merge"
 	"github.com/promisepatch/promisepatch/internal/kitchen/files"
+	"github.com/promisepatch/promisepatch/internal/kitchen/table"
 	"github.com/promisepatch/promisepatch/internal/store"
 	"github.com/promisepatch/promisepatch/internal/store/db"
 )
@@ -132,7 +133,7 @@ func EditCustomer(ctx context.Context, q *db.Queries, edit Edit, was db.Customer
 	if err != nil {
 		return err
 	}
-	tablesOf := func(customers ...engine.Customer) files.Tables {
+	tablesOf := func(customers ...engine.Customer) table.Tables {
 		return files.Loaded{Kitchen: engine.Kitchen{Customers: customers}}.Tables()
 	}
 	edit.Changes = merge.Diff(tablesOf(before...), tablesOf(now), time.UTC)

@@ -12,6 +12,7 @@ import (
 	"github.com/promisepatch/promisepatch/internal/cases/audit"
 	"github.com/promisepatch/promisepatch/internal/kitchen/edit/merge"
 	"github.com/promisepatch/promisepatch/internal/kitchen/files"
+	"github.com/promisepatch/promisepatch/internal/kitchen/table"
 	"github.com/promisepatch/promisepatch/internal/store"
 	"github.com/promisepatch/promisepatch/internal/store/db"
 	"github.com/promisepatch/promisepatch/internal/temporal/step"
@@ -26,8 +27,8 @@ func Records(ctx context.Context, q *db.Queries) (files.Loaded, error) {
 	}
 	slices.SortFunc(k.Orders, func(a, b engine.Order) int { return cmp.Or(a.Due.Compare(b.Due), cmp.Compare(a.ID, b.ID)) })
 	tasks, err := q.LiveTasks(ctx)
-	return files.Loaded{Kitchen: k, Tasks: mapSlice(tasks, func(t db.Task) files.Task {
-		return files.Task{Order: t.OrderID, Line: t.LineID, Task: taskOf(t)}
+	return files.Loaded{Kitchen: k, Tasks: mapSlice(tasks, func(t db.Task) table.Task {
+		return table.Task{Order: t.OrderID, Line: t.LineID, Task: taskOf(t)}
 	})}, err
 }
 

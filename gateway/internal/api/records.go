@@ -23,11 +23,11 @@ func (c *call) listRecords(nothing) (records.Index, error) {
 	return c.Editor.List(c.ctx(), c.by.Actor, c.kind(), w)
 }
 
-func (c *call) showRecord(nothing) (records.Card, error) {
+func (c *call) showRecord(nothing) (records.Record, error) {
 	return c.Editor.Open(c.ctx(), c.by.Actor, c.kind(), c.Param("key"))
 }
 
-func (c *call) saveRecord(e records.Edit) (records.Card, error) {
+func (c *call) saveRecord(e records.Edit) (records.Record, error) {
 	return c.Editor.Save(c.ctx(), c.by, c.kind(), c.Param("key"), e)
 }
 

@@ -14,7 +14,7 @@ import (
 	"github.com/promisepatch/promisepatch/gateway/internal/backend"
 	"github.com/promisepatch/promisepatch/internal/app/doctor"
 	"github.com/promisepatch/promisepatch/internal/kitchen/edit/records"
-	"github.com/promisepatch/promisepatch/internal/kitchen/files"
+	"github.com/promisepatch/promisepatch/internal/kitchen/table"
 	"github.com/promisepatch/promisepatch/internal/messaging/contacts"
 	"github.com/promisepatch/promisepatch/internal/people/staff"
 	"github.com/promisepatch/promisepatch/internal/store/db"
@@ -125,7 +125,7 @@ func (v *visit) erase() (string, error) {
 }
 
 type leftoversPage struct {
-	Orders []records.Card
+	Orders []records.Record
 	Total  int
 }
 
@@ -140,7 +140,7 @@ func (v *visit) leftoversPage() error {
 		if !pgtext.Valid(order) {
 			return echo.ErrNotFound
 		}
-		card, err := v.Editor.Open(v.ctx(), v.by.Actor, files.Orders, order)
+		card, err := v.Editor.Open(v.ctx(), v.by.Actor, table.Orders, order)
 		if err != nil {
 			return err
 		}

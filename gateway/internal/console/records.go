@@ -10,7 +10,7 @@ import (
 
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/gateway/internal/backend"
-	"github.com/promisepatch/promisepatch/internal/cases"
+	"github.com/promisepatch/promisepatch/internal/cases/view"
 	"github.com/promisepatch/promisepatch/internal/kitchen/edit/readiness"
 	"github.com/promisepatch/promisepatch/internal/kitchen/edit/records"
 	"github.com/promisepatch/promisepatch/internal/kitchen/table"
@@ -133,7 +133,7 @@ func (v *visit) recordPage() error {
 	}
 	if err == nil && page.Kind == table.Orders {
 		var known records.Index
-		known, err = v.Editor.List(v.ctx(), v.by.Actor, table.Customers, cases.Window{Page: 1, Size: mostOffered})
+		known, err = v.Editor.List(v.ctx(), v.by.Actor, table.Customers, view.Window{Page: 1, Size: mostOffered})
 		for _, customer := range known.Records {
 			page.lists[table.CustomerList] = append(page.lists[table.CustomerList], optionsOf(customer.Title)...)
 		}

@@ -22,6 +22,9 @@ var update = flag.Bool("update", false, "write the state diagram into docs/archi
 var diagramInDocs = regexp.MustCompile("(?s)```mermaid\nstateDiagram-v2\n.*?```")
 
 func TestTheDiagramInTheDocsIsTheMachines(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it tries every event in every state")
+	}
 	t.Parallel()
 	const path = "../../../docs/architecture.md"
 	page, err := os.ReadFile(path)

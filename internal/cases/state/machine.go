@@ -52,7 +52,7 @@ type Attempt struct {
 	Asked     bool
 	PromptDue bool
 	RemindAt  time.Time
-	Answer    engine.Decision // the first, which stands
+	Answer    engine.Decision // the first, which stands; [InvalidAnswer] if its record is no YES or NO
 	Objection Reason          // what the customer had against it after that
 
 	CheckedAt time.Time // when the checks passed, until a write uses them up
@@ -64,6 +64,9 @@ type Attempt struct {
 	Ending   Reason    // why it closed
 	NoticeBy time.Time // until when to try to tell the customer how it ended
 }
+
+// InvalidAnswer is the answer of a question whose deciding reply has been tampered with. It goes to the checks, which refuse it.
+const InvalidAnswer engine.Decision = "invalid"
 
 // A Situation is what surrounds the order. No event changes it.
 type Situation struct {

@@ -10,7 +10,7 @@ import (
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/internal/kitchen"
 	"github.com/promisepatch/promisepatch/internal/kitchen/edit/merge"
-	"github.com/promisepatch/promisepatch/internal/kitchen/files"
+	"github.com/promisepatch/promisepatch/internal/kitchen/table"
 	"github.com/promisepatch/promisepatch/internal/orders/entry"
 	"github.com/promisepatch/promisepatch/internal/store"
 	"github.com/promisepatch/promisepatch/internal/store/db"
@@ -127,13 +127,13 @@ func (p person) editsAmong(edits []db.Edit, everybody []db.Customer) []db.Edit {
 	}
 	for _, e := range edits { // a customer with no id who is renamed is one removed and one added
 		for _, detail := range details {
-			if c := e.Change; p.CustomerNo != 0 && c.Topic == merge.Topic(files.Customers) && c.Kind == merge.Removed && slices.Contains(strings.Split(c.Was, "; "), detail) {
+			if c := e.Change; p.CustomerNo != 0 && c.Topic == merge.Topic(table.Customers) && c.Kind == merge.Removed && slices.Contains(strings.Split(c.Was, "; "), detail) {
 				theirs[e.Subject] = true
 			}
 		}
 	}
 	return slices.DeleteFunc(edits, func(e db.Edit) bool {
-		if id, ok := strings.CutPrefix(e.Change.Name, "Order "); e.Change.Topic == merge.Topic(files.Orders) {
+		if id, ok := strings.CutPrefix(e.Change.Name, "Order "); e.Change.Topic == merge.Topic(table.Orders) {
 			return !ok || !slices.Contains(p.ids, id)
 		}
 		return !theirs[e.Subject] || taken[e.Subject]

@@ -11,7 +11,7 @@ import (
 
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/internal/kitchen/edit/merge"
-	"github.com/promisepatch/promisepatch/internal/kitchen/files"
+	"github.com/promisepatch/promisepatch/internal/kitchen/table"
 	"github.com/promisepatch/promisepatch/internal/temporal/step"
 )
 
@@ -216,7 +216,7 @@ INSERT INTO baselines (table_name, lineage, baseline) VALUES ($1, $2, $3) ON CON
 `
 
 type SaveBaselineParams struct {
-	TableName files.TableName
+	TableName table.Name
 	Lineage   merge.Lineage
 	Baseline  merge.Baseline
 }

@@ -13,8 +13,8 @@ import (
 	"github.com/promisepatch/promisepatch/internal/cases/state"
 	"github.com/promisepatch/promisepatch/internal/intake"
 	"github.com/promisepatch/promisepatch/internal/kitchen/edit/merge"
-	"github.com/promisepatch/promisepatch/internal/kitchen/files"
 	"github.com/promisepatch/promisepatch/internal/kitchen/gate"
+	"github.com/promisepatch/promisepatch/internal/kitchen/table"
 	"github.com/promisepatch/promisepatch/internal/messaging"
 	"github.com/promisepatch/promisepatch/internal/orders"
 	"github.com/promisepatch/promisepatch/internal/temporal/step"
@@ -80,7 +80,7 @@ type Audit struct {
 }
 
 type Baseline struct {
-	TableName files.TableName
+	TableName table.Name
 	Lineage   merge.Lineage
 	Baseline  merge.Baseline
 }

@@ -5,7 +5,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
-	"github.com/promisepatch/promisepatch/internal/kitchen/files"
+	"github.com/promisepatch/promisepatch/internal/kitchen/table"
 )
 
 func TestConnectionsInABrowser(t *testing.T) {
@@ -23,7 +23,7 @@ func TestConnectionsInABrowser(t *testing.T) {
 	assert.Equal(t, "A test message", w.mail.Mails()[0].Header.Get("Subject"))
 	b.look("connections")
 
-	b.open("/records/customers/" + w.search(files.Customers, "lena").Key)
+	b.open("/records/customers/" + w.search(table.Customers, "lena").Key)
 	b.tap("Invite them to Telegram")
 	b.see("https://t.me/kitchen_bot?start=", "#invitation")
 	b.tap("This customer's personal data…")

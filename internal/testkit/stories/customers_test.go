@@ -12,7 +12,7 @@ import (
 	"github.com/promisepatch/promisepatch/internal/cases/day"
 	"github.com/promisepatch/promisepatch/internal/cases/view"
 	"github.com/promisepatch/promisepatch/internal/kitchen/edit/records"
-	"github.com/promisepatch/promisepatch/internal/kitchen/files"
+	"github.com/promisepatch/promisepatch/internal/kitchen/table"
 )
 
 func TestSomebodyWithACustomersPhoneIsAskedAtTheirOwnAddress(t *testing.T) {
@@ -28,12 +28,12 @@ func TestSomebodyWithACustomersPhoneIsAskedAtTheirOwnAddress(t *testing.T) {
 
 func TestCorrectingContactDetailsHoldsNothingAndARealHoldSaysWhatChanged(t *testing.T) {
 	w := midCase(t)
-	w.change(files.Customers, w.search(files.Customers, "960101"), func(c *records.Card) { c.Fields["phone"], c.Fields["email"] = "01632 960777", "priya@example.com" })
-	w.change(files.Orders, w.card(files.Orders, "A"), func(c *records.Card) { c.Fields["phone"] = "01632 960888" })
-	w.change(files.Orders, w.card(files.Orders, "A"), func(c *records.Card) { c.Fields["phone"] = "+44 1632 960777" })
+	w.change(table.Customers, w.search(table.Customers, "960101"), func(c *records.Record) { c.Fields["phone"], c.Fields["email"] = "01632 960777", "priya@example.com" })
+	w.change(table.Orders, w.card(table.Orders, "A"), func(c *records.Record) { c.Fields["phone"] = "01632 960888" })
+	w.change(table.Orders, w.card(table.Orders, "A"), func(c *records.Record) { c.Fields["phone"] = "+44 1632 960777" })
 	w.states(whileBThinksInShort)
 
-	w.change(files.Customers, w.search(files.Customers, "priya"), func(c *records.Card) {
+	w.change(table.Customers, w.search(table.Customers, "priya"), func(c *records.Record) {
 		c.Rows = append(c.Rows, records.Fields{"rule": "exclude", "ingredient": "sesame"})
 	})
 	const why = "The order has changed since its swap was agreed. The customer now excludes sesame."
@@ -52,7 +52,7 @@ func TestAnEditThatMakesOrdersUnsuitableHoldsThemAndTellsTheOwner(t *testing.T) 
 	w := newWorld(t, hollowOak, withOwnBook)
 	w.patch("/connections/own", `{"email": "`+owner+`"}`)
 	for _, id := range []string{"G", "H"} {
-		w.save(files.Orders, "", records.Fields{"order": id, "customer": "Ahmed", "due": "+20h"}, records.Fields{"item": "Dark Chocolate Ganache Cake", "quantity": "1"})
+		w.save(table.Orders, "", records.Fields{"order": id, "customer": "Ahmed", "due": "+20h"}, records.Fields{"item": "Dark Chocolate Ganache Cake", "quantity": "1"})
 	}
 	w.post(w.owner, "/orders/H/lines/1/task", `{"state": "done"}`)
 	require.Empty(t, w.post(w.owner, "/orders/E/exclusions", `{"ingredient": "peanuts"}`).refusal())
@@ -73,13 +73,13 @@ func TestAnEditThatMakesOrdersUnsuitableHoldsThemAndTellsTheOwner(t *testing.T) 
 	w.post(w.owner, "/cases/"+w.current.id+"/withdraw", "{}")
 	assert.Equal(t, "unsuitable", w.post(w.owner, w.inCase("G")+"/resolve", `{"action": "as_ordered", "override": true}`).refusal())
 	require.Empty(t, w.post(w.owner, w.inCase("G")+"/resolve", `{"action": "as_ordered", "accept_unsuitable": true}`).refusal())
-	w.change(files.Settings, w.card(files.Settings, records.SettingsKey), func(c *records.Card) { c.Fields["reminder"] = "1h" })
+	w.change(table.Settings, w.card(table.Settings, records.SettingsKey), func(c *records.Record) { c.Fields["reminder"] = "1h" })
 	assert.Equal(t, []string{"E started", "H done"}, w.unsuitable())
 	assert.Equal(t, &view.Unsuitability{Why: []string{why}, AcceptedBy: "owner"}, w.task("G").Unsuitable)
 
-	taken := w.save(files.Orders, "", records.Fields{"order": "I", "customer": "Ahmed", "due": "+30h"}, records.Fields{"item": "Dark Chocolate Ganache Cake", "quantity": "1"})
+	taken := w.save(table.Orders, "", records.Fields{"order": "I", "customer": "Ahmed", "due": "+30h"}, records.Fields{"item": "Dark Chocolate Ganache Cake", "quantity": "1"})
 	assert.Contains(t, taken.Warnings[0], "does not suit the customer")
-	w.change(files.Ingredients, w.card(files.Ingredients, "dark chocolate"), func(c *records.Card) { c.Fields["allergens"] = "soy" })
+	w.change(table.Ingredients, w.card(table.Ingredients, "dark chocolate"), func(c *records.Record) { c.Fields["allergens"] = "soy" })
 	assert.Empty(t, w.unsuitable())
 	assert.Equal(t, view.Held, w.task("I").State, "no hold ends without the owner")
 	w.audit()
@@ -98,7 +98,7 @@ func TestAnOrderThatWasUnsuitableFromTheStartIsFlaggedAndCanBeHeld(t *testing.T)
 
 func TestAFormWarnsOfAWordThatIsNoAllergen(t *testing.T) {
 	w := newWorld(t, hollowOak)
-	saved := w.change(files.Ingredients, w.card(files.Ingredients, "butter"), func(c *records.Card) { c.Fields["allergens"], c.Fields["suits"] = "diary", "Veggie" })
+	saved := w.change(table.Ingredients, w.card(table.Ingredients, "butter"), func(c *records.Record) { c.Fields["allergens"], c.Fields["suits"] = "diary", "Veggie" })
 	assert.Equal(t, []string{"'diary' is no known allergen, so the allergens count as not recorded; did you mean dairy?"}, saved.Warnings)
 	assert.Equal(t, "vegetarian", saved.Fields["suits"])
 }
@@ -113,11 +113,11 @@ func TestWhatAMigrationLeavesUndoneIsWorkedOutAtTheNextStart(t *testing.T) {
 	w.restartOn(w.config.DatabaseURL)
 
 	assert.Equal(t, []string{"E started"}, w.unsuitable())
-	taken := w.save(files.Orders, "", records.Fields{"customer": "Bob", "phone": "+44 1632 960104", "due": "+30h"}, records.Fields{"item": "Blueberry Danish", "quantity": "1"})
+	taken := w.save(table.Orders, "", records.Fields{"customer": "Bob", "phone": "+44 1632 960104", "due": "+30h"}, records.Fields{"item": "Blueberry Danish", "quantity": "1"})
 	assert.Contains(t, fmt.Sprint(taken.Warnings), "the phone or e-mail of Lena")
-	w.change(files.Orders, w.card(files.Orders, "A"), func(c *records.Card) { c.Fields["phone"] = "01632 960101" })
+	w.change(table.Orders, w.card(table.Orders, "A"), func(c *records.Record) { c.Fields["phone"] = "01632 960101" })
 	w.states(whileBThinksInShort)
-	w.change(files.Orders, w.card(files.Orders, "A"), func(c *records.Card) { c.Fields["notes"] = "for Jo" })
+	w.change(table.Orders, w.card(table.Orders, "A"), func(c *records.Record) { c.Fields["notes"] = "for Jo" })
 	assert.Contains(t, w.escalation("A").Why, "Its notes have changed.")
 }
 

@@ -12,8 +12,8 @@ import (
 	"github.com/promisepatch/promisepatch/internal/kitchen/edit/imports"
 	"github.com/promisepatch/promisepatch/internal/kitchen/edit/merge"
 	"github.com/promisepatch/promisepatch/internal/kitchen/edit/records"
-	"github.com/promisepatch/promisepatch/internal/kitchen/files"
 	"github.com/promisepatch/promisepatch/internal/kitchen/gate"
+	"github.com/promisepatch/promisepatch/internal/kitchen/table"
 	"github.com/promisepatch/promisepatch/internal/temporal/step"
 )
 
@@ -56,13 +56,13 @@ func TestAnOverrulingCoversOnlyTheBlockThatWasShown(t *testing.T) {
 	// A visible swap is automatic for nobody, until somebody allows it.
 	i := w.upload(w.edited("swaps.csv", "Rose Cake,yes", "Rose Cake,yes\nBlueberry Danish,blueberries,lemons,,yes")...)
 	require.Equal(t, gate.Warn, i.Preview.Gate.Outcome)
-	w.save(files.Customers, "", records.Fields{"customer": "Mary"}, records.Fields{"rule": "allow", "ingredient": "blueberries", "substitute": "lemons"})
+	w.save(table.Customers, "", records.Fields{"customer": "Mary"}, records.Fields{"rule": "allow", "ingredient": "blueberries", "substitute": "lemons"})
 
 	consent := imports.Consent{Seen: i.Preview.Seen, Clashes: map[merge.Topic]merge.Side{}, Overrule: true}
 	again := decode[imports.Import](w, w.post(w.owner, "/imports/"+string(i.ID)+"/switch-on", w.json(consent)))
 	assert.Equal(t, step.ImportPreviewed, again.State)
 	assert.True(t, again.Preview.Outdated && again.Preview.IsBlocked())
-	assert.Len(t, w.tables()[files.Swaps], 2)
+	assert.Len(t, w.tables()[table.Swaps], 2)
 }
 
 func TestABlockedImportInABrowser(t *testing.T) {

@@ -17,6 +17,7 @@ import (
 	"github.com/promisepatch/promisepatch/internal/kitchen/edit/merge"
 	"github.com/promisepatch/promisepatch/internal/kitchen/edit/records"
 	"github.com/promisepatch/promisepatch/internal/kitchen/files"
+	"github.com/promisepatch/promisepatch/internal/kitchen/table"
 	"github.com/promisepatch/promisepatch/internal/temporal/step"
 )
 
@@ -73,7 +74,7 @@ func (w *world) export() string {
 	return answer.body
 }
 
-func (w *world) tables() files.Tables {
+func (w *world) tables() table.Tables {
 	loaded, err := files.Read(files.Source{Files: []files.File{{Name: "kitchen.xlsx", Data: []byte(w.export())}}})
 	require.NoError(w, err)
 	return loaded.Tables()
@@ -186,7 +187,7 @@ func TestAnImportWaitsForAWorkerAndIsNotLost(t *testing.T) {
 
 func TestAnExportImportsToTheSameKitchen(t *testing.T) {
 	w := midCase(t)
-	w.save(files.Customers, "", records.Fields{"customer": "=HYPERLINK(1)", "phone": "+44 1632 960199"}, records.Fields{"rule": "exclude", "ingredient": "nuts"})
+	w.save(table.Customers, "", records.Fields{"customer": "=HYPERLINK(1)", "phone": "+44 1632 960199"}, records.Fields{"rule": "exclude", "ingredient": "nuts"})
 	workbook := w.export()
 	w.post(w.owner, "/stock", `{"ingredient": "strawberries", "change": "-1"}`)
 	assert.Equal(t, []string{"kept strawberries"}, differences(w.upload("kitchen.xlsx", workbook).Preview))
@@ -229,7 +230,7 @@ func TestOrdersInFilesAreNotReadForAnOutsideSystem(t *testing.T) {
 	assert.Contains(t, i.Preview.Warnings[0], "in your own order system")
 	w.bringIn(i)
 	assert.EqualValues(t, 1, w.sql("SELECT FROM claims WHERE order_id = 'F' AND name = 'blueberries' AND quantity = 2.4"), "claims follow the recipe")
-	assert.Equal(t, "outside_orders", w.put(w.owner, files.Orders, "F", w.card(files.Orders, "F").Edit).refusal())
+	assert.Equal(t, "outside_orders", w.put(w.owner, table.Orders, "F", w.card(table.Orders, "F").Edit).refusal())
 }
 
 func TestAShopsExportNeverUndoesWhatCameAnotherWay(t *testing.T) {
@@ -239,8 +240,8 @@ func TestAShopsExportNeverUndoesWhatCameAnotherWay(t *testing.T) {
 			"#1,Gus,Charlotte - Large," + quantity + ",Pickup-Date: 2099-01-02 10:00\n"}
 	}
 	w.bringIn(w.upload(export("1")...))
-	w.put(w.owner, files.Items, "", records.Edit{Fields: records.Fields{"item": "Charlotte - Large", "recipe": "Raspberry Charlotte"}})
-	w.change(files.Orders, w.card(files.Orders, "#1"), func(c *records.Card) { c.Fields["notes"] = "nut allergy" })
+	w.put(w.owner, table.Items, "", records.Edit{Fields: records.Fields{"item": "Charlotte - Large", "recipe": "Raspberry Charlotte"}})
+	w.change(table.Orders, w.card(table.Orders, "#1"), func(c *records.Record) { c.Fields["notes"] = "nut allergy" })
 	w.bringIn(w.upload("kitchen.xlsx", w.export()))
 
 	i := w.upload(export("9")...)
@@ -248,6 +249,6 @@ func TestAShopsExportNeverUndoesWhatCameAnotherWay(t *testing.T) {
 	assert.Empty(t, i.Preview.Warnings, "the item was settled once")
 	assert.Equal(t, []imports.Effect{{Order: "#1", Text: "Order #1 will be short of something that it needs."}}, i.Preview.Effects)
 	w.bringIn(i)
-	card := w.card(files.Orders, "#1")
+	card := w.card(table.Orders, "#1")
 	assert.Equal(t, []string{"nut allergy", "9"}, []string{card.Fields["notes"], card.Rows[0]["quantity"]})
 }

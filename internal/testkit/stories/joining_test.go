@@ -11,7 +11,7 @@ import (
 
 	"github.com/promisepatch/promisepatch/internal/cases/view"
 	"github.com/promisepatch/promisepatch/internal/kitchen/edit/records"
-	"github.com/promisepatch/promisepatch/internal/kitchen/files"
+	"github.com/promisepatch/promisepatch/internal/kitchen/table"
 	"github.com/promisepatch/promisepatch/internal/messaging/contacts"
 )
 
@@ -44,12 +44,12 @@ func (w *world) say(chat int64, text string) string {
 func TestJoiningTypingAndLeaving(t *testing.T) {
 	const tomas, stranger, owner = 77, 78, 79
 	w := newWorld(t, hollowOakWith(t, "customers.csv", customersWith("")))
-	guest := `{"customer": "` + w.search(files.Customers, "tomas").Key + `"}`
+	guest := `{"customer": "` + w.search(table.Customers, "tomas").Key + `"}`
 	replaced, start := w.invite(guest), w.invite(guest)
 	assert.Contains(t, w.say(stranger, replaced), "has been used or has run out")
 	assert.Contains(t, w.say(tomas, start), "You have joined")
 	assert.Contains(t, w.say(stranger, start), "has been used or has run out")
-	assert.Equal(t, "77", w.search(files.Customers, "tomas").Fields["telegram"])
+	assert.Equal(t, "77", w.search(table.Customers, "tomas").Fields["telegram"])
 
 	expired := w.invite("{}")
 	w.sql("UPDATE invitations SET expires_at = now()")
@@ -72,13 +72,13 @@ func TestJoiningTypingAndLeaving(t *testing.T) {
 	assert.Empty(t, b.Replies)
 
 	// A chat that staff have taken off the record is a stranger's, and one that joins later is the customer's.
-	w.change(files.Customers, w.search(files.Customers, "tomas"), func(c *records.Card) { c.Fields["telegram"] = "" })
+	w.change(table.Customers, w.search(table.Customers, "tomas"), func(c *records.Record) { c.Fields["telegram"] = "" })
 	assert.NotContains(t, w.say(tomas, "wrong person"), "http")
 	w.say(stranger, w.invite(guest))
 	assert.True(t, strings.HasSuffix(w.say(stranger, "yes"), link))
 
 	assert.Contains(t, w.say(stranger, "/stop"), "will not write to this chat again")
-	assert.Empty(t, w.search(files.Customers, "tomas").Fields["telegram"])
+	assert.Empty(t, w.search(table.Customers, "tomas").Fields["telegram"])
 	w.submit(link, url.Values{"answer": {"maybe"}})
 	w.delivery("B", "prompt; email sent")
 	w.until("true", func() string {

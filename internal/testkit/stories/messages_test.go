@@ -15,7 +15,7 @@ import (
 	"github.com/promisepatch/promisepatch/internal/app"
 	"github.com/promisepatch/promisepatch/internal/cases/view"
 	"github.com/promisepatch/promisepatch/internal/kitchen/edit/records"
-	"github.com/promisepatch/promisepatch/internal/kitchen/files"
+	"github.com/promisepatch/promisepatch/internal/kitchen/table"
 	"github.com/promisepatch/promisepatch/internal/messaging"
 )
 
@@ -113,7 +113,7 @@ func TestQuietHoursHoldAQuestionUntilTheyAreOver(t *testing.T) {
 	w.delivery("B", "question; held")
 	w.expect(slices.DeleteFunc(slices.Clone(whileBThinks), func(line string) bool { return strings.HasPrefix(line, "sent") })...)
 
-	w.change(files.Settings, w.card(files.Settings, records.SettingsKey), func(c *records.Card) { c.Fields["quiet_hours"] = "" })
+	w.change(table.Settings, w.card(table.Settings, records.SettingsKey), func(c *records.Record) { c.Fields["quiet_hours"] = "" })
 	w.expect(whileBThinks...)
 	w.audit()
 }
@@ -126,7 +126,7 @@ func TestTheSameNextTimeBecomesAPreferenceWithoutSpoilingAnotherYes(t *testing.T
 	w.delivery("G", "question; telegram sent")
 	_, link := w.question("B")
 	wish := func(what string) response { return w.submit(link, url.Values{"next_time": {what}}) }
-	rules := func() string { return fmt.Sprint(w.search(files.Customers, "tomas").Rows) }
+	rules := func() string { return fmt.Sprint(w.search(table.Customers, "tomas").Rows) }
 	const asBefore = "[map[rule:ask_if_visible]]"
 	assert.Equal(t, http.StatusConflict, wish("same").status, "there is no yes yet")
 

@@ -17,6 +17,7 @@ import (
 	"github.com/promisepatch/promisepatch/internal/cases/view"
 	"github.com/promisepatch/promisepatch/internal/kitchen/edit/records"
 	"github.com/promisepatch/promisepatch/internal/kitchen/files"
+	"github.com/promisepatch/promisepatch/internal/kitchen/table"
 	"github.com/promisepatch/promisepatch/internal/people/privacy"
 )
 
@@ -42,7 +43,7 @@ func TestACustomerIsExportedAndErasedAndTheAuditStays(t *testing.T) {
 	w := newWorld(t, given, func(c *app.Config) {
 		c.Orders, c.Kitchen = app.OrderSystem{}, func(now time.Time) (files.Loaded, error) { return files.Load(given, now) }
 	})
-	w.change(files.Orders, w.card(files.Orders, "B"), func(c *records.Card) { c.Fields["notes"] = "ring twice" })
+	w.change(table.Orders, w.card(table.Orders, "B"), func(c *records.Record) { c.Fields["notes"] = "ring twice" })
 	w.bringIn(w.upload(w.edited("preferences.csv", "Tomas,,ask_if_visible", "Tomas,,exclude,lupin,\nTomas,,ask_if_visible")...))
 	w.report(noRaspberries)
 	w.steer(w.inCase("B")+"/hand-over", "{}", "") // so that a plan differs from another
@@ -55,7 +56,7 @@ func TestACustomerIsExportedAndErasedAndTheAuditStays(t *testing.T) {
 	w.states("A recovered: auto allowed / B recovered: ask needs_consent" + cAndD)
 	secrets := []string{"Tomas", tomasMail, "960102", "424242424", "ring twice", "lupin", "granny", "my number"}
 
-	key := w.search(files.Customers, "tomas").Key
+	key := w.search(table.Customers, "tomas").Key
 	dossier := w.request(w.owner, http.MethodGet, w.url+"/api/v1/personal-data?customer="+key, "").body
 	for _, secret := range secrets {
 		assert.Contains(t, dossier, secret)
@@ -65,7 +66,7 @@ func TestACustomerIsExportedAndErasedAndTheAuditStays(t *testing.T) {
 
 	erase := func() string { return w.post(w.owner, "/personal-data/erase", `{"order": "B"}`).refusal() }
 	assert.Equal(t, "order_open", erase())
-	w.change(files.Orders, w.card(files.Orders, "B"), func(c *records.Card) { c.Fields["state"] = "fulfilled" })
+	w.change(table.Orders, w.card(table.Orders, "B"), func(c *records.Record) { c.Fields["state"] = "fulfilled" })
 	before := w.dump(w.config.DatabaseURL)
 	require.Empty(t, erase())
 
@@ -89,8 +90,8 @@ func TestACustomerIsExportedAndErasedAndTheAuditStays(t *testing.T) {
 
 func TestAnErasureThatLosesARaceAfterTheBookIsErasedStillFindsItsCustomer(t *testing.T) {
 	w := newWorld(t, hollowOak, withOwnBook)
-	for _, subject := range []privacy.Subject{{Order: "B"}, {Customer: w.search(files.Customers, "priya").Key}} {
-		w.change(files.Orders, w.card(files.Orders, cmp.Or(string(subject.Order), "A")), func(c *records.Card) { c.Fields["state"] = "fulfilled" })
+	for _, subject := range []privacy.Subject{{Order: "B"}, {Customer: w.search(table.Customers, "priya").Key}} {
+		w.change(table.Orders, w.card(table.Orders, cmp.Or(string(subject.Order), "A")), func(c *records.Record) { c.Fields["state"] = "fulfilled" })
 		// The commit fails until the book's erased order, which waits for it, has been read into our copy.
 		w.sql(`CREATE FUNCTION lose() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
 				WHILE NOT EXISTS (SELECT FROM pg_locks WHERE pg_backend_pid() = ANY (pg_blocking_pids(pid))) LOOP PERFORM pg_sleep(0.01); END LOOP;
@@ -117,28 +118,28 @@ func TestWhatWasErasedIsNotReadAgainFromAnOutsideSystem(t *testing.T) {
 
 func TestNobodyElseIsExportedOrErased(t *testing.T) {
 	w := newWorld(t, hollowOak, withOwnBook)
-	w.save(files.Customers, "", records.Fields{"customer": "Mary", "phone": "555 0100"}, records.Fields{"rule": "exclude", "ingredient": "lupin"})
-	peter := w.save(files.Orders, "", records.Fields{"customer": "Peter", "phone": "555 0100", "due": "+30h", "state": "cancelled"}, records.Fields{"item": "Blueberry Danish", "quantity": "1"})
-	first := w.save(files.Customers, "", records.Fields{"customer": "Sam", "id": "S1", "email": "one@example.com"})
-	w.save(files.Customers, "", records.Fields{"customer": "Sam", "id": "S2", "email": "two@example.com"})
-	renamed := w.save(files.Customers, "", records.Fields{"customer": "Old Name", "email": "three@example.com"})
-	w.change(files.Customers, renamed, func(c *records.Card) { c.Fields["customer"] = "New Name" })
+	w.save(table.Customers, "", records.Fields{"customer": "Mary", "phone": "555 0100"}, records.Fields{"rule": "exclude", "ingredient": "lupin"})
+	peter := w.save(table.Orders, "", records.Fields{"customer": "Peter", "phone": "555 0100", "due": "+30h", "state": "cancelled"}, records.Fields{"item": "Blueberry Danish", "quantity": "1"})
+	first := w.save(table.Customers, "", records.Fields{"customer": "Sam", "id": "S1", "email": "one@example.com"})
+	w.save(table.Customers, "", records.Fields{"customer": "Sam", "id": "S2", "email": "two@example.com"})
+	renamed := w.save(table.Customers, "", records.Fields{"customer": "Old Name", "email": "three@example.com"})
+	w.change(table.Customers, renamed, func(c *records.Record) { c.Fields["customer"] = "New Name" })
 
 	export := func(query string) string { return w.json(read[privacy.Dossier](w, "/personal-data?"+query)) }
 	assert.NotRegexp(t, "Mary|lupin", export("order="+peter.Key))
-	assert.NotContains(t, export("customer="+w.search(files.Customers, "mary").Key), "Peter")
+	assert.NotContains(t, export("customer="+w.search(table.Customers, "mary").Key), "Peter")
 	assert.NotContains(t, export("customer="+first.Key), "two@")
 	for _, subject := range []privacy.Subject{{Order: engine.OrderID(peter.Key)}, {Customer: first.Key}, {Customer: renamed.Key}} {
 		require.Empty(t, w.post(w.owner, "/personal-data/erase", w.json(subject)).refusal())
 	}
 	assert.Equal(t, []string{"owner: Sam: added (id S2; email two@example.com)", "owner: Mary (exclude lupin): added", "owner: Mary: added (phone 555 0100)"}, w.changes())
-	assert.Len(t, w.search(files.Customers, "mary").Rows, 1)
+	assert.Len(t, w.search(table.Customers, "mary").Rows, 1)
 }
 
 func TestAnErasureListsTheOrdersThatMayAlsoBeTheirs(t *testing.T) {
 	w := newWorld(t, hollowOak, withOwnBook)
 	order := func(id, name, phone string) {
-		w.save(files.Orders, "", records.Fields{"order": id, "customer": name, "phone": phone, "due": "+30h", "state": "cancelled"}, records.Fields{"item": "Blueberry Danish", "quantity": "1"})
+		w.save(table.Orders, "", records.Fields{"order": id, "customer": name, "phone": phone, "due": "+30h", "state": "cancelled"}, records.Fields{"item": "Blueberry Danish", "quantity": "1"})
 	}
 	order("1", "Ana Reed", "+44 1632 960999")
 	order("2", "Ana M Reed", "01632 960999")

@@ -6,14 +6,14 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"github.com/promisepatch/promisepatch/internal/kitchen/edit/records"
-	"github.com/promisepatch/promisepatch/internal/kitchen/files"
+	"github.com/promisepatch/promisepatch/internal/kitchen/table"
 )
 
 func TestNotesAndCustomersWordsInABrowser(t *testing.T) {
 	skipIfShort(t, "Chromium")
 	w := newWorld(t, hollowOak, withOwnBook)
 	b := w.browse(phone).asOwner()
-	w.change(files.Orders, w.card(files.Orders, "A"), func(c *records.Card) { c.Fields["notes"] = "Gift wrap: yes\nCheckout-Method: pickup" })
+	w.change(table.Orders, w.card(table.Orders, "A"), func(c *records.Record) { c.Fields["notes"] = "Gift wrap: yes\nCheckout-Method: pickup" })
 	w.report(noRaspberries)
 	inCase := "/cases/" + w.current.id
 	b.open(inCase)
@@ -107,7 +107,7 @@ func TestUnsuitableOrdersAndErasureInABrowser(t *testing.T) {
 	b.see("Owner has said to make it all the same", "main")
 
 	for id, phone := range map[string]string{"1": "01632 960999", "2": ""} {
-		w.save(files.Orders, "", records.Fields{"order": id, "customer": "Ana Reed", "phone": phone, "due": "+30h", "state": "cancelled"}, records.Fields{"item": "Blueberry Danish", "quantity": "1"})
+		w.save(table.Orders, "", records.Fields{"order": id, "customer": "Ana Reed", "phone": phone, "due": "+30h", "state": "cancelled"}, records.Fields{"item": "Blueberry Danish", "quantity": "1"})
 	}
 	b.open("/records/orders/1")
 	b.tap("This customer's personal data")

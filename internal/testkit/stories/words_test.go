@@ -18,7 +18,7 @@ import (
 	"github.com/promisepatch/promisepatch/internal/cases/day"
 	"github.com/promisepatch/promisepatch/internal/cases/view"
 	"github.com/promisepatch/promisepatch/internal/kitchen/edit/records"
-	"github.com/promisepatch/promisepatch/internal/kitchen/files"
+	"github.com/promisepatch/promisepatch/internal/kitchen/table"
 )
 
 const (
@@ -85,7 +85,7 @@ func TestTheBotHoldsAnOrderAsThePageDoesAndTakesNoYes(t *testing.T) {
 	w.states("A escalated: owner concern / B escalated: owner declined" + cAndD)
 
 	assert.Contains(t, w.say(ahmedsChat, "Keine Nüsse!"), "We will read your message")
-	w.change(files.Orders, w.card(files.Orders, "E"), func(c *records.Card) { c.Fields["state"] = "fulfilled" })
+	w.change(table.Orders, w.card(table.Orders, "E"), func(c *records.Record) { c.Fields["state"] = "fulfilled" })
 	w.say(ahmedsChat, "it made her ill")
 	assert.NotContains(t, w.say(4242, "who are you?"), "We will read")
 	var found []string
@@ -212,7 +212,7 @@ func TestAnOwnersSwapHasTheQuestionAndTheAnswerInItsReceipt(t *testing.T) {
 	for range 2 {
 		require.Empty(t, w.post(w.owner, "/orders/B/exclusions", `{"ingredient": "Strawberry"}`).refusal())
 	}
-	assert.Equal(t, []records.Fields{{"rule": "ask_if_visible"}, {"rule": "exclude", "ingredient": "strawberries"}}, w.search(files.Customers, "tomas").Rows)
+	assert.Equal(t, []records.Fields{{"rule": "ask_if_visible"}, {"rule": "exclude", "ingredient": "strawberries"}}, w.search(table.Customers, "tomas").Rows)
 	assert.Equal(t, engine.ReasonExcluded, w.escalation("B").Offers[0].Obstacle)
 
 	offer := decode[view.Offer](w, w.post(w.owner, w.inCase("B")+"/try", `{"line": "1", "instead_of": "raspberries", "use": "blueberries"}`))
@@ -250,7 +250,7 @@ func TestOfCancellingAndMakingAsOrderedAtOnceExactlyOneWins(t *testing.T) {
 func TestOnlyThoseWhoMayReachACustomerReadTheirDetailsInNotesAndReplies(t *testing.T) {
 	const private = "960555|granny@|Mill Lane"
 	w := newWorld(t, hollowOak, withOwnBook)
-	w.change(files.Orders, w.card(files.Orders, "B"), func(c *records.Card) { c.Fields["notes"] = "Candles. Ring 01632 960555, 14 Mill Lane" })
+	w.change(table.Orders, w.card(table.Orders, "B"), func(c *records.Record) { c.Fields["notes"] = "Candles. Ring 01632 960555, 14 Mill Lane" })
 	w.report(noRaspberries)
 	w.confirm()
 	w.states(whileBThinksInShort)

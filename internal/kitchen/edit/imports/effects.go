@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/cases/state"
 	"github.com/promisepatch/promisepatch/internal/kitchen"
 	"github.com/promisepatch/promisepatch/internal/store/db"
 	"github.com/promisepatch/promisepatch/internal/text"
@@ -89,7 +90,7 @@ func (d *draft) effects(ctx context.Context, q *db.Queries, now time.Time) (effe
 		order, isOpen := byID[u.OrderID]
 		switch {
 		case !isOpen:
-		case u.State == db.AttemptOpen:
+		case u.State == state.AttemptOpen:
 			asked = append(asked, u.Proposal)
 		default:
 			terms := engine.TermsOf(order, directory.Find(order.Customer), u.Proposal.Fixes)

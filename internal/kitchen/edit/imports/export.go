@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 
+	"github.com/promisepatch/promisepatch/internal/cases/audit"
 	"github.com/promisepatch/promisepatch/internal/kitchen"
 	"github.com/promisepatch/promisepatch/internal/kitchen/edit/merge"
 	"github.com/promisepatch/promisepatch/internal/kitchen/files"
@@ -36,6 +37,6 @@ func (im Importer) Export(ctx context.Context, by staff.Actor) ([]byte, error) {
 		if err := saveBaselines(ctx, q, merge.Remember(merge.Exported, tables)); err != nil {
 			return err
 		}
-		return q.Audit(ctx, db.AuditParams{Orders: []string{""}, Event: db.EventExported, Actor: by.Name()})
+		return q.Audit(ctx, db.AuditParams{Orders: []string{""}, Event: audit.Exported, Actor: by.Name()})
 	})
 }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/promisepatch/promisepatch/engine"
+	"github.com/promisepatch/promisepatch/internal/cases/audit"
 	"github.com/promisepatch/promisepatch/internal/kitchen"
 	"github.com/promisepatch/promisepatch/internal/kitchen/edit/merge"
 	"github.com/promisepatch/promisepatch/internal/kitchen/files"
@@ -87,5 +88,5 @@ func recordOverruling(ctx context.Context, q *db.Queries, d *draft, id step.Impo
 	d.Changes = append(d.Changes, merge.Change{
 		Topic: "rules", Kind: "overruled", Name: "The gate's BLOCK", Now: fmt.Sprintf("rules %.8s → %.8s", report.Running, report.New),
 	})
-	return q.Audit(ctx, db.AuditParams{Orders: []string{""}, Event: db.EventOverruled, Actor: d.By, Detail: fmt.Sprint(id, " ", report.Running, " ", report.New)})
+	return q.Audit(ctx, db.AuditParams{Orders: []string{""}, Event: audit.Overruled, Actor: d.By, Detail: fmt.Sprint(id, " ", report.Running, " ", report.New)})
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/internal/cases"
+	"github.com/promisepatch/promisepatch/internal/cases/view"
 	"github.com/promisepatch/promisepatch/internal/kitchen"
 	"github.com/promisepatch/promisepatch/internal/kitchen/edit/merge"
 	"github.com/promisepatch/promisepatch/internal/kitchen/files"
@@ -80,7 +81,7 @@ func (c catalogRecords) open(ctx context.Context, q *db.Queries, key string) (Re
 	return record, err
 }
 
-func (c catalogRecords) list(ctx context.Context, q *db.Queries, w cases.Window) (entries []Entry, err error) {
+func (c catalogRecords) list(ctx context.Context, q *db.Queries, w view.Window) (entries []Entry, err error) {
 	k, err := kitchen.Supply(ctx, q)
 	tables, say := tablesOf(files.Loaded{Kitchen: k}), text.Of(k.Catalog)
 	say.Now = c.Store.Now()

@@ -10,6 +10,7 @@ import (
 
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/internal/cases"
+	"github.com/promisepatch/promisepatch/internal/cases/view"
 	"github.com/promisepatch/promisepatch/internal/kitchen"
 	"github.com/promisepatch/promisepatch/internal/kitchen/edit/merge"
 	"github.com/promisepatch/promisepatch/internal/kitchen/files"
@@ -26,7 +27,7 @@ type customerRecords struct {
 	layout
 }
 
-func (customerRecords) list(ctx context.Context, q *db.Queries, w cases.Window) ([]Entry, error) {
+func (customerRecords) list(ctx context.Context, q *db.Queries, w view.Window) ([]Entry, error) {
 	rows, err := q.FindCustomers(ctx, db.FindCustomersParams{Search: engine.Fold(w.Search), Most: w.Size + 1, Skip: (w.Page - 1) * w.Size})
 	entries := make([]Entry, len(rows))
 	for i, row := range rows {

@@ -4,7 +4,7 @@ import (
 	"context"
 	"time"
 
-	"github.com/promisepatch/promisepatch/internal/cases"
+	"github.com/promisepatch/promisepatch/internal/cases/view"
 	"github.com/promisepatch/promisepatch/internal/kitchen"
 	"github.com/promisepatch/promisepatch/internal/kitchen/edit/merge"
 	"github.com/promisepatch/promisepatch/internal/kitchen/edit/readiness"
@@ -43,7 +43,7 @@ type Logged struct {
 }
 
 // History returns some of the changes to the records.
-func (ed Editor) History(ctx context.Context, by staff.Actor, w cases.Window) (h History, err error) {
+func (ed Editor) History(ctx context.Context, by staff.Actor, w view.Window) (h History, err error) {
 	if err := by.May(staff.Vouch); err != nil {
 		return h, err
 	}

@@ -13,6 +13,7 @@ import (
 
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/internal/cases"
+	"github.com/promisepatch/promisepatch/internal/cases/view"
 	"github.com/promisepatch/promisepatch/internal/kitchen"
 	"github.com/promisepatch/promisepatch/internal/kitchen/edit/merge"
 	"github.com/promisepatch/promisepatch/internal/kitchen/files"
@@ -31,7 +32,7 @@ type orderRecords struct {
 	layout
 }
 
-func (b orderRecords) list(ctx context.Context, q *db.Queries, w cases.Window) ([]Entry, error) {
+func (b orderRecords) list(ctx context.Context, q *db.Queries, w view.Window) ([]Entry, error) {
 	catalog, err := kitchen.Catalog(ctx, q)
 	if err != nil {
 		return nil, err

@@ -12,6 +12,7 @@ import (
 
 	"github.com/promisepatch/promisepatch/engine"
 	"github.com/promisepatch/promisepatch/internal/cases"
+	"github.com/promisepatch/promisepatch/internal/cases/view"
 	"github.com/promisepatch/promisepatch/internal/kitchen/table"
 	"github.com/promisepatch/promisepatch/internal/orders/entry"
 	"github.com/promisepatch/promisepatch/internal/people/staff"
@@ -53,7 +54,7 @@ func digestOf(c Record, more ...int64) engine.Digest {
 
 // A collection holds the records of one kind.
 type collection interface {
-	list(ctx context.Context, q *db.Queries, w cases.Window) ([]Entry, error) // one more than a page, if there are more
+	list(ctx context.Context, q *db.Queries, w view.Window) ([]Entry, error) // one more than a page, if there are more
 	open(ctx context.Context, q *db.Queries, key string) (Record, error)
 	// save adds a record if key is empty, and removes one if e is nil. The record need only have its key and warnings.
 	save(ctx context.Context, by cases.Caller, key string, e *Edit) (Record, error)
@@ -100,7 +101,7 @@ type Index struct {
 }
 
 // List returns some of the records of a kind.
-func (ed Editor) List(ctx context.Context, by staff.Actor, kind Kind, w cases.Window) (Index, error) {
+func (ed Editor) List(ctx context.Context, by staff.Actor, kind Kind, w view.Window) (Index, error) {
 	all, err := ed.collection(by, kind)
 	if err != nil {
 		return Index{}, err
@@ -111,7 +112,7 @@ func (ed Editor) List(ctx context.Context, by staff.Actor, kind Kind, w cases.Wi
 	return index, err
 }
 
-func onePage[T any](found []T, w cases.Window) (page []T, next *int) {
+func onePage[T any](found []T, w view.Window) (page []T, next *int) {
 	if len(found) > int(w.Size) {
 		return found[:w.Size], new(int(w.Page + 1))
 	}

@@ -13,8 +13,8 @@ import (
 	"github.com/promisepatch/promisepatch/internal/text"
 )
 
-// A table prints a plan in a kitchen's own units and time.
-type table struct {
+// A planTable prints a plan in a kitchen's own units and time.
+type planTable struct {
 	*tabwriter.Writer
 	say text.Voice
 }
@@ -24,7 +24,7 @@ func printFindings(out io.Writer, catalog engine.Catalog, f findings) error {
 		_, err := fmt.Fprintf(out, "%s\n\nRun it again with --answer and your answer.\n", printable(*f.Question))
 		return err
 	}
-	t := table{tabwriter.NewWriter(out, 0, 0, 2, ' ', 0), text.Of(catalog)}
+	t := planTable{tabwriter.NewWriter(out, 0, 0, 2, ' ', 0), text.Of(catalog)}
 	for _, fact := range f.Facts {
 		t.row(t.say.Fact(fact))
 	}
@@ -58,14 +58,14 @@ func printFindings(out io.Writer, catalog engine.Catalog, f findings) error {
 	return nil
 }
 
-func (t table) row(cells ...string) {
+func (t planTable) row(cells ...string) {
 	for i := range cells {
 		cells[i] = printable(cells[i])
 	}
 	fmt.Fprintln(t, strings.Join(cells, "\t"))
 }
 
-func (t table) order(o view.ThreatenedOrder) {
+func (t planTable) order(o view.ThreatenedOrder) {
 	lines := slices.Concat(t.say.Threats(o.Evidence), t.say.Fixes(o.Fixes), []string{o.Why})
 	if o.Notes != "" {
 		lines = append(lines, "Note: "+o.Notes)

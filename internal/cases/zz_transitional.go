@@ -1,8 +1,0 @@
-package cases
-
-import (
-	"github.com/promisepatch/promisepatch/internal/cases/view"
-)
-
-// Window is to be deleted.
-type Window = view.Window

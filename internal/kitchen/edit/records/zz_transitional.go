@@ -1,4 +1,0 @@
-package records
-
-// Card is [Record].
-type Card = Record
