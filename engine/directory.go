@@ -53,7 +53,7 @@ func (m Match) Warning() Message {
 }
 
 // Keys returns the keys under which a customer's record is filed.
-func (c Contact) Keys() []string { return append(c.exactKeys(), personNameOf(c.Name).filedUnder()...) }
+func (c Contact) Keys() []string { return append(c.exactKeys(), personNameOf(c.Name).indexKeys()...) }
 
 // LookupKeys returns the keys of every record that an order's contact may point at, so a store may
 // leave all other customers out of a [Kitchen].
@@ -99,7 +99,7 @@ func NewDirectory(s Settings, customers []Customer) Directory {
 		byEmail:    indexBy(func(all index, c *Customer) { all.add(c, Fold(c.Email)) }),
 		byPhone:    indexBy(func(all index, c *Customer) { all.add(c, phoneEnding(c.Phone)) }),
 		byName:     indexBy(func(all index, c *Customer) { all.add(c, Fold(c.Name)) }),
-		byNameForm: indexBy(func(all index, c *Customer) { all.add(c, personNameOf(c.Name).filedUnder()...) }),
+		byNameForm: indexBy(func(all index, c *Customer) { all.add(c, personNameOf(c.Name).indexKeys()...) }),
 	}
 }
 

@@ -154,7 +154,7 @@ func (n personName) key(kind, word string) string {
 	return kind + string(initial) + " " + word
 }
 
-func (n personName) filedUnder() []string {
+func (n personName) indexKeys() []string {
 	switch len(n) {
 	case 0:
 		return nil

@@ -192,7 +192,7 @@ func (g gateway) orderChanged(c echo.Context) error {
 	if order == "" {
 		return c.NoContent(http.StatusOK) // WooCommerce takes no other answer to the ping of a new webhook
 	}
-	if g.OrderEntry.Mirror.Hear(c.Request().Context(), order) != nil {
+	if g.OrderEntry.Mirror.HandleNotice(c.Request().Context(), order) != nil {
 		return problem.New(problem.Unavailable, "order_unread", "The order could not be read just now. Send the notice again.")
 	}
 	return c.NoContent(http.StatusNoContent)

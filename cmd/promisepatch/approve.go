@@ -55,7 +55,7 @@ func (c *approveCommand) approve(ctx context.Context, term terminal, typed *bufi
 		return err
 	}
 	fmt.Fprint(term.err, "\nApprove this plan? Type yes: ")
-	if answer, _ := typed.ReadString('\n'); !intake.PlainYes(answer) {
+	if answer, _ := typed.ReadString('\n'); !intake.IsPlainYes(answer) {
 		return errors.New("that was not a yes, so nothing is approved")
 	}
 	plan := cases.Confirmation{Plan: *shown.Plan}

@@ -24,7 +24,7 @@ func (c *gateCommand) Run(ctx context.Context, term terminal) error {
 	}
 	var report gate.Report
 	err = c.signedIn(ctx, term, func(_ *bufio.Reader, client apiclient.Client) (err error) {
-		report, err = apiclient.Post[gate.Report](ctx, client.Patient(), "/gate", upload)
+		report, err = apiclient.Post[gate.Report](ctx, client.WithLongTimeout(), "/gate", upload)
 		return err
 	})
 	if refusal, ok := errors.AsType[*apiclient.RefusalError](err); ok {

@@ -46,7 +46,7 @@ func (c *importCommand) Run(ctx context.Context, term terminal) error {
 				return errors.New("it is blocked, so nothing is imported")
 			}
 		}
-		if !intake.PlainYes(ask("\nImport it? Type yes: ")) {
+		if !intake.IsPlainYes(ask("\nImport it? Type yes: ")) {
 			return errors.New("that was not a yes, so nothing is imported")
 		}
 		done, err := apiclient.Post[imports.Import](ctx, client, i.path()+"/switch-on", consent)
@@ -88,7 +88,7 @@ func withPreview(ctx context.Context, term terminal, who signInFlags, paths []st
 		return err
 	}
 	return who.signedIn(ctx, term, func(typed *bufio.Reader, client apiclient.Client) error {
-		i, err := apiclient.Post[previewed](ctx, client.Patient(), "/imports", upload)
+		i, err := apiclient.Post[previewed](ctx, client.WithLongTimeout(), "/imports", upload)
 		if err != nil {
 			return err
 		}
@@ -193,7 +193,7 @@ func (c *exportCommand) Run(ctx context.Context, term terminal) error {
 	}
 	return c.signedIn(ctx, term, func(_ *bufio.Reader, client apiclient.Client) error {
 		var workbook bytes.Buffer
-		if err := client.Patient().Download(ctx, "/export", &workbook); err != nil {
+		if err := client.WithLongTimeout().Download(ctx, "/export", &workbook); err != nil {
 			return err
 		}
 		if err := createNew(path, workbook.Bytes()); err != nil {

@@ -144,7 +144,7 @@ func (a *App) open(ctx context.Context) (err error) {
 	a.mirror = mirror.New(a.orders.system, c.Orders.Kind(), a.cases.Kitchen, a.store, c.Log)
 	a.mirror.PollEvery = c.PollEvery
 	a.importer.Service = entry.Service{Store: a.store, Cases: a.cases, Mirror: a.mirror, Book: a.importer.Book}
-	if err := a.store.Alone(ctx, "loading the kitchen", a.loadKitchen); err != nil {
+	if err := a.store.RunExclusive(ctx, "loading the kitchen", a.loadKitchen); err != nil {
 		return err
 	}
 	if c.MetricsListener != nil {

@@ -27,7 +27,7 @@ func (a *App) Serve(ctx context.Context) error {
 	}
 	run(a.mirror.Run)
 	if a.contacts.HasBot() { // Telegram lets only one process ask for what is typed
-		run(func(ctx context.Context) { a.store.Lead(ctx, "the bot", a.contacts.Listen) })
+		run(func(ctx context.Context) { a.store.RunAsLeader(ctx, "the bot", a.contacts.Listen) })
 	}
 	if book := a.orders.book; book != nil {
 		group.Go(func() error { return book.Run(ctx) })
@@ -36,7 +36,7 @@ func (a *App) Serve(ctx context.Context) error {
 }
 
 // OrdersRead is closed once every open order has been read from the order system.
-func (a *App) OrdersRead() <-chan struct{} { return a.mirror.Caught() }
+func (a *App) OrdersRead() <-chan struct{} { return a.mirror.CaughtUp() }
 
 func (a *App) serveUntilClosed(ctx context.Context, listener net.Listener, handler http.Handler) {
 	serving, stop := context.WithCancel(context.WithoutCancel(ctx))

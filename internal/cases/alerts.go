@@ -35,7 +35,7 @@ func (s Steps) OwedAlerts(ctx context.Context, id engine.CaseID, publicURL strin
 		if err != nil || len(rows) == 0 {
 			return nil, err
 		}
-		news, err := t.newsOf(ctx, id, publicURL)
+		news, err := t.alertFactsOf(ctx, id, publicURL)
 		for i := 0; err == nil && i < len(rows); i++ {
 			a := rows[i].Alert
 			l, isSo := news.letterFor(a)
@@ -52,8 +52,8 @@ func (s Steps) OwedAlerts(ctx context.Context, id engine.CaseID, publicURL strin
 	})
 }
 
-// news is how a case stands, as far as its alerts say.
-type news struct {
+// alertFacts is how a case stands, as far as its alerts say.
+type alertFacts struct {
 	letter.Case
 	summary        view.Summary
 	unread         int // in the whole kitchen
@@ -61,7 +61,7 @@ type news struct {
 	awaitsApproval bool
 }
 
-func (t tx) newsOf(ctx context.Context, id engine.CaseID, publicURL string) (n news, err error) {
+func (t tx) alertFactsOf(ctx context.Context, id engine.CaseID, publicURL string) (n alertFacts, err error) {
 	n.PublicURL = publicURL
 	n.Catalog, err = kitchen.Catalog(ctx, t.Queries)
 	if err != nil {
@@ -90,7 +90,7 @@ func (t tx) newsOf(ctx context.Context, id engine.CaseID, publicURL string) (n n
 	return n, nil
 }
 
-func (n news) letterFor(a db.Alert) (_ messaging.Letter, isSo bool) {
+func (n alertFacts) letterFor(a db.Alert) (_ messaging.Letter, isSo bool) {
 	s := n.summary
 	if a.Kind == db.AlertPlan {
 		return n.PlanWaiting(s.ID, s.Counts[state.Planned], s.ConfirmBy), n.awaitsApproval && a.Round == n.round

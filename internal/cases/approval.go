@@ -49,7 +49,7 @@ func (s Plans) Confirm(ctx context.Context, by staff.Actor, id engine.CaseID, c 
 	if err := by.May(staff.Work); err != nil {
 		return err
 	}
-	if c.Text != nil && !intake.PlainYes(*c.Text) {
+	if c.Text != nil && !intake.IsPlainYes(*c.Text) {
 		return problem.New(problem.Invalid, "not_a_plain_yes", "That is not a plain yes, so nothing is confirmed.")
 	}
 	var outdated bool

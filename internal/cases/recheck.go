@@ -48,7 +48,7 @@ func (t *caseTx) planFirst(ctx context.Context) error {
 }
 
 func (t *caseTx) recheck(ctx context.Context) error {
-	k, err := kitchen.Unnamed(ctx, t.Queries)
+	k, err := kitchen.WithoutCustomers(ctx, t.Queries)
 	if err != nil {
 		return err
 	}

@@ -71,7 +71,7 @@ func (s Reports) Open(ctx context.Context, by Caller, r Report) (engine.CaseID, 
 }
 
 func (t tx) uncoveredOrders(ctx context.Context) (orders []engine.OrderID, err error) {
-	k, err := kitchen.Unnamed(ctx, t.Queries)
+	k, err := kitchen.WithoutCustomers(ctx, t.Queries)
 	if err != nil {
 		return nil, err
 	}
@@ -156,7 +156,7 @@ func (s Reports) Clarify(ctx context.Context, by Caller, id engine.CaseID, answe
 				return "", err
 			case len(facts) > 0:
 				t.row.ReportFacts, t.row.Answers = facts, []string{}
-			case t.row.Suggestion != nil && intake.PlainYes(answer.Text):
+			case t.row.Suggestion != nil && intake.IsPlainYes(answer.Text):
 				t.row.ReportFacts, t.row.Answers = t.row.Suggestion, []string{}
 			case t.row.Suggestion != nil && engine.Decide(strings.TrimRight(answer.Text, ".!")) == engine.No:
 				t.ask("Then nothing is recorded. What happened? Say it another way, or give it with the form.", nil, true)

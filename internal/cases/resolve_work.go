@@ -162,7 +162,7 @@ func (s Owner) Release(ctx context.Context, by Caller, r Release) (Released, err
 }
 
 func (t tx) toRelease(ctx context.Context, r Release) ([]kitchen.Held, error) {
-	k, err := kitchen.Unnamed(ctx, t.Queries)
+	k, err := kitchen.WithoutCustomers(ctx, t.Queries)
 	if err != nil {
 		return nil, err
 	}

@@ -64,7 +64,7 @@ func (s Kitchen) Index(ctx context.Context) error {
 		if due, err := t.MarkIndexed(ctx); due == 0 || err != nil {
 			return err
 		}
-		if err := kitchen.RefileCustomers(ctx, t.Queries); err != nil {
+		if err := kitchen.ReindexCustomers(ctx, t.Queries); err != nil {
 			return err
 		}
 		if err := t.fillInTerms(ctx); err != nil {

@@ -139,7 +139,7 @@ func (t tx) undoWork(ctx context.Context, by staff.Actor, order engine.Order, li
 	} else if err != nil {
 		return err
 	}
-	if err := kitchen.Untap(ctx, t.Queries, order.ID, line, tap, by.Name()); err != nil {
+	if err := kitchen.UndoWork(ctx, t.Queries, order.ID, line, tap, by.Name()); err != nil {
 		return err
 	}
 	// While it passed for done, nobody minded what became of the order.

@@ -81,7 +81,7 @@ func (t *attemptTx) runChecks(ctx context.Context) (engine.Kitchen, engine.Check
 	if err != nil {
 		return engine.Kitchen{}, engine.Checklist{}, err
 	}
-	k, err := kitchen.Slice(ctx, t.Queries, t.order, t.attempt.Proposal.Fixes)
+	k, err := kitchen.ForChecks(ctx, t.Queries, t.order, t.attempt.Proposal.Fixes)
 	if err != nil {
 		return k, engine.Checklist{}, err
 	}

@@ -319,7 +319,7 @@ func (d *dialogue) askWhichDelivery(candidates []engine.DeliveryID, things []eng
 		text = "Do you mean delivery " + options[0] + "?"
 	}
 	id, err := ask(d, text, fmt.Sprintf(`Answer with its name, such as %q, or "no".`, candidates[0]), append(choices, noneOfThese), func(answer string) (engine.DeliveryID, bool) {
-		if len(candidates) == 1 && PlainYes(answer) {
+		if len(candidates) == 1 && IsPlainYes(answer) {
 			return candidates[0], true
 		}
 		clues := d.answerTokens(answer, "delivery", "from", "'s", "due", "yes")

@@ -158,7 +158,7 @@ func (d *dialogue) resolveNames(m meaning, symbol string) ([]string, error) {
 		return m.names, nil
 	}
 	meant, err := ask(d, "Do you mean "+names.Join(m.names, "or")+"?", `Answer with the full name, or "no".`, append(literalChoices(m.names...), noneOfThese), func(answer string) ([]string, bool) {
-		if len(m.names) == 1 && PlainYes(answer) ||
+		if len(m.names) == 1 && IsPlainYes(answer) ||
 			symbol == symMachine && (d.isOneOf(answer, "all", "all of them") || len(m.names) == 2 && d.isOneOf(answer, "both", "both of them")) {
 			return m.names, true
 		}

@@ -425,10 +425,10 @@ func TestEveryButtonOfAQuestionIsUnderstoodAndMeansSomethingElse(t *testing.T) {
 
 func TestOnlyAWholePlainYesConfirms(t *testing.T) {
 	for _, text := range []string{"yes", " YES! ", "Yes, go ahead.", "that's right", "That’s right, thanks", "ok, do it", "yes please"} {
-		assert.True(t, intake.PlainYes(text), text)
+		assert.True(t, intake.IsPlainYes(text), text)
 	}
 	for _, text := range []string{"", "yes?", "yes...", "yes but not the wedding", "no", "yes, no", "ok", "thanks", "don't do it", "yesterday", "that's not right"} {
-		assert.False(t, intake.PlainYes(text), text)
+		assert.False(t, intake.IsPlainYes(text), text)
 	}
 }
 

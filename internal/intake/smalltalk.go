@@ -57,7 +57,7 @@ var (
 	flatMarks = strings.NewReplacer("..", "…", ",", " ", ".", " ", "!", " ", "—", " ", "–", " ", " - ", " ")
 )
 
-// PlainYes reports whether the whole of an utterance is a plain yes, such as "Yes, go ahead."
+// IsPlainYes reports whether the whole of an utterance is a plain yes, such as "Yes, go ahead."
 // A condition, a question or any other word makes it something else. It is for staff: a customer's
 // consent has its own, stricter reader.
-func PlainYes(text string) bool { return plainYes.MatchString(engine.Fold(flatMarks.Replace(text))) }
+func IsPlainYes(text string) bool { return plainYes.MatchString(engine.Fold(flatMarks.Replace(text))) }

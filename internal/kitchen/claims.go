@@ -91,10 +91,10 @@ func (c *claims) names(kind db.ClaimKind) []string {
 	return slices.Collect(maps.Keys(names))
 }
 
-// Slice returns as much of the kitchen as the ten checks need for one order's fixes: the order, its
+// ForChecks returns as much of the kitchen as the ten checks need for one order's fixes: the order, its
 // customer, and the orders that compete with it. Nobody competes for an ingredient of which there is
 // enough on hand for every claim at once, so most orders are never read.
-func Slice(ctx context.Context, q *db.Queries, order engine.Order, fixes []engine.Fix) (engine.Kitchen, error) {
+func ForChecks(ctx context.Context, q *db.Queries, order engine.Order, fixes []engine.Fix) (engine.Kitchen, error) {
 	k, err := Supply(ctx, q)
 	if err != nil {
 		return k, err
@@ -162,8 +162,8 @@ func LockSupply(ctx context.Context, q *db.Queries, k engine.Kitchen) error {
 	return q.LockMachines(ctx, mapSlice(k.Machines, func(m engine.Machine) string { return string(m.Name) }))
 }
 
-// Claiming returns the kitchen with only the orders that claim some of these goods, and no customers.
-func Claiming(ctx context.Context, q *db.Queries, goods []engine.Name) (engine.Kitchen, error) {
+// WithOrdersClaiming returns the kitchen with only the orders that claim some of these goods, and no customers.
+func WithOrdersClaiming(ctx context.Context, q *db.Queries, goods []engine.Name) (engine.Kitchen, error) {
 	k, err := Supply(ctx, q)
 	if err != nil {
 		return k, err

@@ -137,7 +137,7 @@ func EditCustomer(ctx context.Context, q *db.Queries, edit Edit, was db.Customer
 		return files.Loaded{Kitchen: engine.Kitchen{Customers: customers}}.Tables()
 	}
 	edit.Changes = merge.Diff(tablesOf(before...), tablesOf(now), time.UTC)
-	return Log(ctx, q, edit)
+	return LogEdit(ctx, q, edit)
 }
 
 // SaveCustomers stores changed customers under their numbers, and adds new ones.
@@ -198,8 +198,8 @@ func (r *Revision) saveCustomers(ctx context.Context, q *db.Queries) error {
 	return SaveCustomers(ctx, q, changed, added...)
 }
 
-// RefileCustomers recomputes the keys by which every customer is looked up.
-func RefileCustomers(ctx context.Context, q *db.Queries) error {
+// ReindexCustomers recomputes the keys by which every customer is looked up.
+func ReindexCustomers(ctx context.Context, q *db.Queries) error {
 	rows, err := q.AllCustomers(ctx)
 	if err != nil {
 		return err

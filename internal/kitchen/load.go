@@ -80,15 +80,15 @@ func Supply(ctx context.Context, q *db.Queries) (engine.Kitchen, error) {
 
 // Whole returns the kitchen with all its customers and open orders.
 func Whole(ctx context.Context, q *db.Queries) (engine.Kitchen, error) {
-	k, err := Named(ctx, q)
+	k, err := WithoutOrders(ctx, q)
 	if err == nil {
 		k.Orders, err = OpenOrders(ctx, q)
 	}
 	return k, err
 }
 
-// Named is [Whole] without the orders.
-func Named(ctx context.Context, q *db.Queries) (engine.Kitchen, error) {
+// WithoutOrders is [Whole] without the orders.
+func WithoutOrders(ctx context.Context, q *db.Queries) (engine.Kitchen, error) {
 	k, err := Supply(ctx, q)
 	if err != nil {
 		return k, err
@@ -98,8 +98,8 @@ func Named(ctx context.Context, q *db.Queries) (engine.Kitchen, error) {
 	return k, err
 }
 
-// Unnamed is [Whole] without the customers, who have no bearing on what is short.
-func Unnamed(ctx context.Context, q *db.Queries) (engine.Kitchen, error) {
+// WithoutCustomers is [Whole] without the customers, who have no bearing on what is short.
+func WithoutCustomers(ctx context.Context, q *db.Queries) (engine.Kitchen, error) {
 	k, err := Supply(ctx, q)
 	if err == nil {
 		k.Orders, err = OpenOrders(ctx, q)

@@ -297,8 +297,8 @@ type Edit struct {
 	Changes []merge.Change
 }
 
-// Log enters an edit in the audit, and its words in the history of the records.
-func Log(ctx context.Context, q *db.Queries, e Edit) error {
+// LogEdit enters an edit in the audit, and its words in the history of the records.
+func LogEdit(ctx context.Context, q *db.Queries, e Edit) error {
 	if len(e.Changes) == 0 {
 		return nil
 	}

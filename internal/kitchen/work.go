@@ -64,9 +64,9 @@ func Finish(ctx context.Context, q *db.Queries, book *engine.Cookbook, order eng
 	return used, SaveTask(ctx, q, order.ID, line.ID, line.Task)
 }
 
-// Untap undoes the marking of a line's work as started or done. It puts the stock that was used back on the books,
+// UndoWork undoes the marking of a line's work as started or done. It puts the stock that was used back on the books,
 // unless that has been counted since.
-func Untap(ctx context.Context, q *db.Queries, order engine.OrderID, line *engine.Line, tap db.Tap, actor string) error {
+func UndoWork(ctx context.Context, q *db.Queries, order engine.OrderID, line *engine.Line, tap db.Tap, actor string) error {
 	stock, countedAt, err := loadStock(ctx, q)
 	if err != nil {
 		return err

@@ -18,11 +18,11 @@ func TestOneProcessLeadsUntilItsConnectionIsLost(t *testing.T) {
 	began, ended := make(chan int, 4), make(chan int, 4)
 	for leader := range 2 {
 		leaders.Go(func() {
-			s.Lead(ctx, "the bot", func(ctx context.Context) { began <- leader; <-ctx.Done(); ended <- leader })
+			s.RunAsLeader(ctx, "the bot", func(ctx context.Context) { began <- leader; <-ctx.Done(); ended <- leader })
 		})
 	}
 	first := <-began
-	require.NoError(t, s.Alone(ctx, "another job", func(context.Context) error { return nil }))
+	require.NoError(t, s.RunExclusive(ctx, "another job", func(context.Context) error { return nil }))
 	assert.Empty(t, began)
 
 	_, err := owner.Exec(ctx, `SELECT pg_terminate_backend(pid) FROM pg_locks WHERE locktype = 'advisory' AND granted

@@ -65,7 +65,7 @@ func (s *Store) Listen(ctx context.Context) {
 		case <-ctx.Done():
 			return
 		case <-time.After(time.Second):
-			if !problem.IsOutage(s.outages.name(ctx, err)) { // which is logged once
+			if !problem.IsOutage(s.outages.classify(ctx, err)) { // which is logged once
 				s.log.Warn("lost the database's notifications; connecting again", zap.Error(err))
 			}
 		}

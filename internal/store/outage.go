@@ -51,8 +51,8 @@ type outages struct {
 // A full disk still takes reads and small updates, so a success proves nothing this soon after a failure.
 const diskFullHoldTime = 10 * time.Second
 
-// name returns an error from the driver as a [problem.OutageError], if it is one.
-func (o *outages) name(ctx context.Context, err error) error {
+// classify returns an error from the driver as a [problem.OutageError], if it is one.
+func (o *outages) classify(ctx context.Context, err error) error {
 	if err == nil {
 		return nil
 	}
@@ -124,7 +124,7 @@ func (s *Store) CancelOnOutage(ctx context.Context) (context.Context, context.Ca
 				return
 			case <-time.After(pingInterval):
 			}
-			if _, err, _ := s.knocks.Do("", func() (any, error) { return nil, s.ping() }); err != nil {
+			if _, err, _ := s.pings.Do("", func() (any, error) { return nil, s.ping() }); err != nil {
 				cancel(err)
 			}
 		}
@@ -154,17 +154,17 @@ type watched struct {
 type errorClassifier func(error) error
 
 func (w watched) classifier(ctx context.Context) errorClassifier {
-	return func(err error) error { return w.outages.name(ctx, err) }
+	return func(err error) error { return w.outages.classify(ctx, err) }
 }
 
 func (w watched) Exec(ctx context.Context, sql string, args ...any) (pgconn.CommandTag, error) {
 	tag, err := w.db.Exec(ctx, sql, args...)
-	return tag, w.outages.name(ctx, err)
+	return tag, w.outages.classify(ctx, err)
 }
 
 func (w watched) Query(ctx context.Context, sql string, args ...any) (pgx.Rows, error) {
 	rows, err := w.db.Query(ctx, sql, args...)
-	return watchedRows{rows, w.classifier(ctx)}, w.outages.name(ctx, err)
+	return watchedRows{rows, w.classifier(ctx)}, w.outages.classify(ctx, err)
 }
 
 func (w watched) QueryRow(ctx context.Context, sql string, args ...any) pgx.Row {
@@ -173,7 +173,7 @@ func (w watched) QueryRow(ctx context.Context, sql string, args ...any) pgx.Row 
 
 func (w watched) CopyFrom(ctx context.Context, table pgx.Identifier, columns []string, rows pgx.CopyFromSource) (int64, error) {
 	n, err := w.db.CopyFrom(ctx, table, columns, rows)
-	return n, w.outages.name(ctx, err)
+	return n, w.outages.classify(ctx, err)
 }
 
 func (w watched) SendBatch(ctx context.Context, batch *pgx.Batch) pgx.BatchResults {

@@ -30,7 +30,7 @@ type Store struct {
 	clock   *clock.Clock
 	pool    *pgxpool.Pool
 	outages *outages
-	knocks  singleflight.Group
+	pings   singleflight.Group
 	news    news
 	log     *zap.Logger
 }
@@ -129,13 +129,13 @@ func Tx[T any](ctx context.Context, s *Store, fn func(q *db.Queries) (T, error))
 func (s *Store) once(ctx context.Context, fn func(q *db.Queries) error) error {
 	tx, err := s.pool.BeginTx(ctx, pgx.TxOptions{IsoLevel: pgx.RepeatableRead})
 	if err != nil {
-		return s.outages.name(ctx, err)
+		return s.outages.classify(ctx, err)
 	}
 	defer func() { _ = tx.Rollback(ctx) }() // after a commit it does nothing
 	if err := fn(db.New(watched{tx, s.outages})); err != nil {
 		return err
 	}
-	err = s.outages.name(ctx, tx.Commit(ctx))
+	err = s.outages.classify(ctx, tx.Commit(ctx))
 	if outage, ok := errors.AsType[*problem.OutageError](err); ok {
 		outage.IsUncertain = true
 	} else if err == nil {

@@ -86,7 +86,7 @@ func newRoute[In, Out any](pattern string, right staff.Right, id, summary string
 			if err := c.by.May(right); err != nil {
 				return err
 			}
-			backend.AwaitUpload(c)
+			backend.ExtendReadDeadline(c)
 		}
 		in, err := httpproblem.Decode[In](c.Context)
 		if err != nil {

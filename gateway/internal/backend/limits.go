@@ -28,9 +28,9 @@ var Caps = limit.Routes{
 // IsUpload reports whether a request is one of those that may be large. Each is read only once its sender is known.
 func IsUpload(c echo.Context) bool { return Caps.Of(c.Request().Method, c.Path()) == upload }
 
-// AwaitUpload extends the read deadline, to give a slow connection all of the route's time to send its body. It is
+// ExtendReadDeadline extends the read deadline, to give a slow connection all of the route's time to send its body. It is
 // called only once the sender is known; others get the ordinary time.
-func AwaitUpload(c echo.Context) {
+func ExtendReadDeadline(c echo.Context) {
 	deadline, _ := c.Request().Context().Deadline()
 	_ = http.NewResponseController(c.Response()).SetReadDeadline(deadline.Add(limit.Grace)) // at worst, the ordinary time holds
 }

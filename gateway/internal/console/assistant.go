@@ -23,8 +23,8 @@ var consoleLinkSuffix = regexp.MustCompile(`in the console, at \S+$`)
 // askAssistant passes a worker's words to the assistant, with a token that reaches only the page's case.
 func (v *visit) askAssistant() (string, error) {
 	turn := assistant.Turn{
-		Case: engine.CaseID(v.typed("case")), Question: v.typed("question"), Prompt: assistant.Prompt(v.typed("prompt")),
-		Words: v.typed("words"), RequestID: v.by.Key,
+		Case: engine.CaseID(v.formValue("case")), Question: v.formValue("question"), Prompt: assistant.Prompt(v.formValue("prompt")),
+		Words: v.formValue("words"), RequestID: v.by.Key,
 	}
 	var err error
 	turn.Token, err = v.Accounts.Pass(v.by.Actor, turn.Case)
@@ -47,7 +47,7 @@ func (v *visit) askAssistant() (string, error) {
 
 // Reply returns what the assistant has just said, if anything.
 func (f *frame) Reply() assistant.Reply {
-	prompt, speech, _ := strings.Cut(f.v.take(replyCookie), " ")
+	prompt, speech, _ := strings.Cut(f.v.takeFlash(replyCookie), " ")
 	return assistant.Reply{Speech: speech, Prompt: assistant.Prompt(prompt)}
 }
 

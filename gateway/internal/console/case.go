@@ -95,8 +95,8 @@ func (v *visit) casePage() error {
 
 // approve approves the plan that the page showed, confirms it, or both.
 func (v *visit) approve() (string, error) {
-	plan := engine.PlanID(v.typed("plan"))
-	if err := v.Cases.Plans.Approve(v.ctx(), v.by.Actor, v.caseID(), plan); err != nil || v.typed("then") != "go" {
+	plan := engine.PlanID(v.formValue("plan"))
+	if err := v.Cases.Plans.Approve(v.ctx(), v.by.Actor, v.caseID(), plan); err != nil || v.formValue("then") != "go" {
 		return "", err
 	}
 	return "", v.Cases.Plans.Confirm(v.ctx(), v.by.Actor, v.caseID(), cases.Confirmation{Plan: plan})
@@ -116,17 +116,17 @@ func (v *visit) withdraw() (string, error) {
 }
 
 func (v *visit) handOver() (string, error) {
-	return "", v.Cases.Plans.HandOver(v.ctx(), v.by.Actor, v.caseID(), v.orderID(), v.typed("undo") == "")
+	return "", v.Cases.Plans.HandOver(v.ctx(), v.by.Actor, v.caseID(), v.orderID(), v.formValue("undo") == "")
 }
 
 func (v *visit) recordAnswer() (string, error) {
 	return "", v.Cases.Customers.RecordHeard(v.ctx(), v.by.Actor, v.caseID(), v.orderID(), cases.Hearing{
-		Request: state.AttemptID(v.typed("request")), Answer: v.typed("decision"), Words: v.typed("words"), Undo: v.typed("undo") != "",
+		Request: state.AttemptID(v.formValue("request")), Answer: v.formValue("decision"), Words: v.formValue("words"), Undo: v.formValue("undo") != "",
 	})
 }
 
 func (v *visit) clearNote() (string, error) {
-	mark := cases.NoteMark{Seen: engine.Digest(v.typed("seen")), Undo: v.typed("undo") != ""}
+	mark := cases.NoteMark{Seen: engine.Digest(v.formValue("seen")), Undo: v.formValue("undo") != ""}
 	return "", v.Cases.Plans.ClearNote(v.ctx(), v.by.Actor, v.caseID(), v.orderID(), mark)
 }
 

@@ -31,33 +31,33 @@ func (v *visit) connectionsPage() error {
 	if err != nil {
 		return err
 	}
-	return v.render("connections", connectionsPage{own, v.sent.report})
+	return v.render("connections", connectionsPage{own, v.submitted.report})
 }
 
 func (v *visit) changeOwnAddresses() (string, error) {
-	change := contacts.Change{LeaveTelegram: v.typed("leave") != ""}
+	change := contacts.Change{LeaveTelegram: v.formValue("leave") != ""}
 	if !change.LeaveTelegram {
-		change.Email = new(v.typed("email"))
+		change.Email = new(v.formValue("email"))
 	}
 	err := v.Contacts.ChangeOwn(v.ctx(), v.by.Actor, change)
 	if err == nil {
-		v.tell("That is saved.")
+		v.flash("That is saved.")
 	}
 	return "", err
 }
 
 func (v *visit) checkConnections() (string, error) {
-	report, err := v.CheckConnections(v.ctx(), v.by.Actor, backend.Examination{Send: v.typed("send") != ""})
+	report, err := v.CheckConnections(v.ctx(), v.by.Actor, backend.Examination{Send: v.formValue("send") != ""})
 	if err == nil {
-		v.sent.report = &report
+		v.submitted.report = &report
 	}
 	return "", err
 }
 
 func (v *visit) invite() (string, error) {
-	invitation, err := v.Contacts.Invite(v.ctx(), v.by.Actor, contacts.Guest{Customer: v.typed("customer")})
+	invitation, err := v.Contacts.Invite(v.ctx(), v.by.Actor, contacts.Guest{Customer: v.formValue("customer")})
 	if err == nil {
-		v.sent.invitation = &invitation
+		v.submitted.invitation = &invitation
 	}
 	return "", err
 }
@@ -66,7 +66,7 @@ func (v *visit) invite() (string, error) {
 func (f *frame) HasBot() bool { return f.v.Contacts.HasBot() }
 
 // Invitation returns the invitation that has just been made, if any.
-func (f *frame) Invitation() *contacts.Invitation { return f.v.sent.invitation }
+func (f *frame) Invitation() *contacts.Invitation { return f.v.submitted.invitation }
 
 // LinkTrouble says why no question can be sent, if that is so.
 func (f *frame) LinkTrouble() string {
@@ -117,7 +117,7 @@ func (v *visit) erase() (string, error) {
 		return "", err
 	}
 	if len(left.MayBeTheirs) == 0 {
-		v.tell("Their personal data is erased.")
+		v.flash("Their personal data is erased.")
 		return "/records/customers", nil
 	}
 	shown := db.Texts(left.MayBeTheirs[:min(len(left.MayBeTheirs), mostInAnAddress)]...)

@@ -124,9 +124,9 @@ func Mount(e *echo.Echo, services *backend.Services, stopping <-chan struct{}) {
 type visit struct {
 	*backend.Services
 	echo.Context
-	by   cases.Caller // nobody, on the pages that come before signing in
-	csrf string       // empty without a session
-	sent sent         // the form that this page is the answer to, if it is one
+	by        cases.Caller // nobody, on the pages that come before signing in
+	csrf      string       // empty without a session
+	submitted submission   // the form that this page is the answer to, if it is one
 	// files reads the rest of an upload, whose fields have been read.
 	files func() ([]files.File, error)
 }
@@ -144,7 +144,7 @@ func (v *visit) serve(handle handler) error {
 	h := v.Response().Header()
 	h.Set("Content-Security-Policy", h.Get("Content-Security-Policy")+"; script-src 'self'; connect-src 'self'; img-src 'self'")
 	h.Set("Referrer-Policy", "same-origin") // with none, a browser would not say where a form came from
-	v.sent, _ = v.ctx().Value(sentKey{}).(sent)
+	v.submitted, _ = v.ctx().Value(sentKey{}).(submission)
 
 	err := backend.SameOrigin(func(echo.Context) error { return handle(v) })(v.Context)
 	if err == nil || v.Response().Committed || errors.Is(err, context.Canceled) && !problem.IsOutage(err) {
@@ -183,7 +183,7 @@ func signedIn(next handler) handler {
 		err := identified(next)(v)
 		switch {
 		case errors.Is(err, staff.ErrEarlierSession): // they have signed in again, in another tab
-			v.sent = v.formAsUnsent().asSent()
+			v.submitted = v.formAsUnsent().asSent()
 			return v.showAgain()
 		case !isUnauthenticated(err):
 			return err

@@ -29,13 +29,13 @@ func (v *visit) deskPage() error {
 }
 
 func (v *visit) release() (string, error) {
-	r := cases.Release{Seen: engine.Digest(v.typed("seen"))}
-	if order := v.typed("order"); order != "" {
+	r := cases.Release{Seen: engine.Digest(v.formValue("seen"))}
+	if order := v.formValue("order"); order != "" {
 		r.Orders = []engine.OrderID{engine.OrderID(order)}
 	}
 	released, err := v.Cases.Owner.Release(v.ctx(), v.by, r)
 	if err == nil {
-		v.tell("%s released, to be made as ordered.", count(released.Count, "order is", "orders are"))
+		v.flash("%s released, to be made as ordered.", count(released.Count, "order is", "orders are"))
 	}
 	return "", err
 }
@@ -109,7 +109,7 @@ func (v *visit) resolvePage() error {
 	}
 	e, err := v.Views.Escalation(v.ctx(), v.by.Actor, v.caseID(), v.orderID())
 	if problem.Is(err, "not_escalated") {
-		v.tell("This order is no longer waiting for the owner.")
+		v.flash("This order is no longer waiting for the owner.")
 		return v.goTo(path("/cases", v.caseID()) + path("/orders", v.orderID()))
 	} else if err != nil {
 		return err
@@ -120,8 +120,8 @@ func (v *visit) resolvePage() error {
 	}
 	page := resolvePage{Escalation: e, Open: e.Advice.Action, CancelsHere: v.OrderEntry.Book != nil}
 	page.fill(k, people)
-	if v.sent.refusal != nil {
-		page.Open = state.Action(v.typed("action"))
+	if v.submitted.refusal != nil {
+		page.Open = state.Action(v.formValue("action"))
 	}
 	if err := v.addTriedSwaps(&page); err != nil {
 		return err
@@ -172,15 +172,15 @@ func (v *visit) addTriedSwaps(page *resolvePage) error {
 	}
 	for _, swap := range swaps[max(len(swaps)-len(page.Lines), 0):] {
 		offer, err := v.Cases.Owner.Try(v.ctx(), v.by.Actor, v.caseID(), v.orderID(), swap)
-		if refusal, isRefused := errors.AsType[*problem.Error](err); isRefused && v.sent.refusal == nil {
-			v.sent, page.Open = sent{values: query, refusal: refusal}, state.ActSwap
+		if refusal, isRefused := errors.AsType[*problem.Error](err); isRefused && v.submitted.refusal == nil {
+			v.submitted, page.Open = submission{values: query, refusal: refusal}, state.ActSwap
 		} else if err == nil {
 			page.Offers, page.Tried = slices.Insert(page.Offers, 0, offer), append(page.Tried, swap)
 		} else if !isRefused {
 			return err
 		}
 	}
-	if len(page.Tried) > 0 && v.sent.refusal == nil {
+	if len(page.Tried) > 0 && v.submitted.refusal == nil {
 		page.Open = state.ActSwap
 	}
 	return nil
@@ -188,9 +188,9 @@ func (v *visit) addTriedSwaps(page *resolvePage) error {
 
 func (v *visit) resolve() (_ string, err error) {
 	d := cases.Decision{
-		Action: state.Action(v.typed("action")), Reason: engine.Reason(v.typed("reason")), Override: v.typed("override") != "",
-		AcceptUnsuitable: v.typed("accept_unsuitable") != "", Undo: v.typed("undo") != "", Read: new(v.shownReplies().IDs),
-		Found: typedUnder[string](v, "found."), Answer: v.typed("answer"), HeardBy: v.typed("heard_by"), Start: v.typed("start"),
+		Action: state.Action(v.formValue("action")), Reason: engine.Reason(v.formValue("reason")), Override: v.formValue("override") != "",
+		AcceptUnsuitable: v.formValue("accept_unsuitable") != "", Undo: v.formValue("undo") != "", Read: new(v.shownReplies().IDs),
+		Found: typedUnder[string](v, "found."), Answer: v.formValue("answer"), HeardBy: v.formValue("heard_by"), Start: v.formValue("start"),
 	}
 	d.Lines, err = swapsOf(slices.Sorted(maps.Values(typedUnder[string](v, "swap."))))
 	if err != nil {
@@ -199,7 +199,7 @@ func (v *visit) resolve() (_ string, err error) {
 	if err := v.OrderEntry.Resolve(v.ctx(), v.by, v.caseID(), v.orderID(), d); err != nil {
 		return "", err
 	}
-	v.tell("Your decision on order %s is recorded.", v.orderID())
+	v.flash("Your decision on order %s is recorded.", v.orderID())
 	if left, err := v.Views.CountEscalations(v.ctx()); err == nil && left > 0 {
 		return "/desk", nil
 	}

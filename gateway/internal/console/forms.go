@@ -21,8 +21,8 @@ import (
 // An action does what a form asks. It returns the page to go to, or nothing to stay on the form's own.
 type action func(*visit) (next string, err error)
 
-// sent is the form that a request submitted, with the results that its page has to show.
-type sent struct {
+// submission is the form that a request submitted, with the results that its page has to show.
+type submission struct {
 	values  url.Values
 	refusal *problem.Error
 	shown   bool // the refusal has been shown beside its field
@@ -46,17 +46,17 @@ func submit(do action) handler {
 		if err := v.Request().ParseForm(); err != nil {
 			return problem.New(problem.Malformed, "bad_form", "The form did not arrive whole. Send it again.")
 		}
-		v.sent.values = v.Request().PostForm
-		if v.typed("key") != "" { // the same page sending the same form is a double tap
-			content := maps.Clone(v.sent.values)
+		v.submitted.values = v.Request().PostForm
+		if v.formValue("key") != "" { // the same page sending the same form is a double tap
+			content := maps.Clone(v.submitted.values)
 			content.Del("csrf") // it is the same form after a new sign-in
 			v.by.Key = fmt.Sprintf("console-%x", sha256.Sum256([]byte(v.Request().URL.Path+"?"+content.Encode())))
 		}
 		next, err := do(v)
 		refusal, isRefused := errors.AsType[*problem.Error](err)
-		v.sent.refusal = refusal
+		v.submitted.refusal = refusal
 		switch {
-		case isRefused || v.sent.oneTimeResult != oneTimeResult{}:
+		case isRefused || v.submitted.oneTimeResult != oneTimeResult{}:
 			return v.showAgain()
 		case err != nil:
 			return err
@@ -69,7 +69,7 @@ func submit(do action) handler {
 
 // showAgain renders the form's own page as the answer to this request, with what was typed and the result.
 func (v *visit) showAgain() error {
-	again, err := http.NewRequestWithContext(context.WithValue(v.ctx(), sentKey{}, v.sent), http.MethodGet, v.back(), nil)
+	again, err := http.NewRequestWithContext(context.WithValue(v.ctx(), sentKey{}, v.submitted), http.MethodGet, v.back(), nil)
 	if err != nil {
 		return err
 	}
@@ -81,27 +81,27 @@ func (v *visit) showAgain() error {
 // formKey returns the key for a page's forms. A form from an ended session keeps its own, since it
 // may have been a second try at something that was done, and whose answer was lost.
 func (v *visit) formKey() string {
-	if v.sent.wasUnsent && v.typed("key") != "" {
-		return v.typed("key")
+	if v.submitted.wasUnsent && v.formValue("key") != "" {
+		return v.formValue("key")
 	}
 	return rand.Text()
 }
 
-func (v *visit) typed(name string) string { return v.sent.values.Get(name) }
+func (v *visit) formValue(name string) string { return v.submitted.values.Get(name) }
 
 // typedUnder returns what was typed into the fields whose names have a prefix, by the rest of their names.
 func typedUnder[Name ~string](v *visit, prefix string) map[Name]string {
 	typed := map[Name]string{}
-	for _, field := range slices.Sorted(maps.Keys(v.sent.values)) {
-		if name, ok := strings.CutPrefix(field, prefix); ok && strings.TrimSpace(v.typed(field)) != "" {
-			typed[Name(name)] = v.typed(field)
+	for _, field := range slices.Sorted(maps.Keys(v.submitted.values)) {
+		if name, ok := strings.CutPrefix(field, prefix); ok && strings.TrimSpace(v.formValue(field)) != "" {
+			typed[Name(name)] = v.formValue(field)
 		}
 	}
 	return typed
 }
 
 // back returns the page that a form was on.
-func (v *visit) back() string { return localAddress(v.typed("back")) }
+func (v *visit) back() string { return localAddress(v.formValue("back")) }
 
 // localAddress returns an address if it is a page of this site, and otherwise the first page.
 func localAddress(address string) string {
@@ -114,8 +114,8 @@ func localAddress(address string) string {
 
 const noticeCookie = "promisepatch_notice"
 
-// tell sets a flash notice, which the next page shows once.
-func (v *visit) tell(format string, args ...any) {
+// flash sets a flash notice, which the next page shows once.
+func (v *visit) flash(format string, args ...any) {
 	v.setFlash(noticeCookie, fmt.Sprintf(format, args...))
 }
 
@@ -124,9 +124,9 @@ func (v *visit) setFlash(cookie, text string) {
 	v.SetPrivateCookie(v, cookie, url.QueryEscape(text), time.Minute)
 }
 
-// take returns a flash cookie's text, and removes the cookie. A background refresh gets nothing, since it would
+// takeFlash returns a flash cookie's text, and removes the cookie. A background refresh gets nothing, since it would
 // use the text up before anybody had seen it.
-func (v *visit) take(name string) string {
+func (v *visit) takeFlash(name string) string {
 	cookie, err := v.Cookie(name)
 	if err != nil || v.Request().Header.Get("X-Refresh") != "" {
 		return ""
@@ -139,7 +139,7 @@ func (v *visit) take(name string) string {
 // A form is one form of a page. Its name tells it from the others.
 type form struct {
 	Name, Action string
-	sent         *sent
+	sent         *submission
 }
 
 // IsRefused reports whether the page is the answer to this very form.

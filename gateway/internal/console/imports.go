@@ -42,7 +42,7 @@ func withFiles(next handler) handler {
 		}
 		if err == nil {
 			v.files = func() ([]files.File, error) {
-				backend.AwaitUpload(v)
+				backend.ExtendReadDeadline(v)
 				body.N = imports.LargestUpload + 1<<20
 				files, err := readFiles(parts, part)
 				if err != nil && body.N == 0 {
@@ -115,7 +115,7 @@ func (v *visit) importPage() error {
 }
 
 func (v *visit) switchOn() (string, error) {
-	consent := imports.Consent{Seen: engine.Digest(v.typed("seen")), Clashes: map[merge.Topic]merge.Side{}, Overrule: v.typed("overrule") != ""}
+	consent := imports.Consent{Seen: engine.Digest(v.formValue("seen")), Clashes: map[merge.Topic]merge.Side{}, Overrule: v.formValue("overrule") != ""}
 	for topic, side := range typedUnder[merge.Topic](v, "clashes.") {
 		consent.Clashes[topic] = merge.Side(side)
 	}

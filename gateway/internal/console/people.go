@@ -29,11 +29,11 @@ func (v *visit) startSession(next string) func(staff.Session, error) (string, er
 }
 
 func (v *visit) credentials() staff.Credentials {
-	return staff.Credentials{User: v.typed("user"), Password: v.typed("password")}
+	return staff.Credentials{User: v.formValue("user"), Password: v.formValue("password")}
 }
 
 func (v *visit) signIn() (string, error) {
-	return v.startSession(localAddress(v.typed("then")))(v.Accounts.SignIn(v.ctx(), v.credentials(), backend.Client(v)))
+	return v.startSession(localAddress(v.formValue("then")))(v.Accounts.SignIn(v.ctx(), v.credentials(), backend.Client(v)))
 }
 
 func (v *visit) signOut() (string, error) {
@@ -59,10 +59,10 @@ func (v *visit) setupPage() error {
 
 // newPassword requires the password to be typed twice, so that a typo cannot lock its user out.
 func (v *visit) newPassword() (string, error) {
-	if v.typed("password") != v.typed("again") {
+	if v.formValue("password") != v.formValue("again") {
 		return "", problem.New(problem.Invalid, "passwords_differ", "The two passwords differ.").In("again")
 	}
-	return v.typed("password"), nil
+	return v.formValue("password"), nil
 }
 
 func (v *visit) setUp() (string, error) {
@@ -80,9 +80,9 @@ func (v *visit) changePassword() (string, error) {
 	if err != nil {
 		return "", err
 	}
-	next, err := v.startSession("/")(v.Accounts.ChangePassword(v.ctx(), v.by.Actor, staff.PasswordChange{Current: v.typed("current"), Password: password}, backend.Client(v)))
+	next, err := v.startSession("/")(v.Accounts.ChangePassword(v.ctx(), v.by.Actor, staff.PasswordChange{Current: v.formValue("current"), Password: password}, backend.Client(v)))
 	if err == nil {
-		v.tell("Your password is changed, and you are signed out everywhere else.")
+		v.flash("Your password is changed, and you are signed out everywhere else.")
 	}
 	return next, err
 }
@@ -108,13 +108,13 @@ func (v *visit) peoplePage() error {
 	if err != nil {
 		return err
 	}
-	return v.render("people", peoplePage{people.Cut(paging.Of(page, rowsAPage)), roles, workersAmong(people), v.sent.token})
+	return v.render("people", peoplePage{people.Cut(paging.Of(page, rowsAPage)), roles, workersAmong(people), v.submitted.token})
 }
 
 func (v *visit) addUser() (string, error) {
-	err := v.Accounts.AddUser(v.ctx(), v.by.Actor, staff.NewUser{Credentials: v.credentials(), Role: staff.Role(v.typed("role"))})
+	err := v.Accounts.AddUser(v.ctx(), v.by.Actor, staff.NewUser{Credentials: v.credentials(), Role: staff.Role(v.formValue("role"))})
 	if err == nil {
-		v.tell("%s can sign in now.", v.typed("user"))
+		v.flash("%s can sign in now.", v.formValue("user"))
 	}
 	return "", err
 }
@@ -122,13 +122,13 @@ func (v *visit) addUser() (string, error) {
 // changeUser saves what was typed, whichever button sent it, and does what that button adds.
 func (v *visit) changeUser() (string, error) {
 	var change staff.UserChange
-	if role := v.typed("role"); role != v.typed("role_shown") { // or an old page would undo another owner's change
+	if role := v.formValue("role"); role != v.formValue("role_shown") { // or an old page would undo another owner's change
 		change.Role = new(staff.Role(role))
 	}
-	if password := v.typed("password"); password != "" {
+	if password := v.formValue("password"); password != "" {
 		change.Password = &password
 	}
-	switch do := v.typed("do"); do {
+	switch do := v.formValue("do"); do {
 	case "sign-out":
 		change.SignOut = true
 	case "disable", "enable":
@@ -136,20 +136,20 @@ func (v *visit) changeUser() (string, error) {
 	}
 	err := v.Accounts.ChangeUser(v.ctx(), v.by.Actor, v.Param("user"), change)
 	if err == nil {
-		v.tell("The change to %s is saved.", v.Param("user"))
+		v.flash("The change to %s is saved.", v.Param("user"))
 	}
 	return "", err
 }
 
 func (v *visit) makeToken() (_ string, err error) {
-	v.sent.token, err = v.Accounts.MakeToken(v.ctx(), v.by.Actor, staff.NewToken{Name: v.typed("name"), Worker: v.typed("worker")})
+	v.submitted.token, err = v.Accounts.MakeToken(v.ctx(), v.by.Actor, staff.NewToken{Name: v.formValue("name"), Worker: v.formValue("worker")})
 	return "", err
 }
 
 func (v *visit) revokeToken() (string, error) {
 	err := v.Accounts.RevokeToken(v.ctx(), v.by.Actor, v.Param("token"))
 	if err == nil {
-		v.tell("The token %s no longer works.", v.Param("token"))
+		v.flash("The token %s no longer works.", v.Param("token"))
 	}
 	return "", err
 }

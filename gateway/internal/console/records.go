@@ -160,13 +160,13 @@ func (v *visit) newRecord(form table.Form) (records.Record, error) {
 }
 
 func (v *visit) saveRecord() (string, error) {
-	record, err := v.Editor.Save(v.ctx(), v.by, v.kind(), v.Param("key"), editOf(v.sent.values))
+	record, err := v.Editor.Save(v.ctx(), v.by, v.kind(), v.Param("key"), editOf(v.submitted.values))
 	if err != nil {
 		return "", err
 	}
 	notice := capital(record.Title) + " is saved."
 	if v.kind() == table.Settings {
-		v.tell("The settings are saved.")
+		v.flash("The settings are saved.")
 		return "/kitchen", nil
 	}
 	if len(record.Warnings) > 0 {
@@ -175,14 +175,14 @@ func (v *visit) saveRecord() (string, error) {
 			notice += "."
 		}
 	}
-	v.tell("%s", notice)
+	v.flash("%s", notice)
 	return path("/records", v.kind()), nil
 }
 
 func (v *visit) removeRecord() (string, error) {
 	err := v.Editor.Remove(v.ctx(), v.by, v.kind(), v.Param("key"))
 	if err == nil {
-		v.tell("It is removed.")
+		v.flash("It is removed.")
 	}
 	return path("/records", v.kind()), err
 }
@@ -222,7 +222,7 @@ func (v *visit) countStock() (string, error) {
 	counts := typedUnder[string](v, "counts.")
 	err := v.Editor.Count(v.ctx(), v.by, records.Stocktake{Counts: counts})
 	if err == nil {
-		v.tell("%s saved. Any order that is now short shows on Today.", count(len(counts), "count is", "counts are"))
+		v.flash("%s saved. Any order that is now short shows on Today.", count(len(counts), "count is", "counts are"))
 	}
 	return "", err
 }

@@ -65,7 +65,7 @@ func (f *frame) funcs() template.FuncMap {
 		"left":    func(t time.Time) string { return timeLeft(t.Sub(f.Now)) },
 		"plainly": func(finding string) string { return plainly(finding, f.say) },
 		"chart":   func(o engine.Outlook) chart { return chartOf(o, f.say) },
-		"form":    func(name, action string) form { return form{name, action, &f.v.sent} },
+		"form":    func(name, action string) form { return form{name, action, &f.v.submitted} },
 	}
 }
 
@@ -80,7 +80,7 @@ func (f *frame) TakesOrders() bool { return f.MayVouch() && f.v.OrderEntry.Book 
 
 // Refusal returns what no field has had to say. It is for the end of a page.
 func (f *frame) Refusal() string {
-	if sent := f.v.sent; sent.refusal != nil && !sent.shown {
+	if sent := f.v.submitted; sent.refusal != nil && !sent.shown {
 		return sent.refusal.Detail
 	}
 	return ""
@@ -121,8 +121,8 @@ func pathOf(first string, rest ...any) string {
 }
 
 func (v *visit) render(page string, data any) error {
-	if v.sent.refusal != nil {
-		return v.renderAs(httpproblem.Describe(v.sent.refusal).Status, page, data)
+	if v.submitted.refusal != nil {
+		return v.renderAs(httpproblem.Describe(v.submitted.refusal).Status, page, data)
 	}
 	return v.renderAs(http.StatusOK, page, data)
 }
@@ -157,7 +157,7 @@ func (v *visit) frame() *frame {
 	catalog, _ := v.Board.Catalog(v.ctx())
 	f := &frame{
 		Kitchen: catalog.Settings.Name, User: v.by.Name(), Role: v.by.Role(), CSRF: v.csrf, Key: v.formKey(), Here: v.Request().URL.RequestURI(),
-		Search: v.QueryParam("q"), Now: v.Clock.Now(), IsEmpty: kitchen.IsEmpty(catalog), Practice: v.Practice, Notice: v.take(noticeCookie), v: v, say: text.Of(catalog), settings: catalog.Settings,
+		Search: v.QueryParam("q"), Now: v.Clock.Now(), IsEmpty: kitchen.IsEmpty(catalog), Practice: v.Practice, Notice: v.takeFlash(noticeCookie), v: v, say: text.Of(catalog), settings: catalog.Settings,
 	}
 	f.say.Now = f.Now
 	if f.User != "" {

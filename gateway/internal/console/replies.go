@@ -23,7 +23,7 @@ func (v *visit) markRead() (string, error) {
 
 // shownReplies returns the ids of the messages that a form showed.
 func (v *visit) shownReplies() (r cases.Reading) {
-	for _, text := range v.sent.values["read"] {
+	for _, text := range v.submitted.values["read"] {
 		id, _ := strconv.ParseInt(text, 10, 64) // there are no words 0
 		r.IDs = append(r.IDs, db.ReplyID(id))
 	}
@@ -34,7 +34,7 @@ func (v *visit) hold() (string, error) {
 	if err := v.Cases.Customers.Hold(v.ctx(), v.by.Actor, v.orderID()); err != nil {
 		return "", err
 	}
-	v.tell("Order %s is with the owner.", v.orderID())
+	v.flash("Order %s is with the owner.", v.orderID())
 	if len(v.shownReplies().IDs) == 0 { // it was held for being unsuitable
 		return "", nil
 	}
@@ -42,18 +42,18 @@ func (v *visit) hold() (string, error) {
 }
 
 func (v *visit) exclude() (string, error) {
-	what := cmp.Or(v.typed("mentioned"), v.typed("ingredient"))
+	what := cmp.Or(v.formValue("mentioned"), v.formValue("ingredient"))
 	err := v.Editor.Exclude(v.ctx(), v.by, v.orderID(), records.Exclusion{Ingredient: what})
 	if err == nil {
-		v.tell("It is recorded that they must not have %s.", what)
+		v.flash("It is recorded that they must not have %s.", what)
 	}
 	return "", err
 }
 
 func (v *visit) addShopField() (string, error) {
-	err := v.Editor.AddShopField(v.ctx(), v.by, v.typed("field"))
+	err := v.Editor.AddShopField(v.ctx(), v.by, v.formValue("field"))
 	if err == nil {
-		v.tell("“%s” no longer counts as a note. The settings have the list.", v.typed("field"))
+		v.flash("“%s” no longer counts as a note. The settings have the list.", v.formValue("field"))
 	}
 	return "", err
 }

@@ -216,8 +216,8 @@ func (v *visit) statement() (cases.Statement, error) {
 		return cases.Statement{}, problem.New(problem.Invalid, "bad_facts", "%s", what).In(field)
 	}
 	f := typed.Fact{
-		Kind: engine.FactKind(v.typed("kind")), Delivery: v.typed("facts.delivery"), Due: v.typed("facts.due"), Ingredient: v.typed("facts.ingredient"),
-		Quantity: strings.TrimSpace(v.typed("facts.quantity")), Equipment: v.typed("facts.equipment"), Until: cmp.Or(v.typed("back-on"), v.typed("facts.until")),
+		Kind: engine.FactKind(v.formValue("kind")), Delivery: v.formValue("facts.delivery"), Due: v.formValue("facts.due"), Ingredient: v.formValue("facts.ingredient"),
+		Quantity: strings.TrimSpace(v.formValue("facts.quantity")), Equipment: v.formValue("facts.equipment"), Until: cmp.Or(v.formValue("back-on"), v.formValue("facts.until")),
 		Received: typedUnder[engine.Name](v, "came."),
 	}
 	for name, amount := range typedUnder[engine.Name](v, "facts.received.") {
@@ -231,10 +231,10 @@ func (v *visit) statement() (cases.Statement, error) {
 	}
 	slices.Sort(f.Ingredients)
 	switch {
-	case f.Kind == "" && strings.TrimSpace(v.typed("text")) == "":
+	case f.Kind == "" && strings.TrimSpace(v.formValue("text")) == "":
 		return blank("text", "Type a few words first.")
 	case f.Kind == "":
-		return cases.Statement{Text: v.typed("text")}, nil
+		return cases.Statement{Text: v.formValue("text")}, nil
 	case f.Kind == engine.FactDelivery && len(f.Received) == 0:
 		return blank("", "Say what came of at least one line.")
 	case f.Kind == engine.FactLate && len(f.Ingredients) == 0:
@@ -247,7 +247,7 @@ func (v *visit) statement() (cases.Statement, error) {
 		return blank("facts.until", "That time has passed.")
 	case f.Kind == engine.FactCount && f.Quantity == "":
 		return blank("facts.quantity", "Say how much there is, and 0 for none.")
-	case f.Kind == engine.FactLoss && (f.Quantity == "") == (v.typed("all") == ""):
+	case f.Kind == engine.FactLoss && (f.Quantity == "") == (v.formValue("all") == ""):
 		return blank("facts.quantity", "Either say how much, or tick that it is all gone.")
 	}
 	return cases.Statement{Facts: f.List()}, nil
@@ -270,7 +270,7 @@ func (v *visit) awaitCase(id engine.CaseID, err error) (string, error) {
 }
 
 func (v *visit) report() (string, error) {
-	if v.typed("uncovered") != "" {
+	if v.formValue("uncovered") != "" {
 		return v.awaitCase(v.Cases.Reports.Open(v.ctx(), v.by, cases.Report{Uncovered: true}))
 	}
 	s, err := v.statement()
@@ -285,13 +285,13 @@ func (v *visit) clarify() (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return v.awaitCase(v.caseID(), v.Cases.Reports.Clarify(v.ctx(), v.by, v.caseID(), cases.Clarification{Statement: s, Question: v.typed("question")}))
+	return v.awaitCase(v.caseID(), v.Cases.Reports.Clarify(v.ctx(), v.by, v.caseID(), cases.Clarification{Statement: s, Question: v.formValue("question")}))
 }
 
 func (v *visit) correct() (string, error) {
 	correction := cases.Correction{Facts: json.RawMessage("[]")}
-	correction.Entry, _ = strconv.ParseInt(v.typed("entry"), 10, 64) // there is no entry 0
-	if v.typed("kind") != "" {
+	correction.Entry, _ = strconv.ParseInt(v.formValue("entry"), 10, 64) // there is no entry 0
+	if v.formValue("kind") != "" {
 		s, err := v.statement()
 		if err != nil {
 			return "", err

@@ -55,22 +55,22 @@ func (v *visit) sheetPage() error {
 
 func (v *visit) receive() (string, error) {
 	receive := v.Cases.Kitchen.ReceiveDelivery
-	if v.typed("undo") != "" {
+	if v.formValue("undo") != "" {
 		receive = v.Cases.Kitchen.UndoDelivery
 	}
 	return "", receive(v.ctx(), v.by.Actor, engine.DeliveryID(v.Param("delivery")))
 }
 
 func (v *visit) recordWork() (string, error) {
-	progress := cases.Progress{State: engine.TaskState(v.typed("state")), Undo: v.typed("undo") != "", Seen: new(engine.Digest(v.typed("seen")))}
+	progress := cases.Progress{State: engine.TaskState(v.formValue("state")), Undo: v.formValue("undo") != "", Seen: new(engine.Digest(v.formValue("seen")))}
 	return "", v.Cases.Kitchen.RecordWork(v.ctx(), v.by.Actor, v.orderID(), engine.LineID(v.Param("line")), progress)
 }
 
 func (v *visit) tickTill() (string, error) {
-	tick := cases.TillTick{Recipe: engine.Name(v.typed("recipe"))}
+	tick := cases.TillTick{Recipe: engine.Name(v.formValue("recipe"))}
 	return "", v.Cases.Kitchen.TickTill(v.ctx(), v.by.Actor, v.orderID(), engine.LineID(v.Param("line")), tick)
 }
 
 func (v *visit) pin() (string, error) {
-	return "", v.Cases.Plans.Pin(v.ctx(), v.by.Actor, v.orderID(), v.typed("undo") == "")
+	return "", v.Cases.Plans.Pin(v.ctx(), v.by.Actor, v.orderID(), v.formValue("undo") == "")
 }

@@ -56,7 +56,7 @@ func (u unsentForm) page() string { return localAddress(u.Values.Get("back")) }
 func (u unsentForm) address() string { return u.page() + "#" + idOf("form", u.Values.Get("which")) }
 
 // asSent returns the form as one that was refused, which is how a page shows what was typed.
-func (u unsentForm) asSent() sent {
+func (u unsentForm) asSent() submission {
 	next := "Check it, and send it again."
 	if u.HadPassword {
 		next = "Type the password once more, and send it again."
@@ -64,7 +64,7 @@ func (u unsentForm) asSent() sent {
 		next = "Choose the files again."
 	}
 	refusal := problem.New(problem.Forbidden, "session_ended", "You had been signed out, so that was not done. %s", next)
-	return sent{values: u.Values, refusal: refusal, wasUnsent: true}
+	return submission{values: u.Values, refusal: refusal, wasUnsent: true}
 }
 
 // keepForSignIn keeps the request's form, and sends the browser to sign in.
@@ -99,14 +99,14 @@ func (v *visit) dropKeptForm() { v.SetPrivateCookie(v, unsentCookie, "", -time.S
 func withKeptForm(show handler) handler {
 	return func(v *visit) error {
 		u, isKept := v.keptForm()
-		if !isKept || v.csrf == "" || v.fromScript() || v.sent.values != nil {
+		if !isKept || v.csrf == "" || v.fromScript() || v.submitted.values != nil {
 			return show(v)
 		}
 		if !v.Accounts.WasIssued(u.Values.Get("csrf"), v.by.Name()) {
 			v.dropKeptForm()
 		} else if u.page() == v.Request().URL.RequestURI() {
 			v.dropKeptForm()
-			v.sent = u.asSent()
+			v.submitted = u.asSent()
 		}
 		return show(v)
 	}

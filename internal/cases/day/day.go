@@ -105,7 +105,7 @@ func (b *Board) Today(ctx context.Context, by staff.Actor, w view.Window, pages 
 	}
 	return store.Tx(ctx, b.store, func(q *db.Queries) (Today, error) {
 		now := b.store.Now()
-		k, err := kitchen.Unnamed(ctx, q)
+		k, err := kitchen.WithoutCustomers(ctx, q)
 		if err != nil {
 			return Today{}, err
 		}

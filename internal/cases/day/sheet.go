@@ -43,7 +43,7 @@ func (b *Board) Sheet(ctx context.Context, by staff.Actor, span time.Duration, n
 	return store.Tx(ctx, b.store, func(q *db.Queries) (Sheet, error) {
 		now := b.store.Now()
 		s := Sheet{At: now, Until: now.Add(span)}
-		k, err := kitchen.Unnamed(ctx, q)
+		k, err := kitchen.WithoutCustomers(ctx, q)
 		if err != nil {
 			return s, err
 		}

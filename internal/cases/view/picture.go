@@ -77,7 +77,7 @@ func (r *Reader) Picture(ctx context.Context, id engine.CaseID) (Picture, error)
 				}
 			}
 		}
-		k, err := kitchen.Claiming(ctx, t.Queries, goods)
+		k, err := kitchen.WithOrdersClaiming(ctx, t.Queries, goods)
 		if err == nil {
 			p.Outlooks, err = k.Outlooks(goods, t.now)
 		}

@@ -46,11 +46,11 @@ func intentOf(words string) intent {
 		return saysNeverMind
 	case noPhrases[said]:
 		return saysNo
-	case intake.PlainYes(words) && yesWord.MatchString(words):
+	case intake.IsPlainYes(words) && yesWord.MatchString(words):
 		return saysYes
-	case intake.PlainYes(words):
+	case intake.IsPlainYes(words):
 		return saysGoAhead
-	case withdrawWords.MatchString(words) && intake.PlainYes(withdrawWords.ReplaceAllString(wakeWord.ReplaceAllString(words, ""), "")):
+	case withdrawWords.MatchString(words) && intake.IsPlainYes(withdrawWords.ReplaceAllString(wakeWord.ReplaceAllString(words, ""), "")):
 		return saysYesWithdraw
 	case intake.IsSmallTalk(words):
 		return makesSmallTalk

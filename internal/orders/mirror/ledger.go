@@ -35,5 +35,5 @@ func (l Ledger) Add(ctx context.Context, refs storefront.Refs) error {
 
 // Alone implements [storefront.Ledger].
 func (l Ledger) Alone(ctx context.Context, id engine.OrderID, write func(context.Context) error) error {
-	return l.Store.Alone(ctx, store.Job("the write to order "+id), write)
+	return l.Store.RunExclusive(ctx, store.Job("the write to order "+id), write)
 }

@@ -48,8 +48,8 @@ type Mirror struct {
 }
 
 // New returns a Mirror that has read nothing yet.
-func New(system orders.System, kind orders.Kind, desk cases.Kitchen, s *store.Store, log *zap.Logger) *Mirror {
-	return &Mirror{system: system, kind: kind, cases: desk, store: s, log: log, caught: make(chan struct{})}
+func New(system orders.System, kind orders.Kind, kitchenCases cases.Kitchen, s *store.Store, log *zap.Logger) *Mirror {
+	return &Mirror{system: system, kind: kind, cases: kitchenCases, store: s, log: log, caught: make(chan struct{})}
 }
 
 // Read reads one order afresh, stores it, and returns its ETag. One "not found" could be a proxy's
@@ -77,9 +77,9 @@ func (m *Mirror) Read(ctx context.Context, id engine.OrderID) (etag string, err 
 	return snapshot.ETag, err
 }
 
-// Hear reads an order that a notice has named. An error asks for the notice again, which is never asked
+// HandleNotice reads an order that a notice has named. An error asks for the notice again, which is never asked
 // of a storefront: it switches off a webhook that fails or dawdles, and the next poll reads the order anyway.
-func (m *Mirror) Hear(ctx context.Context, id engine.OrderID) error {
+func (m *Mirror) HandleNotice(ctx context.Context, id engine.OrderID) error {
 	if m.kind.IsStorefront() {
 		var cancel func()
 		ctx, cancel = context.WithTimeout(ctx, webhookPatience)
@@ -96,8 +96,8 @@ func (m *Mirror) Hear(ctx context.Context, id engine.OrderID) error {
 	return err
 }
 
-// Caught is closed once [Mirror.Run] has read every open order.
-func (m *Mirror) Caught() <-chan struct{} { return m.caught }
+// CaughtUp is closed once [Mirror.Run] has read every open order.
+func (m *Mirror) CaughtUp() <-chan struct{} { return m.caught }
 
 // Run polls until ctx ends.
 func (m *Mirror) Run(ctx context.Context) {

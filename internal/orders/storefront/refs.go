@@ -27,16 +27,16 @@ type Ledger interface {
 	Alone(ctx context.Context, id engine.OrderID, write func(context.Context) error) error
 }
 
-// A register caches the Ref behind each order id, since a shop's search lags behind its orders. The ledger decides
+// A refCache caches the Ref behind each order id, since a shop's search lags behind its orders. The ledger decides
 // each Ref and never changes it, so the cache cannot go stale.
-type register struct {
+type refCache struct {
 	ledger Ledger
-	known  memory
+	known  memoryLedger
 }
 
-// enter returns the ids of orders. Plug-ins and imports can give two orders one number, and the second
+// assignIDs returns the ids of orders. Plug-ins and imports can give two orders one number, and the second
 // must neither hide the first nor be lost.
-func (r *register) enter(ctx context.Context, all ...Order) ([]engine.OrderID, error) {
+func (r *refCache) assignIDs(ctx context.Context, all ...Order) ([]engine.OrderID, error) {
 	ids := make([]engine.OrderID, len(all))
 	for i, o := range all {
 		ids[i] = engine.OrderID(cmp.Or(pgtext.WithoutNULs(o.Number), string(o.Ref)))
@@ -52,7 +52,7 @@ func (r *register) enter(ctx context.Context, all ...Order) ([]engine.OrderID, e
 	return ids, r.claim(ctx, ids, all)
 }
 
-func (r *register) claim(ctx context.Context, ids []engine.OrderID, all []Order) error {
+func (r *refCache) claim(ctx context.Context, ids []engine.OrderID, all []Order) error {
 	claims := Refs{}
 	for i, id := range ids {
 		if r.known.ref(id) == "" {
@@ -68,7 +68,7 @@ func (r *register) claim(ctx context.Context, ids []engine.OrderID, all []Order)
 	return r.loadRefs(ctx, slices.Collect(maps.Keys(claims))...)
 }
 
-func (r *register) loadRefs(ctx context.Context, ids ...engine.OrderID) error {
+func (r *refCache) loadRefs(ctx context.Context, ids ...engine.OrderID) error {
 	refs, err := r.ledger.Refs(ctx, ids)
 	if err != nil {
 		return err
@@ -77,26 +77,26 @@ func (r *register) loadRefs(ctx context.Context, ids ...engine.OrderID) error {
 }
 
 // find returns nothing for an id that no process has entered.
-func (r *register) find(ctx context.Context, id engine.OrderID) (_ Ref, err error) {
+func (r *refCache) find(ctx context.Context, id engine.OrderID) (_ Ref, err error) {
 	if r.known.ref(id) == "" {
 		err = r.loadRefs(ctx, id)
 	}
 	return r.known.ref(id), err
 }
 
-// A memory is a [Ledger] in memory, for a single process that stores nothing.
-type memory struct {
+// A memoryLedger is a [Ledger] in memory, for a single process that stores nothing.
+type memoryLedger struct {
 	mu, writing sync.Mutex
 	refs        Refs
 }
 
-func (m *memory) ref(id engine.OrderID) Ref {
+func (m *memoryLedger) ref(id engine.OrderID) Ref {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	return m.refs[id]
 }
 
-func (m *memory) Add(_ context.Context, refs Refs) error {
+func (m *memoryLedger) Add(_ context.Context, refs Refs) error {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if m.refs == nil {
@@ -108,7 +108,7 @@ func (m *memory) Add(_ context.Context, refs Refs) error {
 	return nil
 }
 
-func (m *memory) Refs(_ context.Context, ids []engine.OrderID) (Refs, error) {
+func (m *memoryLedger) Refs(_ context.Context, ids []engine.OrderID) (Refs, error) {
 	refs := Refs{}
 	for _, id := range ids {
 		refs[id] = m.ref(id)
@@ -116,7 +116,7 @@ func (m *memory) Refs(_ context.Context, ids []engine.OrderID) (Refs, error) {
 	return refs, nil
 }
 
-func (m *memory) Alone(ctx context.Context, _ engine.OrderID, write func(context.Context) error) error {
+func (m *memoryLedger) Alone(ctx context.Context, _ engine.OrderID, write func(context.Context) error) error {
 	m.writing.Lock()
 	defer m.writing.Unlock()
 	return write(ctx)

@@ -51,10 +51,10 @@ type Kitchen struct {
 
 // A System is a shop as an [orders.System], and checks its [orders.Notices]. It is safe for concurrent use.
 type System struct {
-	api      API
-	kind     orders.Kind
-	kitchen  Kitchen
-	register register
+	api     API
+	kind    orders.Kind
+	kitchen Kitchen
+	refs    refCache
 	// A case's orders are handled concurrently, which would swamp a small host. A write takes more requests than
 	// the read before it, and must not queue for long, so more of them may run at once.
 	reads, writes *semaphore.Weighted
@@ -71,7 +71,7 @@ var (
 func New(kind orders.Kind, api API, kitchen Kitchen) *System {
 	return &System{
 		api: api, kind: kind, kitchen: kitchen, reads: semaphore.NewWeighted(readsAtOnce), writes: semaphore.NewWeighted(writesAtOnce),
-		register: register{ledger: cmp.Or(kitchen.Ledger, Ledger(new(memory)))},
+		refs: refCache{ledger: cmp.Or(kitchen.Ledger, Ledger(new(memoryLedger)))},
 	}
 }
 
@@ -82,7 +82,7 @@ func (s *System) List(ctx context.Context, changedSince time.Time, each func(pag
 		return err
 	}
 	return s.api.List(ctx, changedSince, func(listed []Order) error {
-		ids, err := s.register.enter(ctx, listed...)
+		ids, err := s.refs.assignIDs(ctx, listed...)
 		if err != nil {
 			return err
 		}
@@ -119,7 +119,7 @@ func (s *System) get(ctx context.Context, id engine.OrderID) (o Order, snapshot 
 	if err != nil {
 		return o, snapshot, err
 	}
-	ref, err := s.register.find(ctx, id)
+	ref, err := s.refs.find(ctx, id)
 	if err == nil && ref == "" {
 		ref, err = s.api.Find(ctx, string(id))
 	}
@@ -130,7 +130,7 @@ func (s *System) get(ctx context.Context, id engine.OrderID) (o Order, snapshot 
 	if err != nil {
 		return o, snapshot, err
 	}
-	if ids, err := s.register.enter(ctx, o); err != nil || ids[0] != id { // it has been given another number
+	if ids, err := s.refs.assignIDs(ctx, o); err != nil || ids[0] != id { // it has been given another number
 		return o, snapshot, cmp.Or(err, orders.ErrNotFound)
 	}
 	return o, reader.read(id, o), nil
@@ -159,7 +159,7 @@ func (s *System) amend(ctx context.Context, a orders.Amendment) error {
 		return err
 	}
 	defer s.writes.Release(1)
-	return s.register.ledger.Alone(ctx, a.Order, func(ctx context.Context) error { return s.compareAndWrite(ctx, reading, a) })
+	return s.refs.ledger.Alone(ctx, a.Order, func(ctx context.Context) error { return s.compareAndWrite(ctx, reading, a) })
 }
 
 // compareAndWrite rereads the order within the deadline of reading, and writes only if its ETag is unchanged.
@@ -208,7 +208,7 @@ func (s *System) Verify(ctx context.Context, header http.Header, body []byte) (e
 	if err != nil || o.Ref == "" || o.Number == "" {
 		return "", err
 	}
-	ids, err := s.register.enter(ctx, o)
+	ids, err := s.refs.assignIDs(ctx, o)
 	if err != nil {
 		return "", nil //nolint:nilerr // a shop switches off a webhook that fails, and the next poll reads the order anyway
 	}

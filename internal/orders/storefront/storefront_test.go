@@ -11,10 +11,10 @@ import (
 )
 
 func TestOrdersThatShareANumberHaveTheSameIDsInEveryProcess(t *testing.T) {
-	kitchen, first, second := Kitchen{Ledger: new(memory)}, Order{Ref: "7", Number: "1001"}, Order{Ref: "8", Number: "1001"}
-	newRegister := func() *register { return &New(orders.WooCommerce, nil, kitchen).register }
-	enter := func(r *register, all ...Order) []engine.OrderID {
-		ids, err := r.enter(t.Context(), all...)
+	kitchen, first, second := Kitchen{Ledger: new(memoryLedger)}, Order{Ref: "7", Number: "1001"}, Order{Ref: "8", Number: "1001"}
+	newRegister := func() *refCache { return &New(orders.WooCommerce, nil, kitchen).refs }
+	enter := func(r *refCache, all ...Order) []engine.OrderID {
+		ids, err := r.assignIDs(t.Context(), all...)
 		require.NoError(t, err)
 		return ids
 	}

@@ -37,7 +37,7 @@ const (
 
 var mostAllowed = map[Role]Right{Observer: Look, Service: Work, Worker: Vouch, Owner: Decide}
 
-// An Actor is someone whom a [Roster] has recognised. Only this package can make one that may do anything.
+// An Actor is someone whom [Accounts] has recognised. Only this package can make one that may do anything.
 type Actor struct {
 	name string
 	role Role

@@ -59,8 +59,8 @@ func (c Client) SignOut(ctx context.Context) error {
 	return c.Delete(ctx, "/session")
 }
 
-// Patient returns a Client that waits as long as a large file takes.
-func (c Client) Patient() Client {
+// WithLongTimeout returns a Client that waits as long as a large file takes.
+func (c Client) WithLongTimeout() Client {
 	c.http = new(*c.http)
 	c.http.Timeout = 16 * time.Minute
 	return c

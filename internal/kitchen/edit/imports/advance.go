@@ -65,7 +65,7 @@ func (r run) read(ctx context.Context) (files.Loaded, error) {
 }
 
 func (im Importer) readFiles(ctx context.Context, from files.Source) (files.Loaded, error) {
-	base, err := store.Tx(ctx, im.Store, func(q *db.Queries) (engine.Kitchen, error) { return kitchen.Named(ctx, q) })
+	base, err := store.Tx(ctx, im.Store, func(q *db.Queries) (engine.Kitchen, error) { return kitchen.WithoutOrders(ctx, q) })
 	if err != nil {
 		return files.Loaded{}, err
 	}

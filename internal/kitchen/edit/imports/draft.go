@@ -221,7 +221,7 @@ func (d *draft) save(ctx context.Context, q *db.Queries, id step.ImportID) error
 		}
 		changes = append(changes, added[topic]...)
 	}
-	return kitchen.Log(ctx, q, kitchen.Edit{By: d.By, At: d.At, Import: id, Changes: changes})
+	return kitchen.LogEdit(ctx, q, kitchen.Edit{By: d.By, At: d.At, Import: id, Changes: changes})
 }
 
 func saveBaselines(ctx context.Context, q *db.Queries, all merge.Baselines) error {

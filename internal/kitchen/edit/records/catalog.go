@@ -157,7 +157,7 @@ func (c catalogRecords) save(ctx context.Context, by cases.Caller, key string, t
 			return "", err
 		}
 		after := tablesOf(revision.Now)
-		return c.savedKey(s, after), kitchen.Log(ctx, q, kitchen.Edit{By: by.Name(), At: now, Changes: merge.Diff(before, after, text.Of(was.Kitchen.Catalog).Zone)})
+		return c.savedKey(s, after), kitchen.LogEdit(ctx, q, kitchen.Edit{By: by.Name(), At: now, Changes: merge.Diff(before, after, text.Of(was.Kitchen.Catalog).Zone)})
 	})
 	return saved, err
 }

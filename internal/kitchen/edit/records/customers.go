@@ -100,7 +100,7 @@ func (d customerRecords) save(ctx context.Context, by cases.Caller, key string, 
 			return "", err
 		}
 		after := tablesOf(files.Loaded{Kitchen: engine.Kitchen{Catalog: k.Catalog, Customers: read.Kitchen.Customers}})
-		return strconv.FormatInt(number, 10), kitchen.Log(ctx, q, kitchen.Edit{By: by.Name(), At: now, Changes: merge.Diff(before, after, time.UTC)})
+		return strconv.FormatInt(number, 10), kitchen.LogEdit(ctx, q, kitchen.Edit{By: by.Name(), At: now, Changes: merge.Diff(before, after, time.UTC)})
 	})
 	return saved, err
 }

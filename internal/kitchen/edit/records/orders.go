@@ -126,7 +126,7 @@ func (b orderRecords) save(ctx context.Context, by cases.Caller, key string, e *
 
 // shortages says what stands in an order's way, while its customer is still on the phone.
 func (b orderRecords) shortages(ctx context.Context, id engine.OrderID) ([]string, error) {
-	k, err := store.Tx(ctx, b.Store, func(q *db.Queries) (engine.Kitchen, error) { return kitchen.Unnamed(ctx, q) })
+	k, err := store.Tx(ctx, b.Store, func(q *db.Queries) (engine.Kitchen, error) { return kitchen.WithoutCustomers(ctx, q) })
 	if err != nil {
 		return nil, err
 	}
@@ -183,7 +183,7 @@ func (b orderRecords) write(ctx context.Context, by cases.Caller, was orders.Sna
 		}
 	}
 	return b.Store.Do(ctx, func(q *db.Queries) error {
-		if err := kitchen.Log(ctx, q, kitchen.Edit{By: by.Name(), At: b.Store.Now(), Order: order.ID, Changes: changes}); err != nil {
+		if err := kitchen.LogEdit(ctx, q, kitchen.Edit{By: by.Name(), At: b.Store.Now(), Order: order.ID, Changes: changes}); err != nil {
 			return err
 		}
 		err := b.Book.Replace(ctx, orders.Snapshot{Order: order, ETag: was.ETag})

@@ -55,7 +55,7 @@ func (ed Editor) Count(ctx context.Context, by cases.Caller, s Stocktake) error 
 			})
 			k.Stock[name] = found
 		}
-		return "", kitchen.Log(ctx, q, edit)
+		return "", kitchen.LogEdit(ctx, q, edit)
 	})
 	return err
 }
