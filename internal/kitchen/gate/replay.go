@@ -152,11 +152,11 @@ func (c Case) orderTitle(id engine.OrderID) string {
 
 // describeFix names every change that has a name, so that two plans which differ in any kind of change read differently.
 func describeFix(f engine.Fix) string {
-	described := "made"
+	words := []string{"made"}
 	for _, change := range f.Changes() {
 		if name := text.Say(change.Name()); name != "" {
-			described += choose(change.ConcernsCustomer(), " as ", " on ") + name
+			words = append(words, choose(change.ConcernsCustomer(), "as", "on"), name)
 		}
 	}
-	return described
+	return strings.Join(words, " ")
 }
