@@ -102,7 +102,7 @@ func (w *world) errorsLogged() (text string) {
 }
 
 func TestALostDatabaseAcknowledgesNothingAndItsReturnNeedsNobody(t *testing.T) {
-	w := newWorld(t, hollowOak, onTemporal)
+	w := newWorldOnTemporal(t, hollowOak)
 	line := newCable(t, w.config.DatabaseURL)
 	w.restartOn(line.url)
 	w.untilBIsAsked()
@@ -136,7 +136,7 @@ func TestALostDatabaseAcknowledgesNothingAndItsReturnNeedsNobody(t *testing.T) {
 
 func TestAFullDiskAcknowledgesNothingAndSendsNoMessageTwice(t *testing.T) {
 	var isShort atomic.Bool
-	w := newWorld(t, hollowOak, onTemporal, func(c *app.Config) {
+	w := newWorldOnTemporal(t, hollowOak, func(c *app.Config) {
 		c.CheckRoom = func() (err error) {
 			if isShort.Load() {
 				err = io.ErrShortWrite

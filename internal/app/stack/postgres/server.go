@@ -49,6 +49,9 @@ var disposableSettings = []string{
 	"wal_level=minimal",
 	"max_wal_senders=0",
 	"wal_init_zero=off",
+	"autovacuum=off", // a test's database is gone before it would help
+	"track_counts=off",
+	"update_process_title=off",
 }
 
 // Server is a running PostgreSQL.
