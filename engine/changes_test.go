@@ -59,3 +59,10 @@ func TestAMessageIsStoredAsItsCodeAndASentenceOfAnEarlierFormatStillReads(t *tes
 		assert.JSONEq(t, stored, string(written))
 	}
 }
+
+// An approval names a plan by its id, so a plan that is on offer during an upgrade must keep it.
+func TestThePlanIDOfAFixIsTheOneThatTheReleaseGave(t *testing.T) {
+	k := bakery()
+	k.prefer("A", allow("plums", "figs"))
+	assert.EqualValues(t, "0be138b4d1a3c12aebc550416e76d445", k.plan(t).ID)
+}

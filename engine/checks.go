@@ -70,12 +70,26 @@ const (
 	Unauthorized Outcome = "UNAUTHORIZED"
 )
 
+// The numbers of the checks. The last four are about the customer's answer or, with no question, about the approval.
+const (
+	CheckWaiting = iota + 1
+	CheckOrder
+	CheckRecipe
+	CheckPreferences
+	CheckServed
+	CheckInTime
+	CheckDeadline
+	CheckSource
+	CheckPermission
+	CheckUnspent
+)
+
 // outcomeOnFailure is the outcome that each check gives when it is the first to fail.
 var outcomeOnFailure = [10]Outcome{Noop, Stale, Stale, Stale, Stale, Stale, Expired, Unauthorized, Noop, Noop}
 
 // checksWaivedForOwner lists the checks that do not bind the owner. She may swap started work after its deadline,
 // and undoing a swap needs no preference, nor stock that the books know of.
-var checksWaivedForOwner = map[Reason][]int{ReasonOwnersSwap: {6, 7}, ReasonAsOrdered: {5, 6, 9}}
+var checksWaivedForOwner = map[Reason][]int{ReasonOwnersSwap: {CheckInTime, CheckDeadline}, ReasonAsOrdered: {CheckServed, CheckInTime, CheckPermission}}
 
 // A Check is one of the ten. It quotes nobody's words, so it can be kept for good.
 type Check struct {

@@ -58,8 +58,13 @@ func planID(r Request, proposals []Proposal) PlanID {
 
 func (h *hasher) addFix(f Fix) {
 	h.add("fix", string(f.Line))
-	for _, change := range f.kinds() {
-		change.addToPlanID(h)
+	// The first kinds have their places in the id whether the fix has them or not. Any later kind adds
+	// nothing unless it is there, so that adding a kind leaves the ids of plans on offer as they are.
+	const kindsWithPlaces = 3
+	for i, change := range f.kinds() {
+		if i < kindsWithPlaces || !change.isAbsent() {
+			change.addToPlanID(h)
+		}
 	}
 }
 

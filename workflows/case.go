@@ -17,7 +17,7 @@ func runCase(ctx workflow.Context, id step.CaseID) (step.CaseProgress, error) {
 	c := &caseRun{id: id, orders: newOrderRuns(ctx), runningBatches: map[int]bool{}}
 	err := c.understand(ctx)
 	for err == nil && !c.isOver() {
-		err = inOrder(ctx, c.plan, c.awaitApproval, c.fixOrders, c.awaitChange)
+		err = inOrder(ctx, c.plan, c.awaitApproval, c.startFixes, c.awaitChange)
 	}
 	return c.CaseProgress, err
 }
@@ -76,8 +76,8 @@ func (c *caseRun) awaitApproval(ctx workflow.Context) error {
 	return nil
 }
 
-// fixOrders starts on every approved fix that is not yet under way, and waits for none: see [orderRun.fix].
-func (c *caseRun) fixOrders(ctx workflow.Context) error {
+// startFixes starts on every approved fix that is not yet under way, and waits for none: see [orderRun.fix].
+func (c *caseRun) startFixes(ctx workflow.Context) error {
 	c.orders.start(ctx, c.Attempts)
 	for _, number := range c.Batches {
 		c.startBatch(ctx, step.Batch{Case: c.id, Number: number})
@@ -89,7 +89,7 @@ func (c *caseRun) fixOrders(ctx workflow.Context) error {
 // awaitChange waits while the orders are being fixed and the owner decides on hers, until there is more to do or nothing left.
 func (c *caseRun) awaitChange(ctx workflow.Context) error {
 	for !c.isPlanOnOffer() && !c.hasWork() && !c.isOver() {
-		hasRung, err := c.awaitDoorbell(ctx, c.RecheckAt, "Let changes in the kitchen gather")
+		hasRung, err := c.awaitDoorbell(ctx, c.RecheckAt, "Pause before rechecking the kitchen")
 		if err != nil {
 			return err
 		}

@@ -127,7 +127,7 @@ func Next(order Order, around Situation, event Event) (Order, []Effect, error) {
 	return t.Order, t.effects, nil
 }
 
-// Planning. Nothing that happens to an order before its plan is confirmed leaves a mark on it.
+// Planning. An order is neither held nor audited until its plan is confirmed or expires.
 
 // Proposed puts the order in the plan on offer.
 type Proposed struct{}
@@ -398,19 +398,20 @@ func (e ChecksFailed) apply(t *transition) error {
 		t.abandon()
 		return nil
 	}
-	// Checks 2 to 4 are about what the customer was asked; after the others, the owner makes contact.
+	// These checks are about what the customer was asked; after the others, the owner makes contact.
 	// So she does after a write that may have landed, since the notice says that no swap was made.
-	if a.Asked && e.Check >= 2 && e.Check <= 4 && a.SentAt.IsZero() {
+	isQuestionOutdated := e.Check == engine.CheckOrder || e.Check == engine.CheckRecipe || e.Check == engine.CheckPreferences
+	if a.Asked && isQuestionOutdated && a.SentAt.IsZero() {
 		a.NoticeBy = t.Now.Add(NoticeWindow)
 	}
 	switch {
-	case e.Check == 1:
+	case e.Check == engine.CheckWaiting:
 		t.endAttempt(ReasonWithdrawn)
-	case e.Check == 7:
+	case e.Check == engine.CheckDeadline:
 		t.endAttempt(ReasonExpired)
-	case e.Check == 8:
+	case e.Check == engine.CheckSource:
 		t.endAttempt(ReasonUnauthorized)
-	case e.Check == 10, e.Check == 9 && a.NeedsConsent: // without a question, check 9 is that the preference still permits it
+	case e.Check == engine.CheckUnspent, e.Check == engine.CheckPermission && a.NeedsConsent: // with no question, it is the preference that no longer permits it
 		t.endAttempt(ReasonInvalidAnswer)
 	default:
 		t.endAttempt(ReasonStale)

@@ -69,7 +69,7 @@ const (
 	Planned    Status = "planned"    // the plan on offer has a proposal for it
 	Waiting    Status = "waiting"    // for its customer's answer
 	Applying   Status = "applying"   // its fix is being checked and written
-	Stale      Status = "stale"      // it is about to be planned again
+	Stale      Status = "stale"      // it is about to be planned: again, or having just joined the case
 	Recovered  Status = "recovered"  // its fix has taken effect
 	Escalated  Status = "escalated"  // it is held for the owner
 	Resolved   Status = "resolved"   // her decision has taken effect

@@ -2,8 +2,10 @@ package letter
 
 import (
 	"io/fs"
+	"path/filepath"
 	"regexp"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -32,6 +34,9 @@ func TestEveryLanguageHasEveryEntryWithTheSamePlaceholders(t *testing.T) {
 	english := placeholdersByID(t, "catalogue/en.yaml")
 	for _, path := range paths {
 		assert.Equal(t, english, placeholdersByID(t, path), path)
+		l := Language(strings.TrimSuffix(filepath.Base(path), ".yaml"))
+		assert.Len(t, strings.Fields(l.Say("weekdays")), 7, path)
+		assert.Len(t, strings.Fields(l.Say("months")), 12, path)
 	}
 	for id := range english {
 		assert.NotEmpty(t, English.Say(id), "go-i18n has taken every id for an entry, and none for a word of its own")

@@ -3,6 +3,7 @@
 
 # Pieces of other messages.
 unnamed_kitchen: Your bakery
+# These two are 7 and 12 words, from Sunday and from January.
 weekdays: Sun Mon Tue Wed Thu Fri Sat
 months: Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec
 time: "{{.Weekday}} {{.Day}} {{.Month}} at {{.Clock}}"
