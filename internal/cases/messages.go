@@ -23,15 +23,15 @@ func (s Steps) ReviewQuestion(ctx context.Context, id state.AttemptID) (step.Att
 }
 
 func (t *attemptTx) expireQuestion(ctx context.Context) error {
-	var event state.TimePassed
-	if t.state().IsOverdue(t.situation()) {
-		restored, err := t.RestoredQuestions(ctx, db.Texts(t.attempt.OrderID))
-		if err != nil {
-			return err
-		}
-		event.WasRestored = len(restored) > 0
+	s := t.state()
+	if !s.IsOverdue(t.situation()) && s.NoticeBy.IsZero() { // nothing has a time that could have passed, so the order's row need not be read
+		return nil
 	}
-	return t.apply(ctx, event)
+	restored, err := t.RestoredQuestions(ctx, db.Texts(t.attempt.OrderID))
+	if err != nil {
+		return err
+	}
+	return t.apply(ctx, state.TimePassed{WasRestored: len(restored) > 0})
 }
 
 // An Outgoing is what it takes to write to an attempt's customer.
