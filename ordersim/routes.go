@@ -108,7 +108,7 @@ func (r routes) amend(c echo.Context, id engine.OrderID) (wire.Order, error) {
 		return wire.Order{}, problem.New(problem.Malformed, "bad_key", "An Idempotency-Key is text of up to %d bytes.", maxKeyBytes)
 	}
 	body, err := httpproblem.Decode[struct {
-		Lines []orders.Change `json:"lines"`
+		Lines []engine.LineEdit `json:"lines"`
 	}](c)
 	if err != nil {
 		return wire.Order{}, err
@@ -119,7 +119,7 @@ func (r routes) amend(c echo.Context, id engine.OrderID) (wire.Order, error) {
 	return r.book.amend(c.Request().Context(), orders.Amendment{Order: id, ETag: tag, Key: key, Lines: body.Lines})
 }
 
-func wellFormed(changes []orders.Change) bool {
+func wellFormed(changes []engine.LineEdit) bool {
 	named := map[engine.LineID]bool{}
 	for _, change := range changes {
 		if named[change.Line] || strings.TrimSpace(string(change.Recipe)) == "" {

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/promisepatch/promisepatch/engine"
-	"github.com/promisepatch/promisepatch/internal/orders"
 	"github.com/promisepatch/promisepatch/internal/orders/wire"
 	"github.com/promisepatch/promisepatch/internal/web/problem"
 )
@@ -66,7 +65,7 @@ func sameItem(a, b wire.Line) bool {
 
 // amended is old as a PATCH leaves it. The version always moves, so that of two writers who read the
 // same one, only one wins.
-func amended(old wire.Order, changes []orders.Change) (wire.Order, error) {
+func amended(old wire.Order, changes []engine.LineEdit) (wire.Order, error) {
 	if old.State != engine.Open {
 		return old, problem.New(problem.Invalid, codeClosed, "Order %q is %s, so it cannot be amended.", old.ID, old.State)
 	}

@@ -24,7 +24,7 @@ const (
 	orderA = `{"order": "A", "version": 1, "state": "open", "lines": [{"line": "1", "item": "Tart", "quantity": "1"}]}`
 )
 
-var amendment = orders.Amendment{Order: "A", ETag: `"1"`, Key: "k", Lines: []orders.Change{{Line: "1", Recipe: "Fig Tart"}}}
+var amendment = orders.Amendment{Order: "A", ETag: `"1"`, Key: "k", Lines: []engine.LineEdit{{Line: "1", Recipe: "Fig Tart"}}}
 
 func clientOf(t *testing.T, shop http.HandlerFunc) *orders.Client {
 	t.Helper()

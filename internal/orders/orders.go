@@ -59,11 +59,8 @@ type Amendment struct {
 	Order engine.OrderID
 	ETag  string // of the Snapshot that was checked
 	Key   string // the same for every attempt at this write
-	Lines []Change
+	Lines []engine.LineEdit
 }
-
-// A Change says what one line is to be made as.
-type Change = engine.LineEdit
 
 // ErrForeign marks an answer that is not in the format of the system that was expected.
 var ErrForeign = errors.New("the answer is not in the order system's format")

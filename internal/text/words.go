@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/promisepatch/promisepatch/engine"
@@ -21,12 +22,25 @@ type Voice struct {
 	units map[engine.Name]engine.Unit
 }
 
+// zones spares reading a zone's file again for every time that a page or a message says.
+var zones sync.Map
+
+// Zone returns a kitchen's time zone. A kitchen with one that is not known does not load, and gets UTC.
+func Zone(name string) *time.Location {
+	if known, ok := zones.Load(name); ok {
+		return known.(*time.Location)
+	}
+	zone, err := time.LoadLocation(name)
+	if err != nil {
+		return time.UTC
+	}
+	zones.Store(name, zone)
+	return zone
+}
+
 // Of returns the voice of a kitchen.
 func Of(c engine.Catalog) Voice {
-	v := Voice{Zone: time.UTC, units: map[engine.Name]engine.Unit{}}
-	if zone, err := time.LoadLocation(c.Settings.Timezone); err == nil { // a kitchen with any other does not load
-		v.Zone = zone
-	}
+	v := Voice{Zone: Zone(c.Settings.Timezone), units: map[engine.Name]engine.Unit{}}
 	for _, i := range c.Ingredients {
 		v.units[i.Name] = i.Unit
 	}

@@ -35,7 +35,7 @@ func (v *visit) release() (string, error) {
 	}
 	released, err := v.Cases.Owner.Release(v.ctx(), v.by, r)
 	if err == nil {
-		v.flash("%s released, to be made as ordered.", count(released.Count, "order is", "orders are"))
+		v.flash("%s released, to be made as ordered.", text.Count(released.Count, "order is", "orders are"))
 	}
 	return "", err
 }

@@ -15,6 +15,7 @@ import (
 
 	"github.com/promisepatch/promisepatch/internal/app/doctor"
 	"github.com/promisepatch/promisepatch/internal/messaging/contacts"
+	"github.com/promisepatch/promisepatch/internal/text"
 	"github.com/promisepatch/promisepatch/internal/web/problem"
 )
 
@@ -177,9 +178,9 @@ func (f form) Field(name, label string) field {
 func fieldErrorText(p *problem.Error) string {
 	_, last, _ := strings.Cut(strings.ReplaceAll(p.Field, ".", ": "), ": ")
 	if _, rest, found := strings.Cut(p.Detail, last+": "); found && last != "" {
-		return capital(rest)
+		return text.Capital(rest)
 	}
-	return capital(p.Detail)
+	return text.Capital(p.Detail)
 }
 
 // idOf makes an element's id out of names that may hold anything.

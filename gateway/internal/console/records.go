@@ -164,7 +164,7 @@ func (v *visit) saveRecord() (string, error) {
 	if err != nil {
 		return "", err
 	}
-	notice := capital(record.Title) + " is saved."
+	notice := text.Capital(record.Title) + " is saved."
 	if v.kind() == table.Settings {
 		v.flash("The settings are saved.")
 		return "/kitchen", nil
@@ -222,7 +222,7 @@ func (v *visit) countStock() (string, error) {
 	counts := typedUnder[string](v, "counts.")
 	err := v.Editor.Count(v.ctx(), v.by, records.Stocktake{Counts: counts})
 	if err == nil {
-		v.flash("%s saved. Any order that is now short shows on Today.", count(len(counts), "count is", "counts are"))
+		v.flash("%s saved. Any order that is now short shows on Today.", text.Count(len(counts), "count is", "counts are"))
 	}
 	return "", err
 }

@@ -25,11 +25,11 @@ var (
 	pageFiles embed.FS
 
 	pages = template.Must(template.New("").Funcs(template.FuncMap{
-		"asset": assetAddress, "id": idOf, "channel": messaging.Describe, "capital": capital, "count": count, "path": pathOf, "head": headOf,
+		"asset": assetAddress, "id": idOf, "channel": messaging.Describe, "capital": text.Capital, "count": text.Count, "path": pathOf, "head": headOf,
 		"hint": withHint, "type": withType, "optional": optional, "options": withOptions, "preset": preset, "secret": secret, "remembered": remembered,
-		"title": titleOf, "headline": headlineOf, "status": statusOf, "outcome": outcomeOf, "change": changeOf,
+		"title": titleOf, "headline": headlineOf, "status": text.StatusLabel, "outcome": outcomeOf, "change": changeOf,
 		"event": eventOf, "gapLink": gapLink, "nameLink": nameLink, "join": strings.Join, "allergens": text.Allergens, "json": jsonOf, "items": itemsOf, "saysItself": text.SaysItself, "shortestPassword": func() int { return staff.ShortestPassword },
-		"sentence": sentenceOf, "source": sourceOf, "qr": qrCodeOf, "mailing": mailingOf, "tries": triesOf, "finding": findingOf, "whose": whose, "stopped": stoppedIn, "scope": scopeOf,
+		"sentence": text.Sentence, "source": sourceOf, "qr": qrCodeOf, "mailing": mailingOf, "tries": triesOf, "finding": findingOf, "whose": whose, "stopped": stoppedIn, "scope": scopeOf,
 		"listNames":     func(all []engine.Name) string { return names.Join(all, "and") },
 		"listAllergens": func(all []engine.Allergen) string { return names.Join(all, "and") },
 	}).Funcs((&frame{}).funcs()).ParseFS(pageFiles, "pages/*.html"))

@@ -19,16 +19,6 @@ import (
 
 // The wording that only the console has, and what adapts its views to package text.
 
-func capital(words string) string { return text.Capital(words) }
-
-func sentenceOf(clause string) string { return text.Sentence(clause) }
-
-func count(n int, one, many string) string { return text.Count(n, one, many) }
-
-func statusOf(status state.Status, verdict engine.Verdict) text.Label {
-	return text.StatusLabel(status, verdict)
-}
-
 // OtherChanges describes those of a fix's changes for which the template "fixes" has no wording of its own, so
 // that a new kind of change is shown without any edit to the page.
 func (*frame) OtherChanges(fix engine.Fix) (sentences []string) {
@@ -67,7 +57,7 @@ func titleOf(c view.Summary) string {
 	case len(c.Facts) == 1:
 		return factTitle(c.Facts[0], c)
 	case c.Report != "":
-		return capital(c.Report)
+		return text.Capital(c.Report)
 	case len(c.Counts) == 0:
 		return "A report"
 	}
@@ -112,7 +102,7 @@ func stoppedIn(stops []engine.Stop) string {
 func outcomeOf(o view.ThreatenedOrder) string {
 	r := o.Resolution
 	what := map[state.Action]string{state.ActAsOrdered: "to make it as ordered", state.ActSwap: "on a swap", state.ActRetime: "to start it at another time", state.ActCancel: "to cancel it"}[r.Action]
-	sentence := fmt.Sprintf("%s decided %s", capital(r.By), what)
+	sentence := fmt.Sprintf("%s decided %s", text.Capital(r.By), what)
 	switch {
 	case r.Overrode && r.Action == state.ActRetime:
 		sentence += ", although it will be late"
@@ -120,7 +110,7 @@ func outcomeOf(o view.ThreatenedOrder) string {
 		sentence += ", whatever the books say"
 	}
 	if r.HeardBy != "" {
-		sentence += fmt.Sprintf(". %s heard the customer's yes", capital(r.HeardBy))
+		sentence += fmt.Sprintf(". %s heard the customer's yes", text.Capital(r.HeardBy))
 	}
 	if o.State == state.Escalated {
 		sentence += ". It is held until the order system shows that"

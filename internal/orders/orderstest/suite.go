@@ -74,7 +74,7 @@ func Order(id engine.OrderID) engine.Order {
 func Amendment(of orders.Snapshot, recipe engine.Name) orders.Amendment {
 	return orders.Amendment{
 		Order: of.ID, ETag: of.ETag, Key: fmt.Sprintf("%x-%x", of.ID, recipe),
-		Lines: []orders.Change{{Line: "1", Recipe: recipe}},
+		Lines: []engine.LineEdit{{Line: "1", Recipe: recipe}},
 	}
 }
 
@@ -221,7 +221,7 @@ func (s Shop) refusesClosed(t *testing.T) {
 
 func (s Shop) refusesUnknownLine(t *testing.T) {
 	a := Amendment(s.take(t, Order("A")), "Fig Tart")
-	a.Lines = append(a.Lines, orders.Change{Line: "3", Recipe: "Fig Tart"})
+	a.Lines = append(a.Lines, engine.LineEdit{Line: "3", Recipe: "Fig Tart"})
 	s.refuses(t, a, orders.ErrRefused)
 }
 

@@ -11,6 +11,8 @@ import (
 	"github.com/nicksnyder/go-i18n/v2/i18n"
 	"go.yaml.in/yaml/v3"
 	"golang.org/x/text/language"
+
+	"github.com/promisepatch/promisepatch/internal/text"
 )
 
 //go:embed catalogue/*.yaml
@@ -46,17 +48,15 @@ func (l Language) Say(id ID) string { return l.say(id, nil) }
 
 func (l Language) say(id ID, with fields) string {
 	// The error is also given for an entry that a language lacks, which then comes in English.
-	text, _ := i18n.NewLocalizer(catalogue, string(l)).Localize(&i18n.LocalizeConfig{MessageID: string(id), TemplateData: with})
-	if text == "" {
+	said, _ := i18n.NewLocalizer(catalogue, string(l)).Localize(&i18n.LocalizeConfig{MessageID: string(id), TemplateData: with})
+	if said == "" {
 		panic(fmt.Sprintf("the catalogue has no entry %q", id))
 	}
-	return text
+	return said
 }
 
 func (l Language) time(at time.Time, timezone string) string {
-	if zone, err := time.LoadLocation(timezone); err == nil {
-		at = at.In(zone)
-	}
+	at = at.In(text.Zone(timezone))
 	return l.say("time", fields{
 		"Weekday": strings.Fields(l.Say("weekdays"))[at.Weekday()], "Day": strconv.Itoa(at.Day()),
 		"Month": strings.Fields(l.Say("months"))[at.Month()-1], "Clock": at.Format("15:04"),
